@@ -1,0 +1,94 @@
+"""Where every card lies, and the moves that lead on from there."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Self
+
+from game.engine.cards import PAIR_TOTAL, Card
+from game.engine.deal import Deal
+from game.engine.moves import WASTE, IllegalMove, Move, Refusal, Removal, Turn
+from game.engine.pyramid import FULL, open_places
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Two positions are equal when the same cards are in play, in the same places."""
+
+    pyramid: tuple[Card, ...]  # As dealt; `left` says which are still there.
+    left: int
+    stock: tuple[Card, ...]  # Next card first.
+    waste: tuple[Card, ...] = ()  # Top card last.
+    discard: tuple[Card, ...] = field(default=(), compare=False)
+
+    @classmethod
+    def dealt(cls, deal: Deal) -> Self:
+        return cls(deal.pyramid, FULL, deal.stock)
+
+    @property
+    def is_won(self) -> bool:
+        return not self.left
+
+    @property
+    def is_stuck(self) -> bool:
+        """No card can leave the pyramid, however far the stock is turned."""
+        showing = [self.pyramid[place] for place in open_places(self.left)]
+        within_reach = {card.value for card in (*showing, *self.stock, *self.waste)}
+        return not self.is_won and not any(
+            card.is_king or card.partner_value in within_reach for card in showing
+        )
+
+    @property
+    def next_turn(self) -> Turn:
+        """What tapping the stock means here."""
+        return Turn.DRAW if self.stock else Turn.RECYCLE
+
+    def in_play(self) -> dict[int, Card]:
+        """The waste's top card and the open pyramid cards, by slot."""
+        cards = {WASTE: self.waste[-1]} if self.waste else {}
+        return cards | {place: self.pyramid[place] for place in open_places(self.left)}
+
+    def removals(self) -> Iterator[Removal]:
+        cards = self.in_play()
+        for size in (1, 2):
+            for slots in combinations(cards, size):
+                if sum(cards[slot].value for slot in slots) == PAIR_TOTAL:
+                    yield Removal(slots)
+
+    def legal_moves(self) -> list[Move]:
+        if self.is_won:
+            return []
+        turns = [self.next_turn] if self.stock or self.waste else []
+        return [*self.removals(), *turns]
+
+    def after(self, move: Move) -> "Position":
+        if self.is_won:
+            raise IllegalMove(Refusal.ALREADY_WON)
+        if isinstance(move, Removal):
+            return self._without(move.slots)
+        if not self.stock and not self.waste:
+            raise IllegalMove(Refusal.NO_CARDS_TO_TURN)
+        return self._drawn() if move is Turn.DRAW else self._recycled()
+
+    def _drawn(self) -> "Position":
+        if not self.stock:
+            raise IllegalMove(Refusal.STOCK_EMPTY)
+        waste = (*self.waste, self.stock[0])
+        return Position(self.pyramid, self.left, self.stock[1:], waste, self.discard)
+
+    def _recycled(self) -> "Position":
+        if self.stock:
+            raise IllegalMove(Refusal.STOCK_NOT_EMPTY)
+        return Position(self.pyramid, self.left, self.waste, (), self.discard)
+
+    def _without(self, slots: tuple[int, ...]) -> "Position":
+        in_play = self.in_play()
+        if not all(slot in in_play for slot in slots):
+            raise IllegalMove(Refusal.NOT_OPEN)
+        cards = tuple(in_play[slot] for slot in slots)
+        if sum(card.value for card in cards) != PAIR_TOTAL:
+            refusal = Refusal.NOT_THIRTEEN if len(cards) == 2 else Refusal.NOT_A_KING
+            raise IllegalMove(refusal, cards)
+        left = self.left - sum(1 << slot for slot in slots if slot != WASTE)
+        waste = self.waste[:-1] if WASTE in slots else self.waste
+        return Position(self.pyramid, left, self.stock, waste, self.discard + cards)

@@ -1,0 +1,105 @@
+"""A game so far: what its deal and its log add up to."""
+
+from typing import NamedTuple, Self
+
+from game.engine.history import History
+from game.engine.moves import Action, Command, Hint, IllegalMove, Refusal
+from game.engine.position import Position
+from game.engine.scoring import HINT_PENALTY_MS, Score, Stopwatch
+
+
+class GameState(NamedTuple):
+    start: Position
+    history: History
+    stopwatch: Stopwatch
+    moves: int = 0
+    undos: int = 0
+    hinted: frozenset[Position] = frozenset()
+    hint: Hint | None = None
+    paused: bool = False
+    stock_seen: bool = False
+
+    @classmethod
+    def begin(cls, start: Position, *, ranked_from: int | None = None) -> Self:
+        """A ranked game's clock runs from `ranked_from`; any other waits for the first move."""
+        stopwatch = Stopwatch(ranked=ranked_from is not None, running_since=ranked_from)
+        return cls(start, History(start), stopwatch, stock_seen=not start.stock)
+
+    @property
+    def position(self) -> Position:
+        return self.history.now
+
+    @property
+    def is_known_stuck(self) -> bool:
+        """Saying so before the whole stock has been seen would give cards away."""
+        return self.stock_seen and self.position.is_stuck
+
+    def score(self, now: int) -> Score:
+        hints = len(self.hinted)
+        ms = self.stopwatch.read(now) + hints * HINT_PENALTY_MS
+        return Score(ms, self.moves, hints, self.undos)
+
+    def require_in_play(self) -> None:
+        if self.position.is_won:
+            raise IllegalMove(Refusal.ALREADY_WON)
+        if self.paused:
+            raise IllegalMove(Refusal.PAUSED)
+
+    def after(self, action: Action, now: int) -> "GameState":
+        if action is Command.RESUME:
+            return self._resumed(now)
+        self.require_in_play()
+        match action:
+            case Hint():
+                return self._with_hint(action, now)
+            case Command.PAUSE:
+                return self._paused(now)
+            case Command.UNDO:
+                return self._moved(self.history.undone(), now, undos=1)
+            case Command.REWIND:
+                return self._moved(self._rewound(), now, undos=1)
+            case Command.REDO:
+                return self._moved(self.history.redone(), now)
+            case Command.RESTART:
+                # A step like any other, so that undo takes back a slip of the finger.
+                return self._moved(self.history.then(self.start), now, undos=1)
+            case _:
+                return self._moved(self.history.then(self.position.after(action)), now)
+
+    def _moved(self, history: History, now: int, undos: int = 0) -> "GameState":
+        watch = self.stopwatch
+        return self._replace(
+            history=history,
+            stopwatch=watch.stopped(now) if history.now.is_won else watch.running(now),
+            moves=self.moves + 1,
+            undos=self.undos + undos,
+            hint=None,
+            stock_seen=self.stock_seen or not history.now.stock,
+        )
+
+    def _rewound(self) -> History:
+        if self.hint is None or not self.hint.steps_back:
+            raise IllegalMove(Refusal.NOTHING_TO_REWIND)
+        history = self.history
+        for _ in range(self.hint.steps_back):
+            history = history.undone()
+        return history
+
+    def _with_hint(self, hint: Hint, now: int) -> "GameState":
+        return self._replace(
+            stopwatch=self.stopwatch.running(now),
+            moves=self.moves + (self.position not in self.hinted),
+            hinted=self.hinted | {self.position},
+            hint=hint,
+        )
+
+    def _paused(self, now: int) -> "GameState":
+        if self.stopwatch.ranked:
+            raise IllegalMove(Refusal.CLOCK_NEVER_STOPS)
+        return self._replace(paused=True, stopwatch=self.stopwatch.stopped(now))
+
+    def _resumed(self, now: int) -> "GameState":
+        if not self.paused:
+            raise IllegalMove(Refusal.NOT_PAUSED)
+        stopwatch = self.stopwatch.running(now) if self.moves else self.stopwatch
+        return self._replace(paused=False, stopwatch=stopwatch)

@@ -1,0 +1,80 @@
+"""What the player may see. Nothing here can hold a card that lies face down."""
+
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+from game.engine.cards import Card
+from game.engine.moves import WASTE, Hint
+from game.engine.pyramid import FULL, open_places
+from game.engine.scoring import Score
+from game.engine.state import GameState
+
+
+class Status(StrEnum):
+    DEALING = "dealing"
+    PLAYING = "playing"
+    PAUSED = "paused"
+    WON = "won"
+
+
+class View(NamedTuple):
+    """The defaults are a table whose cards have not been turned yet."""
+
+    status: Status = Status.DEALING
+    left: int = FULL  # The pyramid's places that hold a card.
+    in_play: dict[int, Card] = {}  # By slot: the open cards and the waste's top.
+    under_waste: Card | None = None
+    last_discarded: Card | None = None
+    stock_count: int = 24
+    waste_count: int = 0
+    score: Score = Score(0, 0, 0, 0)
+    ranked: bool = False
+    clock_runs: bool = False
+    can_undo: bool = False
+    can_redo: bool = False
+    hint: Hint | None = None
+    hint_is_paid: bool = False
+    stuck: bool = False
+
+    @classmethod
+    def of(cls, state: GameState, now: int) -> Self:
+        position = state.position
+        stock_count, waste_count = len(position.stock), len(position.waste)
+        if state.paused:
+            return cls(
+                Status.PAUSED,
+                position.left,
+                stock_count=stock_count,
+                waste_count=waste_count,
+                score=state.score(now),
+            )
+        playing = not position.is_won
+        return cls(
+            status=Status.PLAYING if playing else Status.WON,
+            left=position.left,
+            in_play=position.in_play(),
+            under_waste=position.waste[-2] if waste_count > 1 else None,
+            last_discarded=position.discard[-1] if position.discard else None,
+            stock_count=stock_count,
+            waste_count=waste_count,
+            score=state.score(now),
+            ranked=state.stopwatch.ranked,
+            clock_runs=state.stopwatch.running_since is not None,
+            can_undo=playing and state.history.past is not None,
+            can_redo=playing and state.history.future is not None,
+            hint=state.hint,
+            hint_is_paid=bool(state.hinted) and position in state.hinted,
+            stuck=state.is_known_stuck,
+        )
+
+    @property
+    def waste_top(self) -> Card | None:
+        return self.in_play.get(WASTE)
+
+    @property
+    def open_cards(self) -> list[Card]:
+        return [self.in_play[place] for place in open_places(self.left) if place in self.in_play]
+
+    @property
+    def discard_count(self) -> int:
+        return 52 - self.left.bit_count() - self.stock_count - self.waste_count

@@ -1,0 +1,1 @@
+"""Exact answers about positions, in pure Python on top of the engine."""
