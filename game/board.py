@@ -1,0 +1,145 @@
+"""Draws a player's view as regions of HTML, the same for a page and for a socket.
+
+Rendering every slot costs several times the rest of a move, so fragments are cached by what they
+show and by language. Nothing here is given a position.
+"""
+
+import json
+import re
+from functools import lru_cache
+
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.html import escape
+
+from game import words
+from game.engine.cards import Card
+from game.engine.moves import SLOT_NAMES, Move, Removal
+from game.engine.pyramid import PLACES, ROWS
+from game.engine.view import Status, View
+from game.modes import Lesson
+
+Regions = dict[str, str]  # HTML by element id.
+
+_SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+_ROW_OF = {place: number for number, row in enumerate(ROWS, start=1) for place in row}
+_REGION_OF = [f"slot-{SLOT_NAMES[place]}" for place in PLACES]
+_FACE_DOWN = '<span class="card back" data-card="down"></span>'
+_BETWEEN_TAGS = re.compile(r"(?<=>)\s*\n\s*|\s*\n\s*(?=<)")
+
+
+def regions(
+    view: View, language: str, *, lesson: Lesson | None = None, notice: str = "", result: str = ""
+) -> Regions:
+    drawn = {
+        region: _place(language, place, view.in_play[place])
+        if place in view.in_play
+        else _FACE_DOWN * (view.left >> place & 1)
+        for place, region in enumerate(_REGION_OF)
+    }
+    paused = view.status is Status.PAUSED
+    drawn["slot-stock"] = _stock(language, view.stock_count, view.waste_count > 0)
+    drawn["slot-w"] = _waste(language, view.waste_top, view.under_waste, view.waste_count)
+    drawn["slot-discard"] = _discard(language, view.last_discarded, view.discard_count)
+    drawn["message"] = _message(language, view, lesson, notice)
+    drawn["panel"] = _cached("game/paused.html", language) if paused else result
+    return drawn
+
+
+def status(view: View, lesson: Lesson | None = None) -> dict[str, object]:
+    """What the scripts copy onto the board and its buttons."""
+    hint = view.hint
+    in_play = view.status is Status.PLAYING
+    allowed = {
+        "undo": view.can_undo,
+        "redo": view.can_redo,
+        "rewind": hint and hint.steps_back,
+        "hint": in_play,
+        "restart": in_play,
+        "pause": in_play and not view.ranked,
+    }
+    return {
+        "status": view.status,
+        "moves": view.score.moves,
+        "ms": view.score.ms,
+        "runs": view.clock_runs,
+        "can": [name for name, is_allowed in allowed.items() if is_allowed],
+        "hint": _marks(hint.move) if hint else [],
+        "lesson": _marks(lesson.move) if lesson else [],
+        "paid": view.hint_is_paid,
+    }
+
+
+def status_element(fields: dict[str, object]) -> str:
+    # Every value is a number or one of our own words, so none can hold a quote.
+    return f"<i id=\"status\" hidden data-json='{json.dumps(fields, separators=(',', ':'))}'></i>"
+
+
+def _marks(move: Move | None) -> list[str]:
+    if move is None:
+        return ["undo"]
+    return [SLOT_NAMES[slot] for slot in move.slots] if isinstance(move, Removal) else ["stock"]
+
+
+def _message(language: str, view: View, lesson: Lesson | None, notice: str) -> str:
+    if notice:
+        return f'<p class="note refusal">{escape(notice)}</p>'
+    if view.hint and view.hint.move:
+        return f'<p class="note">{escape(words.hint_text(view.hint.move, view))}</p>'
+    if view.hint:
+        return _cached("game/lost.html", language, steps=view.hint.steps_back)
+    if view.stuck:
+        return _cached("game/stuck.html", language, hint_is_paid=view.hint_is_paid)
+    return f'<p class="note">{escape(lesson.text)}</p>' if lesson else ""
+
+
+@lru_cache(maxsize=4096)
+def _place(language: str, place: int, card: Card) -> str:
+    row = _ROW_OF[place]
+    number = place - ROWS[row - 1].start + 1
+    return _render(
+        "game/slots/place.html", language, card=_card(language, card), row=row, number=number
+    )
+
+
+def _stock(language: str, count: int, has_waste: bool) -> str:
+    return _cached("game/slots/stock.html", language, count=count, has_waste=has_waste)
+
+
+def _waste(language: str, top: Card | None, under: Card | None, count: int) -> str:
+    # Cached in parts: there are too many pairs of cards to keep whole.
+    label = _cached("game/slots/waste.html", language, count=count)
+    if top is None:
+        return label + _FACE_DOWN * (count > 0)
+    return label + (_beneath(under) if under else "") + _card(language, top)
+
+
+def _discard(language: str, top: Card | None, count: int) -> str:
+    label = _cached("game/slots/discard.html", language, count=count)
+    return label + (_card(language, top) if top else _FACE_DOWN * (count > 0))
+
+
+@lru_cache(maxsize=128)
+def _card(language: str, card: Card) -> str:
+    with translation.override(language):
+        name = words.card_name(card)
+    return _render("game/slots/card.html", language, name=name, **_face(card))
+
+
+@lru_cache(maxsize=64)
+def _beneath(card: Card) -> str:
+    return _render("game/slots/beneath.html", "en", **_face(card))
+
+
+def _face(card: Card) -> dict[str, object]:
+    return {"card": card, "value": card.value, "suit": _SUITS[card.suit]}
+
+
+@lru_cache(maxsize=1024)
+def _cached(template: str, language: str, **context: object) -> str:
+    return _render(template, language, **context)
+
+
+def _render(template: str, language: str, **context: object) -> str:
+    with translation.override(language):
+        return _BETWEEN_TAGS.sub("", render_to_string(template, context).strip())

@@ -1,0 +1,174 @@
+"""The board's socket: inputs come in, and the regions that changed go out."""
+
+import asyncio
+import logging
+from contextlib import ExitStack
+
+from django.db import DatabaseError
+from django.utils import translation
+from django.utils.html import escape
+from django.utils.translation import gettext as _
+
+from game import board, words
+from game.engine.moves import Action, Hint, IllegalMove, Removal
+from game.engine.view import Status, View
+from game.inputs import PAGE_ID, Input, Malformed, parse_input
+from game.models import Game
+from game.modes import MODES
+from game.sitting import GameGone, Sitting
+from game.solving import SolverBusy
+from game.tabs import OtherTabs
+from players.sockets import VisitorSocket
+from players.visitor import Visitor
+from realtime.consumer import Close, changed_regions
+from realtime.database import in_thread
+from realtime.presence import presence
+from realtime.tasks import Worker
+
+logger = logging.getLogger(__name__)
+
+
+class BoardSocket(VisitorSocket):
+    sitting: Sitting
+
+    async def opened(self) -> None:
+        self._turn = asyncio.Lock()  # An input and another tab's news never overlap.
+        self._frames = 0
+        self._view = View()
+        self._shown: board.Regions = {}
+        self._result = ""
+        self._behind = False
+        self._follower = Worker(self._follow_other_tabs)
+        self._present = self.on_close.enter_context(ExitStack())
+        async with self._turn:
+            try:
+                await self._sit_down()
+            except GameGone:
+                await self.close(Close.GONE)
+            except SolverBusy:
+                await self.close(Close.TRY_AGAIN)
+
+    async def _sit_down(self) -> None:
+        visitor, page = await self.identify(), self.query.get("page", "")
+        if visitor is None or not PAGE_ID.fullmatch(page):
+            raise GameGone
+        game = await in_thread(_find_game, visitor, **self.scope["url_route"]["kwargs"])
+        # Before the log is read, so that no move falls between the two.
+        self._tabs = OtherTabs(self, game.topic, self._other_tab_moved)
+        self.sitting = await in_thread(Sitting, game, page)
+        self._answered = self.sitting.applied
+        presence.enter(game.mode, game.player_id)
+        self._present.callback(presence.leave, game.mode, game.player_id)
+        await self._show()
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        async with self._turn:
+            try:
+                await self._answer(text_data)
+            except GameGone:
+                await self.close(Close.NEW_IDENTITY)
+            except DatabaseError as error:
+                # Not acknowledged, so the page keeps the input and sends it again.
+                logger.warning("A move could not be stored: %r", error)
+                await self._send_notice(_("Your move is not saved yet. We keep trying."))
+
+    async def _answer(self, text: str | None) -> None:
+        try:
+            given = parse_input(text)
+        except Malformed as error:
+            if error.counter == self._answered + 1:
+                self._answered = error.counter
+            await self._show(notice=_("That message made no sense, so nothing has changed."))
+            return
+        if given.counter == max(self._answered, given.acknowledged) + 1 > self._answered:
+            await self._play(given)
+        else:
+            # A repeat, or one that overtook a lost input: the page resends from our counter on.
+            await self._send_frame()
+
+    async def _play(self, given: Input) -> None:
+        action, notice = None, ""
+        try:
+            action = await self.sitting.play(given)
+        except IllegalMove as error:
+            notice = words.refusal_text(error)
+            await in_thread(self.sitting.catch_up)  # The page may be out of date, and so may we.
+        except SolverBusy:
+            notice = _("Many are asking for tips just now. Try again shortly; it cost you nothing.")
+        self._answered = max(given.counter, self.sitting.applied)
+        if action:
+            self._tabs.tell()
+        await self._show(action, notice)
+
+    async def answer_heartbeat(self) -> None:
+        async with self._turn:
+            await self._send_frame()
+
+    def _other_tab_moved(self) -> None:
+        self._behind = True
+        self._follower.wake()
+
+    async def _follow_other_tabs(self) -> None:
+        translation.activate(self.language)
+        async with self._turn:
+            try:
+                while self._behind and not self.closed:
+                    self._behind = False
+                    known = self.sitting.state
+                    await in_thread(self.sitting.catch_up)
+                    if self.sitting.state is not known:
+                        await self._show()
+            except GameGone:
+                await self.close(Close.NEW_IDENTITY)
+            except DatabaseError:
+                await self.close(Close.TRY_AGAIN)
+
+    async def _show(self, action: Action | None = None, notice: str = "") -> None:
+        view = self.sitting.view()
+        if view.status is Status.WON and not self._result:
+            self._present.close()
+            self._result = await in_thread(self.sitting.result)
+        lesson = self.sitting.mode.lesson(view)
+        regions = board.regions(
+            view, self.language, lesson=lesson, notice=notice, result=self._result
+        )
+        if notice:
+            self._shown.pop("message", None)  # The same slip twice is told twice.
+        html = changed_regions(self._shown, regions)
+        if self._shown and (spoken := words.announcement(action, self._view, view)):
+            html += changed_regions({}, {"announcer": escape(spoken)})
+        self._view, self._shown = view, regions
+        await self._send_frame(html, view, did="refused" if notice else _kind(action))
+
+    async def _send_notice(self, notice: str) -> None:
+        """Needs no database, unlike showing a win."""
+        message = board.regions(self._view, self.language, notice=notice)["message"]
+        html = changed_regions(self._shown, {"message": message})
+        self._shown["message"] = message
+        await self._send_frame(html, self._view)
+
+    async def _send_frame(self, html: str = "", view: View | None = None, did: str = "") -> None:
+        view = view or self.sitting.view()
+        fields = board.status(view, self.sitting.mode.lesson(view))
+        fields |= {"frame": self._frames, "acked": self._answered, "did": did}
+        if not self._frames:
+            fields["socket"] = self.sitting.game.socket_path
+        self._frames += 1
+        await self.send_html(board.status_element(fields) + html)
+
+
+def _find_game(visitor: Visitor, key: str = "", mode: str = "") -> Game:
+    game = None
+    if key and visitor.player:
+        game = visitor.player.games.filter(key=key).first()
+    elif mode in MODES:
+        game = MODES[mode].open(visitor.stored_player())
+    if game is None:
+        raise GameGone
+    return game
+
+
+def _kind(action: Action | None) -> str:
+    if isinstance(action, Removal | Hint):
+        return "remove" if isinstance(action, Removal) else "hint"
+    return action or ""

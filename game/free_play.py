@@ -1,0 +1,53 @@
+"""Unranked games, of which the front page keeps one going for each player."""
+
+from django.db import transaction
+
+from game import solving
+from game.engine.deal import Deal
+from game.models import Game
+from game.modes import Mode
+from players.models import Player
+from players.preferences import Preferences
+
+
+class FreePlay(Mode):
+    name = "free"
+
+    def open(self, player: Player) -> Game:
+        return current_game(player) or _deal(player, _fresh_deal(player), replace=False)
+
+
+def current_game(player: Player | None) -> Game | None:
+    return player.games.filter(is_current=True).first() if player else None
+
+
+def new_game(player: Player, deal: Deal | None = None) -> Game:
+    return _deal(player, deal or _fresh_deal(player), replace=True)
+
+
+@transaction.atomic
+def resume(game: Game) -> None:
+    """Makes an unfinished free game the current one again."""
+    _lock(game.player)
+    game.player.games.filter(is_current=True).update(is_current=False)
+    game.player.games.filter(pk=game.pk, mode=FreePlay.name, won_at=None).update(is_current=True)
+
+
+def _fresh_deal(player: Player) -> Deal:
+    if Preferences.from_stored(player.preferences).pure_shuffle:
+        return solving.shuffled_deal()
+    return solving.winnable_deal()
+
+
+@transaction.atomic
+def _deal(player: Player, deal: Deal, *, replace: bool) -> Game:
+    _lock(player)
+    if replace:
+        player.games.filter(is_current=True).update(is_current=False)
+    defaults = {"mode": FreePlay.name, "deal": str(deal)}
+    return player.games.get_or_create(is_current=True, defaults=defaults)[0]
+
+
+def _lock(player: Player) -> None:
+    """Two tabs dealing at once take turns."""
+    Player.objects.select_for_update(no_key=True).filter(pk=player.pk).first()

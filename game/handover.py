@@ -1,0 +1,18 @@
+"""Gives a guest's games to the account that they logged in to."""
+
+from game import log
+from game.free_play import current_game
+from players.models import Player
+
+
+def hand_over_games(guest: Player, account: Player, **_signal: object) -> None:
+    unfinished = list(guest.games.select_for_update(no_key=True).filter(won_at=None))
+    if guests_game := current_game(guest):
+        # Merely opening the front page on a new device must not push aside a game in progress.
+        if guests_game.log.exists():
+            account.games.filter(is_current=True).update(is_current=False)
+        elif current_game(account):
+            guest.games.filter(is_current=True).update(is_current=False)
+    for game in unfinished:
+        log.append_new_owner(game)
+    guest.games.update(player=account)

@@ -1,0 +1,65 @@
+"""The shape of a message from the board, checked at the edge. See docs/protocol.md."""
+
+import json
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+from game.engine.cards import CARDS_BY_CODE, Card
+from game.engine.moves import COMMANDS, Command, Move, Removal, parse_move
+
+LONGEST_MESSAGE = 512
+_LARGEST_COUNTER = 2**31 - 1
+PAGE_ID = re.compile(r"[0-9A-Za-z]{8,32}")
+
+
+class Request(StrEnum):
+    """Inputs that only the server can turn into an action."""
+
+    STOCK = "stock"  # Draw or recycle, whichever applies when its turn comes.
+    HINT = "hint"
+
+
+_WORDS: dict[str, Command | Request] = {**COMMANDS, **{each.value: each for each in Request}}
+
+
+class Input(NamedTuple):
+    counter: int
+    acknowledged: int  # The page has had answers up to here.
+    wish: Move | Command | Request
+    cards: frozenset[Card] = frozenset()
+
+
+class Malformed(ValueError):
+    """Carries the message's counter when it had a usable one, so that it can be acknowledged."""
+
+    def __init__(self, counter: int = 0) -> None:
+        super().__init__(counter)
+        self.counter = counter
+
+
+def parse_input(text: str | None) -> Input:
+    if text is None or len(text) > LONGEST_MESSAGE:
+        raise Malformed
+    try:
+        message = json.loads(text)
+        counter = message["n"]
+    except (ValueError, TypeError, KeyError):
+        raise Malformed from None
+    if type(counter) is not int or not 0 < counter <= _LARGEST_COUNTER:
+        raise Malformed
+    acknowledged, word = message.get("acked", counter - 1), message.get("do")
+    if type(acknowledged) is not int or not isinstance(word, str):
+        raise Malformed(counter)
+    try:
+        wish = _WORDS.get(word) or parse_move(word)
+    except ValueError:
+        raise Malformed(counter) from None
+    if not isinstance(wish, Removal):
+        return Input(counter, acknowledged, wish)
+    codes = message.get("cards")
+    if not isinstance(codes, str) or not set() < set(codes.split()) <= CARDS_BY_CODE.keys():
+        raise Malformed(counter)
+    return Input(
+        counter, acknowledged, wish, frozenset(map(CARDS_BY_CODE.__getitem__, codes.split()))
+    )

@@ -1,0 +1,76 @@
+"""A game is its deal and an append-only log. Everything else about it is derived."""
+
+import secrets
+from functools import reduce
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from game.clock import to_ms
+from game.engine.deal import Deal
+from game.engine.moves import parse_move
+from game.engine.position import Position
+from game.engine.state import GameState
+from players.models import Player
+
+
+def new_key() -> str:
+    return secrets.token_hex(10)
+
+
+class Game(models.Model):
+    key = models.CharField(max_length=20, unique=True, default=new_key)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="games")
+    mode = models.CharField(max_length=16)
+    deal = models.CharField(max_length=155)
+    # Moves that were made for the player before they took over, and that don't count.
+    opening = models.TextField(blank=True)
+    # The clock runs from `created_at` and can't be paused.
+    against_the_clock = models.BooleanField(default=False)
+    # The one game that the front page resumes.
+    is_current = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    won_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_current_game", fields=["player"], condition=models.Q(is_current=True)
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.key
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.key])
+
+    @property
+    def socket_path(self) -> str:
+        return f"/ws/game/{self.key}/"
+
+    @property
+    def topic(self) -> str:
+        return f"game:{self.pk}"
+
+    def first_state(self) -> GameState:
+        dealt = Position.dealt(Deal.parse(self.deal))
+        start = reduce(Position.after, map(parse_move, self.opening.split()), dealt)
+        ranked_from = to_ms(self.created_at) if self.against_the_clock else None
+        return GameState.begin(start, ranked_from=ranked_from)
+
+
+class LogRow(models.Model):
+    # The key settles two tabs or two servers writing at once.
+    pk = models.CompositePrimaryKey("game", "index")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="log", db_index=False)
+    index = models.IntegerField()
+    action = models.CharField(max_length=24)
+    at_ms = models.BigIntegerField()
+    # The input that caused the row, so that a resent one is recognised.
+    page = models.CharField(max_length=32, blank=True)
+    counter = models.IntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.index}: {self.action}"

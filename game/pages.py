@@ -1,0 +1,39 @@
+"""What a page needs in order to include the board."""
+
+from django.conf import settings
+from django.utils.safestring import mark_safe
+from django.utils.translation import get_language
+
+from game import board
+from game.engine.moves import SLOT_NAMES
+from game.engine.pyramid import ROWS
+from game.engine.view import View
+from game.models import Game
+from game.sitting import Sitting
+
+
+def board_of(game: Game) -> dict[str, object]:
+    sitting = Sitting(game)
+    view = sitting.view()
+    regions = board.regions(view, _language(), result=sitting.result())
+    return _context(view, regions, game.socket_path) | {"ranked": game.against_the_clock}
+
+
+def undealt_board(mode: str, view: View) -> dict[str, object]:
+    """Its socket will deal, so that fetching the page stores nothing."""
+    return _context(view, board.regions(view, _language()), f"/ws/start/{mode}/")
+
+
+def _language() -> str:
+    return get_language() or settings.LANGUAGE_CODE
+
+
+def _context(view: View, regions: board.Regions, socket_path: str) -> dict[str, object]:
+    html = {region.removeprefix("slot-"): mark_safe(markup) for region, markup in regions.items()}
+    return {
+        "view": view,
+        "html": html,
+        "rows": [[(SLOT_NAMES[place], html[SLOT_NAMES[place]]) for place in row] for row in ROWS],
+        "status_element": mark_safe(board.status_element(board.status(view))),
+        "socket_path": socket_path,
+    }

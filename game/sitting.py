@@ -1,0 +1,96 @@
+"""The one way in for a move: one page's sitting at one game."""
+
+from game import log, solving
+from game.clock import now_ms
+from game.committer import committer
+from game.engine.moves import Action, IllegalMove, Refusal, Removal, parse_action
+from game.engine.state import GameState
+from game.engine.view import View
+from game.inputs import Input, Request
+from game.models import Game
+from game.modes import MODES
+from realtime.database import in_thread
+
+
+class GameGone(Exception):
+    """The game has been deleted, or is someone else's now."""
+
+
+class Sitting:
+    """Holds the game's state between moves. It only ever advances to what is committed."""
+
+    def __init__(self, game: Game, page: str = "") -> None:
+        """Queries the database."""
+        self.game = game
+        self.mode = MODES[game.mode]
+        self.page = page
+        self.state = game.first_state()
+        self.applied = 0  # This page's last counter in the log.
+        self._length = 0
+        self.catch_up()
+
+    def view(self) -> View:
+        return View.of(self.state, now_ms())
+
+    def result(self) -> str:
+        """Queries the database if the game is won."""
+        if not self.state.position.is_won:
+            return ""
+        return self.mode.result(self.game, self.state.score(now_ms()))
+
+    def catch_up(self) -> None:
+        """Plays whatever others have added to the log. Queries the database."""
+        rows = log.read(self.game, self._length)
+        # After the rows: a handover that this misses has left a row for us to conflict with.
+        if not Game.objects.filter(pk=self.game.pk, player=self.game.player_id).exists():
+            raise GameGone
+        for row in rows:
+            state = self.state
+            if row.action != log.NEW_OWNER:
+                state = state.after(parse_action(row.action), row.at_ms)
+            self._advance(state, row)
+
+    async def play(self, given: Input) -> Action | None:
+        """Applies an input exactly once. Returns its action, or None if there was nothing to do."""
+        while given.counter > self.applied:
+            action = await self._action_for(given)
+            if action is self.state.hint:
+                break  # Asked again while it is still showing.
+            at = now_ms()
+            state = self.state.after(action, at)
+            row = log.Row(self.game.pk, self._length, str(action), at, self.page, given.counter)
+            if await self._commit(state, row):
+                self._advance(state, row)
+                return action
+            await in_thread(self.catch_up)
+        return None
+
+    async def _action_for(self, given: Input) -> Action:
+        wish, position = given.wish, self.state.position
+        if isinstance(wish, Request):
+            self.state.require_in_play()
+            if wish is Request.STOCK:
+                return position.next_turn
+            return self.state.hint or await solving.hint(self.state.history)
+        if isinstance(wish, Removal):
+            self.state.require_in_play()
+            in_play = position.in_play()
+            # Only cards in play are compared, so a refusal can't confirm a guess at a hidden one.
+            if not all(slot in in_play for slot in wish.slots):
+                raise IllegalMove(Refusal.NOT_OPEN)
+            if given.cards != {in_play[slot] for slot in wish.slots}:
+                raise IllegalMove(Refusal.BOARD_CHANGED)
+        return wish
+
+    async def _commit(self, state: GameState, row: log.Row) -> bool:
+        if not state.position.is_won:
+            return await committer.commit(row)
+        stored = await in_thread(log.append_win, row, state.score(row.at_ms))
+        if stored:
+            self.mode.announce_win(self.game)
+        return stored
+
+    def _advance(self, state: GameState, row: log.Row) -> None:
+        self.state, self._length = state, row.place + 1
+        if row.page == self.page:
+            self.applied = row.counter

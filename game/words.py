@@ -1,0 +1,119 @@
+"""What the board says, in the active language."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from game.engine.cards import Card
+from game.engine.deal import BadDeal, DealFault
+from game.engine.moves import WASTE, Action, Command, IllegalMove, Move, Refusal, Removal, Turn
+from game.engine.view import Status, View
+
+_SUITS = {
+    "C": gettext_lazy("clubs"),
+    "D": gettext_lazy("diamonds"),
+    "H": gettext_lazy("hearts"),
+    "S": gettext_lazy("spades"),
+}
+_RANKS = {
+    1: gettext_lazy("ace"),
+    11: gettext_lazy("jack"),
+    12: gettext_lazy("queen"),
+    13: gettext_lazy("king"),
+}
+_REFUSALS = {
+    Refusal.NOT_OPEN: gettext_lazy("Only open cards can be removed."),
+    Refusal.NOT_A_KING: gettext_lazy("Only a king goes alone."),
+    Refusal.STOCK_EMPTY: gettext_lazy("The stock is empty."),
+    Refusal.STOCK_NOT_EMPTY: gettext_lazy("There are still cards in the stock."),
+    Refusal.NO_CARDS_TO_TURN: gettext_lazy("There are no more cards to turn."),
+    Refusal.NOTHING_TO_UNDO: gettext_lazy("There is nothing to undo."),
+    Refusal.NOTHING_TO_REDO: gettext_lazy("There is nothing to redo."),
+    Refusal.NOTHING_TO_REWIND: gettext_lazy("There is nothing to rewind to."),
+    Refusal.CLOCK_NEVER_STOPS: gettext_lazy("The clock never stops in a ranked game."),
+    Refusal.PAUSED: gettext_lazy("The game is paused."),
+    Refusal.NOT_PAUSED: gettext_lazy("The game is already running."),
+    Refusal.ALREADY_WON: gettext_lazy("This game is already won."),
+    Refusal.BOARD_CHANGED: gettext_lazy("The cards have moved. Have another look."),
+}
+_COMMANDS = {
+    Command.UNDO: gettext_lazy("Undone."),
+    Command.REDO: gettext_lazy("Redone."),
+    Command.RESTART: gettext_lazy("Back at the start."),
+    Command.REWIND: gettext_lazy("Rewound."),
+    Command.PAUSE: gettext_lazy("The game is paused."),
+    Command.RESUME: gettext_lazy("The game is running again."),
+}
+
+
+def card_name(card: Card) -> str:
+    rank = _RANKS.get(card.value, card.value)
+    return _("%(rank)s of %(suit)s") % {"rank": rank, "suit": _SUITS[card.suit]}
+
+
+def card_names(cards: list[Card]) -> str:
+    *others, last = map(card_name, cards)
+    if not others:
+        return last
+    return _("%(others)s and %(last)s") % {"others": ", ".join(others), "last": last}
+
+
+def refusal_text(error: IllegalMove) -> str:
+    if error.refusal is not Refusal.NOT_THIRTEEN:
+        return str(_REFUSALS[error.refusal])
+    first, second = (card.value for card in error.cards)
+    return _("%(first)d + %(second)d = %(total)d. A pair must make 13.") % {
+        "first": first,
+        "second": second,
+        "total": first + second,
+    }
+
+
+def hint_text(move: Move, view: View) -> str:
+    if isinstance(move, Removal):
+        return _("Remove the %(cards)s.") % {"cards": _names_in(move, view)}
+    if move is Turn.DRAW:
+        return _("Turn a card from the stock.")
+    return _("Turn the waste over and go through the stock again.")
+
+
+def announcement(action: Action | None, before: View, after: View) -> str:
+    """What a sighted player would have seen happen."""
+    sentences = []
+    if isinstance(action, Removal) and before.in_play.keys() >= set(action.slots):
+        sentences.append(_("Removed the %(cards)s.") % {"cards": _names_in(action, before)})
+    elif action is Turn.RECYCLE:
+        sentences.append(_("The waste is the stock again."))
+    elif isinstance(action, Command):
+        sentences.append(str(_COMMANDS[action]))
+    shown = before.in_play
+    if turned := [
+        card for slot, card in after.in_play.items() if slot != WASTE and slot not in shown
+    ]:
+        sentences.append(_("Now open: %(cards)s.") % {"cards": card_names(turned)})
+    if after.status is Status.WON:
+        sentences.append(_("It came out!"))
+    elif after.waste_top and after.waste_top != before.waste_top:
+        sentences.append(_("On the waste: %(card)s.") % {"card": card_name(after.waste_top)})
+    return " ".join(sentences)
+
+
+def bad_deal_text(error: BadDeal) -> str:
+    match error.fault:
+        case DealFault.UNKNOWN:
+            text = _("Card number %(place)d, “%(card)s”, is not a card.")
+            return text % {"place": error.places[0], "card": error.cards}
+        case DealFault.REPEATED:
+            text = _("%(card)s is there twice, as card number %(first)d and number %(second)d.")
+            return text % {"card": error.cards, "first": error.places[0], "second": error.places[1]}
+        case DealFault.MISSING:
+            count = len(error.cards.split())
+            text = ngettext(
+                "%(count)d card is missing: %(cards)s.",
+                "%(count)d cards are missing: %(cards)s.",
+                count,
+            )
+            return text % {"count": count, "cards": error.cards}
+
+
+def _names_in(move: Removal, view: View) -> str:
+    return card_names([view.in_play[slot] for slot in move.slots])

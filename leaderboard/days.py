@@ -1,0 +1,45 @@
+"""When a day opens and closes, in the site's own time zone."""
+
+from datetime import UTC, date, datetime, time, timedelta
+
+from django.utils import timezone
+
+FIRST = date(2000, 1, 1)  # As far back as addresses go.
+ONE_DAY = timedelta(days=1)
+GRACE = timedelta(hours=1)
+
+
+def today() -> date:
+    return timezone.localdate(timezone=timezone.get_default_timezone())
+
+
+def opens_at(day: date) -> datetime:
+    # In UTC, because arithmetic within one zone ignores a change of the clocks.
+    return datetime.combine(day, time(), timezone.get_default_timezone()).astimezone(UTC)
+
+
+def closes_at(day: date) -> datetime:
+    return opens_at(day + ONE_DAY) + GRACE
+
+
+def is_closed(day: date) -> bool:
+    return timezone.now() >= closes_at(day)
+
+
+def ms_until_next() -> int:
+    return (opens_at(today() + ONE_DAY) - timezone.now()) // timedelta(milliseconds=1)
+
+
+class DayConverter:
+    """A day that has begun; any other leaves the address unmatched."""
+
+    regex = r"20[0-9]{2}-[0-9]{2}-[0-9]{2}"
+
+    def to_python(self, value: str) -> date:
+        day = date.fromisoformat(value)
+        if day > today():
+            raise ValueError(value)
+        return day
+
+    def to_url(self, value: date | str) -> str:
+        return str(value)

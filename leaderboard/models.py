@@ -1,0 +1,63 @@
+from django.db import models
+
+from game.models import Game
+from players.models import Player
+
+
+class Daily(models.Model):
+    """Dealt at random when the first player of the day presses Start, and never changed."""
+
+    day = models.DateField(primary_key=True)
+    deal = models.CharField(max_length=155)
+
+    def __str__(self) -> str:
+        return str(self.day)
+
+
+class Standing(models.TextChoices):
+    PLAYING = "playing"
+    RANKED = "ranked"
+    TOO_FAST = "too_fast"
+    LATE = "late"  # Won after its day had closed.
+    SECOND = "second"  # Its player turned out to have another attempt, on logging in.
+    ARCHIVE = "archive"  # Begun after its day had closed.
+
+
+COUNTS = ~models.Q(standing__in=[Standing.SECOND, Standing.ARCHIVE])
+IS_RANKED = models.Q(standing=Standing.RANKED)
+
+
+class Attempt(models.Model):
+    """One player's game of one daily and, once it is won, its result."""
+
+    daily = models.ForeignKey(Daily, models.PROTECT, related_name="attempts", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="attempts", db_index=False)
+    game = models.OneToOneField(Game, models.CASCADE, related_name="attempt")
+    standing = models.CharField(max_length=8, choices=Standing, default=Standing.PLAYING)
+    finished_at = models.DateTimeField(null=True)
+    # Penalties included.
+    ms = models.BigIntegerField(default=0)
+    moves = models.IntegerField(default=0)
+    hints = models.IntegerField(default=0)
+    undos = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_attempt_a_day", fields=["player", "daily"], condition=COUNTS
+            )
+        ]
+        indexes = [
+            models.Index(name="attempts_of_player", fields=["player", "daily"]),
+            models.Index(
+                name="standings_by_time",
+                fields=["daily", "standing", "ms", "moves", "finished_at", "id"],
+            ),
+            models.Index(
+                name="standings_by_moves",
+                fields=["daily", "standing", "moves", "ms", "finished_at", "id"],
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.daily_id} {self.standing}"

@@ -1,0 +1,87 @@
+from dataclasses import replace
+from datetime import date
+from math import ceil
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from game.pages import board_of
+from leaderboard import attempts, days, tables
+from leaderboard.models import Attempt
+from leaderboard.standings import Listing
+from players.visitor import visitor_of
+
+
+@require_safe
+def daily(request: HttpRequest) -> HttpResponse:
+    player, today = visitor_of(request).player, days.today()
+    yesterday = today - days.ONE_DAY
+    attempt = attempts.attempt_of(player, today)
+    if attempt is None and not days.is_closed(yesterday):
+        carried_over = attempts.attempt_of(player, yesterday)
+        attempt = carried_over if carried_over and not carried_over.finished_at else None
+    return _board(request, attempt) if attempt else _start_screen(request, today)
+
+
+@require_safe
+def daily_of_day(request: HttpRequest, day: date) -> HttpResponse:
+    player = visitor_of(request).player
+    find = attempts.unfinished if days.is_closed(day) else attempts.attempt_of
+    attempt = find(player, day)
+    return _board(request, attempt) if attempt else _start_screen(request, day)
+
+
+@require_POST
+def start(request: HttpRequest, day: date) -> HttpResponse:
+    today = days.today()
+    if day != today:
+        # The start screen was left open past midnight. Nobody's clock starts unasked.
+        return redirect(reverse("daily_of_day", args=[today], query={"stale": 1}))
+    attempts.start(visitor_of(request).stored_player(), day)
+    return redirect("daily")
+
+
+@require_POST
+def start_from_archive(request: HttpRequest, day: date) -> HttpResponse:
+    if not days.is_closed(day):
+        return redirect("daily_of_day", day)
+    return redirect(attempts.start_from_archive(visitor_of(request).stored_player(), day).game)
+
+
+@require_safe
+def leaderboard(request: HttpRequest, day: date | None = None) -> HttpResponse:
+    player, today = visitor_of(request).player, days.today()
+    listing = Listing.from_query(day or today, request.GET.dict())
+    if listing.page > 1:
+        listing = replace(
+            listing, page=min(listing.page, ceil(listing.total() / listing.size) or 1)
+        )
+    context = tables.context(listing, player) | _day_context(listing.day)
+    context["attempt"] = attempts.attempt_of(player, listing.day)
+    return render(request, "leaderboard/leaderboard.html", context)
+
+
+def _board(request: HttpRequest, attempt: Attempt) -> HttpResponse:
+    context = _day_context(attempt.daily_id) | {"board": board_of(attempt.game)}
+    return render(request, "leaderboard/daily.html", context)
+
+
+def _start_screen(request: HttpRequest, day: date) -> HttpResponse:
+    player = visitor_of(request).player
+    context = tables.context(Listing.brief(day), player) | _day_context(day)
+    context |= {"streak": attempts.streak(player), "was_stale": "stale" in request.GET}
+    return render(request, "leaderboard/start.html", context)
+
+
+def _day_context(day: date) -> dict[str, object]:
+    today, day_before = days.today(), day - days.ONE_DAY
+    return {
+        "day": day,
+        "today": today,
+        "is_today": day == today,
+        "is_closed": days.is_closed(day),
+        "day_before": day_before if day_before >= days.FIRST else None,
+        "day_after": day + days.ONE_DAY if day < today else None,
+    }

@@ -1,0 +1,19 @@
+"""What every page knows about its reader."""
+
+from dataclasses import asdict
+
+from django.forms.utils import flatatt
+from django.http import HttpRequest
+
+from players.forms import PreferencesForm
+from players.visitor import visitor_of
+
+
+def visitor(request: HttpRequest) -> dict[str, object]:
+    reader = visitor_of(request)
+    # Templates call these when they use them, so a fragment that doesn't costs no query.
+    return {
+        "visitor": reader,
+        "preference_attributes": lambda: flatatt(reader.preferences.attributes()),
+        "preferences_form": lambda: PreferencesForm(initial=asdict(reader.preferences)),
+    }

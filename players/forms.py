@@ -1,0 +1,24 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+THEMES = {"auto": _("Like the device"), "light": _("Light"), "dark": _("Dark")}
+BACKS = {"dunes": _("Dunes"), "lotus": _("Lotus"), "stars": _("Stars"), "weave": _("Weave")}
+
+
+class PreferencesForm(forms.Form):
+    theme = forms.ChoiceField(label=_("Table"), choices=THEMES, widget=forms.RadioSelect)
+    back = forms.ChoiceField(label=_("Card back"), choices=BACKS, widget=forms.RadioSelect)
+    values = forms.BooleanField(label=_("Show 1, 11, 12 and 13 on the cards"), required=False)
+    four_colours = forms.BooleanField(label=_("A colour for each suit"), required=False)
+    letters = forms.BooleanField(label=_("A, J, Q and K instead of Es, B, D and K"), required=False)
+    left_handed = forms.BooleanField(label=_("Left-handed layout"), required=False)
+    hide_clock = forms.BooleanField(label=_("Hide the clock"), required=False)
+    sound = forms.BooleanField(label=_("Sound"), required=False)
+    pure_shuffle = forms.BooleanField(
+        label=_("Pure shuffle"),
+        help_text=_("From your next new game. About one deal in three then can’t be won."),
+        required=False,
+    )
+
+    def switches(self) -> list[forms.BoundField]:
+        return [field for field in self if isinstance(field.field, forms.BooleanField)]

@@ -1,0 +1,43 @@
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.cache import patch_cache_control
+
+from players.visitor import GUEST_COOKIE, guest_token, new_token
+
+
+class RememberVisitor:
+    """Hands out the guest cookie, and makes it and a log-in last from the latest visit."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        known = guest_token(request.COOKIES)
+        token = request.COOKIES[GUEST_COOKIE] = known or new_token()
+        response = self.get_response(request)
+        # Another site's form arrives without our cookie, and must not replace the guest.
+        if "visitor" in request.__dict__ and (known or _would_carry_cookies(request)):
+            _remember(request, response, token)
+        return response
+
+
+def _would_carry_cookies(request: HttpRequest) -> bool:
+    return request.method in ("GET", "HEAD")
+
+
+def _remember(request: HttpRequest, response: HttpResponse, token: str) -> None:
+    response.set_cookie(
+        GUEST_COOKIE,
+        token,
+        max_age=settings.SESSION_COOKIE_AGE,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    patch_cache_control(response, private=True, no_cache=True)
+    today = timezone.localdate().isoformat()
+    if request.user.is_authenticated and request.session.get("visited") != today:
+        request.session["visited"] = today

@@ -1,0 +1,61 @@
+"""The names that guests are given, and the ones that people may choose."""
+
+import string
+import unicodedata
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+SHORTEST_NAME = 2
+LONGEST_NAME = 24
+
+# All the animals are of common gender, so every adjective fits every one.
+_ADJECTIVES = """
+    Modig Munter Rolig Kvik Snu Flink Glad Stolt Vågen Rask Lun Tapper Klog Heldig Ivrig Venlig
+    Nysgerrig Tålmodig Listig Frejdig Sindig Gavmild Livlig Dristig Blid Adræt Ærlig Fornøjet
+    Kæk Snild Trofast Sprælsk
+""".split()  # noqa: SIM905
+_ANIMALS = """
+    Odder Ræv Ugle Hare Svane Lærke Grævling Sæl Stork Vibe Hjort Bæver Musvit Solsort Måge
+    Trane Falk Ørn Kamel Ibis Gazelle Løve Flodhest Pelikan Humlebi Skade Spætte Hejre Laks
+    Ørred Svale Isfugl
+""".split()  # noqa: SIM905
+_ALSO_ALLOWED = frozenset(string.digits + " ._-")
+
+
+def guest_name(guest_key: str) -> str:
+    """Follows from the key, so a newcomer can be told their name before anything is stored."""
+    rest, adjective = divmod(int(guest_key, 16), len(_ADJECTIVES))
+    rest, animal = divmod(rest, len(_ANIMALS))
+    return f"{_ADJECTIVES[adjective]} {_ANIMALS[animal]} {rest % 90 + 10}"
+
+
+def tidy(name: str) -> str:
+    """One spelling for names that read the same: å as one character, and single spaces."""
+    return " ".join(unicodedata.normalize("NFKC", name).split())
+
+
+def username_for(name: str) -> str:
+    return tidy(name).lower()
+
+
+def validate_name(name: str) -> None:
+    if not SHORTEST_NAME <= len(name) <= len(username_for(name)) <= LONGEST_NAME:
+        raise ValidationError(
+            _("A name has from %(shortest)d to %(longest)d characters.")
+            % {"shortest": SHORTEST_NAME, "longest": LONGEST_NAME}
+        )
+    if not all(_is_letter(character) or character in _ALSO_ALLOWED for character in name):
+        raise ValidationError(
+            _("Use only the letters A to Å, digits, spaces, full stops, hyphens and underscores.")
+        )
+    if not any(map(_is_letter, name)):
+        raise ValidationError(_("A name needs at least one letter."))
+
+
+def _is_letter(character: str) -> bool:
+    # Other scripts hold letters that are invisible, or that pass for someone else's name.
+    return character.isalpha() and unicodedata.name(character, "").startswith("LATIN ")
+
+
+VALIDATORS = [validate_name]

@@ -1,0 +1,84 @@
+"""Who is behind a request or a socket."""
+
+import hashlib
+import re
+import secrets
+from collections.abc import Mapping
+from functools import cached_property
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.auth.hashers import make_password
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import HttpRequest
+
+from players.models import Player
+from players.names import guest_name
+from players.preferences import Preferences
+
+GUEST_COOKIE = "guest"
+_TOKEN = re.compile(r"[0-9a-f]{32}")
+
+
+def new_token() -> str:
+    return secrets.token_hex(16)
+
+
+def guest_token(cookies: Mapping[str, str]) -> str | None:
+    token = cookies.get(GUEST_COOKIE, "")
+    return token if _TOKEN.fullmatch(token) else None
+
+
+def fingerprint(cookie: str) -> str:
+    """Stands in for a cookie wherever it is stored or sent, so that a leak logs nobody in."""
+    return hashlib.sha256(cookie.encode()).hexdigest()
+
+
+class Visitor:
+    """A guest gets a row only once there is something to keep, so crawlers cost nothing."""
+
+    def __init__(self, account: Player | None, token: str) -> None:
+        self.account = account
+        self._guest_key = fingerprint(token)
+
+    @cached_property
+    def player(self) -> Player | None:
+        return self.account or self.guest()
+
+    @property
+    def name(self) -> str:
+        return self.player.name if self.player else guest_name(self._guest_key)
+
+    @property
+    def preferences(self) -> Preferences:
+        return Preferences.from_stored(self.player.preferences if self.player else {})
+
+    def guest(self) -> Player | None:
+        return Player.objects.filter(guest_key=self._guest_key).first()
+
+    def stored_player(self) -> Player:
+        if self.player is None:
+            self.player, _ = Player.objects.get_or_create(
+                guest_key=self._guest_key,
+                defaults={"name": self.name, "password": make_password(None)},
+            )
+        return self.player
+
+
+def visitor_of(request: HttpRequest) -> Visitor:
+    if "visitor" not in request.__dict__:
+        user = getattr(request, "user", None)  # An error page may be drawn before it is set.
+        account = user if user and user.is_authenticated else None
+        request.__dict__["visitor"] = Visitor(account, guest_token(request.COOKIES) or new_token())
+    visitor: Visitor = request.__dict__["visitor"]
+    return visitor
+
+
+def visitor_with(cookies: Mapping[str, str]) -> Visitor | None:
+    """A socket cannot set a cookie, so one that brings none is nobody."""
+    request = HttpRequest()
+    request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
+    user, token = auth.get_user(request), guest_token(cookies)
+    if isinstance(user, Player):
+        return Visitor(user, token or new_token())
+    return Visitor(None, token) if token else None

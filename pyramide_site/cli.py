@@ -1,0 +1,43 @@
+"""The `pyramidekabale` command: any Django management command, with our settings."""
+
+import argparse
+import os
+import sys
+
+USAGE = """\
+Pyramid Solitaire in the browser.
+
+usage: pyramidekabale COMMAND [--data-dir FOLDER] [OPTIONS]
+
+  serve    Set up the data folder and serve the site
+  help     List every command, Django's own included
+
+`pyramidekabale COMMAND --help` gives a command's options.\
+"""
+
+
+def main() -> None:
+    # The settings depend on the data folder, and Django loads them before a command's options.
+    early = argparse.ArgumentParser(prog="pyramidekabale", add_help=False, allow_abbrev=False)
+    early.add_argument("--data-dir")
+    options, arguments = early.parse_known_args()
+    if not arguments or arguments[0] in ("-h", "--help"):
+        print(USAGE)
+        return
+    if options.data_dir:
+        os.environ["PYRAMIDE_DATA_DIR"] = options.data_dir
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pyramide_site.settings")
+    _run(arguments)
+
+
+def _run(arguments: list[str]) -> None:
+    # Imported late: the solver's processes load this module too, and have no use for Django.
+    from django.conf import settings
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    try:
+        _ = settings.INSTALLED_APPS
+    except ImproperlyConfigured as error:
+        sys.exit(f"pyramidekabale: {error}")
+    execute_from_command_line(["pyramidekabale", *arguments])

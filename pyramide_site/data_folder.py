@@ -1,0 +1,44 @@
+"""The one folder that the site writes to, and what has to be in it before Django starts."""
+
+import hashlib
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+
+
+def secret_key(folder: Path) -> str:
+    path = folder / "secret_key"
+    if not path.exists():
+        _write_once(path, secrets.token_urlsafe(50).encode())
+    return path.read_text().strip()
+
+
+def compiled_catalogues(sources: Path, folder: Path) -> Path:
+    """Django ignores a catalogue that isn't compiled, and its own compiler needs GNU gettext."""
+    catalogues = sorted(sources.glob("*/LC_MESSAGES/*.po"))
+    version = hashlib.sha256(b"".join(map(Path.read_bytes, catalogues))).hexdigest()[:12]
+    root = folder / "locale" / version
+    for catalogue in catalogues:
+        target = root / catalogue.relative_to(sources).with_suffix(".mo")
+        if not target.exists():
+            compiled = BytesIO()
+            write_mo(compiled, read_po(BytesIO(catalogue.read_bytes())))
+            _write_once(target, compiled.getvalue())
+    return root
+
+
+def _write_once(path: Path, content: bytes) -> None:
+    """Whole, readable by the owner alone, and the first of several processes wins."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent) as draft:
+        draft.write(content)
+        draft.flush()
+        os.fsync(draft.fileno())
+        with suppress(FileExistsError):
+            os.link(draft.name, path)

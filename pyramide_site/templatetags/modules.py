@@ -1,0 +1,20 @@
+from functools import cache
+
+from django import template
+from django.conf import settings
+from django.templatetags.static import static
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+
+@register.simple_tag
+@cache
+def preload_modules() -> SafeString:
+    """Without this, each level of imports would cost a slow connection another round trip."""
+    root = settings.ASSETS / "static"
+    names = sorted(path.relative_to(root).as_posix() for path in root.glob("js/**/*.js"))
+    return format_html_join(
+        "", '<link rel="modulepreload" href="{}">', ([static(n)] for n in names)
+    )

@@ -1,0 +1,1 @@
+"""What every socket needs, whatever it is for: threads, pushes, presence and a base consumer."""

@@ -1,0 +1,117 @@
+"""The base of every socket on the site."""
+
+import logging
+from collections.abc import Mapping
+from contextlib import ExitStack
+from enum import IntEnum
+from typing import Any
+from urllib.parse import parse_qsl
+
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.db import DatabaseError
+from django.utils import translation
+
+from realtime.hub import Listener, hub
+from realtime.origin import is_own_origin
+
+logger = logging.getLogger(__name__)
+
+HEARTBEAT = "ping"
+
+
+class Close(IntEnum):
+    """Why a socket was closed. The page reconnects after any but `GONE`."""
+
+    NEW_IDENTITY = 4401
+    GONE = 4404
+    TRY_AGAIN = 4503
+
+
+class Socket(AsyncWebsocketConsumer):
+    """Speaks HTML to htmx, in the language that the page names in the socket's address."""
+
+    closed = False
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Channels' own loop makes a task and hops to a thread for each message, which costs
+        # more than a move does. Pushes come through the hub, so one source is all there is.
+        self.scope, self.base_send = scope, send
+        self.query = dict(parse_qsl(scope["query_string"].decode("latin-1")))
+        self.language = _supported(self.query.get("lang", ""))
+        translation.activate(self.language)
+        with ExitStack() as self.on_close:
+            try:
+                while True:
+                    await self.dispatch(await receive())
+            except StopConsumer:
+                self.closed = True
+
+    async def dispatch(self, message: Mapping[str, Any]) -> None:
+        match message["type"]:
+            case "websocket.receive" if self.closed:
+                pass
+            case "websocket.receive" if message.get("text") == HEARTBEAT:
+                await self.answer_heartbeat()
+            case "websocket.receive":
+                await self.receive(message.get("text"), message.get("bytes"))
+            case "websocket.connect":
+                await self.connect()
+            case _:
+                raise StopConsumer
+
+    async def connect(self) -> None:
+        if not is_own_origin(self.scope):
+            await self.close()
+            raise StopConsumer
+        await self.accept()
+        try:
+            await self.opened()
+        except DatabaseError as error:
+            logger.warning("A socket could not open: %r", error)
+            await self.close(Close.TRY_AGAIN)
+
+    async def opened(self) -> None:
+        raise NotImplementedError
+
+    async def answer_heartbeat(self) -> None:
+        await self.send_html("<!---->")
+
+    async def send_html(self, html: str) -> None:
+        if not self.closed:
+            await self.send(html)
+
+    async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
+        if not self.closed:
+            self.closed = True
+            await super().close(code and int(code))
+
+    def listen(self, topic: str, listener: Listener) -> None:
+        hub.subscribe(topic, listener)
+        self.on_close.callback(hub.unsubscribe, topic, listener)
+
+
+class Nowhere(Socket):
+    """Answers for an address that has no socket."""
+
+    async def opened(self) -> None:
+        await self.close(Close.GONE)
+
+
+def changed_regions(shown: Mapping[str, str], regions: Mapping[str, str]) -> str:
+    """Tells htmx to refill the elements, by id, whose contents differ from what is shown.
+
+    The elements themselves stay, because replacing one would lose its focus or its drag.
+    """
+    return "".join(
+        [
+            f'<div id="{region}" hx-swap-oob="innerHTML">{html}</div>'
+            for region, html in regions.items()
+            if shown.get(region) != html
+        ]
+    )
+
+
+def _supported(language: str) -> str:
+    return language if language in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE

@@ -1,0 +1,98 @@
+"""Pushes between sockets, in this process and in others.
+
+Each process has one subscription to the channel layer and fans out by itself, which is several
+times cheaper than a group member for each socket and lets sockets connect while Redis is down.
+A push may be lost, so it only ever says "look again"; the database has the facts.
+"""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+from asgiref.sync import async_to_sync
+from channels.layers import BaseChannelLayer, get_channel_layer
+
+from realtime.tasks import Worker, spawn
+
+logger = logging.getLogger(__name__)
+
+Listener = Callable[[Any], None]
+
+GROUP = "hub"
+LAYER_TIMEOUT_S = 2
+RETRY_S = 1
+# The in-memory layer forgets a group's members after a day.
+REJOIN_S = 3600
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.process = secrets.token_hex(8)
+        self._listeners: dict[str, set[Listener]] = {}
+        self._receiver = Worker(self._receive_forever)
+
+    def subscribe(self, topic: str, listener: Listener) -> None:
+        """The listener is called on the event loop and must not block."""
+        self._receiver.wake()
+        self._listeners.setdefault(topic, set()).add(listener)
+
+    def unsubscribe(self, topic: str, listener: Listener) -> None:
+        listeners = self._listeners.get(topic, set())
+        listeners.discard(listener)
+        if not listeners:
+            self._listeners.pop(topic, None)
+
+    def publish(self, topic: str, payload: object = None) -> asyncio.Task[None]:
+        """Delivers to this process at once. The returned task tells the others and never fails."""
+        self._deliver(topic, payload)
+        return spawn(self._forward(topic, payload))
+
+    def publish_from_thread(self, topic: str, payload: object = None) -> None:
+        async def publish() -> None:
+            await self.publish(topic, payload)
+
+        async_to_sync(publish)()
+
+    def _deliver(self, topic: str, payload: object) -> None:
+        for listener in list(self._listeners.get(topic, ())):
+            listener(payload)
+
+    async def _forward(self, topic: str, payload: object) -> None:
+        message = {"type": "push", "process": self.process, "topic": topic, "payload": payload}
+        try:
+            async with asyncio.timeout(LAYER_TIMEOUT_S):
+                await _layer().group_send(GROUP, message)
+        except Exception as error:
+            logger.warning("A push did not reach the other processes: %r", error)
+
+    async def _receive_forever(self) -> None:
+        while True:
+            try:
+                await self._receive_for_a_while()
+            except Exception as error:
+                logger.warning("Not receiving pushes from the other processes: %r", error)
+                await asyncio.sleep(RETRY_S)
+
+    async def _receive_for_a_while(self) -> None:
+        layer = _layer()
+        channel = await layer.new_channel()
+        await layer.group_add(GROUP, channel)
+        try:
+            async with asyncio.timeout(REJOIN_S):
+                while True:
+                    message = await layer.receive(channel)
+                    if message["process"] != self.process:
+                        self._deliver(message["topic"], message["payload"])
+        except TimeoutError:
+            await layer.group_discard(GROUP, channel)
+
+
+def _layer() -> BaseChannelLayer:
+    layer = get_channel_layer()
+    assert layer is not None
+    return layer
+
+
+hub = Hub()

@@ -1,0 +1,60 @@
+"""How many players are in each room now, over all processes."""
+
+import asyncio
+import time
+from collections import Counter, defaultdict
+from typing import Any
+
+from realtime.hub import hub
+from realtime.tasks import Worker
+
+TOPIC = "presence"
+CHECK_S = 0.5
+REPEAT_S = 5
+# A process that was killed stops reporting, and its players stop counting.
+FORGET_S = 3 * REPEAT_S
+
+
+class Presence:
+    def __init__(self) -> None:
+        self._sockets: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        self._reports: dict[str, tuple[float, dict[str, int]]] = {}
+        self._reporter = Worker(self._report_forever)
+
+    def enter(self, room: str, player_id: int) -> None:
+        self._reporter.wake()
+        self._sockets[room][player_id] += 1
+
+    def leave(self, room: str, player_id: int) -> None:
+        sockets = self._sockets[room]
+        sockets[player_id] -= 1
+        if not sockets[player_id]:
+            del sockets[player_id]
+
+    def count(self, room: str) -> int:
+        """Safe to call from any thread."""
+        fresh = time.monotonic() - FORGET_S
+        reports = list(self._reports.values())
+        return sum(counts.get(room, 0) for heard, counts in reports if heard > fresh)
+
+    def listen(self) -> None:
+        """Makes `count` follow the other processes, even if nobody plays on this one."""
+        self._reporter.wake()
+
+    def _note(self, report: Any) -> None:
+        now = time.monotonic()
+        alive = {key: old for key, old in self._reports.items() if old[0] > now - FORGET_S}
+        self._reports = alive | {report["process"]: (now, report["counts"])}
+
+    async def _report_forever(self) -> None:
+        hub.subscribe(TOPIC, self._note)
+        reported, due = None, 0.0
+        while True:
+            counts = {room: len(players) for room, players in self._sockets.items()}
+            if counts != reported or time.monotonic() >= due:
+                hub.publish(TOPIC, {"process": hub.process, "counts": counts})
+                reported, due = counts, time.monotonic() + REPEAT_S
+            await asyncio.sleep(CHECK_S)
+
+
+presence = Presence()

@@ -1,0 +1,42 @@
+// Letter keys work only while the focus is on the board, as WCAG asks of single-key shortcuts.
+import { closest } from "../dom.js";
+import { followArrow } from "./focus.js";
+
+/** By their Danish and their English initials.
+ * @type {Record<string, string>} */
+const BUTTONS = {
+  v: '[data-slot="stock"]',
+  d: '[data-slot="stock"]',
+  f: '[data-action="undo"]',
+  u: '[data-action="undo"]',
+  o: '[data-action="redo"]',
+  r: '[data-action="redo"]',
+  t: '[data-action="hint"]',
+  h: '[data-action="hint"]',
+  p: '[data-do="resume"], [data-do="pause"]',
+  "?": '[data-opens="help"]',
+};
+/** With Ctrl or Cmd, as in any editor.
+ * @type {Record<string, string>} */
+const WITH_CONTROL = { z: BUTTONS.u, Z: BUTTONS.r, y: BUTTONS.r };
+
+/**
+ * @param {HTMLElement} board
+ * @param {() => void} putBack
+ */
+export function watchKeys(board, putBack) {
+  board.addEventListener("keydown", (event) => {
+    if (event.altKey) return;
+    const hasControl = event.ctrlKey || event.metaKey;
+    const selector = hasControl ? WITH_CONTROL[event.key] : BUTTONS[event.key.toLowerCase()];
+    const button = selector && board.querySelector(selector);
+    const slot = closest(event, "[data-slot]");
+    // Up and down still scroll the page until a card has the focus.
+    const isStep = /^Arrow(Left|Right)/.test(event.key) || (slot && event.key.startsWith("Arrow"));
+    if (event.key === "Escape") putBack();
+    else if (button instanceof HTMLElement) event.repeat || button.click();
+    else if (isStep && !hasControl) followArrow(board, slot ?? board, event.key);
+    else return;
+    event.preventDefault();
+  });
+}

@@ -1,0 +1,55 @@
+// The movements that cards make. Only cards move: their slots stay put and keep taking input.
+
+const EASING = "cubic-bezier(0.2, 0.7, 0.3, 1)";
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/**
+ * Resolves when it is over, however it ended.
+ * @param {Element} element
+ * @param {Keyframe[]} keyframes
+ * @param {KeyframeAnimationOptions} options
+ */
+export async function animate(element, keyframes, options) {
+  if (reducedMotion.matches) return;
+  const animation = element.animate(keyframes, { easing: EASING, fill: "backwards", ...options });
+  await animation.finished.catch(() => {});
+}
+
+/**
+ * Brings a card from somewhere else to where it now lies.
+ * @param {HTMLElement} card
+ * @param {DOMRect} from
+ * @param {{ delay?: number, duration?: number, turning?: boolean }} [options]
+ */
+export function flyFrom(card, from, { delay = 0, duration = 280, turning = false } = {}) {
+  const to = card.getBoundingClientRect();
+  const [x, y] = [centre(from).x - centre(to).x, centre(from).y - centre(to).y];
+  const scale = from.height / to.height;
+  const transform = `translate(${x}px, ${y}px) scale(${turning ? 0.1 : scale}, ${scale})`;
+  return animate(card, [{ transform }, { transform: "none" }], { delay, duration });
+}
+
+/** @param {HTMLElement} card */
+export const turnOver = (card) =>
+  animate(card, [{ transform: "scaleX(0.05)" }, { transform: "none" }], { duration: 240 });
+
+/** @param {HTMLElement} card */
+export function shake(card) {
+  const keyframes = [0, -7, 6, -4, 0].map((x) => ({ transform: `translateX(${x}%)` }));
+  return animate(card, keyframes, { duration: 300, easing: "linear" });
+}
+
+/**
+ * A picture of a card that nothing will take for the card itself.
+ * @param {Element} card
+ */
+export function likenessOf(card) {
+  const likeness = document.createElement("span");
+  likeness.className = card.classList.contains("back") ? "card back" : "card";
+  const face = card.querySelector("svg");
+  if (face) likeness.append(face.cloneNode(true));
+  return likeness;
+}
+
+/** @param {DOMRect} rect */
+export const centre = (rect) => ({ x: rect.x + rect.width / 2, y: rect.y + rect.height / 2 });

@@ -1,0 +1,54 @@
+// Reads the marks that the server puts on cards. No rule of the game is worked out here.
+import { all, one } from "../dom.js";
+
+/**
+ * A card that can be played, where it lies.
+ * @typedef {{ slot: HTMLElement, card: HTMLElement }} Pick
+ */
+
+/**
+ * @param {HTMLElement} board
+ * @param {string} name
+ */
+export const slotNamed = (board, name) => one(board, `[data-slot="${name}"]`);
+
+/** @param {HTMLElement} card */
+export const codeOf = (card) => card.dataset.card ?? card.dataset.next ?? "";
+
+/**
+ * @param {HTMLElement} slot
+ * @returns {Pick | null}
+ */
+export function pickAt(slot) {
+  if (slot.dataset.slot === "discard" || slot.hasAttribute("data-awaiting")) return null;
+  const card = all(slot, "[data-value]:not(.leaving)").at(-1);
+  return card ? { slot, card } : null;
+}
+
+/** @param {HTMLElement} board */
+export const openPicks = (board) => all(board, "[data-slot]").flatMap((slot) => pickAt(slot) ?? []);
+
+/**
+ * Whether the server has marked these cards as going together, or this one as going alone.
+ * @param {Pick[]} picks
+ */
+export function areMarkedToGo([first, second]) {
+  if (!second) return first.card.hasAttribute("data-alone");
+  return first.card.dataset.partner === second.card.dataset.value;
+}
+
+/**
+ * Lets pointers, the Tab key and screen readers meet only the slots that can be used.
+ * @param {HTMLElement} board
+ */
+export function markOpenSlots(board) {
+  for (const slot of all(board, "button[data-slot]")) {
+    const pick = pickAt(slot);
+    for (const card of all(slot, ".card")) card.classList.toggle("top", card === pick?.card);
+    const isPile = slot.classList.contains("pile");
+    slot.toggleAttribute("data-open", Boolean(pick));
+    slot.toggleAttribute("data-cleared", !slot.querySelector(".card:not(.leaving)"));
+    slot.tabIndex = pick || slot.dataset.slot === "stock" ? 0 : -1;
+    slot.ariaHidden = pick || isPile ? null : "true";
+  }
+}

@@ -1,0 +1,45 @@
+// Copies the server's status onto the board, in the same task as the swap that brought it.
+import { all, one, setText } from "../dom.js";
+
+/**
+ * @typedef {object} Status
+ * @property {string} status
+ * @property {number} moves
+ * @property {number} ms
+ * @property {boolean} runs
+ * @property {string[]} can
+ * @property {string[]} hint
+ * @property {string[]} lesson
+ * @property {boolean} paid
+ * @property {number} frame
+ * @property {number} acked
+ * @property {string} did
+ * @property {string} [socket]
+ */
+
+/**
+ * @param {HTMLElement} board
+ * @returns {Status}
+ */
+export const readStatus = (board) => JSON.parse(one(board, "#status").dataset.json ?? "");
+
+/**
+ * @param {HTMLElement} board
+ * @param {Status} status
+ */
+export function showStatus(board, status) {
+  board.dataset.status = status.status;
+  board.dataset.moves = String(status.moves);
+  setText(one(board, "[data-count]"), String(status.moves));
+  for (const element of all(board, "[data-slot], [data-action]")) {
+    const name = element.dataset.slot ?? element.dataset.action ?? "";
+    element.toggleAttribute("data-hint", status.hint.includes(name));
+    element.toggleAttribute("data-lesson", status.lesson.includes(name));
+  }
+  one(board, '[data-action="undo"]').dataset.do = status.can.includes("rewind") ? "rewind" : "undo";
+  one(board, '[data-action="hint"]').toggleAttribute("data-paid", status.paid);
+  for (const button of all(board, ":is(.actions, .tools) [data-do]")) {
+    button.ariaDisabled = status.can.includes(button.dataset.do ?? "") ? null : "true";
+  }
+  one(board, ".spread").inert = status.status === "paused" || status.status === "won";
+}

@@ -1,0 +1,29 @@
+// A part of the page that the server refills as things happen, such as the standings.
+import { Connection } from "./connection.js";
+import { setText } from "./dom.js";
+
+class LiveRegion extends HTMLElement {
+  /** @type {Connection | undefined} */
+  #connection;
+
+  connectedCallback() {
+    this.#connection = new Connection(this, {
+      afterMessage: () => this.#echoOwnRank(),
+      onHealth: (health) => {
+        this.dataset.live = String(health === "live");
+      },
+    });
+  }
+
+  disconnectedCallback() {
+    this.#connection?.end();
+  }
+
+  #echoOwnRank() {
+    const rank = this.querySelector("[data-me]")?.getAttribute("data-rank");
+    const figure = document.getElementById("own-rank");
+    if (rank && figure) setText(figure, rank);
+  }
+}
+
+customElements.define("live-region", LiveRegion);

@@ -1,0 +1,6 @@
+// The parts of htmx that our modules call. django-htmx loads it as a global.
+declare const htmx: {
+  config: { wsReconnectDelay: () => number };
+  process(element: Element): void;
+  trigger(element: Element, name: string): void;
+};
