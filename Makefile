@@ -1,30 +1,37 @@
 PYTHON ?= python3
 HOST ?= 127.0.0.1
 PORT ?= 8000
+JOBS ?= 3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Checks load the settings, which write a secret key; keep that out of the real data folder.
 SCRATCH := PYRAMIDE_DATA_DIR=.venv/scratch
+
+# Node.js is only for checking the browser code. Without it those checks are skipped, except in CI.
+with-node = @if command -v npm >/dev/null; then $(1); else \
+	echo "Skipping the JavaScript tools. Install Node.js 20 or newer to get them."; test "$$CI" != true; fi
 
 .PHONY: run test lint format messages lock
 
 run: .venv/run.installed
 	exec $(BIN)/python -m pyramide_site serve --host $(HOST) --port $(PORT)
 
-test: .venv/dev.installed
-	$(BIN)/pytest $(ARGS)
+test: .venv/dev.installed node_modules/.installed
+	$(BIN)/pytest -n $(JOBS) $(ARGS)
 
-lint: .venv/dev.installed
+lint: .venv/dev.installed node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(SCRATCH) $(BIN)/mypy
 	$(BIN)/lint-imports
 	$(SCRATCH) $(BIN)/python manage.py makemigrations --check --dry-run
 	$(BIN)/python -m tools.translations --check
+	$(call with-node,npx --no-install biome ci --error-on-warnings && npx --no-install tsc)
 
 format: .venv/dev.installed
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
+	$(call with-node,npx --no-install biome check --write)
 
 messages: .venv/dev.installed
 	$(BIN)/python -m tools.translations
@@ -41,3 +48,6 @@ $(BIN)/python:
 .venv/%.installed: requirements/%.txt | $(BIN)/python
 	$(PIP) -r $<
 	@touch $@
+
+node_modules/.installed: package-lock.json
+	$(call with-node,npm ci --silent && touch $@)

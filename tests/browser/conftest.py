@@ -1,0 +1,64 @@
+import asyncio
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.browser.table import Table
+from tests.support.programs import missing
+from tests.support.waiting import PATIENCE_S
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+def find_chromium(playwright):
+    if on_path := next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None):
+        return on_path
+    own = Path(playwright.chromium.executable_path)
+    if not own.exists():
+        install = [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]
+        subprocess.run(install, check=False, capture_output=True)
+    return own if own.exists() else missing("Chromium", "Install it: apt-get install chromium")
+
+
+@pytest.fixture(scope="session")
+async def chromium():
+    async with async_playwright() as playwright:
+        path = await asyncio.to_thread(find_chromium, playwright)
+        browser = await playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+async def new_table(chromium, site):
+    """Each is a browser of its own. Any console error, a CSP violation included, fails the test."""
+    tables = []
+
+    async def make(size=(1280, 720), **options):
+        options = {"locale": "da-DK", "base_url": site.url, "service_workers": "block"} | options
+        viewport = {"width": size[0], "height": size[1]}
+        context = await chromium.new_context(viewport=viewport, **options)
+        tables.append(Table(await context.new_page()))
+        return tables[-1]
+
+    yield make
+    errors = [error for table in tables for error in table.errors]
+    for table in tables:
+        await table.page.context.close()
+    assert errors == []
+
+
+@pytest.fixture
+async def table(new_table):
+    return await new_table()
+
+
+@pytest.fixture
+async def phone(new_table):
+    return await new_table((320, 568), has_touch=True, is_mobile=True)

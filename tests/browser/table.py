@@ -1,0 +1,114 @@
+"""A page in Chromium, played through the names that outside scripts use."""
+
+from urllib.parse import urlencode
+
+from playwright.async_api import expect
+
+from tests.support.bot import PASSWORD
+
+
+class Table:
+    def __init__(self, page):
+        self.page = page
+        self.board = page.locator("#board")
+        self.message = page.locator("#message")
+        self.errors = []
+        self._devtools = None
+        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def forgive(self, text):
+        self.errors[:] = [error for error in self.errors if text not in error]
+
+    def slot(self, name):
+        return self.board.locator(f'[data-slot="{name}"]')
+
+    def action(self, name):
+        return self.page.locator(f'[data-action="{name}"]')
+
+    async def open(self, path):
+        await self.page.goto(path)
+        await self.connected()
+
+    async def deal(self, deal):
+        await self.open("/play/?" + urlencode({"deal": deal}))
+
+    async def start_daily(self):
+        await self.page.goto("/daily/")
+        await self.action("start").click()
+        await self.connected()
+
+    async def enter_account(self, name, *, signing_up):
+        await self.page.fill("[name=username]" if signing_up else "[name=login]", name)
+        for field in await self.page.locator("[type=password]").all():
+            await field.fill(PASSWORD)
+        async with self.page.expect_navigation():
+            await self.page.keyboard.press("Enter")
+
+    async def connected(self):
+        await expect(self.board).to_have_attribute("data-connected", "true")
+
+    async def has_moves(self, count):
+        # Playwright's own waits poll with growing pauses, which adds up over a whole game.
+        await self.page.evaluate(
+            """(count) => new Promise((resolve, reject) => {
+                const board = document.getElementById("board");
+                const check = () => board.dataset.moves === count && resolve();
+                new MutationObserver(check).observe(board, { attributes: true });
+                setTimeout(() => reject(`${board.dataset.moves} moves, not ${count}`), 20000);
+                check();
+            })""",
+            str(count),
+        )
+
+    async def is_won(self):
+        await expect(self.board).to_have_attribute("data-status", "won")
+
+    async def cards(self):
+        return await self.board.locator("[data-slot] [data-card]").evaluate_all(
+            "cards => Object.fromEntries(cards.map(c => [c.parentNode.dataset.slot, c.dataset.card]))"
+        )
+
+    async def centre(self, name):
+        box = await self.slot(name).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    async def play(self, line, by=None):
+        moves = int(await self.board.get_attribute("data-moves"))
+        for count, move in enumerate(line, start=moves + 1):
+            await (by or self.clicking)(
+                *(["stock"] if move in ("draw", "recycle") else move.split("+"))
+            )
+            await self.has_moves(count)
+
+    # Each goes by coordinates, so a slot that is covered or off the screen is missed.
+
+    async def clicking(self, *slots):
+        for slot in slots:
+            await self.page.mouse.click(*await self.centre(slot))
+
+    async def tapping(self, *slots):
+        for slot in slots:
+            await self.page.touchscreen.tap(*await self.centre(slot))
+
+    async def dragging(self, first, second=None):
+        await self.page.mouse.move(*await self.centre(first))
+        await self.page.mouse.down()
+        if second:
+            await self.page.mouse.move(*await self.centre(second), steps=3)
+        await self.page.mouse.up()
+
+    async def touch_dragging(self, first, second=None):
+        (x, y), (to_x, to_y) = await self.centre(first), await self.centre(second or first)
+        await self.touch("touchStart", (x, y))
+        for part in (0.4, 0.8, 1) if second else ():
+            await self.touch("touchMove", (x + (to_x - x) * part, y + (to_y - y) * part))
+        await self.touch("touchEnd")
+
+    async def touch(self, kind, *points):
+        fingers = [{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(points)]
+        await self.devtools("Input.dispatchTouchEvent", type=kind, touchPoints=fingers)
+
+    async def devtools(self, method, **parameters):
+        self._devtools = self._devtools or await self.page.context.new_cdp_session(self.page)
+        return await self._devtools.send(method, parameters)

@@ -1,0 +1,78 @@
+import pytest
+from playwright.async_api import expect
+
+from leaderboard import days
+from realtime.database import in_thread
+from tests.support.deals import ORDINARY, QUICK_LINE, greedy_line
+from tests.support.programs import missing
+from tests.support.results import backdate, store_results
+from tests.support.server import ROOT
+
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+PAGES = [
+    *("/daily/", "/daily/2026-01-01/", "/leaderboard/", "/leaderboard/2026-01-01/", "/settings/"),
+    *("/accounts/login/", "/accounts/signup/", "/offline/", "/nothing/", "/play/?deal=XX"),
+]
+
+
+@pytest.fixture(
+    params=[("light", (320, 568), "da"), ("dark", (1280, 720), "en")], ids=lambda p: p[0]
+)
+async def audited(request, new_table):
+    if not AXE.exists():
+        missing("axe-core", "Install Node.js and run: npm ci")
+    theme, size, locale = request.param
+    table = await new_table(size, color_scheme=theme, locale=locale, reduced_motion="reduce")
+    await table.page.add_init_script(path=AXE)
+    return table
+
+
+async def audit(table):
+    result = await table.page.evaluate("tags => axe.run({ runOnly: tags, preload: false })", RULES)
+    found = [(rule["id"], node["html"]) for rule in result["violations"] for node in rule["nodes"]]
+    assert found == [], table.page.url
+    assert result["passes"]
+
+
+async def test_the_pages_break_no_rule(audited):
+    await in_thread(store_results, days.today(), [(70_000, 60)] * 51)
+    for path in PAGES:
+        await audited.page.goto(path)
+        await audit(audited)
+    audited.forgive("status of 40")
+    await audited.page.goto("/accounts/signup/")
+    await audited.enter_account("?", signing_up=True)
+    await audit(audited)
+    await audited.enter_account("Inge", signing_up=True)
+    await audited.page.goto("/accounts/logout/")
+    await audit(audited)
+
+
+async def test_the_board_breaks_no_rule_in_any_state(audited):
+    page = audited.page
+    for path in ("/learn/", "/"):
+        await audited.open(path)
+        await audit(audited)
+    for opener in ('[data-opens="settings"]', '[data-opens="help"]', '[data-do="pause"]'):
+        await page.locator(f".tools {opener}").click()
+        await expect(page.locator("dialog[open], #panel section")).to_be_visible()
+        await audit(audited)
+        await page.keyboard.press("Escape")
+    await audited.deal(ORDINARY)
+    await audited.play(greedy_line(ORDINARY))
+    await audit(audited)
+    await audited.action("hint").click()
+    await expect(page.locator("[data-hint]")).to_be_visible()
+    await audit(audited)
+
+
+async def test_the_result_screen_breaks_no_rule(audited):
+    await in_thread(store_results, days.today(), [(10_000, 60)] * 6)
+    await audited.start_daily()
+    await in_thread(backdate, 60)
+    await audited.open("/daily/")
+    await audited.action("hint").click()
+    await audited.has_moves(1)
+    await audited.play(QUICK_LINE)
+    await audit(audited)

@@ -1,0 +1,153 @@
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, greedy_line
+
+OUT_OF_VIEW = """() => [...document.querySelectorAll("[data-slot], [data-action], .tally, .tools, .masthead > *")]
+    .filter((element) => {
+        const { left, top, right, bottom } = element.getBoundingClientRect();
+        return left < 0 || top < 0 || right > innerWidth + 0.5 || bottom > innerHeight + 0.5;
+    }).map((element) => element.outerHTML.slice(0, 80))"""
+SIZES = [
+    (320, 568),
+    (568, 320),
+    (390, 844),
+    (844, 390),
+    (768, 1024),
+    (700, 700),
+    (1366, 768),
+    (3840, 2160),
+]
+
+
+async def hinted(table):
+    marked = table.board.locator("[data-hint]")
+    return await marked.evaluate_all("all => all.map((e) => e.dataset.slot ?? e.dataset.action)")
+
+
+@pytest.mark.parametrize("locale", ["da", "en"])
+async def test_the_board_fills_every_window_with_all_its_controls_in_view(new_table, locale):
+    table = await new_table(locale=locale)
+    await table.open("/")
+    for width, height in SIZES:
+        await table.page.set_viewport_size({"width": width, "height": height})
+        assert await table.page.evaluate(OUT_OF_VIEW) == [], (width, height)
+        assert await table.page.evaluate("document.documentElement.scrollWidth") <= width
+        spread = await table.page.locator(".spread").bounding_box()
+        assert max(spread["width"] / width, spread["height"] / height) > 0.65, (width, height)
+
+
+async def test_the_front_page_is_playable_at_once_and_a_return_resumes(table):
+    await table.open("/")
+    await expect(table.page.locator("dialog[open]")).to_have_count(0)
+    await table.play(["draw"])
+    cards = await table.cards()
+    await table.open("/")
+    assert await table.cards() == cards
+
+
+async def test_a_new_game_arrives_in_place_and_keeps_full_screen(table):
+    await table.open("/")
+    await table.play(["draw"])
+    cards = await table.cards()
+    await table.page.get_by_role("button", name="Fuld skærm").click()
+    await table.action("new").click()
+    await expect(table.board).to_have_attribute("data-moves", "0")
+    await table.connected()
+    await table.play(["draw"])
+    assert await table.cards() != cards
+    assert await table.page.evaluate("document.fullscreenElement !== null")
+
+
+async def test_a_stuck_player_is_offered_the_rewind_first_and_hints_then_win(table):
+    await table.deal(ORDINARY)
+    await table.play(greedy_line(ORDINARY))
+    offers = [re.compile("^Spol tilbage"), "Start forfra", "Nyt spil"]
+    await expect(table.message.get_by_role("button")).to_have_text(offers)
+    while await table.board.get_attribute("data-status") == "playing":
+        await table.action("hint").click()
+        await expect(table.board.locator("[data-hint]").first).to_be_visible()
+        moves, marks = int(await table.board.get_attribute("data-moves")), await hinted(table)
+        await (table.action("undo").click() if marks == ["undo"] else table.clicking(*marks))
+        await table.has_moves(moves + 1)
+        assert await hinted(table) == []
+    await table.is_won()
+
+
+async def test_a_pause_covers_the_cards_and_stops_the_clock(table):
+    await table.deal(QUICK)
+    await table.play(["draw", "p27"])
+    cards = await table.cards()
+    await table.page.get_by_role("button", name="Pause").click()
+    await expect(table.board).to_have_attribute("data-status", "paused")
+    assert set((await table.cards()).values()) == {"down"}
+    await table.page.keyboard.press("p")
+    await expect(table.board).to_have_attribute("data-status", "playing")
+    assert await table.cards() == cards
+
+
+async def test_settings_show_at_once_and_are_kept(table):
+    await table.deal(ORDINARY)
+    page = table.page
+    await page.get_by_role("button", name="Indstillinger").click()
+    for control in ["Mørkt", "Lotus", "Vis 1, 11", "En farve", "A, J, Q", "venstre", "Skjul uret"]:
+        async with page.expect_response("**/settings/"):
+            await page.get_by_label(control).check()
+    await page.keyboard.press("Escape")
+    for _ in ("at once", "after a reload"):
+        await expect(page.locator("body")).to_have_css("background-color", "rgb(15, 42, 48)")
+        await expect(table.slot("p0").locator(".back")).to_have_css(
+            "background-image", re.compile("lotus")
+        )
+        await expect(table.slot("p23").locator(".face")).to_have_css("color", "rgb(26, 86, 176)")
+        await expect(table.slot("p21").locator(".art-value")).to_be_visible()
+        await expect(table.slot("p21").locator(".art-da")).to_be_hidden()
+        await expect(page.locator("[data-clock]")).to_be_hidden()
+        assert await table.centre("stock") > await table.centre("discard")
+        await page.reload()
+
+
+async def test_sound_is_off_until_asked_for(table):
+    count_notes = "const s = OscillatorNode.prototype.start; window.notes = 0;"
+    await table.page.add_init_script(
+        count_notes + "OscillatorNode.prototype.start = function (t) { notes++; s.call(this, t) }"
+    )
+    await table.deal(QUICK)
+    await table.play(["p27"])
+    assert await table.page.evaluate("notes") == 0
+    await table.page.get_by_role("button", name="Indstillinger").click()
+    await table.page.get_by_label("Lyd").check()
+    await table.page.keyboard.press("Escape")
+    await table.play(["p21+p22"])
+    assert await table.page.evaluate("notes") > 0
+
+
+async def test_a_newcomer_wins_the_guided_game_by_doing_as_it_says(phone):
+    await phone.open("/")
+    await phone.page.get_by_role("link", name="Vis mig hvordan").tap()
+    await phone.page.wait_for_url("**/learn/")
+    await phone.connected()
+    for moves in range(1, 12):
+        await expect(phone.message).not_to_be_empty()
+        marked = phone.board.locator("[data-lesson]")
+        await phone.tapping(*await marked.evaluate_all("all => all.map((e) => e.dataset.slot)"))
+        await phone.has_moves(moves)
+    await phone.is_won()
+
+
+async def test_a_win_is_celebrated_and_leads_to_a_new_game(table):
+    await table.deal(QUICK)
+    await table.play(QUICK_LINE)
+    assert await table.page.locator(".confetti").count() > 0
+    await table.page.locator("#panel").get_by_role("button", name="Nyt spil").click()
+    await expect(table.board).to_have_attribute("data-status", "playing")
+
+
+async def test_the_language_switch_keeps_the_game(table):
+    await table.deal(QUICK)
+    await table.play(["p27"])
+    await table.page.get_by_role("button", name="English").click()
+    await expect(table.action("undo")).to_have_text("Undo", use_inner_text=True)
+    await table.has_moves(1)

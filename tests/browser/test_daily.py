@@ -1,0 +1,87 @@
+import asyncio
+import re
+import time
+from datetime import datetime
+
+from playwright.async_api import expect
+
+from game.solver.hints import winning_line
+from leaderboard import days
+from leaderboard.models import Daily
+from realtime.database import in_thread
+from tests.support.deals import QUICK_LINE, dealt
+from tests.support.results import backdate
+from tests.support.visitors import deal_daily
+
+
+async def test_two_guests_get_the_same_daily_and_one_sees_the_others_win_arrive(new_table):
+    winner, watcher = await new_table(), await new_table(locale="en-GB")
+    await winner.start_daily()
+    started = time.monotonic()
+    await watcher.start_daily()
+    assert await watcher.cards() == await winner.cards()
+    await watcher.page.goto("/leaderboard/")
+    await expect(watcher.page.locator("#playing-now")).to_have_text("1 is playing now")
+    await watcher.page.evaluate("window.neverReloaded = true")
+
+    daily = await in_thread(Daily.objects.get)
+    line = [str(move) for move in winning_line(dealt(daily.deal))]
+    await winner.play(line[:-1], by=winner.dragging)
+    await asyncio.sleep(started + len(line) * 0.2 - time.monotonic())  # Or it would be held back.
+    await winner.play(line[-1:], by=winner.dragging)
+
+    await winner.is_won()
+    own = winner.page.locator('[data-me][data-rank="1"]')
+    row = watcher.page.locator("[data-rank]:not([data-me])")
+    await expect(row).to_have_attribute("data-moves", str(len(line)))
+    await expect(row).to_have_attribute("data-ms", await own.get_attribute("data-ms"))
+    await expect(winner.page.locator("count-down")).to_contain_text(re.compile(r"om \d+:\d\d"))
+    assert await watcher.page.evaluate("window.neverReloaded")
+
+
+async def test_a_guest_signs_up_mid_game_and_finishes_in_a_second_browser(new_table):
+    await in_thread(deal_daily, days.today())
+    laptop, tablet = await new_table(), await new_table()
+    await laptop.start_daily()
+    await laptop.play(QUICK_LINE[:5])
+    await laptop.page.get_by_role("link", name="Log ind").click()
+    await laptop.page.get_by_role("link", name="Opret en konto").click()
+    await laptop.enter_account("Bjørn Ås", signing_up=True)
+    await laptop.connected()
+    await laptop.play(QUICK_LINE[5:8])
+
+    await in_thread(backdate, 60)
+    await tablet.open("/")
+    await tablet.page.get_by_role("link", name="Log ind").click()
+    await tablet.enter_account("BJØRN ÅS", signing_up=False)
+    await tablet.open("/daily/")
+    await tablet.play(QUICK_LINE[8:])
+    await laptop.is_won()
+    await tablet.page.goto("/leaderboard/")
+    await expect(tablet.page.locator("[data-rank]")).to_have_text([re.compile("Bjørn Ås")])
+    await expect(tablet.page.locator("[data-me]")).to_have_attribute("data-moves", "16")
+
+
+async def test_the_browsers_clock_and_zone_change_nothing(new_table):
+    await in_thread(deal_daily, days.today())
+    table = await new_table(timezone_id="Pacific/Kiritimati")
+    await table.page.clock.set_system_time(datetime.fromisoformat("2031-01-01T00:00+00:00"))
+    await table.start_daily()
+    await in_thread(backdate, 120)
+    await table.open("/daily/")
+    await table.page.clock.set_system_time(datetime.fromisoformat("2001-01-01T00:00+00:00"))
+    await table.play(QUICK_LINE)
+    assert 120_000 < int(await table.page.locator("[data-me]").get_attribute("data-ms")) < 240_000
+    left = int(await table.page.locator("count-down").get_attribute("data-left"))
+    assert abs(left - days.ms_until_next()) < 60_000
+    assert (await in_thread(Daily.objects.get)).day == days.today()
+
+
+async def test_logging_out_in_one_tab_takes_the_game_from_the_other(table):
+    await table.page.goto("/accounts/signup/")
+    await table.enter_account("Inge", signing_up=True)
+    await table.start_daily()
+    other = await table.page.context.new_page()
+    await other.goto("/accounts/logout/")
+    await other.get_by_role("button", name="Log ud").click()
+    await expect(table.action("start")).to_be_visible()

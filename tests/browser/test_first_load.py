@@ -1,0 +1,29 @@
+import asyncio
+
+import pytest
+
+SHIFTS = """
+    window.shifted = 0;
+    new PerformanceObserver((list) => list.getEntries().forEach((entry) => { shifted += entry.value }))
+        .observe({ type: "layout-shift", buffered: true });
+"""
+
+
+@pytest.mark.parametrize("size", [(320, 568), (1280, 720)])
+async def test_the_front_page_is_light_self_contained_and_steady(new_table, site, size):
+    table, requests, frames = await new_table(size), [], []
+    table.page.on("request", lambda request: requests.append(request))
+    table.page.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f))
+    )
+    await table.page.add_init_script(SHIFTS)
+    await table.open("/")
+    await table.page.wait_for_load_state("networkidle")
+    sizes = await asyncio.gather(*(request.sizes() for request in requests))
+    sent = sum(each["responseBodySize"] + each["responseHeadersSize"] for each in sizes)
+    assert 30_000 < sent + len("".join(frames)) <= 100_000
+    assert all(request.url.startswith(site.url) for request in requests)
+    assert await table.page.evaluate("shifted") == 0
+    policy = await (await requests[0].response()).header_value("content-security-policy")
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy

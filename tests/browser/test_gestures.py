@@ -1,0 +1,117 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.wire import Wire
+from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK
+
+IS_UNMOVED = "scrollX === 0 && scrollY === 0 && visualViewport.scale === 1"
+
+
+@pytest.mark.parametrize(
+    ("size", "gesture"),
+    [((320, 568), "touch_dragging"), ((320, 568), "tapping"), ((568, 320), "tapping")],
+)
+async def test_a_whole_game_is_won_by_touch_with_no_scrolling(new_table, size, gesture):
+    phone = await new_table(size, has_touch=True, is_mobile=True)
+    await phone.deal(ORDINARY)
+    await phone.open("/")  # The page that could scroll.
+    await phone.play(ORDINARY_LINE, by=getattr(phone, gesture))
+    await phone.is_won()
+    assert await phone.page.evaluate(IS_UNMOVED)
+
+
+async def test_either_card_can_be_dragged_and_the_drop_is_forgiving(table):
+    await table.deal(QUICK)
+    await table.dragging("p22", "p21")
+    await table.has_moves(1)
+    await table.page.mouse.move(*await table.centre("p23"))
+    await table.page.mouse.down()
+    x, y = await table.centre("p24")
+    await table.page.mouse.move(x + 60, y - 100)
+    await table.page.mouse.up()
+    await table.has_moves(2)
+
+
+async def test_a_card_dropped_on_nothing_goes_back(table):
+    await table.deal(QUICK)
+    await table.dragging("p21", "p0")
+    await expect(table.page.locator(".ghost")).to_have_count(0)
+    await expect(table.slot("p21").locator(".card")).to_have_css("opacity", "1")
+    await table.play(["p27"])
+
+
+async def test_a_wrong_pair_says_why_and_the_second_card_stays_picked(table):
+    await table.deal(QUICK)
+    await table.clicking("p21", "p26")
+    await expect(table.message).to_contain_text("5 + 9 = 14")
+    await table.clicking("p25")
+    await table.has_moves(1)
+
+
+async def test_a_three_pixel_wobble_is_a_tap(table):
+    await table.deal(QUICK)
+    x, y = await table.centre("p27")
+    await table.page.mouse.move(x, y)
+    await table.page.mouse.down()
+    await table.page.mouse.move(x + 3, y + 3)
+    await table.page.mouse.up()
+    await table.has_moves(1)
+
+
+async def test_a_drop_lands_after_the_whole_board_is_swapped_mid_drag(phone):
+    await phone.deal(QUICK)
+    await phone.touch("touchStart", await phone.centre("p21"))
+    await phone.touch("touchMove", await phone.centre("p10"))
+    dragged = await phone.slot("p21").locator("[data-card]").element_handle()
+    await phone.page.evaluate("dispatchEvent(new Event('online'))")  # Reconnects.
+    await dragged.wait_for_element_state("hidden")
+    await phone.connected()
+    await phone.touch("touchMove", await phone.centre("p22"))
+    await phone.touch("touchEnd")
+    await phone.has_moves(1)
+
+
+async def test_ten_quick_taps_are_ten_draws_and_pinching_still_zooms(phone):
+    await phone.deal(ORDINARY)
+    x, y = await phone.centre("stock")
+    for _ in range(10):
+        await phone.page.touchscreen.tap(x, y)
+    await phone.has_moves(10)
+    assert await phone.page.evaluate(IS_UNMOVED)
+    x, y = await phone.centre("p24")
+    await phone.touch("touchStart", (x - 20, y), (x + 20, y))
+    for spread in range(30, 130, 10):
+        await phone.touch("touchMove", (x - spread, y), (x + spread, y))
+    await phone.touch("touchEnd")
+    assert await phone.page.evaluate("visualViewport.scale") > 1.5
+    await phone.has_moves(10)
+
+
+async def test_a_pen_plays_too(table):
+    await table.deal(QUICK)
+    for kind, slot in (("mousePressed", "p21"), ("mouseMoved", "p22"), ("mouseReleased", "p22")):
+        x, y = await table.centre(slot)
+        pen = {"pointerType": "pen", "button": "left", "clickCount": 1}
+        await table.devtools("Input.dispatchMouseEvent", type=kind, x=x, y=y, **pen)
+    await table.has_moves(1)
+
+
+async def test_feedback_comes_with_the_gesture_and_the_facts_with_the_answer(table):
+    wire = await Wire().attach(table)
+    await table.deal(QUICK)
+    wire.is_dead = True
+    seen = await table.page.evaluate("""() => {
+        for (const slot of ["p21", "p22", "stock"]) document.querySelector(`[data-slot=${slot}]`).click();
+        const moving = (selector) => [...document.querySelectorAll(selector)]
+            .filter((card) => card.getAnimations().length).length;
+        return [moving(".landing .card"), moving("[data-slot=w] .back"), board.dataset.moves];
+    }""")
+    assert seen == [2, 1, "0"]
+    assert (await table.cards())["p21"] == "5C"
+
+
+async def test_nothing_moves_for_someone_who_asks_for_less_motion(new_table):
+    table = await new_table(reduced_motion="reduce")
+    await table.deal(QUICK)
+    await table.play(["p21+p22", "draw"])
+    assert await table.page.evaluate("document.getAnimations().length") == 0

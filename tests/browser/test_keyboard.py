@@ -1,0 +1,80 @@
+from playwright.async_api import expect
+
+from game.engine.cards import CARDS_BY_CODE
+from game.words import card_name
+from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK
+
+FOCUSED = "document.activeElement.dataset.slot"
+
+
+async def reach(table, slot, key):
+    for _ in range(10):
+        if await table.page.evaluate(FOCUSED) == slot:
+            return
+        await table.page.keyboard.press(key)
+    raise AssertionError(f"{key} never reaches {slot}")
+
+
+async def test_a_game_is_won_by_keyboard_alone_with_each_turned_card_announced(new_table):
+    table = await new_table(locale="en")
+    await table.deal(ORDINARY)
+
+    async def typing(*slots):
+        if slots == ("stock",):
+            return await table.page.keyboard.press("d")
+        for slot in slots:
+            await reach(table, slot, "ArrowRight")
+            await table.page.keyboard.press("Enter")
+        return None
+
+    for move in ORDINARY_LINE:
+        before = await table.cards()
+        await table.play([move], by=typing)
+        spoken = await table.page.locator("#announcer").text_content()
+        assert spoken
+        for slot, card in (await table.cards()).items():
+            if card not in ("down", before.get(slot)) and slot != "discard" and move != "w+p0":
+                assert card_name(CARDS_BY_CODE[card]) in spoken
+        assert await table.page.evaluate("document.activeElement.closest('#board') !== null")
+    await expect(table.page.get_by_role("region", name="It came out!")).to_be_focused()
+
+
+async def test_tab_visits_the_usable_cards_and_no_others(table):
+    await table.deal(QUICK)
+    visited = []
+    for _ in range(8):
+        await table.page.keyboard.press("Tab")
+        visited.append(await table.page.evaluate(FOCUSED))
+    assert visited == ["stock", *(f"p{place}" for place in range(21, 28))]
+    await expect(table.slot("p27")).to_have_accessible_name("klør konge , række 7, plads 7")
+
+
+async def test_the_focus_survives_a_swap_and_moves_to_a_neighbour_when_its_card_goes(table):
+    await table.deal(QUICK)
+    await reach(table, "p27", "ArrowLeft")
+    await table.page.keyboard.press("v")
+    await table.has_moves(1)
+    await expect(table.slot("p27")).to_be_focused()
+    await table.page.keyboard.press("Enter")
+    await table.has_moves(2)
+    await expect(table.slot("p26")).to_be_focused()
+    await table.page.keyboard.press("ArrowUp")
+    await expect(table.slot("w")).to_be_focused()
+
+
+async def test_the_keys_listed_under_the_question_mark_work(table):
+    await table.deal(QUICK)
+    await table.page.keyboard.press("?")
+    listed = await table.page.locator("#help[open] kbd").all_text_contents()
+    await table.page.keyboard.press("Escape")
+    for moves, (key, said) in enumerate(
+        [("V", "På stakken: klør es."), ("F", "Fortrudt."), ("O", "Gjort om.")], start=1
+    ):
+        assert key in listed
+        await table.page.keyboard.press(key.lower())
+        await table.has_moves(moves)
+        await expect(table.page.locator("#announcer")).to_contain_text(said)
+    await table.page.keyboard.press("t")
+    await expect(
+        table.slot("w").or_(table.slot("p27")).and_(table.page.locator("[data-hint]"))
+    ).to_have_count(1)

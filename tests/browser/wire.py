@@ -1,0 +1,35 @@
+"""A bad connection between a page and the real server."""
+
+import asyncio
+
+
+class Wire:
+    def __init__(self, one_way_s=0):
+        self.one_way_s = one_way_s
+        self.connects = 0
+        self.lose_up = self.lose_down = 0  # How many of the next frames vanish.
+        self.is_dead = False  # Nothing gets through, and nothing closes.
+        self._generation = 0
+
+    async def attach(self, table):
+        await table.page.route_web_socket("**/ws/{game,start}/**", self._connect)
+        return self
+
+    def strand_open_sockets(self):
+        """As after a sleep: they look open for ever, while new ones work."""
+        self._generation += 1
+
+    def _connect(self, page):
+        self.connects += 1
+        server, generation = page.connect_to_server(), self._generation
+
+        def carry(destination, losses, message):
+            if self.is_dead or generation != self._generation:
+                return
+            if getattr(self, losses) and message != "ping":
+                setattr(self, losses, getattr(self, losses) - 1)
+                return
+            asyncio.get_running_loop().call_later(self.one_way_s, destination.send, message)
+
+        page.on_message(lambda message: carry(server, "lose_up", message))
+        server.on_message(lambda message: carry(page, "lose_down", message))

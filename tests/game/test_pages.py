@@ -1,0 +1,87 @@
+import pytest
+
+from game import guide
+from game.engine.view import View
+from game.models import Game
+from game.solver.verdict import can_win
+from players.models import Player
+from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, dealt
+from tests.support.markup import cards_in, text_of
+from tests.support.visitors import play
+
+
+def new_deals(guest, count):
+    for _ in range(count):
+        guest.post("/play/new/")
+    return list(Game.objects.values_list("deal", flat=True))
+
+
+@pytest.mark.parametrize("path", ["/", "/daily/", "/leaderboard/", "/learn/", "/settings/"])
+def test_fetching_a_page_stores_nothing(guest, path):
+    guest.page(path)
+    assert not Game.objects.exists()
+    assert not Player.objects.exists()
+
+
+def test_a_typed_deal_starts_a_game_whose_address_holds_no_card(guest):
+    response = guest.get("/play/", {"deal": ORDINARY})
+    assert response.url == f"/play/{Game.objects.get(deal=ORDINARY).key}/"
+    assert cards_in(guest.page(response.url)) == ORDINARY.split()[21:28]
+
+
+@pytest.mark.parametrize(
+    ("deal", "fault"),
+    [
+        (ORDINARY.replace("QH", "<b>"), "Card number 3, “<b>”, is not a card."),
+        (ORDINARY.replace("QH", "JS"), "JS is there twice, as card number 1 and number 3."),
+        (ORDINARY.replace("QH", ""), "1 card is missing: QH."),
+        ("", "52 cards are missing"),
+    ],
+)
+def test_a_bad_deal_names_the_card_and_keeps_what_was_typed(guest, deal, fault):
+    response = guest.get("/play/", {"deal": deal})
+    assert response.status_code == 400
+    assert fault in text_of(response.text)
+    assert " ".join(deal.split()) in text_of(response.text)
+    assert not Game.objects.exists()
+
+
+def test_the_front_page_resumes_the_game_until_it_is_won(guest):
+    game = guest.game_at(f"/play/?deal={QUICK}")
+    play(game, *QUICK_LINE[:3])
+    assert 'data-moves="3"' in guest.page("/")
+    play(game, *QUICK_LINE[3:])
+    assert 'data-socket="/ws/start/free/"' in guest.page("/")
+
+
+def test_a_slip_on_new_game_can_be_taken_back(guest):
+    game = guest.game_at(f"/play/?deal={QUICK}")
+    play(game, "draw")
+    fragment = guest.post("/play/new/", headers={"hx-request": "true"}).text
+    assert guest.game_at("/") != game
+    assert f"/play/{game.key}/resume/" in fragment
+    guest.post(f"/play/{game.key}/resume/")
+    assert guest.game_at("/") == game
+
+
+def test_free_play_deals_winnable_games(guest):
+    deals = new_deals(guest, 40)
+    assert len(set(deals)) == 40
+    assert all(can_win(dealt(deal)) for deal in deals)
+
+
+def test_a_pure_shuffle_deals_others_too(guest):
+    guest.post("/settings/", {"theme": "auto", "back": "dunes", "pure_shuffle": "on"})
+    # All sixty are winnable less than once in ten thousand million runs.
+    assert not all(can_win(dealt(deal)) for deal in new_deals(guest, 60))
+
+
+def test_the_guide_teaches_pair_king_draw_and_recycle_and_ends_in_a_win():
+    state, taught = Game(deal=guide.DEAL, opening=guide.OPENING).first_state(), []
+    first = View.of(state, 0)
+    assert (first.left, first.stock_count) == (guide.FIRST_VIEW.left, guide.FIRST_VIEW.stock_count)
+    while lesson := guide.Guide().lesson(View.of(state, 0)):
+        taught.append(str(lesson.move))
+        state = state.after(lesson.move, 0)
+    assert " ".join(taught) == "p3+p4 p1 draw draw draw w+p5 recycle draw w+p2 draw w+p0"
+    assert state.position.is_won

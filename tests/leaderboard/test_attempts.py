@@ -1,0 +1,90 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from game.models import Game, LogRow
+from game.solver.verdict import can_win
+from leaderboard.daily import DailyMode
+from leaderboard.models import Attempt, Daily
+from tests.support.deals import QUICK_LINE, dealt
+from tests.support.visitors import Visitor, play
+
+DAY = "2026-06-10"
+
+
+def test_the_daily_is_winnable_and_does_not_follow_from_the_date(guest, clock):
+    deals = set()
+    for _ in range(12):
+        guest.post(f"/daily/{DAY}/start/")
+        deals.add(Daily.objects.get().deal)
+        Game.objects.all().delete()
+        Daily.objects.all().delete()
+    assert len(deals) == 12
+    assert all(can_win(dealt(deal)) for deal in deals)
+
+
+def test_simultaneous_first_visitors_get_one_daily(new_bot):
+    with ThreadPoolExecutor(8) as threads:
+        boards = list(threads.map(lambda bot: bot.start_daily(), [new_bot() for _ in range(8)]))
+    assert all(board.cards == boards[0].cards for board in boards)
+    assert (Daily.objects.count(), Attempt.objects.count()) == (1, 8)
+
+
+def test_the_start_screen_says_that_the_clock_never_stops(guest):
+    assert "the clock never stops" in guest.reads("/daily/")
+
+
+def test_start_again_and_a_new_free_game_leave_the_one_attempt_waiting(guest, clock):
+    game = guest.start(DAY)
+    play(game, "draw")
+    clock.shift(30)
+    guest.post("/play/new/")
+    assert guest.game_at("/") != game
+    assert guest.start(DAY) == game
+    assert '"moves":1,"ms":30000' in guest.page("/daily/")
+
+
+def test_a_won_daily_cannot_be_started_again(guest, clock):
+    game = guest.win(DAY, clock).game
+    assert guest.start(DAY) == game
+    assert 'data-status="won"' in guest.page("/daily/")
+
+
+def test_penalties_survive_reload_restart_and_a_change_of_device(guest, clock):
+    guest.sign_up("Inge")
+    play(guest.start(DAY), "hint", "restart")
+    tablet = Visitor()
+    tablet.log_in("Inge")
+    clock.shift(40)
+    play(tablet.game_at("/daily/"), "hint", *QUICK_LINE)
+    (row,) = guest.standings()
+    assert (row.ms, row.moves) == (40_000 + 20_000, 16 + 2)
+    assert 'aria-label="Hints: 1"' in guest.page("/leaderboard/")
+    assert 'aria-label="Undos: 1"' in guest.page("/leaderboard/")
+
+
+def test_a_scripted_two_second_win_is_held_back_and_told_why(guest, clock):
+    result = guest.win(DAY, clock, seconds=2).result()
+    assert guest.standings() == []
+    assert "under 0.2 seconds a move" in result
+    assert "under 0.2 seconds a move" in guest.reads("/leaderboard/")
+    assert "Your streak: 1 day" in guest.reads("/daily/")
+
+
+def test_a_fast_human_win_is_kept(guest, clock):
+    guest.win(DAY, clock, seconds=16 * 0.3)
+    assert [row.ms for row in guest.standings()] == [4800]
+
+
+def test_hints_cannot_pad_a_scripted_win(guest, clock):
+    play(guest.start(DAY), "hint", *QUICK_LINE)
+    assert guest.standings() == []
+
+
+def test_a_win_and_its_result_commit_together(guest, clock, monkeypatch):
+    game = guest.start(DAY)
+    play(game, *QUICK_LINE[:-1])
+    monkeypatch.setattr(DailyMode, "record_win", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        play(game, QUICK_LINE[-1])
+    assert (LogRow.objects.count(), Game.objects.get().won_at) == (15, None)

@@ -1,0 +1,105 @@
+import re
+
+import pytest
+
+from leaderboard import days
+from leaderboard.models import Attempt, Daily
+from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.markup import cards_in
+from tests.support.visitors import Visitor, copenhagen, deal_daily, play
+
+HOUR_MS = 3_600_000
+
+
+@pytest.mark.parametrize(
+    ("before", "day", "after", "hours"),
+    [
+        ("2026-03-28", "2026-03-29", "2026-03-30", 23),
+        ("2026-10-24", "2026-10-25", "2026-10-26", 25),
+    ],
+)
+def test_the_day_turns_at_copenhagen_midnight_when_the_clocks_change(
+    guest, clock, before, day, after, hours
+):
+    clock.move_to(copenhagen(f"{before} 23:58"))
+    guest.win(before, clock)
+    assert days.ms_until_next() == 60_000
+    clock.move_to(copenhagen(f"{day} 00:00"))
+    assert days.ms_until_next() == hours * HOUR_MS
+    guest.win(day, clock)
+    left = int(re.search(r'data-left="(\d+)"', guest.page("/daily/"))[1])
+    assert left == hours * HOUR_MS - 60_000
+    clock.shift(left / 1000 - 1)
+    assert str(days.today()) == day
+    clock.shift(1)
+    assert f"/daily/{after}/start/" in guest.page("/daily/")
+    assert "Your streak: 2 days" in guest.reads("/daily/")
+
+
+def test_a_game_across_midnight_counts_for_the_day_it_began(guest, clock):
+    clock.move_to(copenhagen("2026-06-10 23:59"))
+    game = guest.start("2026-06-10")
+    clock.move_to(copenhagen("2026-06-11 00:01"))
+    assert guest.game_at("/daily/") == game
+    assert 'href="/daily/2026-06-11/"' in guest.page("/daily/")
+    play(game, *QUICK_LINE)
+    assert [row.ms for row in guest.standings("/leaderboard/2026-06-10/")] == [120_000]
+    assert guest.standings() == []
+    assert guest.start("2026-06-11") != game
+
+
+@pytest.mark.parametrize(("moment", "is_ranked"), [("00:59:59", True), ("01:00:00", False)])
+def test_a_day_closes_at_one(guest, clock, moment, is_ranked):
+    game = guest.start("2026-06-10")
+    clock.move_to(copenhagen(f"2026-06-11 {moment}"))
+    result = play(game, *QUICK_LINE).result()
+    assert bool(guest.standings("/leaderboard/2026-06-10/")) is is_ranked
+    assert ("the day had closed" in result) is not is_ranked
+    assert ("Your streak" in result) is is_ranked
+
+
+def test_a_stale_start_screen_leads_to_todays_and_starts_no_clock(guest, clock):
+    guest.page("/daily/")
+    clock.move_to(copenhagen("2026-06-11 00:10"))
+    response = guest.post("/daily/2026-06-10/start/", follow=True)
+    assert "/daily/2026-06-11/start/" in response.text
+    assert not Attempt.objects.exists()
+
+
+@pytest.mark.parametrize("day", ["2026-06-11", "2099-01-01", "2026-02-30", "0001-01-01", "today"])
+def test_a_future_or_impossible_date_is_a_404(guest, clock, day):
+    assert guest.get(f"/daily/{day}/").status_code == 404
+    assert guest.get(f"/leaderboard/{day}/").status_code == 404
+    assert guest.post(f"/daily/{day}/start/").status_code == 404
+    assert not Daily.objects.exists()
+
+
+@pytest.mark.parametrize("moment", ["2026-06-10 12:00", "2026-06-11 00:59"])
+def test_nothing_shows_a_deal_before_its_day_has_closed(guest, clock, moment):
+    Visitor().win("2026-06-10", clock)
+    clock.move_to(copenhagen(moment))
+    pages = [
+        guest.page(path) for path in ("/daily/", "/daily/2026-06-10/", "/leaderboard/2026-06-10/")
+    ]
+    pages.append(guest.post("/daily/2026-06-10/archive/", follow=True).text)
+    assert cards_in("".join(pages)) == []
+    assert Attempt.objects.count() == 1
+
+
+def test_a_closed_day_is_played_unranked(guest, clock):
+    deal_daily("2026-06-09")
+    assert 'data-action="start"' in guest.page("/daily/2026-06-09/")
+    game = guest.game_at(guest.post("/daily/2026-06-09/archive/").url)
+    assert (game.deal, guest.game_at("/daily/2026-06-09/")) == (QUICK, game)
+    play(game, "pause", "resume", "draw")
+    clock.shift(60)
+    assert "just for fun" in play(game, *QUICK_LINE).result()
+    assert guest.standings("/leaderboard/2026-06-09/") == []
+
+
+def test_a_missed_day_ends_the_streak_once_it_has_closed(guest, clock):
+    guest.win("2026-06-10", clock)
+    clock.move_to(copenhagen("2026-06-12 00:59"))
+    assert "Your streak: 1 day" in guest.reads("/daily/")
+    clock.move_to(copenhagen("2026-06-12 01:00"))
+    assert "Your streak" not in guest.reads("/daily/")

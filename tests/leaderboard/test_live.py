@@ -1,0 +1,52 @@
+from leaderboard import days
+from tests.support.deals import QUICK_LINE
+from tests.support.markup import listed
+from tests.support.results import store_results, win_in
+from tests.support.visitors import deal_daily
+
+
+def rows(watcher):
+    return listed(watcher.regions.get("standings", ""))
+
+
+def test_a_result_reaches_every_watcher_with_their_own_row_marked(new_bot):
+    first, second = new_bot(), new_bot()
+    win_in(first, 90)
+    own, stranger = first.watch(), new_bot().watch()
+    win_in(second, 30)
+    for watcher in (own, stranger):
+        watcher.until(lambda watcher=watcher: len(rows(watcher)) == 2)
+    assert [row.is_own for row in rows(own)] == [False, True]
+    assert [row.is_own for row in rows(stranger)] == [False, False]
+
+
+def test_an_own_row_on_another_page_follows_the_results(new_bot):
+    store_results(days.today(), [(10_000, 50)] * 60)
+    slow = new_bot()
+    win_in(slow, 900)
+    watcher = slow.watch()
+    watcher.until(lambda: rows(watcher))
+    assert rows(watcher)[-1].rank == 61
+    win_in(new_bot(), 300)
+    watcher.until(lambda: rows(watcher)[-1].rank == 62)
+
+
+def test_the_number_playing_counts_players_not_tabs_and_falls_when_they_win_or_leave(new_bot):
+    deal_daily(days.today())
+    watcher, first, second = new_bot().watch(), new_bot(), new_bot()
+    board = first.start_daily()
+    first.sit(board.path)
+    second.start_daily()
+    watcher.until(lambda: watcher.text("playing-now") == "2 are playing now")
+    second.close()
+    watcher.until(lambda: watcher.text("playing-now") == "1 is playing now")
+    board.play(*QUICK_LINE)
+    watcher.until(lambda: watcher.text("playing-now") == "0 are playing now")
+
+
+def test_a_new_name_reaches_the_watchers(new_bot):
+    winner, watcher = new_bot(), new_bot().watch()
+    win_in(winner, 60)
+    watcher.until(lambda: rows(watcher))
+    winner.sign_up("Åse")
+    watcher.until(lambda: [row.name for row in rows(watcher)] == ["Åse"])

@@ -1,0 +1,70 @@
+import random
+from datetime import date
+
+import pytest
+
+from leaderboard.standings import Listing, Order
+from players.models import Player
+from tests.support.results import store_results
+
+DAY = "2026-06-10"
+
+
+def names(rows):
+    return [int(row.name.split()[-1]) for row in rows]
+
+
+def test_the_order_is_time_then_moves_then_who_finished_first(guest, clock):
+    store_results(DAY, [(9000, 50), (8000, 70), (8000, 60), (8000, 60), (9500, 50)])
+    assert names(guest.standings()) == [2, 3, 1, 0, 4]
+    assert names(guest.standings("/leaderboard/?by=moves")) == [0, 4, 2, 3, 1]
+
+
+@pytest.mark.parametrize("order", Order)
+@pytest.mark.parametrize("viewers", [3, 40])
+def test_a_players_own_rank_is_their_place_on_the_list(db, order, viewers):
+    chance = random.Random(1)
+    store_results(DAY, [(chance.randrange(3), chance.randrange(3)) for _ in range(45)])
+    listing = Listing(date.fromisoformat(DAY), order)
+    chosen = {row.attempt.player_id: row for row in chance.sample(listing.rows(), viewers)}
+    assert listing.rows_of(chosen) == chosen
+
+
+def test_number_5000_sees_their_row_at_once(guest, clock):
+    store_results(DAY, [(10_000 + number, 50) for number in range(4999)])
+    result = guest.win(DAY, clock).result()
+    *others, own = guest.standings()
+    assert (len(others), own.rank, own.is_own) == (50, 5000, True)
+    assert '<dd id="own-rank">5000</dd>' in result
+    assert [row.rank for row in guest.standings("/leaderboard/?page=100")] == [*range(4951, 5001)]
+
+
+def test_the_own_row_is_shown_above_a_later_page(guest, clock):
+    store_results(DAY, [(100_000 + number, 50) for number in range(60)])
+    guest.win(DAY, clock)
+    assert [row.rank for row in guest.standings("/leaderboard/?page=2")] == [1, *range(51, 62)]
+
+
+@pytest.mark.parametrize("query", ["page=0", "page=-1", "page=x", "page=²", "page=9", "by=luck"])
+def test_a_senseless_page_or_order_still_shows_the_list(guest, clock, query):
+    store_results(DAY, [(9000, 50)])
+    assert names(guest.standings(f"/leaderboard/?{query}")) == [0]
+
+
+def test_each_day_has_its_own_list(guest, clock):
+    store_results("2026-06-01", [(9000, 50)])
+    assert guest.standings() == []
+    assert names(guest.standings("/leaderboard/2026-06-01/")) == [0]
+
+
+def test_the_number_of_queries_does_not_grow_with_the_rows(guest, clock, django_assert_num_queries):
+    store_results(DAY, [(9000, 50)] * 50)
+    with django_assert_num_queries(3):
+        guest.page("/leaderboard/")
+
+
+def test_a_name_stays_text(guest, clock):
+    store_results(DAY, [(9000, 50)])
+    Player.objects.update(name="<!--rows--><img src=x>")
+    assert [row.name for row in guest.standings()] == ["<!--rows--><img src=x>"]
+    assert "<img src=x>" not in guest.page("/leaderboard/")

@@ -1,0 +1,17 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["PYRAMIDE_DATA_DIR"] = tempfile.mkdtemp(prefix="pyramidekabale-tests-")
+atexit.register(shutil.rmtree, os.environ["PYRAMIDE_DATA_DIR"], ignore_errors=True)
+os.environ.pop("DATABASE_URL", None)  # Never a developer's real site.
+os.environ.pop("REDIS_URL", None)
+
+from pyramide_site.settings import *  # noqa: F403
+from pyramide_site.settings import DATA_DIR, DATABASES
+
+# A file, so that the daphne process which the tests start can share it.
+DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

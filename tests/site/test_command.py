@@ -1,0 +1,36 @@
+import stat
+
+import pytest
+
+from tests.support.server import run_command
+
+
+def test_the_first_start_makes_a_private_secret_key(site):
+    assert stat.S_IMODE((site.folder / "secret_key").stat().st_mode) == 0o600
+
+
+def test_health_checks_answer_and_set_no_cookie(bot):
+    assert [bot.get(path).text for path in ("/healthz", "/readyz")] == ["ok\n", "ok\n"]
+    assert not bot.http.cookies
+
+
+def test_a_port_in_use_names_the_fix(site, tmp_path):
+    result = run_command(tmp_path, "serve", "--port", site.port)
+    assert result.returncode == 1
+    assert b"Choose another --host or --port" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "fix"),
+    [
+        ("PYRAMIDE_TIME_ZONE", "Danmark", "Europe/Copenhagen"),
+        ("PYRAMIDE_DEBUG", "maybe", "1 or 0"),
+        ("DATABASE_URL", "mysql://db/x", "postgres://"),
+        ("DATABASE_URL", "nonsense", "postgres://"),
+    ],
+)
+def test_a_bad_setting_stops_the_start_and_names_the_fix(tmp_path, name, value, fix):
+    result = run_command(tmp_path, "serve", "--port", 0, **{name: value})
+    message = result.stderr.decode()
+    assert result.returncode == 1
+    assert (name in message, fix in message, "Traceback" in message) == (True, True, False)

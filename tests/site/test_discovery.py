@@ -1,0 +1,40 @@
+import re
+
+from django.test import Client
+
+from game import views
+
+
+def test_the_sitemap_and_robots_lead_to_pages_with_titles_and_descriptions(bot):
+    sitemap = re.search(r"Sitemap: (\S+)", bot.get("/robots.txt").text)[1]
+    addresses = re.findall(r"<loc>(.*?)</loc>", bot.http.get(sitemap).text)
+    pages = [bot.http.get(address).text for address in addresses]
+    titles = {re.search(r"<title>(.*Pyramidekabale.*)</title>", page)[1] for page in pages}
+    descriptions = {re.search(r'name="description" content="(.+?)"', page)[1] for page in pages}
+    assert len(titles) == len(descriptions) == len(pages) == 4
+    preview = re.search(r'property="og:image" content="(.+?)"', pages[0])[1]
+    assert bot.http.get(preview).headers["content-type"] == "image/png"
+
+
+def test_the_manifests_icons_are_served_and_cached_for_good(bot):
+    icons = [bot.get(icon["src"]) for icon in bot.get("/manifest.webmanifest").json()["icons"]]
+    assert len(icons) == 3
+    assert all("immutable" in icon.headers["cache-control"] for icon in icons)
+
+
+def test_a_missing_page_is_styled(guest):
+    response = guest.get("/nothing/")
+    assert (response.status_code, "Nothing here but sand" in response.text) == (404, True)
+
+
+def test_a_crash_is_styled_without_the_database(db, monkeypatch, django_assert_num_queries):
+    monkeypatch.setattr(views, "visitor_of", lambda request: 1 / 0)
+    with django_assert_num_queries(0):
+        response = Client(raise_request_exception=False).get("/")
+    assert (response.status_code, "Noget gik galt hos os" in response.text) == (500, True)
+
+
+def test_a_form_without_its_token_is_refused_in_plain_words(db):
+    response = Client(enforce_csrf_checks=True).post("/play/new/")
+    assert (response.status_code, "Siden var udløbet" in response.text) == (403, True)
+    assert "guest" not in response.cookies

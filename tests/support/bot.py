@@ -1,0 +1,136 @@
+"""A scripted player who does what a browser does, over real HTTP and real websockets."""
+
+import json
+import re
+import secrets
+from contextlib import ExitStack
+
+import httpx
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from tests.support.markup import socket_path, text_of
+from tests.support.waiting import PATIENCE_S
+
+PASSWORD = "rødgrød med fløde"
+_REGION = re.compile(r'<div id="([\w-]+)" hx-swap-oob="innerHTML">')
+
+
+class Bot:
+    def __init__(self, server):
+        self.server = server
+        self.http = httpx.Client(
+            headers={"Accept-Language": "en"}, follow_redirects=True, trust_env=False, timeout=30
+        )
+        self._sockets = ExitStack()
+
+    def close(self):
+        self._sockets.close()
+        self.http.close()
+
+    def get(self, path, **query):
+        return self.http.get(self.server.url + path, params=query or None)
+
+    def post(self, path, **fields):
+        if "csrftoken" not in self.http.cookies:
+            self.get("/settings/")
+        token = {"csrfmiddlewaretoken": self.http.cookies["csrftoken"]}
+        return self.http.post(self.server.url + path, data=fields | token)
+
+    def sign_up(self, name):
+        return self.post("/accounts/signup/", username=name, password1=PASSWORD, password2=PASSWORD)
+
+    def log_in(self, name):
+        return self.post("/accounts/login/", login=name, password=PASSWORD)
+
+    def connect(self, path, origin=None):
+        cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
+        socket = connect(
+            self.server.url.replace("http", "ws") + path,
+            origin=origin or self.server.url,
+            additional_headers={"Cookie": cookies},
+            proxy=None,
+            max_queue=None,
+        )
+        return Socket(self._sockets.enter_context(socket))
+
+    def sit(self, path, page=None):
+        page = page or secrets.token_hex(8)
+        return Board(self.connect(f"{path}?lang=en&page={page}").raw, path, page)
+
+    def deal(self, deal):
+        return self.sit(socket_path(self.get("/play/", deal=deal).text))
+
+    def start_daily(self):
+        action = re.search(r'action="(/daily/[\d-]+/start/)"', self.get("/daily/").text)[1]
+        return self.sit(socket_path(self.post(action).text))
+
+    def watch(self, path="/leaderboard/"):
+        return self.connect(socket_path(self.get(path).text) + "&lang=en")
+
+
+class Socket:
+    """Keeps the regions as the page would have them after each swap."""
+
+    def __init__(self, raw):
+        self.raw = raw
+        self.frames = []
+        self.regions = {}
+
+    def receive(self):
+        frame = self.raw.recv(PATIENCE_S)
+        self.frames.append(frame)
+        _, *parts = _REGION.split(frame)
+        for region, markup in zip(parts[::2], parts[1::2], strict=True):
+            self.regions[region] = markup.removesuffix("</div>")
+        return frame
+
+    def until(self, condition):
+        while not condition():
+            self.receive()
+
+    def text(self, region):
+        return text_of(self.regions.get(region, ""))
+
+    def close_code(self):
+        with pytest.raises(ConnectionClosed) as closed:
+            self.until(lambda: False)
+        return closed.value.rcvd.code if closed.value.rcvd else 1006
+
+
+class Board(Socket):
+    def __init__(self, raw, path, page):
+        super().__init__(raw)
+        self.path, self.page = path, page
+        self.receive()
+        self.counter = self.status["acked"]
+
+    @property
+    def status(self):
+        return json.loads(re.match(r"<i .*?data-json='(.*?)'>", self.frames[-1])[1])
+
+    @property
+    def cards(self):
+        """By slot, as `data-card` has them."""
+        found = {
+            region.removeprefix("slot-"): re.search(r'data-card="(\w+)"', markup)
+            for region, markup in self.regions.items()
+            if region.startswith("slot-")
+        }
+        return {slot: match[1] for slot, match in found.items() if match}
+
+    def message(self, move, counter):
+        cards = " ".join(self.cards.get(slot, "") for slot in move.split("+"))
+        return json.dumps({"n": counter, "do": move, "cards": cards})
+
+    def send(self, text):
+        self.raw.send(text)
+        return self.receive()
+
+    def play(self, *moves):
+        for move in moves:
+            self.counter += 1
+            self.raw.send(self.message(move, self.counter))
+            self.until(lambda: self.status["acked"] >= self.counter)
+        return self

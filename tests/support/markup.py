@@ -1,0 +1,38 @@
+"""Reading the site's HTML by the names that outside scripts use."""
+
+import html
+import re
+from typing import NamedTuple
+
+
+class ListedRow(NamedTuple):
+    rank: int
+    ms: int
+    moves: int
+    name: str
+    is_own: bool
+
+
+def listed(page):
+    rows = re.findall(
+        r'<tr data-rank="(\d+)" data-ms="(\d+)" data-moves="(\d+)"( data-me)?'
+        r'.*?class="name">([^<]*)',
+        page,
+        re.DOTALL,
+    )
+    return [
+        ListedRow(int(rank), int(ms), int(moves), html.unescape(name).strip(), bool(own))
+        for rank, ms, moves, own, name in rows
+    ]
+
+
+def cards_in(markup):
+    return re.findall(r'data-(?:card|next)="([2-9ATJQK][CDHS])"', markup)
+
+
+def text_of(markup):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
+def socket_path(page):
+    return html.unescape(re.search(r'data-socket="([^"]*)"', page)[1])

@@ -1,0 +1,50 @@
+"""Short cuts to results."""
+
+from datetime import timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from game.models import Game
+from leaderboard import days
+from leaderboard.models import Attempt, Standing
+from players.models import Player
+from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.visitors import deal_daily
+
+
+def backdate(seconds, **which):
+    """A socket that opens afterwards finds that the game began this much earlier."""
+    Game.objects.filter(**which).update(created_at=F("created_at") - timedelta(seconds=seconds))
+
+
+def win_in(bot, seconds):
+    deal_daily(days.today())
+    path = bot.start_daily().path
+    backdate(seconds, key=path.split("/")[-2])
+    return bot.sit(path).play(*QUICK_LINE)
+
+
+def store_results(day, scores):
+    """Each score is (ms, moves). They finished in the order given, as "Player 0" and so on."""
+    deal_daily(day)
+    players = Player.objects.bulk_create(
+        Player(guest_key=f"{day} {number}", name=f"Player {number}")
+        for number in range(len(scores))
+    )
+    games = Game.objects.bulk_create(
+        Game(player=each, mode="daily", deal=QUICK) for each in players
+    )
+    first = timezone.now() - timedelta(hours=1)
+    return Attempt.objects.bulk_create(
+        Attempt(
+            daily_id=day,
+            player=game.player,
+            game=game,
+            standing=Standing.RANKED,
+            finished_at=first + timedelta(milliseconds=number),
+            ms=ms,
+            moves=moves,
+        )
+        for number, (game, (ms, moves)) in enumerate(zip(games, scores, strict=True))
+    )

@@ -1,0 +1,94 @@
+"""`pyramidekabale serve` as a process of its own, on loopback."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+
+from tests.support.waiting import eventually
+
+ROOT = Path(__file__).parent.parent.parent
+COMMAND = [sys.executable, "-m", "pyramide_site"]
+
+
+def clean_environment(**settings):
+    ours = re.compile("PYRAMIDE_.*|DJANGO_.*|DATABASE_URL|REDIS_URL|SECRET_KEY|ALLOWED_HOSTS")
+    return {name: value for name, value in os.environ.items() if not ours.match(name)} | settings
+
+
+def run_command(folder, *arguments, stdin=b"", **settings):
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments), "--data-dir", str(folder)],
+        cwd=ROOT,
+        env=clean_environment(**settings),
+        input=stdin,
+        capture_output=True,
+        timeout=120,
+        check=False,
+    )
+
+
+class Server:
+    def __init__(self, folder, *arguments, **settings):
+        self.folder = Path(folder)
+        self.port = 0
+        self._arguments = arguments
+        self._settings = settings
+        self._log = self.folder / f"server-{id(self)}.log"
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def launch(self):
+        """A second start takes the same port, as a restarted site would."""
+        options = ["--port", str(self.port), "--data-dir", str(self.folder), *self._arguments]
+        with self._log.open("a") as log:
+            self.process = subprocess.Popen(
+                [*COMMAND, "serve", *options],
+                cwd=ROOT,
+                env=clean_environment(**self._settings),
+                stdout=log,
+                stderr=log,
+            )
+
+    def wait_until_up(self):
+        eventually(self._is_up, patience=90)
+
+    def start(self):
+        self.launch()
+        self.wait_until_up()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self):
+        self.process.terminate()
+        try:
+            self.process.wait(15)
+        finally:
+            self.kill()
+
+    def _is_up(self):
+        assert self.process.poll() is None, self.log
+        if address := re.search(r"http://\S+:(\d+)/", self.log):
+            self.port = int(address[1])
+            with suppress(httpx.TransportError):
+                return httpx.get(f"{self.url}/healthz", trust_env=False).status_code < 500
+        return False

@@ -1,0 +1,77 @@
+"""A player inside the test's own process, so that the time can be set instead of waited for."""
+
+import secrets
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from asgiref.sync import async_to_sync
+from django.test import Client
+
+from game.engine.moves import Removal
+from game.inputs import Input, parse_wish
+from game.models import Game
+from game.sitting import Sitting
+from leaderboard.models import Daily
+from tests.support.bot import PASSWORD
+from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.markup import listed, socket_path, text_of
+
+
+def copenhagen(text):
+    """As seconds, since a zoned time would also set the process's own zone."""
+    return datetime.fromisoformat(text).replace(tzinfo=ZoneInfo("Europe/Copenhagen")).timestamp()
+
+
+def deal_daily(day, deal=QUICK):
+    Daily.objects.get_or_create(day=day, defaults={"deal": deal})
+
+
+def play(game, *moves):
+    sitting = Sitting(game, secrets.token_hex(8))
+    for counter, move in enumerate(moves, start=1):
+        wish, in_play = parse_wish(move), sitting.state.position.in_play()
+        slots = wish.slots if isinstance(wish, Removal) else ()
+        cards = frozenset(in_play[slot] for slot in slots)
+        async_to_sync(sitting.play)(Input(counter, counter - 1, wish, cards))
+    return sitting
+
+
+class Visitor(Client):
+    def __init__(self):
+        super().__init__(headers={"accept-language": "en"})
+        self.get("/settings/")  # As a browser does, it gets its cookie before it posts anything.
+
+    def page(self, path):
+        response = self.get(path, follow=True)
+        assert response.status_code == 200
+        return response.text
+
+    def reads(self, path):
+        return text_of(self.page(path))
+
+    def standings(self, path="/leaderboard/"):
+        return listed(self.page(path))
+
+    def game_at(self, path):
+        return Game.objects.get(key=socket_path(self.page(path)).split("/")[-2])
+
+    def start(self, day):
+        self.page("/daily/")
+        deal_daily(day)
+        self.post(f"/daily/{day}/start/")
+        return self.game_at("/daily/")
+
+    def win(self, day, clock, seconds=60):
+        game = self.start(day)
+        clock.shift(timedelta(seconds=seconds))
+        return play(game, *QUICK_LINE)
+
+    def sign_up(self, name):
+        fields = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
+        return self.post("/accounts/signup/", fields)
+
+    def log_in(self, name, password=PASSWORD):
+        return self.post("/accounts/login/", {"login": name, "password": password})
+
+    def log_out(self):
+        return self.post("/accounts/logout/")
