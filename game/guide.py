@@ -15,10 +15,10 @@ from players.models import Player
 
 # An ordinary deal, played down to its top six cards and the last three of the stock.
 DEAL = (
-    "AH 4C 3D 6H 7S KD "
+    "AH KD 4C 6H 7S 3D "
     "AC AD AS 2C 2D 2H 2S 3C 3H 3S 4D 4H 4S 5C 5D 5H 5S 6C 6D 6S KC KH "
     "KS 7C 7D 7H 8C 8D 8H 8S 9C 9D 9S TC TD TH JC JD JH JS QC QD QH "
-    "TS QS 9H"
+    "9H QS TS"
 )
 OPENING = "p27 p26 draw w " + " ".join(f"draw w+p{place}" for place in range(25, 5, -1))
 FIRST_VIEW = View(left=0b111111, stock_count=3)

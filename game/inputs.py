@@ -38,6 +38,10 @@ class Malformed(ValueError):
         self.counter = counter
 
 
+def parse_wish(word: str) -> Move | Command | Request:
+    return _WORDS.get(word) or parse_move(word)
+
+
 def parse_input(text: str | None) -> Input:
     if text is None or len(text) > LONGEST_MESSAGE:
         raise Malformed
@@ -52,7 +56,7 @@ def parse_input(text: str | None) -> Input:
     if type(acknowledged) is not int or not isinstance(word, str):
         raise Malformed(counter)
     try:
-        wish = _WORDS.get(word) or parse_move(word)
+        wish = parse_wish(word)
     except ValueError:
         raise Malformed(counter) from None
     if not isinstance(wish, Removal):
