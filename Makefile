@@ -11,7 +11,7 @@ SCRATCH := PYRAMIDE_DATA_DIR=.venv/scratch
 with-node = @if command -v npm >/dev/null; then $(1); else \
 	echo "Skipping the JavaScript tools. Install Node.js 20 or newer to get them."; test "$$CI" != true; fi
 
-.PHONY: run test lint format messages lock
+.PHONY: run test test-postgres lint format messages lock
 
 run: .venv/run.installed
 	exec $(BIN)/python -m pyramide_site serve --host $(HOST) --port $(PORT)
@@ -19,12 +19,17 @@ run: .venv/run.installed
 test: .venv/dev.installed node_modules/.installed
 	$(BIN)/pytest -n $(JOBS) $(ARGS)
 
+# The same suite, with the site on PostgreSQL and Redis, which the tests start.
+test-postgres: .venv/dev.installed node_modules/.installed
+	TEST_ON_POSTGRES=1 $(BIN)/pytest -n $(JOBS) $(ARGS)
+
 lint: .venv/dev.installed node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(SCRATCH) $(BIN)/mypy
 	$(BIN)/lint-imports
 	$(SCRATCH) $(BIN)/python manage.py makemigrations --check --dry-run
+	$(SCRATCH) $(BIN)/python manage.py check --fail-level WARNING
 	$(BIN)/python -m tools.translations --check
 	$(call with-node,npx --no-install biome ci --error-on-warnings && npx --no-install tsc)
 

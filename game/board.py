@@ -75,6 +75,10 @@ def status_element(fields: dict[str, object]) -> str:
     return f"<i id=\"status\" hidden data-json='{json.dumps(fields, separators=(',', ':'))}'></i>"
 
 
+def notice_html(notice: str) -> str:
+    return f'<p class="note refusal">{escape(notice)}</p>'
+
+
 def _marks(move: Move | None) -> list[str]:
     if move is None:
         return ["undo"]
@@ -83,7 +87,7 @@ def _marks(move: Move | None) -> list[str]:
 
 def _message(language: str, view: View, lesson: Lesson | None, notice: str) -> str:
     if notice:
-        return f'<p class="note refusal">{escape(notice)}</p>'
+        return notice_html(notice)
     if view.hint and view.hint.move:
         return f'<p class="note">{escape(words.hint_text(view.hint.move, view))}</p>'
     if view.hint:

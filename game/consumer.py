@@ -4,7 +4,6 @@ import asyncio
 import logging
 from contextlib import ExitStack
 
-from django.db import DatabaseError
 from django.utils import translation
 from django.utils.html import escape
 from django.utils.translation import gettext as _
@@ -16,12 +15,12 @@ from game.inputs import PAGE_ID, Input, Malformed, parse_input
 from game.models import Game
 from game.modes import MODES
 from game.sitting import GameGone, Sitting
-from game.solving import SolverBusy
 from game.tabs import OtherTabs
 from players.sockets import VisitorSocket
 from players.visitor import Visitor
 from realtime.consumer import Close, changed_regions
-from realtime.database import in_thread
+from realtime.database import UNAVAILABLE, in_thread
+from realtime.limits import OverLimit
 from realtime.presence import presence
 from realtime.tasks import Worker
 
@@ -45,8 +44,6 @@ class BoardSocket(VisitorSocket):
                 await self._sit_down()
             except GameGone:
                 await self.close(Close.GONE)
-            except SolverBusy:
-                await self.close(Close.TRY_AGAIN)
 
     async def _sit_down(self) -> None:
         visitor, page = await self.identify(), self.query.get("page", "")
@@ -67,7 +64,7 @@ class BoardSocket(VisitorSocket):
                 await self._answer(text_data)
             except GameGone:
                 await self.close(Close.NEW_IDENTITY)
-            except DatabaseError as error:
+            except UNAVAILABLE as error:
                 # Not acknowledged, so the page keeps the input and sends it again.
                 logger.warning("A move could not be stored: %r", error)
                 await self._send_notice(_("Your move is not saved yet. We keep trying."))
@@ -93,12 +90,16 @@ class BoardSocket(VisitorSocket):
         except IllegalMove as error:
             notice = words.refusal_text(error)
             await in_thread(self.sitting.catch_up)  # The page may be out of date, and so may we.
-        except SolverBusy:
-            notice = _("Many are asking for tips just now. Try again shortly; it cost you nothing.")
+        except OverLimit as error:
+            notice = error.text
         self._answered = max(given.counter, self.sitting.applied)
         if action:
             self._tabs.tell()
         await self._show(action, notice)
+
+    async def refuse(self, error: OverLimit) -> None:
+        async with self._turn:
+            await self._send_notice(error.text)
 
     async def answer_heartbeat(self) -> None:
         async with self._turn:
@@ -120,7 +121,7 @@ class BoardSocket(VisitorSocket):
                         await self._show()
             except GameGone:
                 await self.close(Close.NEW_IDENTITY)
-            except DatabaseError:
+            except UNAVAILABLE:
                 await self.close(Close.TRY_AGAIN)
 
     async def _show(self, action: Action | None = None, notice: str = "") -> None:
@@ -142,19 +143,26 @@ class BoardSocket(VisitorSocket):
 
     async def _send_notice(self, notice: str) -> None:
         """Needs no database, unlike showing a win."""
-        message = board.regions(self._view, self.language, notice=notice)["message"]
+        message = board.notice_html(notice)
         html = changed_regions(self._shown, {"message": message})
         self._shown["message"] = message
-        await self._send_frame(html, self._view)
+        await self._send_frame(html)
 
     async def _send_frame(self, html: str = "", view: View | None = None, did: str = "") -> None:
-        view = view or self.sitting.view()
+        if view is None:
+            view = self.sitting.view()
+            if self._is_unshown(view):
+                # Showing it failed. A status without its cards would leave the board untrue.
+                await self.close(Close.TRY_AGAIN)
         fields = board.status(view, self.sitting.mode.lesson(view))
         fields |= {"frame": self._frames, "acked": self._answered, "did": did}
         if not self._frames:
             fields["socket"] = self.sitting.game.socket_path
         self._frames += 1
         await self.send_html(board.status_element(fields) + html)
+
+    def _is_unshown(self, view: View) -> bool:
+        return (view.score.moves, view.status) != (self._view.score.moves, self._view.status)
 
 
 def _find_game(visitor: Visitor, key: str = "", mode: str = "") -> Game:

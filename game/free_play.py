@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from game import solving
+from game import shuffling, solving
 from game.engine.deal import Deal
 from game.models import Game
 from game.modes import Mode
@@ -35,7 +35,7 @@ def resume(game: Game) -> None:
 
 def _fresh_deal(player: Player) -> Deal:
     if Preferences.from_stored(player.preferences).pure_shuffle:
-        return solving.shuffled_deal()
+        return shuffling.shuffled()
     return solving.winnable_deal()
 
 

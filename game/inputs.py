@@ -8,7 +8,6 @@ from typing import NamedTuple
 from game.engine.cards import CARDS_BY_CODE, Card
 from game.engine.moves import COMMANDS, Command, Move, Removal, parse_move
 
-LONGEST_MESSAGE = 512
 _LARGEST_COUNTER = 2**31 - 1
 PAGE_ID = re.compile(r"[0-9A-Za-z]{8,32}")
 
@@ -43,12 +42,12 @@ def parse_wish(word: str) -> Move | Command | Request:
 
 
 def parse_input(text: str | None) -> Input:
-    if text is None or len(text) > LONGEST_MESSAGE:
+    if text is None:
         raise Malformed
     try:
         message = json.loads(text)
         counter = message["n"]
-    except (ValueError, TypeError, KeyError):
+    except (ValueError, TypeError, KeyError, RecursionError):
         raise Malformed from None
     if type(counter) is not int or not 0 < counter <= _LARGEST_COUNTER:
         raise Malformed

@@ -9,6 +9,7 @@ from game.clock import from_ms, now_ms
 from game.engine.scoring import Score
 from game.models import Game, LogRow
 from game.modes import MODES
+from realtime import metrics
 
 # Changes nothing on the board, but makes the next write from any socket of the old owner conflict.
 NEW_OWNER = "owner"
@@ -33,13 +34,15 @@ def append(rows: list[Row]) -> set[int]:
     """Stores one row for each of some games, and returns the games whose place was still free."""
     # Plain SQL, because the ORM can't say which rows lost a conflict, and costs a third more.
     values = ", ".join(["(%s, %s, %s, %s, %s, %s)"] * len(rows))
-    with connection.cursor() as cursor:
+    with metrics.COMMIT_SECONDS.time(), connection.cursor() as cursor:
         cursor.execute(
             'INSERT INTO game_logrow (game_id, "index", action, at_ms, page, counter) '
             f"VALUES {values} ON CONFLICT DO NOTHING RETURNING game_id",
             list(chain.from_iterable(rows)),
         )
-        return {game_id for (game_id,) in cursor.fetchall()}
+        stored = {game_id for (game_id,) in cursor.fetchall()}
+    metrics.MOVES.inc(len(stored))
+    return stored
 
 
 @transaction.atomic

@@ -2,6 +2,7 @@
 
 import secrets
 from functools import reduce
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
@@ -13,6 +14,7 @@ from game.engine.moves import parse_move
 from game.engine.position import Position
 from game.engine.state import GameState
 from players.models import Player
+from realtime import limits
 
 
 def new_key() -> str:
@@ -42,6 +44,11 @@ class Game(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding:
+            limits.NEW_GAMES.spend()
+        super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.key])

@@ -9,6 +9,7 @@ from game.engine.view import View
 from game.inputs import Input, Request
 from game.models import Game
 from game.modes import MODES
+from realtime import limits
 from realtime.database import in_thread
 
 
@@ -53,6 +54,7 @@ class Sitting:
     async def play(self, given: Input) -> Action | None:
         """Applies an input exactly once. Returns its action, or None if there was nothing to do."""
         while given.counter > self.applied:
+            limits.MOVES_PER_GAME.check(self._length + 1)
             action = await self._action_for(given)
             if action is self.state.hint:
                 break  # Asked again while it is still showing.
@@ -86,8 +88,8 @@ class Sitting:
         if not state.position.is_won:
             return await committer.commit(row)
         stored = await in_thread(log.append_win, row, state.score(row.at_ms))
-        if stored:
-            self.mode.announce_win(self.game)
+        # Even on a conflict, which may be with our own first try over a connection that broke.
+        self.mode.announce_win(self.game)
         return stored
 
     def _advance(self, state: GameState, row: log.Row) -> None:

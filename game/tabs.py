@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from realtime.consumer import Socket
-from realtime.hub import hub
+from realtime.hub import MISSED, hub
 
 
 class OtherTabs:
@@ -17,11 +17,16 @@ class OtherTabs:
         self._on_move = on_move
         self._has_company = False
         socket.listen(topic, self._hear)
+        socket.listen(MISSED, self._catch_up)
         self._say("hello")
 
     def tell(self) -> None:
         if self._has_company:
             self._say("moved")
+
+    def _catch_up(self, _payload: object) -> None:
+        if self._has_company:
+            self._on_move()
 
     def _say(self, word: str) -> None:
         hub.publish(self._topic, [self._id, word])

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections import defaultdict
 
-from django.db import DatabaseError
 from django.utils import translation
 
 from leaderboard import tables
@@ -12,8 +11,8 @@ from leaderboard.standings import Listing
 from players.sockets import VisitorSocket
 from realtime import presence
 from realtime.consumer import changed_regions
-from realtime.database import in_thread
-from realtime.hub import hub
+from realtime.database import UNAVAILABLE, in_thread
+from realtime.hub import MISSED, hub
 from realtime.tasks import Worker
 
 logger = logging.getLogger(__name__)
@@ -50,6 +49,7 @@ class Feed:
 
     def join(self, watcher: StandingsSocket) -> None:
         hub.subscribe(STANDINGS_CHANGED, self._standings_changed)
+        hub.subscribe(MISSED, self._standings_changed)
         hub.subscribe(presence.TOPIC, self._push_soon)
         presence.presence.listen()
         self._watchers.add(watcher)
@@ -74,7 +74,7 @@ class Feed:
             waiting, self._needs_table = self._needs_table, set()
             try:
                 drawn = await in_thread(_draw_tables, waiting) if waiting else {}
-            except DatabaseError as error:
+            except UNAVAILABLE as error:
                 logger.warning("The standings could not be read: %r", error)
                 await asyncio.sleep(RETRY_S)
                 self._standings_changed(None)

@@ -19,13 +19,10 @@ class RememberVisitor:
         token = request.COOKIES[GUEST_COOKIE] = known or new_token()
         response = self.get_response(request)
         # Another site's form arrives without our cookie, and must not replace the guest.
-        if "visitor" in request.__dict__ and (known or _would_carry_cookies(request)):
+        is_ours = known or request.method in ("GET", "HEAD")
+        if is_ours and "visitor" in request.__dict__ and response.status_code < 500:
             _remember(request, response, token)
         return response
-
-
-def _would_carry_cookies(request: HttpRequest) -> bool:
-    return request.method in ("GET", "HEAD")
 
 
 def _remember(request: HttpRequest, response: HttpResponse, token: str) -> None:

@@ -1,15 +1,21 @@
 """Sockets that know their player, and end when their browser logs in or out."""
 
+import asyncio
+import random
 from collections.abc import Mapping
+from contextlib import suppress
 
 from django.conf import settings
 from django.http import parse_cookie
 
 from players.visitor import GUEST_COOKIE, Visitor, fingerprint, visitor_with
+from realtime import limits
 from realtime.consumer import Close, Socket
-from realtime.database import in_thread
-from realtime.hub import hub
+from realtime.database import UNAVAILABLE, in_thread
+from realtime.hub import MISSED, hub
 from realtime.tasks import spawn
+
+RECHECK_WITHIN_S = 5
 
 
 class VisitorSocket(Socket):
@@ -19,7 +25,19 @@ class VisitorSocket(Socket):
         # Listen first, so that no log-out falls between the look-up and the subscription.
         for topic in _browser_topics(cookies):
             self.listen(topic, self._identity_changed)
-        return await in_thread(visitor_with, cookies)
+        visitor = await in_thread(visitor_with, cookies)
+        if visitor:
+            self.on_close.enter_context(limits.SOCKETS_PER_PLAYER.hold(visitor.identity))
+        if visitor and visitor.account:
+            self.listen(MISSED, lambda _: spawn(self._close_if_logged_out(cookies)))
+        return visitor
+
+    async def _close_if_logged_out(self, cookies: Mapping[str, str]) -> None:
+        await asyncio.sleep(random.uniform(0, RECHECK_WITHIN_S))  # Every account's socket is here.
+        with suppress(*UNAVAILABLE):
+            visitor = await in_thread(visitor_with, cookies)
+            if not (visitor and visitor.account):
+                await self.close(Close.NEW_IDENTITY)
 
     def _identity_changed(self, _payload: object) -> None:
         spawn(self.close(Close.NEW_IDENTITY))

@@ -15,6 +15,7 @@ from django.http import HttpRequest
 from players.models import Player
 from players.names import guest_name
 from players.preferences import Preferences
+from realtime import limits
 
 GUEST_COOKIE = "guest"
 _TOKEN = re.compile(r"[0-9a-f]{32}")
@@ -46,6 +47,11 @@ class Visitor:
         return self.account or self.guest()
 
     @property
+    def identity(self) -> str:
+        """The same for all of a player's browsers and tabs."""
+        return str(self.account.pk) if self.account else self._guest_key
+
+    @property
     def name(self) -> str:
         return self.player.name if self.player else guest_name(self._guest_key)
 
@@ -58,6 +64,7 @@ class Visitor:
 
     def stored_player(self) -> Player:
         if self.player is None:
+            limits.NEW_GUESTS.spend()
             self.player, _ = Player.objects.get_or_create(
                 guest_key=self._guest_key,
                 defaults={"name": self.name, "password": make_password(None)},

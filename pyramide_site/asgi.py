@@ -7,8 +7,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pyramide_site.settings")
 _pages = get_asgi_application()
 
 # These load models, so Django has to be set up first.
-from pyramide_site import routing, static_files  # noqa: E402
+from pyramide_site import health, proxies, routing, static_files, turnstile  # noqa: E402
 
-application = ProtocolTypeRouter(
-    {"http": static_files.serving(_pages), "websocket": routing.sockets}
-)
+_http = health.answering(static_files.serving(turnstile.admitting(_pages)))
+application = proxies.resolving(ProtocolTypeRouter({"http": _http, "websocket": routing.sockets}))

@@ -10,6 +10,8 @@ Pyramid Solitaire in the browser.
 usage: pyramidekabale COMMAND [--data-dir FOLDER] [OPTIONS]
 
   serve    Set up the data folder and serve the site
+  backup   Write everything to one file, also while serving
+  restore  Replace everything with a backup
   help     List every command, Django's own included
 
 `pyramidekabale COMMAND --help` gives a command's options.\

@@ -1,18 +1,39 @@
 """Reads the environment. A bad value stops the start with a message that names the fix."""
 
+import errno
 import os
+import re
+from collections.abc import Collection
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
+from redis.connection import parse_url as parse_redis_url
+
+LOOPBACK_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
 
 _SQLITE_OPTIONS = {
     # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
     "transaction_mode": "IMMEDIATE",
     "timeout": 10,
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+}
+
+
+_POSTGRESQL_OPTIONS = {
+    "connect_timeout": 3,
+    "tcp_user_timeout": 10_000,
+    "pool": {
+        "min_size": 2,
+        # One for each thread that uses the database: pages, sockets and the committer.
+        "max_size": 14,
+        "timeout": 2,
+        # The pool doubles its pause between tries; giving up soon makes it start afresh.
+        "reconnect_timeout": 2,
+    },
 }
 
 
@@ -31,13 +52,81 @@ def flag(name: str) -> bool:
     return value in ("1", "true", "yes")
 
 
+def number(name: str, default: int, *, least: int = 0, most: int = 10**9) -> int:
+    value = text(name, str(default))
+    if not value.isdecimal() or not least <= int(value) <= most:
+        raise ImproperlyConfigured(
+            f"{name} is {value!r}. Set it to a whole number from {least} to {most}."
+        )
+    return int(value)
+
+
+def choice(name: str, options: tuple[str, ...]) -> str:
+    """The first option is the default."""
+    value = text(name, options[0]).upper()
+    if value not in options:
+        raise ImproperlyConfigured(f"{name} is {value!r}. Set it to one of {', '.join(options)}.")
+    return value
+
+
+def limits(known: Collection[str]) -> dict[str, int]:
+    prefix = "PYRAMIDE_LIMIT_"
+    names = [name for name in os.environ if name.startswith(prefix) and text(name)]
+    for name in names:
+        if name.removeprefix(prefix) not in known:
+            raise ImproperlyConfigured(f"{name} is no limit. They are {', '.join(known)}.")
+    return {name.removeprefix(prefix): number(name, 0, least=1) for name in names}
+
+
+def hosts() -> list[str]:
+    names = words("ALLOWED_HOSTS")
+    if wrong := [name for name in names if "/" in name or re.search(r":\d+$", name)]:
+        raise ImproperlyConfigured(
+            f"ALLOWED_HOSTS holds {wrong[0]!r}. Give the host name alone, such as kabale.example."
+        )
+    return names
+
+
+def trusted_proxies(*, required: bool) -> list[IPv4Network | IPv6Network]:
+    name = "PYRAMIDE_TRUSTED_PROXIES"
+    if required and not words(name):
+        raise ImproperlyConfigured(
+            f"PYRAMIDE_HTTPS needs {name}: the address of the TLS proxy, such as 127.0.0.1."
+        )
+    try:
+        return [ip_network(word, strict=False) for word in words(name)]
+    except ValueError as error:
+        raise ImproperlyConfigured(
+            f"{name}: {error}. List addresses or networks, such as 127.0.0.1,10.0.0.0/8."
+        ) from None
+
+
+def redis_url() -> str:
+    url = text("REDIS_URL")
+    try:
+        if url:
+            parse_redis_url(url)
+    except ValueError:
+        raise ImproperlyConfigured(
+            "REDIS_URL should look like redis://host:6379/0. Leave it unset for one process."
+        ) from None
+    return url
+
+
+def redis_prefix(url: str) -> str:
+    """Publishing ignores the database number, so two sites on one Redis would hear each other."""
+    return f"pyramide:{parse_redis_url(url).get('db', 0)}:"
+
+
 def data_folder() -> Path:
     folder = Path(text("PYRAMIDE_DATA_DIR", "data")).expanduser().resolve()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not os.access(folder, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     except OSError as error:
         raise ImproperlyConfigured(
-            f"The data folder {folder} can't be made ({error.strerror}). "
+            f"The data folder {folder} can't be written ({error.strerror}). "
             "Name another with --data-dir or PYRAMIDE_DATA_DIR."
         ) from None
     return folder
@@ -62,15 +151,14 @@ def database(folder: Path) -> dict[str, Any]:
         config: dict[str, Any] = dict(dj_database_url.parse(url))
     except ValueError:
         config = {}
-    if config.get("ENGINE") == "django.db.backends.sqlite3":
+    if config.get("ENGINE") == "django.db.backends.sqlite3" and config["NAME"] != ":memory:":
         return _sqlite(config["NAME"])
     if config.get("ENGINE") != "django.db.backends.postgresql" or not config["NAME"]:
         raise ImproperlyConfigured(
             "DATABASE_URL should look like postgres://user:password@host:5432/name. "
             "Leave it unset to use SQLite."
         )
-    pool = {"min_size": 2, "max_size": 12, "timeout": 5}
-    return config | {"OPTIONS": {"pool": pool, **config.get("OPTIONS", {})}}
+    return config | {"OPTIONS": _POSTGRESQL_OPTIONS | config.get("OPTIONS", {})}
 
 
 def _sqlite(path: str) -> dict[str, Any]:

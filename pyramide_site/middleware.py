@@ -1,6 +1,15 @@
+import logging
 from collections.abc import Callable
 
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from pyramide_site import errors
+from realtime.database import UNAVAILABLE, ping, reconnecting
+from realtime.limits import OverLimit
+
+logger = logging.getLogger(__name__)
 
 POLICY = (
     "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
@@ -16,3 +25,33 @@ class ContentSecurityPolicy:
         response = self.get_response(request)
         response.headers.setdefault("Content-Security-Policy", POLICY)
         return response
+
+
+class Refusals:
+    """Answers a limit or a database outage in plain words instead of as a crash."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        try:
+            # A view can't safely be run twice, so find a dead connection before it does.
+            if connection.vendor != "sqlite":
+                reconnecting(ping)
+        except UNAVAILABLE as error:
+            return _unavailable(request, error)
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OverLimit):
+            response = render(request, "429.html", {"refusal": error.text}, status=429)
+            response["Retry-After"] = error.limit.window_s
+            return response
+        return _unavailable(request, error) if isinstance(error, UNAVAILABLE) else None
+
+
+def _unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.warning("The database is unavailable: %r", error)
+    response = errors.server_error(request, status=503)
+    response["Retry-After"] = 5
+    return response

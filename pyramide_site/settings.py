@@ -1,8 +1,10 @@
 """Everything that can be set from outside is listed in docs/settings.md."""
 
 from pathlib import Path
+from typing import Any
 
-from pyramide_site import data_folder, environment
+from pyramide_site import data_folder, environment, logs
+from realtime import cache, limits
 
 _PACKAGE = Path(__file__).resolve().parent
 # A checkout keeps templates, static files and translations beside the package; a wheel, inside.
@@ -11,7 +13,19 @@ DATA_DIR = environment.data_folder()
 
 DEBUG = environment.flag("PYRAMIDE_DEBUG")
 SECRET_KEY = environment.text("SECRET_KEY") or data_folder.secret_key(DATA_DIR)
-ALLOWED_HOSTS = environment.words("ALLOWED_HOSTS") or [".localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = environment.hosts() or environment.LOOPBACK_HOSTS
+
+HTTPS = environment.flag("PYRAMIDE_HTTPS")
+TRUSTED_PROXIES = environment.trusted_proxies(required=HTTPS)
+SECURE_SSL_REDIRECT = HTTPS
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = HTTPS
+SECURE_HSTS_SECONDS = environment.number("PYRAMIDE_HSTS_SECONDS", 365 * 24 * 3600) if HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+# Over an office's plain HTTP, browsers ignore this header and complain about it.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
+
+LIMITS = environment.limits(limits.ALL)
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 
 INSTALLED_APPS = [
     "pyramide_site",
@@ -40,6 +54,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "players.middleware.RememberVisitor",
+    "pyramide_site.middleware.Refusals",
 ]
 
 ROOT_URLCONF = "pyramide_site.urls"
@@ -63,9 +78,29 @@ TEMPLATES = [
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CHANNEL_LAYERS = {
-    "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}
-}
+
+REDIS_URL = environment.redis_url()
+_layer: dict[str, Any]
+_cache: dict[str, Any]
+if REDIS_URL:
+    _redis = {"socket_connect_timeout": 1, "socket_keepalive": True, "health_check_interval": 10}
+    _prefix = environment.redis_prefix(REDIS_URL)
+    # The other Redis layer drops messages under load and closes every socket when Redis restarts.
+    _layer = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [{"address": REDIS_URL, **_redis}], "prefix": _prefix},
+    }
+    _cache = {
+        "BACKEND": "realtime.cache.Cache",
+        "LOCATION": REDIS_URL,
+        "KEY_PREFIX": _prefix,
+        "OPTIONS": {"socket_timeout": 1, **_redis},
+    }
+else:
+    _layer = {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}
+    _cache = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", **cache.MEMORY_OPTIONS}
+CHANNEL_LAYERS = {"default": _layer}
+CACHES = {"default": _cache}
 
 AUTH_USER_MODEL = "players.Player"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -87,6 +122,12 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_PRESERVE_USERNAME_CASING = False
 ACCOUNT_USERNAME_VALIDATORS = "players.names.VALIDATORS"
 ACCOUNT_SESSION_REMEMBER = True
+# allauth's own figures for an address would stop a school class.
+ACCOUNT_RATE_LIMITS = {
+    "signup": "120/m/ip",
+    "login": "240/m/ip",
+    "login_failed": "60/m/ip,5/5m/key",
+}
 
 LANGUAGE_CODE = "da"
 LANGUAGES = [("da", "Dansk"), ("en", "English")]
@@ -98,11 +139,6 @@ STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS / "static"]
 STORAGES = {"staticfiles": {"BACKEND": "pyramide_site.static_files.Storage"}}
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
-}
+LOGGING = logs.configuration(environment.choice("PYRAMIDE_LOG_LEVEL", ("INFO", "WARNING", "ERROR")))
+METRICS_HOST = environment.text("PYRAMIDE_METRICS_HOST", "127.0.0.1")
+METRICS_PORT = environment.number("PYRAMIDE_METRICS_PORT", 0, most=65_000)

@@ -1,15 +1,13 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from pyramide_site import discovery, health
+from pyramide_site import discovery
 
 urlpatterns = [
     path("", include("game.urls")),
     path("", include("leaderboard.urls")),
     path("", include("players.urls")),
     path("language/", set_language, name="set_language"),
-    path("healthz", health.alive),
-    path("readyz", health.ready),
     path("robots.txt", discovery.robots),
     path("sitemap.xml", discovery.sitemap, name="sitemap"),
     path("favicon.ico", discovery.favicon),

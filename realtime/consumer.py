@@ -10,9 +10,10 @@ from urllib.parse import parse_qsl
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.db import DatabaseError
 from django.utils import translation
 
+from realtime import limits, metrics
+from realtime.database import UNAVAILABLE
 from realtime.hub import Listener, hub
 from realtime.origin import is_own_origin
 
@@ -26,6 +27,7 @@ class Close(IntEnum):
 
     NEW_IDENTITY = 4401
     GONE = 4404
+    OVER_LIMIT = 4429
     TRY_AGAIN = 4503
 
 
@@ -50,30 +52,45 @@ class Socket(AsyncWebsocketConsumer):
 
     async def dispatch(self, message: Mapping[str, Any]) -> None:
         match message["type"]:
-            case "websocket.receive" if self.closed:
-                pass
-            case "websocket.receive" if message.get("text") == HEARTBEAT:
-                await self.answer_heartbeat()
             case "websocket.receive":
-                await self.receive(message.get("text"), message.get("bytes"))
+                if not self.closed:
+                    await self._admit(message.get("text"), message.get("bytes"))
             case "websocket.connect":
                 await self.connect()
             case _:
                 raise StopConsumer
+
+    async def _admit(self, text: str | None, data: bytes | None) -> None:
+        try:
+            self._allowance.spend()
+            limits.MESSAGE_SIZE.check(len(text or data or ""))
+        except limits.OverLimit as error:
+            is_flooding = self._allowance.is_flooding
+            await (self.close(Close.OVER_LIMIT) if is_flooding else self.refuse(error))
+        else:
+            await (self.answer_heartbeat() if text == HEARTBEAT else self.receive(text, data))
 
     async def connect(self) -> None:
         if not is_own_origin(self.scope):
             await self.close()
             raise StopConsumer
         await self.accept()
+        self._allowance = limits.Allowance()
+        self.on_close.enter_context(metrics.SOCKETS.track_inprogress())
         try:
+            self.on_close.enter_context(limits.SOCKETS_PER_ADDRESS.hold(limits.address.get()))
             await self.opened()
-        except DatabaseError as error:
+        except limits.OverLimit:
+            await self.close(Close.OVER_LIMIT)
+        except UNAVAILABLE as error:
             logger.warning("A socket could not open: %r", error)
             await self.close(Close.TRY_AGAIN)
 
     async def opened(self) -> None:
         raise NotImplementedError
+
+    async def refuse(self, error: limits.OverLimit) -> None:
+        await self.close(Close.OVER_LIMIT)
 
     async def answer_heartbeat(self) -> None:
         await self.send_html("<!---->")

@@ -8,10 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
 from asgiref.sync import sync_to_async
-from django.db import connection
+from django.db import InterfaceError, OperationalError, connection
+from psycopg_pool import PoolTimeout
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+# The database is down, locked or full, as opposed to being asked something wrong.
+UNAVAILABLE = (OperationalError, InterfaceError)
 
 
 class DatabaseThreads:
@@ -20,13 +24,35 @@ class DatabaseThreads:
         self._run = sync_to_async(_run, thread_sensitive=False, executor=executor)
 
     async def __call__(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """The work must be safe to run twice, since a lost connection may hide a commit."""
         result: T = await self._run(lambda: work(*args, **kwargs))  # type: ignore[assignment]
         return result
 
 
-def _run(work: Callable[[], object]) -> object:
+def reconnecting(work: Callable[[], T]) -> T:
+    """After PostgreSQL restarts, every pooled connection is dead. This replaces them at once.
+
+    Django's own health checks find them one by one, with pauses that stall a request for seconds.
+    """
     try:
         return work()
+    except UNAVAILABLE as error:
+        pool = getattr(connection, "pool", None)
+        if pool is None or isinstance(error.__cause__, PoolTimeout):
+            raise
+        connection.close()
+        pool.check()
+        return work()
+
+
+def ping() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+
+
+def _run(work: Callable[[], object]) -> object:
+    try:
+        return reconnecting(work)
     finally:
         # PostgreSQL's connection goes back to the pool; SQLite's would be costly to reopen.
         if connection.vendor != "sqlite" or connection.errors_occurred:

@@ -9,6 +9,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 from asgiref.sync import async_to_sync
@@ -18,8 +19,10 @@ from realtime.tasks import Worker, spawn
 
 logger = logging.getLogger(__name__)
 
-Listener = Callable[[Any], None]
+Listener = Callable[[Any], object]
 
+# Heard in a process that finds it has missed a push, as after Redis has been down.
+MISSED = "missed"
 GROUP = "hub"
 LAYER_TIMEOUT_S = 2
 RETRY_S = 1
@@ -31,6 +34,9 @@ class Hub:
     def __init__(self) -> None:
         self.process = secrets.token_hex(8)
         self._listeners: dict[str, set[Listener]] = {}
+        self._sent = count(1)
+        self._heard: dict[str, int] = {}  # The number of the last push from each process.
+        self._is_reaching_others = True
         self._receiver = Worker(self._receive_forever)
 
     def subscribe(self, topic: str, listener: Listener) -> None:
@@ -63,9 +69,23 @@ class Hub:
         message = {"type": "push", "process": self.process, "topic": topic, "payload": payload}
         try:
             async with asyncio.timeout(LAYER_TIMEOUT_S):
-                await _layer().group_send(GROUP, message)
+                await _layer().group_send(GROUP, message | {"number": next(self._sent)})
         except Exception as error:
-            logger.warning("A push did not reach the other processes: %r", error)
+            if self._is_reaching_others:
+                logger.warning("Pushes are not reaching the other processes: %r", error)
+            self._is_reaching_others = False
+        else:
+            self._is_reaching_others = True
+
+    def _hear(self, message: dict[str, Any]) -> None:
+        """Every process reports its presence regularly, so a gap shows within seconds."""
+        process, number = message["process"], message["number"]
+        if process == self.process:
+            return
+        last, self._heard[process] = self._heard.get(process, 0), number
+        if number > last + 1:
+            self._deliver(MISSED, None)
+        self._deliver(message["topic"], message["payload"])
 
     async def _receive_forever(self) -> None:
         while True:
@@ -82,9 +102,7 @@ class Hub:
         try:
             async with asyncio.timeout(REJOIN_S):
                 while True:
-                    message = await layer.receive(channel)
-                    if message["process"] != self.process:
-                        self._deliver(message["topic"], message["payload"])
+                    self._hear(await layer.receive(channel))
         except TimeoutError:
             await layer.group_discard(GROUP, channel)
 

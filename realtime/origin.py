@@ -14,4 +14,5 @@ def is_own_origin(scope: Mapping[str, Any]) -> bool:
     domain, _port = split_domain_port(host)
     if not domain or not validate_host(domain, settings.ALLOWED_HOSTS):
         return False
-    return headers.get(b"origin", "").lower() == f"http://{host}"
+    scheme = "https" if scope.get("scheme") == "wss" else "http"
+    return headers.get(b"origin", "").lower() == f"{scheme}://{host}"

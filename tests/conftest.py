@@ -1,5 +1,8 @@
+from contextlib import ExitStack
+
 import pytest
 import time_machine
+from django.conf import settings as django_settings
 from django.core.cache import cache
 from django.db import connection
 from django.utils import translation
@@ -13,6 +16,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
+    with ExitStack() as running:
+        for service in django_settings.TEST_SERVICES:
+            running.enter_context(service)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _fresh_process_state():
     cache.clear()
@@ -21,9 +32,18 @@ def _fresh_process_state():
 
 
 @pytest.fixture(scope="session")
-def daphne(django_db_setup, tmp_path_factory):
-    url = f"sqlite:///{connection.settings_dict['NAME']}"
-    with Server(tmp_path_factory.mktemp("site"), DATABASE_URL=url) as server:
+def shared_services(django_db_setup):
+    """The settings that put another process on the tests' own database."""
+    name = connection.settings_dict["NAME"]
+    if not django_settings.TEST_SERVICES:
+        return {"DATABASE_URL": f"sqlite:///{name}"}
+    postgres, redis = django_settings.TEST_SERVICES
+    return {"DATABASE_URL": postgres.url(name), "REDIS_URL": redis.url}
+
+
+@pytest.fixture(scope="session")
+def daphne(shared_services, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("site"), **shared_services) as server:
         yield server
 
 
@@ -40,8 +60,8 @@ def new_bot(site):
     """Makes scripted players who use real HTTP and real websockets."""
     bots = []
 
-    def make(server=site):
-        bots.append(Bot(server))
+    def make(server=site, **options):
+        bots.append(Bot(server, **options))
         return bots[-1]
 
     yield make

@@ -3,15 +3,24 @@ import os
 import shutil
 import tempfile
 
+from tests.support.services import Postgres, Redis
+
 os.environ["PYRAMIDE_DATA_DIR"] = tempfile.mkdtemp(prefix="pyramidekabale-tests-")
 atexit.register(shutil.rmtree, os.environ["PYRAMIDE_DATA_DIR"], ignore_errors=True)
 os.environ.pop("DATABASE_URL", None)  # Never a developer's real site.
 os.environ.pop("REDIS_URL", None)
 
+# Started by conftest.py; only their addresses are needed this early.
+TEST_SERVICES = [Postgres(), Redis()] if os.environ.get("TEST_ON_POSTGRES") else []
+if TEST_SERVICES:
+    os.environ["DATABASE_URL"] = TEST_SERVICES[0].url("postgres")
+    os.environ["REDIS_URL"] = TEST_SERVICES[1].url
+
 from pyramide_site.settings import *  # noqa: F403
 from pyramide_site.settings import DATA_DIR, DATABASES
 
-# A file, so that the daphne process which the tests start can share it.
-DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+if not TEST_SERVICES:
+    # A file, so that the daphne process which the tests start can share it.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -7,9 +7,10 @@ const DEAD_MS = 6000;
 const LONGEST_RETRY_MS = 4500;
 const NEW_IDENTITY = 4401;
 const GONE = 4404;
+const OVER_LIMIT = 4429;
 
 /**
- * @typedef {"connecting" | "live" | "struggling" | "gone"} Health
+ * @typedef {"connecting" | "live" | "struggling" | "refused" | "gone"} Health
  * @typedef {object} Listener
  * @property {Record<string, string>} [query]
  * @property {() => void} [beforeMessage]
@@ -130,6 +131,11 @@ export class Connection {
       return;
     }
     const now = performance.now();
+    if (code === OVER_LIMIT) {
+      this.#report("refused");
+      this.#retryAt = now + LONGEST_RETRY_MS;
+      return;
+    }
     // Random, so that a restarted server doesn't get everybody back in the same instant.
     const backOff = Math.random() * Math.min(LONGEST_RETRY_MS, 1000 * 2 ** this.#failures++);
     // A log-in's new cookie may still be on its way to this browser.
@@ -150,7 +156,8 @@ export class Connection {
 
   #tick() {
     const now = performance.now();
-    if (now - this.#waitingSince > SLOW_MS) this.#report("struggling");
+    if (now - this.#waitingSince > SLOW_MS && this.#health !== "refused")
+      this.#report("struggling");
     const isQuiet = this.#waitingSince === Infinity && now - this.#heardAt > HEARTBEAT_MS;
     if (now >= this.#retryAt) this.reopen();
     else if (isQuiet && !document.hidden) this.send("ping");

@@ -12,6 +12,8 @@ from tests.support.programs import missing
 from tests.support.waiting import PATIENCE_S
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Browsers treat loopback as secure. Under this name it is as plain as an office's network.
+OFFICE = "--host-resolver-rules=MAP kontor.test 127.0.0.2"
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 
@@ -30,7 +32,7 @@ def find_chromium(playwright):
 async def chromium():
     async with async_playwright() as playwright:
         path = await asyncio.to_thread(find_chromium, playwright)
-        browser = await playwright.chromium.launch(executable_path=path, args=QUIET)
+        browser = await playwright.chromium.launch(executable_path=path, args=[*QUIET, OFFICE])
         yield browser
         await browser.close()
 
@@ -40,7 +42,9 @@ async def new_table(chromium, site):
     """Each is a browser of its own. Any console error, a CSP violation included, fails the test."""
     tables = []
 
-    async def make(size=(1280, 720), **options):
+    async def make(size=(1280, 720), animated=False, **options):
+        # Drawing animations without a graphics card takes most of a test's time.
+        options["reduced_motion"] = "no-preference" if animated else "reduce"
         options = {"locale": "da-DK", "base_url": site.url, "service_workers": "block"} | options
         viewport = {"width": size[0], "height": size[1]}
         context = await chromium.new_context(viewport=viewport, **options)
@@ -61,4 +65,4 @@ async def table(new_table):
 
 @pytest.fixture
 async def phone(new_table):
-    return await new_table((320, 568), has_touch=True, is_mobile=True)
+    return await new_table((320, 568), animated=True, has_touch=True, is_mobile=True)

@@ -66,7 +66,7 @@ class Table:
 
     async def cards(self):
         return await self.board.locator("[data-slot] [data-card]").evaluate_all(
-            "cards => Object.fromEntries(cards.map(c => [c.parentNode.dataset.slot, c.dataset.card]))"
+            "all => Object.fromEntries(all.map(c => [c.parentNode.dataset.slot, c.dataset.card]))"
         )
 
     async def centre(self, name):

@@ -23,7 +23,7 @@ async def audited(request, new_table):
     if not AXE.exists():
         missing("axe-core", "Install Node.js and run: npm ci")
     theme, size, locale = request.param
-    table = await new_table(size, color_scheme=theme, locale=locale, reduced_motion="reduce")
+    table = await new_table(size, color_scheme=theme, locale=locale)
     await table.page.add_init_script(path=AXE)
     return table
 

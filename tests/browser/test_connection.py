@@ -18,7 +18,8 @@ async def log():
     return await in_thread(list, rows)
 
 
-async def test_thirty_inputs_over_300_ms_of_latency_each_apply_once_in_order(table):
+async def test_thirty_inputs_over_300_ms_of_latency_each_apply_once_in_order(new_table):
+    table = await new_table(animated=True)
     await Wire(one_way_s=0.15).attach(table)
     await table.deal(QUICK)
     inputs = ["p27", "draw", "p21+p22", "draw", "p23+p24", "p25+p26", *["draw", "undo", "redo"] * 8]

@@ -5,7 +5,8 @@ from playwright.async_api import expect
 
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, greedy_line
 
-OUT_OF_VIEW = """() => [...document.querySelectorAll("[data-slot], [data-action], .tally, .tools, .masthead > *")]
+OUT_OF_VIEW = """() => [
+    ...document.querySelectorAll("[data-slot], [data-action], .tally, .tools, .masthead > *")]
     .filter((element) => {
         const { left, top, right, bottom } = element.getBoundingClientRect();
         return left < 0 || top < 0 || right > innerWidth + 0.5 || bottom > innerHeight + 0.5;
@@ -137,7 +138,8 @@ async def test_a_newcomer_wins_the_guided_game_by_doing_as_it_says(phone):
     await phone.is_won()
 
 
-async def test_a_win_is_celebrated_and_leads_to_a_new_game(table):
+async def test_a_win_is_celebrated_and_leads_to_a_new_game(new_table):
+    table = await new_table(animated=True)
     await table.deal(QUICK)
     await table.play(QUICK_LINE)
     assert await table.page.locator(".confetti").count() > 0

@@ -15,7 +15,7 @@ from tests.support.visitors import deal_daily
 
 
 async def test_two_guests_get_the_same_daily_and_one_sees_the_others_win_arrive(new_table):
-    winner, watcher = await new_table(), await new_table(locale="en-GB")
+    winner, watcher = await new_table(animated=True), await new_table(locale="en-GB")
     await winner.start_daily()
     started = time.monotonic()
     await watcher.start_daily()

@@ -4,14 +4,14 @@ import pytest
 
 SHIFTS = """
     window.shifted = 0;
-    new PerformanceObserver((list) => list.getEntries().forEach((entry) => { shifted += entry.value }))
-        .observe({ type: "layout-shift", buffered: true });
+    const add = (list) => list.getEntries().forEach((entry) => { shifted += entry.value });
+    new PerformanceObserver(add).observe({ type: "layout-shift", buffered: true });
 """
 
 
 @pytest.mark.parametrize("size", [(320, 568), (1280, 720)])
 async def test_the_front_page_is_light_self_contained_and_steady(new_table, site, size):
-    table, requests, frames = await new_table(size), [], []
+    table, requests, frames = await new_table(size, animated=True), [], []
     table.page.on("request", lambda request: requests.append(request))
     table.page.on(
         "websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f))

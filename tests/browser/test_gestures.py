@@ -96,12 +96,13 @@ async def test_a_pen_plays_too(table):
     await table.has_moves(1)
 
 
-async def test_feedback_comes_with_the_gesture_and_the_facts_with_the_answer(table):
+async def test_feedback_comes_with_the_gesture_and_the_facts_with_the_answer(new_table):
+    table = await new_table(animated=True)
     wire = await Wire().attach(table)
     await table.deal(QUICK)
     wire.is_dead = True
     seen = await table.page.evaluate("""() => {
-        for (const slot of ["p21", "p22", "stock"]) document.querySelector(`[data-slot=${slot}]`).click();
+        for (const slot of ["p21", "p22", "stock"]) document.getElementById(`slot-${slot}`).click();
         const moving = (selector) => [...document.querySelectorAll(selector)]
             .filter((card) => card.getAnimations().length).length;
         return [moving(".landing .card"), moving("[data-slot=w] .back"), board.dataset.moves];
@@ -111,7 +112,7 @@ async def test_feedback_comes_with_the_gesture_and_the_facts_with_the_answer(tab
 
 
 async def test_nothing_moves_for_someone_who_asks_for_less_motion(new_table):
-    table = await new_table(reduced_motion="reduce")
+    table = await new_table(animated=False)
     await table.deal(QUICK)
     await table.play(["p21+p22", "draw"])
     assert await table.page.evaluate("document.getAnimations().length") == 0

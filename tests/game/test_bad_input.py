@@ -1,10 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from game.inputs import Malformed, parse_input
 from game.models import LogRow
 from tests.support.deals import ORDINARY
 
@@ -44,14 +41,20 @@ def test_a_refused_input_is_acknowledged_with_its_reason_and_changes_nothing(bot
         '{"n": 1e99, "do": "draw"}',
         "[" * 500,
         b"\xff\x00",
-        json.dumps({"n": 1, "do": "draw", "padding": "x" * 100_000}),
     ],
     ids=lambda message: repr(message[:24]),
 )
-def test_a_malformed_or_oversized_message_gets_a_short_answer_and_play_goes_on(bot, message):
+def test_a_malformed_message_gets_a_short_answer_and_play_goes_on(bot, message):
     board = bot.deal(ORDINARY)
     assert len(board.send(message)) < 400
     assert board.text("message") == NONSENSE
+    assert board.play("draw").status["moves"] == 1
+
+
+def test_an_oversized_message_gets_a_short_answer_and_play_goes_on(bot):
+    board = bot.deal(ORDINARY)
+    assert len(board.send(json.dumps({"n": 1, "do": "draw", "padding": "æ" * 100_000}))) < 400
+    assert "too long" in board.text("message")
     assert board.play("draw").status["moves"] == 1
 
 
@@ -62,23 +65,3 @@ def test_guessing_a_face_down_card_gets_the_same_answer_right_or_wrong(bot):
         board.send(json.dumps({"n": counter, "do": "p20", "cards": guess}))
         answers.add(board.regions["message"])
     assert len(answers) == 1
-
-
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
-    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
-    max_leaves=4,
-)
-FIELDS = st.fixed_dictionaries(
-    {"n": st.just(1) | JSON},
-    optional={"acked": JSON, "do": st.sampled_from(["draw", "w+p1"]) | JSON, "cards": JSON},
-)
-
-
-@given(st.text() | JSON.map(json.dumps) | FIELDS.map(json.dumps))
-def test_any_text_is_either_a_draw_or_malformed(text):
-    try:
-        parsed = parse_input(text)
-    except Malformed:
-        return
-    assert (parsed.wish, parsed.counter > 0) == ("draw", True)

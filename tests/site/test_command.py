@@ -1,8 +1,9 @@
+import re
 import stat
 
 import pytest
 
-from tests.support.server import run_command
+from tests.support.server import ROOT, run_command
 
 
 def test_the_first_start_makes_a_private_secret_key(site):
@@ -27,6 +28,12 @@ def test_a_port_in_use_names_the_fix(site, tmp_path):
         ("PYRAMIDE_DEBUG", "maybe", "1 or 0"),
         ("DATABASE_URL", "mysql://db/x", "postgres://"),
         ("DATABASE_URL", "nonsense", "postgres://"),
+        ("REDIS_URL", "localhost:6379", "redis://"),
+        ("ALLOWED_HOSTS", "https://kabale.example", "host name alone"),
+        ("PYRAMIDE_HTTPS", "1", "PYRAMIDE_TRUSTED_PROXIES"),
+        ("PYRAMIDE_TRUSTED_PROXIES", "caddy", "addresses or networks"),
+        ("PYRAMIDE_LIMIT_NEW_GAMES", "many", "whole number"),
+        ("PYRAMIDE_LIMIT_GAMES", "5", "NEW_GAMES"),
     ],
 )
 def test_a_bad_setting_stops_the_start_and_names_the_fix(tmp_path, name, value, fix):
@@ -34,3 +41,11 @@ def test_a_bad_setting_stops_the_start_and_names_the_fix(tmp_path, name, value, 
     message = result.stderr.decode()
     assert result.returncode == 1
     assert (name in message, fix in message, "Traceback" in message) == (True, True, False)
+
+
+def test_the_docs_list_every_setting():
+    source = "".join(path.read_text() for path in (ROOT / "pyramide_site").rglob("*.py"))
+    page = (ROOT / "docs" / "settings.md").read_text()
+    names = set(re.findall(r'"(PYRAMIDE_\w+|\w+_URL|SECRET_KEY|ALLOWED_HOSTS)"', source))
+    assert len(names) > 10
+    assert {name for name in names if f"`{name}" not in page} == set()

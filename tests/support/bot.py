@@ -18,10 +18,14 @@ _REGION = re.compile(r'<div id="([\w-]+)" hx-swap-oob="innerHTML">')
 
 
 class Bot:
-    def __init__(self, server):
-        self.server = server
+    def __init__(self, server, tls=None, headers=None):
+        self.server, self._tls, self._headers = server, tls, headers or {}
         self.http = httpx.Client(
-            headers={"Accept-Language": "en"}, follow_redirects=True, trust_env=False, timeout=30
+            headers={"Accept-Language": "en"} | self._headers,
+            verify=tls or False,
+            follow_redirects=True,
+            trust_env=False,
+            timeout=30,
         )
         self._sockets = ExitStack()
 
@@ -36,7 +40,7 @@ class Bot:
         if "csrftoken" not in self.http.cookies:
             self.get("/settings/")
         token = {"csrfmiddlewaretoken": self.http.cookies["csrftoken"]}
-        return self.http.post(self.server.url + path, data=fields | token)
+        return self.http.post(self.server.url + path, data=fields | token, headers={"Origin": self.server.url})
 
     def sign_up(self, name):
         return self.post("/accounts/signup/", username=name, password1=PASSWORD, password2=PASSWORD)
@@ -44,14 +48,18 @@ class Bot:
     def log_in(self, name):
         return self.post("/accounts/login/", login=name, password=PASSWORD)
 
-    def connect(self, path, origin=None):
-        cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
+    @property
+    def cookies(self):
+        return "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
+
+    def connect(self, path, origin=None, **options):
         socket = connect(
             self.server.url.replace("http", "ws") + path,
             origin=origin or self.server.url,
-            additional_headers={"Cookie": cookies},
+            additional_headers={"Cookie": self.cookies} | self._headers,
+            ssl=self._tls,
             proxy=None,
-            max_queue=None,
+            **{"max_queue": None, "close_timeout": 1} | options,
         )
         return Socket(self._sockets.enter_context(socket))
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import httpx
 
+from tests.support.services import free_port
 from tests.support.waiting import eventually
 
 ROOT = Path(__file__).parent.parent.parent
@@ -35,9 +36,9 @@ def run_command(folder, *arguments, stdin=b"", **settings):
 class Server:
     def __init__(self, folder, *arguments, **settings):
         self.folder = Path(folder)
-        self.port = 0
+        self.port = free_port()
         self._arguments = arguments
-        self._settings = settings
+        self.settings = settings
         self._log = self.folder / f"server-{id(self)}.log"
 
     def __enter__(self):
@@ -55,14 +56,17 @@ class Server:
     def log(self):
         return self._log.read_text()
 
+    def get(self, path):
+        return httpx.get(self.url + path, trust_env=False, verify=False, timeout=30)
+
     def launch(self):
-        """A second start takes the same port, as a restarted site would."""
         options = ["--port", str(self.port), "--data-dir", str(self.folder), *self._arguments]
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
                 [*COMMAND, "serve", *options],
                 cwd=ROOT,
-                env=clean_environment(**self._settings),
+                env=clean_environment(**self.settings),
+                stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
             )
@@ -87,8 +91,6 @@ class Server:
 
     def _is_up(self):
         assert self.process.poll() is None, self.log
-        if address := re.search(r"http://\S+:(\d+)/", self.log):
-            self.port = int(address[1])
-            with suppress(httpx.TransportError):
-                return httpx.get(f"{self.url}/healthz", trust_env=False).status_code < 500
+        with suppress(httpx.TransportError):
+            return self.get("/healthz").is_success
         return False

@@ -1,58 +1,73 @@
-import socket
+import os
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connections
+from django.core.management import CommandError
+from django.db import connection
+from filelock import FileLock
 
-from pyramide_site import environment, static_files
+from pyramide_site import backups, environment, schema, static_files
+from pyramide_site.management.base import SiteCommand
+from pyramide_site.serving import listening
+from pyramide_site.serving.workers import supervise
 
-BACKLOG = 2048  # daphne's own 50 would turn away midnight's crowd.
-_EVERY_ADDRESS = ("0.0.0.0", "::")
 
-
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Sets up the data folder and serves the site with daphne."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1", help="address to listen on")
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves the whole network")
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
-        # Read by cli.main, before the settings load.
-        parser.add_argument("--data-dir", help="where everything is stored (default: ./data)")
+        parser.add_argument("--workers", type=int, default=1, help="more than one needs REDIS_URL")
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        listener = _listen(host, port)
-        call_command("migrate", interactive=False, verbosity=0)
-        connections.close_all()
-        static_files.collect()
-        if not environment.words("ALLOWED_HOSTS"):
-            settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS else _in_url(host))
-        address = f"http://{_in_url(host)}:{listener.getsockname()[1]}/"
-        self.stdout.write(f"Pyramidekabale is at {address} (data in {settings.DATA_DIR})")
+    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+        _check_workers(workers)
+        listener = listening.listen(host, port)
+        _prepare()
+        _allow_host(host)
+        self._announce(host, listener.getsockname()[1])
+        if workers > 1:
+            supervise(listener, workers)
+        else:
+            from pyramide_site.serving import server
+
+            server.run(listener)
+
+    def _announce(self, host: str, port: int) -> None:
+        is_shared = host in listening.EVERY_ADDRESS
+        own = "127.0.0.1" if is_shared else listening.in_url(host)
+        self.stdout.write(
+            f"Pyramidekabale is at http://{own}:{port}/ (data in {settings.DATA_DIR})"
+        )
+        if is_shared and not settings.HTTPS:
+            for address in listening.network_addresses():
+                self.stdout.write(f"Share this address on your network: http://{address}:{port}/")
         self.stdout.flush()
-        _run_daphne(listener)
 
 
-def _in_url(host: str) -> str:
-    return f"[{host}]" if ":" in host else host
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=BACKLOG)
-    except (OSError, OverflowError) as error:
+def _check_workers(count: int) -> None:
+    if count < 1:
+        raise CommandError("--workers must be 1 or more.")
+    if count > 1 and not settings.REDIS_URL:
         raise CommandError(
-            f"Can't listen on {host}, port {port}: {error}. Choose another --host or --port."
-        ) from None
+            "More than one worker needs Redis, or a result won on one would never reach the "
+            "players on another. Set REDIS_URL, or leave out --workers."
+        )
 
 
-def _run_daphne(listener: socket.socket) -> None:
-    # Importing daphne installs its event loop, which no other command should get.
-    from daphne.server import Server
+def _prepare() -> None:
+    with schema.exclusively():
+        backups.update_schema()
+    connection.close()
+    with FileLock(settings.DATA_DIR / "static.lock"):
+        static_files.collect()
 
-    from pyramide_site.asgi import application
 
-    listener.setblocking(False)
-    Server(application, endpoints=[f"fd:fileno={listener.detach()}"]).run()
+def _allow_host(host: str) -> None:
+    """An office reaches the machine by any of its names and addresses."""
+    if not environment.hosts():
+        settings.ALLOWED_HOSTS.append(
+            "*" if host in listening.EVERY_ADDRESS else listening.in_url(host)
+        )
+        os.environ["ALLOWED_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)  # For the workers.

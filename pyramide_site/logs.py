@@ -1,0 +1,59 @@
+"""Logs, as one JSON object a line on standard error."""
+
+import logging
+import re
+from typing import Any
+
+from pythonjsonlogger.json import JsonFormatter
+
+# Our own messages hold none of these, but a database's error can quote a row or an address.
+_PRIVATE = re.compile(
+    r"""
+      (?<![0-9A-Za-z]) (?:[2-9ATJQK][CDHS] (?:[ +,]+|%20) )+ [2-9ATJQK][CDHS] \b  # Cards.
+    | \b [0-9a-z]{32,} \b                                     # Cookies and their hashes.
+    | pbkdf2_\w+\$ [\w$+/=]+                                  # Password hashes.
+    | (?<=://) [^/\s@"]+ (?=@)                                # Credentials in an address.
+    """,
+    re.VERBOSE,
+)
+
+
+class Formatter(JsonFormatter):
+    def __init__(self) -> None:
+        super().__init__(
+            ["levelname", "name", "process", "message"],
+            rename_fields={"levelname": "level", "name": "logger"},
+            timestamp="time",
+        )
+
+    def process_log_record(self, log_data: dict[str, Any]) -> dict[str, Any]:
+        log_data.pop("request", None)  # Django attaches it, query string and all.
+        if log_data["logger"].startswith("django.security"):
+            log_data.pop("exc_info", None)  # A stranger's odd request, not a fault of ours.
+        return {
+            name: _PRIVATE.sub("[hidden]", value) if isinstance(value, str) else value
+            for name, value in log_data.items()
+        }
+
+
+def _is_a_crash(record: logging.LogRecord) -> bool:
+    """Django also reports each 503 that we send on purpose, having logged its cause."""
+    return record.exc_info is not None
+
+
+def configuration(level: str) -> dict[str, Any]:
+    return {
+        "version": 1,
+        "disable_existing_loggers": False,
+        "formatters": {"json": {"()": Formatter}},
+        "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "json"}},
+        "root": {"handlers": ["console"], "level": "WARNING" if level == "INFO" else level},
+        "loggers": {
+            "pyramide_site": {"level": level},
+            "django": {"handlers": [], "level": "ERROR"},
+            "django.request": {"filters": [_is_a_crash]},
+            # These repeat themselves every second of an outage that we report once.
+            "channels_redis": {"level": "CRITICAL"},
+            "psycopg.pool": {"level": "ERROR"},
+        },
+    }

@@ -1,0 +1,73 @@
+"""Brings the database up to date, once, however many processes start together."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import psycopg
+from django.core.management import CommandError, call_command
+from django.db import connection, connections
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from realtime.database import UNAVAILABLE
+
+# A database that starts along with us, as under Docker or at boot, needs a moment.
+PATIENCE_S = 10
+_ADVISORY_LOCK = 0x7079_7261
+
+
+class Schema:
+    def __init__(self, alias: str = "default") -> None:
+        self._alias = alias
+        executor = MigrationExecutor(connections[alias])
+        loader = executor.loader
+        self.is_empty = not loader.applied_migrations
+        self.is_behind = bool(executor.migration_plan(loader.graph.leaf_nodes()))
+        self.is_ahead = bool(loader.applied_migrations.keys() - loader.disk_migrations.keys())
+
+    def migrate(self) -> None:
+        call_command("migrate", database=self._alias, interactive=False, verbosity=0)
+
+
+def wait_for_database() -> None:
+    deadline = time.monotonic() + PATIENCE_S
+    while True:
+        try:
+            connection.ensure_connection()
+        except UNAVAILABLE as error:
+            if connection.vendor == "sqlite" or time.monotonic() > deadline:
+                raise CommandError(
+                    f"The database can't be reached: {_reason(error)}\n"
+                    "Start it, or correct DATABASE_URL."
+                ) from None
+        else:
+            return
+
+
+@contextmanager
+def exclusively() -> Iterator[None]:
+    """Both kinds of lock are released if their holder dies."""
+    if connection.vendor == "sqlite":
+        # Before connecting: two processes that turn a new file to WAL at once can't both succeed.
+        with FileLock(f"{connection.settings_dict['NAME']}.lock"):
+            wait_for_database()
+            yield
+        return
+    wait_for_database()
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
+
+
+def _reason(error: Exception) -> str:
+    """The pool says only that it timed out; a connection of our own is told why."""
+    if connection.vendor != "sqlite":
+        try:
+            psycopg.connect(**connection.get_connection_params()).close()
+        except psycopg.Error as cause:
+            return str(cause).strip()
+    return str(error)

@@ -1,0 +1,137 @@
+"""Every limit on what a visitor may use, and the one way of refusing. See docs/settings.md.
+
+The figures for an address leave room for a whole school behind one.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.core.cache import cache
+from django.utils.translation import gettext_lazy as _
+
+from realtime import metrics
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrPromise
+
+# Whose request or socket is being served. Empty in a command, which nothing limits.
+address: ContextVar[str] = ContextVar("address", default="")
+
+ALL: dict[str, "Limit"] = {}
+
+
+class OverLimit(Exception):
+    def __init__(self, limit: "Limit") -> None:
+        super().__init__(limit.name)
+        self.limit = limit
+        metrics.REFUSALS.labels(limit.name).inc()
+
+    @property
+    def text(self) -> str:
+        return str(self.limit.refusal)
+
+
+class Limit:
+    """A ceiling on one thing's size."""
+
+    window_s = 5  # How long to wait before trying again.
+
+    def __init__(self, name: str, default: int, refusal: "StrPromise") -> None:
+        self.name, self.default, self.refusal = name, default, refusal
+        ALL[name] = self
+
+    @property
+    def most(self) -> int:
+        most: int = settings.LIMITS.get(self.name, self.default)
+        return most
+
+    def check(self, amount: int) -> None:
+        if amount > self.most:
+            raise OverLimit(self)
+
+
+class AtOnce(Limit):
+    """How many may be open at one time, in each process."""
+
+    def __init__(self, name: str, default: int, refusal: "StrPromise") -> None:
+        super().__init__(name, default, refusal)
+        self._held: Counter[str] = Counter()
+
+    @contextmanager
+    def hold(self, holder: str) -> Iterator[None]:
+        self.check(self._held[holder] + 1)
+        self._held[holder] += 1
+        try:
+            yield
+        finally:
+            self._held[holder] -= 1
+            if not self._held[holder]:
+                del self._held[holder]
+
+
+class PerAddress(Limit):
+    """How many an address may use in a window of time, over all processes."""
+
+    def __init__(self, name: str, default: int, window_s: int, refusal: "StrPromise") -> None:
+        super().__init__(name, default, refusal)
+        self.window_s = window_s
+
+    def spend(self) -> None:
+        """Asks the cache, so call it from a thread."""
+        if not address.get():
+            return
+        key = f"limit:{self.name}:{address.get()}"
+        if not cache.add(key, 1, self.window_s):
+            try:
+                self.check(cache.incr(key))
+            except ValueError:
+                return  # The window ended between the two calls.
+
+
+class Allowance:
+    """One socket's message rate: a steady flow, with room for a burst of resent inputs."""
+
+    __slots__ = ("_at", "_burst", "_left", "_rate")
+
+    def __init__(self) -> None:
+        self._rate, self._burst = MESSAGES_PER_SECOND.most, MESSAGE_BURST.most
+        self._left, self._at = float(self._burst), time.monotonic()
+
+    def spend(self) -> None:
+        now = time.monotonic()
+        self._left = min(self._burst, self._left + (now - self._at) * self._rate) - 1
+        self._at = now
+        if self._left < 0:
+            raise OverLimit(MESSAGES_PER_SECOND)
+
+    @property
+    def is_flooding(self) -> bool:
+        """A second burst has followed the first, refusals and all."""
+        return self._left < -self._burst
+
+
+_TOO_FAST = _("That was too quick for us. Your moves are sent again in a moment.")
+_TOO_MANY_TABS = _("Too many games are open at once. Close a few tabs.")
+_SOLVER_BUSY = _("The table is very busy. Try again shortly; it cost you nothing.")
+
+MESSAGE_SIZE = Limit("MESSAGE_SIZE", 512, _("That message was too long, so nothing has changed."))
+MESSAGES_PER_SECOND = Limit("MESSAGES_PER_SECOND", 50, _TOO_FAST)
+MESSAGE_BURST = Limit("MESSAGE_BURST", 300, _TOO_FAST)
+MOVES_PER_GAME = Limit(
+    "MOVES_PER_GAME", 10_000, _("This game has had all the moves that one can. Start a new one.")
+)
+SOLVER_QUEUE = Limit("SOLVER_QUEUE", 200, _SOLVER_BUSY)
+SOCKETS_PER_PLAYER = AtOnce("SOCKETS_PER_PLAYER", 30, _TOO_MANY_TABS)
+SOCKETS_PER_ADDRESS = AtOnce("SOCKETS_PER_ADDRESS", 2000, _TOO_MANY_TABS)
+NEW_GUESTS = PerAddress(
+    "NEW_GUESTS", 500, 600, _("Many new players have come from your network. Try again shortly.")
+)
+NEW_GAMES = PerAddress(
+    "NEW_GAMES", 2000, 600, _("Many games have been started from your network. Try again shortly.")
+)
+SOLVER_JOBS = PerAddress("SOLVER_JOBS", 2000, 60, _SOLVER_BUSY)

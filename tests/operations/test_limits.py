@@ -1,0 +1,164 @@
+import json
+import socket
+from contextlib import suppress
+
+import httpx
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from realtime import limits
+from tests.support.deals import ORDINARY, QUICK
+from tests.support.server import ROOT, Server
+from tests.support.services import free_port
+from tests.support.waiting import eventually
+
+METRICS_PORT = free_port()
+LOW = {
+    "MOVES_PER_GAME": 5,
+    "SOCKETS_PER_PLAYER": 2,
+    "SOCKETS_PER_ADDRESS": 4,
+    "NEW_GUESTS": 2,
+    "NEW_GAMES": 4,
+    "SOLVER_JOBS": 2,
+    "MESSAGES_PER_SECOND": 1,
+    "MESSAGE_BURST": 10,
+}
+
+
+@pytest.fixture(scope="module")
+def strict(tmp_path_factory):
+    settings = {f"PYRAMIDE_LIMIT_{name}": str(most) for name, most in LOW.items()}
+    settings |= {
+        "PYRAMIDE_TRUSTED_PROXIES": "127.0.0.1",
+        "PYRAMIDE_METRICS_PORT": str(METRICS_PORT),
+    }
+    with Server(tmp_path_factory.mktemp("strict"), **settings) as server:
+        yield server
+
+
+@pytest.fixture
+def neighbour(strict, visit, addresses=iter(range(1, 250))):  # noqa: B008
+    """Makes players who share an address with each other and with no other test."""
+    headers = {"X-Forwarded-For": f"127.9.9.{next(addresses)}"}
+    return lambda: visit(strict, headers=headers)
+
+
+def metric(name):
+    lines = httpx.get(f"http://127.0.0.1:{METRICS_PORT}/metrics", trust_env=False).text.splitlines()
+    return next(float(line.split()[-1]) for line in lines if line.startswith(name + " "))
+
+
+def test_a_game_has_only_so_many_moves(neighbour):
+    board = neighbour().deal(ORDINARY).play(*["draw"] * 6)
+    assert (board.status["moves"], "Start a new one" in board.text("message")) == (5, True)
+
+
+def test_a_player_and_an_address_have_only_so_many_sockets(neighbour):
+    bot = neighbour()
+    boards = [bot.deal(QUICK), bot.deal(QUICK)]
+    assert bot.connect(f"{boards[0].path}?page=12345678").close_code() == 4429
+    watchers = [neighbour().watch() for _ in range(2)]
+    assert neighbour().watch().close_code() == 4429
+    for each in (*boards, *watchers):
+        each.raw.close()
+    eventually(lambda: metric("pyramide_sockets") == 0)
+    assert bot.sit(boards[0].path).play("draw").status["moves"] == 1
+
+
+def test_an_address_has_only_so_many_new_guests_and_the_known_ones_play_on(
+    neighbour, strict, visit
+):
+    first, _ = neighbour(), neighbour().get("/play/", deal=QUICK)
+    first.get("/play/", deal=QUICK)
+    refusal = neighbour().get("/play/", deal=QUICK)
+    assert (refusal.status_code, refusal.headers["retry-after"]) == (429, "600")
+    assert "Many new players" in refusal.text
+    assert first.deal(QUICK).play("draw").status["moves"] == 1
+    assert visit(strict).get("/play/", deal=QUICK).status_code == 200
+
+
+def test_an_address_has_only_so_many_new_games_and_keeps_the_last(neighbour):
+    bot = neighbour()
+    pages = [bot.get("/play/", deal=QUICK) for _ in range(5)]
+    assert [page.status_code for page in pages] == [200, 200, 200, 200, 429]
+    assert pages[3].url.path.split("/")[2] in bot.get("/").text
+    assert bot.connect("/ws/start/guide/?page=12345678").close_code() == 4429
+
+
+def test_a_refused_hint_costs_nothing(neighbour):
+    board = neighbour().deal(QUICK).play("hint", "draw", "hint", "draw", "hint")
+    assert (board.status["moves"], "cost you nothing" in board.text("message")) == (4, True)
+
+
+def test_too_many_messages_are_refused_and_a_flood_is_cut_off(neighbour):
+    board = neighbour().deal(QUICK)
+    while "too quick" not in board.text("message"):
+        board.send("ping")
+    assert len(board.frames) > 10
+    board.send(board.message("draw", 1))
+    with suppress(ConnectionClosed):
+        for _ in range(100):
+            board.raw.send("ping")
+    assert board.close_code() == 4429
+    assert metric('pyramide_refusals_total{limit="MESSAGES_PER_SECOND"}') > 0
+
+
+def test_metrics_count_moves_and_are_not_on_the_public_port(neighbour):
+    bot, before = neighbour(), metric("pyramide_moves_total")
+    bot.deal(QUICK).play("draw", "hint")
+    assert metric("pyramide_moves_total") == before + 2
+    assert metric("pyramide_commit_seconds_count") >= 2
+    assert metric("pyramide_solver_queue") == 0
+    assert bot.get("/metrics").status_code == 404
+
+
+def test_a_reader_that_stalls_is_dropped(serve, visit):
+    lifted = {
+        f"PYRAMIDE_LIMIT_{name}": "1000000" for name in ("MESSAGE_BURST", "MESSAGES_PER_SECOND")
+    }
+    server = serve(**lifted)
+    bot = visit(server)
+    path = bot.deal(QUICK).path
+    small = socket.socket()
+    small.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    small.connect(("127.0.0.1", server.port))
+    stalled = bot.connect(f"{path}?page=12345678", sock=small, max_queue=1)
+    with suppress(ConnectionClosed):
+        for _ in range(6000):  # Answers of about a megabyte in all.
+            stalled.raw.send("ping")
+    eventually(
+        lambda: (
+            small.fileno() < 0
+            or small.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, 1) != b"\x01"
+        )
+    )
+    assert bot.sit(path).play("draw").status["moves"] == 1
+
+
+def test_by_default_a_burst_of_resent_inputs_gets_through(bot):
+    board = bot.deal(ORDINARY)
+    for counter in range(1, 251):
+        board.raw.send(json.dumps({"n": counter, "acked": 0, "do": "stock"}))
+    board.until(lambda: board.status["moves"] == 250)
+    assert len(board.frames) == 251
+
+
+def test_by_default_a_fast_tapper_is_never_refused(monkeypatch):
+    moments = (number / 25 for number in range(10_000))
+    monkeypatch.setattr(limits, "time", type("Clock", (), {"monotonic": lambda: next(moments)}))
+    allowance = limits.Allowance()
+    for _ in range(9999):
+        allowance.spend()
+    assert not allowance.is_flooding
+
+
+def test_by_default_a_school_class_behind_one_address_is_fine(new_bot):
+    boards = [new_bot().start_daily().play("hint") for _ in range(32)]
+    assert all(board.status["hint"] for board in boards)
+
+
+def test_the_docs_list_every_limit_with_its_default():
+    page = (ROOT / "docs" / "settings.md").read_text()
+    assert [
+        name for name, limit in limits.ALL.items() if f"`{name}` | {limit.default} |" not in page
+    ] == []

@@ -1,0 +1,100 @@
+"""The four programs of docker-compose.yml, as plain processes with the same Caddyfile."""
+
+import os
+import signal
+import ssl
+import subprocess
+from types import SimpleNamespace
+
+import httpx
+import pytest
+import yaml
+from websockets.exceptions import InvalidStatus
+
+from tests.support.markup import listed
+from tests.support.programs import require
+from tests.support.server import ROOT, run_command
+from tests.support.services import Service, free_port
+from tests.support.stored import ready_to_win
+
+
+def compose_config(**variables):
+    program = require("docker-compose", "Install it: apt-get install docker-compose")
+    command = [program, "config"]
+    # Empty ones outweigh a developer's own .env.
+    environment = {"PATH": os.environ["PATH"], "POSTGRES_PASSWORD": "", "WORKERS": ""} | variables
+    return subprocess.run(
+        command, cwd=ROOT, env=environment, capture_output=True, text=True, check=False
+    )
+
+
+@pytest.fixture(scope="module")
+def stack():
+    result = compose_config(DOMAIN="localhost", POSTGRES_PASSWORD="p@ss/word")
+    assert result.returncode == 0, result.stderr
+    return yaml.safe_load(result.stdout)["services"]
+
+
+class Caddy(Service):
+    crash_signal = signal.SIGTERM
+
+    def __init__(self, upstream):
+        super().__init__()
+        self._upstream = upstream
+        self.url = f"https://localhost:{self.port}"
+
+    def start(self):
+        # For localhost, Caddy signs its own certificate and asks nobody outside.
+        environment = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(self.folder))
+        environment |= {"DOMAIN": "localhost", "BIND": "127.0.0.1", "UPSTREAM": self._upstream}
+        environment |= {"HTTP_PORT": str(free_port()), "HTTPS_PORT": str(self.port)}
+        program = require("caddy", "Install it: apt-get install caddy")
+        self.run([program, "run", "--config", ROOT / "Caddyfile"], env=environment)
+
+    def tls(self):
+        return ssl.create_default_context(
+            cafile=self.folder / "caddy/pki/authorities/local/root.crt"
+        )
+
+    def answers(self):
+        try:
+            return httpx.get(f"{self.url}/readyz", verify=self.tls(), trust_env=False).is_success
+        except httpx.TransportError:
+            return False
+
+
+def test_there_is_no_default_secret():
+    result = compose_config(DOMAIN="localhost")
+    assert (result.returncode != 0, "POSTGRES_PASSWORD" in result.stderr) == (True, True)
+
+
+def test_only_caddy_is_public_and_everything_is_checked_and_kept(stack):
+    assert [name for name, service in stack.items() if service.get("ports")] == ["caddy"]
+    assert {name for name, service in stack.items() if "healthcheck" not in service} == {"app"}
+    assert {name for name, service in stack.items() if "volumes" not in service} == {"redis"}
+    image = (ROOT / "Dockerfile").read_text()
+    assert ("\nHEALTHCHECK " in image, "\nUSER pyramide\n" in image) == (True, True)
+
+
+def test_the_deployment_checks_are_clean(stack, tmp_path):
+    result = run_command(tmp_path, "check", "--deploy", **stack["app"]["environment"])
+    assert (result.stdout + result.stderr).decode().endswith("no issues (0 silenced).\n")
+
+
+def test_a_game_is_won_through_tls(stack, serve, visit, services, running):
+    settings = stack["app"]["environment"] | services | {"PYRAMIDE_TRUSTED_PROXIES": "127.0.0.1"}
+    app = serve(*stack["app"]["command"][-2:], **settings)
+    caddy = running.enter_context(Caddy(f"127.0.0.1:{app.port}"))
+    public = SimpleNamespace(url=caddy.url, settings=settings)
+    winner, watcher = visit(public, tls=caddy.tls()), visit(public, tls=caddy.tls()).watch()
+    page = winner.sign_up("Inge")
+    assert "max-age=31536000" in page.headers["strict-transport-security"]
+    assert {cookie.name: cookie.secure for cookie in winner.http.cookies.jar} == dict.fromkeys(
+        ("csrftoken", "guest", "sessionid"), True
+    )
+    board = ready_to_win(winner).play("p0")
+    watcher.until(
+        lambda: [row.name for row in listed(watcher.regions.get("standings", ""))] == ["Inge"]
+    )
+    with pytest.raises(InvalidStatus, match="403"):
+        winner.connect(f"{board.path}?page=12345678", origin=caddy.url.replace("https", "http"))

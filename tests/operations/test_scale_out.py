@@ -1,0 +1,88 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+
+from tests.support.deals import ORDINARY
+from tests.support.markup import listed
+from tests.support.server import run_command
+from tests.support.services import free_port
+from tests.support.stored import query, ready_to_win
+from tests.support.waiting import eventually
+
+
+def test_two_processes_started_together_are_one_site(serve, visit, services):
+    first, second = serve(count=2, **services)
+    assert (first.log + second.log).count("Migrated the database") == 1
+
+    with ThreadPoolExecutor(6) as threads:
+        bots = [visit(server) for server in (first, second) * 3]
+        boards = list(threads.map(lambda bot: bot.start_daily(), bots))
+    assert all(board.cards == boards[0].cards for board in boards)
+    watcher = visit(second).watch()
+    watcher.until(lambda: watcher.text("playing-now") == "6 are playing now")
+
+    roaming = bots[0]
+    roaming.sign_up("Inge")
+    here = roaming.deal(ORDINARY)
+    roaming.server = second
+    there = roaming.sit(here.path)
+    here.play("draw")
+    there.until(lambda: there.status["moves"] == 1)
+    roaming.post("/accounts/logout/")
+    assert here.close_code() == 4401
+
+
+def test_a_result_won_on_one_process_appears_live_on_another(serve, visit, services):
+    first, second = serve(count=2, **services)
+    watcher = visit(second).watch()
+    watcher.receive()
+    ready_to_win(visit(first)).play("p0")
+    watcher.until(lambda: listed(watcher.regions["standings"]))
+    assert [row.moves for row in listed(watcher.regions["standings"])] == [16]
+
+
+def test_simultaneous_first_starts_in_one_folder_migrate_once_and_share_a_key(
+    serve, visit, tmp_path
+):
+    servers = serve(count=3, folder=tmp_path)
+    assert "".join(server.log for server in servers).count("Migrated the database") == 1
+    bot = visit(servers[0])
+    bot.sign_up("Inge")
+    for bot.server in servers:
+        assert "<b>Inge</b>" in bot.get("/").text
+
+
+def test_workers_share_a_port_are_replaced_and_end_with_their_parent(serve, visit, services):
+    metrics = free_port()
+    server = serve("--workers", "2", PYRAMIDE_METRICS_PORT=str(metrics), **services)
+
+    def listening_on(port):
+        children = psutil.Process(server.process.pid).children()
+        return [
+            child
+            for child in children
+            if child.status() != psutil.STATUS_ZOMBIE
+            and any(c.laddr.port == port and c.status == "LISTEN" for c in child.net_connections())
+        ]
+
+    for worker in (0, 1):
+        (process,) = eventually(lambda worker=worker: listening_on(metrics + worker), patience=60)
+        process.kill()
+        assert visit(server).deal(ORDINARY).play("draw").status["moves"] == 1
+    assert query(server, "SELECT count(*) FROM game_logrow") == [(2,)]
+    eventually(lambda: listening_on(metrics + 1), patience=60)
+    family = psutil.Process(server.process.pid).children(recursive=True)
+    server.kill()
+    eventually(lambda: not any(map(is_alive, family)))
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_more_than_one_worker_is_refused_without_redis(tmp_path):
+    result = run_command(tmp_path, "serve", "--port", 0, "--workers", 2)
+    assert (result.returncode, b"Set REDIS_URL" in result.stderr) == (1, True)

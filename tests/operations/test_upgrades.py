@@ -1,0 +1,57 @@
+"""Each file in tests/data/sites is a site as some version stored it. See docs/developing.md."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.support.deals import ORDINARY_LINE
+from tests.support.markup import listed, socket_path
+from tests.support.server import ROOT, run_command
+
+SITES = sorted((ROOT / "tests" / "data" / "sites").glob("*.sql"))
+GUEST_COOKIE = "0123456789abcdef0123456789abcdef"
+
+
+def unpack(dump, path):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(dump.read_text("utf-8"))
+    return path
+
+
+def check_it_plays(server, visit):
+    guest = visit(server)
+    guest.http.cookies.set("guest", GUEST_COOKIE, domain="127.0.0.1")
+    page = guest.get("/").text
+    assert 'data-back="lotus"' in page
+    board = guest.sit(socket_path(page))
+    assert board.status["moves"] == 23
+    assert board.play(*ORDINARY_LINE[20:]).status["status"] == "won"
+
+    account = visit(server)
+    account.log_in("Søren")
+    rows = listed(account.get("/leaderboard/2026-12-25/").text)
+    assert [(row.moves, row.is_own) for row in rows] == [(16, False), (17, True)]
+    assert rows[1].name == "Søren"
+
+
+@pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
+def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
+    unpack(dump, tmp_path / "pyramidekabale.sqlite3")
+    check_it_plays(serve(folder=tmp_path), visit)
+
+
+def test_the_oldest_stored_site_restores_into_postgresql(serve, visit, services, tmp_path):
+    result = run_command(tmp_path, "restore", unpack(SITES[0], tmp_path / "file"), **services)
+    assert result.returncode == 0, result.stderr.decode()
+    check_it_plays(serve(**services), visit)
+
+
+def test_sqlite_is_backed_up_before_it_is_migrated_and_only_then(serve, tmp_path):
+    unpack(SITES[0], tmp_path / "pyramidekabale.sqlite3")
+    assert run_command(tmp_path, "migrate", "sessions", "zero").returncode == 0
+    serve(folder=tmp_path, count=2)
+    (backup,) = (tmp_path / "backups").iterdir()
+    with closing(sqlite3.connect(backup)) as before:
+        tables = {name for (name,) in before.execute("SELECT name FROM sqlite_master")}
+    assert ("game_logrow" in tables, "django_session" in tables) == (True, False)

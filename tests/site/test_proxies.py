@@ -1,0 +1,30 @@
+from ipaddress import ip_network
+
+import pytest
+
+from pyramide_site.proxies import forwarded
+
+
+def seen(peer, forwarded_for):
+    headers = [(b"x-forwarded-for", forwarded_for.encode()), (b"x-forwarded-proto", b"https")]
+    scope = forwarded({"type": "http", "scheme": "http", "client": [peer, 1], "headers": headers})
+    return scope["client"][0], scope["scheme"]
+
+
+def test_forwarded_headers_are_ignored_by_default():
+    assert seen("127.0.0.1", "127.5.5.5") == ("127.0.0.1", "http")
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded_for", "expected"),
+    [
+        ("127.0.0.1", "127.5.5.5", ("127.5.5.5", "https")),
+        ("::ffff:127.0.0.1", "127.5.5.5", ("127.5.5.5", "https")),
+        ("127.0.0.1", "127.6.6.6, 127.5.5.5, 127.0.0.2", ("127.5.5.5", "https")),
+        ("127.0.0.1", "nonsense", ("127.0.0.1", "https")),
+        ("127.7.7.7", "127.5.5.5", ("127.7.7.7", "http")),
+    ],
+)
+def test_only_a_trusted_proxy_is_believed(settings, peer, forwarded_for, expected):
+    settings.TRUSTED_PROXIES = [ip_network("127.0.0.0/24")]
+    assert seen(peer, forwarded_for) == expected

@@ -1,0 +1,34 @@
+"""A site's database, read and written from outside, whichever kind it is."""
+
+import sqlite3
+from contextlib import closing
+
+import psycopg
+
+from leaderboard import days
+from tests.support.deals import QUICK, QUICK_LINE
+
+
+def query(server, sql):
+    if url := server.settings.get("DATABASE_URL"):
+        connection = psycopg.connect(url, autocommit=True)
+    else:
+        connection = sqlite3.connect(server.folder / "pyramidekabale.sqlite3", isolation_level=None)
+    with closing(connection):
+        cursor = connection.execute(sql)
+        return cursor.fetchall() if cursor.description else None
+
+
+def deal_quick_daily(server):
+    values = f"'{days.today()}', '{QUICK}'"
+    query(server, f"INSERT INTO leaderboard_daily VALUES ({values}) ON CONFLICT DO NOTHING")
+
+
+def ready_to_win(bot):
+    """A board of today's daily, begun long ago and one move (`p0`) from a ranked win."""
+    deal_quick_daily(bot.server)
+    path = bot.start_daily().path
+    begun = days.opens_at(days.today() - days.ONE_DAY).strftime("%Y-%m-%d %H:%M:%S")
+    key = path.split("/")[-2]
+    query(bot.server, f"UPDATE game_game SET created_at = '{begun}' WHERE key = '{key}'")
+    return bot.sit(path).play(*QUICK_LINE[:-1])
