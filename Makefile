@@ -19,7 +19,7 @@ run: .venv/run.installed
 test: .venv/dev.installed node_modules/.installed
 	$(BIN)/pytest -n $(JOBS) $(ARGS)
 
-# The same suite, with the site on PostgreSQL and Redis, which the tests start.
+# The same suite on PostgreSQL and Redis, which it starts, and the tests that need those two.
 test-postgres: .venv/dev.installed node_modules/.installed
 	TEST_ON_POSTGRES=1 $(BIN)/pytest -n $(JOBS) $(ARGS)
 

@@ -29,7 +29,7 @@ _BETWEEN_TAGS = re.compile(r"(?<=>)\s*\n\s*|\s*\n\s*(?=<)")
 
 
 def regions(
-    view: View, language: str, *, lesson: Lesson | None = None, notice: str = "", result: str = ""
+    view: View, language: str, *, lesson: Lesson | None = None, remark: str = "", result: str = ""
 ) -> Regions:
     drawn = {
         region: _place(language, place, view.in_play[place])
@@ -41,7 +41,9 @@ def regions(
     drawn["slot-stock"] = _stock(language, view.stock_count, view.waste_count > 0)
     drawn["slot-w"] = _waste(language, view.waste_top, view.under_waste, view.waste_count)
     drawn["slot-discard"] = _discard(language, view.last_discarded, view.discard_count)
-    drawn["message"] = _message(language, view, lesson, notice)
+    drawn["message"] = _message(language, view, lesson)
+    drawn["refusal"] = ""
+    drawn["remark"] = "" if result else remark
     drawn["panel"] = _cached("game/paused.html", language) if paused else result
     return drawn
 
@@ -75,8 +77,8 @@ def status_element(fields: dict[str, object]) -> str:
     return f"<i id=\"status\" hidden data-json='{json.dumps(fields, separators=(',', ':'))}'></i>"
 
 
-def notice_html(notice: str) -> str:
-    return f'<p class="note refusal">{escape(notice)}</p>'
+def refusal(text: str) -> str:
+    return f'<p class="note">{escape(text)}</p>'
 
 
 def _marks(move: Move | None) -> list[str]:
@@ -85,9 +87,7 @@ def _marks(move: Move | None) -> list[str]:
     return [SLOT_NAMES[slot] for slot in move.slots] if isinstance(move, Removal) else ["stock"]
 
 
-def _message(language: str, view: View, lesson: Lesson | None, notice: str) -> str:
-    if notice:
-        return notice_html(notice)
+def _message(language: str, view: View, lesson: Lesson | None) -> str:
     if view.hint and view.hint.move:
         return f'<p class="note">{escape(words.hint_text(view.hint.move, view))}</p>'
     if view.hint:

@@ -54,6 +54,7 @@ class BoardSocket(VisitorSocket):
         self._tabs = OtherTabs(self, game.topic, self._other_tab_moved)
         self.sitting = await in_thread(Sitting, game, page)
         self._answered = self.sitting.applied
+        self._remark = await in_thread(self.sitting.mode.remark, game)
         presence.enter(game.mode, game.player_id)
         self._present.callback(presence.leave, game.mode, game.player_id)
         await self._show()
@@ -131,22 +132,23 @@ class BoardSocket(VisitorSocket):
             self._result = await in_thread(self.sitting.result)
         lesson = self.sitting.mode.lesson(view)
         regions = board.regions(
-            view, self.language, lesson=lesson, notice=notice, result=self._result
+            view, self.language, lesson=lesson, remark=self._remark, result=self._result
         )
         if notice:
-            self._shown.pop("message", None)  # The same slip twice is told twice.
+            regions["refusal"] = board.refusal(notice)
+            self._shown.pop("refusal", None)  # The same slip twice is told twice.
         html = changed_regions(self._shown, regions)
-        if self._shown and (spoken := words.announcement(action, self._view, view)):
+        is_news = self._frames or not view.score.moves  # A deal is; a mere reconnect is not.
+        if is_news and (spoken := words.announcement(action, self._view, view)):
             html += changed_regions({}, {"announcer": escape(spoken)})
         self._view, self._shown = view, regions
         await self._send_frame(html, view, did="refused" if notice else _kind(action))
 
     async def _send_notice(self, notice: str) -> None:
         """Needs no database, unlike showing a win."""
-        message = board.notice_html(notice)
-        html = changed_regions(self._shown, {"message": message})
-        self._shown["message"] = message
-        await self._send_frame(html)
+        region = {"refusal": board.refusal(notice)}
+        self._shown |= region
+        await self._send_frame(changed_regions({}, region), did="postponed")
 
     async def _send_frame(self, html: str = "", view: View | None = None, did: str = "") -> None:
         if view is None:

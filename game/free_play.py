@@ -1,13 +1,17 @@
 """Unranked games, of which the front page keeps one going for each player."""
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from game import shuffling, solving
 from game.engine.deal import Deal
-from game.models import Game
+from game.log import NEW_OWNER
+from game.models import Game, LogRow
 from game.modes import Mode
 from players.models import Player
 from players.preferences import Preferences
+
+_HAS_MOVES = Exists(LogRow.objects.filter(game=OuterRef("pk")).exclude(action=NEW_OWNER))
 
 
 class FreePlay(Mode):
@@ -19,6 +23,15 @@ class FreePlay(Mode):
 
 def current_game(player: Player | None) -> Game | None:
     return player.games.filter(is_current=True).first() if player else None
+
+
+def previous_game(player: Player | None) -> Game | None:
+    """The last one played before the current, if it was left unfinished."""
+    if player is None:
+        return None
+    others = player.games.filter(_HAS_MOVES, mode=FreePlay.name, is_current=False)
+    game = others.order_by("pk").last()
+    return game if game and not game.won_at else None
 
 
 def new_game(player: Player, deal: Deal | None = None) -> Game:

@@ -34,6 +34,10 @@ class Mode:
         """The HTML that a won board shows. May query the database."""
         return render_to_string("game/outcome.html", {"score": score})
 
+    def remark(self, game: Game) -> str:
+        """HTML that stays beside the board while the game lasts. May query the database."""
+        return ""
+
     def lesson(self, view: View) -> Lesson | None:
         """Advice that is shown free and unasked."""
         return None

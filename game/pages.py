@@ -15,7 +15,9 @@ from game.sitting import Sitting
 def board_of(game: Game) -> dict[str, object]:
     sitting = Sitting(game)
     view = sitting.view()
-    regions = board.regions(view, _language(), result=sitting.result())
+    regions = board.regions(
+        view, _language(), remark=sitting.mode.remark(game), result=sitting.result()
+    )
     return _context(view, regions, game.socket_path) | {"ranked": game.against_the_clock}
 
 

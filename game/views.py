@@ -7,14 +7,16 @@ from game.engine.deal import BadDeal, Deal
 from game.engine.view import View
 from game.models import Game
 from game.pages import board_of, undealt_board
+from players.models import Player
 from players.visitor import visitor_of
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    game = free_play.current_game(visitor_of(request).player)
+    player = visitor_of(request).player
+    game = free_play.current_game(player)
     board = board_of(game) if game else undealt_board(free_play.FreePlay.name, View())
-    return render(request, "game/home.html", {"board": board, "at_home": True})
+    return render(request, "game/home.html", _at_home(player, board))
 
 
 @require_safe
@@ -38,13 +40,11 @@ def game_page(request: HttpRequest, key: str) -> HttpResponse:
 @require_POST
 def new_game(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).stored_player()
-    previous = free_play.current_game(player)
     game = free_play.new_game(player)
     if not getattr(request, "htmx", False):
         return redirect("home")
     # Swapped in, since loading a page would leave full screen.
-    context = {"board": board_of(game), "at_home": True, "fresh": True}
-    context["previous"] = previous if _is_begun(previous) else None
+    context = _at_home(player, board_of(game)) | {"fresh": True}
     return render(request, "game/board.html", context)
 
 
@@ -67,5 +67,5 @@ def _own_game(request: HttpRequest, key: str) -> Game:
     return get_object_or_404(player.games, key=key)
 
 
-def _is_begun(game: Game | None) -> bool:
-    return game is not None and game.log.exists()
+def _at_home(player: Player | None, board: dict[str, object]) -> dict[str, object]:
+    return {"board": board, "at_home": True, "previous": free_play.previous_game(player)}

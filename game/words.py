@@ -91,7 +91,7 @@ def announcement(action: Action | None, before: View, after: View) -> str:
     ]:
         sentences.append(_("Now open: %(cards)s.") % {"cards": card_names(turned)})
     if after.status is Status.WON:
-        sentences.append(_("It came out!"))
+        sentences.append(_("You won!"))
     elif after.waste_top and after.waste_top != before.waste_top:
         sentences.append(_("On the waste: %(card)s.") % {"card": card_name(after.waste_top)})
     return " ".join(sentences)

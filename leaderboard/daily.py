@@ -28,6 +28,17 @@ class DailyMode(Mode):
     def announce_win(self, game: Game) -> None:
         hub.publish(STANDINGS_CHANGED)
 
+    def remark(self, game: Game) -> str:
+        attempt = Attempt.objects.get(game=game)
+        is_playing, today = attempt.standing == Standing.PLAYING, days.today()
+        context = {
+            "is_second": attempt.standing == Standing.SECOND,
+            "is_overdue": is_playing and attempt.daily_id != today,
+            "is_closed": days.is_closed(attempt.daily_id),
+            "today": today,
+        }
+        return render_to_string("leaderboard/remark.html", context).strip()
+
     def result(self, game: Game, score: Score) -> str:
         attempt = Attempt.objects.select_related("player").get(game=game)
         context = tables.context(Listing.brief(attempt.daily_id), attempt.player) | {

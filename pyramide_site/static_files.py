@@ -1,8 +1,13 @@
 """Static files: hashed, compressed and cached for good, from the data folder."""
 
+import hashlib
+import shutil
+from operator import itemgetter
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.contrib.staticfiles import finders
 from django.contrib.staticfiles.handlers import ASGIStaticFilesHandler
 from django.core.management import call_command
 from servestatic.asgi import ServeStaticASGI
@@ -18,7 +23,16 @@ class Storage(CompressedManifestStaticFilesStorage):
 
 
 def collect() -> None:
-    call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=_UNUSED)
+    """Only if something has changed, since compressing is most of a restart's time."""
+    digest, stamp = hashlib.sha256(), settings.STATIC_ROOT / ".collected"
+    for finder in finders.get_finders():
+        for name, storage in sorted(finder.list(_UNUSED), key=itemgetter(0)):
+            digest.update(name.encode() + Path(storage.path(name)).read_bytes())
+    if not stamp.exists() or stamp.read_text() != digest.hexdigest():
+        # Cleared first, or a file older than its stale copy would be passed over.
+        shutil.rmtree(settings.STATIC_ROOT, ignore_errors=True)
+        call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=_UNUSED)
+        stamp.write_text(digest.hexdigest())
 
 
 def serving(application: Any) -> Any:

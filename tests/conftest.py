@@ -16,6 +16,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(config, items):
+    """Tests that crash and restart whole stacks run once, in `make test-postgres`."""
+    if not django_settings.TEST_SERVICES:
+        stacks = [item for item in items if "postgres" in item.fixturenames]
+        config.hook.pytest_deselected(items=stacks)
+        items[:] = [item for item in items if item not in stacks]
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
     with ExitStack() as running:

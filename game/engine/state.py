@@ -62,7 +62,8 @@ class GameState(NamedTuple):
                 return self._moved(self.history.redone(), now)
             case Command.RESTART:
                 # A step like any other, so that undo takes back a slip of the finger.
-                return self._moved(self.history.then(self.start), now, undos=1)
+                undos = int(self.position != self.start)
+                return self._moved(self.history.then(self.start), now, undos)
             case _:
                 return self._moved(self.history.then(self.position.after(action)), now)
 

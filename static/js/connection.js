@@ -47,6 +47,7 @@ export class Connection {
     signal.addEventListener("abort", () => clearInterval(timer));
     document.addEventListener("visibilitychange", () => this.#wake(), { signal });
     window.addEventListener("online", () => this.reopen(), { signal });
+    window.addEventListener("offline", () => this.#report("struggling"), { signal });
     window.addEventListener("pageshow", (event) => event.persisted && this.reopen(), { signal });
     // An open socket would keep the page out of the browser's back-and-forward cache.
     window.addEventListener("pagehide", () => this.#drop(), { signal });

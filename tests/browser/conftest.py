@@ -32,7 +32,11 @@ def find_chromium(playwright):
 async def chromium():
     async with async_playwright() as playwright:
         path = await asyncio.to_thread(find_chromium, playwright)
-        browser = await playwright.chromium.launch(executable_path=path, args=[*QUIET, OFFICE])
+        browser = await playwright.chromium.launch(
+            executable_path=path,
+            args=[*QUIET, OFFICE],
+            ignore_default_args=["--disable-back-forward-cache"],
+        )
         yield browser
         await browser.close()
 

@@ -12,6 +12,7 @@ class Table:
         self.page = page
         self.board = page.locator("#board")
         self.message = page.locator("#message")
+        self.refusal = page.locator("#refusal")
         self.errors = []
         self._devtools = None
         page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))

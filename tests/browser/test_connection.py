@@ -12,6 +12,13 @@ from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK
 from tests.support.results import backdate
 from tests.support.server import Server
 
+HOLD_A_LOCK = "void navigator.locks.request('held', () => new Promise(() => {}))"
+ONCE_CONNECTED = """() => new Promise((resolve) => setInterval(() => {
+    const { connected, moves } = document.getElementById("board")?.dataset ?? {};
+    const waste = document.querySelector("[data-slot=w] [data-card]");
+    if (connected === "true") resolve([window.isOld ?? false, moves, waste?.dataset.card]);
+}, 50))"""
+
 
 async def log():
     rows = LogRow.objects.order_by("index").values_list("action", flat=True)
@@ -105,15 +112,44 @@ async def test_two_tabs_stay_in_step(table):
         assert await follower.cards() == await mover.cards()
 
 
-async def test_the_back_button_returns_to_a_true_and_living_board(table):
+async def test_waking_checks_the_line_at_once(table):
     await table.deal(ORDINARY)
-    await table.play(ORDINARY_LINE[:3])
-    await table.page.get_by_role("link", name="Topliste").click()
-    await table.page.go_back()
+    pings = await table.page.evaluate("""() => {
+        const sent = [];
+        WebSocket.prototype.send = (text) => sent.push(text);
+        document.dispatchEvent(new Event("visibilitychange"));
+        return sent;
+    }""")
+    assert pings == ["ping"]
+
+
+@pytest.mark.parametrize("is_kept_alive", [True, False])
+async def test_the_back_button_returns_to_the_current_game_true_and_living(table, is_kept_alive):
+    await table.deal(ORDINARY)
+    await table.play(["p24", "draw"])
+    await table.open("/")
+    await table.action("new").click()
+    await expect(table.page.get_by_text("forrige spil")).to_be_visible()
     await table.connected()
-    await table.has_moves(3)
-    await table.play(ORDINARY_LINE[3:6])
-    assert await log() == ORDINARY_LINE[:6]
+    await table.play(["draw"])
+    cards = await table.cards()
+    # A page that holds a lock is not kept alive, and comes back from the HTTP cache instead.
+    await table.page.evaluate("window.isOld = true" if is_kept_alive else HOLD_A_LOCK)
+    await table.page.get_by_role("link", name="Topliste").click()
+    await expect(table.page.locator("h1")).to_have_text("Topliste")
+    await table.page.go_back(wait_until="commit")
+    assert await table.page.evaluate(ONCE_CONNECTED) == [is_kept_alive, "1", cards["w"]]
+
+
+async def test_new_game_waits_for_the_connection(table):
+    await table.start_daily()
+    await table.page.context.set_offline(True)
+    await table.action("new").click()
+    await expect(table.page.get_by_text("Ingen forbindelse")).to_be_visible()
+    assert table.page.url.endswith("/daily/")
+    await table.page.close()
+    table.forgive("WebSocket connection")
+    table.forgive("[object Event]")  # How htmx reports the same failed attempts.
 
 
 async def test_a_page_that_cannot_be_fetched_gives_the_offline_page(new_table, tmp_path):

@@ -65,8 +65,14 @@ async def test_a_new_game_arrives_in_place_and_keeps_full_screen(table):
 async def test_a_stuck_player_is_offered_the_rewind_first_and_hints_then_win(table):
     await table.deal(ORDINARY)
     await table.play(greedy_line(ORDINARY))
-    offers = [re.compile("^Spol tilbage"), "Start forfra", "Nyt spil"]
+    offers = [re.compile("^Tip: Spol tilbage"), "Start forfra", "Nyt spil"]
     await expect(table.message.get_by_role("button")).to_have_text(offers)
+    moves = int(await table.board.get_attribute("data-moves"))
+    await table.message.get_by_role("button").first.focus()
+    for count in (moves + 1, moves + 2):  # The hint, and then its rewind.
+        await table.page.keyboard.press("Enter")
+        await table.has_moves(count)
+    await expect(table.slot("stock")).to_be_focused()
     while await table.board.get_attribute("data-status") == "playing":
         await table.action("hint").click()
         await expect(table.board.locator("[data-hint]").first).to_be_visible()
@@ -141,10 +147,13 @@ async def test_a_newcomer_wins_the_guided_game_by_doing_as_it_says(phone):
 async def test_a_win_is_celebrated_and_leads_to_a_new_game(new_table):
     table = await new_table(animated=True)
     await table.deal(QUICK)
+    await table.open("/")
     await table.play(QUICK_LINE)
     assert await table.page.locator(".confetti").count() > 0
     await table.page.locator("#panel").get_by_role("button", name="Nyt spil").click()
     await expect(table.board).to_have_attribute("data-status", "playing")
+    await expect(table.board).to_be_focused()
+    await expect(table.page.locator("#announcer")).to_contain_text("Frit nu")
 
 
 async def test_the_language_switch_keeps_the_game(table):

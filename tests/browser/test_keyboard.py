@@ -36,7 +36,7 @@ async def test_a_game_is_won_by_keyboard_alone_with_each_turned_card_announced(n
             if card not in ("down", before.get(slot)) and slot != "discard" and move != "w+p0":
                 assert card_name(CARDS_BY_CODE[card]) in spoken
         assert await table.page.evaluate("document.activeElement.closest('#board') !== null")
-    await expect(table.page.get_by_role("region", name="It came out!")).to_be_focused()
+    await expect(table.page.get_by_role("region", name="You won!")).to_be_focused()
 
 
 async def test_tab_visits_the_usable_cards_and_no_others(table):

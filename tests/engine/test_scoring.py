@@ -28,6 +28,10 @@ def test_undo_redo_and_restart_each_count_one_and_the_count_never_falls():
     assert after("draw", "undo", "redo", "restart").score(0) == Score(0, 4, hints=0, undos=2)
 
 
+def test_restarting_an_untouched_board_earns_no_undo_mark():
+    assert after("restart").score(0) == Score(0, 1, hints=0, undos=0)
+
+
 def test_a_restart_can_be_undone():
     assert after("p1+p2", "restart").position == TABLE
     assert after("p1+p2", "restart", "undo").position == after("p1+p2").position

@@ -26,7 +26,7 @@ def test_a_refused_input_is_acknowledged_with_its_reason_and_changes_nothing(bot
     cards = board.cards
     for counter, (fields, reason) in enumerate(REFUSED, start=1):
         board.send(json.dumps({"n": counter} | fields))
-        assert (board.text("message"), board.status["acked"]) == (reason, counter)
+        assert (board.said, board.status["acked"]) == (reason, counter)
     assert (board.cards, board.status["moves"], LogRow.objects.count()) == (cards, 0, 0)
 
 
@@ -47,14 +47,14 @@ def test_a_refused_input_is_acknowledged_with_its_reason_and_changes_nothing(bot
 def test_a_malformed_message_gets_a_short_answer_and_play_goes_on(bot, message):
     board = bot.deal(ORDINARY)
     assert len(board.send(message)) < 400
-    assert board.text("message") == NONSENSE
+    assert board.said == NONSENSE
     assert board.play("draw").status["moves"] == 1
 
 
 def test_an_oversized_message_gets_a_short_answer_and_play_goes_on(bot):
     board = bot.deal(ORDINARY)
     assert len(board.send(json.dumps({"n": 1, "do": "draw", "padding": "æ" * 100_000}))) < 400
-    assert "too long" in board.text("message")
+    assert "too long" in board.said
     assert board.play("draw").status["moves"] == 1
 
 
@@ -63,5 +63,5 @@ def test_guessing_a_face_down_card_gets_the_same_answer_right_or_wrong(bot):
     answers = set()
     for counter, guess in enumerate(["KC", "KS"], start=1):  # The first is right.
         board.send(json.dumps({"n": counter, "do": "p20", "cards": guess}))
-        answers.add(board.regions["message"])
+        answers.add(board.regions["refusal"])
     assert len(answers) == 1

@@ -2,10 +2,12 @@
 
 import re
 
+from tests.engine.naive import NaiveTable
 from tests.support.deals import ORDINARY, ORDINARY_LINE
 from tests.support.markup import cards_in
 
-MOVES = [*ORDINARY_LINE[:12], "undo", "redo", "p27", "pause", "resume", "restart"]
+LINE = ORDINARY_LINE[:12]
+MOVES = [*LINE, "undo", "redo", "p27", "pause", "resume", "restart"]
 # What differs between any two games: tokens, keys, guest names and the time.
 INCIDENTAL = re.compile(r'value="\w{64}"|[0-9a-f]{20}|"ms":\d+|data-clock>[\d:]+|as <b>.*?</b>')
 
@@ -18,7 +20,12 @@ def traffic(bot, deal):
 
 def test_unseen_cards_leave_no_trace(new_bot):
     first = traffic(new_bot(), ORDINARY)
-    seen = set(cards_in("".join(first)))
+    table, seen = NaiveTable(ORDINARY), set()
+    for move in LINE:
+        seen |= {*table.open_cards().values(), *table.waste}
+        table = table.after(move)
+    seen |= {*table.open_cards().values(), *table.waste}
+    assert set(cards_in("".join(first))) == seen
     unseen = [card for card in ORDINARY.split() if card not in seen]
     assert len(unseen) > 30
     swapped = dict(zip(unseen, reversed(unseen), strict=True))

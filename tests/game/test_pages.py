@@ -58,8 +58,10 @@ def test_a_slip_on_new_game_can_be_taken_back(guest):
     game = guest.game_at(f"/play/?deal={QUICK}")
     play(game, "draw")
     fragment = guest.post("/play/new/", headers={"hx-request": "true"}).text
+    guest.post("/play/new/")
     assert guest.game_at("/") != game
     assert f"/play/{game.key}/resume/" in fragment
+    assert f"/play/{game.key}/resume/" in guest.page("/")
     guest.post(f"/play/{game.key}/resume/")
     assert guest.game_at("/") == game
 

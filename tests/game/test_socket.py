@@ -31,8 +31,8 @@ def test_a_move_is_stored_before_it_is_answered_and_brings_only_what_changed(bot
 def test_a_whole_game_is_won_and_takes_no_more_moves(bot):
     board = bot.deal(ORDINARY).play(*ORDINARY_LINE)
     assert (board.status["status"], board.status["moves"]) == ("won", 64)
-    assert "It came out!" in board.text("panel")
-    assert "already won" in board.play("undo").text("message")
+    assert "You won!" in board.text("panel")
+    assert "already won" in board.play("undo").said
     assert log() == ORDINARY_LINE
 
 
@@ -116,23 +116,23 @@ def test_an_accepted_move_survives_kill_9(new_bot, tmp_path):
 def test_a_hint_marks_its_slots_and_asking_again_is_free(bot):
     board = bot.deal(QUICK).play("hint", "hint")
     assert (board.status["hint"], board.status["moves"]) == (["p27"], 1)
-    assert board.text("message") == "Remove the king of clubs."
+    assert board.said == "Remove the king of clubs."
     assert board.play("p27").status["hint"] == []
 
 
 def test_a_stuck_game_says_so_and_a_hint_rewinds_it(bot):
     *line, last = greedy_line(ORDINARY)
     board = bot.deal(ORDINARY).play(*line)
-    assert board.text("message") == ""
-    assert "stuck" in board.play(last).text("message")
+    assert board.said == ""
+    assert "stuck" in board.play(last).said
     assert board.play("hint").status["hint"] == ["undo"]
     assert board.play("rewind", "hint").status["hint"] != ["undo"]
 
 
 def test_a_hopeless_deal_is_called_lost_only_by_a_hint(bot):
     board = bot.deal(UNWINNABLE[0]["deal"])
-    assert board.text("message") == ""
-    assert "never be won" in board.play("hint").text("message")
+    assert board.said == ""
+    assert "never be won" in board.play("hint").said
 
 
 def test_a_deleted_game_closes_its_socket_and_harms_no_other(new_bot):

@@ -52,13 +52,13 @@ def test_a_won_daily_cannot_be_started_again(guest, clock):
 
 def test_penalties_survive_reload_restart_and_a_change_of_device(guest, clock):
     guest.sign_up("Inge")
-    play(guest.start(DAY), "hint", "restart")
+    play(guest.start(DAY), "hint", "draw", "restart")
     tablet = Visitor()
     tablet.log_in("Inge")
     clock.shift(40)
     play(tablet.game_at("/daily/"), "hint", *QUICK_LINE)
     (row,) = guest.standings()
-    assert (row.ms, row.moves) == (40_000 + 20_000, 16 + 2)
+    assert (row.ms, row.moves) == (40_000 + 20_000, 16 + 3)
     assert 'aria-label="Hints: 1"' in guest.page("/leaderboard/")
     assert 'aria-label="Undos: 1"' in guest.page("/leaderboard/")
 

@@ -69,9 +69,9 @@ def test_a_backup_taken_under_load_restores_to_the_same_standings(
 
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
 def test_restoring_while_serving_takes_open_games_back_and_keeps_what_was_there(
-    serve, visit, request, tmp_path, database
+    serve, visit, services, tmp_path, database
 ):
-    server = serve(**(request.getfixturevalue("services") if database == "postgres" else {}))
+    server = serve(**(services if database == "postgres" else {}))
     bot = visit(server)
     board = bot.deal(ORDINARY).play("draw")
     command(server, "backup", tmp_path / "file")

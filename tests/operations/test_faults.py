@@ -60,7 +60,7 @@ def test_without_the_database_a_move_waits_and_then_play_resumes(serve, visit, s
     postgres.stop()
     for move in ("draw", "p0"):
         assert not is_acknowledged(board, move)
-        assert (board.text("message"), board.status["moves"]) == (
+        assert (board.said, board.status["moves"]) == (
             "Your move is not saved yet. We keep trying.",
             15,
         )
@@ -71,7 +71,7 @@ def test_without_the_database_a_move_waits_and_then_play_resumes(serve, visit, s
 
     postgres.start()
     eventually(lambda: is_acknowledged(board, "p0"))
-    assert (board.status["status"], board.text("message")) == ("won", "")
+    assert (board.status["status"], board.said) == ("won", "")
 
     postgres.stop()
     postgres.start()
@@ -86,7 +86,7 @@ def test_on_a_full_disk_a_move_waits_and_then_play_resumes(serve, visit):
     _, most = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (full, most))
     assert not is_acknowledged(board, "p24")
-    assert "not saved yet" in board.text("message")
+    assert "not saved yet" in board.said
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (most, most))
     assert board.play("p24").status["moves"] == 2
     assert query(server, 'SELECT action FROM game_logrow ORDER BY "index"') == [("draw",), ("p24",)]

@@ -50,7 +50,7 @@ def metric(name):
 
 def test_a_game_has_only_so_many_moves(neighbour):
     board = neighbour().deal(ORDINARY).play(*["draw"] * 6)
-    assert (board.status["moves"], "Start a new one" in board.text("message")) == (5, True)
+    assert (board.status["moves"], "Start a new one" in board.said) == (5, True)
 
 
 def test_a_player_and_an_address_have_only_so_many_sockets(neighbour):
@@ -87,12 +87,12 @@ def test_an_address_has_only_so_many_new_games_and_keeps_the_last(neighbour):
 
 def test_a_refused_hint_costs_nothing(neighbour):
     board = neighbour().deal(QUICK).play("hint", "draw", "hint", "draw", "hint")
-    assert (board.status["moves"], "cost you nothing" in board.text("message")) == (4, True)
+    assert (board.status["moves"], "cost you nothing" in board.said) == (4, True)
 
 
 def test_too_many_messages_are_refused_and_a_flood_is_cut_off(neighbour):
     board = neighbour().deal(QUICK)
-    while "too quick" not in board.text("message"):
+    while "too quick" not in board.said:
         board.send("ping")
     assert len(board.frames) > 10
     board.send(board.message("draw", 1))

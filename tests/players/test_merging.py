@@ -58,6 +58,7 @@ def test_if_both_had_begun_a_won_attempt_stays_ranked_and_then_the_earlier(
     guest.log_in("Inge")
     assert guest.game_at("/daily/") == account.game_at("/daily/") == games[kept]
     for who in games.keys() - winners:
+        assert ("no longer counts" in guest.page(games[who].get_absolute_url())) is (who != kept)
         play(guest.game_at(games[who].get_absolute_url()), *QUICK_LINE)
     assert [row.name for row in guest.standings()] == ["Inge"]
     assert Attempt.objects.get(standing="ranked").game == games[kept]

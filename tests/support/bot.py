@@ -40,7 +40,9 @@ class Bot:
         if "csrftoken" not in self.http.cookies:
             self.get("/settings/")
         token = {"csrfmiddlewaretoken": self.http.cookies["csrftoken"]}
-        return self.http.post(self.server.url + path, data=fields | token, headers={"Origin": self.server.url})
+        return self.http.post(
+            self.server.url + path, data=fields | token, headers={"Origin": self.server.url}
+        )
 
     def sign_up(self, name):
         return self.post("/accounts/signup/", username=name, password1=PASSWORD, password2=PASSWORD)
@@ -127,6 +129,11 @@ class Board(Socket):
             if region.startswith("slot-")
         }
         return {slot: match[1] for slot, match in found.items() if match}
+
+    @property
+    def said(self):
+        """What the message area shows: a refusal covers the standing message."""
+        return self.text("refusal") or self.text("message")
 
     def message(self, move, counter):
         cards = " ".join(self.cards.get(slot, "") for slot in move.split("+"))

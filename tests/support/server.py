@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -34,6 +35,8 @@ def run_command(folder, *arguments, stdin=b"", **settings):
 
 
 class Server:
+    _static_files = None  # From the first server, to spare the others compressing them.
+
     def __init__(self, folder, *arguments, **settings):
         self.folder = Path(folder)
         self.port = free_port()
@@ -60,6 +63,8 @@ class Server:
         return httpx.get(self.url + path, trust_env=False, verify=False, timeout=30)
 
     def launch(self):
+        if self._static_files and not (self.folder / "static").exists():
+            shutil.copytree(self._static_files, self.folder / "static")
         options = ["--port", str(self.port), "--data-dir", str(self.folder), *self._arguments]
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
@@ -73,6 +78,7 @@ class Server:
 
     def wait_until_up(self):
         eventually(self._is_up, patience=90)
+        Server._static_files = self._static_files or self.folder / "static"
 
     def start(self):
         self.launch()

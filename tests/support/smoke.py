@@ -18,7 +18,7 @@ def main(address):
     board = bot.start_daily()
     while board.status["status"] == "playing":
         board.play("+".join(board.play("hint").status["hint"]))
-    assert "It came out!" in board.text("panel")
+    assert "You won!" in board.text("panel")
     bot.close()
 
 

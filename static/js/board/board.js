@@ -1,182 +1,29 @@
-// The board: gestures go to the outbox, and the server's frames come back to the page.
+// The board's element, which lives for one game.
+import "./new-game.js";
 import "./tools.js";
-import { Connection } from "../connection.js";
-import { closest, one, setText } from "../dom.js";
-import { Anticipation } from "./anticipation.js";
-import { celebrate } from "./celebration.js";
-import { animateChanges, animateDeal, takePicture } from "./changes.js";
-import { Clock } from "./clock.js";
-import { repairFocus } from "./focus.js";
-import { watchKeys } from "./keyboard.js";
-import { shake } from "./motion.js";
-import { Outbox } from "./outbox.js";
-import { Picking } from "./picking.js";
-import { watchPointers } from "./pointer.js";
-import { areMarkedToGo, codeOf, markOpenSlots } from "./slots.js";
-import { playSound } from "./sound.js";
-import { readStatus, showStatus } from "./status.js";
-
-class Game {
-  #board;
-  #clock;
-  #picking;
-  #anticipation;
-  #connection;
-  #outbox = new Outbox((text) => this.#connection.send(text));
-  #before;
-  /** @type {Element | null} */
-  #focused = null;
-  #frame = -1;
-
-  /** @param {HTMLElement} board */
-  constructor(board) {
-    this.#board = board;
-    this.#before = takePicture(board);
-    this.#clock = new Clock(one(board, "[data-clock]"));
-    this.#picking = new Picking(board, (picks) => this.#remove(picks));
-    this.#anticipation = new Anticipation(board);
-    this.#connection = new Connection(board, {
-      query: { page: this.#outbox.page },
-      beforeMessage: () => this.#beforeFrame(),
-      afterMessage: (isFirst) => this.#afterFrame(isFirst),
-      onHealth: (health) => this.#showHealth(health),
-    });
-    watchPointers(board, {
-      tap: (slot) => (slot.dataset.slot === "stock" ? this.#do("stock") : this.#picking.tap(slot)),
-      drop: (picks, from) => {
-        this.#picking.clear();
-        this.#remove(picks, from);
-      },
-    });
-    watchKeys(board, () => this.#picking.clear());
-    board.addEventListener("click", (event) => {
-      for (const word of closest(event, "[data-do]")?.dataset.do?.split(" ") ?? []) this.#do(word);
-    });
-    this.#show(readStatus(board));
-  }
-
-  end() {
-    for (const part of [this.#connection, this.#outbox, this.#clock]) part.end();
-  }
-
-  /** @param {string} word */
-  #do(word) {
-    this.#picking.clear();
-    this.#send({ do: word });
-    if (word === "stock") this.#anticipation.turnStock();
-    playSound(word);
-  }
-
-  /**
-   * A wrong pair is sent too, since it is the server that says what is wrong with it.
-   * @param {import("./slots.js").Pick[]} picks
-   * @param {DOMRect} [droppedAt]
-   */
-  #remove(picks, droppedAt) {
-    const [names, codes] = [
-      picks.map(({ slot }) => slot.dataset.slot),
-      picks.map(({ card }) => codeOf(card)),
-    ];
-    this.#send({ do: names.join("+"), cards: codes.join(" ") });
-    const goes = areMarkedToGo(picks);
-    playSound(goes ? "remove" : "wrong");
-    if (!goes) {
-      for (const { card } of picks.slice(droppedAt ? 1 : 0)) shake(card);
-      return;
-    }
-    const flights = picks.map(({ slot, card }) => ({ card, from: slot.getBoundingClientRect() }));
-    if (droppedAt) flights[0].from = droppedAt;
-    this.#anticipation.discard(flights);
-  }
-
-  /** @param {import("./outbox.js").Wish} wish */
-  #send(wish) {
-    this.#outbox.add(wish);
-    this.#markSlots();
-    // The focus on the waste waits for the card that is being turned.
-    if (wish.cards) repairFocus(this.#board, this.#focusedWithin());
-  }
-
-  #beforeFrame() {
-    this.#before = takePicture(this.#board);
-    this.#focused = this.#focusedWithin();
-  }
-
-  /** @param {boolean} isSnapshot */
-  #afterFrame(isSnapshot) {
-    const board = this.#board;
-    const status = readStatus(board);
-    const hasJustWon = status.status === "won" && board.dataset.status !== "won";
-    const missedAFrame = status.frame !== (isSnapshot ? 0 : this.#frame + 1);
-    this.#frame = status.frame;
-    if (status.socket) board.dataset.socket = status.socket;
-    this.#outbox.acknowledge(status.acked);
-    this.#show(status);
-    if (!this.#outbox.pending.length || hasJustWon) repairFocus(board, this.#focused);
-    if (board.hasAttribute("data-fresh")) animateDeal(board);
-    else this.#discardAll(animateChanges(board, this.#before, status.did));
-    board.removeAttribute("data-fresh");
-    if (hasJustWon) {
-      celebrate(board);
-      playSound("win");
-    }
-    if (missedAFrame) this.#connection.reopen();
-    else if (isSnapshot) this.#outbox.resend();
-  }
-
-  /** @param {{ card: Element, from: DOMRect }[]} cards */
-  #discardAll(cards) {
-    if (cards.length) this.#anticipation.discard(cards);
-  }
-
-  /** @param {import("./status.js").Status} status */
-  #show(status) {
-    showStatus(this.#board, status);
-    this.#clock.set(status);
-    this.#markSlots();
-  }
-
-  #markSlots() {
-    this.#anticipation.show(this.#outbox.pending);
-    markOpenSlots(this.#board);
-    this.#picking.show();
-  }
-
-  /** @param {import("../connection.js").Health} health */
-  #showHealth(health) {
-    this.#board.dataset.connected = String(health === "live");
-    const notice = one(this.#board, ".offline");
-    if (health !== "connecting") setText(notice, notice.dataset[health] ?? "");
-    // The game went with a log-out. A page that never connected would only reload for ever.
-    if (health === "gone" && this.#frame >= 0) location.reload();
-  }
-
-  #focusedWithin() {
-    return this.#board.contains(document.activeElement) ? document.activeElement : null;
-  }
-}
+import { Game } from "./game.js";
 
 class GameBoard extends HTMLElement {
   /** @type {Game | undefined} */
   #game;
 
   connectedCallback() {
+    // The Back button may bring a stored page, from before a new game was dealt.
+    const [navigation] = performance.getEntriesByType("navigation");
+    const isStored =
+      navigation instanceof PerformanceNavigationTiming && navigation.type === "back_forward";
+    if (isStored && this.dataset.current) this.dataset.socket = this.dataset.current;
     this.#game = new Game(this);
-    // So that the keys work at once.
-    if (document.activeElement === document.body && !location.hash)
-      this.focus({ preventScroll: true });
+    // So that the keys work at once. A board that this one replaces has gone by then.
+    queueMicrotask(() => {
+      if (document.activeElement === document.body && !location.hash)
+        this.focus({ preventScroll: true });
+    });
   }
 
   disconnectedCallback() {
     this.#game?.end();
   }
 }
-
-// A new game that can't be fetched in place is fetched as a page, which can say what went wrong.
-document.addEventListener("htmx:afterRequest", (event) => {
-  const form = closest(event, "#new-game");
-  if (form instanceof HTMLFormElement && event instanceof CustomEvent && event.detail.failed)
-    form.submit();
-});
 
 customElements.define("game-board", GameBoard);

@@ -56,7 +56,8 @@ export function repairFocus(board, focused) {
     !focused.isConnected || (isSlot && (focused.tabIndex < 0 || focused.closest("[inert]")));
   if (!isLost) return;
   const next =
-    all(board, "#panel [data-focus]").at(0) ?? (isSlot && nearest(stops(board).cards, focused));
+    all(board, isSlot ? "#panel [data-focus]" : "[data-focus]").at(0) ??
+    (isSlot && nearest(stops(board).cards, focused));
   const onWaste = focused.dataset.slot === "w" && !board.querySelector("[inert]");
   (onWaste || !next ? slotNamed(board, "stock") : next).focus({ preventScroll: true });
 }

@@ -27,8 +27,9 @@ export class Picking {
       this.#play([pick]);
     } else if (pick && first && first.slot !== slot) {
       // After a wrong pair the second card stays picked, as the player may have changed their mind.
-      if (!areMarkedToGo([first, pick])) this.#hold(pick, true);
-      this.#play([first, pick]);
+      const goes = areMarkedToGo([first, pick]);
+      if (!goes) this.#hold(pick, !held?.isLeftOver);
+      if (goes || !held?.isLeftOver) this.#play([first, pick]);
     } else if (pick && (!first || held?.isLeftOver)) {
       this.#hold(pick, false);
     }
@@ -50,7 +51,7 @@ export class Picking {
 
   /**
    * @param {Pick} pick
-   * @param {boolean} isLeftOver Then a tap on it confirms the pick instead of dropping it.
+   * @param {boolean} isLeftOver Then only a partner pairs with it; any other tap starts afresh.
    */
   #hold({ slot, card }, isLeftOver) {
     this.#held = { slot, code: codeOf(card), isLeftOver };
