@@ -1,117 +1,100 @@
-"""The fewest moves that win a position, with all cards known."""
+"""The fewest moves that win a position, with all cards known.
+
+An A* search whose steps are "bring up this spare card and use it". Its costs are in half moves.
+Were every pyramid card but the kings paired within the pyramid, each would cost half a move; one
+that pairs with a spare card costs a whole. So winning lines differ only by half a move for each
+spare card used, and by the moves spent bringing those cards up.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
-from itertools import count, pairwise
+from itertools import pairwise
+from typing import TypeAlias
 
-from game.engine.cards import KING, PAIR_TOTAL
 from game.engine.moves import WASTE, Move, removal
 from game.engine.position import Position
 from game.engine.pyramid import open_places
+from game.solver.outlooks import NO_SPARE, Outlook, Outlooks
+from game.solver.spares import Row, Spares
 from game.solver.verdict import can_win
 
-MAX_STATES = 3_000_000
-_LOST = 99
+MAX_STATES = 1_500_000
+_STATES_PER_OUTLOOK = 4  # By the memory that each takes.
 
-_State = tuple[int, int, int, int, int]  # Places left, spare counts, talon, waste, unturned kings.
+# The cost so far, where that leads, and the step before.
+_Step: TypeAlias = "tuple[int, Outlook, Row, _Step | None]"
 
 
 class TooHard(Exception):
-    """The search outgrew MAX_STATES."""
+    """The position can be won, but finding the shortest way would take too much memory."""
 
 
-def shortest_line(position: Position) -> list[Move] | None:
-    """A winning line with the fewest moves, or None if the game is lost."""
+def shortest_line(position: Position, *, max_states: int = MAX_STATES) -> list[Move] | None:
+    """A winning line with the fewest moves, or None if the game is lost.
+
+    Raises TooHard rather than hold more than about `max_states` states.
+    """
     if not can_win(position):
         return None
-    values = [card.value for card in position.pyramid]
-    talon = position.waste + position.stock
-    of_value = [sum(1 << i for i, c in enumerate(talon) if c.value == v) for v in range(KING + 1)]
-    kings = of_value[KING]
-
-    def options(left: int, spare: int) -> Iterator[tuple[int, int, int]]:
-        places = open_places(left)
-        for place in places:
-            if values[place] == KING:
-                yield left ^ 1 << place, spare, 0
-                return
-        for index, place in enumerate(places):
-            partner = PAIR_TOTAL - values[place]
-            for other in places[:index]:
-                if values[other] == partner:
-                    yield left ^ 1 << place ^ 1 << other, spare, 0
-            if spare >> 3 * partner & 7:
-                yield left ^ 1 << place, spare - (1 << 3 * partner), partner
-
-    @cache
-    def fewest(left: int, spare: int) -> int:
-        if not left:
-            return 0
-        return 1 + min((fewest(a, b) for a, b, _ in options(left, spare)), default=_LOST)
-
-    @cache
-    def good(left: int, spare: int) -> list[tuple[int, int, int]]:
-        return [step for step in options(left, spare) if fewest(*step[:2]) < _LOST]
-
-    def steps(state: _State) -> Iterator[tuple[int, _State]]:
-        left, spare, cards, waste, fresh = state
-        top = 1 << (waste & ~kings).bit_length() >> 1
-        fresh &= ~(waste & -top) if top else ~waste
-        for after, fewer, value in good(left, spare):
-            if not value:
-                yield 1, (after, fewer, cards, waste, fresh)
-            choices = cards & of_value[value]
-            while choices:
-                card = choices & -choices
-                choices ^= card
-                below = card - 1
-                if card == top:
-                    dug = waste & ~below
-                    yield dug.bit_count(), (after, fewer, cards ^ dug, waste ^ dug, fresh)
-                if card & waste:
-                    drawn = cards & (below | ~waste)
-                    cost = drawn.bit_count() + 3
-                else:
-                    drawn = cards & below & ~waste
-                    cost = drawn.bit_count() + 2
-                rest = cards ^ card ^ (drawn & kings & ~fresh)
-                yield cost, (after, fewer, rest, rest & below, fresh & ~drawn)
-
-    spare = sum(1 << 3 * card.value for card in talon)
-    start = (position.left, spare, (1 << len(talon)) - 1, (1 << len(position.waste)) - 1, kings)
-    best: dict[_State, tuple[int, _State]] = {start: (0, start)}
-    queue = defaultdict(list, {0: [(0, start)]})
-    for bound in count():
-        while queue[bound]:
-            moves, state = queue[bound].pop()
-            if best[state][0] < moves:
-                continue
-            if not state[0]:
-                path = [state]
-                while path[-1] != start:
-                    path.append(best[path[-1]][1])
-                return _line(position, path[::-1], kings)
-            for cost, after in steps(state):
-                if after not in best or moves + cost < best[after][0]:
-                    best[after] = moves + cost, state
-                    queue[moves + cost + fewest(*after[:2])].append((moves + cost, after))
-            if len(best) > MAX_STATES:
-                raise TooHard
-    raise AssertionError
+    outlooks, spares = Outlooks(position), Spares(position)
+    rows = _search(outlooks, spares, max_states)
+    if rows is None:
+        # Raised here, so that the traceback does not keep the search's memory.
+        raise TooHard(f"more than {max_states} states")
+    return _line(position, outlooks, spares, rows)
 
 
-def _line(position: Position, path: list[_State], kings: int) -> list[Move]:
-    talon = position.waste + position.stock
-    doomed = {card for i, card in enumerate(talon) if (kings & ~path[-1][2]) >> i & 1}
+def _search(outlooks: Outlooks, spares: Spares, max_states: int) -> list[Row] | None:
+    """The rows along a cheapest win, or None if there is no room to find one."""
+    costs: defaultdict[Outlook, dict[Row, int]] = defaultdict(dict)
+    costs[outlooks.first][spares.first] = 0
+    queue: defaultdict[int, list[_Step]] = defaultdict(list)
+    queue[0].append((0, outlooks.first, spares.first, None))
+    bound = states = 0
+    while states + _STATES_PER_OUTLOOK * len(outlooks) <= max_states:
+        if not queue[bound]:
+            bound = min(estimate for estimate, steps in queue.items() if steps)
+        # Last in, first out: among equal estimates, follow the line that has come furthest.
+        step = queue[bound].pop()
+        cost, outlook, row, _ = step
+        if outlook.is_won:
+            return _rows_to(step)
+        if costs[outlook][row] < cost:
+            continue
+        for value, onward in outlooks.after(outlook):
+            known, demand = costs[onward], onward.demand
+            for turns, after in spares.takings(row, value):
+                total = cost + 2 * turns + 1
+                if after not in known or total < known[after]:
+                    known[after] = total
+                    states += 1
+                    estimate = total + demand.fewest + 2 * spares.fewest_turns(after, demand)
+                    # No win costs less than the bound, or the search would have ended.
+                    queue[max(estimate, bound)].append((total, onward, after, step))
+    return None
+
+
+def _rows_to(step: "_Step | None") -> list[Row]:
+    rows = []
+    while step:
+        _, _, row, step = step
+        rows.append(row)
+    return rows[::-1]
+
+
+def _line(position: Position, outlooks: Outlooks, spares: Spares, rows: list[Row]) -> list[Move]:
+    """Spells out the search's steps as moves."""
+    gone = [(before[0] ^ after[0]) & ~spares.kings for before, after in pairwise(rows)]
+    used = [spares.cards[card.bit_length() - 1] for card in gone]
+    kept = {card for index, card in enumerate(spares.cards) if rows[-1][0] >> index & 1}
     line: list[Move] = []
-    for before, after in pairwise(path):
-        slots = [place for place in open_places(before[0]) if not after[0] >> place & 1]
-        if used := (before[2] ^ after[2]) & ~kings:
+    for left, value in outlooks.clearing([card.value for card in used]):
+        slots = [place for place in open_places(position.left) if not left >> place & 1]
+        if value != NO_SPARE:
             slots.append(WASTE)
-            while position.waste[-1:] != (talon[used.bit_length() - 1],):
-                on_king = position.waste and position.waste[-1] in doomed
-                line.append(removal(WASTE) if on_king else position.next_turn)
+            wanted = used.pop(0)
+            while (top := position.in_play().get(WASTE)) != wanted:
+                in_the_way = top and top.is_king and top not in kept
+                line.append(removal(WASTE) if in_the_way else position.next_turn)
                 position = position.after(line[-1])
         line.append(removal(*slots))
         position = position.after(line[-1])
