@@ -1,4 +1,4 @@
-"""The `pyramidekabale` command: any Django management command, with our settings."""
+"""The `pyramidekabale` command: `solve`, or any Django management command, with our settings."""
 
 import argparse
 import os
@@ -10,6 +10,7 @@ Pyramid Solitaire in the browser.
 usage: pyramidekabale COMMAND [--data-dir FOLDER] [OPTIONS]
 
   serve    Set up the data folder and serve the site
+  solve    Say whether deals can be won, and how
   backup   Write everything to one file, also while serving
   restore  Replace everything with a backup
   help     List every command, Django's own included
@@ -26,10 +27,20 @@ def main() -> None:
     if not arguments or arguments[0] in ("-h", "--help"):
         print(USAGE)
         return
+    if arguments[0] == "solve":
+        sys.exit(_solve(arguments[1:]))
+    if arguments == ["help", "solve"]:
+        sys.exit(_solve(["--help"]))
     if options.data_dir:
         os.environ["PYRAMIDE_DATA_DIR"] = options.data_dir
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pyramide_site.settings")
     _run(arguments)
+
+
+def _solve(arguments: list[str]) -> int:
+    from pyramide_site import solve
+
+    return solve.main(arguments)
 
 
 def _run(arguments: list[str]) -> None:

@@ -1,14 +1,15 @@
 """A deal, and how it is written."""
 
-import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import Self
 
 from game.engine.cards import CARDS_BY_CODE, PACK, Card
 from game.engine.pyramid import PLACES
+from game.engine.spelling import cards_meant
+from game.engine.typed_lines import Line, lines_in
 
-_SEPARATORS = re.compile(r"[\s,;+\ufeff\u200b]+")
 _LONGEST_QUOTE = 12
 
 
@@ -34,17 +35,17 @@ class Deal:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        places: dict[Card, int] = {}
-        for place, word in enumerate(filter(None, _SEPARATORS.split(text)), start=1):
-            card = CARDS_BY_CODE.get(word.upper().replace("10", "T"))
-            if card is None:
-                raise BadDeal(DealFault.UNKNOWN, word[:_LONGEST_QUOTE], (place,))
-            if card in places:
-                raise BadDeal(DealFault.REPEATED, str(card), (places[card], place))
-            places[card] = place
-        if missing := [str(card) for card in PACK if card not in places]:
-            raise BadDeal(DealFault.MISSING, " ".join(missing))
-        return cls(tuple(places))
+        """One deal, in any of the ways that people type it. Raises BadDeal for its first fault."""
+        codes = text.split(" ")
+        if len(codes) == len(PACK) and CARDS_BY_CODE.keys() == set(codes):
+            return cls(tuple(CARDS_BY_CODE[code] for code in codes))
+        return cls.from_lines(list(lines_in(text)))
+
+    @classmethod
+    def from_lines(cls, lines: Sequence[Line]) -> Self:
+        for fault in faults_in(lines):
+            raise fault
+        return cls(tuple(filter(None, cards_meant([w for line in lines for w in line.words]))))
 
     def __str__(self) -> str:
         return " ".join(map(str, self.cards))
@@ -56,3 +57,28 @@ class Deal:
     @property
     def stock(self) -> tuple[Card, ...]:
         return self.cards[len(PLACES) :]
+
+
+def faults_in(lines: Sequence[Line]) -> Iterator[BadDeal]:
+    """Everything that keeps these lines from being a deal."""
+    words = [word for line in lines for word in line.words]
+    places: dict[Card, int] = {}
+    for place, (word, card) in enumerate(zip(words, cards_meant(words), strict=True), start=1):
+        if card is None:
+            yield BadDeal(DealFault.UNKNOWN, word.text[:_LONGEST_QUOTE], (place,))
+        elif places.setdefault(card, place) != place:
+            yield BadDeal(DealFault.REPEATED, str(card), (places[card], place))
+    if missing := [str(card) for card in PACK if card not in places]:
+        yield BadDeal(DealFault.MISSING, " ".join(missing))
+    elif len(words) == len(PACK):
+        yield from _misplaced_labels(lines)
+
+
+def _misplaced_labels(lines: Sequence[Line]) -> Iterator[BadDeal]:
+    """Skipping the labels of a deal that has its stock or its bottom row first would misread it."""
+    count = 0
+    for line in lines:
+        for label in line.labels:
+            if label.cards_before != count:
+                yield BadDeal(DealFault.UNKNOWN, label.text[:_LONGEST_QUOTE], (count + 1,))
+        count += len(line.words)

@@ -1,0 +1,113 @@
+"""A file of typed deals: its encoding, and where each deal ends and the next begins."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+
+from game.engine.cards import PACK, Card
+from game.engine.spelling import Word
+from game.engine.typed_lines import Line, lines_in
+
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",  # Begins with UTF-16's mark, so it is tried first.
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_MOST_WORDS = 80  # In a deal of several lines, however faulty.
+_NEARLY_A_DEAL = 40
+
+# What counts against a way of dividing the lines. One wrong card costs 1.
+_FAULTY_DEAL = 2
+_FRAGMENT = 8  # The most that missing cards cost, so that a scrap doesn't spoil its neighbour.
+_STRAY_TEXT = 0.5
+_ODD_START = 3
+_WHOLE_PARAGRAPH = -20
+
+
+def decoded(raw: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if raw.startswith(mark):
+            return raw.decode(encoding, "replace")
+    if raw.count(0) > len(raw) / 10:
+        little_endian = raw[1::2].count(0) > raw[::2].count(0)
+        return raw.decode("utf-16-le" if little_endian else "utf-16-be", "replace")
+    return "".join(map(_decoded_line, raw.splitlines(keepends=True)))
+
+
+def _decoded_line(raw: bytes) -> str:
+    """Line by line, because files from different editors get joined."""
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", "replace")
+
+
+def deals_in(text: str) -> list[list[Line]]:
+    """Each deal's lines, divided in the way that takes the fewest slips to explain.
+
+    Counting to 52 would let a deal that is a card short swallow the start of the next.
+    """
+    lines = [piece for line in lines_in(text) for piece in _one_deal_each(line)]
+    cards = [{_identity(word) for word in line.words if word.readings} for line in lines]
+    best = {len(lines): (0.0, len(lines))}  # From a line on: the cost, and where its deal stops.
+    for start in reversed(range(len(lines))):
+        cost, stop = min((cost + best[stop][0], stop) for cost, stop in _stops(lines, cards, start))
+        best[start] = (cost + _cost_of_starting(lines, start), stop)
+    deals, start = [], 0
+    while start < len(lines):
+        deals.append(lines[start : best[start][1]])
+        start = best[start][1]
+    return deals
+
+
+def _one_deal_each(line: Line) -> list[Line]:
+    size = len(PACK)
+    if len(line.words) % size:
+        return [line]
+    return [
+        line._replace(words=line.words[at : at + size]) for at in range(0, len(line.words), size)
+    ]
+
+
+def _identity(word: Word) -> Card | str:
+    """The card, or its spelling while only the whole deal can say which card that is."""
+    return word.text.lower() if len(word.cards) > 1 else min(word.cards)
+
+
+def _stops(
+    lines: Sequence[Line], cards: Sequence[set[Card | str]], start: int
+) -> Iterator[tuple[float, int]]:
+    """The cost of the deal that begins at `start`, for each line that it might stop before."""
+    seen: set[Card | str] = set()
+    count, is_paragraph = 0, lines[start].after_blank or not cards[start - 1]
+    for stop in range(start + 1, len(lines) + 1):
+        words = lines[stop - 1].words
+        seen |= cards[stop - 1]
+        count += len(words)
+        at_blank = stop == len(lines) or lines[stop].after_blank
+        cost = _cost_of_deal(count, min(len(seen), len(PACK)))
+        yield (_WHOLE_PARAGRAPH if is_paragraph and at_blank and not cost else cost), stop
+        is_paragraph = is_paragraph and not at_blank
+        following = len(lines[stop].words) if stop < len(lines) else 0
+        if max(len(words), following) >= len(PACK) or count + following > _MOST_WORDS:
+            return
+
+
+def _cost_of_deal(words: int, different_cards: int) -> float:
+    if not different_cards:
+        return _STRAY_TEXT
+    slips = max(min(len(PACK) - different_cards, _FRAGMENT), words - different_cards)
+    return _FAULTY_DEAL + slips if slips else 0
+
+
+def _cost_of_starting(lines: Sequence[Line], start: int) -> int:
+    """A deal tends to follow a blank line or a title, and open with an apex or a long line."""
+    lengths = [len(line.words) for line in lines[start : start + 3]]
+    looks_like_a_start = (
+        any(not label.cards_before for label in lines[start].labels)
+        or not any(word.readings for word in lines[start - 1].words)
+        or lengths == [1, 2, 3]
+        or lengths[0] >= _NEARLY_A_DEAL
+        or (lengths[0] == 1 and len(lines[start - 1].words) >= _NEARLY_A_DEAL)
+    )
+    return (not lines[start].after_blank) + (0 if looks_like_a_start else _ODD_START)

@@ -1,0 +1,120 @@
+"""Cards as people type them, in English or Danish, with the rank or the suit first."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from game.engine.cards import PACK, Card
+
+_RANK_NAMES = (
+    *("a e 1 es ace", "2 to two", "3 tre three", "4 fire four", "5 fem five", "6 seks six"),
+    *("7 syv seven", "8 otte eight", "9 ni nine", "t 10 ti ten"),
+    *("j b 11 kn knægt knaegt bonde jack", "q d 12 dame dronning queen", "k 13 konge king"),
+)
+_SUIT_NAMES = {
+    "C": "c k ♣ ♧ kl klør kloer klor club clubs",
+    "D": "d r ♦ ♢ ru ruder diamond diamonds",
+    "H": "h ♥ ♡ ❤ hj hjerter heart hearts",
+    "S": "s ♠ ♤ sp spar spade spades",
+}
+_RANKS = {name: value for value, names in enumerate(_RANK_NAMES, 1) for name in names.split()}
+_SUITS = {name: suit for suit, names in _SUIT_NAMES.items() for name in names.split()}
+
+_UNSEEN = re.compile("[\u00ad\u200c-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f]")
+_WORD = re.compile(
+    r"""[^\s\x00\x1a\ufeff\u200b,;:.+|/*•·_\-\u2010-\u2015"'`\u2018-\u201f«»()\[\]]+"""
+)
+_SYMBOL = re.compile("([♠-♧❤])")
+
+
+class Order(Enum):
+    RANK_FIRST = "rank first"
+    SUIT_FIRST = "suit first"
+
+
+class Word(NamedTuple):
+    """What was typed for one card. It has no readings when it is no card."""
+
+    text: str
+    readings: dict[Order, Card]
+
+    @property
+    def cards(self) -> frozenset[Card]:
+        """Two for KD and DK, which are each the king of diamonds or klør dame."""
+        return frozenset(self.readings.values())
+
+
+def _all_spellings() -> dict[str, dict[Order, Card]]:
+    spellings: dict[str, dict[Order, Card]] = {}
+    for rank, value in _RANKS.items():
+        for name, suit in _SUITS.items():
+            for gap in ("", " "):
+                spellings.setdefault(rank + gap + name, {})[Order.RANK_FIRST] = Card(value, suit)
+                spellings.setdefault(name + gap + rank, {})[Order.SUIT_FIRST] = Card(value, suit)
+    for card in PACK:
+        # Unicode's playing cards have a knight between the jack and the queen.
+        picture = chr(0x1F0A0 + 16 * "SHDC".index(card.suit) + card.value + (card.value > 11))
+        spellings[picture] = dict.fromkeys(Order, card)
+    return spellings
+
+
+_SPELLINGS = _all_spellings()
+
+
+def plain(text: str) -> str:
+    """Without the invisible marks and the variant letters that phones and editors add."""
+    return unicodedata.normalize("NFKC", _UNSEEN.sub("", text))
+
+
+def words_in(line: str) -> list[Word]:
+    """A rank and a suit that stand apart are joined, in the order that leaves the fewest over."""
+    parts = [part for typed in _WORD.findall(line) for part in _parts(typed)]
+    attempts = []
+    for orders in ({Order.RANK_FIRST}, {Order.SUIT_FIRST}, set(Order)):
+        attempts.append(list(_joined(parts, orders)))
+        if not _unknown_count(attempts[-1]):
+            break
+    return min(attempts, key=_unknown_count)
+
+
+def cards_meant(words: Sequence[Word]) -> list[Card | None]:
+    """Each word's card, or None where it is no card or the deal leaves its meaning in doubt."""
+    orders = Counter(order for word in words if len(word.readings) == 1 for order in word.readings)
+    if len(orders) < len(Order):
+        return _read(words, next(iter(orders), Order.RANK_FIRST))
+    usual, unusual = (_read(words, order) for order, _ in orders.most_common())
+    if set(usual) == set(unusual):  # Either way makes the same pack, so nothing tells them apart.
+        return [one if one == other else None for one, other in zip(usual, unusual, strict=True)]
+    return unusual if len(set(unusual)) > len(set(usual)) else usual
+
+
+def _read(words: Sequence[Word], order: Order) -> list[Card | None]:
+    return [word.readings.get(order) or next(iter(word.readings.values()), None) for word in words]
+
+
+def _parts(typed: str) -> list[str]:
+    """Suit symbols part cards even without spaces, as in 7♥8♠."""
+    if typed.lower() == "of":
+        return []
+    if typed.lower() in _SPELLINGS:
+        return [typed]
+    parts = [part for part in _SYMBOL.split(typed) if part]
+    known = all(part.lower() in _RANKS or part.lower() in _SUITS for part in parts)
+    return parts if known else [typed]
+
+
+def _joined(parts: list[str], orders: set[Order]) -> Iterator[Word]:
+    at = 0
+    while at < len(parts):
+        pair = " ".join(parts[at : at + 2])
+        is_card = not orders.isdisjoint(_SPELLINGS.get(pair.lower(), ()))
+        text = pair if is_card else parts[at]
+        yield Word(text, _SPELLINGS.get(text.lower(), {}))
+        at += 2 if is_card else 1
+
+
+def _unknown_count(words: list[Word]) -> int:
+    return sum(not word.readings for word in words)

@@ -1,0 +1,160 @@
+"""`pyramidekabale solve`. It uses neither Django nor the data folder."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from time import monotonic
+
+from game.engine.deal import BadDeal, Deal
+from game.engine.deal_file import deals_in, decoded
+from game.engine.moves import Move
+from game.engine.position import Position
+from game.engine.typed_lines import Line
+from game.solver.hints import winning_line
+from game.solver.par import TooHard, shortest_line
+from pyramide_site import solve_text
+
+SOME_FAULT, NO_INPUT = 1, 2
+INTERRUPTED, PIPE_CLOSED = 130, 141  # What a shell reports for these two signals.
+
+_DESCRIPTION = "Say whether each deal can be won, and give the moves that win it."
+_EPILOG = """\
+A deal is 52 cards: the pyramid row by row from the top, then the stock in the order drawn.
+Write one deal a line, or spread each over several lines. QH, qh, 10H, H10, DH (dame hjerter),
+"spar dame" and suit symbols are all understood.
+
+Exit status: 0 if every deal was answered, 1 if some deal was not, 2 if there was nothing to read.
+"""
+
+
+class NoInput(Exception):
+    pass
+
+
+class Progress:
+    """Silent for the first seconds. A terminal gets one line that is rewritten, a log a few."""
+
+    def __init__(self, total: int) -> None:
+        self._total = total
+        self._on_terminal = sys.stderr.isatty()
+        self._due = monotonic() + (0.5 if self._on_terminal else 2)
+        self._shown = ""
+
+    def show(self, number: int) -> None:
+        if monotonic() < self._due:
+            return
+        text = f"Solving deal {number} of {self._total}"
+        if self._on_terminal:
+            self._shown = text
+            print(text, end="\r", file=sys.stderr, flush=True)
+        else:
+            self._due = monotonic() + 5
+            print(text, file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._shown:
+            print(" " * len(self._shown), end="\r", file=sys.stderr, flush=True)
+            self._shown = ""
+
+
+def main(arguments: list[str]) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        return _solve_all(_read(options.file), par=options.par, as_json=options.json)
+    except NoInput as error:
+        _complain(str(error))
+        return NO_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return PIPE_CLOSED
+    except OSError as error:
+        _discard_output()
+        _complain(f"cannot write the results: {error.strerror}.")
+        return SOME_FAULT
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="pyramidekabale solve",
+        description=_DESCRIPTION,
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("file", metavar="FILE", nargs="?", default="-", help="the deals (default: standard input)")
+    add("--par", action="store_true", help="find the fewest moves, which takes longer")
+    add("--json", action="store_true", help="print one line of JSON for each deal")
+    return parser
+
+
+def _read(file: str) -> list[list[Line]]:
+    name = "standard input" if file == "-" else file
+    try:
+        raw = _standard_input() if file == "-" else Path(file).read_bytes()
+    except OSError as error:
+        raise NoInput(f"cannot read {name}: {error.strerror}.") from error
+    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
+        raise NoInput(f"{name} is not plain text. Save it as text or CSV.")
+    if deals := deals_in(decoded(raw)):
+        return deals
+    raise NoInput(f"there are no deals in {name}. A deal is 52 cards, such as JS TC QH ...")
+
+
+def _standard_input() -> bytes:
+    if sys.stdin is None:
+        return b""
+    if sys.stdin.isatty():
+        keys = "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D"
+        print(f"Type the deals, then {keys} on a line of its own.", file=sys.stderr)
+    return sys.stdin.buffer.read()
+
+
+def _solve_all(deals: list[list[Line]], *, par: bool, as_json: bool) -> int:
+    progress, verdicts = Progress(len(deals)), []
+    for number, lines in enumerate(deals, start=1):
+        title = solve_text.title(number, lines)
+        try:
+            deal = Deal.from_lines(lines)
+            line = _line_for(deal, par, progress, number)
+        except BadDeal:
+            _complain(*(f"{title}: {fault}" for fault in solve_text.faults(lines)))
+        except TooHard:
+            _complain(f"{title}: par is too hard to find. Without --par it can still be solved.")
+        else:
+            text = _json(deal, line, par) if as_json else solve_text.result(title, deal, line, par)
+            print(text, flush=True)
+            verdicts.append(line is not None)
+    if len(deals) > 1 and not as_json:
+        print(solve_text.summary(len(deals), verdicts), flush=True)
+    return 0 if len(verdicts) == len(deals) else SOME_FAULT
+
+
+def _line_for(deal: Deal, par: bool, progress: Progress, number: int) -> Sequence[Move] | None:
+    progress.show(number)
+    try:
+        return (shortest_line if par else winning_line)(Position.dealt(deal))
+    finally:
+        progress.clear()
+
+
+def _json(deal: Deal, line: Sequence[Move] | None, par: bool) -> str:
+    moves = [str(move) for move in line or ()]
+    result: dict[str, object] = {"deal": str(deal), "solvable": line is not None, "line": moves}
+    if par:
+        result["par"] = None if line is None else len(line)
+    return json.dumps(result)
+
+
+def _complain(*messages: str) -> None:
+    for message in messages:
+        print(f"pyramidekabale: {message}", file=sys.stderr, flush=True)
+
+
+def _discard_output() -> None:
+    """Python flushes once more as it exits, and would complain again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,161 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from game.engine.deal import BadDeal, Deal, DealFault
+from game.engine.deal_file import deals_in, decoded
+from tests.support.deals import KNOWN, ORDINARY, filled
+
+FIRST, SECOND, THIRD = (each["deal"] for each in KNOWN[:3])
+ENGLISH = "A 2 3 4 5 6 7 8 9 10 J Q K"
+DANISH = "E 2 3 4 5 6 7 8 9 10 B D K"
+DANISH_WORDS = "es 2 3 4 5 6 7 8 9 10 knægt dame konge"
+
+
+def spelled(form, ranks, suits, deal=ORDINARY, gap=" "):
+    ranks = dict(zip("A23456789TJQK", ranks.split(), strict=True))
+    suits = dict(zip("CDHS", suits.split(), strict=True))
+    return gap.join(form.format(r=ranks[rank], s=suits[suit]) for rank, suit in deal.split())
+
+
+def laid_out(deal, lengths=(1, 2, 3, 4, 5, 6, 7, 24), gap="\n"):
+    cards = iter(deal.split())
+    return gap.join(
+        " ".join(card for _, card in zip(range(n), cards, strict=False)) for n in lengths
+    )
+
+
+def fault_of(text):
+    with pytest.raises(BadDeal) as bad:
+        Deal.parse(text)
+    return bad.value.fault, bad.value.cards, bad.value.places
+
+
+def read(text):
+    outcomes = []
+    for lines in deals_in(text):
+        try:
+            outcomes.append(str(Deal.from_lines(lines)))
+        except BadDeal as error:
+            outcomes.append((error.fault, error.cards))
+    return outcomes
+
+
+@pytest.mark.parametrize("form", ["{r}{s}", "{s}{r}", "{r} {s}", "{s} {r}", "{s}-{r}", '"{r}{s}";'])
+@pytest.mark.parametrize("ranks", [ENGLISH, DANISH, DANISH_WORDS, "Es 2 3 4 5 6 7 8 9 T Kn D K"])
+@pytest.mark.parametrize(
+    "suits",
+    [
+        "C D H S",
+        "k r h s",
+        "♣ ♦ ♥ ♠",
+        "♧ ♢ ♡ ♤",
+        "♣\ufe0f ♦\ufe0f ❤\ufe0f ♠\ufe0f",
+        "KLØR ruder Hjerter spar",
+    ],
+)
+def test_ranks_and_suits_are_read_in_either_language_and_order(form, ranks, suits):
+    text = spelled(form, ranks, suits)
+    assert str(Deal.parse(text)) == ORDINARY
+    assert read(laid_out(FIRST) + "\n" + text) == [FIRST, ORDINARY]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        spelled("{r}{s}", ENGLISH, "♣ ♦ ♥ ♠", gap=""),
+        spelled("{r} of {s}", ENGLISH, "clubs diamonds hearts spades"),
+        ORDINARY.replace("JS", "\U0001f0ab").replace("QH", "\U0001f0bd"),
+        f"sep=;\ndeal\n1;{ORDINARY}  # From Monday",
+        f"1. {ORDINARY}",
+        f'{{"deal": "{ORDINARY}", "par": 64}}',
+        "http://localhost:8000/play/?deal=" + ORDINARY.replace(" ", "%20"),
+        "Kabale 2:\nPyramide:\n" + laid_out(ORDINARY, (28, 24), "\n\nBunken: "),
+    ],
+)
+def test_what_surrounds_the_cards_is_skipped(text):
+    assert [str(Deal.parse(text))] == read(text) == [ORDINARY]
+
+
+def test_a_stock_that_is_labelled_and_comes_first_is_not_taken_for_the_pyramid():
+    text = "Stock: " + laid_out(ORDINARY, (24, 28), "\nPyramid: ")
+    assert fault_of(text) == (DealFault.UNKNOWN, "Stock", (1,))
+
+
+def test_kd_is_the_card_that_a_deal_in_mixed_order_lacks():
+    assert str(Deal.parse(ORDINARY.replace("KD", "RK").replace("QC", "KD"))) == ORDINARY
+    assert str(Deal.parse(ORDINARY.replace("QC", "klør dame"))) == ORDINARY
+
+
+def test_a_second_kd_is_not_taken_for_the_missing_queen():
+    assert fault_of(ORDINARY.replace("QC", "KD")) == (DealFault.REPEATED, "KD", (8, 25))
+
+
+def test_kd_beside_dk_is_refused_when_the_order_is_mixed():
+    text = ORDINARY.replace("QC", "DK").replace("7H", "H7")
+    assert fault_of(text) == (DealFault.UNKNOWN, "DK", (8,))
+
+
+def test_a_rank_without_its_suit_is_named_where_it_stands():
+    text = spelled("{s} {r}", DANISH_WORDS, "klør ruder hjerter spar").replace(
+        "hjerter dame", "dame"
+    )
+    assert fault_of(text) == (DealFault.UNKNOWN, "dame", (3,))
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_a_file_is_read_in_any_windows_encoding(encoding):
+    text = spelled("{s}\u00a0{r}", DANISH_WORDS, "klør ruder hjerter spar") + "\r\n"
+    assert read(decoded((text * 2).encode(encoding))) == [ORDINARY] * 2
+
+
+LAYOUTS = [(53,), (1, 2, 3, 4, 5, 6, 7, 25), (28, 25), (13, 13, 13, 14), (1,) * 53]
+
+
+@pytest.mark.parametrize("lengths", LAYOUTS)
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    ("typo", "fault"),
+    [
+        ("", (DealFault.MISSING, "7C")),
+        ("7X", (DealFault.UNKNOWN, "7X")),
+        ("9D", (DealFault.REPEATED, "9D")),
+        ("7C 7C", (DealFault.REPEATED, "7C")),
+    ],
+)
+def test_a_faulty_deal_leaves_its_neighbours_alone(lengths, gap, typo, fault):
+    deals = [FIRST, SECOND.replace("7C", typo), THIRD]
+    text = gap.join(laid_out(deal, lengths, gap).strip() for deal in deals)
+    assert read(text) == [FIRST, fault, THIRD]
+
+
+@pytest.mark.parametrize("lengths", LAYOUTS[:2])
+def test_a_short_deal_does_not_take_the_next_apex_though_it_fits(lengths):
+    short = laid_out(FIRST.removesuffix(" 9C"), lengths)
+    assert read(f"{short}\n{laid_out(filled('9C'))}") == [(DealFault.MISSING, "9C"), filled("9C")]
+
+
+def test_two_short_deals_do_not_make_a_whole_one():
+    first, second = FIRST.removesuffix(" 9C"), filled("9C").removesuffix(" KS")
+    outcomes = read(f"{laid_out(first)}\n{laid_out(second)}")
+    assert outcomes == [(DealFault.MISSING, "9C"), (DealFault.MISSING, "KS")]
+
+
+def test_a_title_or_a_scrap_spoils_no_deal():
+    outcomes = read(f"Mine kabaler\n{laid_out(FIRST)}\n\nAS 2S\n\n{laid_out(SECOND)}")
+    assert (len(outcomes), outcomes[1::2]) == (4, [FIRST, SECOND])
+
+
+def test_deals_that_share_a_line_are_parted():
+    assert read(f"{FIRST} {SECOND}") == [FIRST, SECOND]
+
+
+SCRAPS = ["K", "D", "es", "10", "♥", " ", "\n", "row 7", "stock", "#", "?deal=", ORDINARY]
+
+
+@settings(deadline=None, database=None)
+@given(st.binary().map(decoded) | st.lists(st.sampled_from(SCRAPS) | st.text()).map("".join))
+def test_any_text_gives_whole_packs_or_faults(text):
+    assert all(isinstance(each, tuple) or len(set(each.split())) == 52 for each in read(text))

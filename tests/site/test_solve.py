@@ -1,0 +1,131 @@
+import itertools
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from game.engine.moves import parse_move
+from game.solver.par import TooHard
+from pyramide_site import solve
+from tests.support.deals import (
+    ORDINARY,
+    ORDINARY_LINE,
+    QUICK,
+    QUICK_LINE,
+    UNWINNABLE,
+    dealt,
+    played,
+)
+from tests.support.server import ROOT
+
+LOST = UNWINNABLE[0]["deal"]
+
+
+@pytest.fixture
+def run(tmp_path, capsys):
+    def run(text, *options):
+        (tmp_path / "deals.txt").write_text(text, encoding="utf-8")
+        return solve.main([*options, str(tmp_path / "deals.txt")]), *capsys.readouterr()
+
+    return run
+
+
+def command(folder, *arguments, stdout=subprocess.PIPE):
+    return subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "pyramide_site", *arguments],
+        input=ORDINARY.encode("utf-16"),
+        stdout=stdout,
+        stderr=subprocess.PIPE,
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(ROOT), "PYRAMIDE_DATA_DIR": str(folder / "data")},
+        timeout=60,
+    )
+
+
+def test_standard_input_is_solved_without_django_or_a_data_folder(tmp_path):
+    result = command(tmp_path, "solve", "--json")
+    assert (result.returncode, json.loads(result.stdout)["deal"]) == (0, ORDINARY)
+    assert b" django" not in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["solve", "--help"], ["help", "solve"]])
+def test_help_mentions_the_command(tmp_path, arguments):
+    result = command(tmp_path, *arguments)
+    assert (result.returncode, b" solve " in result.stdout) == (0, True)
+
+
+def test_a_closed_pipe_ends_it_quietly(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = command(tmp_path, "solve", stdout=writer)
+    os.close(writer)
+    assert (result.returncode, b"BrokenPipe" in result.stderr) == (141, False)
+
+
+def test_json_has_a_line_for_each_deal(run):
+    status, out, _ = run(f"{ORDINARY.lower()}\n{LOST}", "--json")
+    won, lost = map(json.loads, out.splitlines())
+    assert played(dealt(ORDINARY), won.pop("line")).is_won
+    assert (status, won) == (0, {"deal": ORDINARY, "solvable": True})
+    assert lost == {"deal": LOST, "solvable": False, "line": []}
+
+
+def test_par_comes_with_a_line_of_that_length(run):
+    won, lost = map(json.loads, run(f"{QUICK}\n{LOST}", "--json", "--par")[1].splitlines())
+    assert won["par"] == len(won["line"]) == len(QUICK_LINE)
+    assert (lost["par"], lost["line"]) == (None, [])
+
+
+def test_readable_moves_name_their_cards_and_collapse_draws(run, monkeypatch):
+    monkeypatch.setattr(solve, "shortest_line", lambda _: list(map(parse_move, ORDINARY_LINE)))
+    out = run(ORDINARY, "--par")[1]
+    assert "Deal 1 (line 1) can be won. Par is 64 moves." in out
+    assert "3-4  Draw 2 cards, to the 4 of clubs" in out
+    assert "5  Remove the 4 of clubs from the waste and the 9 of hearts" in out
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (ORDINARY.replace(" QH", "\nQX"), "(lines 2-3): card 3 on line 3, 'QX', is not a card."),
+        (ORDINARY.replace("QH", "JS"), "JS is repeated, as card 1 on line 2 and card 3 on line 2."),
+        (ORDINARY.replace("QH", ""), "Deal 2 (line 2): 1 card is missing: QH."),
+        (
+            ORDINARY.replace("QC", "DK").replace("7H", "H7"),
+            "queen of clubs or the king of diamonds",
+        ),
+        (f"Stock: {ORDINARY}", "'Stock' is out of place before card 1 on line 2."),
+    ],
+)
+def test_a_fault_is_placed_and_the_other_deals_are_solved(run, text, message):
+    status, out, err = run(f"{QUICK}\n{text}\n{LOST}", "--json")
+    assert [json.loads(line)["deal"] for line in out.splitlines()] == [QUICK, LOST]
+    assert (status, message in err) == (1, True)
+
+
+def test_no_input_is_explained(run, tmp_path, capsys):
+    status, out, err = run("\ufeff\n\n")
+    assert (status, out, "no deals" in err) == (2, "", True)
+    assert solve.main([str(tmp_path / "absent.txt")]) == 2
+    assert "cannot read" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "complaints"), [(TooHard, 1, 2), (KeyboardInterrupt, 130, 0)]
+)
+def test_a_search_that_stops_gives_no_answer(run, monkeypatch, error, status, complaints):
+    def stop(position):
+        raise error
+
+    monkeypatch.setattr(solve, "shortest_line", stop)
+    ended, out, err = run(f"{QUICK}\n{QUICK}", "--par", "--json")
+    assert (ended, out, len(err.splitlines())) == (status, "", complaints)
+
+
+def test_slow_input_shows_progress_on_standard_error(run, monkeypatch):
+    monkeypatch.setattr(solve, "monotonic", itertools.count(step=10).__next__)
+    _, out, err = run(f"{QUICK}\n{QUICK}", "--json")
+    assert (len(out.splitlines()), "Solving deal 2 of 2" in err) == (2, True)
