@@ -15,14 +15,14 @@ from django.utils.html import escape
 from game import words
 from game.engine.cards import Card
 from game.engine.moves import SLOT_NAMES, Move, Removal
-from game.engine.pyramid import PLACES, ROWS
+from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from game.engine.view import Status, View
-from game.modes import Lesson
+from game.models import Game
+from game.modes import Lesson, Mode
 
 Regions = dict[str, str]  # HTML by element id.
 
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
-_ROW_OF = {place: number for number, row in enumerate(ROWS, start=1) for place in row}
 _REGION_OF = [f"slot-{SLOT_NAMES[place]}" for place in PLACES]
 _FACE_DOWN = '<span class="card back" data-card="down"></span>'
 _BETWEEN_TAGS = re.compile(r"(?<=>)\s*\n\s*|\s*\n\s*(?=<)")
@@ -40,7 +40,9 @@ def regions(
     paused = view.status is Status.PAUSED
     drawn["slot-stock"] = _stock(language, view.stock_count, view.waste_count > 0)
     drawn["slot-w"] = _waste(language, view.waste_top, view.under_waste, view.waste_count)
-    drawn["slot-discard"] = _discard(language, view.last_discarded, view.discard_count)
+    drawn["slot-discard"] = _discard(
+        language, view.discard[-1] if view.discard else None, view.discard_count
+    )
     drawn["message"] = _message(language, view, lesson)
     drawn["refusal"] = ""
     drawn["remark"] = "" if result else remark
@@ -58,6 +60,7 @@ def status(view: View, lesson: Lesson | None = None) -> dict[str, object]:
         "rewind": hint and hint.steps_back,
         "hint": in_play,
         "restart": in_play,
+        "give-up": in_play,
         "pause": in_play and not view.ranked,
     }
     return {
@@ -66,8 +69,8 @@ def status(view: View, lesson: Lesson | None = None) -> dict[str, object]:
         "ms": view.score.ms,
         "runs": view.clock_runs,
         "can": [name for name, is_allowed in allowed.items() if is_allowed],
-        "hint": _marks(hint.move) if hint else [],
-        "lesson": _marks(lesson.move) if lesson else [],
+        "hint": marks(hint.move) if hint else [],
+        "lesson": marks(lesson.move) if lesson else [],
         "paid": view.hint_is_paid,
     }
 
@@ -81,7 +84,12 @@ def refusal(text: str) -> str:
     return f'<p class="note">{escape(text)}</p>'
 
 
-def _marks(move: Move | None) -> list[str]:
+def menu(game: Game, mode: Mode) -> str:
+    """Names the game, which a page that its socket deals can't."""
+    return render_to_string("game/menu.html", {"game": game, "mode": mode}).strip()
+
+
+def marks(move: Move | None) -> list[str]:
     if move is None:
         return ["undo"]
     return [SLOT_NAMES[slot] for slot in move.slots] if isinstance(move, Removal) else ["stock"]
@@ -99,7 +107,7 @@ def _message(language: str, view: View, lesson: Lesson | None) -> str:
 
 @lru_cache(maxsize=4096)
 def _place(language: str, place: int, card: Card) -> str:
-    row = _ROW_OF[place]
+    row = ROW_OF[place] + 1
     number = place - ROWS[row - 1].start + 1
     return _render(
         "game/slots/place.html", language, card=_card(language, card), row=row, number=number

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 
 from game import board, words
 from game.engine.moves import Action, Hint, IllegalMove, Removal
-from game.engine.view import Status, View
+from game.engine.view import View
 from game.inputs import PAGE_ID, Input, Malformed, parse_input
-from game.models import Game
+from game.models import Game, Outcome
 from game.modes import MODES
 from game.sitting import GameGone, Sitting
 from game.tabs import OtherTabs
@@ -127,7 +127,7 @@ class BoardSocket(VisitorSocket):
 
     async def _show(self, action: Action | None = None, notice: str = "") -> None:
         view = self.sitting.view()
-        if view.status is Status.WON and not self._result:
+        if self.sitting.state.has_ended and not self._result:
             self._present.close()
             self._result = await in_thread(self.sitting.result)
         lesson = self.sitting.mode.lesson(view)
@@ -138,6 +138,8 @@ class BoardSocket(VisitorSocket):
             regions["refusal"] = board.refusal(notice)
             self._shown.pop("refusal", None)  # The same slip twice is told twice.
         html = changed_regions(self._shown, regions)
+        if not self._frames:
+            html += changed_regions({}, {"menu": board.menu(self.sitting.game, self.sitting.mode)})
         is_news = self._frames or not view.score.moves  # A deal is; a mere reconnect is not.
         if is_news and (spoken := words.announcement(action, self._view, view)):
             html += changed_regions({}, {"announcer": escape(spoken)})
@@ -170,7 +172,7 @@ class BoardSocket(VisitorSocket):
 def _find_game(visitor: Visitor, key: str = "", mode: str = "") -> Game:
     game = None
     if key and visitor.player:
-        game = visitor.player.games.filter(key=key).first()
+        game = visitor.player.games.filter(key=key).exclude(outcome=Outcome.SOLVED).first()
     elif mode in MODES:
         game = MODES[mode].open(visitor.stored_player())
     if game is None:

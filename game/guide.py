@@ -2,12 +2,10 @@
 
 from itertools import combinations
 
-from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from game.engine.cards import PAIR_TOTAL
 from game.engine.moves import WASTE, Turn, removal
-from game.engine.scoring import Score
 from game.engine.view import View
 from game.models import Game
 from game.modes import Lesson, Mode
@@ -26,12 +24,11 @@ FIRST_VIEW = View(left=0b111111, stock_count=3)
 
 class Guide(Mode):
     name = "guide"
+    result_template = "game/guide_result.html"
+    has_review = False
 
     def open(self, player: Player) -> Game:
         return player.games.create(mode=self.name, deal=DEAL, opening=OPENING)
-
-    def result(self, game: Game, score: Score) -> str:
-        return render_to_string("game/guide_result.html")
 
     def lesson(self, view: View) -> Lesson | None:
         if not view.open_cards:

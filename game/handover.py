@@ -6,7 +6,7 @@ from players.models import Player
 
 
 def hand_over_games(guest: Player, account: Player, **_signal: object) -> None:
-    unfinished = list(guest.games.select_for_update(no_key=True).filter(won_at=None))
+    unfinished = list(guest.games.select_for_update(no_key=True).filter(outcome=""))
     if guests_game := current_game(guest):
         # Merely opening the front page on a new device must not push aside a game in progress.
         if guests_game.log.exists():

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from django.db import connection, transaction
 
 from game.clock import from_ms, now_ms
+from game.engine.moves import Move
 from game.engine.scoring import Score
-from game.models import Game, LogRow
+from game.models import Game, LogRow, Outcome
 from game.modes import MODES
 from realtime import metrics
 
@@ -46,15 +47,25 @@ def append(rows: list[Row]) -> set[int]:
 
 
 @transaction.atomic
-def append_win(row: Row, score: Score) -> bool:
-    """The winning move and its result are stored together or not at all."""
+def append_ending(row: Row, outcome: Outcome, score: Score) -> bool:
+    """A game's last row and its result are stored together or not at all."""
     game = Game.objects.select_for_update(no_key=True).filter(pk=row.game_id).first()
     if game is None or not append([row]):
         return False
-    game.won_at, game.is_current = from_ms(row.at_ms), False
-    game.save(update_fields=["won_at", "is_current"])
-    MODES[game.mode].record_win(game, score, game.won_at)
+    game.outcome, game.ended_at, game.is_current = outcome, from_ms(row.at_ms), False
+    game.ms, game.moves = score.ms, score.moves
+    game.save()
+    MODES[game.mode].record_ending(game, score)
     return True
+
+
+def begin_with(game: Game, line: list[Move]) -> None:
+    """Plays a new game's first moves for its player. They count, but take no time."""
+    at = now_ms()
+    LogRow.objects.bulk_create(
+        LogRow(game=game, index=index, action=str(move), at_ms=at)
+        for index, move in enumerate(line)
+    )
 
 
 def append_new_owner(game: Game) -> None:

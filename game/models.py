@@ -21,6 +21,12 @@ def new_key() -> str:
     return secrets.token_hex(10)
 
 
+class Outcome(models.TextChoices):
+    WON = "won"
+    GIVEN_UP = "given-up"
+    SOLVED = "solved"  # Typed in for the solver, and never played.
+
+
 class Game(models.Model):
     key = models.CharField(max_length=20, unique=True, default=new_key)
     player = models.ForeignKey(Player, models.CASCADE, related_name="games")
@@ -33,7 +39,13 @@ class Game(models.Model):
     # The one game that the front page resumes.
     is_current = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
-    won_at = models.DateTimeField(null=True)
+    # The friend's game whose link this one was started from.
+    challenge = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    # Copied from the log when the game ends, for lists that can't replay every game.
+    outcome = models.CharField(max_length=8, choices=Outcome, blank=True)
+    ended_at = models.DateTimeField(null=True)
+    ms = models.BigIntegerField(default=0)
+    moves = models.IntegerField(default=0)
 
     class Meta:
         constraints = [
@@ -81,3 +93,18 @@ class LogRow(models.Model):
 
     def __str__(self) -> str:
         return f"{self.index}: {self.action}"
+
+
+class Solution(models.Model):
+    """The best line found for a deal, with all its cards known."""
+
+    deal = models.CharField(max_length=155, primary_key=True)
+    line = models.TextField(blank=True)  # Empty if the deal can't be won.
+    is_shortest = models.BooleanField()  # False if the search for par had to give up.
+
+    def __str__(self) -> str:
+        return f"par {self.par}"
+
+    @property
+    def par(self) -> int | None:
+        return len(self.line.split()) if self.line and self.is_shortest else None

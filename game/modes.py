@@ -1,9 +1,6 @@
 """The hooks through which the daily, or any other way of playing, takes part in a game."""
 
-from datetime import datetime
 from typing import ClassVar, NamedTuple
-
-from django.template.loader import render_to_string
 
 from game.engine.moves import Move
 from game.engine.scoring import Score
@@ -19,20 +16,31 @@ class Lesson(NamedTuple):
 
 class Mode:
     name: ClassVar[str]
+    result_template: ClassVar[str] = "game/outcome.html"
+    has_review: ClassVar[bool] = True
+    has_challenges: ClassVar[bool] = False
 
     def open(self, player: Player) -> Game | None:
         """The game for a socket that names only this mode, if it can be started that way."""
         return None
 
-    def record_win(self, game: Game, score: Score, at: datetime) -> None:
-        """Runs inside the transaction that stores the winning move."""
+    def record_ending(self, game: Game, score: Score) -> None:
+        """Runs inside the transaction that stores the win or the giving up."""
 
-    def announce_win(self, game: Game) -> None:
+    def announce_ending(self, game: Game) -> None:
         """Runs on the event loop once that transaction has committed."""
 
-    def result(self, game: Game, score: Score) -> str:
-        """The HTML that a won board shows. May query the database."""
-        return render_to_string("game/outcome.html", {"score": score})
+    def result_context(self, game: Game) -> dict[str, object]:
+        """More for `result_template`, which an ended game shows. May query the database."""
+        return {}
+
+    def may_reveal(self, game: Game) -> bool:
+        """Whether the owner of this ended game may see its deal solved."""
+        return True
+
+    def continuation(self, game: Game) -> Game:
+        """A new unranked game of the same deal, for playing on from a review."""
+        raise NotImplementedError
 
     def remark(self, game: Game) -> str:
         """HTML that stays beside the board while the game lasts. May query the database."""

@@ -26,6 +26,11 @@ def undealt_board(mode: str, view: View) -> dict[str, object]:
     return _context(view, board.regions(view, _language()), f"/ws/start/{mode}/")
 
 
+def cards_of(view: View) -> dict[str, object]:
+    """For a board that is only looked at."""
+    return _context(view, board.regions(view, _language()), "")
+
+
 def _language() -> str:
     return get_language() or settings.LANGUAGE_CODE
 

@@ -1,18 +1,32 @@
 """Where chance comes in. The solver's processes import this, so it stays free of Django."""
 
-import random
+from random import Random, SystemRandom
 
 from game.engine.cards import PACK
 from game.engine.deal import Deal
 from game.engine.position import Position
+from game.solver.difficulty import Level, win_rate
 from game.solver.verdict import can_win
 
+RATING_GAMES = 400
+_UNPREDICTABLE = SystemRandom()
 
-def shuffled() -> Deal:
-    return Deal(tuple(random.SystemRandom().sample(PACK, len(PACK))))
+
+def shuffled(chance: Random = _UNPREDICTABLE) -> Deal:
+    return Deal(tuple(chance.sample(PACK, len(PACK))))
 
 
-def shuffled_until_winnable() -> Deal:
-    while not can_win(Position.dealt(deal := shuffled())):
+def shuffled_until_winnable(chance: Random = _UNPREDICTABLE) -> Deal:
+    while not can_win(Position.dealt(deal := shuffled(chance))):
         pass
     return deal
+
+
+def shuffled_to(level: Level, chance: Random = _UNPREDICTABLE) -> Deal:
+    whims, (least, most) = Random(chance.random()), level.win_rates
+    while True:
+        deal = shuffled_until_winnable(chance)
+        # A quick look turns most deals away. The verdict rests on fresh games alone.
+        is_likely = least - 0.15 <= win_rate(deal, whims, 30) <= most + 0.15
+        if is_likely and least <= win_rate(deal, whims, RATING_GAMES) <= most:
+            return deal

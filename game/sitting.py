@@ -1,5 +1,7 @@
 """The one way in for a move: one page's sitting at one game."""
 
+from django.template.loader import render_to_string
+
 from game import log, solving
 from game.clock import now_ms
 from game.committer import committer
@@ -7,7 +9,7 @@ from game.engine.moves import Action, IllegalMove, Refusal, Removal, parse_actio
 from game.engine.state import GameState
 from game.engine.view import View
 from game.inputs import Input, Request
-from game.models import Game
+from game.models import Game, Outcome
 from game.modes import MODES
 from realtime import limits
 from realtime.database import in_thread
@@ -34,10 +36,12 @@ class Sitting:
         return View.of(self.state, now_ms())
 
     def result(self) -> str:
-        """Queries the database if the game is won."""
-        if not self.state.position.is_won:
+        """Queries the database if the game has ended."""
+        if not self.state.has_ended:
             return ""
-        return self.mode.result(self.game, self.state.score(now_ms()))
+        game = Game.objects.get(pk=self.game.pk)
+        context = {"game": game, "mode": self.mode, "score": self.state.score(now_ms())}
+        return render_to_string(self.mode.result_template, context | self.mode.result_context(game))
 
     def catch_up(self) -> None:
         """Plays whatever others have added to the log. Queries the database."""
@@ -85,11 +89,12 @@ class Sitting:
         return wish
 
     async def _commit(self, state: GameState, row: log.Row) -> bool:
-        if not state.position.is_won:
+        if not state.has_ended:
             return await committer.commit(row)
-        stored = await in_thread(log.append_win, row, state.score(row.at_ms))
+        outcome = Outcome.GIVEN_UP if state.given_up else Outcome.WON
+        stored = await in_thread(log.append_ending, row, outcome, state.score(row.at_ms))
         # Even on a conflict, which may be with our own first try over a connection that broke.
-        self.mode.announce_win(self.game)
+        self.mode.announce_ending(self.game)
         return stored
 
     def _advance(self, state: GameState, row: log.Row) -> None:

@@ -3,14 +3,15 @@
 import asyncio
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
 from game.engine.deal import Deal
 from game.engine.history import History
 from game.engine.moves import Hint
-from game.shuffling import shuffled_until_winnable
+from game.shuffling import shuffled_to, shuffled_until_winnable
+from game.solver.difficulty import Level
 from game.solver.hints import hint_for
 from realtime import limits, metrics, processes
 from realtime.database import in_thread
@@ -21,9 +22,10 @@ T = TypeVar("T")
 class SolverPool:
     """A job whose process dies is run once more, in a new pool."""
 
-    def __init__(self, size: int, queue: limits.Limit) -> None:
+    def __init__(self, size: int, niceness: int = 0) -> None:
         self._size = size
-        self._queue = queue
+        self._niceness = niceness
+        self._is_closed = False
         self._jobs: set[Future[Any]] = set()
         self._lock = threading.Lock()
         self._executor: ProcessPoolExecutor | None = None
@@ -44,9 +46,18 @@ class SolverPool:
         except BrokenProcessPool:
             return self._submit(job, *args).result()
 
+    def close(self) -> None:
+        """Drops the waiting jobs, which Python would otherwise finish before it exits."""
+        with self._lock:
+            self._is_closed = True
+            if self._executor:
+                self._executor.shutdown(wait=False, cancel_futures=True)
+
     def _submit(self, job: Callable[..., T], *args: object) -> Future[T]:
         with self._lock:
-            self._queue.check(self.queued + 1)
+            if self._is_closed:
+                raise CancelledError
+            limits.SOLVER_QUEUE.check(self.queued + 1)
             future = self._submit_to_living_pool(job, *args)
             self._jobs.add(future)
         future.add_done_callback(self._jobs.discard)
@@ -58,12 +69,18 @@ class SolverPool:
                 return self._executor.submit(job, *args)
             except BrokenProcessPool:
                 self._executor.shutdown(wait=False)
-        self._executor = ProcessPoolExecutor(self._size, processes.CONTEXT, processes.serve_parent)
+        self._executor = ProcessPoolExecutor(
+            self._size, processes.CONTEXT, processes.serve_parent, (self._niceness,)
+        )
         return self._executor.submit(job, *args)
 
 
-pool = SolverPool(2, limits.SOLVER_QUEUE)
-metrics.SOLVER_QUEUE.set_function(lambda: pool.queued)
+# By how long their jobs take, so that a hint never waits behind a par.
+pool = SolverPool(2)
+rating_pool = SolverPool(1, niceness=5)
+slow_pool = SolverPool(1, niceness=10)
+POOLS = (pool, rating_pool, slow_pool)
+metrics.SOLVER_QUEUE.set_function(lambda: sum(each.queued for each in POOLS))
 
 
 async def hint(history: History) -> Hint:
@@ -73,7 +90,9 @@ async def hint(history: History) -> Hint:
     return advice if advice.move else await pool.run(hint_for, list(history.backwards()))
 
 
-def winnable_deal() -> Deal:
+def winnable_deal(level: Level | None = None) -> Deal:
     """Waits for the pool, so call it from a thread."""
     limits.SOLVER_JOBS.spend()
+    if level:
+        return rating_pool.run_from_thread(shuffled_to, level)
     return pool.run_from_thread(shuffled_until_winnable)

@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from game import views
+from game import challenge_views, review_views, views
 
 KEY = "(?P<key>[0-9a-f]{20})"
 
@@ -11,4 +11,10 @@ urlpatterns = [
     path("play/new/", views.new_game, name="new_game"),
     re_path(f"^play/{KEY}/$", views.game_page, name="game"),
     re_path(f"^play/{KEY}/resume/$", views.resume_game, name="resume_game"),
+    re_path(f"^play/{KEY}/par/$", review_views.par, name="par"),
+    re_path(f"^play/{KEY}/review/$", review_views.review, name="review"),
+    re_path(f"^play/{KEY}/play-on/$", review_views.play_on, name="play_on"),
+    re_path(f"^play/{KEY}/solution/$", review_views.solution, name="solution"),
+    re_path(f"^challenge/{KEY}/$", challenge_views.challenge, name="challenge"),
+    path("solve/", views.own_deal, name="own_deal"),
 ]

@@ -1,11 +1,12 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from game import free_play, guide, words
 from game.engine.deal import BadDeal, Deal
 from game.engine.view import View
-from game.models import Game
+from game.models import Game, Outcome
 from game.pages import board_of, undealt_board
 from players.models import Player
 from players.visitor import visitor_of
@@ -15,26 +16,49 @@ from players.visitor import visitor_of
 def home(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).player
     game = free_play.current_game(player)
-    board = board_of(game) if game else undealt_board(free_play.FreePlay.name, View())
+    board = board_of(game) if game else undealt_board(free_play.MODE, View())
     return render(request, "game/home.html", _at_home(player, board))
 
 
 @require_safe
 def play_deal(request: HttpRequest) -> HttpResponse:
     if "deal" not in request.GET:
-        return redirect("home")
-    text = request.GET["deal"]
+        return redirect("own_deal")
+    return _use_deal(request, request.GET["deal"], solve=False)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def own_deal(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "game/own_deal.html")
+    return _use_deal(request, request.POST.get("deal", ""), solve="solve" in request.POST)
+
+
+def _use_deal(request: HttpRequest, text: str, *, solve: bool) -> HttpResponse:
     try:
         deal = Deal.parse(text)
     except BadDeal as error:
         context = {"fault": words.bad_deal_text(error), "text": text}
-        return render(request, "game/bad_deal.html", context, status=400)
-    return redirect(free_play.new_game(visitor_of(request).stored_player(), deal))
+        return render(request, "game/own_deal.html", context, status=400)
+    player = visitor_of(request).stored_player()
+    if not solve:
+        return redirect(free_play.new_game(player, deal))
+    # Stored as a game, which gives the solution an address that holds no cards.
+    game = player.games.create(
+        mode=free_play.CONTINUED_MODE,
+        deal=str(deal),
+        outcome=Outcome.SOLVED,
+        ended_at=timezone.now(),
+    )
+    return redirect("solution", game.key)
 
 
 @require_safe
 def game_page(request: HttpRequest, key: str) -> HttpResponse:
-    return render(request, "game/game.html", {"board": board_of(_own_game(request, key))})
+    game = own_game(request, key)
+    if game.outcome == Outcome.SOLVED:
+        return redirect("solution", key)
+    return render(request, "game/game.html", {"board": board_of(game)})
 
 
 @require_POST
@@ -50,7 +74,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def resume_game(request: HttpRequest, key: str) -> HttpResponse:
-    free_play.resume(_own_game(request, key))
+    free_play.resume(own_game(request, key))
     return redirect("home")
 
 
@@ -60,7 +84,7 @@ def learn(request: HttpRequest) -> HttpResponse:
     return render(request, "game/learn.html", {"board": board})
 
 
-def _own_game(request: HttpRequest, key: str) -> Game:
+def own_game(request: HttpRequest, key: str) -> Game:
     player = visitor_of(request).player
     if player is None:
         raise Http404

@@ -6,7 +6,9 @@ from django.utils.translation import gettext_lazy, ngettext
 from game.engine.cards import Card
 from game.engine.deal import BadDeal, DealFault
 from game.engine.moves import WASTE, Action, Command, IllegalMove, Move, Refusal, Removal, Turn
+from game.engine.pyramid import opened_by
 from game.engine.view import Status, View
+from game.solver.reasons import Reason, reason_for
 
 _SUITS = {
     "C": gettext_lazy("clubs"),
@@ -33,6 +35,7 @@ _REFUSALS = {
     Refusal.PAUSED: gettext_lazy("The game is paused."),
     Refusal.NOT_PAUSED: gettext_lazy("The game is already running."),
     Refusal.ALREADY_WON: gettext_lazy("This game is already won."),
+    Refusal.GIVEN_UP: gettext_lazy("This game has been given up."),
     Refusal.BOARD_CHANGED: gettext_lazy("The cards have moved. Have another look."),
 }
 _COMMANDS = {
@@ -42,6 +45,13 @@ _COMMANDS = {
     Command.REWIND: gettext_lazy("Rewound."),
     Command.PAUSE: gettext_lazy("The game is paused."),
     Command.RESUME: gettext_lazy("The game is running again."),
+    Command.GIVE_UP: gettext_lazy("This game has been given up."),
+}
+_BUTTONS = {
+    Command.UNDO: gettext_lazy("Undo"),
+    Command.REDO: gettext_lazy("Redo"),
+    Command.RESTART: gettext_lazy("Restart"),
+    Command.REWIND: gettext_lazy("Rewind"),
 }
 
 
@@ -68,19 +78,43 @@ def refusal_text(error: IllegalMove) -> str:
     }
 
 
-def hint_text(move: Move, view: View) -> str:
-    if isinstance(move, Removal):
-        return _("Remove the %(cards)s.") % {"cards": _names_in(move, view)}
-    if move is Turn.DRAW:
+def action_text(action: Action, view: View) -> str:
+    if isinstance(action, Removal):
+        return _("Remove the %(cards)s.") % {"cards": names_in(action, view)}
+    if isinstance(action, Command):
+        return f"{_BUTTONS[action]}."
+    if action is Turn.DRAW:
         return _("Turn a card from the stock.")
     return _("Turn the waste over and go through the stock again.")
+
+
+def hint_text(move: Move, view: View) -> str:
+    sentences = [action_text(move, view), _reason_text(move, view)]
+    return " ".join(sentences if isinstance(move, Removal) else sentences[::-1]).strip()
+
+
+def _reason_text(move: Move, view: View) -> str:
+    match reason_for(move, view), move:
+        case Reason.WAIT, _:
+            return _("Leave that pair for now.")
+        case Reason.NO_PAIR, _:
+            return _("There is no pair just now.")
+        case Reason.WINS, _:
+            return _("That wins the game.")
+        case Reason.LAST_OF_THEIR_VALUES, _:
+            return _("They are the last of their values.")
+        case Reason.OPENS_CARDS, Removal(slots):
+            count = len(opened_by(view.left, slots))
+            text = ngettext("That frees one card.", "That frees %(count)d cards.", count)
+            return text % {"count": count}
+    return ""
 
 
 def announcement(action: Action | None, before: View, after: View) -> str:
     """What a sighted player would have seen happen."""
     sentences = []
     if isinstance(action, Removal) and before.in_play.keys() >= set(action.slots):
-        sentences.append(_("Removed the %(cards)s.") % {"cards": _names_in(action, before)})
+        sentences.append(_("Removed the %(cards)s.") % {"cards": names_in(action, before)})
     elif action is Turn.RECYCLE:
         sentences.append(_("The waste is the stock again."))
     elif isinstance(action, Command):
@@ -100,7 +134,7 @@ def announcement(action: Action | None, before: View, after: View) -> str:
 def bad_deal_text(error: BadDeal) -> str:
     match error.fault:
         case DealFault.UNKNOWN:
-            text = _("Card number %(place)d, “%(card)s”, is not a card.")
+            text = _("Card number %(place)d, “%(card)s”, can’t be read as a card.")
             return text % {"place": error.places[0], "card": error.cards}
         case DealFault.REPEATED:
             text = _("%(card)s is there twice, as card number %(first)d and number %(second)d.")
@@ -115,5 +149,5 @@ def bad_deal_text(error: BadDeal) -> str:
             return text % {"count": count, "cards": error.cards}
 
 
-def _names_in(move: Removal, view: View) -> str:
+def names_in(move: Removal, view: View) -> str:
     return card_names([view.in_play[slot] for slot in move.slots])

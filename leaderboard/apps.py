@@ -10,5 +10,5 @@ class LeaderboardConfig(AppConfig):
         from players.merging import guest_merging
 
         modes.register(daily.DailyMode())
-        modes.register(daily.ArchiveMode())
+        modes.register(daily.PracticeMode())
         guest_merging.connect(handover.hand_over_attempts)

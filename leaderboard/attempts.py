@@ -1,5 +1,6 @@
 """Starting and finding a player's attempts at the daily."""
 
+import threading
 from datetime import date
 
 from django.db import IntegrityError, transaction
@@ -10,13 +11,20 @@ from leaderboard.models import COUNTS, Attempt, Daily, Standing
 from players.models import Player
 
 RANKED_MODE = "daily"
-ARCHIVE_MODE = "archive"
+PRACTICE_MODE = "practice"
+
+_dealing = threading.Lock()
 
 
 def daily_of(day: date) -> Daily:
-    if daily := Daily.objects.filter(day=day).first():
+    stored = Daily.objects.filter(day=day)
+    if daily := stored.first():
         return daily
-    return Daily.objects.get_or_create(day=day, defaults={"deal": str(solving.winnable_deal())})[0]
+    with _dealing:  # A crowd at an unprepared day waits for one deal, not for one each.
+        if not stored.exists():
+            deal = solving.winnable_deal(days.level_of(day))
+            Daily.objects.get_or_create(day=day, defaults={"deal": str(deal)})
+    return stored.get()
 
 
 def attempt_of(player: Player | None, day: date) -> Attempt | None:
@@ -37,22 +45,35 @@ def start(player: Player, day: date) -> Attempt:
 
 
 def start_from_archive(player: Player, day: date) -> Attempt:
-    return unfinished(player, day) or _create(player, daily_of(day), Standing.ARCHIVE)
+    return unfinished(player, day) or start_practice(player, day)
+
+
+def start_practice(player: Player, day: date) -> Attempt:
+    return _create(player, daily_of(day), Standing.PRACTICE)
+
+
+def on_the_table(player: Player | None, day: date) -> Attempt | None:
+    """The one that counts or, once that is given up, the player's latest go for the streak."""
+    attempt = attempt_of(player, day)
+    if player is None or attempt is None or attempt.standing != Standing.GAVE_UP:
+        return attempt
+    practice = player.attempts.filter(daily=day, standing=Standing.PRACTICE)
+    return practice.select_related("game").order_by("pk").last() or attempt
 
 
 def unfinished(player: Player | None, day: date) -> Attempt | None:
     if player is None:
         return None
-    attempts = player.attempts.filter(daily=day, finished_at=None)
-    return attempts.select_related("game").order_by("pk").first()
+    attempts = player.attempts.filter(daily=day, game__outcome="")
+    return attempts.select_related("game").order_by("pk").last()
 
 
 def streak(player: Player | None) -> int:
     """Days in a row won before they closed. A day that can still be won breaks nothing."""
     if player is None:
         return 0
-    in_time = player.attempts.filter(standing__in=[Standing.RANKED, Standing.TOO_FAST])
-    won = set(in_time.values_list("daily", flat=True))
+    wins = player.attempts.exclude(finished_at=None).values_list("daily", "finished_at")
+    won = {day for day, at in wins if at and at < days.closes_at(day)}
     day, length = days.today(), 0
     while day in won or (not length and not days.is_closed(day)):
         length += day in won
@@ -64,7 +85,7 @@ def streak(player: Player | None) -> int:
 def _create(player: Player, daily: Daily, standing: Standing) -> Attempt:
     ranked = standing is Standing.PLAYING
     game = player.games.create(
-        mode=RANKED_MODE if ranked else ARCHIVE_MODE,
+        mode=RANKED_MODE if ranked else PRACTICE_MODE,
         deal=daily.deal,
         against_the_clock=ranked,
     )

@@ -1,11 +1,9 @@
 """What winning a daily leads to: the daily's side of the game's hooks."""
 
-from datetime import datetime
-
 from django.template.loader import render_to_string
 
 from game.engine.scoring import Score
-from game.models import Game
+from game.models import Game, Outcome
 from game.modes import Mode
 from leaderboard import attempts, days, tables
 from leaderboard.feed import STANDINGS_CHANGED
@@ -16,22 +14,31 @@ from realtime.hub import hub
 
 class DailyMode(Mode):
     name = attempts.RANKED_MODE
+    result_template = "leaderboard/result.html"
 
-    def record_win(self, game: Game, score: Score, at: datetime) -> None:
+    def record_ending(self, game: Game, score: Score) -> None:
         attempt = Attempt.objects.select_for_update().get(game=game)
+        if game.outcome == Outcome.WON:
+            attempt.finished_at = game.ended_at
         if attempt.standing == Standing.PLAYING:
-            attempt.standing = _standing(attempt, score, at)
-        attempt.finished_at = at
+            attempt.standing = _standing(attempt, score)
         attempt.ms, attempt.moves, attempt.hints, attempt.undos = score
         attempt.save()
 
-    def announce_win(self, game: Game) -> None:
+    def announce_ending(self, game: Game) -> None:
         hub.publish(STANDINGS_CHANGED)
+
+    def may_reveal(self, game: Game) -> bool:
+        return days.is_closed(game.attempt.daily_id)
+
+    def continuation(self, game: Game) -> Game:
+        return attempts.start_practice(game.player, game.attempt.daily_id).game
 
     def remark(self, game: Game) -> str:
         attempt = Attempt.objects.get(game=game)
         is_playing, today = attempt.standing == Standing.PLAYING, days.today()
         context = {
+            "is_practice": attempt.standing == Standing.PRACTICE,
             "is_second": attempt.standing == Standing.SECOND,
             "is_overdue": is_playing and attempt.daily_id != today,
             "is_closed": days.is_closed(attempt.daily_id),
@@ -39,28 +46,29 @@ class DailyMode(Mode):
         }
         return render_to_string("leaderboard/remark.html", context).strip()
 
-    def result(self, game: Game, score: Score) -> str:
-        attempt = Attempt.objects.select_related("player").get(game=game)
-        context = tables.context(Listing.brief(attempt.daily_id), attempt.player) | {
-            "score": score,
+    def result_context(self, game: Game) -> dict[str, object]:
+        attempt, player = game.attempt, game.player
+        return tables.context(Listing.brief(attempt.daily_id), player) | {
             "attempt": attempt,
-            "streak": attempts.streak(attempt.player),
+            "streak": attempts.streak(player),
             "is_today": attempt.daily_id == days.today(),
+            "is_closed": days.is_closed(attempt.daily_id),
             "ms_until_next": days.ms_until_next(),
         }
-        return render_to_string("leaderboard/result.html", context)
 
 
-class ArchiveMode(DailyMode):
-    """A mode of its own, so that its players aren't counted as playing today's."""
+class PracticeMode(DailyMode):
+    """A mode of its own, so that its players aren't counted as racing today's."""
 
-    name = attempts.ARCHIVE_MODE
+    name = attempts.PRACTICE_MODE
 
-    def announce_win(self, game: Game) -> None:
+    def announce_ending(self, game: Game) -> None:
         """Changes no standings."""
 
 
-def _standing(attempt: Attempt, score: Score, at: datetime) -> Standing:
-    if at >= days.closes_at(attempt.daily_id):
+def _standing(attempt: Attempt, score: Score) -> Standing:
+    if attempt.finished_at is None:
+        return Standing.GAVE_UP
+    if attempt.finished_at >= days.closes_at(attempt.daily_id):
         return Standing.LATE
     return Standing.RANKED if score.is_humanly_possible else Standing.TOO_FAST

@@ -4,9 +4,16 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from django.utils import timezone
 
+from game.solver.difficulty import Level
+
 FIRST = date(2000, 1, 1)  # As far back as addresses go.
 ONE_DAY = timedelta(days=1)
 GRACE = timedelta(hours=1)
+_WEEK = (Level.EASY,) * 2 + (Level.MEDIUM,) * 3 + (Level.HARD,) * 2
+
+
+def level_of(day: date) -> Level:
+    return _WEEK[day.weekday()]
 
 
 def today() -> date:

@@ -5,7 +5,7 @@ from players.models import Player
 
 
 class Daily(models.Model):
-    """Dealt at random when the first player of the day presses Start, and never changed."""
+    """Dealt at random, some days ahead or else at the first Start, and never changed."""
 
     day = models.DateField(primary_key=True)
     deal = models.CharField(max_length=155)
@@ -19,11 +19,12 @@ class Standing(models.TextChoices):
     RANKED = "ranked"
     TOO_FAST = "too_fast"
     LATE = "late"  # Won after its day had closed.
+    GAVE_UP = "gave_up"
     SECOND = "second"  # Its player turned out to have another attempt, on logging in.
-    ARCHIVE = "archive"  # Begun after its day had closed.
+    PRACTICE = "practice"  # Begun after its day had closed, or from a review.
 
 
-COUNTS = ~models.Q(standing__in=[Standing.SECOND, Standing.ARCHIVE])
+COUNTS = ~models.Q(standing__in=[Standing.SECOND, Standing.PRACTICE])
 IS_RANKED = models.Q(standing=Standing.RANKED)
 
 
@@ -34,7 +35,7 @@ class Attempt(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="attempts", db_index=False)
     game = models.OneToOneField(Game, models.CASCADE, related_name="attempt")
     standing = models.CharField(max_length=8, choices=Standing, default=Standing.PLAYING)
-    finished_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)  # When it was won.
     # Penalties included.
     ms = models.BigIntegerField(default=0)
     moves = models.IntegerField(default=0)

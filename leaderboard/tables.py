@@ -7,6 +7,7 @@ from math import ceil
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
+from leaderboard import days
 from leaderboard.attempts import RANKED_MODE
 from leaderboard.standings import Listing, Row
 from players.models import Player
@@ -57,4 +58,5 @@ def context(listing: Listing, viewer: Player | None) -> dict[str, object]:
 
 def _draw(row: Row, is_own: bool = False, is_apart: bool = False) -> str:
     context = {"rank": row.rank, "result": row.attempt, "is_own": is_own, "is_apart": is_apart}
+    context["has_replay"] = days.is_closed(row.attempt.daily_id)
     return render_to_string("leaderboard/row.html", context)

@@ -12,4 +12,6 @@ urlpatterns = [
     path("daily/<day:day>/archive/", views.start_from_archive, name="start_from_archive"),
     path("leaderboard/", views.leaderboard, name="leaderboard"),
     path("leaderboard/<day:day>/", views.leaderboard, name="leaderboard_of_day"),
+    path("leaderboard/<day:day>/replay/<int:number>/", views.replay, name="replay"),
+    path("leaderboard/<day:day>/par/", views.par_line, name="par_line"),
 ]

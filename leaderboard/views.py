@@ -2,15 +2,19 @@ from dataclasses import replace
 from datetime import date
 from math import ceil
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from game import reviews
 from game.pages import board_of
+from game.review_views import solution_page
 from leaderboard import attempts, days, tables
-from leaderboard.models import Attempt
+from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.standings import Listing
+from players.forms import LEVELS
 from players.visitor import visitor_of
 
 
@@ -18,17 +22,17 @@ from players.visitor import visitor_of
 def daily(request: HttpRequest) -> HttpResponse:
     player, today = visitor_of(request).player, days.today()
     yesterday = today - days.ONE_DAY
-    attempt = attempts.attempt_of(player, today)
+    attempt = attempts.on_the_table(player, today)
     if attempt is None and not days.is_closed(yesterday):
-        carried_over = attempts.attempt_of(player, yesterday)
-        attempt = carried_over if carried_over and not carried_over.finished_at else None
+        carried_over = attempts.on_the_table(player, yesterday)
+        attempt = carried_over if carried_over and not carried_over.game.outcome else None
     return _board(request, attempt) if attempt else _start_screen(request, today)
 
 
 @require_safe
 def daily_of_day(request: HttpRequest, day: date) -> HttpResponse:
     player = visitor_of(request).player
-    find = attempts.unfinished if days.is_closed(day) else attempts.attempt_of
+    find = attempts.unfinished if days.is_closed(day) else attempts.on_the_table
     attempt = find(player, day)
     return _board(request, attempt) if attempt else _start_screen(request, day)
 
@@ -63,6 +67,25 @@ def leaderboard(request: HttpRequest, day: date | None = None) -> HttpResponse:
     return render(request, "leaderboard/leaderboard.html", context)
 
 
+@require_safe
+def replay(request: HttpRequest, day: date, number: int) -> HttpResponse:
+    if not days.is_closed(day):
+        raise Http404
+    results = Attempt.objects.filter(IS_RANKED, daily=day).select_related("game", "player")
+    attempt = get_object_or_404(results, pk=number)
+    title = _("%(name)s’s game") % {"name": attempt.player.name}
+    framing = reviews.Framing(title, reverse("leaderboard_of_day", args=[day]))
+    return reviews.page(request, reviews.recording_of(attempt.game), framing)
+
+
+@require_safe
+def par_line(request: HttpRequest, day: date) -> HttpResponse:
+    if not days.is_closed(day):
+        raise Http404
+    deal = get_object_or_404(Daily, day=day).deal
+    return solution_page(request, deal, reverse("leaderboard_of_day", args=[day]))
+
+
 def _board(request: HttpRequest, attempt: Attempt) -> HttpResponse:
     context = _day_context(attempt.daily_id) | {"board": board_of(attempt.game)}
     return render(request, "leaderboard/daily.html", context)
@@ -80,6 +103,7 @@ def _day_context(day: date) -> dict[str, object]:
     return {
         "day": day,
         "today": today,
+        "level": LEVELS[days.level_of(day)],
         "is_today": day == today,
         "is_closed": days.is_closed(day),
         "day_before": day_before if day_before >= days.FIRST else None,

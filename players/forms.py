@@ -4,10 +4,15 @@ from django.utils.translation import gettext_lazy as _
 THEMES = {"auto": _("Like the device"), "light": _("Light"), "dark": _("Dark")}
 BACKS = {"dunes": _("Dunes"), "lotus": _("Lotus"), "stars": _("Stars"), "weave": _("Weave")}
 
+LEVELS = {"any": _("Mixed"), "easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard")}
+
 
 class PreferencesForm(forms.Form):
     theme = forms.ChoiceField(label=_("Table"), choices=THEMES, widget=forms.RadioSelect)
     back = forms.ChoiceField(label=_("Card back"), choices=BACKS, widget=forms.RadioSelect)
+    level = forms.ChoiceField(
+        label=_("Level of new games"), choices=LEVELS, widget=forms.RadioSelect, required=False
+    )
     values = forms.BooleanField(label=_("Show 1, 11, 12 and 13 on the cards"), required=False)
     four_colours = forms.BooleanField(label=_("A colour for each suit"), required=False)
     letters = forms.BooleanField(label=_("A, J, Q and K instead of Es, B, D and K"), required=False)
@@ -16,9 +21,12 @@ class PreferencesForm(forms.Form):
     sound = forms.BooleanField(label=_("Sound"), required=False)
     pure_shuffle = forms.BooleanField(
         label=_("Pure shuffle"),
-        help_text=_("From your next new game. About one deal in three then can’t be won."),
+        help_text=_("From your next new game. One deal in three can’t be won, whatever the level."),
         required=False,
     )
+
+    def clean_level(self) -> str:
+        return self.cleaned_data["level"] or "any"
 
     def switches(self) -> list[forms.BoundField]:
         return [field for field in self if isinstance(field.field, forms.BooleanField)]

@@ -15,6 +15,7 @@ class Preferences:
     letters: bool = False
     left_handed: bool = False
     hide_clock: bool = False
+    level: str = "any"
     pure_shuffle: bool = False
 
     @classmethod

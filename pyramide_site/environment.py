@@ -28,8 +28,8 @@ _POSTGRESQL_OPTIONS = {
     "tcp_user_timeout": 10_000,
     "pool": {
         "min_size": 2,
-        # One for each thread that uses the database: pages, sockets and the committer.
-        "max_size": 14,
+        # One for each thread that uses the database: pages, sockets, the committer and par.
+        "max_size": 15,
         "timeout": 2,
         # The pool doubles its pause between tries; giving up soon makes it start afresh.
         "reconnect_timeout": 2,

@@ -133,6 +133,7 @@ LANGUAGE_CODE = "da"
 LANGUAGES = [("da", "Dansk"), ("en", "English")]
 LOCALE_PATHS = [data_folder.compiled_catalogues(ASSETS / "locale", DATA_DIR)]
 TIME_ZONE = environment.time_zone()
+DAYS_PREPARED = environment.number("PYRAMIDE_DAYS_PREPARED", 3, most=30)
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"

@@ -9,7 +9,7 @@ import threading
 CONTEXT = multiprocessing.get_context("spawn")
 
 
-def serve_parent() -> None:
+def serve_parent(niceness: int = 0) -> None:
     """Leaves Ctrl-C to the parent, and ends with it even if it is killed."""
 
     def wait() -> None:
@@ -17,5 +17,7 @@ def serve_parent() -> None:
             parent.join()
             os._exit(0)
 
+    if niceness and hasattr(os, "nice"):
+        os.nice(niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

@@ -35,6 +35,7 @@ class Command(StrEnum):
     REWIND = "rewind"
     PAUSE = "pause"
     RESUME = "resume"
+    GIVE_UP = "give-up"
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,7 @@ class Refusal(Enum):
     PAUSED = "paused"
     NOT_PAUSED = "not paused"
     ALREADY_WON = "already won"
+    GIVEN_UP = "given up"
     BOARD_CHANGED = "board changed"
 
 

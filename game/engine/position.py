@@ -8,7 +8,7 @@ from typing import Self
 from game.engine.cards import PAIR_TOTAL, Card
 from game.engine.deal import Deal
 from game.engine.moves import WASTE, IllegalMove, Move, Refusal, Removal, Turn
-from game.engine.pyramid import FULL, open_places
+from game.engine.pyramid import FULL, open_places, without
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +89,6 @@ class Position:
         if sum(card.value for card in cards) != PAIR_TOTAL:
             refusal = Refusal.NOT_THIRTEEN if len(cards) == 2 else Refusal.NOT_A_KING
             raise IllegalMove(refusal, cards)
-        left = self.left - sum(1 << slot for slot in slots if slot != WASTE)
+        left = without(self.left, slots)
         waste = self.waste[:-1] if WASTE in slots else self.waste
         return Position(self.pyramid, left, self.stock, waste, self.discard + cards)

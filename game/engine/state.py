@@ -17,6 +17,7 @@ class GameState(NamedTuple):
     hinted: frozenset[Position] = frozenset()
     hint: Hint | None = None
     paused: bool = False
+    given_up: bool = False
     stock_seen: bool = False
 
     @classmethod
@@ -28,6 +29,10 @@ class GameState(NamedTuple):
     @property
     def position(self) -> Position:
         return self.history.now
+
+    @property
+    def has_ended(self) -> bool:
+        return self.given_up or self.position.is_won
 
     @property
     def is_known_stuck(self) -> bool:
@@ -42,6 +47,8 @@ class GameState(NamedTuple):
     def require_in_play(self) -> None:
         if self.position.is_won:
             raise IllegalMove(Refusal.ALREADY_WON)
+        if self.given_up:
+            raise IllegalMove(Refusal.GIVEN_UP)
         if self.paused:
             raise IllegalMove(Refusal.PAUSED)
 
@@ -54,6 +61,10 @@ class GameState(NamedTuple):
                 return self._with_hint(action, now)
             case Command.PAUSE:
                 return self._paused(now)
+            case Command.GIVE_UP:
+                return self._replace(
+                    given_up=True, hint=None, stopwatch=self.stopwatch.stopped(now)
+                )
             case Command.UNDO:
                 return self._moved(self.history.undone(), now, undos=1)
             case Command.REWIND:

@@ -15,6 +15,7 @@ class Status(StrEnum):
     PLAYING = "playing"
     PAUSED = "paused"
     WON = "won"
+    GIVEN_UP = "given-up"
 
 
 class View(NamedTuple):
@@ -24,7 +25,7 @@ class View(NamedTuple):
     left: int = FULL  # The pyramid's places that hold a card.
     in_play: dict[int, Card] = {}  # By slot: the open cards and the waste's top.
     under_waste: Card | None = None
-    last_discarded: Card | None = None
+    discard: tuple[Card, ...] = ()
     stock_count: int = 24
     waste_count: int = 0
     score: Score = Score(0, 0, 0, 0)
@@ -48,13 +49,14 @@ class View(NamedTuple):
                 waste_count=waste_count,
                 score=state.score(now),
             )
-        playing = not position.is_won
+        playing = not state.has_ended
+        ending = Status.GIVEN_UP if state.given_up else Status.WON
         return cls(
-            status=Status.PLAYING if playing else Status.WON,
+            status=Status.PLAYING if playing else ending,
             left=position.left,
             in_play=position.in_play(),
             under_waste=position.waste[-2] if waste_count > 1 else None,
-            last_discarded=position.discard[-1] if position.discard else None,
+            discard=position.discard,
             stock_count=stock_count,
             waste_count=waste_count,
             score=state.score(now),
@@ -64,7 +66,7 @@ class View(NamedTuple):
             can_redo=playing and state.history.future is not None,
             hint=state.hint,
             hint_is_paid=bool(state.hinted) and position in state.hinted,
-            stuck=state.is_known_stuck,
+            stuck=playing and state.is_known_stuck,
         )
 
     @property

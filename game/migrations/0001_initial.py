@@ -15,6 +15,14 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Solution",
+            fields=[
+                ("deal", models.CharField(max_length=155, primary_key=True, serialize=False)),
+                ("line", models.TextField(blank=True)),
+                ("is_shortest", models.BooleanField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Game",
             fields=[
                 (
@@ -30,7 +38,26 @@ class Migration(migrations.Migration):
                 ("against_the_clock", models.BooleanField(default=False)),
                 ("is_current", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("won_at", models.DateTimeField(null=True)),
+                (
+                    "outcome",
+                    models.CharField(
+                        blank=True,
+                        choices=[("won", "Won"), ("given-up", "Given Up"), ("solved", "Solved")],
+                        max_length=8,
+                    ),
+                ),
+                ("ended_at", models.DateTimeField(null=True)),
+                ("ms", models.BigIntegerField(default=0)),
+                ("moves", models.IntegerField(default=0)),
+                (
+                    "challenge",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="game.game",
+                    ),
+                ),
                 (
                     "player",
                     models.ForeignKey(

@@ -11,7 +11,7 @@ def hint_for(backwards: Sequence[Position]) -> Hint:
     """Advises on the first position; the others are where each further undo would lead."""
     solver = Solver(backwards[0].pyramid)
     if solver.can_win(backwards[0]):
-        return Hint(_good_move(solver, backwards[0]))
+        return Hint(good_move(solver, backwards[0]))
     winnable = (steps for steps, position in enumerate(backwards) if solver.can_win(position))
     return Hint(None, next(winnable, 0))
 
@@ -23,12 +23,12 @@ def winning_line(position: Position) -> list[Move] | None:
         return None
     line = []
     while not position.is_won:
-        line.append(_good_move(solver, position))
+        line.append(good_move(solver, position))
         position = position.after(line[-1])
     return line
 
 
-def _good_move(solver: Solver, position: Position) -> Move:
+def good_move(solver: Solver, position: Position) -> Move:
     """A removal that keeps the game winnable, or else a turn of the stock.
 
     This cannot loop: a winnable position has such a removal, and one pass of the stock shows it.

@@ -80,7 +80,7 @@ class Outlooks:
         return outlook.onward
 
     def clearing(self, values: Sequence[int]) -> list[tuple[int, int]]:
-        """Removals that win with these spare values in turn: the shape each leaves, and its value."""
+        """A win that uses these spare values in turn, as the shape and value of each removal."""
         ways: dict[tuple[int, int], list[tuple[int, int]]] = {(self._left, 0): []}
         reached = list(ways)
         for left, used in reached:
@@ -117,7 +117,7 @@ class Outlooks:
         return self._demands[spare, endings]
 
     def _endings(self, left: int, spare: int) -> frozenset[int]:
-        """The tallies of spare cards that a win from here can leave over. None: the game is lost."""
+        """The tallies of spare cards that a win from here can leave over; empty if it is lost."""
         endings = self._known_endings.get((left, spare))
         if endings is None:
             endings = frozenset(() if left else (spare,))

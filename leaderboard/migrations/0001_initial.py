@@ -36,8 +36,9 @@ class Migration(migrations.Migration):
                             ("ranked", "Ranked"),
                             ("too_fast", "Too Fast"),
                             ("late", "Late"),
+                            ("gave_up", "Gave Up"),
                             ("second", "Second"),
-                            ("archive", "Archive"),
+                            ("practice", "Practice"),
                         ],
                         default="playing",
                         max_length=8,
@@ -89,7 +90,7 @@ class Migration(migrations.Migration):
                 ],
                 "constraints": [
                     models.UniqueConstraint(
-                        condition=models.Q(("standing__in", ["second", "archive"]), _negated=True),
+                        condition=models.Q(("standing__in", ["second", "practice"]), _negated=True),
                         fields=("player", "daily"),
                         name="one_attempt_a_day",
                     )

@@ -13,6 +13,8 @@ from django.core.management import CommandError
 from prometheus_client import start_http_server
 from twisted.internet import reactor
 
+from game import solving
+from leaderboard import preparing
 from realtime import limits
 
 # A whole board or a page of standings is a tenth of this.
@@ -73,7 +75,10 @@ def run(listener: socket.socket, worker: int = 0) -> None:
     _allow_many_sockets()
     if settings.METRICS_PORT:
         _serve_metrics(settings.METRICS_PORT + worker)
+    preparing.keep_prepared()
     SharedPortServer(application, listener).run()
+    for pool in solving.POOLS:
+        pool.close()
 
 
 def _serve_metrics(port: int) -> None:

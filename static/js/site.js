@@ -2,6 +2,7 @@
 import "./count-down.js";
 import "./live-region.js";
 import "./preferences.js";
+import "./share.js";
 
 // Logging in from another tab changes the token, so the one in this page's forms may be stale.
 document.addEventListener("submit", freshenToken, true);

@@ -46,6 +46,11 @@ class Table:
         async with self.page.expect_navigation():
             await self.page.keyboard.press("Enter")
 
+    async def give_up(self):
+        await self.page.locator('.tools [data-opens="this-game"]').click()
+        await self.page.locator('[data-do="give-up"]').click()
+        await expect(self.board).to_have_attribute("data-status", "given-up")
+
     async def connected(self):
         await expect(self.board).to_have_attribute("data-connected", "true")
 

@@ -12,7 +12,14 @@ AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 PAGES = [
     *("/daily/", "/daily/2026-01-01/", "/leaderboard/", "/leaderboard/2026-01-01/", "/settings/"),
-    *("/accounts/login/", "/accounts/signup/", "/offline/", "/nothing/", "/play/?deal=XX"),
+    *(
+        "/accounts/login/",
+        "/accounts/signup/",
+        "/offline/",
+        "/solve/",
+        "/nothing/",
+        "/play/?deal=XX",
+    ),
 ]
 
 
@@ -54,7 +61,12 @@ async def test_the_board_breaks_no_rule_in_any_state(audited):
     for path in ("/learn/", "/"):
         await audited.open(path)
         await audit(audited)
-    for opener in ('[data-opens="settings"]', '[data-opens="help"]', '[data-do="pause"]'):
+    for opener in (
+        '[data-opens="settings"]',
+        '[data-opens="help"]',
+        '[data-opens="this-game"]',
+        '[data-do="pause"]',
+    ):
         await page.locator(f".tools {opener}").click()
         await expect(page.locator("dialog[open], #panel section")).to_be_visible()
         await audit(audited)
@@ -65,6 +77,12 @@ async def test_the_board_breaks_no_rule_in_any_state(audited):
     await audited.action("hint").click()
     await expect(page.locator("[data-hint]")).to_be_visible()
     await audit(audited)
+    await audited.give_up()
+    await audit(audited)
+    game = page.url
+    for address in (f"{game}review/", game.replace("/play/", "/challenge/")):
+        await page.goto(address)
+        await audit(audited)
 
 
 async def test_the_result_screen_breaks_no_rule(audited):

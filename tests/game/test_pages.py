@@ -1,8 +1,12 @@
+import random
+
 import pytest
 
 from game import guide
+from game.engine.deal import Deal
 from game.engine.view import View
 from game.models import Game
+from game.solver.difficulty import win_rate
 from game.solver.verdict import can_win
 from players.models import Player
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, dealt
@@ -32,7 +36,7 @@ def test_a_typed_deal_starts_a_game_whose_address_holds_no_card(guest):
 @pytest.mark.parametrize(
     ("deal", "fault"),
     [
-        (ORDINARY.replace("QH", "<b>"), "Card number 3, “<b>”, is not a card."),
+        (ORDINARY.replace("QH", "<b>"), "Card number 3, “<b>”, can’t be read as a card."),
         (ORDINARY.replace("QH", "JS"), "JS is there twice, as card number 1 and number 3."),
         (ORDINARY.replace("QH", ""), "1 card is missing: QH."),
         ("", "52 cards are missing"),
@@ -70,6 +74,13 @@ def test_free_play_deals_winnable_games(guest):
     deals = new_deals(guest, 40)
     assert len(set(deals)) == 40
     assert all(can_win(dealt(deal)) for deal in deals)
+
+
+def test_free_play_offers_levels(guest):
+    guest.post("/settings/", {"theme": "auto", "back": "dunes", "level": "hard"})
+    # The deals are random, so this allows six standard errors.
+    rates = [win_rate(Deal.parse(deal), random.Random(1), 1000) for deal in new_deals(guest, 5)]
+    assert all(0.16 < rate < 0.67 for rate in rates)
 
 
 def test_a_pure_shuffle_deals_others_too(guest):

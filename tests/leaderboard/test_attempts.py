@@ -84,7 +84,7 @@ def test_hints_cannot_pad_a_scripted_win(guest, clock):
 def test_a_win_and_its_result_commit_together(guest, clock, monkeypatch):
     game = guest.start(DAY)
     play(game, *QUICK_LINE[:-1])
-    monkeypatch.setattr(DailyMode, "record_win", lambda *_: 1 / 0)
+    monkeypatch.setattr(DailyMode, "record_ending", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         play(game, QUICK_LINE[-1])
-    assert (LogRow.objects.count(), Game.objects.get().won_at) == (15, None)
+    assert (LogRow.objects.count(), Game.objects.get().outcome) == (15, "")

@@ -93,7 +93,7 @@ def test_a_closed_day_is_played_unranked(guest, clock):
     assert (game.deal, guest.game_at("/daily/2026-06-09/")) == (QUICK, game)
     play(game, "pause", "resume", "draw")
     clock.shift(60)
-    assert "just for fun" in play(game, *QUICK_LINE).result()
+    assert "only a first attempt" in play(game, *QUICK_LINE).result()
     assert guest.standings("/leaderboard/2026-06-09/") == []
 
 

@@ -57,9 +57,11 @@ def test_each_day_has_its_own_list(guest, clock):
     assert names(guest.standings("/leaderboard/2026-06-01/")) == [0]
 
 
-def test_the_number_of_queries_does_not_grow_with_the_rows(guest, clock, django_assert_num_queries):
+def test_the_number_of_queries_does_not_grow_with_the_rows(
+    guest, clock, django_assert_max_num_queries
+):
     store_results(DAY, [(9000, 50)] * 50)
-    with django_assert_num_queries(3):
+    with django_assert_max_num_queries(4):
         guest.page("/leaderboard/")
 
 

@@ -50,8 +50,8 @@ async def test_nothing_is_lost_or_doubled(serve, services, postgres, redis):
         logs.setdefault(page, []).append(tuple(row))
     results = query(
         servers[0],
-        "SELECT key, moves FROM leaderboard_attempt JOIN game_game ON game_game.id = game_id "
-        "WHERE finished_at = won_at",
+        "SELECT key, a.moves FROM leaderboard_attempt a JOIN game_game g ON g.id = game_id "
+        "WHERE finished_at = ended_at AND outcome = 'won'",
     )
     assert len(logs) == len(results) == PLAYERS
     for player, line in zip(players, lines, strict=True):

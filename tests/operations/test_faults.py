@@ -1,7 +1,6 @@
 import resource
 import sys
 
-import psutil
 import pytest
 
 from tests.support.deals import ORDINARY, QUICK
@@ -94,11 +93,7 @@ def test_on_a_full_disk_a_move_waits_and_then_play_resumes(serve, visit):
 
 def test_a_dead_solver_process_is_replaced(site, bot):
     board = bot.deal(QUICK).play("hint", "draw")
-    solvers = [
-        each
-        for each in psutil.Process(site.process.pid).children()
-        if "spawn_main" in str(each.cmdline())
-    ]
+    solvers = site.solver_processes()
     assert solvers
     for solver in solvers:
         solver.kill()

@@ -8,6 +8,7 @@ import pytest
 from tests.support.deals import ORDINARY_LINE
 from tests.support.markup import listed, socket_path
 from tests.support.server import ROOT, run_command
+from tests.support.stored import query
 
 SITES = sorted((ROOT / "tests" / "data" / "sites").glob("*.sql"))
 GUEST_COOKIE = "0123456789abcdef0123456789abcdef"
@@ -33,6 +34,10 @@ def check_it_plays(server, visit):
     rows = listed(account.get("/leaderboard/2026-12-25/").text)
     assert [(row.moves, row.is_own) for row in rows] == [(16, False), (17, True)]
     assert rows[1].name == "Søren"
+    ((given_up,),) = query(server, "SELECT key FROM game_game WHERE outcome = 'given-up'")
+    assert "lost the game" in account.get(f"/play/{given_up}/review/").text
+    assert 'data-par="64"' in account.get(f"/play/{given_up}/par/").text
+    assert "Gave up" in guest.get(f"/challenge/{board.path.split('/')[-2]}/").text
 
 
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)

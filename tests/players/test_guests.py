@@ -55,8 +55,11 @@ def test_a_mangled_cookie_is_replaced(guest, cookie):
 
 def test_settings_are_kept_for_each_player(guest):
     guest.post("/settings/", {"theme": "dark", "back": "lotus", "four_colours": "on"})
-    assert 'data-back="lotus" data-four-colours="on" data-theme="dark"' in guest.page("/")
-    assert 'data-back="dunes" data-theme="auto">' in Visitor().page("/")
+    assert (
+        'data-back="lotus" data-four-colours="on" data-level="any" data-theme="dark"'
+        in guest.page("/")
+    )
+    assert 'data-back="dunes" data-level="any" data-theme="auto">' in Visitor().page("/")
 
 
 def test_a_setting_that_does_not_exist_changes_nothing(guest):

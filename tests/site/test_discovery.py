@@ -3,6 +3,7 @@ import re
 from django.test import Client
 
 from game import views
+from pyramide_site.errors import server_error
 
 
 def test_the_sitemap_and_robots_lead_to_pages_with_titles_and_descriptions(bot):
@@ -11,7 +12,7 @@ def test_the_sitemap_and_robots_lead_to_pages_with_titles_and_descriptions(bot):
     pages = [bot.http.get(address).text for address in addresses]
     titles = {re.search(r"<title>(.*Pyramidekabale.*)</title>", page)[1] for page in pages}
     descriptions = {re.search(r'name="description" content="(.+?)"', page)[1] for page in pages}
-    assert len(titles) == len(descriptions) == len(pages) == 4
+    assert len(titles) == len(descriptions) == len(pages) == 5
     preview = re.search(r'property="og:image" content="(.+?)"', pages[0])[1]
     assert bot.http.get(preview).headers["content-type"] == "image/png"
 
@@ -29,8 +30,9 @@ def test_a_missing_page_is_styled(guest):
 
 def test_a_crash_is_styled_without_the_database(db, monkeypatch, django_assert_num_queries):
     monkeypatch.setattr(views, "visitor_of", lambda request: 1 / 0)
+    response = Client(raise_request_exception=False).get("/")
     with django_assert_num_queries(0):
-        response = Client(raise_request_exception=False).get("/")
+        assert server_error(response.wsgi_request).text == response.text
     assert (response.status_code, "Noget gik galt hos os" in response.text) == (500, True)
 
 

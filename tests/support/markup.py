@@ -16,7 +16,7 @@ class ListedRow(NamedTuple):
 def listed(page):
     rows = re.findall(
         r'<tr data-rank="(\d+)" data-ms="(\d+)" data-moves="(\d+)"( data-me)?'
-        r'.*?class="name">([^<]*)',
+        r'.*?class="name">(?:<a [^>]*>)?([^<]*)',
         page,
         re.DOTALL,
     )

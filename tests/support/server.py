@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx
+import psutil
 
 from tests.support.services import free_port
 from tests.support.waiting import eventually
@@ -62,6 +63,10 @@ class Server:
     def get(self, path):
         return httpx.get(self.url + path, trust_env=False, verify=False, timeout=30)
 
+    def solver_processes(self):
+        children = psutil.Process(self.process.pid).children()
+        return [child for child in children if "spawn_main" in str(child.cmdline())]
+
     def launch(self):
         if self._static_files and not (self.folder / "static").exists():
             shutil.copytree(self._static_files, self.folder / "static")
@@ -70,7 +75,8 @@ class Server:
             self.process = subprocess.Popen(
                 [*COMMAND, "serve", *options],
                 cwd=ROOT,
-                env=clean_environment(**self.settings),
+                # Tests deal their own dailies.
+                env=clean_environment(**{"PYRAMIDE_DAYS_PREPARED": "0"} | self.settings),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

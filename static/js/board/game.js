@@ -120,6 +120,7 @@ export class Game {
       repairFocus(board, this.#focusedWithin() ?? this.#focused);
       this.#focused = null;
     }
+    if (status.did === "give-up") one(board, "#panel [data-focus]").focus();
     expireRefusal(board);
     if (board.hasAttribute("data-fresh")) animateDeal(board);
     else this.#discardAll(animateChanges(board, this.#before, status.did));

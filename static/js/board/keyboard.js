@@ -26,7 +26,7 @@ const WITH_CONTROL = { z: BUTTONS.u, Z: BUTTONS.r, y: BUTTONS.r };
  */
 export function watchKeys(board, putBack) {
   board.addEventListener("keydown", (event) => {
-    if (event.altKey) return;
+    if (event.altKey || closest(event, "dialog")) return;
     const hasControl = event.ctrlKey || event.metaKey;
     const selector = hasControl ? WITH_CONTROL[event.key] : BUTTONS[event.key.toLowerCase()];
     const button = selector && board.querySelector(selector);

@@ -41,5 +41,5 @@ export function showStatus(board, status) {
   for (const button of all(board, ":is(.actions, .tools) [data-do]")) {
     button.ariaDisabled = status.can.includes(button.dataset.do ?? "") ? null : "true";
   }
-  one(board, ".spread").inert = status.status === "paused" || status.status === "won";
+  one(board, ".spread").inert = !["playing", "dealing"].includes(status.status);
 }

@@ -1,0 +1,43 @@
+"""A free game's link gives friends the same deal, and compares everybody's results."""
+
+from django.db import transaction
+from django.db.models import Case, Q, QuerySet, When
+
+from game import free_play
+from game.engine.deal import Deal
+from game.models import Game, Outcome
+from players.models import Player
+
+MOST_SHOWN = 50
+
+
+def open_to_challenge() -> QuerySet[Game]:
+    """Only free play: any other mode's deal may be a daily's."""
+    return Game.objects.filter(mode=free_play.MODE)
+
+
+def games_of(challenge: Game) -> QuerySet[Game]:
+    return Game.objects.filter(Q(pk=challenge.pk) | Q(challenge=challenge))
+
+
+def results(challenge: Game) -> list[Game]:
+    """Winners first, in the daily's order."""
+    winners_first = Case(When(outcome=Outcome.WON, then=0), default=1)
+    games = games_of(challenge).select_related("player")
+    return list(games.order_by(winners_first, "ms", "moves", "pk")[:MOST_SHOWN])
+
+
+def game_of(player: Player | None, challenge: Game) -> Game | None:
+    return games_of(challenge).filter(player=player).order_by("pk").first() if player else None
+
+
+@transaction.atomic
+def accept(player: Player, challenge: Game) -> Game:
+    """Once: accepting again leads back to the same game."""
+    free_play.lock(player)
+    if game := game_of(player, challenge):
+        return game
+    game = free_play.new_game(player, Deal.parse(challenge.deal))
+    game.challenge = challenge
+    game.save(update_fields=["challenge"])
+    return game

@@ -1,0 +1,29 @@
+"""Free play's side of the game's hooks."""
+
+from game import challenges, free_play
+from game.engine.deal import Deal
+from game.models import Game
+from game.modes import Mode
+from players.models import Player
+
+
+class FreePlay(Mode):
+    name = free_play.MODE
+    has_challenges = True
+
+    def open(self, player: Player) -> Game:
+        return free_play.current_or_new_game(player)
+
+    def result_context(self, game: Game) -> dict[str, object]:
+        results = challenges.results(game.challenge or game)
+        return {"results": results if len(results) > 1 else []}
+
+    def continuation(self, game: Game) -> Game:
+        return free_play.new_game(game.player, Deal.parse(game.deal), free_play.CONTINUED_MODE)
+
+
+class Continued(FreePlay):
+    """Begun halfway, so its result can't be compared with a friend's."""
+
+    name = free_play.CONTINUED_MODE
+    has_challenges = False

@@ -1,0 +1,99 @@
+"""What can be done with a game once it has ended, and with a deal that was typed in."""
+
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from game import log, reviews, solutions
+from game.engine.story import line_to
+from game.models import Game, Outcome
+from game.modes import MODES
+from game.views import own_game
+from realtime.limits import OverLimit
+
+
+@require_safe
+def review(request: HttpRequest, key: str) -> HttpResponse:
+    game = _ended_game(request, key)
+    recording = reviews.recording_of(game)
+    framing = reviews.Framing(
+        _("Where did it go wrong?") if recording.mistakes else _("Your game, move by move"),
+        back_url=game.get_absolute_url(),
+        play_on_url=reverse("play_on", args=[key]),
+    )
+    # A game that was given up was lost by its last mistake; the others had been undone.
+    first = (
+        recording.mistakes[-1 if game.outcome == Outcome.GIVEN_UP else 0]
+        if recording.mistakes
+        else 0
+    )
+    return reviews.page(request, recording, framing, first)
+
+
+@require_POST
+def play_on(request: HttpRequest, key: str) -> HttpResponse:
+    game = _ended_game(request, key)
+    recording = reviews.recording_of(game)
+    state = recording.steps[recording.step_asked_for(request.POST.get("step"))].state
+    if state.position.is_won:
+        return redirect("review", key)
+    with transaction.atomic():
+        continuation = MODES[game.mode].continuation(game)
+        log.begin_with(continuation, line_to(state))
+    return redirect(continuation)
+
+
+@require_safe
+def par(request: HttpRequest, key: str) -> HttpResponse:
+    """A fragment, which the result asks for until it is ready."""
+    game = _ended_game(request, key)
+    try:
+        solution, refusal = solutions.request(game.deal), ""
+    except OverLimit as error:
+        solution, refusal = None, error.text
+    context = {
+        "game": game,
+        "solution": solution,
+        "refusal": refusal,
+        "over": game.moves - solution.par if solution and solution.par else None,
+        "may_watch": MODES[game.mode].may_reveal(game),
+    }
+    return render(request, "game/par.html", context)
+
+
+@require_safe
+def solution(request: HttpRequest, key: str) -> HttpResponse:
+    game = _ended_game(request, key)
+    if not MODES[game.mode].may_reveal(game):
+        raise Http404
+    back_url = reverse("own_deal") if game.outcome == Outcome.SOLVED else game.get_absolute_url()
+    return solution_page(request, game.deal, back_url)
+
+
+def solution_page(request: HttpRequest, deal: str, back_url: str) -> HttpResponse:
+    try:
+        found = solutions.request(deal)
+    except OverLimit:
+        if "waiting" not in request.GET:
+            raise
+        found = None
+    if "waiting" in request.GET:
+        return HttpResponseClientRefresh() if found else HttpResponse(status=204)
+    if found is None or not found.line:
+        return render(
+            request, "game/no_solution.html", {"is_waiting": not found, "back_url": back_url}
+        )
+    title = _("The shortest win: %(moves)d moves") if found.par else _("A win in %(moves)d moves")
+    framing = reviews.Framing(title % {"moves": len(found.line.split())}, back_url, is_timed=False)
+    return reviews.page(request, reviews.recording_of_solution(found), framing)
+
+
+def _ended_game(request: HttpRequest, key: str) -> Game:
+    game = own_game(request, key)
+    if not game.outcome or not MODES[game.mode].has_review:
+        raise Http404
+    return game

@@ -1,0 +1,114 @@
+"""The page that steps through a game: a review, somebody's replay, or a solution."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from game import log, solving, words
+from game.board import marks
+from game.engine import story
+from game.engine.moves import Removal, Turn, parse_action
+from game.engine.view import View
+from game.models import Game, Solution
+from game.pages import cards_of
+from game.solver.review import Judgement, Mistake, judge
+from game.timeline import timeline
+from realtime import limits
+
+
+class Recording(NamedTuple):
+    steps: list[story.Step]
+    judgements: list[Judgement]
+
+    def step_asked_for(self, text: str | None, otherwise: int = 0) -> int:
+        is_number = text is not None and text.isdecimal() and len(text) < 10
+        return min(int(text or 0), len(self.steps) - 1) if is_number else otherwise
+
+    @property
+    def mistakes(self) -> list[int]:
+        return [index for index, each in enumerate(self.judgements) if each.mistake]
+
+
+@dataclass(frozen=True)
+class Framing:
+    title: str
+    back_url: str
+    play_on_url: str = ""
+    is_timed: bool = True
+
+
+def recording_of(game: Game) -> Recording:
+    """Of a game that has ended."""
+    return _recording_of(game, game.key, game.ended_at)
+
+
+@lru_cache(maxsize=32)  # Someone who watches asks for each step in turn.
+def _recording_of(game: Game, *_unchanging: object) -> Recording:
+    rows = [row for row in log.read(game, 0) if row.action != log.NEW_OWNER]
+    steps = story.steps(game.first_state(), [(parse_action(row.action), row.at_ms) for row in rows])
+    limits.SOLVER_JOBS.spend()
+    positions = [step.state.position for step in steps]
+    return Recording(steps, solving.pool.run_from_thread(judge, positions))
+
+
+def recording_of_solution(solution: Solution) -> Recording:
+    moves = [(parse_action(word), 0) for word in solution.line.split()]
+    steps = story.steps(Game(deal=solution.deal).first_state(), moves)
+    return Recording(steps, [Judgement(True, None)] * len(steps))
+
+
+def page(
+    request: HttpRequest, recording: Recording, framing: Framing, first: int = 0
+) -> HttpResponse:
+    index = recording.step_asked_for(request.GET.get("step"), first)
+    step, judgement = recording.steps[index], recording.judgements[index]
+    view, last = View.of(step.state, 0), len(recording.steps) - 1
+    mistake, mistakes = judgement.mistake, recording.mistakes
+    played = marks(step.next_action) if isinstance(step.next_action, Removal | Turn) else []
+    context = {
+        "framing": framing,
+        "board": cards_of(view),
+        "step": index,
+        "last": last,
+        "before": max(index - 1, 0),
+        "after": min(index + 1, last),
+        "ms": step.ms,
+        "can_win": judgement.can_win,
+        "is_won": step.state.position.is_won,
+        "caption": _mistake_text(step, view, mistake) if mistake else _caption(step, view),
+        "wrong": played if mistake else [],
+        "advised": marks(mistake.better) if mistake else played,
+        "is_mistake": mistake is not None,
+        "next_mistake": next(
+            (each for each in mistakes if each > index), next(iter(mistakes), None)
+        ),
+        # Playback waits at a mistake, since that is what the viewer came for.
+        "is_playing": "play" in request.GET and index < last and not mistake,
+        "timeline": timeline(recording.steps, recording.judgements, index),
+    }
+    is_swap = getattr(request, "htmx", False)
+    return render(request, "game/review_step.html" if is_swap else "game/review.html", context)
+
+
+def _caption(step: story.Step, view: View) -> str:
+    if step.next_action is None:
+        return (
+            _("The pyramid is empty.") if step.state.position.is_won else _("The game ended here.")
+        )
+    return _("Next: %(move)s") % {"move": words.action_text(step.next_action, view)}
+
+
+def _mistake_text(step: story.Step, view: View, mistake: Mistake) -> str:
+    sentences = [_("This is where it went wrong.")]
+    if isinstance(step.next_action, Removal):
+        cards = words.names_in(step.next_action, view)
+        sentences = [_("Removing the %(cards)s lost the game.") % {"cards": cards}]
+    if mistake.stranded:
+        card = words.card_name(mistake.stranded)
+        sentences.append(_("It left the %(card)s without a partner.") % {"card": card})
+    sentences.append(_("Better: %(move)s") % {"move": words.action_text(mistake.better, view)})
+    return " ".join(sentences)

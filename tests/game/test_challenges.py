@@ -1,0 +1,40 @@
+from game.models import Game
+from players.models import Player
+from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.markup import cards_in, listed
+from tests.support.visitors import Visitor, play
+
+
+def win(game, clock, seconds):
+    play(game, QUICK_LINE[0])
+    clock.shift(seconds)
+    return play(game, *QUICK_LINE[1:]).result()
+
+
+def test_a_friend_gets_the_same_deal_and_both_see_the_two_results(guest, clock):
+    own = guest.game_at(f"/play/?deal={QUICK}")
+    link = f"/challenge/{own.key}/"
+    assert link in win(own, clock, 90)
+    friend = Visitor()
+    assert cards_in(friend.page(link)) == []
+    assert Player.objects.count() == 1
+    theirs = friend.game_at(friend.post(link).url)
+    assert (theirs.deal, "Playing" in guest.reads(link)) == (QUICK, True)
+    result = win(theirs, clock, 40)
+    assert [(row.ms, row.is_own) for row in listed(result)] == [(40_000, True), (90_000, False)]
+    assert [row.is_own for row in guest.standings(link)] == [False, True]
+    assert friend.get(f"/challenge/{theirs.key}/").url == link
+
+
+def test_accepting_twice_or_ones_own_challenge_starts_nothing_new(guest):
+    own, friend = guest.game_at(f"/play/?deal={QUICK}"), Visitor()
+    link = f"/challenge/{own.key}/"
+    assert guest.post(link).url == own.get_absolute_url()
+    assert friend.post(link).url == friend.post(link).url
+    assert Game.objects.count() == 2
+
+
+def test_the_link_does_not_open_the_challengers_own_game(guest):
+    own, friend = guest.game_at(f"/play/?deal={QUICK}"), Visitor()
+    friend.post(f"/challenge/{own.key}/")
+    assert friend.get(own.get_absolute_url()).status_code == 404

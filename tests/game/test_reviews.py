@@ -1,0 +1,138 @@
+import re
+
+import pytest
+
+from game.models import Game, Solution
+from game.solver.verdict import can_win
+from tests.support.deals import (
+    ORDINARY,
+    ORDINARY_LINE,
+    QUICK,
+    QUICK_LINE,
+    UNWINNABLE,
+    dealt,
+    greedy_line,
+    played,
+)
+from tests.support.markup import text_of
+from tests.support.server import Server
+from tests.support.visitors import Visitor, play
+from tests.support.waiting import eventually
+
+LOSING = greedy_line(ORDINARY)
+FATAL = next(n for n in range(99) if not can_win(played(dealt(ORDINARY), LOSING[: n + 1])))
+
+
+@pytest.fixture
+def given_up(guest):
+    game = guest.game_at(f"/play/?deal={ORDINARY}")
+    play(game, *LOSING, "give-up")
+    return game.get_absolute_url()
+
+
+def once_solved(guest, path):
+    return eventually(lambda: 'hx-trigger="every' not in (page := guest.page(path)) and page)
+
+
+def test_a_review_opens_at_the_move_that_lost_the_game(guest, given_up):
+    page = guest.page(f"{given_up}review/")
+    assert f'data-step="{FATAL}" data-can-win="true"' in page
+    assert set(re.findall(r'data-slot="(\w+)"[^>]* data-wrong', page)) == set(
+        LOSING[FATAL].split("+")
+    )
+    assert re.search(
+        r"Removing the .* lost the game\. It left the .* without a partner\. Better: ", page
+    )
+    assert 'data-can-win="false"' in guest.page(f"{given_up}review/?step={FATAL + 1}")
+
+
+def test_the_timeline_shows_where_the_time_went(guest, clock):
+    game = guest.game_at(f"/play/?deal={QUICK}")
+    for number, move in enumerate(QUICK_LINE):
+        clock.shift(30 if number == 5 else 3)
+        play(game, move)
+    bars = re.search(r'class="bars" d="(.*?)"', guest.page(f"{game.get_absolute_url()}review/"))[1]
+    heights = dict(re.findall(r"M(\d+) 30v-([\d.]+)", bars))
+    assert (heights.pop("5"), set(heights.values())) == ("30.0", {"3.0"})
+
+
+@pytest.mark.parametrize("step", ["-1", "x", "²", "9" * 5000, "999"], ids=lambda step: step[:4])
+def test_a_senseless_step_still_shows_the_game(guest, given_up, step):
+    assert 'id="review"' in guest.page(f"{given_up}review/?step={step}")
+
+
+def test_playing_on_starts_an_unranked_game_from_that_position_which_can_be_won(guest, given_up):
+    game = guest.game_at(guest.post(f"{given_up}play-on/", {"step": FATAL}).url)
+    assert guest.game_at("/") == game
+    assert play(game).state.position == played(dealt(ORDINARY), LOSING[:FATAL])
+    while not (sitting := play(game, "hint")).state.position.after(sitting.state.hint.move).is_won:
+        play(game, str(sitting.state.hint.move))
+    assert "You won!" in play(game, str(sitting.state.hint.move)).result()
+
+
+@pytest.mark.parametrize("page", ["review/", "par/", "solution/", "play-on/"])
+def test_only_the_owner_of_an_ended_game_may_look_back(guest, given_up, page):
+    unfinished = guest.game_at(f"/play/?deal={QUICK}").get_absolute_url()
+    for visitor, game in ((Visitor(), given_up), (guest, unfinished)):
+        ask = visitor.post if page == "play-on/" else visitor.get
+        assert ask(game + page).status_code == 404
+
+
+def test_a_game_that_was_given_up_takes_no_more_moves(bot):
+    board = bot.deal(ORDINARY).play("draw", "give-up")
+    assert (board.status["status"], "Where did it go wrong?" in board.text("panel")) == (
+        "given-up",
+        True,
+    )
+    assert (board.play("undo").said, board.status["moves"]) == ("This game has been given up.", 1)
+
+
+def test_par_appears_when_ready_and_is_stored_once_for_a_deal(guest):
+    for detour, verdict in ([], "can’t be done better"), (["draw", "undo"], "you were 2 over"):
+        game = guest.game_at(f"/play/?deal={ORDINARY}")
+        assert "Working out par" in play(game, *detour, *ORDINARY_LINE).result()
+        text = text_of(once_solved(guest, f"{game.get_absolute_url()}par/"))
+        assert ("Par is 64 moves" in text, verdict in text) == (True, True)
+    assert Solution.objects.count() == 1
+
+
+def test_a_deal_typed_in_danish_is_solved_at_an_address_without_cards(guest):
+    danish = str.maketrans({"A": "Es", "J": "B", "Q": "D", "T": "10", "D": "R", "C": "K"})
+    address = guest.post("/solve/", {"deal": ORDINARY.translate(danish).lower(), "solve": ""}).url
+    assert address == f"/play/{Game.objects.get(deal=ORDINARY).key}/solution/"
+    assert "The shortest win: 64 moves" in once_solved(guest, address)
+    assert "The pyramid is empty" in guest.page(f"{address}?step=64")
+
+
+def test_a_hopeless_typed_deal_is_called_so(guest):
+    address = guest.post("/solve/", {"deal": UNWINNABLE[0]["deal"], "solve": ""}).url
+    assert "could never be won" in once_solved(guest, address)
+
+
+def test_a_typed_deal_can_be_played_and_a_slip_in_it_is_kept(guest):
+    assert guest.game_at(guest.post("/solve/", {"deal": ORDINARY}).url).deal == ORDINARY
+    response = guest.post("/solve/", {"deal": ORDINARY.replace("QH", "QX"), "solve": ""})
+    assert (response.status_code, "JS TC QX TD" in response.text) == (400, True)
+
+
+def test_a_full_queue_is_politely_refused_while_hints_and_moves_go_on(new_bot, tmp_path):
+    with Server(tmp_path, PYRAMIDE_LIMIT_PAR_QUEUE="1") as server:
+        bot = new_bot(server)
+        bot.post("/solve/", deal=QUICK, solve="")
+        (slow,) = eventually(server.solver_processes)
+        slow.suspend()  # As if that deal took for ever.
+        try:
+            refusals = [bot.post("/solve/", deal=each["deal"], solve="") for each in UNWINNABLE[:2]]
+            assert (refusals[-1].status_code, "Try again shortly" in refusals[-1].text) == (
+                429,
+                True,
+            )
+            board = bot.deal(ORDINARY).play("hint", *ORDINARY_LINE)
+            par = board.path.replace("/ws/game/", "/play/") + "par/"
+            assert (board.status["status"], "Try again shortly" in bot.get(par).text) == (
+                "won",
+                True,
+            )
+        finally:
+            slow.resume()
+        eventually(lambda: 'data-par="64"' in bot.get(par).text)
