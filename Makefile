@@ -11,7 +11,7 @@ SCRATCH := PYRAMIDE_DATA_DIR=.venv/scratch
 with-node = @if command -v npm >/dev/null; then $(1); else \
 	echo "Skipping the JavaScript tools. Install Node.js 20 or newer to get them."; test "$$CI" != true; fi
 
-.PHONY: run test test-postgres lint format messages lock
+.PHONY: run test test-postgres bench bench-full lint format messages lock
 
 run: .venv/run.installed
 	exec $(BIN)/python -m pyramide_site serve --host $(HOST) --port $(PORT)
@@ -32,6 +32,9 @@ lint: .venv/dev.installed node_modules/.installed
 	$(SCRATCH) $(BIN)/python manage.py check --fail-level WARNING
 	$(BIN)/python -m tools.translations --check
 	$(call with-node,npx --no-install biome ci --error-on-warnings && npx --no-install tsc)
+
+bench bench-full: .venv/dev.installed
+	$(BIN)/python -m bench.solver
 
 format: .venv/dev.installed
 	$(BIN)/ruff check --fix-only .

@@ -25,12 +25,12 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
         back_url=game.get_absolute_url(),
         play_on_url=reverse("play_on", args=[key]),
     )
-    # A game that was given up was lost by its last mistake; the others had been undone.
-    first = (
-        recording.mistakes[-1 if game.outcome == Outcome.GIVEN_UP else 0]
-        if recording.mistakes
-        else 0
-    )
+    # A game that was given up was lost by its last mistake, if any; the others had been undone.
+    ended_lost = not recording.judgements[-1].can_win
+    if game.outcome == Outcome.WON:
+        first = min(recording.mistakes, default=0)
+    else:
+        first = max(recording.mistakes, default=0) if ended_lost else len(recording.steps) - 1
     return reviews.page(request, recording, framing, first)
 
 
