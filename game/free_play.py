@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from game import shuffling, solving
+from game import rated_deals, shuffling, solving
 from game.engine.deal import Deal
 from game.log import NEW_OWNER
 from game.models import Game, LogRow
@@ -50,7 +50,9 @@ def _fresh_deal(player: Player) -> Deal:
     preferences = Preferences.from_stored(player.preferences)
     if preferences.pure_shuffle:
         return shuffling.shuffled()
-    return solving.winnable_deal(None if preferences.level == "any" else Level(preferences.level))
+    if preferences.level == "any":
+        return solving.winnable_deal()
+    return rated_deals.take(Level(preferences.level))
 
 
 @transaction.atomic

@@ -25,12 +25,8 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
         back_url=game.get_absolute_url(),
         play_on_url=reverse("play_on", args=[key]),
     )
-    # A game that was given up was lost by its last mistake, if any; the others had been undone.
-    ended_lost = not recording.judgements[-1].can_win
-    if game.outcome == Outcome.WON:
-        first = min(recording.mistakes, default=0)
-    else:
-        first = max(recording.mistakes, default=0) if ended_lost else len(recording.steps) - 1
+    is_won = game.outcome == Outcome.WON
+    first = min(recording.mistakes, default=0) if is_won else recording.last_winnable
     return reviews.page(request, recording, framing, first)
 
 
@@ -38,7 +34,8 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
 def play_on(request: HttpRequest, key: str) -> HttpResponse:
     game = _ended_game(request, key)
     recording = reviews.recording_of(game)
-    state = recording.steps[recording.step_asked_for(request.POST.get("step"))].state
+    step = recording.step_asked_for(request.POST.get("step"), recording.last_winnable)
+    state = recording.steps[step].state
     if state.position.is_won:
         return redirect("review", key)
     with transaction.atomic():

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from game import log, solving, words
 from game.board import marks
 from game.engine import story
-from game.engine.moves import Removal, Turn, parse_action
+from game.engine.moves import SLOT_NAMES, Removal, Turn, parse_action
 from game.engine.view import View
 from game.models import Game, Solution
 from game.pages import cards_of
@@ -27,6 +27,10 @@ class Recording(NamedTuple):
     def step_asked_for(self, text: str | None, otherwise: int = 0) -> int:
         is_number = text is not None and text.isdecimal() and len(text) < 10
         return min(int(text or 0), len(self.steps) - 1) if is_number else otherwise
+
+    @property
+    def last_winnable(self) -> int:
+        return max((index for index, each in enumerate(self.judgements) if each.can_win), default=0)
 
     @property
     def mistakes(self) -> list[int]:
@@ -69,9 +73,17 @@ def page(
     view, last = View.of(step.state, 0), len(recording.steps) - 1
     mistake, mistakes = judgement.mistake, recording.mistakes
     played = marks(step.next_action) if isinstance(step.next_action, Removal | Turn) else []
+    caption = _mistake_text(step, view, mistake) if mistake else _caption(step, view, judgement)
+    stranded = []
+    if mistake and mistake.stranded:
+        # Usually still face down, and its name alone would mean little.
+        place = step.state.position.pyramid.index(mistake.stranded)
+        view = view._replace(in_play=view.in_play | {place: mistake.stranded})
+        stranded.append(SLOT_NAMES[place])
     context = {
         "framing": framing,
         "board": cards_of(view),
+        "stranded": stranded,
         "step": index,
         "last": last,
         "before": max(index - 1, 0),
@@ -79,7 +91,7 @@ def page(
         "ms": step.ms,
         "can_win": judgement.can_win,
         "is_won": step.state.position.is_won,
-        "caption": _mistake_text(step, view, mistake) if mistake else _caption(step, view),
+        "caption": caption,
         "wrong": played if mistake else [],
         "advised": marks(mistake.better) if mistake else played,
         "is_mistake": mistake is not None,
@@ -94,12 +106,14 @@ def page(
     return render(request, "game/review_step.html" if is_swap else "game/review.html", context)
 
 
-def _caption(step: story.Step, view: View) -> str:
-    if step.next_action is None:
-        return (
-            _("The pyramid is empty.") if step.state.position.is_won else _("The game ended here.")
-        )
-    return _("Next: %(move)s") % {"move": words.action_text(step.next_action, view)}
+def _caption(step: story.Step, view: View, judgement: Judgement) -> str:
+    if step.next_action is not None:
+        return _("Next: %(move)s") % {"move": words.action_text(step.next_action, view)}
+    if step.state.position.is_won:
+        return _("The pyramid is empty.")
+    if judgement.can_win:
+        return _("Nothing had gone wrong: it could still be won from here.")
+    return _("The game ended here.")
 
 
 def _mistake_text(step: story.Step, view: View, mistake: Mistake) -> str:

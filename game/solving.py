@@ -36,15 +36,15 @@ class SolverPool:
 
     async def run(self, job: Callable[..., T], *args: object) -> T:
         try:
-            return await asyncio.wrap_future(self._submit(job, *args))
+            return await asyncio.wrap_future(self.submit(job, *args))
         except BrokenProcessPool:
-            return await asyncio.wrap_future(self._submit(job, *args))
+            return await asyncio.wrap_future(self.submit(job, *args))
 
     def run_from_thread(self, job: Callable[..., T], *args: object) -> T:
         try:
-            return self._submit(job, *args).result()
+            return self.submit(job, *args).result()
         except BrokenProcessPool:
-            return self._submit(job, *args).result()
+            return self.submit(job, *args).result()
 
     def close(self) -> None:
         """Drops the waiting jobs, which Python would otherwise finish before it exits."""
@@ -53,7 +53,7 @@ class SolverPool:
             if self._executor:
                 self._executor.shutdown(wait=False, cancel_futures=True)
 
-    def _submit(self, job: Callable[..., T], *args: object) -> Future[T]:
+    def submit(self, job: Callable[..., T], *args: object) -> Future[T]:
         with self._lock:
             if self._is_closed:
                 raise CancelledError

@@ -1,7 +1,5 @@
 """Gives a guest's attempts to their account, leaving one a day that counts."""
 
-from datetime import datetime
-
 from django.db import transaction
 
 from leaderboard.feed import STANDINGS_CHANGED
@@ -14,13 +12,18 @@ def hand_over_attempts(guest: Player, account: Player, **_signal: object) -> Non
     counting = Attempt.objects.filter(COUNTS).select_for_update(of=["self"])
     guests = {attempt.daily_id: attempt for attempt in counting.filter(player=guest)}
     for rival in counting.filter(player=account, daily__in=guests):
-        second = max(rival, guests[rival.daily_id], key=_precedence)
+        second = _second(rival, guests[rival.daily_id])
         second.standing = Standing.SECOND
         second.save(update_fields=["standing"])
     if guest.attempts.update(player=account):
         transaction.on_commit(lambda: hub.publish_from_thread(STANDINGS_CHANGED))
 
 
-def _precedence(attempt: Attempt) -> tuple[bool, bool, datetime]:
-    """A won one first, and one won in time before a late one; then the one begun earlier."""
-    return attempt.finished_at is None, attempt.standing == Standing.LATE, attempt.game.created_at
+def _second(*both: Attempt) -> Attempt:
+    """A won one counts first, and one won in time before a late one; then the earlier."""
+    earlier, later = sorted(both, key=lambda attempt: attempt.game.created_at)
+    if earlier.standing == Standing.GAVE_UP:
+        return later  # Its review has shown the way, so nothing begun after it can be ranked.
+    return max(
+        later, earlier, key=lambda each: (not each.finished_at, each.standing == Standing.LATE)
+    )

@@ -8,7 +8,7 @@ import logging
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from django.apps import apps
 from django.conf import settings
 from django.core.management import CommandError
 from django.core.management.color import no_style
-from django.db import DatabaseError, connection, connections, transaction
+from django.db import DatabaseError, OperationalError, connection, connections, transaction
 from django.db.models import Model
 from django.utils import timezone
 
@@ -43,13 +43,21 @@ def write(path: Path) -> None:
 
 
 def write_automatic(occasion: str) -> Path:
-    path: Path = (
-        settings.DATA_DIR / "backups" / f"{timezone.now():%Y-%m-%d-%H%M%S}-{occasion}.sqlite3"
-    )
-    path.parent.mkdir(exist_ok=True)
+    path = _automatic_path(occasion)
     write(path)
     logger.info("Wrote a backup to %s", path)
     return path
+
+
+def set_aside_if_damaged() -> None:
+    """Makes room for a restore, which is most needed when SQLite's own file is ruined."""
+    if connection.vendor == "sqlite" and not _is_whole(SITE):
+        connection.close()
+        kept = _automatic_path("damaged")
+        for suffix in ("", "-wal", "-shm"):
+            with suppress(FileNotFoundError):
+                shutil.move(f"{connection.settings_dict['NAME']}{suffix}", f"{kept}{suffix}")
+        logger.warning("Moved the damaged database to %s", kept)
 
 
 def update_schema() -> None:
@@ -89,14 +97,25 @@ def load() -> None:
                 cursor.execute(statement)
 
 
-def _check(path: Path) -> Schema:
+def _automatic_path(occasion: str) -> Path:
+    folder: Path = settings.DATA_DIR / "backups"
+    folder.mkdir(exist_ok=True)
+    return folder / f"{timezone.now():%Y-%m-%d-%H%M%S}-{occasion}.sqlite3"
+
+
+def _is_whole(alias: str) -> bool:
     try:
-        with connections[FILE].cursor() as cursor:
-            is_whole = cursor.execute("PRAGMA quick_check").fetchone() == ("ok",)
-        is_ours = Game._meta.db_table in connections[FILE].introspection.table_names()
+        with connections[alias].cursor() as cursor:
+            return bool(cursor.execute("PRAGMA quick_check").fetchone() == ("ok",))
+    except OperationalError:
+        raise  # Locked or unreadable, which says nothing of what it holds.
     except DatabaseError:
-        is_whole = is_ours = False
-    if not (is_whole and is_ours):
+        return False
+
+
+def _check(path: Path) -> Schema:
+    tables = connections[FILE].introspection.table_names() if _is_whole(FILE) else []
+    if Game._meta.db_table not in tables:
         raise CommandError(f"{path} is damaged, or is not a backup of this site. Nothing changed.")
     if (schema := Schema(FILE)).is_ahead:
         raise CommandError(f"{path} is from a newer version. Install that one. Nothing changed.")

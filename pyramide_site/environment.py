@@ -3,7 +3,8 @@
 import errno
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from difflib import get_close_matches
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
@@ -36,8 +37,11 @@ _POSTGRESQL_OPTIONS = {
     },
 }
 
+_asked_for: set[str] = set()
+
 
 def text(name: str, default: str = "") -> str:
+    _asked_for.add(name)
     return os.environ.get(name, "").strip() or default
 
 
@@ -71,6 +75,7 @@ def choice(name: str, options: tuple[str, ...]) -> str:
 
 def limits(known: Collection[str]) -> dict[str, int]:
     prefix = "PYRAMIDE_LIMIT_"
+    _asked_for.update(prefix + name for name in known)
     names = [name for name in os.environ if name.startswith(prefix) and text(name)]
     for name in names:
         if name.removeprefix(prefix) not in known:
@@ -78,8 +83,28 @@ def limits(known: Collection[str]) -> dict[str, int]:
     return {name.removeprefix(prefix): number(name, 0, least=1) for name in names}
 
 
-def hosts() -> list[str]:
+def refuse_misspellings() -> None:
+    """Only near misses, since a platform may set variables named after the service."""
+    known = [*_asked_for]
+    for name in os.environ.keys() - _asked_for:
+        if name.startswith("PYRAMIDE_") and (meant := get_close_matches(name, known, 1, 0.87)):
+            raise ImproperlyConfigured(f"{name} is no setting. Did you mean {meant[0]}?")
+
+
+def secret_key(generated: Callable[[], str], *, is_public: bool) -> str:
+    key = text("SECRET_KEY") or generated()
+    if len(key) < (32 if is_public else 1):
+        raise ImproperlyConfigured(
+            "SECRET_KEY is too short. Use 50 random characters, or unset it and delete the data "
+            "folder's secret_key to have one generated."
+        )
+    return key
+
+
+def hosts(*, required: bool = False) -> list[str]:
     names = words("ALLOWED_HOSTS")
+    if required and not names:
+        raise ImproperlyConfigured("PYRAMIDE_HTTPS needs ALLOWED_HOSTS: the site's host name.")
     if wrong := [name for name in names if "/" in name or re.search(r":\d+$", name)]:
         raise ImproperlyConfigured(
             f"ALLOWED_HOSTS holds {wrong[0]!r}. Give the host name alone, such as kabale.example."

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import psycopg
 from django.core.management import CommandError, call_command
-from django.db import connection, connections
+from django.db import DatabaseError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -41,6 +41,10 @@ def wait_for_database() -> None:
                     f"The database can't be reached: {_reason(error)}\n"
                     "Start it, or correct DATABASE_URL."
                 ) from None
+        except DatabaseError as error:
+            raise CommandError(
+                f"The database is damaged: {error}. Run `pyramidekabale restore` with a backup."
+            ) from None
         else:
             return
 

@@ -12,14 +12,13 @@ ASSETS = _PACKAGE.parent if (_PACKAGE.parent / "manage.py").exists() else _PACKA
 DATA_DIR = environment.data_folder()
 
 DEBUG = environment.flag("PYRAMIDE_DEBUG")
-SECRET_KEY = environment.text("SECRET_KEY") or data_folder.secret_key(DATA_DIR)
-ALLOWED_HOSTS = environment.hosts() or environment.LOOPBACK_HOSTS
-
 HTTPS = environment.flag("PYRAMIDE_HTTPS")
 TRUSTED_PROXIES = environment.trusted_proxies(required=HTTPS)
+ALLOWED_HOSTS = environment.hosts(required=HTTPS) or environment.LOOPBACK_HOSTS
+SECRET_KEY = environment.secret_key(lambda: data_folder.secret_key(DATA_DIR), is_public=HTTPS)
 SECURE_SSL_REDIRECT = HTTPS
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = HTTPS
-SECURE_HSTS_SECONDS = environment.number("PYRAMIDE_HSTS_SECONDS", 365 * 24 * 3600) if HTTPS else 0
+SECURE_HSTS_SECONDS = environment.number("PYRAMIDE_HSTS_SECONDS", 365 * 24 * 3600) * HTTPS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
 # Over an office's plain HTTP, browsers ignore this header and complain about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
@@ -143,3 +142,5 @@ STORAGES = {"staticfiles": {"BACKEND": "pyramide_site.static_files.Storage"}}
 LOGGING = logs.configuration(environment.choice("PYRAMIDE_LOG_LEVEL", ("INFO", "WARNING", "ERROR")))
 METRICS_HOST = environment.text("PYRAMIDE_METRICS_HOST", "127.0.0.1")
 METRICS_PORT = environment.number("PYRAMIDE_METRICS_PORT", 0, most=65_000)
+
+environment.refuse_misspellings()

@@ -136,3 +136,33 @@ def test_a_full_queue_is_politely_refused_while_hints_and_moves_go_on(new_bot, t
         finally:
             slow.resume()
         eventually(lambda: 'data-par="64"' in bot.get(par).text)
+
+
+def test_the_stranded_card_is_turned_up_and_marked(guest, given_up):
+    assert re.search(
+        r'data-stranded><span class="card" data-card="3C"', guest.page(f"{given_up}review/")
+    )
+
+
+def test_a_game_given_up_too_soon_is_told_so_and_goes_on_from_its_end(guest):
+    game = guest.game_at(f"/play/?deal={ORDINARY}")
+    position = play(game, *ORDINARY_LINE[:9], "give-up").state.position
+    assert "could still be won" in guest.page(f"{game.get_absolute_url()}review/")
+    again = guest.game_at(guest.post(f"{game.get_absolute_url()}play-on/").url)
+    assert play(again).state.position == position
+
+
+def test_players_waiting_for_hard_deals_hold_up_nobody_else(new_bot, tmp_path):
+    with Server(tmp_path) as server:
+        bots = [new_bot(server) for _ in range(20)]
+        for bot in bots:
+            bot.post("/settings/", theme="auto", back="dunes", level="hard")
+        bots[0].post("/play/new/")
+        (rating,) = server.solver_processes()
+        rating.suspend()
+        try:
+            sockets = [bot.connect("/ws/start/free/?page=12345678") for bot in bots[1:]]
+            eventually(lambda: any(each.raw.close_code == 4429 for each in sockets))
+            assert new_bot(server).deal(QUICK).play("hint", *QUICK_LINE).status["status"] == "won"
+        finally:
+            rating.resume()

@@ -112,3 +112,16 @@ def test_a_wrong_file_is_refused_and_changes_nothing(serve, visit, tmp_path):
 def test_a_folder_with_no_site_is_not_mistaken_for_one(tmp_path):
     result = run_command(tmp_path, "backup", tmp_path / "file")
     assert (result.returncode, (tmp_path / "file").exists()) == (1, False)
+
+
+def test_a_ruined_database_names_the_remedy_and_is_set_aside_by_it(serve, visit, tmp_path):
+    server = serve()
+    visit(server).deal(ORDINARY).play("draw")
+    command(server, "backup", tmp_path / "file")
+    server.stop()
+    for part in server.folder.glob("pyramidekabale.sqlite3*"):
+        part.write_bytes(b"ruin" * 5000)
+    assert b"pyramidekabale restore" in run_command(server.folder, "serve", "--port", 0).stderr
+    command(server, "restore", tmp_path / "file")
+    assert query(server, "SELECT action FROM game_logrow") == [("draw",)]
+    assert len(list((server.folder / "backups").glob("*-damaged.sqlite3"))) == 1

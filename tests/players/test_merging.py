@@ -91,3 +91,12 @@ def test_a_guests_settings_come_along(guest):
     phone = Visitor()
     phone.log_in("Inge")
     assert 'data-theme="dark"' in phone.page("/")
+
+
+def test_a_win_as_a_guest_cannot_replace_an_attempt_that_was_given_up(guest, account, clock):
+    play(account.start(DAY), "give-up")
+    clock.shift(60)
+    guest.win(DAY, clock)
+    guest.log_in("Inge")
+    assert guest.standings() == []
+    assert "Your streak: 1 day" in guest.reads("/daily/")

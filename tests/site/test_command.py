@@ -34,6 +34,8 @@ def test_a_port_in_use_names_the_fix(site, tmp_path):
         ("PYRAMIDE_TRUSTED_PROXIES", "caddy", "addresses or networks"),
         ("PYRAMIDE_LIMIT_NEW_GAMES", "many", "whole number"),
         ("PYRAMIDE_LIMIT_GAMES", "5", "NEW_GAMES"),
+        ("PYRAMIDE_HTTP", "1", "mean PYRAMIDE_HTTPS"),
+        ("PYRAMIDE_LIMITS_NEW_GUESTS", "1", "mean PYRAMIDE_LIMIT_NEW_GUESTS"),
     ],
 )
 def test_a_bad_setting_stops_the_start_and_names_the_fix(tmp_path, name, value, fix):
@@ -41,6 +43,13 @@ def test_a_bad_setting_stops_the_start_and_names_the_fix(tmp_path, name, value, 
     message = result.stderr.decode()
     assert result.returncode == 1
     assert (name in message, fix in message, "Traceback" in message) == (True, True, False)
+
+
+@pytest.mark.parametrize(("name", "value"), [("SECRET_KEY", "abc"), ("ALLOWED_HOSTS", "")])
+def test_a_public_site_needs_its_host_name_and_a_real_key(tmp_path, name, value):
+    public = {"PYRAMIDE_HTTPS": "1", "PYRAMIDE_TRUSTED_PROXIES": "::1", "ALLOWED_HOSTS": "a.test"}
+    result = run_command(tmp_path, "serve", "--port", 0, **public | {name: value})
+    assert (result.returncode, name in result.stderr.decode()) == (1, True)
 
 
 def test_the_docs_list_every_setting():

@@ -29,10 +29,11 @@ class Command(SiteCommand):
         self.stdout.write(f"Restored {file}.")
 
     def _restore(self, file: Path) -> None:
-        with schema.exclusively():
-            backups.update_schema()
-            # Checked first, so that a wrong file leaves nothing behind.
-            with backups.opened(file):
+        # Checked first, so that a wrong file leaves nothing behind.
+        with backups.opened(file):
+            backups.set_aside_if_damaged()
+            with schema.exclusively():
+                backups.update_schema()
                 if Player.objects.exists():
                     kept = backups.write_automatic("before-restoring")
                     self.stdout.write(f"What was there is in {kept}.")

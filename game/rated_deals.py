@@ -1,0 +1,37 @@
+"""Deals of a chosen level, kept ready, since finding one takes as long as a hundred hints."""
+
+import threading
+from collections import defaultdict, deque
+from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
+
+from game import solving
+from game.engine.deal import Deal
+from game.shuffling import shuffled_to
+from game.solver.difficulty import Level
+from realtime import limits
+
+KEPT_READY = 12
+
+_coming: defaultdict[Level, deque[Future[Deal]]] = defaultdict(deque)
+_awaited: set[Future[Deal]] = set()
+_lock = threading.Lock()
+
+
+def take(level: Level) -> Deal:
+    """Only a few may wait, because each holds a thread that other players need."""
+    limits.SOLVER_JOBS.spend()
+    with _lock:
+        coming = _coming[level]
+        while len(coming) <= KEPT_READY:
+            coming.append(solving.rating_pool.submit(shuffled_to, level))
+        if not coming[0].done():
+            limits.DEAL_QUEUE.check(len(_awaited) + 1)
+            _awaited.add(coming[0])
+        future = coming.popleft()
+    try:
+        return future.result()
+    except BrokenProcessPool:
+        return solving.winnable_deal(level)
+    finally:
+        _awaited.discard(future)
