@@ -5,10 +5,11 @@ class GameConfig(AppConfig):
     name = "game"
 
     def ready(self) -> None:
-        from game import free_mode, guide, handover, modes
-        from players.merging import guest_merging
+        from game import exporting, free_mode, guide, handover, modes
+        from players import signals
 
         modes.register(free_mode.FreePlay())
         modes.register(free_mode.Continued())
         modes.register(guide.Guide())
-        guest_merging.connect(handover.hand_over_games)
+        signals.guest_merging.connect(handover.hand_over_games)
+        signals.exporting.connect(exporting.export_games)

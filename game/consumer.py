@@ -55,8 +55,9 @@ class BoardSocket(VisitorSocket):
         self.sitting = await in_thread(Sitting, game, page)
         self._answered = self.sitting.applied
         self._remark = await in_thread(self.sitting.mode.remark, game)
-        presence.enter(game.mode, game.player_id)
-        self._present.callback(presence.leave, game.mode, game.player_id)
+        if self.sitting.mode.shows_presence:
+            presence.enter(game.mode, game.player_id)
+            self._present.callback(presence.leave, game.mode, game.player_id)
         await self._show()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:

@@ -14,7 +14,7 @@ from players.preferences import Preferences
 MODE = "free"
 CONTINUED_MODE = "continued"
 _MODES = (MODE, CONTINUED_MODE)
-_HAS_MOVES = Exists(LogRow.objects.filter(game=OuterRef("pk")).exclude(action=NEW_OWNER))
+HAS_MOVES = Exists(LogRow.objects.filter(game=OuterRef("pk")).exclude(action=NEW_OWNER))
 
 
 def current_or_new_game(player: Player) -> Game:
@@ -29,7 +29,7 @@ def previous_game(player: Player | None) -> Game | None:
     """The last one played before the current, if it was left unfinished."""
     if player is None:
         return None
-    others = player.games.filter(_HAS_MOVES, mode__in=_MODES, is_current=False)
+    others = player.games.filter(HAS_MOVES, mode__in=_MODES, is_current=False)
     game = others.order_by("pk").last()
     return game if game and not game.outcome else None
 

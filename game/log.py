@@ -10,6 +10,7 @@ from game.engine.moves import Move
 from game.engine.scoring import Score
 from game.models import Game, LogRow, Outcome
 from game.modes import MODES
+from players.models import Player
 from realtime import metrics
 
 # Changes nothing on the board, but makes the next write from any socket of the old owner conflict.
@@ -49,6 +50,8 @@ def append(rows: list[Row]) -> set[int]:
 @transaction.atomic
 def append_ending(row: Row, outcome: Outcome, score: Score) -> bool:
     """A game's last row and its result are stored together or not at all."""
+    # The owner first, as logging in does, or the two could deadlock.
+    Player.objects.select_for_update(no_key=True, of=["self"]).filter(games=row.game_id).first()
     game = Game.objects.select_for_update(no_key=True).filter(pk=row.game_id).first()
     if game is None or not append([row]):
         return False

@@ -100,11 +100,7 @@ class Solution(models.Model):
 
     deal = models.CharField(max_length=155, primary_key=True)
     line = models.TextField(blank=True)  # Empty if the deal can't be won.
-    is_shortest = models.BooleanField()  # False if the search for par had to give up.
+    par = models.IntegerField(null=True)  # None too if the search for it had to give up.
 
     def __str__(self) -> str:
         return f"par {self.par}"
-
-    @property
-    def par(self) -> int | None:
-        return len(self.line.split()) if self.line and self.is_shortest else None

@@ -18,6 +18,7 @@ class Mode:
     name: ClassVar[str]
     result_template: ClassVar[str] = "game/outcome.html"
     has_review: ClassVar[bool] = True
+    shows_presence: ClassVar[bool] = False
     has_challenges: ClassVar[bool] = False
 
     def open(self, player: Player) -> Game | None:

@@ -39,7 +39,10 @@ def solve(deal: str) -> None:
     if not stored(deal):
         connection.close()  # The wait may be long, and connections are few.
         line, is_shortest = solving.slow_pool.run_from_thread(best_line, Deal.parse(deal))
-        fields = {"line": " ".join(map(str, line)), "is_shortest": is_shortest}
+        fields = {
+            "line": " ".join(map(str, line)),
+            "par": len(line) if line and is_shortest else None,
+        }
         Solution.objects.get_or_create(deal=deal, defaults=fields)
 
 

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_delete
 
 
 class LeaderboardConfig(AppConfig):
@@ -6,9 +7,15 @@ class LeaderboardConfig(AppConfig):
 
     def ready(self) -> None:
         from game import modes
-        from leaderboard import daily, handover
-        from players.merging import guest_merging
+        from leaderboard import daily, exporting, handover, tallies
+        from leaderboard.clubs import membership
+        from players import signals
 
         modes.register(daily.DailyMode())
         modes.register(daily.PracticeMode())
-        guest_merging.connect(handover.hand_over_attempts)
+        signals.guest_merging.connect(handover.hand_over_attempts)
+        signals.guest_merging.connect(membership.hand_over_memberships)
+        signals.player_changed.connect(tallies.refresh_and_announce)
+        signals.player_changed.connect(membership.expel_if_banned)
+        signals.exporting.connect(exporting.export_results)
+        post_delete.connect(membership.member_left, sender="leaderboard.Member")

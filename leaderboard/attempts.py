@@ -68,19 +68,6 @@ def unfinished(player: Player | None, day: date) -> Attempt | None:
     return attempts.select_related("game").order_by("pk").last()
 
 
-def streak(player: Player | None) -> int:
-    """Days in a row won before they closed. A day that can still be won breaks nothing."""
-    if player is None:
-        return 0
-    wins = player.attempts.exclude(finished_at=None).values_list("daily", "finished_at")
-    won = {day for day, at in wins if at and at < days.closes_at(day)}
-    day, length = days.today(), 0
-    while day in won or (not length and not days.is_closed(day)):
-        length += day in won
-        day -= days.ONE_DAY
-    return length
-
-
 @transaction.atomic
 def _create(player: Player, daily: Daily, standing: Standing) -> Attempt:
     ranked = standing is Standing.PLAYING

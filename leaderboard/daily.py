@@ -5,16 +5,21 @@ from django.template.loader import render_to_string
 from game.engine.scoring import Score
 from game.models import Game, Outcome
 from game.modes import Mode
-from leaderboard import attempts, days, tables
+from leaderboard import attempts, days, streaks, tables, tallies
 from leaderboard.feed import STANDINGS_CHANGED
 from leaderboard.models import Attempt, Standing
+from leaderboard.spread import spread_around
 from leaderboard.standings import Listing
+from players.forms import LEVELS
 from realtime.hub import hub
+
+_WITH_SPREAD = (Standing.RANKED, Standing.UNLISTED)
 
 
 class DailyMode(Mode):
     name = attempts.RANKED_MODE
     result_template = "leaderboard/result.html"
+    shows_presence = True
 
     def record_ending(self, game: Game, score: Score) -> None:
         attempt = Attempt.objects.select_for_update().get(game=game)
@@ -24,9 +29,10 @@ class DailyMode(Mode):
             attempt.standing = _standing(attempt, score)
         attempt.ms, attempt.moves, attempt.hints, attempt.undos = score
         attempt.save()
+        tallies.refresh(game.player)
 
     def announce_ending(self, game: Game) -> None:
-        hub.publish(STANDINGS_CHANGED)
+        hub.publish(STANDINGS_CHANGED, game.player_id)
 
     def may_reveal(self, game: Game) -> bool:
         return days.is_closed(game.attempt.daily_id)
@@ -50,7 +56,9 @@ class DailyMode(Mode):
         attempt, player = game.attempt, game.player
         return tables.context(Listing.brief(attempt.daily_id), player) | {
             "attempt": attempt,
-            "streak": attempts.streak(player),
+            "streak": streaks.current(streaks.days_won(player)),
+            "spread": spread_around(attempt) if attempt.standing in _WITH_SPREAD else None,
+            "level": LEVELS[days.level_of(attempt.daily_id)],
             "is_today": attempt.daily_id == days.today(),
             "is_closed": days.is_closed(attempt.daily_id),
             "ms_until_next": days.ms_until_next(),
@@ -61,6 +69,7 @@ class PracticeMode(DailyMode):
     """A mode of its own, so that its players aren't counted as racing today's."""
 
     name = attempts.PRACTICE_MODE
+    shows_presence = False
 
     def announce_ending(self, game: Game) -> None:
         """Changes no standings."""

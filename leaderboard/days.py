@@ -37,6 +37,17 @@ def ms_until_next() -> int:
     return (opens_at(today() + ONE_DAY) - timezone.now()) // timedelta(milliseconds=1)
 
 
+def week_around(day: date) -> tuple[date, date]:
+    """Its Monday, and the next."""
+    monday = day - day.weekday() * ONE_DAY
+    return monday, monday + 7 * ONE_DAY
+
+
+def month_around(day: date) -> tuple[date, date]:
+    first = day.replace(day=1)
+    return first, (first + 31 * ONE_DAY).replace(day=1)
+
+
 class DayConverter:
     """A day that has begun; any other leaves the address unmatched."""
 

@@ -1,40 +1,68 @@
-"""Pushes new results and the number playing to everyone who is watching."""
+"""Pushes results to everyone who is watching a list, drawing each list once."""
 
 import asyncio
 import logging
 from collections import defaultdict
+from collections.abc import Collection
+from typing import Protocol
 
 from django.utils import translation
 
-from leaderboard import tables
-from leaderboard.standings import Listing
 from players.sockets import VisitorSocket
 from realtime import presence
-from realtime.consumer import changed_regions
+from realtime.consumer import Close, changed_regions
 from realtime.database import UNAVAILABLE, in_thread
 from realtime.hub import MISSED, hub
 from realtime.tasks import Worker
 
 logger = logging.getLogger(__name__)
 
-STANDINGS_CHANGED = "standings"
+STANDINGS_CHANGED = "standings"  # With the id of the player concerned, or None for anyone.
 # Results that arrive within this long of a push share the next one.
 PAUSE_S = 0.25
 RETRY_S = 2
 SENDS_PER_TURN = 50
 
+Regions = dict[str, str]
 
-class StandingsSocket(VisitorSocket):
+
+class Subject(Protocol):
+    """What is being watched. Equal subjects are drawn together."""
+
+    def draw(self, viewers: Collection[int | None]) -> dict[int | None, Regions]:
+        """Queries the database. A viewer who is left out may no longer watch."""
+
+
+class Watcher(VisitorSocket):
     async def opened(self) -> None:
         visitor = await self.identify()
-        player = await in_thread(lambda: visitor and visitor.player)
-        self.viewer = player.pk if player else None
-        self.listing = Listing.from_query(self.scope["url_route"]["kwargs"]["day"], self.query)
-        self._shown: dict[str, str] = {}
-        feed.join(self)
-        self.on_close.callback(feed.leave, self)
+        self.viewer = visitor.player.pk if visitor and visitor.player else None
+        self._shown: Regions = {}
+        if subject := await self.find_subject():
+            self.subject = subject
+            feed.join(self)
+            self.on_close.callback(feed.leave, self)
+        else:
+            await self.close(Close.GONE)
 
-    async def show(self, regions: dict[str, str]) -> None:
+    async def find_subject(self) -> Subject | None:
+        raise NotImplementedError
+
+    def prepare(self) -> None:
+        """Runs before each drawing, where the database may be queried."""
+
+    def cares_about(self, player_id: int) -> bool:
+        return True
+
+    def has_news(self) -> bool:
+        """Asked when players come and go: whether that calls for drawing again."""
+        return False
+
+    def presence_regions(self) -> Regions:
+        """What can be shown of players coming and going without a query."""
+        return {}
+
+    async def show(self, regions: Regions) -> None:
         if html := changed_regions(self._shown, regions):
             self._shown |= regions
             await self.send_html(html)
@@ -42,67 +70,69 @@ class StandingsSocket(VisitorSocket):
 
 class Feed:
     def __init__(self) -> None:
-        self._watchers: set[StandingsSocket] = set()
-        self._needs_table: set[StandingsSocket] = set()
+        self._watchers: set[Watcher] = set()
+        self._stale: set[Watcher] = set()
         self._is_due = False
         self._pusher = Worker(self._push_while_due)
 
-    def join(self, watcher: StandingsSocket) -> None:
+    def join(self, watcher: Watcher) -> None:
         hub.subscribe(STANDINGS_CHANGED, self._standings_changed)
         hub.subscribe(MISSED, self._standings_changed)
-        hub.subscribe(presence.TOPIC, self._push_soon)
+        hub.subscribe(presence.TOPIC, self._presence_changed)
         presence.presence.listen()
         self._watchers.add(watcher)
-        self._needs_table.add(watcher)
-        self._push_soon()
+        self.redraw({watcher})
 
-    def leave(self, watcher: StandingsSocket) -> None:
+    def leave(self, watcher: Watcher) -> None:
         self._watchers.discard(watcher)
-        self._needs_table.discard(watcher)
+        self._stale.discard(watcher)
 
-    def _standings_changed(self, _payload: object) -> None:
-        self._needs_table |= self._watchers
-        self._push_soon()
-
-    def _push_soon(self, _payload: object = None) -> None:
+    def redraw(self, watchers: set[Watcher]) -> None:
+        self._stale |= watchers & self._watchers
         self._is_due = True
         self._pusher.wake()
+
+    def _standings_changed(self, player_id: int | None) -> None:
+        fresh = self._watchers - self._stale
+        self.redraw({each for each in fresh if player_id is None or each.cares_about(player_id)})
+
+    def _presence_changed(self, _report: object) -> None:
+        self.redraw(set())
 
     async def _push_while_due(self) -> None:
         while self._is_due:
             self._is_due = False
-            waiting, self._needs_table = self._needs_table, set()
+            stale, self._stale = self._stale | {w for w in self._watchers if w.has_news()}, set()
             try:
-                drawn = await in_thread(_draw_tables, waiting) if waiting else {}
+                drawn = await in_thread(_draw, stale) if stale else {}
             except UNAVAILABLE as error:
                 logger.warning("The standings could not be read: %r", error)
                 await asyncio.sleep(RETRY_S)
-                self._standings_changed(None)
+                self.redraw(stale)
                 continue
             await self._send(drawn)
             await asyncio.sleep(PAUSE_S)
 
-    async def _send(self, drawn: dict[StandingsSocket, str]) -> None:
-        playing = {}
-        for language in {watcher.language for watcher in self._watchers}:
-            with translation.override(language):
-                playing[language] = tables.playing_now()
+    async def _send(self, drawn: dict[Watcher, Regions | None]) -> None:
         for sent, watcher in enumerate(list(self._watchers), start=1):
-            table = {"standings": drawn[watcher]} if watcher in drawn else {}
-            await watcher.show(table | {"playing-now": playing[watcher.language]})
+            if (regions := drawn.get(watcher, {})) is None:
+                await watcher.close(Close.GONE)
+            else:
+                await watcher.show(regions | watcher.presence_regions())
             if sent % SENDS_PER_TURN == 0:
                 await asyncio.sleep(0)  # Sending never yields by itself, and moves are waiting.
 
 
-def _draw_tables(watchers: set[StandingsSocket]) -> dict[StandingsSocket, str]:
+def _draw(watchers: set[Watcher]) -> dict[Watcher, Regions | None]:
     audiences = defaultdict(list)
     for watcher in watchers:
-        audiences[watcher.listing, watcher.language].append(watcher)
-    drawn: dict[StandingsSocket, str] = {}
-    for (listing, language), audience in audiences.items():
+        watcher.prepare()
+        audiences[watcher.subject, watcher.language].append(watcher)
+    drawn: dict[Watcher, Regions | None] = {}
+    for (subject, language), audience in audiences.items():
         with translation.override(language):
-            table = tables.Table(listing, {each.viewer for each in audience if each.viewer})
-            drawn |= {watcher: table.html_for(watcher.viewer) for watcher in audience}
+            regions = subject.draw({watcher.viewer for watcher in audience})
+        drawn |= {watcher: regions.get(watcher.viewer) for watcher in audience}
     return drawn
 
 

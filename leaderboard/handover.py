@@ -1,11 +1,7 @@
 """Gives a guest's attempts to their account, leaving one a day that counts."""
 
-from django.db import transaction
-
-from leaderboard.feed import STANDINGS_CHANGED
 from leaderboard.models import COUNTS, Attempt, Standing
 from players.models import Player
-from realtime.hub import hub
 
 
 def hand_over_attempts(guest: Player, account: Player, **_signal: object) -> None:
@@ -15,8 +11,7 @@ def hand_over_attempts(guest: Player, account: Player, **_signal: object) -> Non
         second = _second(rival, guests[rival.daily_id])
         second.standing = Standing.SECOND
         second.save(update_fields=["standing"])
-    if guest.attempts.update(player=account):
-        transaction.on_commit(lambda: hub.publish_from_thread(STANDINGS_CHANGED))
+    guest.attempts.update(player=account)
 
 
 def _second(*both: Attempt) -> Attempt:

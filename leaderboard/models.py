@@ -1,6 +1,7 @@
 from django.db import models
 
 from game.models import Game
+from leaderboard.clubs import models as club_models  # noqa: F401  So that Django finds them.
 from players.models import Player
 
 
@@ -17,6 +18,8 @@ class Daily(models.Model):
 class Standing(models.TextChoices):
     PLAYING = "playing"
     RANKED = "ranked"
+    UNLISTED = "unlisted"  # As good as ranked, but its player is off the public lists.
+    HIDDEN = "hidden"  # By a moderator.
     TOO_FAST = "too_fast"
     LATE = "late"  # Won after its day had closed.
     GAVE_UP = "gave_up"
@@ -26,6 +29,7 @@ class Standing(models.TextChoices):
 
 COUNTS = ~models.Q(standing__in=[Standing.SECOND, Standing.PRACTICE])
 IS_RANKED = models.Q(standing=Standing.RANKED)
+SCORED = models.Q(standing__in=[Standing.RANKED, Standing.UNLISTED])
 
 
 class Attempt(models.Model):
@@ -62,3 +66,22 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return f"{self.daily_id} {self.standing}"
+
+
+class Tally(models.Model):
+    """A listed player's total for one period. Derived from their attempts by tallies.py."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tallies", db_index=False)
+    period = models.CharField(max_length=8)
+    points = models.IntegerField()
+    wins = models.IntegerField()
+    ms = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_tally", fields=["player", "period"])]
+        indexes = [
+            models.Index(name="tallies_in_order", fields=["period", "-points", "ms", "player"])
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.period}: {self.points}"

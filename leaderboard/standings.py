@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from typing import NamedTuple, Self
-from urllib.parse import urlencode
 
 from django.db.models import Q, QuerySet, Window
 from django.db.models.functions import RowNumber
@@ -14,7 +13,6 @@ from leaderboard.models import IS_RANKED, Attempt
 
 PAGE_SIZE = 50
 BRIEF_SIZE = 5
-_LAST_PAGE = 1_000_000
 # Counting those ahead is quickest for a few players; for more, number the whole day once.
 _MOST_TO_COUNT = 8
 
@@ -34,6 +32,11 @@ class Row(NamedTuple):
     attempt: Attempt
 
 
+def page_number(query: Mapping[str, str]) -> int:
+    text = query.get("page", "")
+    return max(1, int(text)) if text.isdecimal() and len(text) < 7 else 1
+
+
 @dataclass(frozen=True, slots=True)
 class Listing:
     """One page of one day's standings."""
@@ -42,6 +45,7 @@ class Listing:
     order: Order = Order.TIME
     page: int = 1
     size: int = PAGE_SIZE
+    only_clean: bool = False  # No hint and no undo.
 
     @classmethod
     def brief(cls, day: date) -> Self:
@@ -50,12 +54,12 @@ class Listing:
     @classmethod
     def from_query(cls, day: date, query: Mapping[str, str]) -> Self:
         """Whatever makes no sense falls back to the first page by time."""
-        page = query.get("page", "")
         return cls(
             day,
             Order.MOVES if query.get("by") == Order.MOVES else Order.TIME,
-            int(page) if page.isdecimal() and len(page) < 8 and 0 < int(page) <= _LAST_PAGE else 1,
+            page_number(query),
             BRIEF_SIZE if "brief" in query else PAGE_SIZE,
+            "clean" in query,
         )
 
     @property
@@ -63,9 +67,13 @@ class Listing:
         return self.size == BRIEF_SIZE
 
     @property
+    def query(self) -> str:
+        """All but the page."""
+        return f"by={self.order}" + "&clean=1" * self.only_clean + "&brief=1" * self.is_brief
+
+    @property
     def socket_path(self) -> str:
-        query = {"by": self.order, "page": self.page} | ({"brief": 1} if self.is_brief else {})
-        return f"/ws/leaderboard/{self.day}/?{urlencode(query)}"
+        return f"/ws/leaderboard/{self.day}/?{self.query}&page={self.page}"
 
     def total(self) -> int:
         return self._ranked().count()
@@ -82,7 +90,8 @@ class Listing:
         return {each.player_id: Row(ranks[each.pk], each) for each in own if each.pk in ranks}
 
     def _ranked(self) -> QuerySet[Attempt]:
-        return Attempt.objects.filter(IS_RANKED, daily=self.day)
+        ranked = Attempt.objects.filter(IS_RANKED, daily=self.day)
+        return ranked.filter(hints=0, undos=0) if self.only_clean else ranked
 
     def _counted(self, attempts: list[Attempt]) -> dict[int, int]:
         return {

@@ -2,13 +2,17 @@
 
 from bisect import insort
 from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
 from math import ceil
 
 from django.template.loader import render_to_string
+from django.utils import translation
 from django.utils.safestring import SafeString, mark_safe
 
 from leaderboard import days
 from leaderboard.attempts import RANKED_MODE
+from leaderboard.feed import Regions, Watcher
 from leaderboard.standings import Listing, Row
 from players.models import Player
 from realtime.presence import presence
@@ -39,8 +43,31 @@ class Table:
         return mark_safe(self._frame.replace(_ROWS, "".join(html for _, html in rows)))
 
 
-def playing_now() -> SafeString:
-    return render_to_string("leaderboard/playing_now.html", {"count": presence.count(RANKED_MODE)})
+@dataclass(frozen=True)
+class Standings:
+    listing: Listing
+
+    def draw(self, viewers: Collection[int | None]) -> dict[int | None, Regions]:
+        table = Table(self.listing, [viewer for viewer in viewers if viewer])
+        return {viewer: {"standings": table.html_for(viewer)} for viewer in viewers}
+
+
+class StandingsSocket(Watcher):
+    async def find_subject(self) -> Standings:
+        return Standings(Listing.from_query(self.scope["url_route"]["kwargs"]["day"], self.query))
+
+    def presence_regions(self) -> Regions:
+        return {"playing-now": playing_now(self.language)}
+
+
+def playing_now(language: str | None) -> SafeString:
+    return _playing_now(len(presence.players(RANKED_MODE)), language)
+
+
+@lru_cache(maxsize=16)
+def _playing_now(count: int, language: str | None) -> SafeString:
+    with translation.override(language):
+        return render_to_string("leaderboard/playing_now.html", {"count": count})
 
 
 def context(listing: Listing, viewer: Player | None) -> dict[str, object]:
@@ -52,11 +79,12 @@ def context(listing: Listing, viewer: Player | None) -> dict[str, object]:
         "table": table.html_for(viewer.pk if viewer else None),
         "total": table.total,
         "own_row": table.own_rows.get(viewer.pk) if viewer else None,
-        "playing_now": playing_now(),
+        "playing_now": playing_now(translation.get_language()),
     }
 
 
 def _draw(row: Row, is_own: bool = False, is_apart: bool = False) -> str:
     context = {"rank": row.rank, "result": row.attempt, "is_own": is_own, "is_apart": is_apart}
+    context["name"] = row.attempt.player.name
     context["has_replay"] = days.is_closed(row.attempt.daily_id)
     return render_to_string("leaderboard/row.html", context)

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from game import reviews
 from game.pages import board_of
 from game.review_views import solution_page
-from leaderboard import attempts, days, tables
+from leaderboard import attempts, days, streaks, tables
 from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.standings import Listing
 from players.forms import LEVELS
@@ -94,7 +94,10 @@ def _board(request: HttpRequest, attempt: Attempt) -> HttpResponse:
 def _start_screen(request: HttpRequest, day: date) -> HttpResponse:
     player = visitor_of(request).player
     context = tables.context(Listing.brief(day), player) | _day_context(day)
-    context |= {"streak": attempts.streak(player), "was_stale": "stale" in request.GET}
+    context |= {
+        "streak": streaks.current(streaks.days_won(player)),
+        "was_stale": "stale" in request.GET,
+    }
     return render(request, "leaderboard/start.html", context)
 
 

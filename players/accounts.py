@@ -8,22 +8,39 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from players.merging import merge
-from players.names import tidy, username_for
-from players.sockets import end_sockets
+from players.models import Player
+from players.name_filter import is_abusive, skeleton
+from players.names import looks_generated, tidy, username_for, validate_name
+from players.sockets import end_sockets, end_sockets_of
 from players.visitor import visitor_of
+
+NAME_TAKEN = _("That name is taken. Try another, or log in if it is yours.")
+
+
+def available_name(typed: str, owner: Player | None = None) -> str:
+    name = tidy(typed)
+    validate_name(name)
+    if is_abusive(name):
+        raise ValidationError(_("That name could offend or mislead others. Try another."))
+    alike = Player.objects.filter(skeleton=skeleton(name)).exclude(pk=owner.pk if owner else 0)
+    if alike.filter(username=username_for(name)).exists():
+        raise ValidationError(NAME_TAKEN)
+    if alike.exists() or looks_generated(name):
+        raise ValidationError(_("That name looks too much like someone else’s. Try another."))
+    return name
 
 
 class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
-        "username_taken": _("That name is taken. Try another, or log in if it is yours."),
         "username_password_mismatch": _("That name and password don’t match. Try again."),
     }
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
-        return super().clean_username(tidy(username), shallow)
+        return available_name(username)
 
     def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
         user.name = form.cleaned_data["username"]
@@ -39,6 +56,13 @@ class AccountAdapter(DefaultAccountAdapter):
         super().logout(request)
         end_sockets(request.COOKIES)
 
+    def set_password(self, user: Any, password: str) -> None:
+        super().set_password(user, password)
+        end_sockets_of(user.pk)  # The other browsers are logged out, and their boards must be too.
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("me")
+
     def add_message(self, *args: Any, **kwargs: Any) -> None:
         """The header shows who is playing; a banner would only push the board off the screen."""
 
@@ -50,6 +74,9 @@ class SignupForm(allauth_forms.SignupForm):
         self.fields["username"].help_text = _("Shown on the leaderboard.")
         self.fields["password1"].help_text = _("At least 8 characters.")
         self.fields["password2"].label = _("Password again")
+        if email := self.fields.get("email"):
+            email.label = _("E-mail address")
+            email.help_text = _("Optional, and used only if you forget your password.")
         _drop_placeholders(self)
 
     def try_save(self, request: HttpRequest) -> tuple[Any, HttpResponse | None]:
@@ -73,11 +100,34 @@ class LoginForm(allauth_forms.LoginForm):
         return username_for(self.cleaned_data["login"])
 
 
+class ChangePasswordForm(allauth_forms.ChangePasswordForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["oldpassword"].label, self.fields["oldpassword"].help_text = (
+            _("Your password"),
+            "",
+        )
+        _ask_for_new_password(self)
+
+
+class ResetPasswordKeyForm(allauth_forms.ResetPasswordKeyForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _ask_for_new_password(self)
+
+
+def _ask_for_new_password(form: Any) -> None:
+    form.fields["password1"].label = _("New password")
+    form.fields["password1"].help_text = _("At least 8 characters.")
+    form.fields["password2"].label = _("Password again")
+    _drop_placeholders(form)
+
+
 def _drop_placeholders(form: Any) -> None:
     for field in form.fields.values():
         field.widget.attrs.pop("placeholder", None)
 
 
 def _form_again(request: HttpRequest, form: SignupForm) -> HttpResponse:
-    form.add_error("username", ValidationError(AccountAdapter.error_messages["username_taken"]))
+    form.add_error("username", NAME_TAKEN)
     return render(request, "account/signup.html", {"form": form})

@@ -1,13 +1,9 @@
 """A guest who signs up or logs in takes everything along."""
 
 from django.db import transaction
-from django.dispatch import Signal
 
 from players.models import Player
-
-# Sent inside the transaction, with `guest` and `account`. Whatever still belongs to the guest
-# afterwards is deleted.
-guest_merging = Signal()
+from players.signals import guest_merging, player_changed
 
 
 @transaction.atomic
@@ -17,5 +13,9 @@ def merge(guest: Player, account: Player) -> None:
         return  # A double click on "Log in" got here first.
     guest_merging.send(Player, guest=guest, account=account)
     account.preferences = guest.preferences | account.preferences
-    account.save(update_fields=["preferences"])
+    # Logging in must neither expose someone who was hiding nor shake off a ban.
+    account.is_unlisted |= guest.is_unlisted
+    account.is_banned |= guest.is_banned
+    account.save(update_fields=["preferences", "is_unlisted", "is_banned"])
     guest.delete()
+    player_changed.send(Player, player=account)

@@ -5,7 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import patch_cache_control
 
-from players.visitor import GUEST_COOKIE, guest_token, new_token
+from players.models import Player
+from players.visitor import GUEST_COOKIE, guest_token, new_token, visitor_of
 
 
 class RememberVisitor:
@@ -16,12 +17,12 @@ class RememberVisitor:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         known = guest_token(request.COOKIES)
-        token = request.COOKIES[GUEST_COOKIE] = known or new_token()
+        request.COOKIES[GUEST_COOKIE] = known or new_token()
         response = self.get_response(request)
         # Another site's form arrives without our cookie, and must not replace the guest.
         is_ours = known or request.method in ("GET", "HEAD")
         if is_ours and "visitor" in request.__dict__ and response.status_code < 500:
-            _remember(request, response, token)
+            _remember(request, response, request.COOKIES[GUEST_COOKIE])
         return response
 
 
@@ -35,6 +36,9 @@ def _remember(request: HttpRequest, response: HttpResponse, token: str) -> None:
         samesite="Lax",
     )
     patch_cache_control(response, private=True, no_cache=True)
+    player = visitor_of(request).player
+    if player and player.last_seen != timezone.localdate():
+        Player.objects.filter(pk=player.pk).update(last_seen=timezone.localdate())
     today = timezone.localdate().isoformat()
     if request.user.is_authenticated and request.session.get("visited") != today:
         request.session["visited"] = today

@@ -1,10 +1,11 @@
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
 from django.utils import timezone
 
+from players.name_filter import skeleton
 from players.names import LONGEST_NAME, tidy, username_for
 
 
@@ -29,9 +30,15 @@ class Player(AbstractBaseUser, PermissionsMixin):
     username = models.CharField(max_length=LONGEST_NAME, unique=True, null=True, blank=True)
     guest_key = models.CharField(max_length=64, unique=True, null=True, blank=True)
     name = models.CharField(max_length=LONGEST_NAME)
+    # Of the username, so that no account can pass for another.
+    skeleton = models.CharField(max_length=LONGEST_NAME, blank=True, db_index=True)
+    email = models.EmailField(blank=True, db_index=True)
     preferences = models.JSONField(default=dict, blank=True)
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
+    is_unlisted = models.BooleanField(default=False)
+    is_banned = models.BooleanField(default=False)
+    last_seen = models.DateField(default=timezone.localdate)
     joined_at = models.DateTimeField(default=timezone.now)
 
     objects: ClassVar[PlayerManager] = PlayerManager()
@@ -48,6 +55,12 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.skeleton = skeleton(self.username or "")
+        if "username" in (kwargs.get("update_fields") or ()):
+            kwargs["update_fields"] = [*kwargs["update_fields"], "skeleton"]
+        super().save(*args, **kwargs)
 
     @property
     def is_guest(self) -> bool:

@@ -30,6 +30,13 @@ def guest_name(guest_key: str) -> str:
     return f"{_ADJECTIVES[adjective]} {_ANIMALS[animal]} {rest % 90 + 10}"
 
 
+def looks_generated(name: str) -> bool:
+    words = name.title().split()
+    return (
+        len(words) == 3 and words[0] in _ADJECTIVES and words[1] in _ANIMALS and words[2].isdigit()
+    )
+
+
 def tidy(name: str) -> str:
     """One spelling for names that read the same: å as one character, and single spaces."""
     return " ".join(unicodedata.normalize("NFKC", name).split())
@@ -56,6 +63,3 @@ def validate_name(name: str) -> None:
 def _is_letter(character: str) -> bool:
     # Other scripts hold letters that are invisible, or that pass for someone else's name.
     return character.isalpha() and unicodedata.name(character, "").startswith("LATIN ")
-
-
-VALIDATORS = [validate_name]

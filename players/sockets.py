@@ -28,6 +28,8 @@ class VisitorSocket(Socket):
         visitor = await in_thread(visitor_with, cookies)
         if visitor:
             self.on_close.enter_context(limits.SOCKETS_PER_PLAYER.hold(visitor.identity))
+        if visitor and visitor.player:
+            self.listen(f"player:{visitor.player.pk}", self._identity_changed)
         if visitor and visitor.account:
             self.listen(MISSED, lambda _: spawn(self._close_if_logged_out(cookies)))
         return visitor
@@ -46,6 +48,10 @@ class VisitorSocket(Socket):
 def end_sockets(cookies: Mapping[str, str]) -> None:
     for topic in _browser_topics(cookies):
         hub.publish_from_thread(topic)
+
+
+def end_sockets_of(player_id: int) -> None:
+    hub.publish_from_thread(f"player:{player_id}")
 
 
 def _browser_topics(cookies: Mapping[str, str]) -> list[str]:

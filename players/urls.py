@@ -1,13 +1,36 @@
 from allauth.account import views as allauth
-from django.urls import path
+from django.urls import path, re_path
 
-from players import views
+from players import account_views, views
 
-# Only the allauth pages that work without an e-mail address.
+# Not all of allauth's pages: an e-mail address here is one optional field, never verified.
 urlpatterns = [
     path("accounts/signup/", allauth.signup, name="account_signup"),
     path("accounts/login/", allauth.login, name="account_login"),
     path("accounts/logout/", allauth.logout, name="account_logout"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
+    path("accounts/name/", account_views.change_name, name="change_name"),
+    path("accounts/email/", account_views.change_email, name="account_email"),
+    path("accounts/password/change/", allauth.password_change, name="account_change_password"),
+    path("accounts/password/reset/", account_views.reset_password, name="account_reset_password"),
+    path(
+        "accounts/password/reset/done/",
+        allauth.password_reset_done,
+        name="account_reset_password_done",
+    ),
+    re_path(
+        r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
+        allauth.password_reset_from_key,
+        name="account_reset_password_from_key",
+    ),
+    path(
+        "accounts/password/reset/key/done/",
+        allauth.password_reset_from_key_done,
+        name="account_reset_password_from_key_done",
+    ),
+    path("privacy/", account_views.privacy_page, name="privacy"),
+    path("privacy/listing/", account_views.set_listing, name="set_listing"),
+    path("privacy/download/", account_views.download, name="download_data"),
+    path("privacy/delete/", account_views.delete, name="delete_data"),
     path("settings/", views.preferences, name="preferences"),
 ]

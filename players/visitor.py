@@ -88,4 +88,8 @@ def visitor_with(cookies: Mapping[str, str]) -> Visitor | None:
     user, token = auth.get_user(request), guest_token(cookies)
     if isinstance(user, Player):
         return Visitor(user, token or new_token())
-    return Visitor(None, token) if token else None
+    if token is None:
+        return None
+    visitor = Visitor(None, token)
+    visitor.player = visitor.guest()  # Now, so that nobody looks it up from the event loop.
+    return visitor

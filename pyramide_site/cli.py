@@ -13,6 +13,7 @@ usage: pyramidekabale COMMAND [--data-dir FOLDER] [OPTIONS]
   solve    Say whether deals can be won, and how
   backup   Write everything to one file, also while serving
   restore  Replace everything with a backup
+  prune    Delete abandoned guests and games
   help     List every command, Django's own included
 
 `pyramidekabale COMMAND --help` gives a command's options.\

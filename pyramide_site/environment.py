@@ -4,10 +4,12 @@ import errno
 import os
 import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from difflib import get_close_matches
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import dj_database_url
@@ -188,3 +190,18 @@ def database(folder: Path) -> dict[str, Any]:
 
 def _sqlite(path: str) -> dict[str, Any]:
     return {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": _SQLITE_OPTIONS}
+
+
+def smtp() -> tuple[str, int, str, str, str]:
+    """Host, port, user, password and scheme. The host is empty if no mail can be sent."""
+    name, ports = "PYRAMIDE_SMTP_URL", {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+    if not text(name):
+        return "", 0, "", "", ""
+    with suppress(ValueError):
+        url = urlsplit(text(name))
+        if url.hostname and url.scheme in ports:
+            user, password = unquote(url.username or ""), unquote(url.password or "")
+            return url.hostname, url.port or ports[url.scheme], user, password, url.scheme
+    raise ImproperlyConfigured(
+        f"{name} should look like smtp+starttls://user:password@host, or begin with smtps:// or smtp://."
+    )

@@ -6,13 +6,15 @@ from django.urls import path, re_path
 import leaderboard.urls  # noqa: F401  Registers the `day` converter.
 from game.consumer import BoardSocket
 from game.urls import KEY
-from leaderboard.feed import StandingsSocket
+from leaderboard.clubs.live import ClubSocket
+from leaderboard.tables import StandingsSocket
 from realtime.consumer import Nowhere
 
 _routes: list[Any] = [
     re_path(f"^ws/game/{KEY}/$", BoardSocket.as_asgi()),  # type: ignore[arg-type]
     path("ws/start/<slug:mode>/", BoardSocket.as_asgi()),  # type: ignore[arg-type]
     path("ws/leaderboard/<day:day>/", StandingsSocket.as_asgi()),  # type: ignore[arg-type]
+    re_path(f"^ws/club/{KEY}/$", ClubSocket.as_asgi()),  # type: ignore[arg-type]
     re_path("", Nowhere.as_asgi()),  # type: ignore[arg-type]
 ]
 sockets = URLRouter(_routes)

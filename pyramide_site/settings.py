@@ -31,7 +31,9 @@ INSTALLED_APPS = [
     "players",
     "game",
     "leaderboard",
+    "django.contrib.admin",
     "django.contrib.auth",
+    "django.contrib.messages",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
@@ -49,6 +51,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -68,6 +71,8 @@ TEMPLATES = [
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
                 "players.context.visitor",
             ],
             "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
@@ -112,14 +117,29 @@ LOGIN_REDIRECT_URL = "/"
 SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 400 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 
+EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, _mail_security = environment.smtp()
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail_security == "smtp+starttls", _mail_security == "smtps"
+EMAIL_TIMEOUT = 10
+CAN_SEND_MAIL = bool(EMAIL_HOST)
+DEFAULT_FROM_EMAIL = environment.text(
+    "PYRAMIDE_MAIL_FROM", f"pyramidekabale@{ALLOWED_HOSTS[0].lstrip('.')}"
+)
+CONTACT = environment.text("PYRAMIDE_CONTACT")
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"  # One cookie fewer.
+
 ACCOUNT_ADAPTER = "players.accounts.AccountAdapter"
-ACCOUNT_FORMS = {"signup": "players.accounts.SignupForm", "login": "players.accounts.LoginForm"}
+ACCOUNT_FORMS = {
+    "signup": "players.accounts.SignupForm",
+    "login": "players.accounts.LoginForm",
+    "change_password": "players.accounts.ChangePasswordForm",
+    "reset_password_from_key": "players.accounts.ResetPasswordKeyForm",
+}
 ACCOUNT_LOGIN_METHODS = {"username"}
-ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
-ACCOUNT_USER_MODEL_EMAIL_FIELD = None
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*", *["email"] * CAN_SEND_MAIL]
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_PRESERVE_USERNAME_CASING = False
-ACCOUNT_USERNAME_VALIDATORS = "players.names.VALIDATORS"
 ACCOUNT_SESSION_REMEMBER = True
 # allauth's own figures for an address would stop a school class.
 ACCOUNT_RATE_LIMITS = {

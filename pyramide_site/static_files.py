@@ -14,8 +14,22 @@ from servestatic.asgi import ServeStaticASGI
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
 _HASHED = r"\.[0-9a-f]{12}\.\w+$"
-# django-htmx and allauth bring much that no page loads, and compressing it would slow the start.
-_UNUSED = ["*-4.js", "*-4.min.js", "*-2.js", "hx-head*", "hx-preload*", "hx-sse*", "account"]
+# Our libraries bring much that no page loads, and compressing it would slow the start.
+_UNUSED = [
+    "*-4.js",
+    "*-4.min.js",
+    "*-2.js",
+    "hx-head*",
+    "hx-preload*",
+    "hx-sse*",
+    "account",
+    "select2",
+    "xregexp",
+    "gis",
+    "jquery.js",
+    "*.txt",
+    "*.md",
+]
 
 
 class Storage(CompressedManifestStaticFilesStorage):

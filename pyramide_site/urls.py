@@ -1,3 +1,6 @@
+from allauth.account import views as allauth
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
 from django.urls import include, path
 from django.views.i18n import set_language
 
@@ -7,6 +10,10 @@ urlpatterns = [
     path("", include("game.urls")),
     path("", include("leaderboard.urls")),
     path("", include("players.urls")),
+    # The same log-in and log-out as everyone's, with their limits and their care for sockets.
+    path("admin/login/", secure_admin_login(admin.site.login)),
+    path("admin/logout/", allauth.logout),
+    path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
     path("robots.txt", discovery.robots),
     path("sitemap.xml", discovery.sitemap, name="sitemap"),

@@ -136,4 +136,11 @@ NEW_GUESTS = PerAddress(
 NEW_GAMES = PerAddress(
     "NEW_GAMES", 2000, 600, _("Many games have been started from your network. Try again shortly.")
 )
+ACCOUNT_CHANGES = PerAddress(
+    "ACCOUNT_CHANGES", 20, 60, _("That was a lot at once. Wait a minute and try again.")
+)
+CLUB_MEMBERS = Limit("CLUB_MEMBERS", 100, _("The club is full."))
+CLUBS_PER_PLAYER = Limit(
+    "CLUBS_PER_PLAYER", 20, _("You are in as many clubs as one can be. Leave one first.")
+)
 SOLVER_JOBS = PerAddress("SOLVER_JOBS", 2000, 60, _SOLVER_BUSY)

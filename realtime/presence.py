@@ -1,4 +1,4 @@
-"""How many players are in each room now, over all processes."""
+"""Which players are in each room now, over all processes."""
 
 import asyncio
 import time
@@ -18,7 +18,8 @@ FORGET_S = 3 * REPEAT_S
 class Presence:
     def __init__(self) -> None:
         self._sockets: defaultdict[str, Counter[int]] = defaultdict(Counter)
-        self._reports: dict[str, tuple[float, dict[str, int]]] = {}
+        self._reports: dict[str, tuple[float, dict[str, list[int]]]] = {}
+        self._rooms: dict[str, frozenset[int]] = {}
         self._reporter = Worker(self._report_forever)
 
     def enter(self, room: str, player_id: int) -> None:
@@ -31,29 +32,32 @@ class Presence:
         if not sockets[player_id]:
             del sockets[player_id]
 
-    def count(self, room: str) -> int:
+    def players(self, room: str) -> frozenset[int]:
         """Safe to call from any thread."""
-        fresh = time.monotonic() - FORGET_S
-        reports = list(self._reports.values())
-        return sum(counts.get(room, 0) for heard, counts in reports if heard > fresh)
+        return self._rooms.get(room, frozenset())
 
     def listen(self) -> None:
-        """Makes `count` follow the other processes, even if nobody plays on this one."""
+        """Makes `players` follow the other processes, even if nobody plays on this one."""
         self._reporter.wake()
 
     def _note(self, report: Any) -> None:
         now = time.monotonic()
         alive = {key: old for key, old in self._reports.items() if old[0] > now - FORGET_S}
-        self._reports = alive | {report["process"]: (now, report["counts"])}
+        self._reports = alive | {report["process"]: (now, report["rooms"])}
+        rooms: dict[str, frozenset[int]] = {}
+        for _, reported in self._reports.values():
+            for room, players in reported.items():
+                rooms[room] = rooms.get(room, frozenset()).union(players)
+        self._rooms = rooms
 
     async def _report_forever(self) -> None:
         hub.subscribe(TOPIC, self._note)
         reported, due = None, 0.0
         while True:
-            counts = {room: len(players) for room, players in self._sockets.items()}
-            if counts != reported or time.monotonic() >= due:
-                hub.publish(TOPIC, {"process": hub.process, "counts": counts})
-                reported, due = counts, time.monotonic() + REPEAT_S
+            rooms = {room: list(players) for room, players in self._sockets.items()}
+            if rooms != reported or time.monotonic() >= due:
+                hub.publish(TOPIC, {"process": hub.process, "rooms": rooms})
+                reported, due = rooms, time.monotonic() + REPEAT_S
             await asyncio.sleep(CHECK_S)
 
 

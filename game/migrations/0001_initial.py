@@ -19,7 +19,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("deal", models.CharField(max_length=155, primary_key=True, serialize=False)),
                 ("line", models.TextField(blank=True)),
-                ("is_shortest", models.BooleanField()),
+                ("par", models.IntegerField(null=True)),
             ],
         ),
         migrations.CreateModel(

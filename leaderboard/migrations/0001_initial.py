@@ -2,6 +2,9 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import game.models
+import leaderboard.clubs.models
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -12,6 +15,25 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Club",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(default=game.models.new_key, max_length=20, unique=True)),
+                ("name", models.CharField(max_length=40)),
+                (
+                    "invitation",
+                    models.CharField(
+                        default=leaderboard.clubs.models.new_invitation, max_length=16, unique=True
+                    ),
+                ),
+            ],
+        ),
         migrations.CreateModel(
             name="Daily",
             fields=[
@@ -34,6 +56,8 @@ class Migration(migrations.Migration):
                         choices=[
                             ("playing", "Playing"),
                             ("ranked", "Ranked"),
+                            ("unlisted", "Unlisted"),
+                            ("hidden", "Hidden"),
                             ("too_fast", "Too Fast"),
                             ("late", "Late"),
                             ("gave_up", "Gave Up"),
@@ -94,6 +118,75 @@ class Migration(migrations.Migration):
                         fields=("player", "daily"),
                         name="one_attempt_a_day",
                     )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("nickname", models.CharField(max_length=24)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="members",
+                        to="leaderboard.club",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("club", "player"), name="member_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("period", models.CharField(max_length=8)),
+                ("points", models.IntegerField()),
+                ("wins", models.IntegerField()),
+                ("ms", models.BigIntegerField()),
+                (
+                    "player",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tallies",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["period", "-points", "ms", "player"], name="tallies_in_order"
+                    )
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("player", "period"), name="one_tally")
                 ],
             },
         ),

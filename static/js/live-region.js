@@ -11,6 +11,8 @@ class LiveRegion extends HTMLElement {
       afterMessage: () => this.#echoOwnRank(),
       onHealth: (health) => {
         this.dataset.live = String(health === "live");
+        // Put out of a club, or it was deleted: the page says which is left to see.
+        if (health === "gone" && this.dataset.leaveTo) location.assign(this.dataset.leaveTo);
       },
     });
   }

@@ -1,16 +1,20 @@
-// Shares a field's link by the best means that the browser has, and never claims more than it did.
+// Shares a field's text by the best means that the browser has, and never claims more than it did.
 import { closest, setText } from "./dom.js";
 
 document.addEventListener("click", async (event) => {
   const button = closest(event, "[data-shares]");
   const field = document.getElementById(button?.dataset.shares ?? "");
   const status = button?.nextElementSibling;
-  if (!button || !(field instanceof HTMLInputElement) || !(status instanceof HTMLElement)) return;
+  const isField = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+  if (!button || !isField || !(status instanceof HTMLElement)) return;
+  // A result is drawn over a socket, which knows its own path but not the site's address.
+  field.value = field.value.replace(/^\//m, `${location.origin}/`);
   try {
-    if (navigator.share) return await navigator.share({ url: field.value });
+    if (navigator.share) return await navigator.share({ text: field.value });
     await navigator.clipboard.writeText(field.value);
     setText(status, button.dataset.copied ?? "");
   } catch {
+    field.hidden = false;
     field.focus();
     field.select();
     setText(status, button.dataset.selected ?? "");

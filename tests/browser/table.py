@@ -46,6 +46,13 @@ class Table:
         async with self.page.expect_navigation():
             await self.page.keyboard.press("Enter")
 
+    async def make_club(self, name, nickname):
+        await self.page.goto("/clubs/")
+        await self.page.fill("[name=name]", name)
+        await self.page.fill("[name=nickname]", nickname)
+        await self.action("create-club").click()
+        return await self.page.locator("a[data-invite]").get_attribute("href")
+
     async def give_up(self):
         await self.page.locator('.tools [data-opens="this-game"]').click()
         await self.page.locator('[data-do="give-up"]').click()

@@ -16,6 +16,13 @@ PAGES = [
         "/accounts/login/",
         "/accounts/signup/",
         "/offline/",
+        "/me/",
+        "/calendar/",
+        "/clubs/",
+        "/clubs/join/gone/",
+        "/privacy/",
+        "/leaderboard/week/",
+        "/accounts/password/reset/",
         "/solve/",
         "/nothing/",
         "/play/?deal=XX",
@@ -52,8 +59,9 @@ async def test_the_pages_break_no_rule(audited):
     await audited.enter_account("?", signing_up=True)
     await audit(audited)
     await audited.enter_account("Inge", signing_up=True)
-    await audited.page.goto("/accounts/logout/")
-    await audit(audited)
+    for path in ("logout", "name", "password/change"):
+        await audited.page.goto(f"/accounts/{path}/")
+        await audit(audited)
 
 
 async def test_the_board_breaks_no_rule_in_any_state(audited):
@@ -85,7 +93,7 @@ async def test_the_board_breaks_no_rule_in_any_state(audited):
         await audit(audited)
 
 
-async def test_the_result_screen_breaks_no_rule(audited):
+async def test_the_pages_of_a_winner_break_no_rule(audited):
     await in_thread(store_results, days.today(), [(10_000, 60)] * 6)
     await audited.start_daily()
     await in_thread(backdate, 60)
@@ -94,3 +102,8 @@ async def test_the_result_screen_breaks_no_rule(audited):
     await audited.has_moves(1)
     await audited.play(QUICK_LINE)
     await audit(audited)
+    await audited.make_club("Kontoret", "Inge")
+    await audit(audited)
+    for path in (f"{audited.page.url}manage/", "/me/", "/calendar/", "/leaderboard/week/"):
+        await audited.page.goto(path)
+        await audit(audited)

@@ -40,7 +40,7 @@ async def test_a_friend_takes_up_a_challenge(new_table):
     await host.play(QUICK_LINE)
     await host.page.locator("#panel").get_by_role("link", name="Udfordr en ven").click()
     await host.page.get_by_role("button", name="Del linket").click()
-    await expect(host.page.get_by_role("status")).to_have_text(re.compile("^Linket er markeret"))
+    await expect(host.page.get_by_role("status")).to_have_text(re.compile("^Teksten er markeret"))
     await friend.page.goto(await host.page.evaluate("String(getSelection())"))
     await friend.action("start").click()
     await friend.connected()

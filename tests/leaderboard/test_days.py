@@ -1,4 +1,5 @@
 import re
+from datetime import date, timedelta
 
 import pytest
 
@@ -103,3 +104,14 @@ def test_a_missed_day_ends_the_streak_once_it_has_closed(guest, clock):
     assert "Your streak: 1 day" in guest.reads("/daily/")
     clock.move_to(copenhagen("2026-06-12 01:00"))
     assert "Your streak" not in guest.reads("/daily/")
+
+
+@pytest.mark.parametrize("first", ["2026-03-27", "2026-10-23", "2026-12-30"])
+def test_a_streak_runs_through_both_clock_changes_and_new_year(guest, clock, first):
+    for offset, time in enumerate(["23:58", "00:00", "23:58", "00:00"]):
+        day = date.fromisoformat(first) + timedelta(days=offset)
+        clock.move_to(copenhagen(f"{day} {time}"))
+        guest.win(day, clock)
+    assert "Streak 4 Longest streak 4" in guest.reads("/me/")
+    clock.shift(timedelta(days=3))
+    assert "Streak 0 Longest streak 4" in guest.reads("/me/")

@@ -30,7 +30,7 @@ def test_preparing_deals_each_coming_day_at_its_level_and_changes_none(guest, cl
     settings.DAYS_PREPARED = 7
     prepare()
     deals = dict(Daily.objects.values_list("day", "deal"))
-    assert Solution.objects.filter(deal__in=deals.values(), is_shortest=True).count() == 7
+    assert Solution.objects.filter(deal__in=deals.values(), par__gt=0).count() == 7
     for day, deal in deals.items():
         # The deals are random, so this allows six standard errors.
         least, most = days.level_of(day).win_rates

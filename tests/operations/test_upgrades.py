@@ -1,5 +1,6 @@
 """Each file in tests/data/sites is a site as some version stored it. See docs/developing.md."""
 
+import re
 import sqlite3
 from contextlib import closing
 
@@ -34,6 +35,11 @@ def check_it_plays(server, visit):
     rows = listed(account.get("/leaderboard/2026-12-25/").text)
     assert [(row.moves, row.is_own) for row in rows] == [(16, False), (17, True)]
     assert rows[1].name == "Søren"
+    assert "Far" in account.get(re.search(r"/clubs/\w{20}/", guest.get("/clubs/").text)[0]).text
+    assert re.findall(r'data-points="(\d+)"', guest.get("/leaderboard/all-time/").text) == [
+        "20",
+        "15",
+    ]
     ((given_up,),) = query(server, "SELECT key FROM game_game WHERE outcome = 'given-up'")
     assert "lost the game" in account.get(f"/play/{given_up}/review/").text
     assert 'data-par="64"' in account.get(f"/play/{given_up}/par/").text

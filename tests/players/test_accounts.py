@@ -26,6 +26,10 @@ def test_danish_letters_work_and_case_is_ignored(guest, typed):
         ("\u3164\u3164", "Use only the letters"),
         ("B\u043e", "Use only the letters"),
         ("...", "at least one letter"),
+        ("F.u.c.k", "could offend"),
+        ("Stor P1K", "could offend"),
+        ("Admin", "could offend"),
+        ("modig odder 42", "too much like"),
     ],
 )
 def test_a_bad_name_is_explained_and_stays_in_the_form(guest, name, message):

@@ -77,7 +77,9 @@ class Bot:
         return self.sit(socket_path(self.post(action).text))
 
     def watch(self, path="/leaderboard/"):
-        return self.connect(socket_path(self.get(path).text) + "&lang=en")
+        return self.connect(
+            str(httpx.URL(socket_path(self.get(path).text)).copy_add_param("lang", "en"))
+        )
 
 
 class Socket:

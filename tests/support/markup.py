@@ -36,3 +36,7 @@ def text_of(markup):
 
 def socket_path(page):
     return html.unescape(re.search(r'data-socket="([^"]*)"', page)[1])
+
+
+def invitation_in(page):
+    return re.search(r'href="http://[^/]+([^"]+)" data-invite', page)[1]

@@ -18,10 +18,12 @@ def backdate(seconds, **which):
     Game.objects.filter(**which).update(created_at=F("created_at") - timedelta(seconds=seconds))
 
 
-def win_in(bot, seconds):
+def win_in(bot, seconds, before_winning=None):
     deal_daily(days.today())
     path = bot.start_daily().path
     backdate(seconds, key=path.split("/")[-2])
+    if before_winning:
+        before_winning()
     return bot.sit(path).play(*QUICK_LINE)
 
 

@@ -14,7 +14,7 @@ from game.sitting import Sitting
 from leaderboard.models import Daily
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK, QUICK_LINE
-from tests.support.markup import listed, socket_path, text_of
+from tests.support.markup import invitation_in, listed, socket_path, text_of
 
 
 def copenhagen(text):
@@ -75,3 +75,8 @@ class Visitor(Client):
 
     def log_out(self):
         return self.post("/accounts/logout/")
+
+    def make_club(self, name="Kontoret", nickname="Chefen"):
+        """Returns its address and its invitation."""
+        address = self.post("/clubs/", {"name": name, "nickname": nickname}).url
+        return address, invitation_in(self.page(address))

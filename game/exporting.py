@@ -1,0 +1,28 @@
+"""A player's games, for downloading."""
+
+from collections import defaultdict
+
+from game.models import LogRow
+from game.modes import MODES
+from players.models import Player
+
+
+def export_games(player: Player, **_signal: object) -> dict[str, object]:
+    logs = defaultdict(list)
+    rows = LogRow.objects.filter(game__player=player).order_by("game", "index")
+    for game_id, action, at_ms in rows.values_list("game", "action", "at_ms"):
+        logs[game_id].append({"action": action, "at_ms": at_ms})
+    games = [
+        {
+            "mode": game.mode,
+            "created_at": game.created_at,
+            "outcome": game.outcome,
+            "ms": game.ms,
+            "moves": game.moves,
+            # Not while it is being played, nor a daily's before its day has closed.
+            "deal": game.deal if game.outcome and MODES[game.mode].may_reveal(game) else None,
+            "log": logs[game.pk],
+        }
+        for game in player.games.select_related().order_by("pk")
+    ]
+    return {"games": games}

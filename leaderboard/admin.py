@@ -1,0 +1,53 @@
+"""Moderating results."""
+
+from itertools import pairwise
+
+from django.contrib import admin
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html_join
+from django.utils.translation import gettext_lazy as _
+
+from game import log
+from game.clock import to_ms
+from leaderboard import tallies
+from leaderboard.models import SCORED, Attempt, Standing
+from players.admin import ActionsOnly
+
+
+@admin.register(Attempt)
+class AttemptAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ("daily", "player", "standing", "ms", "moves", "hints", "undos")
+    fields = (*list_display, "timings")
+    readonly_fields = ("timings",)
+    list_filter = ("standing",)
+    list_select_related = ("player", "daily")
+    search_fields = ("player__name",)
+    ordering = ("-pk",)
+    actions = ("release", "hide")
+
+    @admin.display(description=_("Milliseconds before each move"))
+    def timings(self, attempt: Attempt) -> str:
+        # Times only: the moves themselves would show a moderator how to win an open day.
+        moments = [
+            to_ms(attempt.game.created_at),
+            *(row.at_ms for row in log.read(attempt.game, 0)),
+        ]
+        return format_html_join(", ", "{}", ([b - a] for a, b in pairwise(moments)))
+
+    @admin.action(description=_("Release onto the leaderboard"), permissions=["change"])
+    def release(self, request: HttpRequest, attempts: QuerySet[Attempt]) -> None:
+        _move(attempts.filter(standing__in=[Standing.TOO_FAST, Standing.HIDDEN]), Standing.RANKED)
+
+    @admin.action(description=_("Hide from the leaderboard"), permissions=["change"])
+    def hide(self, request: HttpRequest, attempts: QuerySet[Attempt]) -> None:
+        _move(attempts.filter(SCORED), Standing.HIDDEN)
+
+
+@transaction.atomic
+def _move(attempts: QuerySet[Attempt], standing: Standing) -> None:
+    for attempt in attempts:
+        attempt.standing = standing
+        attempt.save(update_fields=["standing"])
+        tallies.refresh_and_announce(attempt.player)

@@ -1,0 +1,1 @@
+"""Private leaderboards for a family or an office."""

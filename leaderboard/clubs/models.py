@@ -1,0 +1,45 @@
+import secrets
+
+from django.db import models
+from django.urls import reverse
+
+from game.models import new_key
+from players.models import Player
+from players.names import LONGEST_NAME
+
+LONGEST_CLUB_NAME = 40
+
+
+def new_invitation() -> str:
+    return secrets.token_urlsafe(12)
+
+
+class Club(models.Model):
+    """Its owner is whoever has been a member longest, so it is never without one."""
+
+    key = models.CharField(max_length=20, unique=True, default=new_key)
+    name = models.CharField(max_length=LONGEST_CLUB_NAME)
+    invitation = models.CharField(max_length=16, unique=True, default=new_invitation)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("club", args=[self.key])
+
+    @property
+    def topic(self) -> str:
+        return f"club:{self.pk}"
+
+
+class Member(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="members", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
+    nickname = models.CharField(max_length=LONGEST_NAME)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(name="member_once", fields=["club", "player"])]
+
+    def __str__(self) -> str:
+        return self.nickname

@@ -1,0 +1,61 @@
+from argparse import ArgumentParser
+from datetime import timedelta
+from typing import Any
+
+from django.core.management import BaseCommand, call_command
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from game.clock import to_ms
+from game.models import Game, LogRow, Outcome
+from leaderboard.models import Attempt
+from players.models import Player
+
+_BATCH = 200
+
+
+class Command(BaseCommand):
+    help = "Deletes abandoned guests and games. A guest who has won a daily is always kept."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        # By then the guest's cookie has expired, so they can't come back.
+        parser.add_argument("--guest-days", type=_days, default="400", help="since the last visit")
+        parser.add_argument("--game-days", type=_days, default="90", help="since the last move")
+        parser.add_argument("--dry-run", action="store_true", help="only count them")
+
+    def handle(
+        self, *args: Any, guest_days: timedelta, game_days: timedelta, **options: Any
+    ) -> None:
+        guests, games = _abandoned_guests(guest_days), _abandoned_games(game_days)
+        verb = "Would delete" if options["dry_run"] else "Deleting"
+        self.stdout.write(f"{verb} {guests.count()} guests and {games.count()} games.")
+        if not options["dry_run"]:
+            _delete(games)
+            _delete(guests)
+            call_command("clearsessions")
+
+
+def _days(text: str) -> timedelta:
+    if not 1 <= int(text) <= 36_500:
+        raise ValueError(text)
+    return timedelta(days=int(text))
+
+
+def _abandoned_guests(age: timedelta) -> QuerySet[Player]:
+    has_won = Exists(Attempt.objects.filter(player=OuterRef("pk")).exclude(finished_at=None))
+    return Player.objects.filter(~has_won, username=None, last_seen__lt=timezone.localdate() - age)
+
+
+def _abandoned_games(age: timedelta) -> QuerySet[Game]:
+    """Never the one that the front page resumes, a daily, or one that a friend has taken up."""
+    since = timezone.now() - age
+    played_since = Exists(LogRow.objects.filter(game=OuterRef("pk"), at_ms__gte=to_ms(since)))
+    taken_up = Exists(Game.objects.filter(challenge=OuterRef("pk")))
+    unplayed = Game.objects.filter(outcome__in=["", Outcome.SOLVED], is_current=False, attempt=None)
+    return unplayed.filter(~played_since, ~taken_up, created_at__lt=since)
+
+
+def _delete(rows: QuerySet[Any]) -> None:
+    """A few at a time, so that moves aren't kept waiting for the database."""
+    while batch := list(rows.values_list("pk", flat=True)[:_BATCH]):
+        rows.filter(pk__in=batch).delete()

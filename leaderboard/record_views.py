@@ -1,0 +1,66 @@
+"""The pages that look beyond one day."""
+
+from datetime import date
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from leaderboard import days, record, streaks, tallies
+from leaderboard.standings import page_number
+from players.visitor import visitor_of
+
+
+@require_safe
+def me(request: HttpRequest) -> HttpResponse:
+    player = visitor_of(request).player
+    won = streaks.days_won(player)
+    context: dict[str, object] = {
+        "streak": streaks.current(won),
+        "longest_streak": streaks.longest(won),
+        "can_send_mail": settings.CAN_SEND_MAIL,
+    }
+    if player:
+        context |= record.figures(player)
+        context |= {"chart": record.chart(player), "games": record.recent_games(player)}
+    return render(request, "leaderboard/me.html", context)
+
+
+@require_safe
+def calendar(request: HttpRequest, year: str = "", month: str = "") -> HttpResponse:
+    this_month = days.today().replace(day=1)
+    first = date(int(year), int(month), 1) if year else this_month
+    if first > this_month:
+        raise Http404
+    weeks = record.month(visitor_of(request).player, first)
+    marks = [day.mark for week in weeks for day in week if day]
+    context = {
+        "first": first,
+        "weeks": weeks,
+        "won": marks.count("won"),
+        "length": len(marks),
+        "month_before": first - days.ONE_DAY if first > days.FIRST else None,
+        "month_after": first + len(marks) * days.ONE_DAY if first < this_month else None,
+    }
+    return render(request, "leaderboard/calendar.html", context)
+
+
+@require_safe
+def points(request: HttpRequest, span: str, day: date | None = None) -> HttpResponse:
+    today, page = days.today(), page_number(request.GET.dict())
+    day = day or today
+    first, after = days.week_around(day) if span == "week" else days.month_around(day)
+    periods = {"week": tallies.week_of(day), "month": tallies.month_of(day)}
+    period = periods.get(span, tallies.STREAK if span == "streaks" else tallies.ALL_TIME)
+    rows = tallies.ranked(period, page, visitor_of(request).player)
+    context = {
+        "span": span,
+        "first": first,
+        "earlier": first - days.ONE_DAY if first > days.FIRST else None,
+        "later": after if after <= today else None,
+        "rows": rows,
+        "page": page,
+        "has_more": tallies.has_page(period, page + 1),
+    }
+    return render(request, "leaderboard/points.html", context)

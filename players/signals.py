@@ -1,0 +1,11 @@
+"""How the apps above take part in what happens to a player."""
+
+from django.dispatch import Signal
+
+# Sent inside the transaction, with `guest` and `account`. Whatever still belongs to the guest
+# afterwards is deleted.
+guest_merging = Signal()
+# Sent inside the transaction, with `player`, when their name or their place on lists has changed.
+player_changed = Signal()
+# Sent with `player`. Each receiver returns a dict of what it keeps about them.
+exporting = Signal()

@@ -1,0 +1,56 @@
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from leaderboard import days
+from realtime.database import in_thread
+from tests.support.deals import QUICK_LINE
+from tests.support.results import backdate
+from tests.support.visitors import deal_daily
+
+
+async def begin_daily(table):
+    await in_thread(deal_daily, days.today())
+    await table.start_daily()
+    await in_thread(backdate, 60)
+    await table.open("/daily/")
+
+
+async def test_a_guest_joins_by_the_link_and_their_win_is_seen_live_by_members_only(new_table):
+    owner, joiner, stranger = [await new_table() for _ in range(3)]
+    invitation = await owner.make_club("Familien Ås", "Mormor")
+    await joiner.page.goto(invitation)
+    await joiner.page.fill("[name=nickname]", "Lille Bo")
+    await joiner.action("join").click()
+    await expect(joiner.page.locator("h1")).to_have_text("Familien Ås")
+    await begin_daily(joiner)
+    await expect(owner.page.locator("tr:has([data-playing])")).to_contain_text("Lille Bo")
+    await joiner.play(QUICK_LINE)
+    await expect(owner.page.locator('[data-rank="1"][data-moves="16"]')).to_contain_text("Lille Bo")
+    await expect(owner.page.locator('[data-points="20"]')).to_contain_text("Lille Bo")
+
+    assert (await stranger.page.goto(owner.page.url)).status == 404
+    await expect(stranger.page.get_by_text("Familien")).to_have_count(0)
+    stranger.forgive("status of 404")
+
+
+@pytest.mark.parametrize("means", ["sheet", "clipboard", "refusing clipboard", "neither"])
+async def test_a_result_is_shared_by_whatever_the_browser_has(table, site, means):
+    keep = "async (given) => { window.shared = given.text ?? given }"
+    await table.page.add_init_script(
+        "delete Navigator.prototype.share; delete Navigator.prototype.clipboard;"
+        + {
+            "sheet": f"navigator.share = {keep}",
+            "clipboard": f"navigator.clipboard = {{ writeText: {keep} }}",
+            "refusing clipboard": "navigator.clipboard = { writeText: () => Promise.reject() }",
+            "neither": "",
+        }[means]
+    )
+    await begin_daily(table)
+    await table.play(QUICK_LINE)
+    await table.page.get_by_role("button", name="Del dit resultat").click()
+    status = {"sheet": "", "clipboard": "Kopieret."}.get(means, re.compile("markeret"))
+    await expect(table.page.locator(".share [role=status]")).to_have_text(status)
+    text = await table.page.evaluate("window.shared ?? String(getSelection())")
+    assert text.endswith(f"16 træk\n{site.url}/daily/{days.today()}/")

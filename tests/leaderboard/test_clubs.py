@@ -1,0 +1,117 @@
+import html
+
+import pytest
+
+from leaderboard.clubs.models import Club, Member
+from tests.support.markup import invitation_in, listed, socket_path, text_of
+from tests.support.results import win_in
+from tests.support.visitors import Visitor
+
+DAY = "2026-06-10"
+
+
+def joiner(invitation, nickname):
+    visitor = Visitor()
+    assert visitor.post(invitation, {"nickname": nickname}).status_code == 302
+    return visitor
+
+
+def test_a_nickname_is_shown_only_in_its_club_and_stays_text(guest, clock):
+    address, invitation = guest.make_club("<b>Fam & co</b>")
+    joiner(invitation, "<i>Mormor</i> 👵").win(DAY, clock)
+    Visitor().win(DAY, clock)
+    page = guest.page(address)
+    assert [row.name for row in listed(page)] == ["<i>Mormor</i> 👵"]
+    assert ("<i>Mormor" in page, "<b>Fam" in page, 'data-points="20"' in page) == (
+        False,
+        False,
+        True,
+    )
+    assert "Mormor" not in guest.page("/leaderboard/")
+
+
+@pytest.mark.parametrize(
+    ("nickname", "message"),
+    [
+        ("CHEFEN", "has that nickname"),
+        ("  ", "required"),
+        ("x" * 25, "at most 24"),
+        ("Bo\u200b", "can’t be seen"),
+        ("\u3164", "can’t be seen"),
+        ("\u202eoB", "can’t be seen"),
+    ],
+)
+def test_a_bad_nickname_is_explained_and_stays_in_the_form(guest, nickname, message):
+    _, invitation = guest.make_club()
+    page = Visitor().post(invitation, {"nickname": nickname}).text
+    assert (message in text_of(page), f'value="{html.escape(nickname)}"' in page) == (True, True)
+    assert Member.objects.count() == 1
+
+
+def test_a_full_club_and_a_dead_invitation_say_so_and_keep_the_nickname(guest, settings):
+    address, invitation = guest.make_club()
+    settings.LIMITS = {"CLUB_MEMBERS": 1}
+    page = Visitor().post(invitation, {"nickname": "Bo"}).text
+    assert ("The club is full" in page, 'value="Bo"' in page) == (True, True)
+    guest.post(f"{address}renew/")
+    page = Visitor().post(invitation, {"nickname": "Bo"}).text
+    assert ("no longer works" in page, 'value="Bo"' in page) == (True, True)
+
+
+def test_a_club_that_cannot_be_joined_is_not_made(guest, settings):
+    settings.LIMITS = {"CLUBS_PER_PLAYER": 1}
+    guest.make_club()
+    assert "as many clubs" in guest.post("/clubs/", {"name": "To", "nickname": "Bo"}).text
+    assert Club.objects.count() == 1
+
+
+def test_the_owner_renames_removes_and_deletes(guest):
+    address, invitation = guest.make_club()
+    member = joiner(invitation, "Bo")
+    guest.post(f"{address}manage/", {"name": "Kantinen"})
+    member.post(f"{address}manage/", {"nickname": "Bobo"})
+    assert ("Kantinen" in member.page(address), "Bobo" in guest.page(address)) == (True, True)
+    guest.post(f"{address}remove/{Member.objects.last().pk}/")
+    assert member.get(address).status_code == 404
+    guest.post(f"{address}delete/")
+    assert not Club.objects.exists()
+
+
+def test_the_club_passes_on_when_its_owner_leaves_and_goes_with_its_last_member(guest):
+    address, invitation = guest.make_club()
+    heir = joiner(invitation, "Bo")
+    guest.post(f"{address}leave/")
+    assert heir.post(f"{address}renew/").status_code == 302
+    heir.post("/privacy/delete/")
+    assert not Club.objects.exists()
+
+
+def test_logging_in_takes_clubs_along_and_keeps_the_ownership(guest):
+    address, invitation = guest.make_club()
+    other, _ = guest.make_club("Familien")
+    joiner(invitation, "Bo").sign_up("Inge")
+    guest.log_in("Inge")
+    assert [member.nickname for member in Member.objects.all()] == ["Chefen", "Chefen"]
+    assert [guest.post(f"{each}renew/").status_code for each in (address, other)] == [302, 302]
+
+
+def test_the_tables_follow_joining_playing_winning_and_removal(new_bot):
+    owner, member, stranger = new_bot(), new_bot(), new_bot()
+    page = owner.post("/clubs/", name="Kontoret", nickname="Chefen")
+    watcher = owner.watch(page.url.path)
+    member.post(invitation_in(page.text), nickname="Bo")
+    watcher.until(lambda: "Bo" in watcher.text("club-tables"))
+    stranger.post("/play/new/")
+    for outsider in (stranger, new_bot()):
+        socket = outsider.connect(socket_path(page.text))
+        assert (socket.close_code(), socket.frames) == (4404, [])
+    win_in(
+        member,
+        60,
+        before_winning=lambda: watcher.until(lambda: "Bo Playing" in watcher.text("club-tables")),
+    )
+    watcher.until(lambda: [row.name for row in listed(watcher.regions["club-tables"])] == ["Bo"])
+    removed = member.watch(page.url.path)
+    removed.receive()
+    owner.post(f"{page.url.path}remove/{Member.objects.last().pk}/")
+    assert removed.close_code() == 4404

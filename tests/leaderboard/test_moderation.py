@@ -1,0 +1,79 @@
+import pytest
+
+from leaderboard.clubs.models import Member
+from leaderboard.models import Attempt, Tally
+from players.models import Player
+from tests.support.bot import PASSWORD
+from tests.support.visitors import Visitor
+
+DAY = "2026-06-10"
+
+
+@pytest.fixture
+def moderator(guest, clock):
+    Player.objects.create_superuser("Vagten", PASSWORD)
+    visitor = Visitor()
+    visitor.log_in("Vagten")
+    return visitor
+
+
+def act(moderator, action, row):
+    address = f"/admin/{row._meta.app_label}/{row._meta.model_name}/"
+    response = moderator.post(address, {"action": action, "_selected_action": row.pk}, follow=True)
+    assert response.status_code == 200
+    return response.text
+
+
+def test_a_held_back_result_shows_its_timings_and_can_be_released_and_hidden(
+    guest, moderator, clock
+):
+    guest.win(DAY, clock, seconds=2)
+    attempt = Attempt.objects.get()
+    assert f"/{attempt.pk}/change/" in moderator.page(
+        "/admin/leaderboard/attempt/?standing__exact=too_fast"
+    )
+    assert "2000, 0, 0" in moderator.page(f"/admin/leaderboard/attempt/{attempt.pk}/change/")
+    act(moderator, "release", attempt)
+    assert ([row.ms for row in guest.standings()], Tally.objects.count()) == ([2000], 4)
+    act(moderator, "hide", attempt)
+    assert (guest.standings(), Tally.objects.count()) == ([], 0)
+    assert "a moderator has taken it off" in guest.reads("/leaderboard/")
+
+
+def test_a_hidden_name_is_gone_from_the_lists_and_still_logs_in(guest, moderator, clock):
+    guest.sign_up("Grimrian")
+    guest.win(DAY, clock)
+    act(moderator, "hide_name", Player.objects.get(name="Grimrian"))
+    assert "Grimrian" not in guest.page("/leaderboard/") + guest.page("/leaderboard/week/")
+    assert len(guest.standings()) == 1
+    assert Visitor().log_in("Grimrian").status_code == 302
+
+
+def test_a_ban_covers_lists_and_clubs_follows_a_sign_up_and_can_be_lifted(guest, moderator, clock):
+    guest.win(DAY, clock)
+    _, invitation = moderator.make_club()
+    guest.post(invitation, {"nickname": "Bo"})
+    act(moderator, "ban", Attempt.objects.get().player)
+    guest.sign_up("Inge")
+    assert (guest.standings(), Member.objects.count()) == ([], 1)
+    assert "banned" in guest.post(invitation, {"nickname": "Bo"}).text
+    act(moderator, "lift_ban", Player.objects.get(name="Inge"))
+    assert [row.name for row in guest.standings()] == ["Inge"]
+
+
+def test_a_moderator_can_give_a_new_password(guest, moderator):
+    guest.sign_up("Inge")
+    page = act(moderator, "new_password", Player.objects.get(name="Inge"))
+    password = page.split("Inge: ", 1)[1][:12]
+    assert Visitor().log_in("Inge", password).status_code == 302
+    assert "You are a guest" in guest.reads("/me/")
+
+
+def test_nobody_else_gets_in(guest):
+    guest.sign_up("Inge")
+    for visitor in (guest, Visitor()):
+        assert "Select player" not in visitor.get("/admin/players/player/", follow=True).text
+        visitor.post(
+            "/admin/players/player/", {"action": "ban", "_selected_action": Player.objects.get().pk}
+        )
+    assert not Player.objects.get().is_banned

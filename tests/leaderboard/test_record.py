@@ -1,0 +1,104 @@
+import re
+from datetime import date, timedelta
+
+from game.models import Solution
+from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.markup import text_of
+from tests.support.results import store_results
+from tests.support.visitors import Visitor, copenhagen, deal_daily, play
+
+
+def win_on(visitor, clock, day, seconds=60, first=()):
+    clock.move_to(copenhagen(f"{day} 12:00"))
+    game = visitor.start(day)
+    clock.shift(seconds)
+    return play(game, *first, *QUICK_LINE)
+
+
+def points(visitor, path):
+    return re.findall(r'data-rank="(\d+)" data-points="(\d+)"( data-me)?', visitor.page(path))
+
+
+def test_my_page_adds_up_and_a_second_browser_sees_the_same(guest, clock):
+    Solution.objects.create(deal=QUICK, line=" ".join(QUICK_LINE), par=16)
+    win_on(guest, clock, "2026-06-08", 70)
+    win_on(guest, clock, "2026-06-09", 200, first=["draw", "undo", "draw"])
+    game = win_on(guest, clock, "2026-06-10", 100).game
+    play(guest.game_at(f"/play/?deal={QUICK}"), "draw")
+    guest.post("/play/new/")  # Never touched, so not played.
+    guest.sign_up("Inge")
+    phone = Visitor()
+    phone.log_in("Inge")
+    expected = (
+        "Played 4 Won 3 Streak 3 Longest streak 3 Best time 1:10 Median time 1:40 "
+        "Moves over par, on average 1 "
+    )
+    assert expected in guest.reads("/me/")
+    assert expected in phone.reads("/me/")
+    assert re.findall(r'class="own" d="M(\d+) 0v-(\d+)', page := phone.page("/me/")) == [
+        ("39", "21"),
+        ("40", "60"),
+        ("41", "30"),
+    ]
+    assert f"{game.get_absolute_url()}review/" in page
+
+
+def test_the_calendar_marks_each_kind_of_day(guest, clock):
+    win_on(guest, clock, "2026-06-01")
+    clock.move_to(copenhagen("2026-06-02 12:00"))
+    guest.start("2026-06-02")
+    clock.move_to(copenhagen("2026-06-05 12:00"))
+    deal_daily("2026-06-03")
+    play(guest.game_at(guest.post("/daily/2026-06-03/archive/").url), *QUICK_LINE)
+    marks = re.findall(r'data-mark="([\w-]+)"', guest.page("/calendar/"))
+    assert marks == ["won", "tried", "won-late", "missed", "open"]
+    assert guest.get("/calendar/2026-07/").status_code == 404
+
+
+def test_a_full_month_earns_its_badge_on_its_last_day(guest, clock):
+    for offset in range(28):
+        assert "data-full-month" not in guest.page("/calendar/2026-02/")
+        win_on(guest, clock, date(2026, 2, 1) + timedelta(days=offset))
+    assert "data-full-month" in guest.page("/calendar/2026-02/")
+
+
+def test_points_are_totalled_by_week_month_and_all_time(guest, clock):
+    win_on(guest, clock, "2026-05-31", 60)  # A Sunday: 20.
+    win_on(guest, clock, "2026-06-01", 180)  # Not under three minutes: 15.
+    win_on(guest, clock, "2026-06-08", 200, first=["hint"])  # 10.
+    win_on(Visitor(), clock, "2026-06-08", 60, first=["draw", "undo"])  # 15.
+    assert points(guest, "/leaderboard/week/") == [("1", "15", ""), ("2", "10", " data-me")]
+    assert points(guest, "/leaderboard/week/2026-05-25/") == [("1", "20", " data-me")]
+    assert points(guest, "/leaderboard/month/") == [("1", "25", " data-me"), ("2", "15", "")]
+    assert points(guest, "/leaderboard/all-time/")[0] == ("1", "45", " data-me")
+    assert points(guest, "/leaderboard/streaks/") == [("1", "2", " data-me"), ("2", "1", "")]
+    assert points(guest, "/leaderboard/week/?page=2") == [("2", "10", " data-me")]
+
+
+def test_a_filter_shows_the_wins_with_no_hint_and_no_undo(guest, clock):
+    for seconds, first in ((10, ["hint"]), (20, ["draw", "undo"]), (90, [])):
+        win_on(Visitor(), clock, "2026-06-10", seconds, first)
+    assert [(row.rank, row.ms) for row in guest.standings("/leaderboard/?clean=1")] == [(1, 90_000)]
+
+
+def test_the_result_places_the_time_among_the_days(guest, clock):
+    store_results("2026-06-10", [(10_000, 50)] * 9 + [(100_000, 50)] * 40 + [(10**7, 50)])
+    result = guest.win("2026-06-10", clock).result()
+    assert "Faster than 82% of the others" in text_of(result)
+    bars = re.findall(r'<path( class="own")? d="M(\d+) 30V(\d+)h', result)
+    assert sorted(bars) == [
+        ("", "0", "24"),
+        ("", "19", "28"),
+        ("", "3", "0"),
+        (' class="own"', "2", "28"),
+    ]
+
+
+def test_the_shared_text_is_a_few_lines_with_a_link_and_no_card(guest, clock):
+    result = win_on(guest, clock, "2026-06-10", 75, first=["hint"]).result()
+    text = re.search(r"<textarea[^>]*>(.*?)</textarea>", result, re.DOTALL)[1]
+    assert text.splitlines() == [
+        "🔺 Pyramidekabale June 10, 2026 · Medium",
+        "⏱ 1:35 · 17 moves · 💡 1",
+        "/daily/2026-06-10/",
+    ]

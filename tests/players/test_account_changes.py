@@ -1,0 +1,107 @@
+import re
+from email import message_from_bytes, policy
+
+import pytest
+from aiosmtpd.controller import Controller
+
+from players.name_filter import is_abusive
+from tests.support.bot import PASSWORD
+from tests.support.deals import QUICK
+from tests.support.server import Server
+from tests.support.services import free_port
+from tests.support.visitors import Visitor
+
+NEW = {"password1": "en helt ny kode", "password2": "en helt ny kode"}
+
+
+class Inbox(list):
+    async def handle_DATA(self, server, session, envelope):
+        self.append(message_from_bytes(envelope.content, policy=policy.default))
+        return "250 OK"
+
+
+def test_a_new_name_shows_on_the_list_logs_in_and_frees_the_old(guest, clock):
+    guest.sign_up("Inge")
+    guest.win("2026-06-10", clock)
+    guest.post("/accounts/name/", {"name": "Ærlige Åse"})
+    assert [row.name for row in guest.standings()] == ["Ærlige Åse"]
+    assert (
+        Visitor().log_in("ærlige åse").status_code == Visitor().sign_up("Inge").status_code == 302
+    )
+    assert "too much like" in Visitor().sign_up("Ærlige-Åse").text
+    assert guest.post("/accounts/name/", {"name": "ÆRLIGE ÅSE"}).status_code == 302
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("OLE", "taken"), ("0le", "too much like"), ("OIe", "too much like")]
+)
+def test_a_taken_or_look_alike_name_is_refused_and_stays_in_the_form(guest, name, message):
+    Visitor().sign_up("Ole")
+    guest.sign_up("Inge")
+    page = guest.post("/accounts/name/", {"name": name}).text
+    assert (message in page, f'value="{name}"' in page) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "name", ["Pikachu", "Scunthorpe", "Analise", "Nazir", "Hancock", "Slutspurt"]
+)
+def test_innocent_names_pass_the_filter(name):
+    assert not is_abusive(name)
+
+
+def test_guessing_a_password_is_soon_stopped(guest):
+    Visitor().sign_up("Inge")
+    for _ in range(5):
+        guest.log_in("Inge", "forkert")
+    assert "Too many failed login attempts" in guest.log_in("Inge").text
+
+
+def test_a_new_password_ends_the_other_browsers_sockets(new_bot):
+    laptop, lost_phone = new_bot(), new_bot()
+    laptop.sign_up("Inge")
+    lost_phone.log_in("Inge")
+    board = lost_phone.deal(QUICK)
+    assert (
+        "<b>Inge</b>" in laptop.post("/accounts/password/change/", oldpassword=PASSWORD, **NEW).text
+    )
+    assert board.close_code() == 4401
+    assert lost_phone.connect(f"{board.path}?page=12345678").close_code() == 4404
+
+
+def test_without_a_mail_server_the_reset_points_to_the_admin(guest, settings):
+    settings.CONTACT = "vagten@kabale.example"
+    page = guest.page("/accounts/password/reset/")
+    assert ("mailto:vagten@kabale.example" in page, 'name="email"' in page) == (True, False)
+    assert 'name="email"' not in guest.page("/accounts/signup/")
+
+
+def test_a_password_is_reset_through_a_real_mail_server(new_bot, tmp_path):
+    inbox = Inbox()
+    mail = Controller(
+        inbox, hostname="127.0.0.1", port=free_port(), ready_timeout=30, server_hostname="localhost"
+    )
+    with Server(tmp_path, PYRAMIDE_SMTP_URL=f"smtp://127.0.0.1:{mail.port}") as server:
+        owner, forgetful = new_bot(server), new_bot(server)
+        passwords = {"password1": PASSWORD, "password2": PASSWORD}
+        owner.post("/accounts/signup/", username="Åse", email="old@kabale.example", **passwords)
+        owner.post("/accounts/email/", email="Aase@kabale.example", password=PASSWORD)
+        assert (
+            "could not be sent"
+            in forgetful.post("/accounts/password/reset/", email="aase@kabale.example").text
+        )
+        mail.start()
+        try:
+            for address in ("old@kabale.example", "AASE@kabale.example"):
+                assert (
+                    "on its way" in forgetful.post("/accounts/password/reset/", email=address).text
+                )
+        finally:
+            mail.stop()
+        (message,) = inbox
+        assert (message["To"], "for åse" in message.get_content()) == ("aase@kabale.example", True)
+        link = re.search(r"/accounts/\S+", message.get_content())[0]
+        assert "is changed" in forgetful.post(forgetful.get(link).url.path, **NEW).text
+        assert "has been used" in new_bot(server).get(link).text
+        page = forgetful.post("/accounts/login/", login="Åse", password=NEW["password1"])
+        assert "<b>Åse</b>" in page.text
+    assert "Traceback" not in server.log

@@ -1,0 +1,83 @@
+from datetime import timedelta
+
+from django.apps import apps
+from django.core.management import call_command
+
+from game.models import Game
+from players.models import Player
+from tests.support.bot import PASSWORD
+from tests.support.deals import ORDINARY, QUICK, QUICK_LINE
+from tests.support.visitors import Visitor, play
+
+DAY = "2026-06-10"
+
+
+def test_a_hidden_player_is_on_no_public_list_but_stays_in_their_club(guest, clock):
+    club, _ = guest.make_club()
+    guest.post("/privacy/listing/", {"hide": ""})
+    result = guest.win(DAY, clock).result()
+    guest.sign_up("Inge")
+    assert "chosen to be hidden" in result
+    clock.shift(timedelta(days=2))
+    public = [f"/leaderboard/{each}/" for each in (DAY, "week", "month", "all-time", "streaks")]
+    assert ["Inge" in Visitor().page(path) for path in public] == [False] * 5
+    assert 'data-points="20"' in guest.page(club)
+    guest.post("/privacy/listing/", {"show": ""})
+    assert ["Inge" in Visitor().page(path) for path in public] == [True] * 5
+
+
+def test_a_download_holds_everything_but_secrets_and_unseen_cards(guest, clock):
+    guest.sign_up("Søren")
+    guest.make_club('=1+1 "<b>')
+    guest.win(DAY, clock)
+    play(guest.game_at(f"/play/?deal={ORDINARY}"), "draw", "give-up")
+    play(guest.game_at(f"/play/?deal={ORDINARY}"), "p24")
+    response = guest.get("/privacy/download/")
+    data = response.json()
+    assert (data["player"]["name"], data["clubs"][0]["club__name"]) == ("Søren", '=1+1 "<b>')
+    assert [game["deal"] for game in data["games"]] == [None, ORDINARY, None]
+    assert [row["action"] for row in data["games"][0]["log"]] == QUICK_LINE
+    assert (data["dailies"][0]["ms"], "md5$" in response.text) == (60_000, False)
+    assert Visitor().get("/privacy/download/").json() == {}
+
+
+def test_deleting_needs_the_password_and_leaves_nothing(guest, clock):
+    guest.sign_up("Inge")
+    guest.make_club()
+    guest.win(DAY, clock)
+    assert "not your password" in guest.post("/privacy/delete/", {"password": "forkert"}).text
+    guest.post("/privacy/delete/", {"password": PASSWORD})
+    ours = [
+        model
+        for model in apps.get_models()
+        if model._meta.app_label in ("players", "game", "leaderboard")
+    ]
+    assert [model.__name__ for model in ours if model.objects.exists()] == ["Daily"]
+    assert "nothing stored about you" in guest.page("/privacy/")
+
+
+def test_the_privacy_page_names_every_cookie_that_is_set(guest):
+    guest.sign_up("Inge")
+    guest.post("/language/", {"language": "en"})
+    page = guest.page("/privacy/")
+    assert len(guest.cookies) == page.count("<code>") == 4
+    assert all(f"<code>{name}</code>" in page for name in guest.cookies)
+
+
+def test_pruning_takes_abandoned_guests_and_games_and_never_a_winner(guest, clock):
+    winner, returning, account = Visitor(), Visitor(), Visitor()
+    guest.start(DAY)
+    winner.win(DAY, clock, seconds=1)  # Held back, but won.
+    account.sign_up("Inge")
+    abandoned, current = (returning.game_at(f"/play/?deal={QUICK}") for _ in range(2))
+    clock.shift(timedelta(days=89))
+    call_command("prune")
+    returning.page("/")
+    assert (Player.objects.count(), Game.objects.count()) == (4, 4)
+    clock.shift(timedelta(days=312))
+    call_command("prune", "--dry-run")
+    assert Player.objects.count() == 4
+    call_command("prune")
+    assert (Player.objects.count(), Game.objects.count()) == (3, 2)
+    assert returning.game_at("/") == current != abandoned
+    assert "Longest streak 1" in winner.reads("/me/")

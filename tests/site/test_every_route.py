@@ -1,0 +1,120 @@
+"""Each route, as its owner, as another player and as a newcomer."""
+
+from datetime import timedelta
+
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
+from django.urls import get_resolver, resolve
+
+from game.models import Solution
+from leaderboard import tallies
+from leaderboard.clubs.models import Club, Member
+from leaderboard.models import Attempt
+from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.results import store_results
+from tests.support.visitors import Visitor, play
+
+OPEN, MOVED, OWN, OWN_FORM = (200, 200, 200), (302, 302, 302), (200, 404, 404), (302, 404, 404)
+ACCOUNTS = (200, 200, 302)
+FOR_EVERYBODY = """
+    / /learn/ /solve/ /settings/ /me/ /calendar/ /calendar/2026-06/ /privacy/ /clubs/ /daily/
+    /daily/{day}/ /leaderboard/ /leaderboard/{day}/ /leaderboard/{day}/par/ /leaderboard/streaks/
+    /leaderboard/{day}/replay/{attempt}/ /leaderboard/week/{day}/ /leaderboard/month/{day}/
+    /challenge/{key}/ /privacy/download/ /robots.txt /sitemap.xml /manifest.webmanifest /offline/
+    /service-worker.js /accounts/inactive/ /accounts/password/reset/ /accounts/password/reset/done/
+    /accounts/password/reset/key/done/ /accounts/password/reset/key/1-x/
+"""
+# In order, since the last ones delete what the others need. A star marks a POST.
+ROUTES = {
+    **dict.fromkeys(FOR_EVERYBODY.split(), OPEN),
+    "/play/": MOVED,
+    "/favicon.ico": MOVED,
+    "/accounts/signup/": (302, 302, 200),
+    "/accounts/login/": (302, 302, 200),
+    "/accounts/logout/": ACCOUNTS,
+    "/accounts/name/": ACCOUNTS,
+    "/accounts/password/change/": ACCOUNTS,
+    "/accounts/email/": (404, 404, 302),
+    "/privacy/delete/": (200, 200, 302),
+    "/admin/login/": (403, 403, 302),
+    "/admin/logout/": ACCOUNTS,
+    **{f"/play/{{key}}/{page}": OWN for page in ("", "par/", "review/", "solution/")},
+    "*/play/{key}/resume/": OWN_FORM,
+    "*/play/{key}/play-on/": OWN_FORM,
+    "{club}": (200, 200, 404),
+    "{club}manage/": (200, 200, 404),
+    "{invitation}": (302, 302, 200),
+    "*/language/": MOVED,
+    "*/play/new/": MOVED,
+    "*/daily/{day}/start/": MOVED,
+    "*/daily/{day}/archive/": MOVED,
+    "*/privacy/listing/": MOVED,
+    "*{club}renew/": OWN_FORM,
+    "*{club}remove/0/": OWN_FORM,
+    "*{club}delete/": OWN_FORM,
+    "*{club}leave/": (404, 404, 404),
+}
+
+
+def routes_of(patterns, prefix=""):
+    for pattern in patterns:
+        route = prefix + str(pattern.pattern).removeprefix("^" if prefix else "")
+        if route != "admin/":  # Django's own, which tests of moderation cover.
+            yield from (
+                routes_of(pattern.url_patterns, route)
+                if hasattr(pattern, "url_patterns")
+                else [route]
+            )
+
+
+def test_each_route_answers_each_visitor_as_it_should(guest, clock):
+    owner, other, day = guest, Visitor(), "2026-06-10"
+    owner.sign_up("Ejer")
+    other.sign_up("Anden")
+    owner.win(day, clock)
+    club, invitation = owner.make_club()
+    other.post(invitation, {"nickname": "Bo"})
+    game = owner.game_at(f"/play/?deal={QUICK}")
+    play(game, *QUICK_LINE)
+    Solution.objects.create(deal=QUICK, line=" ".join(QUICK_LINE), par=16)
+    clock.shift(timedelta(days=2))
+    names = {
+        "day": day,
+        "attempt": Attempt.objects.get().pk,
+        "key": game.key,
+        "club": club,
+        "invitation": invitation,
+    }
+    answers, tried = {}, set()
+    for route in ROUTES:
+        path = route.format(**names).removeprefix("*")
+        tried.add(resolve(path).route)
+        method = "post" if route.startswith("*") else "get"
+        # The owner last, in case they delete it.
+        answers[route] = tuple(
+            getattr(each, method)(path).status_code for each in (Visitor(), other, owner)
+        )[::-1]
+    assert answers == ROUTES
+    assert set(routes_of(get_resolver().url_patterns)) == tried
+
+
+def test_no_list_makes_more_queries_for_more_rows(guest, clock):
+    club, _ = guest.make_club()
+    guest.win("2026-06-10", clock)
+    pages = [club, f"{club}manage/", "/clubs/", "/me/", "/calendar/", "/leaderboard/", "/daily/"]
+    pages += ["/leaderboard/week/", "/leaderboard/streaks/", "/privacy/download/"]
+
+    def queries(path):
+        with CaptureQueriesContext(connection) as made:
+            guest.page(path)
+        return len(made)
+
+    few = {path: queries(path) for path in pages}
+    for attempt in store_results("2026-06-10", [(90_000, 50)] * 20):
+        Member.objects.create(club=Club.objects.first(), player=attempt.player, nickname=attempt.pk)
+        with transaction.atomic():
+            tallies.refresh(attempt.player)
+    for number in range(4):
+        guest.make_club(f"Klub {number}")
+        play(guest.game_at(guest.post(f"/daily/2026-06-0{number + 1}/archive/").url), "give-up")
+    assert {path: queries(path) for path in pages} == few
