@@ -12,6 +12,7 @@ def export_games(player: Player, **_signal: object) -> dict[str, object]:
     rows = LogRow.objects.filter(game__player=player).order_by("game", "index")
     for game_id, action, at_ms in rows.values_list("game", "action", "at_ms"):
         logs[game_id].append({"action": action, "at_ms": at_ms})
+    related = {name for mode in MODES.values() for name in mode.related}
     games = [
         {
             "mode": game.mode,
@@ -23,6 +24,6 @@ def export_games(player: Player, **_signal: object) -> dict[str, object]:
             "deal": game.deal if game.outcome and MODES[game.mode].may_reveal(game) else None,
             "log": logs[game.pk],
         }
-        for game in player.games.select_related().order_by("pk")
+        for game in player.games.select_related(*related).order_by("pk")
     ]
     return {"games": games}

@@ -17,6 +17,8 @@ class Lesson(NamedTuple):
 class Mode:
     name: ClassVar[str]
     result_template: ClassVar[str] = "game/outcome.html"
+    # What `may_reveal` reads, to be fetched along with many games at once.
+    related: ClassVar[tuple[str, ...]] = ()
     has_review: ClassVar[bool] = True
     shows_presence: ClassVar[bool] = False
     has_challenges: ClassVar[bool] = False

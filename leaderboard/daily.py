@@ -19,6 +19,7 @@ _WITH_SPREAD = (Standing.RANKED, Standing.UNLISTED)
 class DailyMode(Mode):
     name = attempts.RANKED_MODE
     result_template = "leaderboard/result.html"
+    related = ("attempt",)
     shows_presence = True
 
     def record_ending(self, game: Game, score: Score) -> None:

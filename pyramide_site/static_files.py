@@ -24,7 +24,7 @@ _UNUSED = [
     "hx-sse*",
     "account",
     "select2",
-    "xregexp",
+    "xregexp.js",
     "gis",
     "jquery.js",
     "*.txt",

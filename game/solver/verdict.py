@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from game.engine.cards import KING, PAIR_TOTAL, Card
 from game.engine.position import Position
-from game.engine.pyramid import COVERED_BY, PLACES, open_places
+from game.engine.pyramid import CAN_MEET, open_places
 
 # The spare cards (stock and waste) are counted in one integer, three bits to a value.
 _ONE = tuple(1 << 3 * value for value in range(KING + 1))
@@ -16,28 +16,6 @@ _ONE = tuple(1 << 3 * value for value in range(KING + 1))
 
 def _count(spare: int, value: int) -> int:
     return spare >> 3 * value & 0b111
-
-
-def _all_covering() -> list[int]:
-    """For each place, every place that must be cleared before it opens."""
-    covering = list(COVERED_BY)
-    for place in reversed(PLACES):
-        for cover in PLACES:
-            if COVERED_BY[place] >> cover & 1:
-                covering[place] |= covering[cover]
-    return covering
-
-
-_COVERING = _all_covering()
-# Two cards can meet only if neither must go before the other opens.
-_CAN_MEET = [
-    sum(
-        1 << other
-        for other in PLACES
-        if not (_COVERING[place] >> other & 1 or _COVERING[other] >> place & 1)
-    )
-    for place in PLACES
-]
 
 
 class Solver:
@@ -102,7 +80,7 @@ class Solver:
             waiting, partners = left & self._places_of[own], left & self._places_of[other]
             while waiting:
                 place = waiting.bit_length() - 1
-                if not partners & _CAN_MEET[place]:
+                if not partners & CAN_MEET[place]:
                     return True
                 waiting ^= 1 << place
         return False

@@ -1,0 +1,25 @@
+from playwright.async_api import expect
+
+from leaderboard import days
+from players.models import Player
+from realtime.database import in_thread
+from tests.support.results import store_results
+
+
+async def test_a_moderator_hides_a_result_and_it_leaves_the_live_list(new_table):
+    await in_thread(store_results, days.today(), [(70_000, 60)])
+    moderator, watcher = await new_table(locale="en"), await new_table()
+    await watcher.page.goto("/leaderboard/")
+    await expect(watcher.page.locator("[data-rank]")).to_have_count(1)
+    await moderator.page.goto("/accounts/signup/")
+    await moderator.enter_account("Vagten", signing_up=True)
+    await in_thread(Player.objects.filter(name="Vagten").update, is_staff=True, is_superuser=True)
+    for path in ("", "players/player/", "leaderboard/attempt/"):
+        assert (await moderator.page.goto(f"/admin/{path}")).ok
+    await moderator.page.locator("#result_list th a").last.click()
+    await expect(moderator.page.get_by_text("Milliseconds before each move")).to_be_visible()
+    await moderator.page.goto("/admin/leaderboard/attempt/")
+    await moderator.page.check("[name=_selected_action]")
+    await moderator.page.select_option("[name=action]", "hide")
+    await moderator.page.click("[name=index]")
+    await expect(watcher.page.locator("[data-rank]")).to_have_count(0)
