@@ -50,8 +50,9 @@ class SolverPool:
         """Drops the waiting jobs, which Python would otherwise finish before it exits."""
         with self._lock:
             self._is_closed = True
-            if self._executor:
-                self._executor.shutdown(wait=False, cancel_futures=True)
+        if self._executor:
+            # Not waiting would race with Python's own shutdown of the pool.
+            self._executor.shutdown(cancel_futures=True)
 
     def submit(self, job: Callable[..., T], *args: object) -> Future[T]:
         with self._lock:

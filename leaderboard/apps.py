@@ -16,6 +16,6 @@ class LeaderboardConfig(AppConfig):
         signals.guest_merging.connect(handover.hand_over_attempts)
         signals.guest_merging.connect(membership.hand_over_memberships)
         signals.player_changed.connect(tallies.refresh_and_announce)
-        signals.player_changed.connect(membership.expel_if_banned)
+        signals.player_changed.connect(membership.announce_player)
         signals.exporting.connect(exporting.export_results)
         post_delete.connect(membership.member_left, sender="leaderboard.Member")

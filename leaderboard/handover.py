@@ -1,6 +1,6 @@
 """Gives a guest's attempts to their account, leaving one a day that counts."""
 
-from leaderboard.models import COUNTS, Attempt, Standing
+from leaderboard.models import COUNTS, SCORED, Attempt, Standing
 from players.models import Player
 
 
@@ -11,14 +11,17 @@ def hand_over_attempts(guest: Player, account: Player, **_signal: object) -> Non
         second = _second(rival, guests[rival.daily_id])
         second.standing = Standing.SECOND
         second.save(update_fields=["standing"])
+    if guest.is_banned and account.last_login:
+        guest.attempts.filter(SCORED).update(standing=Standing.HIDDEN)
     guest.attempts.update(player=account)
 
 
 def _second(*both: Attempt) -> Attempt:
     """A won one counts first, and one won in time before a late one; then the earlier."""
     earlier, later = sorted(both, key=lambda attempt: attempt.game.created_at)
-    if earlier.standing == Standing.GAVE_UP:
-        return later  # Its review has shown the way, so nothing begun after it can be ranked.
+    gave_up_at = earlier.game.ended_at if earlier.standing == Standing.GAVE_UP else None
+    if gave_up_at and not (later.finished_at and later.finished_at < gave_up_at):
+        return later  # The review has shown the way, so no win after it can be ranked.
     return max(
         later, earlier, key=lambda each: (not each.finished_at, each.standing == Standing.LATE)
     )

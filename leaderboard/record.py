@@ -46,7 +46,7 @@ def figures(player: Player) -> dict[str, object]:
 
 def recent_games(player: Player) -> list[Game]:
     games = player.games.filter(free_play.HAS_MOVES, mode__in=_MODES)
-    return list(games.order_by("-created_at")[:RECENT_GAMES])
+    return list(games.select_related("attempt").order_by("-created_at")[:RECENT_GAMES])
 
 
 def chart(player: Player) -> list[Column]:

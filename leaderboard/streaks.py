@@ -3,15 +3,22 @@
 from datetime import date
 
 from leaderboard import days
+from leaderboard.models import Standing
 from players.models import Player
 
 
-def days_won(player: Player | None) -> set[date]:
+def days_won(player: Player | None, *, in_public: bool = False) -> set[date]:
     """In time, but whatever the result's place on the list."""
     if player is None:
         return set()
-    wins = player.attempts.exclude(finished_at=None).values_list("daily", "finished_at")
-    return {day for day, at in wins if at and at < days.closes_at(day)}
+    wins = player.attempts.exclude(finished_at=None)
+    if in_public:
+        wins = wins.exclude(standing__in=[Standing.HIDDEN, Standing.TOO_FAST])
+    return {
+        day
+        for day, at in wins.values_list("daily", "finished_at")
+        if at and at < days.closes_at(day)
+    }
 
 
 def current(won: set[date]) -> int:

@@ -89,7 +89,7 @@ def _tallies(player: Player, scored: list[Attempt]) -> dict[str, tuple[int, int,
             periods[period].append(attempt)
     tallies = {period: total(attempts) for period, attempts in periods.items()}
     if scored:
-        won = streaks.days_won(player)
+        won = streaks.days_won(player, in_public=True)
         tallies[STREAK] = (streaks.longest(won), len(won), 0)
     return tallies
 

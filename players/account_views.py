@@ -81,7 +81,9 @@ def delete(request: HttpRequest) -> HttpResponse:
 
     if visitor_of(request).player is None:
         return redirect("privacy")
-    warning = _("Your games, results, streak and places in clubs are deleted for good.")
+    warning = _(
+        "Your games, results, streak, places in clubs and any account are deleted for good."
+    )
     return _form_page(
         request, ConfirmedForm, erase, _("Delete my data"), _("Delete everything"), warning
     )
@@ -96,7 +98,7 @@ def _form_page(
     remark: str = "",
 ) -> HttpResponse:
     player, is_sent = visitor_of(request).stored_player(), request.method == "POST"
-    initial = {"name": player.name, "email": player.email}
+    initial = {"name": "" if player.name_is_hidden else player.name, "email": player.email}
     form = form_class(player, request.POST if is_sent else None, initial=initial)
     if is_sent:
         limits.ACCOUNT_CHANGES.spend()

@@ -26,10 +26,14 @@ def available_name(typed: str, owner: Player | None = None) -> str:
     validate_name(name)
     if is_abusive(name):
         raise ValidationError(_("That name could offend or mislead others. Try another."))
-    alike = Player.objects.filter(skeleton=skeleton(name)).exclude(pk=owner.pk if owner else 0)
-    if alike.filter(username=username_for(name)).exists():
+    # The username's too, since a name is logged in with whatever its case.
+    skeletons = {skeleton(name), skeleton(username_for(name))}
+    if owner and owner.name_is_hidden and owner.skeleton in skeletons:
+        raise ValidationError(_("A moderator has hidden that name. Try another."))
+    others = Player.objects.exclude(pk=owner.pk if owner else 0)
+    if others.filter(username=username_for(name)).exists():
         raise ValidationError(NAME_TAKEN)
-    if alike.exists() or looks_generated(name):
+    if others.filter(skeleton__in=skeletons).exists() or looks_generated(name):
         raise ValidationError(_("That name looks too much like someone else’s. Try another."))
     return name
 

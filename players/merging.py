@@ -13,9 +13,10 @@ def merge(guest: Player, account: Player) -> None:
         return  # A double click on "Log in" got here first.
     guest_merging.send(Player, guest=guest, account=account)
     account.preferences = guest.preferences | account.preferences
-    # Logging in must neither expose someone who was hiding nor shake off a ban.
+    # Logging in must not expose someone who was hiding, nor signing up shake off a ban. An
+    # account that was there before may be someone else's in the household, so it is spared.
     account.is_unlisted |= guest.is_unlisted
-    account.is_banned |= guest.is_banned
+    account.is_banned |= guest.is_banned and account.last_login is None
     account.save(update_fields=["preferences", "is_unlisted", "is_banned"])
     guest.delete()
     player_changed.send(Player, player=account)

@@ -4,6 +4,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from players.name_filter import skeleton
 from players.names import LONGEST_NAME, tidy, username_for
@@ -61,6 +62,16 @@ class Player(AbstractBaseUser, PermissionsMixin):
         if "username" in (kwargs.get("update_fields") or ()):
             kwargs["update_fields"] = [*kwargs["update_fields"], "skeleton"]
         super().save(*args, **kwargs)
+
+    @property
+    def name_is_hidden(self) -> bool:
+        """By a moderator, who has put a generated one in its place."""
+        return not self.is_guest and username_for(self.name) != self.username
+
+    @property
+    def public_name(self) -> str:
+        """For pages that anyone with a link can open."""
+        return gettext("A player") if self.is_banned else self.name
 
     @property
     def is_guest(self) -> bool:

@@ -20,6 +20,8 @@ _ANIMALS = """
     Trane Falk Ørn Kamel Ibis Gazelle Løve Flodhest Pelikan Humlebi Skade Spætte Hejre Laks
     Ørred Svale Isfugl
 """.split()  # noqa: SIM905
+# Letters and signs by their category, but blank on the screen.
+_BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0\u034f\u17b4\u17b5")
 _ALSO_ALLOWED = frozenset(string.digits + " ._-")
 
 
@@ -46,7 +48,13 @@ def username_for(name: str) -> str:
     return tidy(name).lower()
 
 
+def refuse_invisible(text: str) -> None:
+    if any(unicodedata.category(each)[0] == "C" or each in _BLANKS for each in text):
+        raise ValidationError(_("That holds a character that can’t be seen. Type it again."))
+
+
 def validate_name(name: str) -> None:
+    refuse_invisible(name)
     if not SHORTEST_NAME <= len(name) <= len(username_for(name)) <= LONGEST_NAME:
         raise ValidationError(
             _("A name has from %(shortest)d to %(longest)d characters.")

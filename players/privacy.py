@@ -8,7 +8,16 @@ from players.models import Player
 from players.signals import exporting, player_changed
 from players.sockets import end_sockets_of
 
-_OWN_FIELDS = ("name", "username", "email", "joined_at", "last_seen", "is_unlisted", "preferences")
+_OWN_FIELDS = (
+    "name",
+    "username",
+    "email",
+    "joined_at",
+    "last_seen",
+    "is_unlisted",
+    "is_banned",
+    "preferences",
+)
 
 
 @transaction.atomic

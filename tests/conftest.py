@@ -24,8 +24,9 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if item not in stacks]
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="session", autouse=True)
 def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
+    """For every test, since even one without a database has its cache cleared."""
     with ExitStack() as running:
         for service in django_settings.TEST_SERVICES:
             running.enter_context(service)

@@ -1,14 +1,18 @@
-import unicodedata
+import re
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from leaderboard.clubs.models import LONGEST_CLUB_NAME
-from players.names import LONGEST_NAME, tidy
+from players.names import LONGEST_NAME, refuse_invisible, tidy
 
-# Letters and signs by their category, but blank on the screen.
-_BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0\u034f\u17b4\u17b5")
-_JOINER = "\u200d"  # Part of many emoji.
+# Invisible too, but part of many emoji.
+_EMOJI_PARTS = re.compile("[\u200d\ufe00-\ufe0f]")
+
+
+def as_read(text: str) -> str:
+    """The same for two labels that a reader couldn't tell apart."""
+    return _EMOJI_PARTS.sub("", text).casefold().strip()
 
 
 class Label(forms.CharField):
@@ -16,12 +20,8 @@ class Label(forms.CharField):
 
     def to_python(self, value: object) -> str:
         text = tidy(str(value or ""))
-        kinds = [unicodedata.category(each)[0] for each in text.replace(_JOINER, "")]
-        if text and ("C" in kinds or _BLANKS & set(text) or not set(kinds) & set("LNPS")):
-            raise forms.ValidationError(
-                _("That holds a character that can’t be seen. Type it again.")
-            )
-        return text
+        refuse_invisible(as_read(text))
+        return text if as_read(text) else ""
 
 
 class NicknameForm(forms.Form):

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import date
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
+from django.utils import timezone
 
 from leaderboard import days, tallies
 from leaderboard.attempts import RANKED_MODE
@@ -18,7 +20,7 @@ from realtime.presence import presence
 
 class Line(NamedTuple):
     member: Member
-    today: Attempt | None
+    result: Attempt | None
     is_playing: bool
     points: int
     wins: int
@@ -26,36 +28,51 @@ class Line(NamedTuple):
 
 
 def tables(members: list[Member]) -> dict[str, object]:
-    today, playing = days.today(), presence.players(RANKED_MODE)
+    today = days.today()
+    monday = days.week_around(today)[0]
+    last_monday = monday - 7 * days.ONE_DAY
     players = [member.player_id for member in members]
-    wins = defaultdict(list)
-    for win in Attempt.objects.filter(
-        SCORED, player__in=players, daily__gte=days.week_around(today)[0]
-    ):
-        wins[win.player_id].append(win)
-    lines = [
-        Line(
-            member,
-            next((win for win in wins[member.player_id] if win.daily_id == today), None),
-            member.player_id in playing,
-            *tallies.total(wins[member.player_id]),
-        )
-        for member in members
-    ]
+    wins = list(Attempt.objects.filter(SCORED, player__in=players, daily__gte=last_monday))
+    lines = _lines(members, [win for win in wins if win.daily_id >= monday], today)
+    yesterday = _lines(members, wins, today - days.ONE_DAY)
+    last_week = _lines(members, [win for win in wins if win.daily_id < monday], today)
     return {
-        "finished": sorted(filter(lambda line: line.today, lines), key=_daily_order),
+        "finished": _by_result(lines),
         "waiting": sorted(
-            (line for line in lines if not line.today), key=lambda line: not line.is_playing
+            (line for line in lines if not line.result), key=lambda line: not line.is_playing
         ),
-        "week": sorted(
-            (line for line in lines if line.wins), key=lambda line: (-line.points, line.ms)
-        ),
+        "week": _by_points(lines),
+        "won_yesterday": _by_result(yesterday)[:1],
+        "won_last_week": _by_points(last_week)[:1],
     }
 
 
+def _lines(members: list[Member], wins: list[Attempt], day: date) -> list[Line]:
+    playing, own = presence.players(RANKED_MODE), defaultdict(list)
+    for win in wins:
+        own[win.player_id].append(win)
+    return [
+        Line(
+            member,
+            next((win for win in own[member.player_id] if win.daily_id == day), None),
+            member.player_id in playing,
+            *tallies.total(own[member.player_id]),
+        )
+        for member in members
+    ]
+
+
+def _by_result(lines: list[Line]) -> list[Line]:
+    return sorted((line for line in lines if line.result), key=_daily_order)
+
+
+def _by_points(lines: list[Line]) -> list[Line]:
+    return sorted((line for line in lines if line.wins), key=lambda line: (-line.points, line.ms))
+
+
 def _daily_order(line: Line) -> tuple[object, ...]:
-    assert line.today
-    return line.today.ms, line.today.moves, line.today.finished_at
+    assert line.result
+    return line.result.ms, line.result.moves, line.result.finished_at
 
 
 @dataclass(frozen=True)
@@ -84,6 +101,7 @@ class ClubSocket(Watcher):
             return None
         self._members: set[int] | None = None
         self._playing: set[int] = set()
+        self._midnight = days.opens_at(days.today() + days.ONE_DAY)
         self.listen(self._club.topic, self._members_changed)
         return ClubTables(self._club.pk)
 
@@ -101,6 +119,9 @@ class ClubSocket(Watcher):
         return self._members is None or player_id in self._members
 
     def has_news(self) -> bool:
+        if timezone.now() >= self._midnight:
+            self._midnight = days.opens_at(days.today() + days.ONE_DAY)
+            return True
         known, self._playing = (
             self._playing,
             (self._members or set()) & presence.players(RANKED_MODE),

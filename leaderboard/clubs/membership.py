@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from leaderboard.clubs.forms import as_read
 from leaderboard.clubs.models import Club, Member
 from players.models import Player
 from realtime import limits
@@ -24,7 +25,7 @@ def join(player: Player, club: Club, nickname: str) -> None:
     others = list(club.members.exclude(player=player))
     if player.is_banned:
         raise ValidationError(_("You have been banned from clubs."))
-    if any(other.nickname.casefold() == nickname.casefold() for other in others):
+    if any(as_read(other.nickname) == as_read(nickname) for other in others):
         raise ValidationError(
             {"nickname": _("Someone in the club has that nickname. Try another.")}
         )
@@ -43,15 +44,16 @@ def announce(club_id: int) -> None:
 
 
 def member_left(instance: Member, **_signal: object) -> None:
-    """However they went: by choice, removed, banned, deleted or pruned."""
+    """However they went: by choice, removed, deleted or pruned."""
     club_id = instance.club_id
     transaction.on_commit(lambda: Club.objects.filter(pk=club_id, members=None).delete())
     announce(club_id)
 
 
-def expel_if_banned(player: Player, **_signal: object) -> None:
-    if player.is_banned:
-        player.memberships.all().delete()
+def announce_player(player: Player, **_signal: object) -> None:
+    """A ban takes them out of their clubs' tables, and lifting it puts them back."""
+    for club_id in Club.objects.filter(members__player=player).values_list("pk", flat=True):
+        announce(club_id)
 
 
 def hand_over_memberships(guest: Player, account: Player, **_signal: object) -> None:

@@ -32,10 +32,19 @@ class Club(models.Model):
         return f"club:{self.pk}"
 
 
+class InGoodStanding(models.Manager["Member"]):
+    """A banned member's place is kept, unseen, in case the ban is lifted."""
+
+    def get_queryset(self) -> models.QuerySet["Member"]:
+        return super().get_queryset().filter(player__is_banned=False)
+
+
 class Member(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="members", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
     nickname = models.CharField(max_length=LONGEST_NAME)
+
+    objects = InGoodStanding()
 
     class Meta:
         ordering = ["pk"]

@@ -5,7 +5,7 @@ import pytest
 from leaderboard.clubs.models import Club, Member
 from tests.support.markup import invitation_in, listed, socket_path, text_of
 from tests.support.results import win_in
-from tests.support.visitors import Visitor
+from tests.support.visitors import Visitor, copenhagen
 
 DAY = "2026-06-10"
 
@@ -34,6 +34,8 @@ def test_a_nickname_is_shown_only_in_its_club_and_stays_text(guest, clock):
     ("nickname", "message"),
     [
         ("CHEFEN", "has that nickname"),
+        ("Chefen\ufe0f", "has that nickname"),
+        ("\u200d", "required"),
         ("  ", "required"),
         ("x" * 25, "at most 24"),
         ("Bo\u200b", "can’t be seen"),
@@ -63,6 +65,16 @@ def test_a_club_that_cannot_be_joined_is_not_made(guest, settings):
     guest.make_club()
     assert "as many clubs" in guest.post("/clubs/", {"name": "To", "nickname": "Bo"}).text
     assert Club.objects.count() == 1
+
+
+def test_monday_still_tells_who_won_sunday_and_the_week(guest, clock):
+    address, _ = guest.make_club()
+    clock.move_to(copenhagen("2026-06-14 12:00"))
+    guest.win("2026-06-14", clock)
+    clock.move_to(copenhagen("2026-06-15 08:00"))
+    text = guest.reads(address)
+    assert ("Chefen won yesterday" in text, "Chefen won last week" in text) == (True, True)
+    assert listed(guest.page(address)) == []
 
 
 def test_the_owner_renames_removes_and_deletes(guest):

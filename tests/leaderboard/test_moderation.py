@@ -4,6 +4,7 @@ from leaderboard.clubs.models import Member
 from leaderboard.models import Attempt, Tally
 from players.models import Player
 from tests.support.bot import PASSWORD
+from tests.support.deals import QUICK
 from tests.support.visitors import Visitor
 
 DAY = "2026-06-10"
@@ -47,6 +48,8 @@ def test_a_hidden_name_is_gone_from_the_lists_and_still_logs_in(guest, moderator
     assert "Grimrian" not in guest.page("/leaderboard/") + guest.page("/leaderboard/week/")
     assert len(guest.standings()) == 1
     assert Visitor().log_in("Grimrian").status_code == 302
+    assert "You still log in as “grimrian”" in guest.reads("/me/")
+    assert "has hidden that name" in guest.post("/accounts/name/", {"name": "GRIMRIAN"}).text
 
 
 def test_a_ban_covers_lists_and_clubs_follows_a_sign_up_and_can_be_lifted(guest, moderator, clock):
@@ -59,6 +62,24 @@ def test_a_ban_covers_lists_and_clubs_follows_a_sign_up_and_can_be_lifted(guest,
     assert "banned" in guest.post(invitation, {"nickname": "Bo"}).text
     act(moderator, "lift_ban", Player.objects.get(name="Inge"))
     assert [row.name for row in guest.standings()] == ["Inge"]
+
+
+def test_lifting_a_ban_gives_clubs_back_and_meanwhile_the_name_is_on_no_challenge(guest, moderator):
+    guest.sign_up("Inge")
+    club, _ = guest.make_club()
+    challenge = f"/challenge/{guest.game_at(f'/play/?deal={QUICK}').key}/"
+    act(moderator, "ban", inge := Player.objects.get(name="Inge"))
+    assert (guest.get(club).status_code, "Inge" in Visitor().page(challenge)) == (404, False)
+    act(moderator, "lift_ban", inge)
+    assert (guest.get(club).status_code, "Inge" in Visitor().page(challenge)) == (200, True)
+
+
+def test_a_banned_guest_does_not_take_the_households_account_with_them(guest, moderator, clock):
+    Visitor().sign_up("Mor")
+    guest.win(DAY, clock)
+    act(moderator, "ban", Attempt.objects.get().player)
+    guest.log_in("Mor")
+    assert (Player.objects.get(name="Mor").is_banned, guest.standings()) == (False, [])
 
 
 def test_a_moderator_can_give_a_new_password(guest, moderator):

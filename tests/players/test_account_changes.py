@@ -43,10 +43,29 @@ def test_a_taken_or_look_alike_name_is_refused_and_stays_in_the_form(guest, name
 
 
 @pytest.mark.parametrize(
-    "name", ["Pikachu", "Scunthorpe", "Analise", "Nazir", "Hancock", "Slutspurt"]
+    "name",
+    [
+        "Pikachu",
+        "Scunthorpe",
+        "Analise",
+        "Nazir",
+        "Hancock",
+        "Slutspurt",
+        "Ana L",
+        "Lüder",
+        "Steffi S. Sejr",
+        "Pom",
+    ],
 )
 def test_innocent_names_pass_the_filter(name):
     assert not is_abusive(name)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("Lise", "Ilse"), ("Jane", "Jan E"), ("Kim L", "Kim I")]
+)
+def test_different_names_are_not_taken_for_each_other(guest, first, second):
+    assert [Visitor().sign_up(name).status_code for name in (first, second)] == [302, 302]
 
 
 def test_guessing_a_password_is_soon_stopped(guest):

@@ -100,3 +100,13 @@ def test_a_win_as_a_guest_cannot_replace_an_attempt_that_was_given_up(guest, acc
     guest.log_in("Inge")
     assert guest.standings() == []
     assert "Your streak: 1 day" in guest.reads("/daily/")
+
+
+def test_a_win_from_before_the_other_attempt_was_given_up_stays_ranked(guest, account, clock):
+    abandoned = account.start(DAY)
+    clock.shift(60)
+    guest.win(DAY, clock)
+    clock.shift(60)
+    play(abandoned, "give-up")
+    guest.log_in("Inge")
+    assert [row.name for row in guest.standings()] == ["Inge"]
