@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.deals import ORDINARY, QUICK
 from tests.support.markup import listed
+from tests.support.processes import kill
 from tests.support.stored import query, ready_to_win
 from tests.support.waiting import eventually
 
@@ -95,6 +96,5 @@ def test_a_dead_solver_process_is_replaced(site, bot):
     board = bot.deal(QUICK).play("hint", "draw")
     solvers = site.solver_processes()
     assert solvers
-    for solver in solvers:
-        solver.kill()
+    kill(*solvers)
     assert board.play("hint").status["hint"] == ["p27"]

@@ -4,6 +4,7 @@ import psutil
 
 from tests.support.deals import ORDINARY
 from tests.support.markup import listed
+from tests.support.processes import children_of, is_alive, kill
 from tests.support.server import run_command
 from tests.support.services import free_port
 from tests.support.stored import query, ready_to_win
@@ -57,30 +58,22 @@ def test_workers_share_a_port_are_replaced_and_end_with_their_parent(serve, visi
     server = serve("--workers", "2", PYRAMIDE_METRICS_PORT=str(metrics), **services)
 
     def listening_on(port):
-        children = psutil.Process(server.process.pid).children()
-        return [
-            child
-            for child in children
-            if child.status() != psutil.STATUS_ZOMBIE
-            and any(c.laddr.port == port and c.status == "LISTEN" for c in child.net_connections())
-        ]
+        def listens(child):
+            return any(
+                c.laddr.port == port and c.status == "LISTEN" for c in child.net_connections()
+            )
+
+        return children_of(server.process.pid, listens)
 
     for worker in (0, 1):
         (process,) = eventually(lambda worker=worker: listening_on(metrics + worker), patience=60)
-        process.kill()
+        kill(process)
         assert visit(server).deal(ORDINARY).play("draw").status["moves"] == 1
     assert query(server, "SELECT count(*) FROM game_logrow") == [(2,)]
     eventually(lambda: listening_on(metrics + 1), patience=60)
     family = psutil.Process(server.process.pid).children(recursive=True)
     server.kill()
     eventually(lambda: not any(map(is_alive, family)))
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_more_than_one_worker_is_refused_without_redis(tmp_path):

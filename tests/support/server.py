@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx
-import psutil
 
+from tests.support.processes import children_of
 from tests.support.services import free_port
 from tests.support.waiting import eventually
 
@@ -64,8 +64,7 @@ class Server:
         return httpx.get(self.url + path, trust_env=False, verify=False, timeout=30)
 
     def solver_processes(self):
-        children = psutil.Process(self.process.pid).children()
-        return [child for child in children if "spawn_main" in str(child.cmdline())]
+        return children_of(self.process.pid, lambda child: "spawn_main" in str(child.cmdline()))
 
     def launch(self):
         if self._static_files and not (self.folder / "static").exists():
