@@ -86,7 +86,7 @@ def refusal(text: str) -> str:
 
 def menu(game: Game, mode: Mode) -> str:
     """Names the game, which a page that its socket deals can't."""
-    return render_to_string("game/menu.html", {"game": game, "mode": mode}).strip()
+    return render_to_string(mode.menu_template, {"game": game, "mode": mode}).strip()
 
 
 def marks(move: Move | None) -> list[str]:

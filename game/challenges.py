@@ -34,7 +34,7 @@ def game_of(player: Player | None, challenge: Game) -> Game | None:
 @transaction.atomic
 def accept(player: Player, challenge: Game) -> Game:
     """Once: accepting again leads back to the same game."""
-    free_play.lock(player)
+    Player.objects.lock(pk=player.pk)
     if game := game_of(player, challenge):
         return game
     game = free_play.new_game(player, Deal.parse(challenge.deal))

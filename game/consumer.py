@@ -3,12 +3,14 @@
 import asyncio
 import logging
 from contextlib import ExitStack
+from math import inf
 
 from django.utils import translation
 from django.utils.html import escape
 from django.utils.translation import gettext as _
 
 from game import board, words
+from game.clock import now_ms
 from game.engine.moves import Action, Hint, IllegalMove, Removal
 from game.engine.view import View
 from game.inputs import PAGE_ID, Input, Malformed, parse_input
@@ -22,9 +24,11 @@ from realtime.consumer import Close, changed_regions
 from realtime.database import UNAVAILABLE, in_thread
 from realtime.limits import OverLimit
 from realtime.presence import presence
-from realtime.tasks import Worker
+from realtime.tasks import Worker, spawn
 
 logger = logging.getLogger(__name__)
+
+SHORTEST_WAIT_MS = 10
 
 
 class BoardSocket(VisitorSocket):
@@ -37,7 +41,7 @@ class BoardSocket(VisitorSocket):
         self._shown: board.Regions = {}
         self._result = ""
         self._behind = False
-        self._follower = Worker(self._follow_other_tabs)
+        self._follower = Worker(self._follow)
         self._present = self.on_close.enter_context(ExitStack())
         async with self._turn:
             try:
@@ -51,13 +55,15 @@ class BoardSocket(VisitorSocket):
             raise GameGone
         game = await in_thread(_find_game, visitor, **self.scope["url_route"]["kwargs"])
         # Before the log is read, so that no move falls between the two.
-        self._tabs = OtherTabs(self, game.topic, self._other_tab_moved)
+        self._tabs = OtherTabs(self, game.topic, self._look_again)
         self.sitting = await in_thread(Sitting, game, page)
         self._answered = self.sitting.applied
         self._remark = await in_thread(self.sitting.mode.remark, game)
         if self.sitting.mode.shows_presence:
             presence.enter(game.mode, game.player_id)
             self._present.callback(presence.leave, game.mode, game.player_id)
+        if game.deadline:
+            self.on_close.callback(spawn(self._watch_the_clock()).cancel)
         await self._show()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -107,19 +113,26 @@ class BoardSocket(VisitorSocket):
         async with self._turn:
             await self._send_frame()
 
-    def _other_tab_moved(self) -> None:
+    async def _watch_the_clock(self) -> None:
+        while (moment := self.sitting.next_moment) < inf:
+            await asyncio.sleep(max(moment - now_ms(), SHORTEST_WAIT_MS) / 1000)
+            if now_ms() >= self.sitting.next_moment:
+                self._look_again()
+
+    def _look_again(self) -> None:
         self._behind = True
         self._follower.wake()
 
-    async def _follow_other_tabs(self) -> None:
+    async def _follow(self) -> None:
+        """Shows what another tab, or the clock, has done."""
         translation.activate(self.language)
         async with self._turn:
             try:
                 while self._behind and not self.closed:
                     self._behind = False
-                    known = self.sitting.state
+                    known = self.sitting.state, self.sitting.has_begun
                     await in_thread(self.sitting.catch_up)
-                    if self.sitting.state is not known:
+                    if (self.sitting.state, self.sitting.has_begun) != known:
                         await self._show()
             except GameGone:
                 await self.close(Close.NEW_IDENTITY)

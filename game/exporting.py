@@ -20,10 +20,10 @@ def export_games(player: Player, **_signal: object) -> dict[str, object]:
             "outcome": game.outcome,
             "ms": game.ms,
             "moves": game.moves,
-            # Not while it is being played, nor a daily's before its day has closed.
+            # Not while it is being played, nor while others still are.
             "deal": game.deal if game.outcome and MODES[game.mode].may_reveal(game) else None,
             "log": logs[game.pk],
         }
         for game in player.games.select_related(*related).order_by("pk")
     ]
-    return {"games": games}
+    return {"games": games, "deals_watched": list(player.sightings.values_list("deal", flat=True))}

@@ -41,7 +41,7 @@ def new_game(player: Player, deal: Deal | None = None, mode: str = MODE) -> Game
 @transaction.atomic
 def resume(game: Game) -> None:
     """Makes an unfinished free game the current one again."""
-    lock(game.player)
+    Player.objects.lock(pk=game.player_id)
     game.player.games.filter(is_current=True).update(is_current=False)
     game.player.games.filter(pk=game.pk, mode__in=_MODES, outcome="").update(is_current=True)
 
@@ -57,13 +57,8 @@ def _fresh_deal(player: Player) -> Deal:
 
 @transaction.atomic
 def _deal(player: Player, deal: Deal, mode: str, *, replace: bool) -> Game:
-    lock(player)
+    Player.objects.lock(pk=player.pk)  # Two tabs dealing at once take turns.
     if replace:
         player.games.filter(is_current=True).update(is_current=False)
     defaults = {"mode": mode, "deal": str(deal)}
     return player.games.get_or_create(is_current=True, defaults=defaults)[0]
-
-
-def lock(player: Player) -> None:
-    """Two tabs dealing at once take turns."""
-    Player.objects.select_for_update(no_key=True).filter(pk=player.pk).first()

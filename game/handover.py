@@ -1,6 +1,6 @@
 """Gives a guest's games to the account that they logged in to."""
 
-from game import log
+from game import log, sightings
 from game.free_play import current_game
 from players.models import Player
 
@@ -16,3 +16,4 @@ def hand_over_games(guest: Player, account: Player, **_signal: object) -> None:
     for game in unfinished:
         log.append_new_owner(game)
     guest.games.update(player=account)
+    sightings.note(account, *guest.sightings.values_list("deal", flat=True))

@@ -20,6 +20,7 @@ class Request(StrEnum):
 
 
 _WORDS: dict[str, Command | Request] = {**COMMANDS, **{each.value: each for each in Request}}
+del _WORDS[Command.TIME_UP]
 
 
 class Input(NamedTuple):

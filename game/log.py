@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.db import connection, transaction
 
 from game.clock import from_ms, now_ms
-from game.engine.moves import Move
-from game.engine.scoring import Score
+from game.engine.moves import Action, Move, parse_action
+from game.engine.view import View
 from game.models import Game, LogRow, Outcome
 from game.modes import MODES
 from players.models import Player
@@ -32,6 +32,13 @@ def read(game: Game, start: int) -> list[Row]:
     return [Row(*values) for values in rows.values_list(*columns)]
 
 
+def actions(game: Game) -> list[tuple[Action, int]]:
+    """What was played, and when."""
+    return [
+        (parse_action(row.action), row.at_ms) for row in read(game, 0) if row.action != NEW_OWNER
+    ]
+
+
 def append(rows: list[Row]) -> set[int]:
     """Stores one row for each of some games, and returns the games whose place was still free."""
     # Plain SQL, because the ORM can't say which rows lost a conflict, and costs a third more.
@@ -48,17 +55,17 @@ def append(rows: list[Row]) -> set[int]:
 
 
 @transaction.atomic
-def append_ending(row: Row, outcome: Outcome, score: Score) -> bool:
+def append_ending(row: Row, view: View) -> bool:
     """A game's last row and its result are stored together or not at all."""
     # The owner first, as logging in does, or the two could deadlock.
-    Player.objects.select_for_update(no_key=True, of=["self"]).filter(games=row.game_id).first()
+    Player.objects.lock(games=row.game_id)
     game = Game.objects.select_for_update(no_key=True).filter(pk=row.game_id).first()
     if game is None or not append([row]):
         return False
-    game.outcome, game.ended_at, game.is_current = outcome, from_ms(row.at_ms), False
-    game.ms, game.moves = score.ms, score.moves
+    game.outcome, game.ended_at, game.is_current = Outcome(view.status), from_ms(row.at_ms), False
+    game.ms, game.moves = view.score.ms, view.score.moves
     game.save()
-    MODES[game.mode].record_ending(game, score)
+    MODES[game.mode].record_ending(game, view)
     return True
 
 

@@ -24,6 +24,7 @@ def new_key() -> str:
 class Outcome(models.TextChoices):
     WON = "won"
     GIVEN_UP = "given-up"
+    TIME_UP = "time-up"
     SOLVED = "solved"  # Typed in for the solver, and never played.
 
 
@@ -36,6 +37,8 @@ class Game(models.Model):
     opening = models.TextField(blank=True)
     # The clock runs from `created_at` and can't be paused.
     against_the_clock = models.BooleanField(default=False)
+    # A game with a deadline is played from `created_at`, which may lie ahead, until then.
+    deadline = models.DateTimeField(null=True)
     # The one game that the front page resumes.
     is_current = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
@@ -104,3 +107,16 @@ class Solution(models.Model):
 
     def __str__(self) -> str:
         return f"par {self.par}"
+
+
+class Sighting(models.Model):
+    """A deal that a player has watched being played."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="sightings", db_index=False)
+    deal = models.CharField(max_length=155)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_sighting", fields=["player", "deal"])]
+
+    def __str__(self) -> str:
+        return f"seen by {self.player_id}"

@@ -2,11 +2,15 @@
 
 from typing import ClassVar, NamedTuple
 
+from django.db.models import Q
+
 from game.engine.moves import Move
-from game.engine.scoring import Score
+from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game
 from players.models import Player
+
+RECORDINGS = 10  # Enough for each mode to offer.
 
 
 class Lesson(NamedTuple):
@@ -17,6 +21,7 @@ class Lesson(NamedTuple):
 class Mode:
     name: ClassVar[str]
     result_template: ClassVar[str] = "game/outcome.html"
+    menu_template: ClassVar[str] = "game/menu.html"
     # What `may_reveal` reads, to be fetched along with many games at once.
     related: ClassVar[tuple[str, ...]] = ()
     has_review: ClassVar[bool] = True
@@ -27,8 +32,11 @@ class Mode:
         """The game for a socket that names only this mode, if it can be started that way."""
         return None
 
-    def record_ending(self, game: Game, score: Score) -> None:
-        """Runs inside the transaction that stores the win or the giving up."""
+    def announce_move(self, game: Game, state: GameState) -> None:
+        """Runs on the event loop after each committed move, so it must be quick."""
+
+    def record_ending(self, game: Game, view: View) -> None:
+        """Runs inside the transaction that stores the game's last row."""
 
     def announce_ending(self, game: Game) -> None:
         """Runs on the event loop once that transaction has committed."""
@@ -37,9 +45,17 @@ class Mode:
         """More for `result_template`, which an ended game shows. May query the database."""
         return {}
 
+    def may_review(self, game: Game) -> bool:
+        """Whether the owner of this ended game may see its review and par."""
+        return self.has_review
+
     def may_reveal(self, game: Game) -> bool:
         """Whether the owner of this ended game may see its deal solved."""
         return True
+
+    def recordings(self, deals: Q) -> list[Game]:
+        """A few real wins of such deals, which a stranger may be shown."""
+        return []
 
     def continuation(self, game: Game) -> Game:
         """A new unranked game of the same deal, for playing on from a review."""

@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict, deque
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 
 from game import solving
 from game.engine.deal import Deal
@@ -18,13 +19,17 @@ _awaited: set[Future[Deal]] = set()
 _lock = threading.Lock()
 
 
+def stock_up(level: Level) -> None:
+    """Never waits."""
+    with _lock, suppress(limits.OverLimit):
+        _order(level, KEPT_READY)
+
+
 def take(level: Level) -> Deal:
     """Only a few may wait, because each holds a thread that other players need."""
     limits.SOLVER_JOBS.spend()
     with _lock:
-        coming = _coming[level]
-        while len(coming) <= KEPT_READY:
-            coming.append(solving.rating_pool.submit(shuffled_to, level))
+        coming = _order(level, KEPT_READY + 1)
         if not coming[0].done():
             limits.DEAL_QUEUE.check(len(_awaited) + 1)
             _awaited.add(coming[0])
@@ -35,3 +40,10 @@ def take(level: Level) -> Deal:
         return solving.winnable_deal(level)
     finally:
         _awaited.discard(future)
+
+
+def _order(level: Level, count: int) -> deque[Future[Deal]]:
+    coming = _coming[level]
+    while len(coming) < count:
+        coming.append(solving.rating_pool.submit(shuffled_to, level))
+    return coming

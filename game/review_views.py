@@ -91,6 +91,6 @@ def solution_page(request: HttpRequest, deal: str, back_url: str) -> HttpRespons
 
 def _ended_game(request: HttpRequest, key: str) -> Game:
     game = own_game(request, key)
-    if not game.outcome or not MODES[game.mode].has_review:
+    if not game.outcome or not MODES[game.mode].may_review(game):
         raise Http404
     return game

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from game import log, solving, words
+from game import log, sightings, solving, words
 from game.board import marks
 from game.engine import story
 from game.engine.moves import SLOT_NAMES, Removal, Turn, parse_action
@@ -17,10 +17,12 @@ from game.models import Game, Solution
 from game.pages import cards_of
 from game.solver.review import Judgement, Mistake, judge
 from game.timeline import timeline
+from players.visitor import visitor_of
 from realtime import limits
 
 
 class Recording(NamedTuple):
+    deal: str
     steps: list[story.Step]
     judgements: list[Judgement]
 
@@ -52,17 +54,16 @@ def recording_of(game: Game) -> Recording:
 
 @lru_cache(maxsize=32)  # Someone who watches asks for each step in turn.
 def _recording_of(game: Game, *_unchanging: object) -> Recording:
-    rows = [row for row in log.read(game, 0) if row.action != log.NEW_OWNER]
-    steps = story.steps(game.first_state(), [(parse_action(row.action), row.at_ms) for row in rows])
+    steps = story.steps(game.first_state(), log.actions(game))
     limits.SOLVER_JOBS.spend()
     positions = [step.state.position for step in steps]
-    return Recording(steps, solving.pool.run_from_thread(judge, positions))
+    return Recording(game.deal, steps, solving.pool.run_from_thread(judge, positions))
 
 
 def recording_of_solution(solution: Solution) -> Recording:
     moves = [(parse_action(word), 0) for word in solution.line.split()]
     steps = story.steps(Game(deal=solution.deal).first_state(), moves)
-    return Recording(steps, [Judgement(True, None)] * len(steps))
+    return Recording(solution.deal, steps, [Judgement(True, None)] * len(steps))
 
 
 def page(
@@ -103,6 +104,8 @@ def page(
         "timeline": timeline(recording.steps, recording.judgements, index),
     }
     is_swap = getattr(request, "htmx", False)
+    if not is_swap and (viewer := visitor_of(request).player):
+        sightings.note(viewer, recording.deal)
     return render(request, "game/review_step.html" if is_swap else "game/review.html", context)
 
 

@@ -1,15 +1,17 @@
 """The one way in for a move: one page's sitting at one game."""
 
+from math import inf
+
 from django.template.loader import render_to_string
 
 from game import log, solving
-from game.clock import now_ms
+from game.clock import now_ms, to_ms
 from game.committer import committer
-from game.engine.moves import Action, IllegalMove, Refusal, Removal, parse_action
+from game.engine.moves import Action, Command, IllegalMove, Refusal, Removal, parse_action
 from game.engine.state import GameState
 from game.engine.view import View
 from game.inputs import Input, Request
-from game.models import Game, Outcome
+from game.models import Game
 from game.modes import MODES
 from realtime import limits
 from realtime.database import in_thread
@@ -30,10 +32,20 @@ class Sitting:
         self.state = game.first_state()
         self.applied = 0  # This page's last counter in the log.
         self._length = 0
+        self._start = to_ms(game.created_at) if game.deadline else 0
+        self._deadline = to_ms(game.deadline) if game.deadline else inf
+        self.has_begun = False
         self.catch_up()
 
     def view(self) -> View:
-        return View.of(self.state, now_ms())
+        return View.of(self.state, now_ms()) if self.has_begun else View()
+
+    @property
+    def next_moment(self) -> float:
+        """When catching up will change the game although nobody has moved."""
+        if not self.has_begun:
+            return self._start
+        return inf if self.state.has_ended else self._deadline
 
     def result(self) -> str:
         """Queries the database if the game has ended."""
@@ -44,7 +56,21 @@ class Sitting:
         return render_to_string(self.mode.result_template, context | self.mode.result_context(game))
 
     def catch_up(self) -> None:
-        """Plays whatever others have added to the log. Queries the database."""
+        """With the clock, and with what others have added to the log. Queries the database."""
+        self._read_log()
+        now = now_ms()
+        self.has_begun |= now >= self._start
+        if now >= self._deadline:
+            self.end(Command.TIME_UP, int(self._deadline))
+
+    def end(self, how: Command, at: int) -> None:
+        """From outside the page, unless it has ended already. Queries the database."""
+        while not self.state.has_ended:
+            row = log.Row(self.game.pk, self._length, str(how), at)
+            log.append_ending(row, View.of(self.state.after(how, at), at))
+            self._read_log()
+
+    def _read_log(self) -> None:
         rows = log.read(self.game, self._length)
         # After the rows: a handover that this misses has left a row for us to conflict with.
         if not Game.objects.filter(pk=self.game.pk, player=self.game.player_id).exists():
@@ -57,6 +83,8 @@ class Sitting:
 
     async def play(self, given: Input) -> Action | None:
         """Applies an input exactly once. Returns its action, or None if there was nothing to do."""
+        if not self.has_begun:
+            raise IllegalMove(Refusal.NOT_BEGUN)
         while given.counter > self.applied:
             limits.MOVES_PER_GAME.check(self._length + 1)
             action = await self._action_for(given)
@@ -64,9 +92,12 @@ class Sitting:
                 break  # Asked again while it is still showing.
             at = now_ms()
             state = self.state.after(action, at)
+            if at >= self._deadline:
+                raise IllegalMove(Refusal.TIME_UP)
             row = log.Row(self.game.pk, self._length, str(action), at, self.page, given.counter)
             if await self._commit(state, row):
                 self._advance(state, row)
+                self.mode.announce_move(self.game, state)
                 return action
             await in_thread(self.catch_up)
         return None
@@ -91,8 +122,7 @@ class Sitting:
     async def _commit(self, state: GameState, row: log.Row) -> bool:
         if not state.has_ended:
             return await committer.commit(row)
-        outcome = Outcome.GIVEN_UP if state.given_up else Outcome.WON
-        stored = await in_thread(log.append_ending, row, outcome, state.score(row.at_ms))
+        stored = await in_thread(log.append_ending, row, View.of(state, row.at_ms))
         # Even on a conflict, which may be with our own first try over a connection that broke.
         self.mode.announce_ending(self.game)
         return stored

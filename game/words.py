@@ -36,6 +36,8 @@ _REFUSALS = {
     Refusal.NOT_PAUSED: gettext_lazy("The game is already running."),
     Refusal.ALREADY_WON: gettext_lazy("This game is already won."),
     Refusal.GIVEN_UP: gettext_lazy("This game has been given up."),
+    Refusal.NOT_BEGUN: gettext_lazy("Wait for the start."),
+    Refusal.TIME_UP: gettext_lazy("Time is up."),
     Refusal.BOARD_CHANGED: gettext_lazy("The cards have moved. Have another look."),
 }
 _COMMANDS = {
@@ -126,6 +128,8 @@ def announcement(action: Action | None, before: View, after: View) -> str:
         sentences.append(_("Now open: %(cards)s.") % {"cards": card_names(turned)})
     if after.status is Status.WON:
         sentences.append(_("You won!"))
+    elif after.status is Status.TIME_UP:
+        sentences.append(_("Time is up."))
     elif after.waste_top and after.waste_top != before.waste_top:
         sentences.append(_("On the waste: %(card)s.") % {"card": card_name(after.waste_top)})
     return " ".join(sentences)

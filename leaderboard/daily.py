@@ -1,13 +1,15 @@
 """What winning a daily leads to: the daily's side of the game's hooks."""
 
+from django.db.models import Exists, OuterRef, Q
 from django.template.loader import render_to_string
 
 from game.engine.scoring import Score
+from game.engine.view import View
 from game.models import Game, Outcome
-from game.modes import Mode
+from game.modes import RECORDINGS, Mode
 from leaderboard import attempts, days, streaks, tables, tallies
 from leaderboard.feed import STANDINGS_CHANGED
-from leaderboard.models import Attempt, Standing
+from leaderboard.models import IS_RANKED, Attempt, Daily, Standing
 from leaderboard.spread import spread_around
 from leaderboard.standings import Listing
 from players.forms import LEVELS
@@ -22,13 +24,13 @@ class DailyMode(Mode):
     related = ("attempt",)
     shows_presence = True
 
-    def record_ending(self, game: Game, score: Score) -> None:
+    def record_ending(self, game: Game, view: View) -> None:
         attempt = Attempt.objects.select_for_update().get(game=game)
         if game.outcome == Outcome.WON:
             attempt.finished_at = game.ended_at
         if attempt.standing == Standing.PLAYING:
-            attempt.standing = _standing(attempt, score)
-        attempt.ms, attempt.moves, attempt.hints, attempt.undos = score
+            attempt.standing = _standing(attempt, view.score)
+        attempt.ms, attempt.moves, attempt.hints, attempt.undos = view.score
         attempt.save()
         tallies.refresh(game.player)
 
@@ -37,6 +39,17 @@ class DailyMode(Mode):
 
     def may_reveal(self, game: Game) -> bool:
         return days.is_closed(game.attempt.daily_id)
+
+    def recordings(self, deals: Q) -> list[Game]:
+        """From the latest such day, those in the middle of its list."""
+        wins = Attempt.objects.filter(IS_RANKED)
+        closed = Daily.objects.filter(deals, day__lte=days.last_closed())
+        daily = closed.filter(Exists(wins.filter(daily=OuterRef("pk")))).order_by("day").last()
+        if daily is None:
+            return []
+        listed = wins.filter(daily=daily).select_related("game").order_by("ms")
+        first = max(0, listed.count() // 2 - RECORDINGS + 1)
+        return [attempt.game for attempt in listed[first : first + RECORDINGS]]
 
     def continuation(self, game: Game) -> Game:
         return attempts.start_practice(game.player, game.attempt.daily_id).game
@@ -74,6 +87,9 @@ class PracticeMode(DailyMode):
 
     def announce_ending(self, game: Game) -> None:
         """Changes no standings."""
+
+    def recordings(self, deals: Q) -> list[Game]:
+        return []
 
 
 def _standing(attempt: Attempt, score: Score) -> Standing:

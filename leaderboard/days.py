@@ -33,6 +33,11 @@ def is_closed(day: date) -> bool:
     return timezone.now() >= closes_at(day)
 
 
+def last_closed() -> date:
+    yesterday = today() - ONE_DAY
+    return yesterday if is_closed(yesterday) else yesterday - ONE_DAY
+
+
 def ms_until_next() -> int:
     return (opens_at(today() + ONE_DAY) - timezone.now()) // timedelta(milliseconds=1)
 

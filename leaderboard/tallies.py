@@ -13,13 +13,13 @@ from django.db.models import Q
 from leaderboard import streaks
 from leaderboard.feed import STANDINGS_CHANGED
 from leaderboard.models import SCORED, Attempt, Standing, Tally
+from leaderboard.standings import PAGE_SIZE
 from players.models import Player
 from realtime.hub import hub
 
 WIN_POINTS, CLEAN_POINTS, QUICK_POINTS = 10, 5, 5
 QUICK_MS = 3 * 60_000
 ALL_TIME, STREAK = "all", "streak"
-PAGE_SIZE = 50
 
 
 def points_for(attempt: Attempt) -> int:
@@ -38,7 +38,7 @@ def month_of(day: date) -> str:
 def refresh(player: Player) -> None:
     """Derives a player's place on every public list from their attempts. Needs a transaction."""
     # Locked and read afresh, so that a win and a wish to be hidden can't cross.
-    player = Player.objects.select_for_update(no_key=True).get(pk=player.pk)
+    player = Player.objects.lock(pk=player.pk) or player
     is_listed = not (player.is_unlisted or player.is_banned)
     scored, standing = (
         player.attempts.filter(SCORED),

@@ -14,6 +14,10 @@ class PlayerManager(BaseUserManager["Player"]):
     def get_by_natural_key(self, username: str | None) -> "Player":
         return self.get(username=username_for(username or ""))
 
+    def lock(self, **which: object) -> "Player | None":
+        """Until the transaction ends, whatever else wants this player waits its turn."""
+        return self.select_for_update(no_key=True, of=["self"]).filter(**which).first()
+
     def create_user(self, username: str, password: str, **fields: bool) -> "Player":
         player = self.model(username=username_for(username), name=tidy(username), **fields)
         player.set_password(password)

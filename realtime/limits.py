@@ -143,4 +143,10 @@ CLUB_MEMBERS = Limit("CLUB_MEMBERS", 100, _("The club is full."))
 CLUBS_PER_PLAYER = Limit(
     "CLUBS_PER_PLAYER", 20, _("You are in as many clubs as one can be. Leave one first.")
 )
+NEW_ROOMS = PerAddress(
+    "NEW_ROOMS", 500, 600, _("Many races have been made from your network. Try again shortly.")
+)
+ROOM_ACTIONS = PerAddress(
+    "ROOM_ACTIONS", 1200, 60, _("That was a lot at once. Wait a minute and try again.")
+)
 SOLVER_JOBS = PerAddress("SOLVER_JOBS", 2000, 60, _SOLVER_BUSY)

@@ -36,6 +36,7 @@ class Command(StrEnum):
     PAUSE = "pause"
     RESUME = "resume"
     GIVE_UP = "give-up"
+    TIME_UP = "time-up"  # The server's word, never a player's.
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,8 @@ class Refusal(Enum):
     NOT_PAUSED = "not paused"
     ALREADY_WON = "already won"
     GIVEN_UP = "given up"
+    NOT_BEGUN = "not begun"
+    TIME_UP = "time up"
     BOARD_CHANGED = "board changed"
 
 

@@ -18,6 +18,7 @@ class GameState(NamedTuple):
     hint: Hint | None = None
     paused: bool = False
     given_up: bool = False
+    timed_out: bool = False
     stock_seen: bool = False
 
     @classmethod
@@ -32,7 +33,7 @@ class GameState(NamedTuple):
 
     @property
     def has_ended(self) -> bool:
-        return self.given_up or self.position.is_won
+        return self.given_up or self.timed_out or self.position.is_won
 
     @property
     def is_known_stuck(self) -> bool:
@@ -49,6 +50,8 @@ class GameState(NamedTuple):
             raise IllegalMove(Refusal.ALREADY_WON)
         if self.given_up:
             raise IllegalMove(Refusal.GIVEN_UP)
+        if self.timed_out:
+            raise IllegalMove(Refusal.TIME_UP)
         if self.paused:
             raise IllegalMove(Refusal.PAUSED)
 
@@ -62,9 +65,9 @@ class GameState(NamedTuple):
             case Command.PAUSE:
                 return self._paused(now)
             case Command.GIVE_UP:
-                return self._replace(
-                    given_up=True, hint=None, stopwatch=self.stopwatch.stopped(now)
-                )
+                return self._stopped(now)._replace(given_up=True)
+            case Command.TIME_UP:
+                return self._stopped(now)._replace(timed_out=True)
             case Command.UNDO:
                 return self._moved(self.history.undone(), now, undos=1)
             case Command.REWIND:
@@ -104,6 +107,9 @@ class GameState(NamedTuple):
             hinted=self.hinted | {self.position},
             hint=hint,
         )
+
+    def _stopped(self, now: int) -> "GameState":
+        return self._replace(hint=None, stopwatch=self.stopwatch.stopped(now))
 
     def _paused(self, now: int) -> "GameState":
         if self.stopwatch.ranked:

@@ -16,6 +16,7 @@ class Status(StrEnum):
     PAUSED = "paused"
     WON = "won"
     GIVEN_UP = "given-up"
+    TIME_UP = "time-up"
 
 
 class View(NamedTuple):
@@ -50,9 +51,8 @@ class View(NamedTuple):
                 score=state.score(now),
             )
         playing = not state.has_ended
-        ending = Status.GIVEN_UP if state.given_up else Status.WON
         return cls(
-            status=Status.PLAYING if playing else ending,
+            status=Status.PLAYING if playing else _ending(state),
             left=position.left,
             in_play=position.in_play(),
             under_waste=position.waste[-2] if waste_count > 1 else None,
@@ -80,3 +80,9 @@ class View(NamedTuple):
     @property
     def discard_count(self) -> int:
         return 52 - self.left.bit_count() - self.stock_count - self.waste_count
+
+
+def _ending(state: GameState) -> Status:
+    if state.position.is_won:
+        return Status.WON
+    return Status.GIVEN_UP if state.given_up else Status.TIME_UP
