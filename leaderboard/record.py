@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Avg, Count, F, OuterRef, Q, Subquery
 
 from game import free_play
+from game.guide import Guide
 from game.models import Game, Outcome, Solution
 from leaderboard import attempts, days, streaks
 from players.models import Player
@@ -32,7 +33,7 @@ class Column(NamedTuple):
 
 
 def figures(player: Player) -> dict[str, object]:
-    games = player.games.filter(free_play.HAS_MOVES, mode__in=_MODES)
+    games = player.games.filter(free_play.HAS_MOVES).exclude(mode=Guide.name)
     timed = games.filter(outcome=Outcome.WON, mode__in=_TIMED_MODES)
     times = list(timed.order_by("ms").values_list("ms", flat=True))
     par = Subquery(Solution.objects.filter(deal=OuterRef("deal")).values("par"))

@@ -9,7 +9,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 
-_PUBLIC_PAGES = ("home", "daily", "leaderboard", "learn", "own_deal")
+_PUBLIC_PAGES = ("home", "daily", "leaderboard", "races", "learn", "own_deal")
 _ICONS = (
     ("icon-192", 192, "any"),
     ("icon-512", 512, "any"),

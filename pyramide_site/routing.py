@@ -8,6 +8,7 @@ from game.consumer import BoardSocket
 from game.urls import KEY
 from leaderboard.clubs.live import ClubSocket
 from leaderboard.tables import StandingsSocket
+from races.consumer import RoomSocket
 from realtime.consumer import Nowhere
 
 _routes: list[Any] = [
@@ -15,6 +16,7 @@ _routes: list[Any] = [
     path("ws/start/<slug:mode>/", BoardSocket.as_asgi()),  # type: ignore[arg-type]
     path("ws/leaderboard/<day:day>/", StandingsSocket.as_asgi()),  # type: ignore[arg-type]
     re_path(f"^ws/club/{KEY}/$", ClubSocket.as_asgi()),  # type: ignore[arg-type]
+    path("ws/race/<slug:code>/", RoomSocket.as_asgi()),  # type: ignore[arg-type]
     re_path("", Nowhere.as_asgi()),  # type: ignore[arg-type]
 ]
 sockets = URLRouter(_routes)

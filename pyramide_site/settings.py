@@ -31,6 +31,7 @@ INSTALLED_APPS = [
     "players",
     "game",
     "leaderboard",
+    "races",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.messages",

@@ -9,6 +9,7 @@ from pyramide_site import discovery
 urlpatterns = [
     path("", include("game.urls")),
     path("", include("leaderboard.urls")),
+    path("race/", include("races.urls")),
     path("", include("players.urls")),
     # The same log-in and log-out as everyone's, with their limits and their care for sockets.
     path("admin/login/", secure_admin_login(admin.site.login)),

@@ -14,7 +14,7 @@ from babel.messages.pofile import read_po, write_po
 from django.utils.translation.template import templatize
 
 CATALOGUE = Path("locale/da/LC_MESSAGES/django.po")
-PACKAGES = ("pyramide_site", "realtime", "players", "game", "leaderboard")
+PACKAGES = ("pyramide_site", "realtime", "players", "game", "leaderboard", "races")
 KEYWORDS = {**DEFAULT_KEYWORDS, "gettext_lazy": None}
 
 

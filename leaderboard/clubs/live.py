@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -14,6 +15,7 @@ from leaderboard.attempts import RANKED_MODE
 from leaderboard.clubs.models import Club, Member
 from leaderboard.feed import Regions, Watcher, feed
 from leaderboard.models import SCORED, Attempt
+from leaderboard.standings import Order
 from realtime.database import in_thread
 from realtime.presence import presence
 
@@ -70,9 +72,8 @@ def _by_points(lines: list[Line]) -> list[Line]:
     return sorted((line for line in lines if line.wins), key=lambda line: (-line.points, line.ms))
 
 
-def _daily_order(line: Line) -> tuple[object, ...]:
-    assert line.result
-    return line.result.ms, line.result.moves, line.result.finished_at
+def _daily_order(line: Line) -> Any:
+    return attrgetter(*Order.TIME.columns)(line.result)
 
 
 @dataclass(frozen=True)

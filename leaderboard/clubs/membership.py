@@ -4,8 +4,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from leaderboard.clubs.forms import as_read
 from leaderboard.clubs.models import Club, Member
+from players.labels import as_read
 from players.models import Player
 from realtime import limits
 from realtime.hub import hub

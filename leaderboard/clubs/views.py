@@ -1,9 +1,7 @@
-import segno
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_POST, require_safe
 
 from leaderboard.clubs import live, membership
@@ -40,8 +38,7 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
 def club(request: HttpRequest, key: str) -> HttpResponse:
     me = _own_membership(request, key)
     link = request.build_absolute_uri(reverse("join_club", args=[me.club.invitation]))
-    code = segno.make(link, micro=False).svg_inline(omitsize=True, light="#fff", border=3)
-    context = {"club": me.club, "me": me, "link": link, "qr_code": mark_safe(code)}
+    context = {"club": me.club, "me": me, "link": link}
     return render(request, "clubs/club.html", context | live.tables(list(me.club.members.all())))
 
 

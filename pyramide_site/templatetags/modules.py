@@ -14,7 +14,8 @@ register = template.Library()
 def preload_modules() -> SafeString:
     """Without this, each level of imports would cost a slow connection another round trip."""
     root = settings.ASSETS / "static"
-    names = sorted(path.relative_to(root).as_posix() for path in root.glob("js/**/*.js"))
+    paths = [*root.glob("js/*.js"), *root.glob("js/board/*.js")]
+    names = sorted(path.relative_to(root).as_posix() for path in paths)
     return format_html_join(
         "", '<link rel="modulepreload" href="{}">', ([static(n)] for n in names)
     )

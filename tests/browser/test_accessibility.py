@@ -3,13 +3,10 @@ from playwright.async_api import expect
 
 from leaderboard import days
 from realtime.database import in_thread
+from tests.browser.axe import audit
 from tests.support.deals import ORDINARY, QUICK_LINE, greedy_line
-from tests.support.programs import missing
 from tests.support.results import backdate, store_results
-from tests.support.server import ROOT
 
-AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 PAGES = [
     *("/daily/", "/daily/2026-01-01/", "/leaderboard/", "/leaderboard/2026-01-01/", "/settings/"),
     *(
@@ -24,6 +21,7 @@ PAGES = [
         "/leaderboard/week/",
         "/accounts/password/reset/",
         "/solve/",
+        "/race/?code=x",
         "/nothing/",
         "/play/?deal=XX",
     ),
@@ -34,19 +32,8 @@ PAGES = [
     params=[("light", (320, 568), "da"), ("dark", (1280, 720), "en")], ids=lambda p: p[0]
 )
 async def audited(request, new_table):
-    if not AXE.exists():
-        missing("axe-core", "Install Node.js and run: npm ci")
     theme, size, locale = request.param
-    table = await new_table(size, color_scheme=theme, locale=locale)
-    await table.page.add_init_script(path=AXE)
-    return table
-
-
-async def audit(table):
-    result = await table.page.evaluate("tags => axe.run({ runOnly: tags, preload: false })", RULES)
-    found = [(rule["id"], node["html"]) for rule in result["violations"] for node in rule["nodes"]]
-    assert found == [], table.page.url
-    assert result["passes"]
+    return await new_table(size, color_scheme=theme, locale=locale)
 
 
 async def test_the_pages_break_no_rule(audited):

@@ -10,7 +10,9 @@ from game.models import Solution
 from leaderboard import tallies
 from leaderboard.clubs.models import Club, Member
 from leaderboard.models import Attempt
+from races.models import Race, Racer
 from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.races import make_room, press
 from tests.support.results import store_results
 from tests.support.visitors import Visitor, play
 
@@ -20,6 +22,7 @@ FOR_EVERYBODY = """
     / /learn/ /solve/ /settings/ /me/ /calendar/ /calendar/2026-06/ /privacy/ /clubs/ /daily/
     /daily/{day}/ /leaderboard/ /leaderboard/{day}/ /leaderboard/{day}/par/ /leaderboard/streaks/
     /leaderboard/{day}/replay/{attempt}/ /leaderboard/week/{day}/ /leaderboard/month/{day}/
+    /race/ {room} {room}board/ {race} {race}{racer}/
     /challenge/{key}/ /privacy/download/ /robots.txt /sitemap.xml /manifest.webmanifest /offline/
     /service-worker.js /accounts/inactive/ /accounts/password/reset/ /accounts/password/reset/done/
     /accounts/password/reset/key/done/ /accounts/password/reset/key/1-x/
@@ -46,6 +49,9 @@ ROUTES = {
     "{invitation}": (302, 302, 200),
     "*/language/": MOVED,
     "*/play/new/": MOVED,
+    "*/race/quick/": MOVED,
+    "*{room}act/": (409, 409, 409),
+    "*{room}leave/": MOVED,
     "*/daily/{day}/start/": MOVED,
     "*/daily/{day}/archive/": MOVED,
     "*/privacy/listing/": MOVED,
@@ -78,7 +84,13 @@ def test_each_route_answers_each_visitor_as_it_should(guest, clock):
     play(game, *QUICK_LINE)
     Solution.objects.create(deal=QUICK, line=" ".join(QUICK_LINE), par=16)
     clock.shift(timedelta(days=2))
+    room = make_room(owner, other)
+    press(owner, room, "start")
+    clock.shift(timedelta(minutes=11))
     names = {
+        "room": room,
+        "race": Race.objects.get().get_absolute_url(),
+        "racer": Racer.objects.first().pk,
         "day": day,
         "attempt": Attempt.objects.get().pk,
         "key": game.key,

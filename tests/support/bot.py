@@ -102,6 +102,10 @@ class Socket:
         while not condition():
             self.receive()
 
+    def send(self, text):
+        self.raw.send(text)
+        return self.receive()
+
     def text(self, region):
         return text_of(self.regions.get(region, ""))
 
@@ -140,10 +144,6 @@ class Board(Socket):
     def message(self, move, counter):
         cards = " ".join(self.cards.get(slot, "") for slot in move.split("+"))
         return json.dumps({"n": counter, "do": move, "cards": cards})
-
-    def send(self, text):
-        self.raw.send(text)
-        return self.receive()
 
     def play(self, *moves):
         for move in moves:

@@ -27,8 +27,9 @@ def deal_daily(day, deal=QUICK):
 
 
 def play(game, *moves):
-    sitting = Sitting(game, secrets.token_hex(8))
-    for counter, move in enumerate(moves, start=1):
+    """Takes a game, or the sitting that an earlier call returned."""
+    sitting = game if isinstance(game, Sitting) else Sitting(game, secrets.token_hex(8))
+    for counter, move in enumerate(moves, start=sitting.applied + 1):
         wish, in_play = parse_wish(move), sitting.state.position.in_play()
         slots = wish.slots if isinstance(wish, Removal) else ()
         cards = frozenset(in_play[slot] for slot in slots)

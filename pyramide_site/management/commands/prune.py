@@ -10,12 +10,13 @@ from game.clock import to_ms
 from game.models import Game, LogRow, Outcome
 from leaderboard.models import Attempt
 from players.models import Player
+from races import pruning
 
 _BATCH = 200
 
 
 class Command(BaseCommand):
-    help = "Deletes abandoned guests and games. A guest who has won a daily is always kept."
+    help = "Deletes abandoned guests, games and rooms. A guest who has won a daily is always kept."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         # By then the guest's cookie has expired, so they can't come back.
@@ -30,6 +31,8 @@ class Command(BaseCommand):
         verb = "Would delete" if options["dry_run"] else "Deleting"
         self.stdout.write(f"{verb} {guests.count()} guests and {games.count()} games.")
         if not options["dry_run"]:
+            pruning.settle_abandoned_races()
+            _delete(pruning.forgotten_rooms())
             _delete(games)
             _delete(guests)
             call_command("clearsessions")
@@ -47,12 +50,12 @@ def _abandoned_guests(age: timedelta) -> QuerySet[Player]:
 
 
 def _abandoned_games(age: timedelta) -> QuerySet[Game]:
-    """Never the one that the front page resumes, a daily, or one that a friend has taken up."""
+    """Never the one that the front page resumes, a daily, a race, or one that a friend has taken up."""
     since = timezone.now() - age
     played_since = Exists(LogRow.objects.filter(game=OuterRef("pk"), at_ms__gte=to_ms(since)))
     taken_up = Exists(Game.objects.filter(challenge=OuterRef("pk")))
     unplayed = Game.objects.filter(outcome__in=["", Outcome.SOLVED], is_current=False, attempt=None)
-    return unplayed.filter(~played_since, ~taken_up, created_at__lt=since)
+    return unplayed.filter(~played_since, ~taken_up, deadline=None, created_at__lt=since)
 
 
 def _delete(rows: QuerySet[Any]) -> None:

@@ -1,0 +1,93 @@
+"""Draws a room as regions of HTML, the same for a page and for a push. It is given no card."""
+
+from functools import cache, lru_cache
+from math import ceil
+
+from django.template.loader import render_to_string
+from django.utils import translation
+
+from game.engine.pyramid import PLACES, ROW_OF, ROWS
+from players.forms import LEVELS
+from races.forms import RACE_LEVELS
+from races.models import MOST_SEATS
+from races.progress import Progress
+from races.scenes import Entry, Round, Scene
+
+Regions = dict[str, str]  # HTML by element id.
+
+COUNT_FROM = 3
+RIVALS = [f"rival-{number}" for number in range(MOST_SEATS)]
+_PARTS = ("summons", "heading", "results", "controls", "members")
+
+
+def regions(scene: Scene, viewer: int | None) -> Regions:
+    """What changes only with the scene."""
+    present = scene.present
+    own = scene.round.entry_of(viewer) if scene.round else None
+    context = {
+        "scene": scene,
+        "round": scene.round,
+        "viewer": viewer,
+        "me": next((member for member in scene.members if member.player_id == viewer), None),
+        "host": present[0] if present else None,
+        "own": own,
+        "is_racing": own and not own.outcome,
+        "is_alone": len(present) < 2,
+        "level": LEVELS[scene.level],
+        "levels": RACE_LEVELS,
+    }
+    return {
+        f"room-{part}": render_to_string(f"races/room/{part}.html", context).strip()
+        for part in _PARTS
+    }
+
+
+def moving_regions(
+    race: Round | None, progress: dict[int, Progress], now: int, viewer: int | None, language: str
+) -> Regions:
+    """What changes with every move, or with the clock. Cheap enough for the event loop."""
+    drawn = dict.fromkeys([*RIVALS, "room-countdown"], "")
+    if race is None:
+        return drawn
+    own = race.entry_of(viewer)
+    for region, entry in zip(RIVALS, race.entries, strict=False):
+        drawn[region] = _rival(entry, progress[entry.game_id], entry is own, language)
+    if now < race.starts_at:
+        drawn["room-countdown"] = _countdown(ceil((race.starts_at - now) / 1000), language)
+    return drawn
+
+
+@lru_cache(maxsize=64)
+def reactions(shown: tuple[tuple[str, str], ...]) -> Regions:
+    """Each is a name and an emoji."""
+    return {"room-reactions": render_to_string("races/room/reactions.html", {"shown": shown})}
+
+
+@lru_cache(maxsize=2048)
+def _rival(entry: Entry, progress: Progress, is_own: bool, language: str) -> str:
+    context = {
+        "entry": entry,
+        "moves": progress.moves,
+        "left": progress.left.bit_count(),
+        "outline": _outline(progress.left),
+        "is_own": is_own,
+    }
+    with translation.override(language):
+        return render_to_string("races/room/rival.html", context).strip()
+
+
+@cache
+def _outline(left: int) -> str:
+    """An SVG path: a stroke for each card, in a box of 14 by 14."""
+    return "".join(
+        f"M{7 - ROW_OF[place] + 2 * (place - ROWS[ROW_OF[place]].start)} {2 * ROW_OF[place]}v2"
+        for place in PLACES
+        if left >> place & 1
+    )
+
+
+@lru_cache(maxsize=32)
+def _countdown(seconds: int, language: str) -> str:
+    with translation.override(language):
+        context = {"number": seconds if seconds <= COUNT_FROM else None}
+        return render_to_string("races/room/countdown.html", context).strip()

@@ -1,0 +1,41 @@
+"""Somebody's real win, played back as the rival in a quick race that nobody came to."""
+
+import random
+from datetime import timedelta
+
+from django.utils.translation import gettext as _
+
+from game import sightings
+from game.models import Game
+from game.modes import MODES
+from players.models import Player
+from races import rooms, rounds
+from races.models import TIME_LIMIT, Room
+
+OFFERED_AFTER = timedelta(seconds=8)
+
+
+def candidates(player: Player) -> list[Game]:
+    unseen = sightings.unseen_by(player)
+    offered = [game.pk for mode in MODES.values() for game in mode.recordings(unseen)]
+    return list(
+        Game.objects.filter(
+            pk__in=offered,
+            ms__lt=TIME_LIMIT // timedelta(milliseconds=1),
+            player__is_unlisted=False,
+            player__is_banned=False,
+        )
+    )
+
+
+def race_one(room: Room, player: Player) -> None:
+    """Does nothing if a live rival has turned up meanwhile."""
+    found = candidates(player)
+    if not found:
+        raise rooms.Refused(_("There is no recording that you haven’t seen."))
+    ghost = random.choice(found)
+    with rooms.changing(room):
+        seats = rooms.present(room)
+        is_alone = [seat.player_id for seat in seats] == [player.pk]
+        if room.is_quick and is_alone and not rounds.is_being_raced(room):
+            rounds.begin(room, ghost.deal, seats).racers.create(game=ghost, is_ghost=True)

@@ -1,0 +1,151 @@
+"""Keeps a room's pages up to date: one task in each process that has a socket in the room.
+
+The task decides nothing. It looks at the database when it is told to, when a stored time falls
+due, and every few seconds anyway, which also repairs any push that was lost.
+"""
+
+import asyncio
+import logging
+from contextlib import ExitStack, suppress
+from typing import Any, Protocol
+
+from django.urls import reverse
+
+from game.clock import now_ms
+from races import progress, rooms
+from races.drawing import Regions
+from races.models import Room
+from races.stage import Audience, Stage, set_stage
+from realtime.database import UNAVAILABLE, in_thread
+from realtime.hub import hub
+from realtime.tasks import spawn
+
+logger = logging.getLogger(__name__)
+
+RENEW_EVERY_MS = 4000  # Well within `rooms.LINGER`.
+RETRY_MS = 1000
+# Moves that arrive within this long of a push share the next one.
+PAUSE_S = 0.1
+
+
+class Viewer(Protocol):
+    player_id: int
+    language: str
+
+    async def show(self, regions: Regions) -> None: ...
+
+    async def send_to(self, address: str) -> None: ...
+
+
+class LiveRoom:
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self._viewers: set[Viewer] = set()
+        self._stage: Stage | None = None
+        self._look_at = self._renew_at = 0.0
+        self._news = asyncio.Event()
+        self._listening = ExitStack()
+        spawn(self._run())
+
+    def add(self, viewer: Viewer) -> None:
+        self._viewers.add(viewer)
+        self._hear_room(None)
+
+    def remove(self, viewer: Viewer) -> None:
+        self._viewers.remove(viewer)
+        self._news.set()
+        if all(other.player_id != viewer.player_id for other in self._viewers):
+            spawn(self._let_linger(viewer.player_id))
+
+    async def _let_linger(self, player_id: int) -> None:
+        with suppress(*UNAVAILABLE):  # Then the lease runs out by itself.
+            await in_thread(rooms.renew, self._room, [player_id], rooms.LINGER)
+
+    def _hear_room(self, reaction: Any) -> None:
+        if reaction is None:
+            self._look_at = 0
+        elif self._stage:
+            self._stage.react(*reaction)
+        self._news.set()
+
+    def _hear_game(self, report: Any) -> None:
+        if report is None:
+            self._look_at = 0
+        elif self._stage:
+            self._stage.note(report[0], progress.Progress(*report[1:]))
+        self._news.set()
+
+    async def _run(self) -> None:
+        with self._listening:
+            self._listen()
+            while self._viewers:
+                self._news.clear()
+                try:
+                    await self._push()
+                except Exception as error:
+                    is_outage = isinstance(error, UNAVAILABLE)
+                    logger.warning("A room could not be read: %r", error, exc_info=not is_outage)
+                    self._look_at = self._renew_at = now_ms() + RETRY_MS
+                await asyncio.sleep(PAUSE_S)
+                await self._wait()
+        del _live[self._room.code]
+
+    async def _wait(self) -> None:
+        due = min(self._look_at, self._stage.next_change) if self._stage else self._look_at
+        with suppress(TimeoutError):
+            async with asyncio.timeout((due - now_ms()) / 1000):
+                await self._news.wait()
+
+    async def _push(self) -> None:
+        if now_ms() >= self._look_at:
+            await self._look()
+        if stage := self._stage:
+            stage.move_to(now_ms())
+            for viewer in list(self._viewers):
+                await viewer.show(stage.regions_for(viewer.player_id, viewer.language))
+
+    async def _look(self) -> None:
+        viewers, now = set(self._viewers), now_ms()
+        audience: Audience = {(viewer.player_id, viewer.language) for viewer in viewers}
+        here = {viewer.player_id for viewer in viewers}
+        if is_renewing := now >= self._renew_at:
+            self._renew_at = now + RENEW_EVERY_MS
+        self._look_at = self._renew_at
+        stage = await in_thread(self._read, audience, here if is_renewing else set())
+        if stage:
+            stage.carry_on_from(self._stage)
+            self._look_at = min(self._look_at, stage.next_look)
+        self._stage = stage
+        self._listen()
+        for viewer in viewers:
+            if stage is None:
+                await viewer.send_to(self._room.get_absolute_url())  # Which says what happened.
+            elif not stage.has_seat(viewer.player_id):
+                await viewer.send_to(reverse("races"))
+
+    def _read(self, audience: Audience, here: set[int]) -> Stage | None:
+        """Runs in a thread. None if the room has expired."""
+        try:
+            room = rooms.find(self._room.code)
+        except rooms.NoRoom:
+            return None
+        rooms.renew(room, here)
+        return set_stage(room, audience, self._stage)
+
+    def _listen(self) -> None:
+        self._listening.close()
+        games = self._stage.game_ids if self._stage else []
+        listeners = {progress.topic(game_id): self._hear_game for game_id in games}
+        for topic, listener in [*listeners.items(), (self._room.topic, self._hear_room)]:
+            hub.subscribe(topic, listener)
+            self._listening.callback(hub.unsubscribe, topic, listener)
+
+
+_live: dict[str, LiveRoom] = {}
+
+
+def live_room(room: Room) -> LiveRoom:
+    """Add a viewer before yielding to the event loop, or it ends."""
+    if room.code not in _live:
+        _live[room.code] = LiveRoom(room)
+    return _live[room.code]

@@ -1,0 +1,50 @@
+"""A race's side of the game's hooks."""
+
+from django.db.models import Q
+from django.template.loader import render_to_string
+
+from game import free_play
+from game.clock import now_ms, to_ms
+from game.engine.deal import Deal
+from game.engine.state import GameState
+from game.engine.view import View
+from game.models import Game, Outcome
+from game.modes import RECORDINGS, Mode
+from races import progress
+from races.models import MODE
+from realtime.hub import hub
+
+
+class RaceMode(Mode):
+    name = MODE
+    result_template = "races/outcome.html"
+    menu_template = "races/menu.html"
+
+    def announce_move(self, game: Game, state: GameState) -> None:
+        hub.publish(progress.topic(game.pk), [game.pk, *progress.Progress.of(state)])
+
+    def record_ending(self, game: Game, view: View) -> None:
+        is_real_win = game.outcome == Outcome.WON and view.score.is_humanly_possible
+        game.racers.update(cards_left=view.left.bit_count(), may_be_ghost=is_real_win)
+
+    def announce_ending(self, game: Game) -> None:
+        hub.publish(progress.topic(game.pk))
+
+    def may_review(self, game: Game) -> bool:
+        """A review can show a card that its player never turned."""
+        return self.may_reveal(game)
+
+    def may_reveal(self, game: Game) -> bool:
+        return game.racers.filter(race__is_over=True).exists()
+
+    def recordings(self, deals: Q) -> list[Game]:
+        wins = Game.objects.filter(deals, racers__may_be_ghost=True, racers__race__is_over=True)
+        return list(wins.order_by("-racers__pk")[:RECORDINGS])
+
+    def continuation(self, game: Game) -> Game:
+        return free_play.new_game(game.player, Deal.parse(game.deal), free_play.CONTINUED_MODE)
+
+    def remark(self, game: Game) -> str:
+        assert game.deadline
+        context = {"ms_left": max(0, to_ms(game.deadline) - now_ms())}
+        return render_to_string("races/time_left.html", context).strip()

@@ -1,0 +1,48 @@
+"""A finished race, for whoever has its link. It outlasts its room."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from game import reviews
+from players.visitor import visitor_of
+from races import rounds, scenes
+from races.models import Race, Room
+
+
+@require_safe
+def result(request: HttpRequest, key: str) -> HttpResponse:
+    race, player = _finished(key), visitor_of(request).player
+    finished = scenes.result_of(race)
+    context = {
+        "race": race,
+        "round": finished,
+        "own": finished.entry_of(player.pk if player else None),
+        "room": _open_room(request, race),
+    }
+    return render(request, "races/result.html", context)
+
+
+@require_safe
+def replay(request: HttpRequest, key: str, number: int) -> HttpResponse:
+    race = _finished(key)
+    racer = get_object_or_404(race.racers.select_related("game__player"), pk=number)
+    back = _open_room(request, race) or race
+    framing = reviews.Framing(_("%(name)s’s game") % {"name": racer.name}, back.get_absolute_url())
+    return reviews.page(request, reviews.recording_of(racer.game), framing)
+
+
+def _finished(key: str) -> Race:
+    race = get_object_or_404(Race, key=key)
+    rounds.settle(race)
+    if not race.is_over:
+        raise Http404
+    return race
+
+
+def _open_room(request: HttpRequest, race: Race) -> Room | None:
+    """Only for those who sit in it, since its address is its invitation."""
+    player, room = visitor_of(request).player, race.room
+    is_seated = player and room and room.seats.filter(player=player).exists()
+    return room if room and is_seated and not room.has_expired else None

@@ -1,0 +1,143 @@
+"""Coming to a room, being in it, and leaving it."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from game.solver.difficulty import Level
+from players.labels import as_read
+from players.models import Player
+from races.codes import read_code
+from races.models import MOST_SEATS, Room, Seat
+from realtime import limits
+from realtime.hub import hub
+
+LEASE = timedelta(seconds=15)
+# After a page has closed: long enough for a reload.
+LINGER = timedelta(seconds=6)
+# Someone who has been away for this long holds up neither a rematch nor a newcomer.
+PATIENCE = timedelta(minutes=1)
+
+
+class Refused(Exception):
+    """In words for the player."""
+
+    status = 409
+
+
+class NoRoom(Refused):
+    status = 404
+
+
+def find(typed: str) -> Room:
+    room = Room.objects.filter(code=read_code(typed) or "").first()
+    if room is None:
+        raise NoRoom(_("There is no room with that code. Check it, or ask for the link."))
+    if room.has_expired:
+        raise NoRoom(_("That room has expired, as nobody has used it for two hours."))
+    return room
+
+
+@contextmanager
+def changing(room: Room) -> Iterator[None]:
+    """One change at a time, to the room as it is by then. Everybody in it is told afterwards."""
+    with transaction.atomic():
+        room.refresh_from_db(from_queryset=Room.objects.select_for_update(no_key=True))
+        yield
+        room.active_at = timezone.now()
+        room.save()
+        announce(room)
+
+
+def announce(room: Room) -> None:
+    transaction.on_commit(lambda: hub.publish_from_thread(room.topic))
+
+
+def create(player: Player, level: Level) -> Room:
+    limits.NEW_ROOMS.spend()
+    while True:
+        try:
+            with transaction.atomic():
+                room = Room.objects.create(level=level)
+                add_seat(room, player)
+                return room
+        except IntegrityError:
+            player.refresh_from_db()  # The code was taken, unless it is the player who has gone.
+
+
+def add_seat(room: Room, player: Player, *, is_ready: bool = False) -> Seat:
+    return room.seats.create(player=player, is_ready=is_ready, here_until=timezone.now() + LEASE)
+
+
+def require_space(room: Room, player: Player | None) -> Seat | None:
+    """Returns the seat that would have to go, if any."""
+    seats = list(room.seats.all())
+    if len(seats) < MOST_SEATS or (player and any(seat.player_id == player.pk for seat in seats)):
+        return None
+    longest_away = min(seats, key=lambda seat: seat.here_until)
+    is_racing = longest_away.player.games.filter(racers__race__room=room, outcome="").exists()
+    if is_racing or longest_away.here_until > timezone.now() - PATIENCE:
+        raise Refused(_("That room is full. It has seats for twelve."))
+    return longest_away
+
+
+def join(room: Room, player: Player) -> None:
+    """Coming back to one's seat doesn't count as using the room."""
+    if renew(room, [player.pk]):
+        announce(room)
+        return
+    with changing(room):
+        if vacated := require_space(room, player):
+            vacated.delete()
+        if not room.seats.filter(player=player).exists():
+            add_seat(room, player)
+            room.is_waiting = False
+
+
+def renew(room: Room, player_ids: Collection[int], lease: timedelta = LEASE) -> int:
+    return room.seats.filter(player__in=player_ids).update(here_until=timezone.now() + lease)
+
+
+def present(room: Room) -> list[Seat]:
+    """The host first."""
+    return list(room.seats.filter(here_until__gt=timezone.now()))
+
+
+def require_host(room: Room, player: Player) -> None:
+    if [seat.player_id for seat in present(room)[:1]] != [player.pk]:
+        raise Refused(_("Only the host can do that."))
+
+
+def rename(room: Room, player: Player, nickname: str) -> None:
+    """An empty nickname means the player's usual name."""
+    if room.is_quick:
+        raise Refused(_("In a quick race, everybody goes by their usual name."))
+    with changing(room):
+        others = room.seats.exclude(player=player).select_related("player")
+        if nickname and any(as_read(other.name) == as_read(nickname) for other in others):
+            raise Refused(_("Someone in the room has that name. Try another."))
+        room.seats.filter(player=player).update(nickname=nickname)
+
+
+def set_ready(room: Room, player: Player, *, is_ready: bool) -> None:
+    with changing(room):
+        room.seats.filter(player=player).update(is_ready=is_ready)
+
+
+def set_level(room: Room, player: Player, level: Level) -> None:
+    with changing(room):
+        require_host(room, player)
+        room.level = level
+
+
+def hand_over_seats(guest: Player, account: Player, **_signal: object) -> None:
+    own = {seat.room_id: seat for seat in account.seats.all()}
+    for seat in guest.seats.select_related("room"):
+        if twin := own.get(seat.room_id):
+            max(twin, seat, key=lambda each: each.pk).delete()  # The earlier may be the host.
+        announce(seat.room)
+    guest.seats.update(player=account)

@@ -1,0 +1,139 @@
+"""A room as it stands at one moment, in plain values: two equal scenes need only one drawing."""
+
+from typing import NamedTuple
+
+from django.db.models import Sum
+from django.utils import timezone
+
+from game.clock import to_ms
+from game.models import Outcome
+from races import ghosts, placing, rounds
+from races.models import Race, Racer, Room, Seat
+from races.progress import Playback, playback_of
+
+
+class Member(NamedTuple):
+    player_id: int
+    name: str
+    is_here: bool
+    is_ready: bool
+    points: int
+
+
+class Entry(NamedTuple):
+    number: int
+    game_id: int
+    game_key: str
+    player_id: int | None  # None for a ghost.
+    name: str
+    is_away: bool
+    outcome: str
+    ms: int
+    moves: int
+    cards_left: int
+    place: int | None  # Provisional until the race is over.
+
+
+class Round(NamedTuple):
+    key: str
+    starts_at: int
+    is_over: bool
+    entries: list[Entry]
+
+    @property
+    def results(self) -> list[Entry]:
+        return sorted((each for each in self.entries if each.place), key=lambda e: e.place or 0)
+
+    def entry_of(self, player_id: int | None) -> Entry | None:
+        """Logging in can give a player two. The one still being played comes first."""
+        own = [each for each in self.entries if player_id and each.player_id == player_id]
+        return min(own, key=lambda each: bool(each.outcome), default=None)
+
+
+class Scene(NamedTuple):
+    level: str
+    is_quick: bool
+    is_waiting: bool
+    members: list[Member]
+    round: Round | None
+    is_being_raced: bool
+    # For someone alone in a quick race's room: None while it is too soon to offer one.
+    has_ghost: bool | None
+
+    @property
+    def present(self) -> list[Member]:
+        """The host first."""
+        return [member for member in self.members if member.is_here]
+
+    @property
+    def awaits_deal(self) -> bool:
+        present = self.present
+        return len(present) > 1 and all(m.is_ready for m in present) and not self.is_being_raced
+
+
+def look_at(room: Room) -> tuple[Scene, dict[int, Playback]]:
+    """Moves the room on first. Also returns each racer's game so far, by its id."""
+    race = rounds.advance(room)
+    seats = list(room.seats.select_related("player"))
+    racers = _racers_of(race) if race else []
+    playbacks = {racer.game_id: playback_of(racer.game) for racer in racers}
+    scores = Racer.objects.filter(race__room=room, is_ghost=False).order_by()
+    points = dict(scores.values_list("game__player").annotate(Sum("points"))) if race else {}
+    is_being_raced = bool(race and not race.is_over and rounds.is_being_raced(room))
+    scene = Scene(
+        room.level,
+        room.is_quick,
+        room.is_waiting,
+        [
+            Member(s.player_id, s.name, s.is_here, s.is_ready, points.get(s.player_id, 0))
+            for s in seats
+        ],
+        _round(race, racers, {seat.player_id for seat in seats if seat.is_here}) if race else None,
+        is_being_raced,
+        None if is_being_raced else _has_ghost(room, seats),
+    )
+    return scene, playbacks
+
+
+def result_of(race: Race) -> Round:
+    return _round(race, _racers_of(race), set())
+
+
+def _racers_of(race: Race) -> list[Racer]:
+    return list(race.racers.select_related("game__player"))
+
+
+def _round(race: Race, racers: list[Racer], here: set[int]) -> Round:
+    def has_finished(racer: Racer) -> bool:
+        game = racer.game
+        if racer.is_ghost and game.ended_at and not race.is_over:
+            return timezone.now() >= race.starts_at + (game.ended_at - game.created_at)
+        return bool(game.outcome)
+
+    winners = [each for each in racers if each.game.outcome == Outcome.WON and has_finished(each)]
+    provisional = {racer.pk: place for place, racer in placing.placed(winners)}
+    entries = [
+        Entry(
+            racer.pk,
+            racer.game_id,
+            racer.game.key,
+            None if racer.is_ghost else racer.game.player_id,
+            racer.name,
+            not (racer.game.outcome or racer.game.player_id in here),
+            racer.game.outcome if has_finished(racer) else "",
+            racer.game.ms,
+            racer.game.moves,
+            racer.cards_left,
+            racer.place if race.is_over else provisional.get(racer.pk),
+        )
+        for racer in racers
+    ]
+    return Round(race.key, to_ms(race.starts_at), race.is_over, entries)
+
+
+def _has_ghost(room: Room, seats: list[Seat]) -> bool | None:
+    present = [seat for seat in seats if seat.is_here]
+    is_too_soon = room.is_waiting and timezone.now() < room.active_at + ghosts.OFFERED_AFTER
+    if not room.is_quick or len(present) != 1 or is_too_soon:
+        return None
+    return bool(ghosts.candidates(present[0].player))

@@ -1,0 +1,15 @@
+from django.urls import path, re_path
+
+from game.urls import KEY
+from races import result_views, views
+
+urlpatterns = [
+    path("", views.races, name="races"),
+    path("quick/", views.quick_race, name="quick_race"),
+    re_path(f"^result/{KEY}/$", result_views.result, name="race_result"),
+    re_path(rf"^result/{KEY}/(?P<number>[0-9]{{1,18}})/$", result_views.replay, name="race_replay"),
+    path("<str:code>/", views.room_page, name="room"),
+    path("<str:code>/board/", views.board, name="room_board"),
+    path("<str:code>/act/", views.act, name="room_act"),
+    path("<str:code>/leave/", views.leave, name="leave_room"),
+]

@@ -1,0 +1,141 @@
+"""Making and finding a room, and the room's own page."""
+
+from contextlib import suppress
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.safestring import mark_safe
+from django.utils.translation import get_language
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from game import rated_deals
+from game.models import Game
+from game.pages import board_of
+from game.solver.difficulty import Level
+from players.visitor import visitor_of
+from races import actions, drawing, quick, rooms, rounds
+from races.forms import REACTIONS, NicknameForm, RoomForm
+from races.models import LONGEST_IDLE, Room
+from races.stage import set_stage
+from realtime import limits
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def races(request: HttpRequest) -> HttpResponse:
+    if "code" in request.GET:
+        return room_page(request, request.GET["code"])
+    form = RoomForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return _front(request, form=form)
+    rated_deals.stock_up(form.cleaned_data["level"])
+    return redirect(rooms.create(visitor_of(request).stored_player(), form.cleaned_data["level"]))
+
+
+@require_POST
+def quick_race(request: HttpRequest) -> HttpResponse:
+    room = quick.enter(visitor_of(request).stored_player())
+    rated_deals.stock_up(Level(room.level))
+    return redirect(room)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def room_page(request: HttpRequest, code: str) -> HttpResponse:
+    """A POST sets the nickname."""
+    visitor = visitor_of(request)
+    try:
+        room = rooms.find(code)
+        rooms.require_space(room, visitor.player)
+    except rooms.Refused as error:
+        return _front(request, error.status, fault=str(error), code=code)
+    if request.method == "POST":
+        return _rename(request, room)
+    if request.path != room.get_absolute_url():
+        return redirect(room)
+    seat = room.seats.filter(player=visitor.player).first() if visitor.player else None
+    return _room(request, room, NicknameForm(initial={"nickname": seat.nickname if seat else ""}))
+
+
+@require_safe
+def board(request: HttpRequest, code: str) -> HttpResponse:
+    """A fragment: the player's own board in the room's latest race, if they have one."""
+    try:
+        room = rooms.find(code)
+    except rooms.Refused:
+        return HttpResponse()
+    context = _own_board(request, room)
+    return render(request, "game/board.html", context) if context else HttpResponse()
+
+
+@require_POST
+def act(request: HttpRequest, code: str) -> HttpResponse:
+    """The room's socket shows the effect. The answer is only for a refusal."""
+    is_swap = getattr(request, "htmx", False)
+    try:
+        limits.ROOM_ACTIONS.spend()
+        room = rooms.find(code)
+        actions.perform(room, visitor_of(request).stored_player(), request.POST.get("do", ""))
+    except (rooms.Refused, limits.OverLimit) as error:
+        fault = error.text if isinstance(error, limits.OverLimit) else str(error)
+        if is_swap:
+            return render(request, "races/room/notice.html", {"fault": fault})
+        return _front(request, getattr(error, "status", 429), fault=fault, code=code)
+    return HttpResponse() if is_swap else redirect(room)
+
+
+@require_POST
+def leave(request: HttpRequest, code: str) -> HttpResponse:
+    player = visitor_of(request).player
+    with suppress(rooms.NoRoom):
+        if player and (room := rooms.find(code)).seats.filter(player=player).exists():
+            rounds.leave(room, player)
+    return redirect("races")
+
+
+def _rename(request: HttpRequest, room: Room) -> HttpResponse:
+    form = NicknameForm(request.POST)
+    if form.is_valid():
+        limits.ROOM_ACTIONS.spend()
+        player = visitor_of(request).stored_player()
+        try:
+            rooms.join(room, player)
+            rooms.rename(room, player, form.cleaned_data["nickname"])
+        except rooms.Refused as error:
+            form.add_error("nickname", str(error))
+    return redirect(room) if form.is_valid() else _room(request, room, form)
+
+
+def _front(request: HttpRequest, status: int = 200, **context: object) -> HttpResponse:
+    player = visitor_of(request).player
+    open_rooms = Room.objects.filter(active_at__gt=timezone.now() - LONGEST_IDLE, is_quick=False)
+    own = open_rooms.filter(seats__player=player).order_by("-active_at")[:3] if player else []
+    context = {"form": RoomForm(), "own_rooms": own} | context
+    return render(request, "races/races.html", context, status=status)
+
+
+def _room(request: HttpRequest, room: Room, form: NicknameForm) -> HttpResponse:
+    player = visitor_of(request).player
+    viewer = (player.pk if player else None, get_language() or settings.LANGUAGE_CODE)
+    if player:
+        rooms.renew(room, [player.pk])
+    regions = set_stage(room, {viewer}).regions_for(*viewer)
+    html = {name.removeprefix("room-"): mark_safe(markup) for name, markup in regions.items()}
+    context = {
+        "room": room,
+        "regions": html,
+        "rivals": [(region, html[region]) for region in drawing.RIVALS],
+        "reactions": REACTIONS,
+        "link": request.build_absolute_uri(room.get_absolute_url()),
+        "nickname_form": form,
+    }
+    return render(request, "races/room.html", context | _own_board(request, room))
+
+
+def _own_board(request: HttpRequest, room: Room) -> dict[str, object]:
+    player, race = visitor_of(request).player, room.races.order_by("pk").last()
+    if player is None or race is None:
+        return {}
+    games = Game.objects.filter(player=player, racers__race=race, racers__is_ghost=False)
+    game = min(games.order_by("racers"), key=lambda each: bool(each.outcome), default=None)
+    return {"board": board_of(game)} if game else {}

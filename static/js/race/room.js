@@ -1,0 +1,63 @@
+// A race's room. The server refills its regions, and says which board the page should have.
+import { showHealth } from "../board/notices.js";
+import { Connection } from "../connection.js";
+import { all, one } from "../dom.js";
+
+class RaceRoom extends HTMLElement {
+  /** @type {Connection | undefined} */
+  #connection;
+  #focused = "";
+  #isFetching = false;
+
+  connectedCallback() {
+    this.#connection = new Connection(this, {
+      beforeMessage: () => {
+        this.#focused = document.activeElement?.id ?? "";
+      },
+      afterMessage: () => {
+        this.#obeySummons();
+        this.#putLeadersFirst();
+        this.#keepFocus();
+      },
+      onHealth: (health) => showHealth(one(this, ".lounge"), health),
+    });
+    this.#putLeadersFirst();
+  }
+
+  disconnectedCallback() {
+    this.#connection?.end();
+  }
+
+  /** Heartbeats come here too, so a board that failed to arrive is asked for again. */
+  async #obeySummons() {
+    const { game, go } = one(this, "#room-summons > *").dataset;
+    if (go) return location.assign(go);
+    const table = one(this, "#room-table");
+    const held = table.querySelector("#board")?.getAttribute("data-socket") ?? "";
+    if (held === game || this.#isFetching) return;
+    this.#isFetching = true;
+    try {
+      await htmx.ajax("get", this.dataset.board ?? "", { source: table, target: table });
+      window.scrollTo(0, 0);
+    } catch {
+      // The connection's notice says why.
+    } finally {
+      this.#isFetching = false;
+    }
+  }
+
+  #putLeadersFirst() {
+    for (const rival of all(this, "[data-rival]")) {
+      if (rival.parentElement) rival.parentElement.style.order = rival.dataset.left ?? "";
+    }
+  }
+
+  /** A button that is drawn anew is a new element. */
+  #keepFocus() {
+    if (!this.#focused || document.activeElement !== document.body) return;
+    const next = document.getElementById(this.#focused) ?? one(this, "#room-heading");
+    next.focus({ preventScroll: true });
+  }
+}
+
+customElements.define("race-room", RaceRoom);

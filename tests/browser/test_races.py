@@ -1,0 +1,78 @@
+import asyncio
+
+from playwright.async_api import expect
+
+from realtime.database import in_thread
+from tests.browser.axe import audit
+from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.races import store_race
+
+ROWS = "rows => rows.map(({ dataset: d }) => [d.rank, d.ms, d.moves])"
+
+
+async def everybody(tables, do):
+    return await asyncio.gather(*map(do, tables))
+
+
+async def is_racing(table):
+    await expect(table.board).to_have_attribute("data-status", "playing")
+    await table.connected()
+
+
+async def fits(table):
+    return await table.page.evaluate(
+        """() => document.documentElement.scrollHeight <= innerHeight
+            && document.documentElement.scrollWidth <= innerWidth"""
+    )
+
+
+async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch(new_table):
+    tables = host, phone, sideways = [
+        await new_table(),
+        await new_table((320, 568)),
+        await new_table((568, 320), locale="en-GB", color_scheme="dark"),
+    ]
+    await host.page.goto("/race/")
+    await host.action("create-race").click()
+    await expect(host.page.locator("[data-member]")).to_have_count(1)
+    await phone.page.goto(host.page.url)
+    await phone.page.fill("[name=nickname]", "Mormor")
+    await phone.action("join").click()
+    await sideways.page.goto("/race/")
+    await sideways.page.fill("#code", (await host.page.inner_text("[data-code]")).lower())
+    await sideways.page.keyboard.press("Enter")
+    await expect(host.page.locator("[data-member]")).to_have_count(3)
+    await expect(host.page.locator("[data-member]", has_text="Mormor")).to_be_visible()
+    await in_thread(store_race)  # A short deal. The rematch is dealt and counted down for real.
+    await everybody(tables, is_racing)
+
+    assert await everybody(tables, fits) == [True] * 3
+    assert (await phone.slot("p21").bounding_box())["width"] > 40
+    await audit(phone)
+    await phone.play(QUICK_LINE[:9])
+    await expect(host.page.locator("[data-rival]", has_text="Mormor")).to_contain_text("9 træk")
+    before = await phone.cards()
+    await phone.page.reload()
+    await is_racing(phone)
+    assert await phone.cards() == before
+    await host.play(QUICK_LINE)
+    await expect(host.page.locator("[data-rank][data-me]")).to_be_visible()
+    await phone.play(QUICK_LINE[9:])
+    await sideways.play(["draw", *QUICK_LINE])
+
+    await everybody(tables, lambda table: expect(table.page.locator(".podium")).to_be_visible())
+    rows = await everybody(tables, lambda t: t.page.locator("[data-rank]").evaluate_all(ROWS))
+    assert rows[0] == rows[1] == rows[2]
+    assert [moves for *_, moves in rows[0]] == ["16", "16", "17"]
+    own = await everybody(tables, lambda t: t.page.locator("[data-me]").get_attribute("data-rank"))
+    assert own == ["1", "2", "3"]
+    await audit(sideways)
+    await phone.page.get_by_label("Flot spillet").click()
+    await expect(host.page.locator("#room-reactions")).to_have_text("👏 Mormor")
+
+    await everybody(tables, lambda table: table.action("ready").click())
+    await everybody(tables, is_racing)
+    cards = await everybody(tables, lambda table: table.cards())
+    assert cards[0] == cards[1] == cards[2]
+    assert [cards[0][f"p{place}"] for place in range(21, 28)] != QUICK.split()[21:28]
+    await sideways.play(["draw"])

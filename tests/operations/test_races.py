@@ -1,0 +1,49 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.support.markup import listed
+from tests.support.races import enter, gather, rivals_in, shortest_win, summoned
+from tests.support.stored import query
+
+
+def test_a_race_over_two_processes_outlives_the_one_that_started_it(serve, visit, services):
+    doomed, survivor = serve(count=2, **services)
+    host, rival = visit(doomed), visit(survivor)
+    address, (hosts_room, rivals_room) = gather(host, rival)
+    host.post(f"{address}act/", do="start")
+    hosts, rivals = summoned(host, hosts_room), summoned(rival, rivals_room)
+    for board in (hosts, rivals):
+        board.until(lambda board=board: board.status["status"] == "playing")
+    line = shortest_win(query(doomed, "SELECT deal FROM races_race")[0][0])
+    hosts.play(*line[:20])
+    rivals.play(*line[:10])
+    for room in (hosts_room, rivals_room):
+        room.until(lambda room=room: [moves for _, moves in rivals_in(room)] == [20, 10])
+
+    in_flight = hosts.message(line[20], 21)
+    hosts.raw.send(in_flight)
+    doomed.kill()
+    rivals.play(*line[10:])
+    host.server = survivor
+    hosts_room, hosts = enter(host, address), host.sit(hosts.path, hosts.page)
+    assert hosts.status["moves"] in (20, 21)
+    hosts.send(in_flight)
+    hosts.counter = 21
+    hosts.play(*line[21:])
+
+    for room in (hosts_room, rivals_room):
+        room.until(lambda room=room: "podium" in room.regions["room-results"])
+    results = [listed(room.regions["room-results"]) for room in (hosts_room, rivals_room)]
+    assert [row[:4] for row in results[0]] == [row[:4] for row in results[1]]
+    assert [(row.moves, row.is_own) for row in results[0]] == [
+        (len(line), False),
+        (len(line), True),
+    ]
+    stored = query(survivor, 'SELECT action FROM game_logrow ORDER BY game_id, "index"')
+    assert [action for (action,) in stored] == line * 2
+
+    doomed.start()
+    bots = [visit(server) for server in (doomed, survivor) * 10]
+    with ThreadPoolExecutor(20) as threads:
+        list(threads.map(lambda bot: bot.get("/race/"), bots))
+        rooms = list(threads.map(lambda bot: bot.post("/race/quick/").url.path, bots))
+    assert sorted(map(rooms.count, rooms)) == [2] * 20

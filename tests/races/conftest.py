@@ -1,0 +1,53 @@
+from datetime import timedelta
+
+import pytest
+
+from game import rated_deals
+from game.engine.deal import Deal
+from races import rounds
+from tests.support.deals import QUICK
+from tests.support.races import own_game, press
+from tests.support.visitors import Visitor
+
+
+@pytest.fixture
+def levels_dealt(monkeypatch):
+    """Races in the test's own process get the sixteen-move deal."""
+    levels = []
+    monkeypatch.setattr(rated_deals, "stock_up", lambda level: None)
+    monkeypatch.setattr(
+        rated_deals, "take", lambda level: levels.append(level) or Deal.parse(QUICK)
+    )
+    return levels
+
+
+class Party:
+    """Ann, Bo and Cy in Ann's room."""
+
+    def __init__(self, clock):
+        self.clock = clock
+        self.ann, self.bo, self.cy = self.all = [Visitor() for _ in range(3)]
+        self.address = self.ann.post("/race/").url
+        for each, name in zip(self.all, ("Ann", "Bo", "Cy"), strict=True):
+            each.post(self.address, {"nickname": name})
+
+    def press(self, visitor, word):
+        return press(visitor, self.address, word)
+
+    def wait(self, seconds, *staying):
+        """Those who stay keep the room open meanwhile."""
+        self.clock.shift(timedelta(seconds=seconds))
+        for each in staying or self.all:
+            each.page(self.address)
+
+    def race(self):
+        """Returns everybody's games, at the moment of the start."""
+        for each in self.all:
+            self.press(each, "ready")
+        self.clock.shift(rounds.LEAD)
+        return [own_game(each, self.address) for each in self.all]
+
+
+@pytest.fixture
+def party(transactional_db, clock, levels_dealt):
+    return Party(clock)

@@ -1,0 +1,141 @@
+from datetime import timedelta
+
+import pytest
+
+from players.models import Player
+from races import rounds
+from races.models import Race
+from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.races import own_game, press
+from tests.support.visitors import Visitor, play
+
+pytestmark = pytest.mark.usefixtures("transactional_db", "clock", "levels_dealt")
+NO_RECORDING = "There is no recording that you haven’t seen. Invite a friend with the link"
+
+
+def quick(visitor):
+    return visitor.post("/race/quick/").url
+
+
+def offer_to(visitor, clock):
+    address = quick(visitor)
+    clock.shift(timedelta(seconds=8))
+    return address, visitor.reads(address)
+
+
+@pytest.fixture
+def yesterdays_winner(clock):
+    winner = Visitor()
+    winner.sign_up("Åse")
+    game = winner.start("2026-06-10")
+    for move in QUICK_LINE:
+        clock.shift(timedelta(seconds=3))
+        play(game, move)
+    clock.shift(timedelta(days=1))
+    return winner
+
+
+def test_two_are_paired_however_often_they_press_and_a_third_waits():
+    ann, bo, cy = Visitor(), Visitor(), Visitor()
+    address = quick(ann)
+    assert "Looking for a rival" in ann.reads(address)
+    assert [quick(each) for each in (ann, bo, bo, ann)] == [address] * 4
+    assert own_game(ann, address).deal == own_game(bo, address).deal
+    assert (quick(bo), quick(cy) == address) == (address, False)
+
+
+@pytest.mark.parametrize("how", ["leaves", "vanishes"])
+def test_nobody_is_paired_with_someone_who_has_gone(clock, how):
+    ann = Visitor()
+    address = quick(ann)
+    ann.post(f"{address}leave/") if how == "leaves" else clock.shift(timedelta(seconds=20))
+    assert quick(Visitor()) != address
+    assert "Find a rival" in ann.reads(address)
+
+
+def test_strangers_cannot_write_to_each_other_through_a_nickname():
+    ann = Visitor()
+    assert "Ring til mig" not in Visitor().page(address := quick(ann))
+    ann.post(address, {"nickname": "Ring til mig"})
+    assert "Ring til mig" not in Visitor().page(address)
+
+
+def test_with_no_recording_it_says_so_and_offers_the_link(clock):
+    ann = Visitor()
+    assert "recording" not in ann.reads(quick(ann))
+    address, offer = offer_to(ann, clock)
+    assert NO_RECORDING in offer
+    assert "no recording" in press(ann, address, "ghost")
+    assert not Race.objects.exists()
+
+
+def test_a_ghost_is_a_real_win_played_back_and_labelled(clock, yesterdays_winner):
+    ann = Visitor()
+    address, offer = offer_to(ann, clock)
+    assert "Race a recording" in offer
+    press(ann, address, "ghost")
+    clock.shift(rounds.LEAD + timedelta(seconds=7))
+    assert "Recording Åse 24 cards 2 moves" in ann.reads(address)
+    assert ann.standings(address) == []
+    clock.shift(timedelta(seconds=41))
+    assert [(row.name, row.ms) for row in ann.standings(address)] == [("Åse", 48_000)]
+    clock.shift(timedelta(seconds=2))
+    play(own_game(ann, address), *QUICK_LINE)
+    assert [(row.ms, row.is_own) for row in ann.standings(address)] == [
+        (48_000, False),
+        (50_000, True),
+    ]
+    assert "1 Åse Recording" in ann.reads(address)
+    assert "no recording" in ann.reads(address)  # That deal has been seen now.
+    assert "data-race" not in yesterdays_winner.page("/me/")
+
+
+def test_a_daily_that_is_still_open_is_no_ghost(clock):
+    Visitor().win("2026-06-10", clock)
+    clock.shift(timedelta(hours=12, minutes=30))
+    assert NO_RECORDING in offer_to(Visitor(), clock)[1]
+
+
+@pytest.mark.parametrize("how", ["own", "replay", "archive", "typed in", "as a guest"])
+def test_a_deal_that_the_player_has_seen_is_no_ghost(clock, yesterdays_winner, how):
+    ann = yesterdays_winner if how == "own" else Visitor()
+    ann.post("/race/")
+    replay = f"/leaderboard/2026-06-10/replay/{Player.objects.get(name='Åse').attempts.get().pk}/"
+    if how in ("replay", "as a guest"):
+        ann.page(replay)
+    if how == "as a guest":
+        ann.sign_up("Anne")
+    if how == "archive":
+        ann.post("/daily/2026-06-10/archive/")
+    if how == "typed in":
+        ann.get("/play/", {"deal": QUICK})
+    assert NO_RECORDING in offer_to(ann, clock)[1]
+
+
+def test_a_player_who_hides_is_no_ghost(clock, yesterdays_winner):
+    yesterdays_winner.post("/privacy/listing/", {"hide": ""})
+    assert NO_RECORDING in offer_to(Visitor(), clock)[1]
+
+
+@pytest.mark.parametrize(("seconds", "is_offered"), [(40, True), (1, False)])
+def test_a_win_at_a_persons_pace_is_a_ghost_once_its_race_is_over(party, seconds, is_offered):
+    anns, *others = party.race()
+    party.wait(seconds)
+    play(anns, *QUICK_LINE)
+    stranger = Visitor()
+    address, offer = offer_to(stranger, party.clock)
+    assert NO_RECORDING in offer
+    for game in others:
+        play(game, "give-up")
+    party.wait(0)
+    assert (press(stranger, address, "ghost") == "") is is_offered
+    assert " Ann " not in stranger.reads(address)  # A nickname stays in its room.
+
+
+def test_a_live_rival_who_came_first_takes_the_ghosts_place(clock, yesterdays_winner):
+    ann = Visitor()
+    address, _ = offer_to(ann, clock)
+    quick(Visitor())
+    press(ann, address, "ghost")
+    ann.page(address)
+    assert [racer.is_ghost for racer in Race.objects.get().racers.all()] == [False, False]

@@ -1,0 +1,137 @@
+from datetime import timedelta
+
+import pytest
+from django.core.management import call_command
+
+from players.models import Player
+from races.codes import new_code, read_code
+from races.models import Race, Room, Seat
+from tests.support.markup import text_of
+from tests.support.races import members_in
+from tests.support.visitors import Visitor
+
+
+def members(party, viewer=None):
+    return members_in((viewer or party.bo).page(party.address))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["BCD234", "bcd 234", " b c d-2 3 4\n", "bcd\xa0234", "https://k.test/race/BCD234/?x=1"],
+)
+def test_a_code_is_read_whatever_its_case_and_spaces(typed):
+    assert read_code(typed) == "BCD234"
+
+
+def test_every_new_code_can_be_read_back():
+    assert all(read_code(code) == code for code in (new_code() for _ in range(200)))
+
+
+def test_a_typed_code_or_a_lower_case_link_leads_to_the_room(party):
+    code = party.address.split("/")[2].lower()
+    assert Visitor().get("/race/", {"code": f"{code[:3]} {code[3:]}"}).url == party.address
+    assert Visitor().get(f"/race/{code}/").url == party.address
+
+
+@pytest.mark.parametrize("typed", ["BCD234", "", "BCD23", "\x00", "<b>&" * 200, "ÆØÅ"])
+def test_a_mistyped_code_says_so_and_stays_in_the_form(guest, typed):
+    page = guest.get("/race/", {"code": typed})
+    assert (page.status_code, "There is no room with that code" in page.text) == (404, True)
+    assert ("<b>&" in page.text, page.context["code"]) == (False, typed)
+
+
+def test_fetching_a_rooms_page_takes_no_seat_and_stores_nobody(party):
+    assert "Ann" in Visitor().reads(party.address)
+    assert (Seat.objects.count(), Player.objects.count()) == (3, 3)
+
+
+def test_a_thirteenth_is_told_that_it_is_full_until_somebody_has_long_been_away(party):
+    others = [Visitor() for _ in range(9)]
+    for each in others:
+        each.post(party.address, {"nickname": ""})
+    late = Visitor()
+    for answer in (late.get(party.address), late.post(party.address, {"nickname": "Di"})):
+        assert (answer.status_code, "That room is full" in answer.text) == (409, True)
+    assert "That room is full" in party.press(late, "ready")
+    party.wait(80, party.ann, party.bo, *others)
+    late.post(party.address, {"nickname": "Di"})
+    names = [name for name, *_ in members(party)]
+    assert (len(names), "Di" in names, "Cy" in names) == (12, True, False)
+
+
+def test_an_idle_room_expires_although_its_page_is_open(party):
+    party.wait(7000)
+    party.clock.shift(timedelta(seconds=200))
+    assert "That room has expired" in party.ann.get(party.address).text
+    assert "That room has expired" in party.press(party.ann, "ready")
+
+
+def test_the_host_leaving_passes_the_room_on(party):
+    assert "Only the host" in party.press(party.bo, "start") + party.press(party.bo, "hard")
+    party.ann.post(f"{party.address}leave/")
+    assert members(party) == [("Bo", "host", 0), ("Cy", "", 0)]
+    assert party.press(party.bo, "start") == ""
+    assert Race.objects.get().racers.count() == 2
+
+
+def test_a_host_who_is_away_is_stood_in_for_until_they_return(party):
+    party.wait(20, party.bo, party.cy)
+    assert [marks for _, marks, _ in members(party)] == ["", "host", ""]
+    assert [marks for _, marks, _ in members(party, party.ann)] == ["host", "", ""]
+
+
+def test_a_race_starts_when_everybody_who_is_here_is_ready(party, levels_dealt):
+    party.press(party.ann, "hard")
+    for word in ("ready", "wait"):
+        party.press(party.bo, word)
+    party.press(party.ann, "ready")
+    party.wait(20, party.ann, party.bo)
+    assert not Race.objects.exists()
+    party.press(party.bo, "ready")
+    assert [racer.name for racer in Race.objects.get().racers.all()] == ["Ann", "Bo"]
+    assert levels_dealt == ["hard"]
+
+
+def test_nobody_races_alone(party):
+    party.wait(20, party.ann)
+    party.press(party.ann, "ready")
+    assert "A race takes two" in party.press(party.ann, "start")
+    assert not Race.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("nickname", "says"),
+    [("ann", "has that name"), ("x" * 25, "at most 24"), ("B\u200bo", "can’t be seen")],
+)
+def test_a_bad_nickname_is_explained_and_stays_in_the_form(party, nickname, says):
+    page = party.bo.post(party.address, {"nickname": nickname}).text
+    assert (says in text_of(page), f'value="{nickname}"' in page) == (True, True)
+    assert members(party)[1][0] == "Bo"
+
+
+def test_a_nickname_stays_text(party):
+    party.bo.post(party.address, {"nickname": "<img src=x>"})
+    party.race()
+    assert party.ann.page(party.address).count("&lt;img src=x&gt;") == 2
+    assert "<img src=x>" not in party.ann.page(party.address)
+
+
+def test_a_button_that_makes_no_sense_changes_nothing(party):
+    assert "made no sense" in party.press(party.ann, "💩")
+    assert "Select a valid choice" in party.ann.post("/race/", {"level": "any"}).text
+    assert Room.objects.count() == 1
+
+
+def test_logging_in_keeps_the_seat_and_the_race(party):
+    game = party.race()[0]
+    party.ann.sign_up("Anne")
+    assert game.socket_path in party.ann.page(party.address)
+    assert members(party)[0] == ("Ann", "host", 0)
+
+
+def test_pruning_forgets_old_rooms_and_keeps_their_results(party):
+    party.race()
+    party.clock.shift(timedelta(days=100))
+    call_command("prune")
+    assert not Room.objects.exists()
+    assert len(party.ann.standings(Race.objects.get().get_absolute_url())) == 3

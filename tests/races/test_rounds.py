@@ -1,0 +1,175 @@
+import re
+from datetime import timedelta
+
+import pytest
+
+from game.engine.moves import IllegalMove
+from game.models import LogRow
+from game.sitting import Sitting
+from races.models import Race
+from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.markup import cards_in, listed, text_of
+from tests.support.races import members_in, own_game
+from tests.support.visitors import Visitor, play
+
+
+def places(party, viewer=None):
+    return [(row.rank, row.name) for row in (viewer or party.ann).standings(party.address)]
+
+
+def test_before_the_start_no_card_shows_and_no_move_is_taken(party):
+    party.press(party.ann, "start")
+    party.clock.shift(timedelta(seconds=3.999))
+    game = own_game(party.bo, party.address)
+    for path in (party.address, f"{party.address}board/", game.get_absolute_url()):
+        assert cards_in(party.bo.page(path)) == []
+    for move in ("draw", "p27", "hint", "give-up"):
+        with pytest.raises(IllegalMove, match="not begun"):
+            play(game, move)
+    party.clock.shift(timedelta(milliseconds=1))
+    assert cards_in(party.bo.page(party.address)) == QUICK.split()[21:28]
+
+
+def test_the_countdown_follows_the_stored_start(party):
+    party.press(party.ann, "start")
+    counted = []
+    for _ in range(5):
+        counted += re.findall(r'id="room-countdown".*?>(.*?)</div>', party.bo.page(party.address))
+        party.clock.shift(timedelta(seconds=1))
+    assert list(map(text_of, counted)) == ["Get ready", "3", "2", "1", ""]
+
+
+def test_places_are_by_time_with_penalties_and_then_moves(party):
+    anns, bos, cys = party.race()
+    party.wait(30)
+    play(anns, "hint", *QUICK_LINE)
+    assert places(party, party.cy) == [(1, "Ann")]
+    assert "Provisional" in party.cy.reads(party.address)
+    party.wait(19)
+    play(bos, "draw", "undo", *QUICK_LINE)
+    play(cys, *QUICK_LINE)
+    rows = party.bo.standings(party.address)
+    assert [tuple(row) for row in rows] == [
+        (1, 49_000, 16, "Cy", False),
+        (2, 49_000, 18, "Bo", True),
+        (3, 50_000, 17, "Ann", False),
+    ]
+    assert "Cy won" in party.bo.reads(party.address)
+
+
+def test_after_ten_minutes_moves_are_refused_and_the_rest_are_placed_by_cards_left(party):
+    anns, bos, cys = party.race()
+    play(anns, "p27")
+    party.wait(599.999)
+    open_page = play(bos, *QUICK_LINE[:3])
+    party.clock.shift(timedelta(milliseconds=1))
+    with pytest.raises(IllegalMove, match="time up"):
+        play(open_page, "p27")
+    assert LogRow.objects.filter(game=bos).count() == 3
+    party.wait(3000)
+    assert places(party) == [(1, "Bo"), (2, "Ann"), (3, "Cy")]
+    assert "22 cards left" in party.ann.reads(party.address)
+    assert {row.ms for row in party.ann.standings(party.address)} == {600_000}
+    with pytest.raises(IllegalMove, match="time up"):
+        play(cys, "draw")
+
+
+def test_a_move_from_a_server_whose_clock_is_behind_cannot_change_the_result(party):
+    _, bos, _ = party.race()
+    lagging = play(bos, *QUICK_LINE[:-1])
+    party.wait(600)
+    party.clock.shift(timedelta(seconds=-1))
+    with pytest.raises(IllegalMove, match="time up"):
+        play(lagging, "p0")
+
+
+def test_those_who_cannot_be_told_apart_share_a_place(party):
+    for game in party.race():
+        play(game, "give-up")
+    assert [rank for rank, _ in places(party)] == [1, 1, 1]
+    assert "It’s a tie" in party.ann.reads(party.address)
+
+
+def test_the_score_runs_over_rematches(party):
+    for winner in (0, 1, 0):
+        games = party.race()
+        play(games.pop(winner), *QUICK_LINE)
+        play(games[0], "p27", "give-up")
+        play(games[1], "give-up")
+    assert [points for *_, points in members_in(party.cy.page(party.address))] == [7, 5, 0]
+    assert "You have come first in 2 of 3" in party.ann.reads("/me/")
+    assert party.cy.reads("/me/").count("No. 3 of 3") == 3
+    assert [each["place"] for each in party.bo.get("/privacy/download/").json()["races"]] == [
+        2,
+        1,
+        2,
+    ]
+
+
+def test_a_rematch_waits_for_a_racer_who_is_still_there_but_not_for_one_long_gone(party):
+    anns, bos, cys = party.race()
+    for visitor, game in ((party.ann, anns), (party.bo, bos)):
+        play(game, *QUICK_LINE)
+        party.press(visitor, "ready")
+    party.press(party.ann, "start")
+    party.wait(70, party.cy, party.ann, party.bo)
+    party.wait(70, party.ann, party.bo)
+    assert play(cys, "p27").state.moves == 1
+    assert Race.objects.count() == 1
+    party.wait(10, party.ann, party.bo)
+    first, second = Race.objects.order_by("pk")
+    assert (first.is_over, second.racers.count()) == (True, 2)
+    assert "27 cards left" in party.cy.reads(first.get_absolute_url())
+
+
+def test_leaving_gives_the_race_up(party):
+    anns, bos, _ = party.race()
+    play(anns, *QUICK_LINE)
+    play(bos, "p27")
+    for each in (party.bo, party.cy):
+        each.post(f"{party.address}leave/")
+    assert places(party) == [(1, "Ann"), (2, "Bo"), (3, "Cy")]
+
+
+def test_a_racer_who_deletes_their_data_holds_nobody_up(party):
+    anns, bos, _ = party.race()
+    play(anns, *QUICK_LINE)
+    play(bos, "give-up")
+    party.cy.post("/privacy/delete/")
+    assert places(party) == [(1, "Ann"), (2, "Bo")]
+
+
+def test_a_late_arrival_watches_and_is_in_the_next_round(party):
+    games = party.race()
+    late = Visitor()
+    assert party.press(late, "ready") == ""
+    page = late.page(party.address)
+    assert ("You are watching" in page, page.count("data-rival"), "<game-board" in page) == (
+        True,
+        3,
+        False,
+    )
+    for game in games:
+        play(game, "give-up")
+    party.race()
+    assert Sitting(own_game(late, party.address)).has_begun
+
+
+def test_nothing_shows_the_deal_until_the_race_is_over(party):
+    anns, bos, cys = party.race()
+    play(anns, "give-up")
+    play(bos, *QUICK_LINE)
+    race = Race.objects.get()
+    replay = f"{race.get_absolute_url()}{race.racers.get(game=bos).pk}/"
+    own = [f"/play/{anns.key}/{page}/" for page in ("review", "par", "solution")]
+    secrets = [*own, race.get_absolute_url(), replay, f"/challenge/{anns.key}/"]
+    assert {party.ann.get(path).status_code for path in secrets} == {404}
+    assert party.ann.post(f"/play/{anns.key}/play-on/").status_code == 404
+    assert QUICK not in party.ann.page("/privacy/download/")
+
+    play(cys, "give-up")
+    links = re.findall(r'id="replay-\d+"[^>]* href="([^"]+)"', party.ann.page(party.address))
+    assert (len(links), replay in links, own[0] in links) == (3, True, True)
+    assert "Bo’s game" in party.ann.reads(replay)
+    assert cards_in(party.ann.page(f"{replay}?step=15"))[-1] == "KS"
+    assert len(listed(Visitor().page(race.get_absolute_url()))) == 3

@@ -1,0 +1,93 @@
+"""Rooms and races, by the same requests and sockets as the page's."""
+
+import re
+from datetime import timedelta
+
+from django.db.models import F
+
+from game.engine.deal import Deal
+from game.models import Game
+from game.solver.solution import best_line
+from races import rooms, rounds
+from races.models import Race, Room
+from tests.support.deals import QUICK
+
+
+def make_room(visitor, *others):
+    """For players in the test's own process. Returns the room's address."""
+    address = visitor.post("/race/").url
+    for other in others:
+        other.post(address, {"nickname": ""})
+    return address
+
+
+def press(visitor, address, word):
+    """Returns the refusal, if there was one."""
+    return visitor.post(f"{address}act/", {"do": word}, headers={"HX-Request": "true"}).text
+
+
+def own_game(visitor, address):
+    return Game.objects.get(key=game_path(visitor.page(address)).split("/")[-2])
+
+
+def game_path(markup):
+    return re.search(r"/ws/game/\w+/", markup)[0]
+
+
+def enter(bot, address):
+    """Opens the room's page and its socket, as a browser does."""
+    bot.get(address)
+    room = bot.connect(f"/ws{address}?lang=en")
+    room.receive()
+    return room
+
+
+def gather(*bots):
+    """Returns the room's address and each bot's socket in it."""
+    address = bots[0].post("/race/").url.path
+    return address, [enter(bot, address) for bot in bots]
+
+
+def summoned(bot, room):
+    """Waits to be given a board, and sits down at it."""
+    room.until(lambda: "/ws/game/" in room.regions["room-summons"])
+    return bot.sit(game_path(room.regions["room-summons"]))
+
+
+def store_race(deal=QUICK, seconds_ago=30):
+    """Of a known deal, in the newest room. Returns the room."""
+    room = Room.objects.latest("pk")
+    with rooms.changing(room):
+        race = rounds.begin(room, deal, rooms.present(room))
+        earlier = rounds.LEAD + timedelta(seconds=seconds_ago)
+        Race.objects.filter(pk=race.pk).update(starts_at=F("starts_at") - earlier)
+        Game.objects.filter(racers__race=race).update(
+            created_at=F("created_at") - earlier, deadline=F("deadline") - earlier
+        )
+    return room
+
+
+def begin_without_countdown(host, *args, **options):
+    room = store_race(*args, **options)
+    # Without Redis, the server hears nothing from this process, and would be slow to notice.
+    host.post(f"{room.get_absolute_url()}act/", do="wait")
+
+
+def shortest_win(deal):
+    return [str(move) for move in best_line(Deal.parse(deal))[0]]
+
+
+def rivals_in(room):
+    """Cards left and moves, in the order of the seats."""
+    markup = "".join(room.regions.get(f"rival-{number}", "") for number in range(12))
+    found = re.findall(r'data-left="(\d+)".*?(\d+) moves?<', markup)
+    return [(int(left), int(moves)) for left, moves in found]
+
+
+def members_in(markup):
+    """Each one's name, marks and points."""
+    rows = re.findall(r'<tr data-member([^>]*) data-points="(\d+)">.*?"name">([^<]*)', markup, re.S)
+    return [
+        (name.strip(), marks.replace("data-", "").strip(), int(points))
+        for marks, points, name in rows
+    ]
