@@ -33,8 +33,12 @@ lint: .venv/dev.installed node_modules/.installed
 	$(BIN)/python -m tools.translations --check
 	$(call with-node,npx --no-install biome ci --error-on-warnings && npx --no-install tsc)
 
-bench bench-full: .venv/dev.installed
-	$(BIN)/python -m bench.solver
+bench: .venv/dev.installed
+	@$(BIN)/python -m bench $(ARGS)
+
+bench-full: .venv/dev.installed
+	@$(BIN)/python -m bench.solver
+	@$(BIN)/python -m bench --full $(ARGS)
 
 format: .venv/dev.installed
 	$(BIN)/ruff check --fix-only .

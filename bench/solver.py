@@ -1,7 +1,6 @@
 """Checks the solver's answers and speed on the known deals: `python -m bench.solver`."""
 
 import json
-import math
 import resource
 import statistics
 import sys
@@ -11,6 +10,7 @@ from pathlib import Path
 from time import process_time
 from typing import NamedTuple, TypeVar
 
+from bench.figures import Figure, percentile, print_table
 from game.engine.deal import Deal
 from game.engine.moves import IllegalMove, Move
 from game.engine.position import Position
@@ -27,24 +27,6 @@ class Trial(NamedTuple):
     verdict_seconds: float
     par_seconds: float
     fault: str | None
-
-
-class Figure(NamedTuple):
-    key: str
-    label: str
-    unit: str
-    measured: float
-    target: float | None = None
-
-    @property
-    def is_missed(self) -> bool:
-        return self.target is not None and self.measured > self.target
-
-    def __str__(self) -> str:
-        row = f"{self.label:<16}{round(self.measured, 3):>10g} {self.unit:<2}"
-        if self.target is None:
-            return row.rstrip()
-        return f"{row}{self.target:>9g} {self.unit:<2}  {'MISSED' if self.is_missed else 'ok'}"
 
 
 def timed(solve: Callable[[Position], _Answer], position: Position) -> tuple[_Answer, float]:
@@ -73,10 +55,6 @@ def try_deal(deal: str, par: int | None) -> Trial:
         return Trial(solvable, verdict_seconds, 0, "the search gave up")
     fault = line_fault(position, line, par) if verdict == solvable else "the verdict is wrong"
     return Trial(solvable, verdict_seconds, par_seconds, fault)
-
-
-def percentile(samples: list[float], percent: int) -> float:
-    return sorted(samples)[math.ceil(len(samples) * percent / 100) - 1]
 
 
 def peak_megabytes() -> float:
@@ -108,7 +86,7 @@ def main() -> int:
             print(f"Deal {number}: {trials[-1].fault}", flush=True)
     figures, winnable = figures_of(trials), sum(trial.solvable for trial in trials)
     print(f"CPU time of the verdict on {len(trials)} deals, and of par on the {winnable} winnable")
-    print(f"{'Measured':>26}{'Target':>12}", *figures, sep="\n")
+    print_table(figures)
     passed = not any(figure.is_missed for figure in figures)
     summary = {figure.key: round(figure.measured, 3) for figure in figures}
     print(json.dumps({"deals": len(trials), "winnable": winnable, **summary, "passed": passed}))

@@ -87,6 +87,9 @@ class Postgres(Service):
     crash_signal = signal.SIGQUIT  # It ends its own children, and recovers from its journal.
     user = "nobody" if os.geteuid() == 0 else None  # It refuses to run as root.
 
+    # Without fsync a commit still survives any crash but the machine's.
+    tuning = ("-F",)
+
     def url(self, name):
         return f"postgres://pyramide@127.0.0.1:{self.port}/{name}"
 
@@ -104,8 +107,7 @@ class Postgres(Service):
         subprocess.run(command, cwd=self.folder, user=self.user, check=True, capture_output=True)
 
     def start(self):
-        # Without fsync a commit still survives any crash but the machine's.
-        options = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-F"]
+        options = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", *self.tuning]
         self.run([self._program("postgres"), *options], user=self.user)
 
     def answers(self):

@@ -1,0 +1,119 @@
+"""Scripted guests, who make the requests and send the messages that the page does."""
+
+import asyncio
+import json
+import re
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
+from datetime import date
+from functools import cache
+from html import unescape
+from typing import TypeVar
+
+from aiohttp import ClientSession, ClientWebSocketResponse, DummyCookieJar, TCPConnector
+
+from bench.site import Running
+from tests.support.crowd import script
+from tests.support.deals import dealt
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Step = dict[str, str]
+HINT: Step = {"do": "hint"}
+PATIENCE_S = 120
+_SOCKET = re.compile(r'data-socket="([^"]*)"')
+_ANSWER = re.compile(r'"acked":(\d+),"did":"([\w-]*)"')
+
+
+@asynccontextmanager
+async def network(server: Running) -> AsyncIterator[ClientSession]:
+    options = {"Origin": server.url, "Accept-Encoding": "gzip"}
+    async with ClientSession(
+        server.url, connector=TCPConnector(limit=0), cookie_jar=DummyCookieJar(), headers=options
+    ) as session:
+        yield session
+
+
+async def a_few_at_a_time(do: Callable[[T], Awaitable[R]], items: Iterable[T]) -> list[R]:
+    room = asyncio.Semaphore(16)
+
+    async def in_turn(item: T) -> R:
+        async with room:
+            return await do(item)
+
+    return await asyncio.gather(*map(in_turn, items))
+
+
+@cache
+def steps_of(deal: str, line: str) -> list[Step]:
+    steps: list[Step] = script(dealt(deal), line.split())
+    return steps
+
+
+class Guest:
+    def __init__(self, session: ClientSession, token: str = "", language: str = "da") -> None:
+        self._session, self._language = session, language
+        csrf = secrets.token_hex(16)
+        self._headers = {
+            "Cookie": f"guest={token or secrets.token_hex(16)}; csrftoken={csrf}",
+            "X-CSRFToken": csrf,
+            "Accept-Language": language,
+        }
+
+    async def fetch(self, path: str, method: str = "GET") -> str:
+        request = self._session.request(method, path, headers=self._headers, raise_for_status=True)
+        async with request as response:
+            return await response.text()
+
+    async def connect(self, path: str) -> ClientWebSocketResponse:
+        query = f"{'&' if '?' in path else '?'}lang={self._language}&page={secrets.token_hex(8)}"
+        return await self._session.ws_connect(path + query, headers=self._headers)
+
+    async def sit(self, path: str) -> "Board":
+        """Returns once the cards have come."""
+        board = Board(await self.connect(path), path)
+        if 'data-card="' not in await board.socket.receive_str(timeout=PATIENCE_S):
+            raise RuntimeError(f"No board came from {path}.")
+        return board
+
+    async def deal(self, deal: str) -> "Board":
+        return await self.sit(socket_in(await self.fetch(f"/play/?deal={deal.replace(' ', '+')}")))
+
+    async def start_daily(self, day: date) -> "Board":
+        return await self.sit(socket_in(await self.fetch(f"/daily/{day}/start/", "POST")))
+
+
+class Board:
+    def __init__(self, socket: ClientWebSocketResponse, path: str) -> None:
+        self.socket, self.path = socket, path
+        self.sent = 0
+
+    async def play(self, *steps: Step) -> str:
+        """Waits for each answer, and returns the last. Anything but acceptance is an error."""
+        frame = ""
+        for step in steps:
+            self.sent += 1
+            await self.socket.send_str(message(step, self.sent))
+            frame = await self.socket.receive_str(timeout=PATIENCE_S)
+            answer = _ANSWER.search(frame)
+            if not answer or int(answer[1]) != self.sent or answer[2] in ("", "refused"):
+                raise RuntimeError(f"{step} was not accepted: {frame[:1000]}")
+        return frame
+
+    async def win(self, steps: list[Step]) -> None:
+        require_won(await self.play(*steps))
+
+
+def message(step: Step, counter: int) -> str:
+    return json.dumps(step | {"n": counter, "acked": counter - 1})
+
+
+def require_won(frame: str) -> None:
+    if '"status":"won"' not in frame:
+        raise RuntimeError(f"The game was not won: {frame[:1000]}")
+
+
+def socket_in(page: str) -> str:
+    return unescape(_SOCKET.findall(page)[0])
