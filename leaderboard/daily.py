@@ -8,6 +8,7 @@ from game.engine.view import View
 from game.models import Game, Outcome
 from game.modes import RECORDINGS, Mode
 from leaderboard import attempts, days, streaks, tables, tallies
+from leaderboard.bands import Bands
 from leaderboard.feed import STANDINGS_CHANGED
 from leaderboard.models import IS_RANKED, Attempt, Daily, Standing
 from leaderboard.spread import spread_around
@@ -32,7 +33,7 @@ class DailyMode(Mode):
             attempt.standing = _standing(attempt, view.score)
         attempt.ms, attempt.moves, attempt.hints, attempt.undos = view.score
         attempt.save()
-        tallies.refresh(game.player)
+        tallies.refresh(game.player_id)
 
     def announce_ending(self, game: Game) -> None:
         hub.publish(STANDINGS_CHANGED, game.player_id)
@@ -47,9 +48,10 @@ class DailyMode(Mode):
         daily = closed.filter(Exists(wins.filter(daily=OuterRef("pk")))).order_by("day").last()
         if daily is None:
             return []
-        listed = wins.filter(daily=daily).select_related("game").order_by("ms")
-        first = max(0, listed.count() // 2 - RECORDINGS + 1)
-        return [attempt.game for attempt in listed[first : first + RECORDINGS]]
+        bands = Bands(daily.day, "ms")
+        start, _ = bands.locate(max(0, (bands.total - RECORDINGS) // 2))
+        listed = wins.filter(daily=daily, ms__gte=start).select_related("game").order_by("ms")
+        return [attempt.game for attempt in listed[:RECORDINGS]]
 
     def continuation(self, game: Game) -> Game:
         return attempts.start_practice(game.player, game.attempt.daily_id).game
@@ -68,10 +70,12 @@ class DailyMode(Mode):
 
     def result_context(self, game: Game) -> dict[str, object]:
         attempt, player = game.attempt, game.player
-        return tables.context(Listing.brief(attempt.daily_id), player) | {
+        context = tables.context(Listing.brief(attempt.daily_id), player)
+        has_spread = attempt.standing in _WITH_SPREAD
+        return context | {
             "attempt": attempt,
             "streak": streaks.current(streaks.days_won(player)),
-            "spread": spread_around(attempt) if attempt.standing in _WITH_SPREAD else None,
+            "spread": spread_around(attempt, context["bands"]) if has_spread else None,
             "level": LEVELS[days.level_of(attempt.daily_id)],
             "is_today": attempt.daily_id == days.today(),
             "is_closed": days.is_closed(attempt.daily_id),

@@ -45,6 +45,7 @@ class Attempt(models.Model):
     moves = models.IntegerField(default=0)
     hints = models.IntegerField(default=0)
     undos = models.IntegerField(default=0)
+    is_counted = models.BooleanField(default=False)  # In its day's bands.
 
     class Meta:
         constraints = [
@@ -66,6 +67,22 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return f"{self.daily_id} {self.standing}"
+
+
+class Band(models.Model):
+    """How many of a day's ranked results begin alike in one order. Kept by bands.py."""
+
+    daily = models.ForeignKey(Daily, models.CASCADE, related_name="bands", db_index=False)
+    by = models.CharField(max_length=5)  # The order's first column.
+    start = models.BigIntegerField()
+    results = models.IntegerField()
+    clean_results = models.IntegerField()  # With no hint and no undo.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_band", fields=["daily", "by", "start"])]
+
+    def __str__(self) -> str:
+        return f"{self.daily_id} {self.by} from {self.start}"
 
 
 class Tally(models.Model):

@@ -1,10 +1,9 @@
 """How one result compares with the rest of its day."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q
-from django.db.models.functions import Least
-
+from leaderboard.bands import Bands, start_of
 from leaderboard.models import IS_RANKED, Attempt
 
 BIN_MS = 30_000
@@ -23,15 +22,20 @@ class Spread(NamedTuple):
     bars: list[Bar]
 
 
-def spread_around(attempt: Attempt) -> Spread | None:
-    others = Attempt.objects.filter(IS_RANKED, daily=attempt.daily_id).exclude(pk=attempt.pk)
-    binned = others.values_list(Least(F("ms") / BIN_MS, BINS - 1))
-    rows = list(binned.annotate(all=Count("pk"), slower=Count("pk", filter=Q(ms__gt=attempt.ms))))
-    if not rows:
+def spread_around(attempt: Attempt, bands: Bands) -> Spread | None:
+    """The bands are those of its day, by time."""
+    others = bands.total - attempt.is_counted
+    if others < 1:
         return None
-    counts, own = {number: count for number, count, _ in rows}, min(attempt.ms // BIN_MS, BINS - 1)
-    faster_than = 100 * sum(slower for *_, slower in rows) // sum(counts.values())
-    counts[own] = counts.get(own, 0) + 1
-    tallest = max(counts.values())
-    bars = [Bar(x, HEIGHT - max(2, HEIGHT * n // tallest), x == own) for x, n in counts.items()]
-    return Spread(faster_than, bars)
+    own = min(attempt.ms // BIN_MS, BINS - 1)
+    counts = Counter({own: int(not attempt.is_counted)})
+    for start, count in bands.counts.items():
+        counts[min(start // BIN_MS, BINS - 1)] += count
+    as_fast = (start_of("ms", attempt.ms), attempt.ms)
+    in_band = Attempt.objects.filter(IS_RANKED, daily=attempt.daily_id, ms__range=as_fast).count()
+    slower = max(0, bands.total - bands.before(attempt.ms) - in_band)
+    tallest = max(1, *counts.values())
+    bars = [
+        Bar(x, HEIGHT - max(2, HEIGHT * n // tallest), x == own) for x, n in counts.items() if n
+    ]
+    return Spread(100 * slower // others, bars)

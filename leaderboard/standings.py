@@ -6,15 +6,14 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-from django.db.models import Q, QuerySet, Window
-from django.db.models.functions import RowNumber
+from django.db.models import IntegerField, Q
+from django.db.models.expressions import RawSQL
 
-from leaderboard.models import IS_RANKED, Attempt
+from leaderboard.bands import START_SQL, Bands
+from leaderboard.models import IS_RANKED, Attempt, Standing
 
 PAGE_SIZE = 50
 BRIEF_SIZE = 5
-# Counting those ahead is quickest for a few players; for more, number the whole day once.
-_MOST_TO_COUNT = 8
 
 
 class Order(StrEnum):
@@ -27,9 +26,25 @@ class Order(StrEnum):
         return (*first, "finished_at", "id")
 
 
+class Result(NamedTuple):
+    """All that a row shows, so that equal ones need be drawn only once."""
+
+    id: int
+    player_id: int
+    daily_id: date
+    ms: int
+    moves: int
+    hints: int
+    undos: int
+    name: str
+
+
+_FIELDS = (*Result._fields[:-1], "player__name")
+
+
 class Row(NamedTuple):
     rank: int
-    attempt: Attempt
+    result: Result
 
 
 def page_number(query: Mapping[str, str]) -> int:
@@ -75,39 +90,48 @@ class Listing:
     def socket_path(self) -> str:
         return f"/ws/leaderboard/{self.day}/?{self.query}&page={self.page}"
 
-    def total(self) -> int:
-        return self._ranked().count()
+
+class Ranking:
+    """Reads a listing's results. No query grows with the size of the day."""
+
+    def __init__(self, listing: Listing) -> None:
+        self._listing, self._columns = listing, listing.order.columns
+        self.bands = Bands(listing.day, self._columns[0], only_clean=listing.only_clean)
+        self._clean = {"hints": 0, "undos": 0} if listing.only_clean else {}
+        self._ranked = Attempt.objects.filter(IS_RANKED, daily=listing.day, **self._clean)
 
     def rows(self) -> list[Row]:
-        start = (self.page - 1) * self.size
-        ordered = self._ranked().select_related("player").order_by(*self.order.columns)
-        return [Row(*row) for row in enumerate(ordered[start : start + self.size], start + 1)]
+        """Those on the listing's page."""
+        first = (self._listing.page - 1) * self._listing.size
+        start, skipped = self.bands.locate(first)
+        onwards = self._ranked.filter(Q((f"{self._columns[0]}__gte", start)))
+        found = onwards.order_by(*self._columns).values_list(*_FIELDS)
+        page = found[skipped : skipped + self._listing.size]
+        return [Row(rank, Result._make(values)) for rank, values in enumerate(page, first + 1)]
 
     def rows_of(self, player_ids: Collection[int]) -> dict[int, Row]:
         """The rows of those who have one, on whichever page, by player."""
-        own = list(self._ranked().filter(player__in=player_ids).select_related("player"))
-        ranks = self._counted(own) if len(own) <= _MOST_TO_COUNT else self._numbered(own)
-        return {each.player_id: Row(ranks[each.pk], each) for each in own if each.pk in ranks}
+        own = self._ranked.filter(player__in=player_ids).annotate(ahead=self._ahead_in_band())
+        rows = {}
+        for *values, ahead in own.values_list(*_FIELDS, "ahead"):
+            result = Result._make(values)
+            before = self.bands.before(getattr(result, self._columns[0]))
+            rows[result.player_id] = Row(before + ahead + 1, result)
+        return rows
 
-    def _ranked(self) -> QuerySet[Attempt]:
-        ranked = Attempt.objects.filter(IS_RANKED, daily=self.day)
-        return ranked.filter(hints=0, undos=0) if self.only_clean else ranked
-
-    def _counted(self, attempts: list[Attempt]) -> dict[int, int]:
-        return {
-            each.pk: self._ranked().filter(self._ahead_of(each)).count() + 1 for each in attempts
-        }
-
-    def _ahead_of(self, attempt: Attempt) -> Q:
-        ahead, level = Q(), Q()
-        for column in self.order.columns:
-            ahead |= level & Q((f"{column}__lt", getattr(attempt, column)))
-            level &= Q((column, getattr(attempt, column)))
-        first = self.order.columns[0]
-        return Q((f"{first}__lte", getattr(attempt, first))) & ahead  # A range for the index.
-
-    def _numbered(self, attempts: list[Attempt]) -> dict[int, int]:
-        numbered = self._ranked().annotate(rank=Window(RowNumber(), order_by=self.order.columns))
-        # Mentioning the rank makes Django filter after the numbering instead of before it.
-        wanted = Q(rank=0) | Q(pk__in=[attempt.pk for attempt in attempts])
-        return dict(numbered.filter(wanted).values_list("pk", "rank"))
+    def _ahead_in_band(self) -> RawSQL:
+        # Plain SQL, because the ORM can't compare rows, which is what lets an index answer.
+        theirs, own = (
+            [f"{table}.{column}" for column in self._columns]
+            for table in ("other", Attempt._meta.db_table)
+        )
+        conditions = [
+            "other.daily_id = %s AND other.standing = %s",
+            f"{theirs[0]} BETWEEN {START_SQL[self._columns[0]].format(own[0])} AND {own[0]}",
+            f"({', '.join(theirs)}) < ({', '.join(own)})",
+            *(f"other.{column} = 0" for column in self._clean),
+        ]
+        sql = (
+            f"SELECT COUNT(*) FROM {Attempt._meta.db_table} other WHERE {' AND '.join(conditions)}"
+        )
+        return RawSQL(sql, [self._listing.day, Standing.RANKED.value], IntegerField())

@@ -1,24 +1,20 @@
 """Days in a row won before they closed."""
 
+from collections.abc import Iterable
 from datetime import date
 
 from leaderboard import days
-from leaderboard.models import Standing
+from leaderboard.wins import Win, wins_among
 from players.models import Player
 
 
-def days_won(player: Player | None, *, in_public: bool = False) -> set[date]:
+def days_won(player: Player | None) -> set[date]:
     """In time, but whatever the result's place on the list."""
-    if player is None:
-        return set()
-    wins = player.attempts.exclude(finished_at=None)
-    if in_public:
-        wins = wins.exclude(standing__in=[Standing.HIDDEN, Standing.TOO_FAST])
-    return {
-        day
-        for day, at in wins.values_list("daily", "finished_at")
-        if at and at < days.closes_at(day)
-    }
+    return in_time(wins_among(player.attempts.all())) if player else set()
+
+
+def in_time(wins: Iterable[Win]) -> set[date]:
+    return {win.daily_id for win in wins if win.finished_at < days.closes_at(win.daily_id)}
 
 
 def current(won: set[date]) -> int:

@@ -1,10 +1,10 @@
 """Draws standings as regions of HTML, the same for a page and for a push."""
 
-from bisect import insort
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
+from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils import translation
@@ -13,34 +13,50 @@ from django.utils.safestring import SafeString, mark_safe
 from leaderboard import days
 from leaderboard.attempts import RANKED_MODE
 from leaderboard.feed import Regions, Watcher
-from leaderboard.standings import Listing, Row
+from leaderboard.standings import Listing, Ranking, Result, Row
 from players.models import Player
 from realtime.presence import presence
 
-_ROWS = "<!--rows-->"
+# Stand in for what is filled in afterwards. No name can hold them, since names are escaped.
+_ROWS, _RANK = mark_safe("<!--rows-->"), mark_safe("<!--rank-->")
 
 
 class Table:
-    """Queries and draws once for any number of viewers; only their own rows differ."""
+    """Queries and draws once for any number of viewers; only their own rows differ.
+
+    A row of one's own that is on another page has a region to itself. Nearly every win changes
+    its rank, and few change the page.
+    """
 
     def __init__(self, listing: Listing, viewers: Collection[int]) -> None:
-        self.own_rows = listing.rows_of(viewers)
-        self.total = listing.total()
-        self._drawn = [(row.rank, row.attempt.player_id, _draw(row)) for row in listing.rows()]
-        context = {
-            "listing": listing,
-            "total": self.total,
-            "pages": max(1, ceil(self.total / listing.size)),
-            "rows": mark_safe(_ROWS),
-        }
-        self._frame = render_to_string("leaderboard/table.html", context)
+        self.ranking = Ranking(listing)
+        self.own_rows = self.ranking.rows_of(viewers)
+        self._rows = self.ranking.rows()
+        self._on_page = {row.result.player_id for row in self._rows}
+        self._look = translation.get_language(), days.is_closed(listing.day)
+        self._for_anyone = self._page_for(None)
+        total = self.ranking.bands.total
+        context = {"listing": listing, "total": total, "pages": max(1, ceil(total / listing.size))}
+        self._pages = render_to_string("leaderboard/pages.html", context)
 
-    def html_for(self, viewer: int | None) -> SafeString:
-        rows = [(rank, html) for rank, player, html in self._drawn if player != viewer]
-        if viewer is not None and (own := self.own_rows.get(viewer)):
-            is_apart = len(rows) == len(self._drawn)
-            insort(rows, (own.rank, _draw(own, is_own=True, is_apart=is_apart)))
-        return mark_safe(self._frame.replace(_ROWS, "".join(html for _, html in rows)))
+    def regions_for(self, viewer: int | None) -> Regions:
+        is_on_page = viewer in self._on_page
+        apart = self.own_rows.get(viewer) if viewer and not is_on_page else None
+        return {
+            "standings": self._page_for(viewer) if is_on_page else self._for_anyone,
+            "own-standing": self._table([apart], viewer, is_apart=True) if apart else "",
+            "standings-pages": self._pages,
+        }
+
+    def _page_for(self, viewer: int | None) -> str:
+        return self._table(self._rows, viewer)
+
+    def _table(self, rows: list[Row], viewer: int | None, *, is_apart: bool = False) -> str:
+        drawn = [
+            _row(result, result.player_id == viewer, *self._look).replace(_RANK, str(rank))
+            for rank, result in rows
+        ]
+        return _frame(bool(rows), is_apart, self._look[0]).replace(_ROWS, "".join(drawn))
 
 
 @dataclass(frozen=True)
@@ -49,7 +65,7 @@ class Standings:
 
     def draw(self, viewers: Collection[int | None]) -> dict[int | None, Regions]:
         table = Table(self.listing, [viewer for viewer in viewers if viewer])
-        return {viewer: {"standings": table.html_for(viewer)} for viewer in viewers}
+        return {viewer: table.regions_for(viewer) for viewer in viewers}
 
 
 class StandingsSocket(Watcher):
@@ -70,21 +86,27 @@ def _playing_now(count: int, language: str | None) -> SafeString:
         return render_to_string("leaderboard/playing_now.html", {"count": count})
 
 
-def context(listing: Listing, viewer: Player | None) -> dict[str, object]:
+def context(listing: Listing, viewer: Player | None) -> dict[str, Any]:
     """For leaderboard/live.html."""
     viewers = [viewer.pk] if viewer else []
     table = Table(listing, viewers)
+    regions = table.regions_for(viewer.pk if viewer else None)
     return {
         "listing": listing,
-        "table": table.html_for(viewer.pk if viewer else None),
-        "total": table.total,
+        "table": {name.replace("-", "_"): mark_safe(html) for name, html in regions.items()},
+        "bands": table.ranking.bands,
         "own_row": table.own_rows.get(viewer.pk) if viewer else None,
         "playing_now": playing_now(translation.get_language()),
     }
 
 
-def _draw(row: Row, is_own: bool = False, is_apart: bool = False) -> str:
-    context = {"rank": row.rank, "result": row.attempt, "is_own": is_own, "is_apart": is_apart}
-    context["name"] = row.attempt.player.name
-    context["has_replay"] = days.is_closed(row.attempt.daily_id)
-    return render_to_string("leaderboard/row.html", context)
+@lru_cache(maxsize=16)
+def _frame(has_rows: bool, is_apart: bool, _language: str | None) -> str:
+    context = {"rows": _ROWS if has_rows else "", "is_apart": is_apart}
+    return render_to_string("leaderboard/table.html", context)
+
+
+@lru_cache(maxsize=8192)
+def _row(result: Result, is_own: bool, _language: str | None, has_replay: bool) -> str:
+    context = {"result": result, "name": result.name, "is_own": is_own, "has_replay": has_replay}
+    return render_to_string("leaderboard/row.html", context | {"rank": _RANK})

@@ -10,21 +10,24 @@ from datetime import date
 from django.db import transaction
 from django.db.models import Q
 
-from leaderboard import streaks
+from leaderboard import bands, streaks
 from leaderboard.feed import STANDINGS_CHANGED
-from leaderboard.models import SCORED, Attempt, Standing, Tally
+from leaderboard.models import Standing, Tally
 from leaderboard.standings import PAGE_SIZE
+from leaderboard.wins import Win, wins_among
 from players.models import Player
 from realtime.hub import hub
 
 WIN_POINTS, CLEAN_POINTS, QUICK_POINTS = 10, 5, 5
 QUICK_MS = 3 * 60_000
 ALL_TIME, STREAK = "all", "streak"
+_TOTALS = ["points", "wins", "ms"]
+_LISTING = (Standing.RANKED, Standing.UNLISTED)
+_KEPT_FROM_THE_PUBLIC = (Standing.HIDDEN, Standing.TOO_FAST)
 
 
-def points_for(attempt: Attempt) -> int:
-    is_clean = not attempt.hints and not attempt.undos
-    return WIN_POINTS + CLEAN_POINTS * is_clean + QUICK_POINTS * (attempt.ms < QUICK_MS)
+def points_for(win: Win) -> int:
+    return WIN_POINTS + CLEAN_POINTS * win.is_clean + QUICK_POINTS * (win.ms < QUICK_MS)
 
 
 def week_of(day: date) -> str:
@@ -35,31 +38,35 @@ def month_of(day: date) -> str:
     return f"{day:%Y-%m}"
 
 
-def refresh(player: Player) -> None:
+def refresh(player_id: int) -> None:
     """Derives a player's place on every public list from their attempts. Needs a transaction."""
     # Locked and read afresh, so that a win and a wish to be hidden can't cross.
-    player = Player.objects.lock(pk=player.pk) or player
+    player = Player.objects.lock(pk=player_id)
+    if player is None:
+        return
     is_listed = not (player.is_unlisted or player.is_banned)
-    scored, standing = (
-        player.attempts.filter(SCORED),
-        Standing.RANKED if is_listed else Standing.UNLISTED,
-    )
-    scored.exclude(standing=standing).update(standing=standing)
-    wanted = _tallies(player, list(scored)) if is_listed else {}
-    for old in player.tallies.all():
-        if wanted.get(old.period) == (old.points, old.wins, old.ms):
-            del wanted[old.period]
-        else:
-            old.delete()
+    right, wrong = _LISTING if is_listed else _LISTING[::-1]
+    wins = wins_among(player.attempts.all())
+    if any(win.standing == wrong for win in wins):
+        player.attempts.filter(standing=wrong).update(standing=right)
+        wins = wins_among(player.attempts.all())
+    _store(player, tallies_of(player_id, wins))
+    bands.follow(wins)  # Last, since other winners wait for the rows that it locks.
+
+
+def _store(player: Player, wanted: list[Tally]) -> None:
+    stored = {period: rest for period, *rest in player.tallies.values_list("period", *_TOTALS)}
+    changed = [t for t in wanted if stored.pop(t.period, None) != [t.points, t.wins, t.ms]]
     Tally.objects.bulk_create(
-        Tally(player=player, period=period, points=points, wins=wins, ms=ms)
-        for period, (points, wins, ms) in wanted.items()
+        changed, update_conflicts=True, unique_fields=["player", "period"], update_fields=_TOTALS
     )
+    if stored:
+        player.tallies.filter(period__in=stored).delete()
 
 
 def refresh_and_announce(player: Player, **_signal: object) -> None:
-    refresh(player)
     player_id = player.pk
+    refresh(player_id)
     transaction.on_commit(lambda: hub.publish_from_thread(STANDINGS_CHANGED, player_id))
 
 
@@ -82,18 +89,22 @@ def has_page(period: str, page: int) -> bool:
     return Tally.objects.filter(period=period)[(page - 1) * PAGE_SIZE :].exists()
 
 
-def _tallies(player: Player, scored: list[Attempt]) -> dict[str, tuple[int, int, int]]:
+def tallies_of(player_id: int, wins: list[Win]) -> list[Tally]:
     periods = defaultdict(list)
-    for attempt in scored:
-        for period in (week_of(attempt.daily_id), month_of(attempt.daily_id), ALL_TIME):
-            periods[period].append(attempt)
-    tallies = {period: total(attempts) for period, attempts in periods.items()}
-    if scored:
-        won = streaks.days_won(player, in_public=True)
-        tallies[STREAK] = (streaks.longest(won), len(won), 0)
-    return tallies
+    for win in wins:
+        if win.standing == Standing.RANKED:
+            for period in (week_of(win.daily_id), month_of(win.daily_id), ALL_TIME):
+                periods[period].append(win)
+    totals = {period: total(scored) for period, scored in periods.items()}
+    if totals:
+        won = streaks.in_time(win for win in wins if win.standing not in _KEPT_FROM_THE_PUBLIC)
+        totals[STREAK] = (streaks.longest(won), len(won), 0)
+    return [
+        Tally(player_id=player_id, period=period, points=points, wins=count, ms=ms)
+        for period, (points, count, ms) in totals.items()
+    ]
 
 
-def total(attempts: list[Attempt]) -> tuple[int, int, int]:
+def total(wins: list[Win]) -> tuple[int, int, int]:
     """Points, wins and time."""
-    return sum(map(points_for, attempts)), len(attempts), sum(each.ms for each in attempts)
+    return sum(map(points_for, wins)), len(wins), sum(win.ms for win in wins)

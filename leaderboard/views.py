@@ -13,7 +13,7 @@ from game.pages import board_of
 from game.review_views import solution_page
 from leaderboard import attempts, days, streaks, tables
 from leaderboard.models import IS_RANKED, Attempt, Daily
-from leaderboard.standings import Listing
+from leaderboard.standings import Listing, Ranking
 from players.forms import LEVELS
 from players.visitor import visitor_of
 
@@ -59,9 +59,8 @@ def leaderboard(request: HttpRequest, day: date | None = None) -> HttpResponse:
     player, today = visitor_of(request).player, days.today()
     listing = Listing.from_query(day or today, request.GET.dict())
     if listing.page > 1:
-        listing = replace(
-            listing, page=min(listing.page, ceil(listing.total() / listing.size) or 1)
-        )
+        pages = ceil(Ranking(listing).bands.total / listing.size) or 1
+        listing = replace(listing, page=min(listing.page, pages))
     context = tables.context(listing, player) | _day_context(listing.day)
     context["attempt"] = attempts.attempt_of(player, listing.day)
     return render(request, "leaderboard/leaderboard.html", context)

@@ -16,13 +16,14 @@ from leaderboard.clubs.models import Club, Member
 from leaderboard.feed import Regions, Watcher, feed
 from leaderboard.models import SCORED, Attempt
 from leaderboard.standings import Order
+from leaderboard.wins import Win, wins_among
 from realtime.database import in_thread
 from realtime.presence import presence
 
 
 class Line(NamedTuple):
     member: Member
-    result: Attempt | None
+    result: Win | None
     is_playing: bool
     points: int
     wins: int
@@ -34,7 +35,7 @@ def tables(members: list[Member]) -> dict[str, object]:
     monday = days.week_around(today)[0]
     last_monday = monday - 7 * days.ONE_DAY
     players = [member.player_id for member in members]
-    wins = list(Attempt.objects.filter(SCORED, player__in=players, daily__gte=last_monday))
+    wins = wins_among(Attempt.objects.filter(SCORED, player__in=players, daily__gte=last_monday))
     lines = _lines(members, [win for win in wins if win.daily_id >= monday], today)
     yesterday = _lines(members, wins, today - days.ONE_DAY)
     last_week = _lines(members, [win for win in wins if win.daily_id < monday], today)
@@ -49,7 +50,7 @@ def tables(members: list[Member]) -> dict[str, object]:
     }
 
 
-def _lines(members: list[Member], wins: list[Attempt], day: date) -> list[Line]:
+def _lines(members: list[Member], wins: list[Win], day: date) -> list[Line]:
     playing, own = presence.players(RANKED_MODE), defaultdict(list)
     for win in wins:
         own[win.player_id].append(win)

@@ -6,7 +6,7 @@ from tests.support.visitors import deal_daily
 
 
 def rows(watcher):
-    return listed(watcher.regions.get("standings", ""))
+    return listed("".join(watcher.regions.values()))
 
 
 def test_a_result_reaches_every_watcher_with_their_own_row_marked(new_bot):

@@ -1,9 +1,11 @@
 import random
 from datetime import date
+from operator import attrgetter
 
 import pytest
 
-from leaderboard.standings import Listing, Order
+from leaderboard.standings import Listing, Order, Ranking
+from players import privacy
 from players.models import Player
 from tests.support.results import store_results
 
@@ -21,13 +23,25 @@ def test_the_order_is_time_then_moves_then_who_finished_first(guest, clock):
 
 
 @pytest.mark.parametrize("order", Order)
-@pytest.mark.parametrize("viewers", [3, 40])
-def test_a_players_own_rank_is_their_place_on_the_list(db, order, viewers):
+@pytest.mark.parametrize("only_clean", [False, True])
+def test_pages_and_own_ranks_agree_with_a_plain_sort_whoever_comes_and_goes(db, order, only_clean):
     chance = random.Random(1)
-    store_results(DAY, [(chance.randrange(3), chance.randrange(3)) for _ in range(45)])
-    listing = Listing(date.fromisoformat(DAY), order)
-    chosen = {row.attempt.player_id: row for row in chance.sample(listing.rows(), viewers)}
-    assert listing.rows_of(chosen) == chosen
+    edges = [0, 999, 1000, 1001, 599_999, 600_000, 659_999, 660_000, 86_000_000]
+    scores = [(chance.choice(edges), chance.randrange(3), chance.randrange(2)) for _ in range(60)]
+    attempts = store_results(DAY, scores)
+    for _ in range(3):
+        for attempt in chance.sample(attempts, 15):
+            privacy.change(attempt.player, is_unlisted=not attempt.player.is_unlisted)
+        listed = [a for a in attempts if not a.player.is_unlisted and not (only_clean and a.undos)]
+        expected = [*enumerate((a.id for a in sorted(listed, key=attrgetter(*order.columns))), 1)]
+        pages = [
+            Ranking(Listing(date.fromisoformat(DAY), order, page, 7, only_clean))
+            for page in range(1, 12)
+        ]
+        own = pages[0].rows_of([attempt.player_id for attempt in attempts]).values()
+        assert [(rank, result.id) for each in pages for rank, result in each.rows()] == expected
+        assert sorted((rank, result.id) for rank, result in own) == expected
+        assert pages[0].bands.total == len(expected)
 
 
 def test_number_5000_sees_their_row_at_once(guest, clock):
@@ -39,10 +53,10 @@ def test_number_5000_sees_their_row_at_once(guest, clock):
     assert [row.rank for row in guest.standings("/leaderboard/?page=100")] == [*range(4951, 5001)]
 
 
-def test_the_own_row_is_shown_above_a_later_page(guest, clock):
+def test_the_own_row_is_shown_under_a_later_page_too(guest, clock):
     store_results(DAY, [(100_000 + number, 50) for number in range(60)])
     guest.win(DAY, clock)
-    assert [row.rank for row in guest.standings("/leaderboard/?page=2")] == [1, *range(51, 62)]
+    assert [row.rank for row in guest.standings("/leaderboard/?page=2")] == [*range(51, 62), 1]
 
 
 @pytest.mark.parametrize("query", ["page=0", "page=-1", "page=x", "page=²", "page=9", "by=luck"])
@@ -67,6 +81,6 @@ def test_the_number_of_queries_does_not_grow_with_the_rows(
 
 def test_a_name_stays_text(guest, clock):
     store_results(DAY, [(9000, 50)])
-    Player.objects.update(name="<!--rows--><img src=x>")
-    assert [row.name for row in guest.standings()] == ["<!--rows--><img src=x>"]
+    Player.objects.update(name="<!--rank--><img src=x>")
+    assert [row.name for row in guest.standings()] == ["<!--rank--><img src=x>"]
     assert "<img src=x>" not in guest.page("/leaderboard/")

@@ -113,6 +113,7 @@ def test_each_route_answers_each_visitor_as_it_should(guest, clock):
 def test_no_list_makes_more_queries_for_more_rows(guest, clock):
     club, _ = guest.make_club()
     guest.win("2026-06-10", clock)
+    Visitor().win("2026-06-10", clock)
     pages = [club, f"{club}manage/", "/clubs/", "/me/", "/calendar/", "/leaderboard/", "/daily/"]
     pages += ["/leaderboard/week/", "/leaderboard/streaks/", "/privacy/download/"]
 
@@ -125,7 +126,7 @@ def test_no_list_makes_more_queries_for_more_rows(guest, clock):
     for attempt in store_results("2026-06-10", [(90_000, 50)] * 20):
         Member.objects.create(club=Club.objects.first(), player=attempt.player, nickname=attempt.pk)
         with transaction.atomic():
-            tallies.refresh(attempt.player)
+            tallies.refresh(attempt.player_id)
     for number in range(4):
         guest.make_club(f"Klub {number}")
         play(guest.game_at(guest.post(f"/daily/2026-06-0{number + 1}/archive/").url), "give-up")

@@ -6,8 +6,9 @@ from django.db.models import F
 from django.utils import timezone
 
 from game.models import Game
-from leaderboard import days
+from leaderboard import bands, days
 from leaderboard.models import Attempt, Standing
+from leaderboard.wins import wins_among
 from players.models import Player
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.visitors import deal_daily
@@ -28,7 +29,7 @@ def win_in(bot, seconds, before_winning=None):
 
 
 def store_results(day, scores):
-    """Each score is (ms, moves). They finished in the order given, as "Player 0" and so on."""
+    """Each score is (ms, moves[, undos]). They finished in that order, as "Player 0" and so on."""
     deal_daily(day)
     players = Player.objects.bulk_create(
         Player(guest_key=f"{day} {number}", name=f"Player {number}")
@@ -38,7 +39,7 @@ def store_results(day, scores):
         Game(player=each, mode="daily", deal=QUICK) for each in players
     )
     first = timezone.now() - timedelta(hours=1)
-    return Attempt.objects.bulk_create(
+    attempts = Attempt.objects.bulk_create(
         Attempt(
             daily_id=day,
             player=game.player,
@@ -47,6 +48,9 @@ def store_results(day, scores):
             finished_at=first + timedelta(milliseconds=number),
             ms=ms,
             moves=moves,
+            undos=sum(undos),
         )
-        for number, (game, (ms, moves)) in enumerate(zip(games, scores, strict=True))
+        for number, (game, (ms, moves, *undos)) in enumerate(zip(games, scores, strict=True))
     )
+    bands.follow(wins_among(Attempt.objects.filter(daily=day)))
+    return attempts

@@ -1,0 +1,82 @@
+"""Counts of a day's ranked results, by the second and by the move.
+
+A rank is then the sum of some bands and a count within one, however many have played.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+from itertools import accumulate
+
+from django.db import connection
+
+from leaderboard.models import Attempt, Band, Standing
+from leaderboard.wins import Win
+
+# Few take longer, but they spread over the whole day, so their bands are a minute wide.
+_BY_THE_SECOND_MS = 600_000
+# The same as `start_of`, for a query.
+START_SQL = {
+    "ms": f"{{0}} - {{0}} %% CASE WHEN {{0}} < {_BY_THE_SECOND_MS} THEN 1000 ELSE 60000 END",
+    "moves": "{0}",
+}
+
+
+def start_of(by: str, value: int) -> int:
+    if by == "moves":
+        return value
+    return value - value % (1000 if value < _BY_THE_SECOND_MS else 60_000)
+
+
+class Bands:
+    """One day's, in one order."""
+
+    def __init__(self, day: date, by: str, *, only_clean: bool = False) -> None:
+        stored = Band.objects.filter(daily=day, by=by).order_by("start")
+        self.counts = dict(
+            stored.values_list("start", "clean_results" if only_clean else "results")
+        )
+        self._by, self._starts = by, list(self.counts)
+        self._before = [0, *accumulate(self.counts.values())]
+        self.total = self._before[-1]
+
+    def before(self, value: int) -> int:
+        """How many stand in earlier bands than this value's."""
+        return self._before[bisect_left(self._starts, start_of(self._by, value))]
+
+    def locate(self, position: int) -> tuple[int, int]:
+        """The start of the band with the result at this position from 0, and its position there."""
+        band = min(bisect_right(self._before, position), len(self._starts)) - 1
+        return (self._starts[band], position - self._before[band]) if self._starts else (0, 0)
+
+
+def follow(wins: Iterable[Win]) -> None:
+    """Counts those that have become ranked, and uncounts those that no longer are.
+
+    Needs a transaction in which their player is locked.
+    """
+    changed = [win for win in wins if win.is_counted != (win.standing == Standing.RANKED)]
+    results: Counter[tuple[date, str, int]] = Counter()
+    clean = results.copy()
+    for win in changed:
+        change = -1 if win.is_counted else 1
+        for by in START_SQL:
+            band = win.daily_id, by, start_of(by, getattr(win, by))
+            results[band] += change
+            clean[band] += change * win.is_clean
+    for was_counted in {win.is_counted for win in changed}:
+        ids = [win.id for win in changed if win.is_counted == was_counted]
+        Attempt.objects.filter(pk__in=ids).update(is_counted=not was_counted)
+    with connection.cursor() as cursor:
+        # Plain SQL, because the ORM's upsert can't add. In one order, so that none can deadlock.
+        cursor.executemany(
+            'INSERT INTO leaderboard_band (daily_id, "by", start, results, clean_results) '
+            'VALUES (%s, %s, %s, %s, %s) ON CONFLICT (daily_id, "by", start) DO UPDATE SET '
+            "results = leaderboard_band.results + excluded.results, "
+            "clean_results = leaderboard_band.clean_results + excluded.clean_results",
+            [(*band, results[band], clean[band]) for band in sorted(results)],
+        )
+    if lessened := {day for (day, *_), change in results.items() if change < 0}:
+        # An empty one would still tell the time of a player who has deleted their data.
+        Band.objects.filter(daily__in=lessened, results=0).delete()
