@@ -32,6 +32,10 @@ class Mode:
         """The game for a socket that names only this mode, if it can be started that way."""
         return None
 
+    def home(self, game: Game) -> str | None:
+        """The page that shows this game, if it has a better one than its own address."""
+        return None
+
     def announce_move(self, game: Game, state: GameState) -> None:
         """Runs on the event loop after each committed move, so it must be quick."""
 

@@ -7,6 +7,7 @@ from game import free_play, guide, words
 from game.engine.deal import BadDeal, Deal
 from game.engine.view import View
 from game.models import Game, Outcome
+from game.modes import MODES
 from game.pages import board_of, undealt_board
 from players.models import Player
 from players.visitor import visitor_of
@@ -58,6 +59,8 @@ def game_page(request: HttpRequest, key: str) -> HttpResponse:
     game = own_game(request, key)
     if game.outcome == Outcome.SOLVED:
         return redirect("solution", key)
+    if elsewhere := MODES[game.mode].home(game):
+        return redirect(elsewhere)
     return render(request, "game/game.html", {"board": board_of(game)})
 
 

@@ -1,20 +1,26 @@
 """What the buttons in a room do."""
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from game import rated_deals
 from game.solver.difficulty import Level
 from players.models import Player
 from races import ghosts, rooms, rounds
-from races.forms import RACE_LEVELS, REACTIONS
+from races.forms import NICKNAME, RACE_LEVELS, REACTIONS
 from races.models import Room
 from realtime.hub import hub
 
 
-def perform(room: Room, player: Player, word: str) -> None:
+def perform(room: Room, player: Player, word: str, nickname: str | None) -> None:
     if not rooms.renew(room, [player.pk]):
         rooms.join(room, player)  # The button was quicker than the socket.
+    # Whoever types a nickname and presses Ready means both.
+    if nickname is not None and word in ("join", "ready", "start"):
+        rooms.rename(room, player, _tidied(nickname))
     match word:
+        case "join":
+            pass
         case "ready" | "wait":
             rooms.set_ready(room, player, is_ready=word == "ready")
             rounds.advance(room)
@@ -29,3 +35,10 @@ def perform(room: Room, player: Player, word: str) -> None:
             hub.publish_from_thread(room.topic, [player.pk, word])
         case _:
             raise rooms.Refused(_("That message made no sense, so nothing has changed."))
+
+
+def _tidied(nickname: str) -> str:
+    try:
+        return str(NICKNAME.clean(nickname))
+    except ValidationError as error:
+        raise rooms.Refused(" ".join(error.messages)) from None

@@ -9,7 +9,7 @@ from django.utils import translation
 from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from players.forms import LEVELS
 from races.forms import RACE_LEVELS
-from races.models import MOST_SEATS
+from races.models import MOST_SEATS, TIME_LIMIT_MS
 from races.progress import Progress
 from races.scenes import Entry, Round, Scene
 
@@ -17,7 +17,7 @@ Regions = dict[str, str]  # HTML by element id.
 
 COUNT_FROM = 3
 RIVALS = [f"rival-{number}" for number in range(MOST_SEATS)]
-_PARTS = ("summons", "heading", "results", "controls", "members")
+_PARTS = ("summons", "heading", "results", "controls", "members", "finishers")
 
 
 def regions(scene: Scene, viewer: int | None) -> Regions:
@@ -46,14 +46,17 @@ def moving_regions(
     race: Round | None, progress: dict[int, Progress], now: int, viewer: int | None, language: str
 ) -> Regions:
     """What changes with every move, or with the clock. Cheap enough for the event loop."""
-    drawn = dict.fromkeys([*RIVALS, "room-countdown"], "")
+    drawn = dict.fromkeys([*RIVALS, "room-countdown", "room-clock"], "")
     if race is None:
         return drawn
     own = race.entry_of(viewer)
+    is_racing = bool(own and not own.outcome)
     for region, entry in zip(RIVALS, race.entries, strict=False):
-        drawn[region] = _rival(entry, progress[entry.game_id], entry is own, language)
+        drawn[region] = _rival(entry, progress[entry.game_id], entry is own, is_racing, language)
     if now < race.starts_at:
         drawn["room-countdown"] = _countdown(ceil((race.starts_at - now) / 1000), language)
+    minutes = ceil((TIME_LIMIT_MS - max(0, now - race.starts_at)) / 60_000)
+    drawn["room-clock"] = _time_left(max(1, minutes), language)
     return drawn
 
 
@@ -64,13 +67,15 @@ def reactions(shown: tuple[tuple[str, str], ...]) -> Regions:
 
 
 @lru_cache(maxsize=2048)
-def _rival(entry: Entry, progress: Progress, is_own: bool, language: str) -> str:
+def _rival(entry: Entry, progress: Progress, is_own: bool, is_racing: bool, language: str) -> str:
     context = {
         "entry": entry,
         "moves": progress.moves,
         "left": progress.left.bit_count(),
         "outline": _outline(progress.left),
         "is_own": is_own,
+        # Someone who is still racing sees no table, so this stands for the finisher's row.
+        "is_result": is_racing and entry.place,
     }
     with translation.override(language):
         return render_to_string("races/room/rival.html", context).strip()
@@ -91,3 +96,9 @@ def _countdown(seconds: int, language: str) -> str:
     with translation.override(language):
         context = {"number": seconds if seconds <= COUNT_FROM else None}
         return render_to_string("races/room/countdown.html", context).strip()
+
+
+@lru_cache(maxsize=32)
+def _time_left(minutes: int, language: str) -> str:
+    with translation.override(language):
+        return render_to_string("races/room/clock.html", {"minutes": minutes}).strip()

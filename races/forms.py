@@ -6,6 +6,7 @@ from players.forms import LEVELS
 from players.labels import Label
 from players.names import LONGEST_NAME
 
+NICKNAME = Label(max_length=LONGEST_NAME, required=False)
 RACE_LEVELS = {level.value: LEVELS[level] for level in Level}
 REACTIONS = {
     "clap": ("👏", _("Well played")),
@@ -25,13 +26,4 @@ class RoomForm(forms.Form):
         empty_value=Level.EASY,
         required=False,
         widget=forms.RadioSelect,
-    )
-
-
-class NicknameForm(forms.Form):
-    nickname = Label(
-        label=_("Your nickname"),
-        max_length=LONGEST_NAME,
-        required=False,
-        help_text=_("If you like. Shown only in this room and its results."),
     )

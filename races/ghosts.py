@@ -10,7 +10,7 @@ from game.models import Game
 from game.modes import MODES
 from players.models import Player
 from races import rooms, rounds
-from races.models import TIME_LIMIT, Room
+from races.models import TIME_LIMIT_MS, Room
 
 OFFERED_AFTER = timedelta(seconds=8)
 
@@ -21,7 +21,7 @@ def candidates(player: Player) -> list[Game]:
     return list(
         Game.objects.filter(
             pk__in=offered,
-            ms__lt=TIME_LIMIT // timedelta(milliseconds=1),
+            ms__lt=TIME_LIMIT_MS,
             player__is_unlisted=False,
             player__is_banned=False,
         )
@@ -29,12 +29,14 @@ def candidates(player: Player) -> list[Game]:
 
 
 def race_one(room: Room, player: Player) -> None:
-    """Does nothing if a live rival has turned up meanwhile."""
+    """Does nothing on a second click, or if a live rival has turned up meanwhile."""
+    if rounds.is_being_raced(room):
+        return
     found = candidates(player)
     if not found:
         raise rooms.Refused(_("There is no recording that you haven’t seen."))
     ghost = random.choice(found)
-    with rooms.changing(room):
+    with rounds.starting(room):
         seats = rooms.present(room)
         is_alone = [seat.player_id for seat in seats] == [player.pk]
         if room.is_quick and is_alone and not rounds.is_being_raced(room):

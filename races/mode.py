@@ -10,7 +10,7 @@ from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game, Outcome
 from game.modes import RECORDINGS, Mode
-from races import progress
+from races import progress, rooms
 from races.models import MODE
 from realtime.hub import hub
 
@@ -19,6 +19,10 @@ class RaceMode(Mode):
     name = MODE
     result_template = "races/outcome.html"
     menu_template = "races/menu.html"
+
+    def home(self, game: Game) -> str:
+        race = game.racers.get(is_ghost=False).race
+        return (rooms.to_return_to(race, game.player) or race).get_absolute_url()
 
     def announce_move(self, game: Game, state: GameState) -> None:
         hub.publish(progress.topic(game.pk), [game.pk, *progress.Progress.of(state)])

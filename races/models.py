@@ -16,6 +16,7 @@ from races import codes
 MODE = "race"
 MOST_SEATS = 12
 TIME_LIMIT = timedelta(minutes=10)
+TIME_LIMIT_MS = TIME_LIMIT // timedelta(milliseconds=1)
 LONGEST_IDLE = timedelta(hours=2)
 
 
@@ -45,6 +46,9 @@ class Room(models.Model):
     @property
     def topic(self) -> str:
         return f"room:{self.pk}"
+
+    def unfinished_games(self) -> models.QuerySet[Game]:
+        return Game.objects.filter(racers__race__room=self, outcome="")
 
     @property
     def has_expired(self) -> bool:

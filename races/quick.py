@@ -40,7 +40,7 @@ def _pair(player: Player) -> Room | None:
         return None
     if not room.has_expired and rooms.renew(room, [player.pk]):
         return room
-    is_abandoned = room.has_expired or not rooms.present(room)
+    is_abandoned = room.has_expired or not rooms.present(room, surely=True)
     room.is_waiting = False
     if not is_abandoned:
         rooms.add_seat(room, player, is_ready=True)

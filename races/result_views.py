@@ -7,8 +7,8 @@ from django.views.decorators.http import require_safe
 
 from game import reviews
 from players.visitor import visitor_of
-from races import rounds, scenes
-from races.models import Race, Room
+from races import rooms, rounds, scenes
+from races.models import Race
 
 
 @require_safe
@@ -19,7 +19,7 @@ def result(request: HttpRequest, key: str) -> HttpResponse:
         "race": race,
         "round": finished,
         "own": finished.entry_of(player.pk if player else None),
-        "room": _open_room(request, race),
+        "room": rooms.to_return_to(race, player),
     }
     return render(request, "races/result.html", context)
 
@@ -28,7 +28,7 @@ def result(request: HttpRequest, key: str) -> HttpResponse:
 def replay(request: HttpRequest, key: str, number: int) -> HttpResponse:
     race = _finished(key)
     racer = get_object_or_404(race.racers.select_related("game__player"), pk=number)
-    back = _open_room(request, race) or race
+    back = rooms.to_return_to(race, visitor_of(request).player) or race
     framing = reviews.Framing(_("%(name)s’s game") % {"name": racer.name}, back.get_absolute_url())
     return reviews.page(request, reviews.recording_of(racer.game), framing)
 
@@ -39,10 +39,3 @@ def _finished(key: str) -> Race:
     if not race.is_over:
         raise Http404
     return race
-
-
-def _open_room(request: HttpRequest, race: Race) -> Room | None:
-    """Only for those who sit in it, since its address is its invitation."""
-    player, room = visitor_of(request).player, race.room
-    is_seated = player and room and room.seats.filter(player=player).exists()
-    return room if room and is_seated and not room.has_expired else None

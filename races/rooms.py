@@ -12,7 +12,7 @@ from game.solver.difficulty import Level
 from players.labels import as_read
 from players.models import Player
 from races.codes import read_code
-from races.models import MOST_SEATS, Room, Seat
+from races.models import MOST_SEATS, Race, Room, Seat
 from realtime import limits
 from realtime.hub import hub
 
@@ -79,7 +79,7 @@ def require_space(room: Room, player: Player | None) -> Seat | None:
     if len(seats) < MOST_SEATS or (player and any(seat.player_id == player.pk for seat in seats)):
         return None
     longest_away = min(seats, key=lambda seat: seat.here_until)
-    is_racing = longest_away.player.games.filter(racers__race__room=room, outcome="").exists()
+    is_racing = room.unfinished_games().filter(player=longest_away.player_id).exists()
     if is_racing or longest_away.here_until > timezone.now() - PATIENCE:
         raise Refused(_("That room is full. It has seats for twelve."))
     return longest_away
@@ -102,9 +102,16 @@ def renew(room: Room, player_ids: Collection[int], lease: timedelta = LEASE) -> 
     return room.seats.filter(player__in=player_ids).update(here_until=timezone.now() + lease)
 
 
-def present(room: Room) -> list[Seat]:
-    """The host first."""
-    return list(room.seats.filter(here_until__gt=timezone.now()))
+def present(room: Room, *, surely: bool = False) -> list[Seat]:
+    """The host first. `surely` leaves out those whose page has just closed."""
+    return list(room.seats.filter(here_until__gt=timezone.now() + LINGER * surely))
+
+
+def to_return_to(race: Race, player: Player | None) -> Room | None:
+    """Only for those who sit in it, since its address is its invitation."""
+    room = race.room
+    is_seated = player and room and room.seats.filter(player=player).exists()
+    return room if room and is_seated and not room.has_expired else None
 
 
 def require_host(room: Room, player: Player) -> None:
@@ -125,6 +132,8 @@ def rename(room: Room, player: Player, nickname: str) -> None:
 
 def set_ready(room: Room, player: Player, *, is_ready: bool) -> None:
     with changing(room):
+        # The second click of a double one may come after the start, and must not ask for a rematch.
+        is_ready &= not room.unfinished_games().filter(player=player).exists()
         room.seats.filter(player=player).update(is_ready=is_ready)
 
 

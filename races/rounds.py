@@ -1,6 +1,7 @@
 """Starting and ending races. Whoever looks at a room moves it on, so no process owns a race."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -41,8 +42,17 @@ def start_as_host(room: Room, player: Player) -> None:
         raise rooms.Refused(_("A race takes two. Share the link, and wait for somebody."))
 
 
+@contextmanager
+def starting(room: Room) -> Iterator[None]:
+    with rooms.changing(room):
+        # The players before their seats, as logging in does, or the two could deadlock.
+        seated = Player.objects.filter(pk__in=room.seats.values("player")).order_by("pk")
+        list(seated.select_for_update(no_key=True).values_list("pk"))
+        yield
+
+
 def begin(room: Room, deal: str, seats: list[Seat]) -> Race:
-    """Call it while changing the room."""
+    """Call it within `starting`."""
     for earlier in room.races.filter(is_over=False):
         settle(earlier, at_once=True)
     lead = QUICK_LEAD if room.is_quick and len(seats) > 1 and not room.races.exists() else LEAD
@@ -84,14 +94,14 @@ def settle(race: Race, *, at_once: bool = False) -> bool:
 def leave(room: Room, player: Player) -> None:
     """A race that they are in is given up."""
     with rooms.changing(room):
-        _end(player.games.filter(racers__race__room=room, outcome=""), Command.GIVE_UP)
+        _end(room.unfinished_games().filter(player=player), Command.GIVE_UP)
         if room.seats.filter(player=player).delete()[0]:
             room.is_waiting = False
 
 
 def is_being_raced(room: Room) -> bool:
     around = room.seats.filter(here_until__gt=timezone.now() - rooms.PATIENCE).values("player")
-    return Game.objects.filter(racers__race__room=room, outcome="", player__in=around).exists()
+    return room.unfinished_games().filter(player__in=around).exists()
 
 
 def _start(room: Room, *, only_if_ready: bool) -> Race | None:
@@ -103,7 +113,7 @@ def _start(room: Room, *, only_if_ready: bool) -> Race | None:
     if not starters():
         return None
     deal = rated_deals.take(Level(room.level))  # It may wait, so not while the room is locked.
-    with rooms.changing(room):
+    with starting(room):
         return begin(room, str(deal), seats) if (seats := starters()) else None
 
 

@@ -1,7 +1,6 @@
 """A scene, drawn, with what moves in it between two looks: racers, the countdown and reactions."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 from math import inf
 
 from django.utils import translation
@@ -10,14 +9,13 @@ from game.clock import now_ms
 from races import drawing, scenes
 from races.drawing import Regions
 from races.forms import REACTIONS
-from races.models import TIME_LIMIT, Room
+from races.models import TIME_LIMIT_MS, Room
 from races.progress import Playback, Progress
 
 Audience = set[tuple[int | None, str]]  # Players, each with a language.
 
 REACTION_MS = 5000
 DEAL_RETRY_MS = 1000
-_TIME_LIMIT_MS = TIME_LIMIT // timedelta(milliseconds=1)
 
 
 class Stage:
@@ -83,7 +81,7 @@ class Stage:
         """When the scene itself will."""
         moments = [self._looked_at + DEAL_RETRY_MS] if self.scene.awaits_deal else []
         if race := self._race:
-            ends = [_TIME_LIMIT_MS, *(ghost.times[-1] for ghost in self._ghosts.values())]
+            ends = [TIME_LIMIT_MS, *(ghost.times[-1] for ghost in self._ghosts.values())]
             moments += [race.starts_at + end for end in ends]
         return min((moment for moment in moments if moment > self._looked_at), default=inf)
 

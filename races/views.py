@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from django.conf import settings
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -16,15 +17,15 @@ from game.pages import board_of
 from game.solver.difficulty import Level
 from players.visitor import visitor_of
 from races import actions, drawing, quick, rooms, rounds
-from races.forms import REACTIONS, NicknameForm, RoomForm
-from races.models import LONGEST_IDLE, Room
+from races.forms import REACTIONS, RoomForm
+from races.models import LONGEST_IDLE, TIME_LIMIT, Room
 from races.stage import set_stage
 from realtime import limits
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def races(request: HttpRequest) -> HttpResponse:
-    if "code" in request.GET:
+    if request.method != "POST" and "code" in request.GET:
         return room_page(request, request.GET["code"])
     form = RoomForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
@@ -40,21 +41,17 @@ def quick_race(request: HttpRequest) -> HttpResponse:
     return redirect(room)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_safe
 def room_page(request: HttpRequest, code: str) -> HttpResponse:
-    """A POST sets the nickname."""
     visitor = visitor_of(request)
     try:
         room = rooms.find(code)
         rooms.require_space(room, visitor.player)
     except rooms.Refused as error:
         return _front(request, error.status, fault=str(error), code=code)
-    if request.method == "POST":
-        return _rename(request, room)
     if request.path != room.get_absolute_url():
         return redirect(room)
-    seat = room.seats.filter(player=visitor.player).first() if visitor.player else None
-    return _room(request, room, NicknameForm(initial={"nickname": seat.nickname if seat else ""}))
+    return _room(request, room)
 
 
 @require_safe
@@ -75,7 +72,8 @@ def act(request: HttpRequest, code: str) -> HttpResponse:
     try:
         limits.ROOM_ACTIONS.spend()
         room = rooms.find(code)
-        actions.perform(room, visitor_of(request).stored_player(), request.POST.get("do", ""))
+        player, sent = visitor_of(request).stored_player(), request.POST
+        actions.perform(room, player, sent.get("do", ""), sent.get("nickname"))
     except (rooms.Refused, limits.OverLimit) as error:
         fault = error.text if isinstance(error, limits.OverLimit) else str(error)
         if is_swap:
@@ -93,28 +91,19 @@ def leave(request: HttpRequest, code: str) -> HttpResponse:
     return redirect("races")
 
 
-def _rename(request: HttpRequest, room: Room) -> HttpResponse:
-    form = NicknameForm(request.POST)
-    if form.is_valid():
-        limits.ROOM_ACTIONS.spend()
-        player = visitor_of(request).stored_player()
-        try:
-            rooms.join(room, player)
-            rooms.rename(room, player, form.cleaned_data["nickname"])
-        except rooms.Refused as error:
-            form.add_error("nickname", str(error))
-    return redirect(room) if form.is_valid() else _room(request, room, form)
-
-
 def _front(request: HttpRequest, status: int = 200, **context: object) -> HttpResponse:
     player = visitor_of(request).player
-    open_rooms = Room.objects.filter(active_at__gt=timezone.now() - LONGEST_IDLE, is_quick=False)
+    now = timezone.now()
+    is_open = Q(is_quick=False, active_at__gt=now - LONGEST_IDLE) | Q(
+        active_at__gt=now - TIME_LIMIT
+    )
+    open_rooms = Room.objects.filter(is_open)
     own = open_rooms.filter(seats__player=player).order_by("-active_at")[:3] if player else []
     context = {"form": RoomForm(), "own_rooms": own} | context
     return render(request, "races/races.html", context, status=status)
 
 
-def _room(request: HttpRequest, room: Room, form: NicknameForm) -> HttpResponse:
+def _room(request: HttpRequest, room: Room) -> HttpResponse:
     player = visitor_of(request).player
     viewer = (player.pk if player else None, get_language() or settings.LANGUAGE_CODE)
     if player:
@@ -127,7 +116,7 @@ def _room(request: HttpRequest, room: Room, form: NicknameForm) -> HttpResponse:
         "rivals": [(region, html[region]) for region in drawing.RIVALS],
         "reactions": REACTIONS,
         "link": request.build_absolute_uri(room.get_absolute_url()),
-        "nickname_form": form,
+        "seat": room.seats.filter(player=player).first() if player else None,
     }
     return render(request, "races/room.html", context | _own_board(request, room))
 
@@ -138,4 +127,4 @@ def _own_board(request: HttpRequest, room: Room) -> dict[str, object]:
         return {}
     games = Game.objects.filter(player=player, racers__race=race, racers__is_ghost=False)
     game = min(games.order_by("racers"), key=lambda each: bool(each.outcome), default=None)
-    return {"board": board_of(game)} if game else {}
+    return {"board": board_of(game), "in_race": True} if game else {}

@@ -57,6 +57,7 @@ async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch
     assert await phone.cards() == before
     await host.play(QUICK_LINE)
     await expect(host.page.locator("[data-rank][data-me]")).to_be_visible()
+    await expect(phone.page.locator('[data-rank="1"][data-moves="16"]')).to_be_visible()
     await phone.play(QUICK_LINE[9:])
     await sideways.play(["draw", *QUICK_LINE])
 
@@ -70,9 +71,31 @@ async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch
     await phone.page.get_by_label("Flot spillet").click()
     await expect(host.page.locator("#room-reactions")).to_have_text("👏 Mormor")
 
-    await everybody(tables, lambda table: table.action("ready").click())
+    await everybody((host, phone), lambda table: table.action("ready").dblclick(delay=100))
+    await sideways.action("ready").press("Enter")
     await everybody(tables, is_racing)
     cards = await everybody(tables, lambda table: table.cards())
     assert cards[0] == cards[1] == cards[2]
     assert [cards[0][f"p{place}"] for place in range(21, 28)] != QUICK.split()[21:28]
-    await sideways.play(["draw"])
+    await sideways.page.keyboard.press("d")
+    await sideways.has_moves(1)
+
+
+async def test_a_failed_button_says_so_and_a_room_that_was_left_works_after_back(table):
+    await table.page.goto("/race/")
+    await table.action("create-race").click()
+    await expect(table.page.locator(".lounge")).to_have_attribute("data-connected", "true")
+    room = table.page.url
+    await table.page.context.set_offline(True)
+    await table.action("ready").click()
+    await expect(table.page.locator("#room-notice")).to_contain_text("Prøv igen")
+    await table.page.context.set_offline(False)
+    await table.page.get_by_text("Forlad rummet").click()
+    await expect(table.action("create-race")).to_be_visible()
+    await table.page.evaluate("history.back()")
+    await expect(table.page).to_have_url(room)
+    await expect(table.page.locator(".lounge")).to_have_attribute("data-connected", "true")
+    await table.action("ready").click()
+    await expect(table.page.locator("[data-member][data-ready]")).to_have_count(1)
+    for expected in ("ERR_INTERNET_DISCONNECTED", "htmx:", "WebSocket", "Back-Forward"):
+        table.forgive(expected)

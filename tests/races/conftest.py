@@ -29,10 +29,10 @@ class Party:
         self.ann, self.bo, self.cy = self.all = [Visitor() for _ in range(3)]
         self.address = self.ann.post("/race/").url
         for each, name in zip(self.all, ("Ann", "Bo", "Cy"), strict=True):
-            each.post(self.address, {"nickname": name})
+            self.press(each, "join", nickname=name)
 
-    def press(self, visitor, word):
-        return press(visitor, self.address, word)
+    def press(self, visitor, word, **fields):
+        return press(visitor, self.address, word, **fields)
 
     def wait(self, seconds, *staying):
         """Those who stay keep the room open meanwhile."""

@@ -59,7 +59,7 @@ def test_no_frame_holds_a_card_that_its_reader_has_not_turned(new_bot):
     watched.until(lambda: "👏" in "".join(watched.frames))
     fasts.play(ORDINARY_LINE[-1])
     for room in (watched, slows_room, fasts_room):
-        room.until(lambda room=room: listed(room.regions["room-results"]))
+        room.until(lambda room=room: "data-rank" in "".join(room.frames))
         assert not ANY_CARD.search("".join(room.frames))
     assert cards_in(watcher.get(address).text + watcher.get(f"{address}board/").text) == []
 

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from players.models import Player
-from races import rounds
-from races.models import Race
+from races import rooms, rounds
+from races.models import Race, Room
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.races import own_game, press
 from tests.support.visitors import Visitor, play
@@ -44,20 +44,27 @@ def test_two_are_paired_however_often_they_press_and_a_third_waits():
     assert (quick(bo), quick(cy) == address) == (address, False)
 
 
-@pytest.mark.parametrize("how", ["leaves", "vanishes"])
+@pytest.mark.parametrize("how", ["leaves", "closes the page", "vanishes"])
 def test_nobody_is_paired_with_someone_who_has_gone(clock, how):
     ann = Visitor()
     address = quick(ann)
-    ann.post(f"{address}leave/") if how == "leaves" else clock.shift(timedelta(seconds=20))
+    if how == "leaves":
+        ann.post(f"{address}leave/")
+    elif how == "closes the page":
+        rooms.renew(Room.objects.get(), [Player.objects.get().pk], rooms.LINGER)
+    else:
+        clock.shift(timedelta(seconds=20))
     assert quick(Visitor()) != address
     assert "Find a rival" in ann.reads(address)
 
 
 def test_strangers_cannot_write_to_each_other_through_a_nickname():
     ann = Visitor()
-    assert "Ring til mig" not in Visitor().page(address := quick(ann))
-    ann.post(address, {"nickname": "Ring til mig"})
-    assert "Ring til mig" not in Visitor().page(address)
+    address = quick(ann)
+    assert "their usual name" in press(ann, address, "join", nickname="Ring til mig")
+    quick(Visitor())
+    page = Visitor().page(address)
+    assert (page.count("data-member"), "Ring til mig" in page) == (2, False)
 
 
 def test_with_no_recording_it_says_so_and_offers_the_link(clock):
@@ -76,16 +83,17 @@ def test_a_ghost_is_a_real_win_played_back_and_labelled(clock, yesterdays_winner
     press(ann, address, "ghost")
     clock.shift(rounds.LEAD + timedelta(seconds=7))
     assert "Recording Åse 24 cards 2 moves" in ann.reads(address)
-    assert ann.standings(address) == []
+    assert "data-rank" not in ann.page(address)
+    assert press(ann, address, "ghost") == ""  # A double click.
     clock.shift(timedelta(seconds=41))
-    assert [(row.name, row.ms) for row in ann.standings(address)] == [("Åse", 48_000)]
+    assert "1 Recording Åse 0:48.0 16 moves" in ann.reads(address)
     clock.shift(timedelta(seconds=2))
     play(own_game(ann, address), *QUICK_LINE)
     assert [(row.ms, row.is_own) for row in ann.standings(address)] == [
         (48_000, False),
         (50_000, True),
     ]
-    assert "1 Åse Recording" in ann.reads(address)
+    assert "The recording won Åse Recording 1" in ann.reads(address)
     assert "no recording" in ann.reads(address)  # That deal has been seen now.
     assert "data-race" not in yesterdays_winner.page("/me/")
 

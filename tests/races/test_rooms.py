@@ -1,12 +1,17 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
 
+from players.merging import merge
 from players.models import Player
+from races import rooms, rounds
 from races.codes import new_code, read_code
 from races.models import Race, Room, Seat
-from tests.support.markup import text_of
+from tests.support.deals import QUICK
 from tests.support.races import members_in
 from tests.support.visitors import Visitor
 
@@ -17,7 +22,7 @@ def members(party, viewer=None):
 
 @pytest.mark.parametrize(
     "typed",
-    ["BCD234", "bcd 234", " b c d-2 3 4\n", "bcd\xa0234", "https://k.test/race/BCD234/?x=1"],
+    ["BCD234", "bcd 234", " b c d-2 3 4\n", "bcd\xa0234", "https://k.test/race/BCD234/#x"],
 )
 def test_a_code_is_read_whatever_its_case_and_spaces(typed):
     assert read_code(typed) == "BCD234"
@@ -48,13 +53,13 @@ def test_fetching_a_rooms_page_takes_no_seat_and_stores_nobody(party):
 def test_a_thirteenth_is_told_that_it_is_full_until_somebody_has_long_been_away(party):
     others = [Visitor() for _ in range(9)]
     for each in others:
-        each.post(party.address, {"nickname": ""})
+        party.press(each, "join")
     late = Visitor()
-    for answer in (late.get(party.address), late.post(party.address, {"nickname": "Di"})):
-        assert (answer.status_code, "That room is full" in answer.text) == (409, True)
+    answer = late.get(party.address)
+    assert (answer.status_code, "That room is full" in answer.text) == (409, True)
     assert "That room is full" in party.press(late, "ready")
     party.wait(80, party.ann, party.bo, *others)
-    late.post(party.address, {"nickname": "Di"})
+    party.press(late, "join", nickname="Di")
     names = [name for name, *_ in members(party)]
     assert (len(names), "Di" in names, "Cy" in names) == (12, True, False)
 
@@ -103,14 +108,24 @@ def test_nobody_races_alone(party):
     ("nickname", "says"),
     [("ann", "has that name"), ("x" * 25, "at most 24"), ("B\u200bo", "can’t be seen")],
 )
-def test_a_bad_nickname_is_explained_and_stays_in_the_form(party, nickname, says):
-    page = party.bo.post(party.address, {"nickname": nickname}).text
-    assert (says in text_of(page), f'value="{nickname}"' in page) == (True, True)
-    assert members(party)[1][0] == "Bo"
+def test_a_bad_nickname_is_explained_and_changes_nothing(party, nickname, says):
+    assert says in party.press(party.bo, "ready", nickname=nickname)
+    assert members(party)[1] == ("Bo", "", 0)
+
+
+def test_ready_takes_a_typed_nickname_along(party):
+    party.press(party.bo, "ready", nickname=" Lille  Bo ")
+    assert members(party)[1] == ("Lille Bo", "ready", 0)
+
+
+def test_a_double_click_on_ready_asks_for_no_rematch(party):
+    party.race()
+    party.press(party.cy, "ready")
+    assert not Seat.objects.filter(is_ready=True).exists()
 
 
 def test_a_nickname_stays_text(party):
-    party.bo.post(party.address, {"nickname": "<img src=x>"})
+    party.press(party.bo, "join", nickname="<img src=x>")
     party.race()
     assert party.ann.page(party.address).count("&lt;img src=x&gt;") == 2
     assert "<img src=x>" not in party.ann.page(party.address)
@@ -127,6 +142,17 @@ def test_logging_in_keeps_the_seat_and_the_race(party):
     party.ann.sign_up("Anne")
     assert game.socket_path in party.ann.page(party.address)
     assert members(party)[0] == ("Ann", "host", 0)
+
+
+def test_logging_in_at_the_moment_of_the_start_takes_the_race_along(party):
+    guest, room = Seat.objects.first().player, Room.objects.get()
+    account = Player.objects.create_user("Anne", "x")
+    with ThreadPoolExecutor(1) as other, rounds.starting(room):
+        rounds.begin(room, QUICK, rooms.present(room))
+        merging = other.submit(lambda: (merge(guest, account), connection.close()))
+        time.sleep(0.2)  # For it to take what locks it can.
+    merging.result()
+    assert (account.games.count(), account.seats.count()) == (1, 1)
 
 
 def test_pruning_forgets_old_rooms_and_keeps_their_results(party):

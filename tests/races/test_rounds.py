@@ -43,8 +43,10 @@ def test_places_are_by_time_with_penalties_and_then_moves(party):
     anns, bos, cys = party.race()
     party.wait(30)
     play(anns, "hint", *QUICK_LINE)
-    assert places(party, party.cy) == [(1, "Ann")]
-    assert "Provisional" in party.cy.reads(party.address)
+    assert places(party) == [(1, "Ann")]
+    assert "At most 10 minutes to go. Provisional" in party.ann.reads(party.address)
+    assert party.cy.page(party.address).count('data-rank="1" data-ms="50000" data-moves="17"') == 1
+    assert "1 Ann 0:50.0 17 moves" in party.cy.reads(party.address)
     party.wait(19)
     play(bos, "draw", "undo", *QUICK_LINE)
     play(cys, *QUICK_LINE)
@@ -170,6 +172,9 @@ def test_nothing_shows_the_deal_until_the_race_is_over(party):
     play(cys, "give-up")
     links = re.findall(r'id="replay-\d+"[^>]* href="([^"]+)"', party.ann.page(party.address))
     assert (len(links), replay in links, own[0] in links) == (3, True, True)
+    assert party.ann.get(anns.get_absolute_url()).url == party.address
+    party.ann.post(f"{party.address}leave/")
+    assert party.ann.get(anns.get_absolute_url()).url == race.get_absolute_url()
     assert "Bo’s game" in party.ann.reads(replay)
     assert cards_in(party.ann.page(f"{replay}?step=15"))[-1] == "KS"
     assert len(listed(Visitor().page(race.get_absolute_url()))) == 3

@@ -17,13 +17,14 @@ def make_room(visitor, *others):
     """For players in the test's own process. Returns the room's address."""
     address = visitor.post("/race/").url
     for other in others:
-        other.post(address, {"nickname": ""})
+        press(other, address, "join")
     return address
 
 
-def press(visitor, address, word):
+def press(visitor, address, word, **fields):
     """Returns the refusal, if there was one."""
-    return visitor.post(f"{address}act/", {"do": word}, headers={"HX-Request": "true"}).text
+    fields["do"] = word
+    return visitor.post(f"{address}act/", fields, headers={"HX-Request": "true"}).text
 
 
 def own_game(visitor, address):
@@ -57,7 +58,7 @@ def summoned(bot, room):
 def store_race(deal=QUICK, seconds_ago=30):
     """Of a known deal, in the newest room. Returns the room."""
     room = Room.objects.latest("pk")
-    with rooms.changing(room):
+    with rounds.starting(room):
         race = rounds.begin(room, deal, rooms.present(room))
         earlier = rounds.LEAD + timedelta(seconds=seconds_ago)
         Race.objects.filter(pk=race.pk).update(starts_at=F("starts_at") - earlier)

@@ -50,7 +50,7 @@ def _abandoned_guests(age: timedelta) -> QuerySet[Player]:
 
 
 def _abandoned_games(age: timedelta) -> QuerySet[Game]:
-    """Never the one that the front page resumes, a daily, a race, or one that a friend has taken up."""
+    """Never a daily, a race, the front page's game, or one that a friend has taken up."""
     since = timezone.now() - age
     played_since = Exists(LogRow.objects.filter(game=OuterRef("pk"), at_ms__gte=to_ms(since)))
     taken_up = Exists(Game.objects.filter(challenge=OuterRef("pk")))

@@ -1,7 +1,7 @@
 // A race's room. The server refills its regions, and says which board the page should have.
 import { showHealth } from "../board/notices.js";
 import { Connection } from "../connection.js";
-import { all, one } from "../dom.js";
+import { all, closest, one, setText } from "../dom.js";
 
 class RaceRoom extends HTMLElement {
   /** @type {Connection | undefined} */
@@ -21,6 +21,13 @@ class RaceRoom extends HTMLElement {
       },
       onHealth: (health) => showHealth(one(this, ".lounge"), health),
     });
+    for (const failure of ["htmx:responseError", "htmx:sendError"]) {
+      this.addEventListener(failure, (event) => closest(event, ".lounge") && this.#notify(true));
+    }
+    // The Back button may bring a page whose connection ended for good when its seat was left.
+    window.addEventListener("pageshow", ({ persisted }) => {
+      if (persisted && this.querySelector('[data-health="gone"]')) location.reload();
+    });
     this.#putLeadersFirst();
   }
 
@@ -38,12 +45,20 @@ class RaceRoom extends HTMLElement {
     this.#isFetching = true;
     try {
       await htmx.ajax("get", this.dataset.board ?? "", { source: table, target: table });
+      this.#notify(false);
+      all(table, "#board").at(0)?.focus();
       window.scrollTo(0, 0);
     } catch {
       // The connection's notice says why.
     } finally {
       this.#isFetching = false;
     }
+  }
+
+  /** @param {boolean} hasFailed */
+  #notify(hasFailed) {
+    const notice = one(this, "#room-notice");
+    setText(notice, hasFailed ? (notice.dataset.failed ?? "") : "");
   }
 
   #putLeadersFirst() {
