@@ -2,9 +2,8 @@
 
 import argparse
 import json
-import sys
 
-from bench.figures import print_table
+from bench.figures import heading
 from bench.scenarios import HEADLINES, SCENARIOS, SETUPS, measure
 
 
@@ -16,15 +15,13 @@ def main() -> None:
     options = parser.parse_args()
     summary: dict[str, float] = {}
     for name in options.on or (SETUPS if options.full else ["sqlite"]):
-        setup, figures = SETUPS[name], []
+        setup, prefix = SETUPS[name], "" if name == "sqlite" else f"{name}_"
+        print(heading(setup.title), flush=True)
         for scenario in options.only or (setup.in_full if options.full else HEADLINES):
-            print(f"Measuring {scenario} on {name}", file=sys.stderr, flush=True)
-            figures += measure(scenario, setup)
-        print(f"\n{setup.title}")
-        print_table(figures)
-        prefix = "" if name == "sqlite" else f"{name}_"
-        summary |= {prefix + figure.key: round(figure.measured, 2) for figure in figures}
-        sys.stdout.flush()
+            figures = measure(scenario, setup)
+            print(*figures, sep="\n", flush=True)
+            summary |= {prefix + figure.key: round(figure.measured, 2) for figure in figures}
+        print()
     print(json.dumps(summary))
 
 

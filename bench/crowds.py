@@ -5,6 +5,7 @@ import random
 import re
 from bisect import bisect_left
 from time import perf_counter
+from typing import NamedTuple
 
 from aiohttp import ClientError, ClientSession, ClientWebSocketResponse
 
@@ -27,21 +28,37 @@ from leaderboard import days
 PLAYERS = 2000
 WATCHERS = 500
 THINK_S = 2
-HINT_SHARE = 1 / 50
+HINT_EVERY = 50
 WARM_UP_S = 4
-MEASURED_S = 40
+MEASURED_S = 30
 EARLIER_RESULTS = 5000
 MIDNIGHT_S = 10
 _OWN_RANK = re.compile(r'data-rank="(\d+)"[^>]* data-me')
 
 
-def busy_day(site: Site) -> list[Figure]:
+def half_as_busy_day(site: Site) -> list[Figure]:
+    return [f._replace(key=f"half_{f.key}") for f in busy_day(site, PLAYERS // 2)]
+
+
+def busy_day(site: Site, count: int = PLAYERS) -> list[Figure]:
     history.results(days.today(), history.guests(EARLIER_RESULTS))
     # Slower than any win to come, so that each one changes every watcher's own rank.
     watchers = history.guests(WATCHERS)
-    history.results(days.today(), watchers, ms=3_600_000)
+    history.results(days.today(), watchers, slower_by_ms=3_600_000)
     history.derive()
-    return asyncio.run(_BusyDay(site.serve()).run([watcher.token for watcher in watchers]))
+    # Some way into their games, so that those finish at a steady rate.
+    line, players = history.DAILY_LINE.split(), history.guests(count)
+    made = [number % len(line) for number in range(count)]
+    games = [(each, history.DAILY_DEAL, line[:n]) for each, n in zip(players, made, strict=True)]
+    paths = history.unfinished_games(games, days.today())
+    seats = list(map(_Seat, (player.token for player in players), paths, made))
+    return asyncio.run(_BusyDay(site.serve()).run(seats, [watcher.token for watcher in watchers]))
+
+
+class _Seat(NamedTuple):
+    token: str
+    path: str
+    moves_made: int
 
 
 class _BusyDay:
@@ -54,10 +71,10 @@ class _BusyDay:
         self._round_trips: list[float] = []
         self._wins: list[float] = []  # When each winning move was sent.
 
-    async def run(self, tokens: list[str]) -> list[Figure]:
+    async def run(self, taken: list[_Seat], tokens: list[str]) -> list[Figure]:
         async with network(self._server) as self._session:
-            seats = await a_few_at_a_time(self._sit_down_partway, range(PLAYERS))
-            watchers = await a_few_at_a_time(self._watch, enumerate(tokens))
+            seats = await a_few_at_a_time(self._resume, taken)
+            watchers = await a_few_at_a_time(self._watch, tokens)
             await asyncio.sleep(1)  # For their first ranks, from which wins are counted.
             self._from = perf_counter() + WARM_UP_S
             self._until = self._from + MEASURED_S
@@ -78,8 +95,9 @@ class _BusyDay:
             for number, sent in enumerate(sorted(self._wins), start=1)
         ]
         p99 = percentile(trips, 99)
+        label = f"Round trip p99, {len(seats):,} playing and {WATCHERS} watching"
         return [
-            Figure("move_p99_ms", "Round trip p99, 2,000 playing and 500 watching", "ms", p99, 50),
+            Figure("move_p99_ms", label, "ms", p99, 50),
             Figure("move_median_ms", "  median", "ms", percentile(trips, 50)),
             Figure("inputs_per_s", "  inputs answered", "/s", len(trips) / MEASURED_S),
             Figure("wins_per_s", "  wins", "/s", len(delays) / (WARM_UP_S + MEASURED_S)),
@@ -89,22 +107,23 @@ class _BusyDay:
             ),
         ]
 
-    async def _sit_down_partway(self, number: int) -> tuple[Board, list[Step]]:
-        """So that games finish at a steady rate."""
-        board = await Guest(self._session, language=_language(number)).start_daily(days.today())
-        played = number % len(self._steps)
-        await board.play(*self._steps[:played])
-        return board, self._steps[played:]
+    async def _resume(self, seat: _Seat) -> tuple[Board, list[Step]]:
+        return await self._guest(seat.token).sit(seat.path), self._steps[seat.moves_made :]
 
-    async def _watch(self, numbered: tuple[int, str]) -> "_Watcher":
-        guest = Guest(self._session, numbered[1], _language(numbered[0]))
+    def _guest(self, token: str = "") -> Guest:
+        return Guest(self._session, token, self._chance.choice(("da", "da", "da", "en")))
+
+    async def _watch(self, token: str) -> "_Watcher":
+        guest = self._guest(token)
         return _Watcher(await guest.connect(socket_in(await guest.fetch("/leaderboard/"))))
 
     async def _play(self, board: Board, steps: list[Step]) -> None:
         left, due = list(steps), perf_counter() + self._chance.uniform(0, THINK_S)
+        sent_so_far = self._chance.randrange(HINT_EVERY)
         while due < self._until:
             await asyncio.sleep(due - perf_counter())
-            step = HINT if self._chance.random() < HINT_SHARE else left.pop(0)
+            sent_so_far += 1
+            step = left.pop(0) if sent_so_far % HINT_EVERY else HINT
             sent = perf_counter()
             frame = await board.play(step)
             if due >= self._from:
@@ -114,7 +133,7 @@ class _BusyDay:
                 require_won(frame)
                 self._wins.append(sent)
                 await board.socket.close()
-                board, left = await self._sit_down_partway(0)
+                board, left = await self._guest().start_daily(days.today()), list(self._steps)
             due += THINK_S
 
 
@@ -133,10 +152,6 @@ class _Watcher:
     def heard_of(self, wins: int) -> float:
         """When their own rank first showed this many."""
         return self._times[bisect_left(self._ranks, self._ranks[0] + wins)]
-
-
-def _language(number: int) -> str:
-    return "en" if number % 4 == 3 else "da"
 
 
 def midnight(site: Site) -> list[Figure]:
@@ -159,6 +174,7 @@ async def _press_start(server: Running) -> list[Figure]:
         now = perf_counter()
         dues = (now + MIDNIGHT_S * number / PLAYERS for number in range(PLAYERS))
         waits = await asyncio.gather(*(first_card(session, due) for due in dues))
+    on_the_clock = percentile([board.first_ms / 1000 for board in boards], 99)
     served = [wait for wait in waits if wait is not None]
     return [
         Figure(
@@ -166,4 +182,5 @@ async def _press_start(server: Running) -> list[Figure]:
         ),
         Figure("midnight_p99_s", "  to a playable board, p99", "s", percentile(served, 99)),
         Figure("midnight_median_s", "  median", "s", percentile(served, 50)),
+        Figure("midnight_clock_p99_s", "  of which on the player's clock, p99", "s", on_the_clock),
     ]

@@ -20,8 +20,8 @@ class Figure(NamedTuple):
         return f"{row}{self.target:>7g}  {'MISSED' if self.is_missed else 'ok'}"
 
 
-def print_table(figures: list[Figure]) -> None:
-    print(f"{'Measured':>68}{'Target':>12}", *figures, sep="\n")
+def heading(title: str) -> str:
+    return f"{title:<60}Measured{'Target':>12}"
 
 
 def percentile(samples: list[float], percent: int) -> float:

@@ -2,23 +2,26 @@
 
 import random
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from itertools import groupby, islice
 from operator import attrgetter
 from typing import NamedTuple
 
 from django.db import connection, transaction
+from django.db.models import Model
+from django.utils import timezone
 
-from game import log
+from game import free_play, log
 from game.clock import now_ms
-from game.models import Game, Outcome
+from game.models import Game, Outcome, new_key
 from leaderboard import attempts, bands, days, tallies
 from leaderboard.models import Attempt, Daily, Standing, Tally
 from leaderboard.wins import wins_among
 from players.models import Player
 from players.names import guest_name
 from players.visitor import fingerprint
+from realtime import sql
 from tests.support.deals import ORDINARY, ORDINARY_LINE
 
 DAILY_DEAL: str = ORDINARY
@@ -27,85 +30,111 @@ _chance = random.Random(13)
 
 
 class Returning(NamedTuple):
-    player: Player
+    player_id: int
+    name: str
     token: str
 
 
 def guests(count: int) -> list[Returning]:
     tokens = [secrets.token_hex(16) for _ in range(count)]
-    keys = map(fingerprint, tokens)
-    players = Player.objects.bulk_create(Player(guest_key=k, name=guest_name(k)) for k in keys)
-    return list(map(Returning, players, tokens))
+    keys = list(map(fingerprint, tokens))
+    names = list(map(guest_name, keys))
+    return list(map(Returning, _store_like(Player(), guest_key=keys, name=names), names, tokens))
 
 
 def deal_daily(day: date) -> None:
     Daily.objects.get_or_create(day=day, defaults={"deal": DAILY_DEAL})
 
 
-@transaction.atomic
-def results(day: date, winners: list[Returning], ms: int = 0) -> None:
-    """Ranked wins with a median of three minutes, unless their time is given."""
+def results(day: date, winners: list[Returning], slower_by_ms: int = 0) -> None:
+    """Ranked wins with a median of three minutes."""
     deal_daily(day)
     ended_at = days.opens_at(day) + timedelta(minutes=1)
-    games = Game.objects.bulk_create(
-        Game(
-            player=winner.player,
-            mode=attempts.RANKED_MODE,
-            deal=DAILY_DEAL,
-            against_the_clock=True,
-            outcome=Outcome.WON,
-            created_at=days.opens_at(day),
-            ended_at=ended_at,
-            ms=ms or int(180_000 * _chance.lognormvariate(0, 0.5)),
-            moves=64 + int(_chance.expovariate(1 / 25)),
-        )
-        for winner in winners
+    scores = {
+        "player_id": [winner.player_id for winner in winners],
+        "ms": [slower_by_ms + int(180_000 * _chance.lognormvariate(0, 0.5)) for _ in winners],
+        "moves": [64 + int(_chance.expovariate(1 / 25)) for _ in winners],
+    }
+    game = Game(
+        mode=attempts.RANKED_MODE,
+        deal=DAILY_DEAL,
+        against_the_clock=True,
+        outcome=Outcome.WON,
+        created_at=days.opens_at(day),
+        ended_at=ended_at,
     )
-    Attempt.objects.bulk_create(
-        Attempt(
-            daily_id=day,
-            player_id=game.player_id,
-            game=game,
-            standing=Standing.RANKED,
-            finished_at=ended_at,
-            ms=game.ms,
-            moves=game.moves,
-            undos=_chance.choice((0, 0, 1, 4)),
-        )
-        for game in games
+    _store_like(
+        Attempt(daily_id=day, standing=Standing.RANKED, finished_at=ended_at),
+        game_id=_store_like(game, key=[new_key() for _ in winners], **scores),
+        undos=[_chance.choice((0, 0, 1, 4)) for _ in winners],
+        **scores,
     )
 
 
 def derive() -> None:
-    """What each win would have left besides, and what a running database learns by itself."""
-    with transaction.atomic():
-        Tally.objects.all().delete()
-        ids = list(Player.objects.order_by("pk").values_list("pk", flat=True))
-        for first in range(0, len(ids), 1000):
-            attempts_of_some = Attempt.objects.filter(player__in=ids[first : first + 1000])
-            wins = wins_among(attempts_of_some.order_by("player"))
+    """The bands and tallies of results stored since last time, whose players must be new."""
+    ids = list(Player.objects.order_by("pk").values_list("pk", flat=True))
+    for first in range(0, len(ids), 1000):
+        some = ids[first : first + 1000]
+        wins = wins_among(Attempt.objects.filter(player__gte=some[0], player__lte=some[-1]))
+        wins = sorted((win for win in wins if not win.is_counted), key=attrgetter("player_id"))
+        with transaction.atomic():
             bands.follow(wins)
-            Tally.objects.bulk_create(
-                tally
-                for player_id, own in groupby(wins, attrgetter("player_id"))
-                for tally in tallies.tallies_of(player_id, list(own))
-            )
+        rows = [
+            (player_id, period, *totals)
+            for player_id, own in groupby(wins, attrgetter("player_id"))
+            for period, totals in tallies.totals_of(list(own)).items()
+        ]
+        names = ("player_id", "period", *tallies.Totals._fields)
+        _store_like(Tally(), **dict(zip(names, zip(*rows, strict=True), strict=False)))
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")
 
 
+def _store_like(example: Model, **differing: Sequence[object]) -> list[int]:
+    """Returns the new rows' ids. Several times as fast as `bulk_create`."""
+    fields = [field for field in example._meta.concrete_fields if not field.primary_key]
+    same = {
+        field.attname: field.get_db_prep_save(getattr(example, field.attname), connection)
+        for field in fields
+        if field.attname not in differing
+    }
+    names = ", ".join(f'"{name}"' for name in [*same, *differing])
+    stored = type(example)._default_manager.order_by("pk").values_list("pk", flat=True)
+    last = stored.last() or 0
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {example._meta.db_table} ({names}) VALUES ({sql.blanks(len(fields))})",
+            [(*same.values(), *row) for row in zip(*differing.values(), strict=True)],
+        )
+    return list(stored.filter(pk__gt=last))
+
+
 @transaction.atomic
-def unfinished_games(games: Iterable[tuple[Returning, str, list[str]]]) -> list[str]:
+def unfinished_games(
+    games: Iterable[tuple[Returning, str, list[str]]], daily: date | None = None
+) -> list[str]:
     """Each is a player, a deal and the moves made so far. Returns their sockets' paths."""
     wanted = list(games)
     stored = Game.objects.bulk_create(
-        Game(player=guest.player, mode="free", deal=deal) for guest, deal, _ in wanted
+        Game(
+            player_id=guest.player_id,
+            mode=attempts.RANKED_MODE if daily else free_play.MODE,
+            deal=deal,
+            against_the_clock=bool(daily),
+            created_at=timezone.now() - timedelta(seconds=2 * len(line)),
+        )
+        for guest, deal, line in wanted
     )
+    if daily:
+        Attempt.objects.bulk_create(
+            Attempt(daily_id=daily, player_id=game.player_id, game=game) for game in stored
+        )
     rows = (
         log.Row(game.pk, place, move, now_ms())
         for game, (*_, line) in zip(stored, wanted, strict=True)
         for place, move in enumerate(line)
     )
     while batch := list(islice(rows, 500)):
-        log.append(batch)
+        log.append_all(batch)
     return [game.socket_path for game in stored]

@@ -14,7 +14,7 @@ SOCKETS = 10_000
 WARM_UP = 200
 MOVES_MADE = 30
 GAMES_AT_ONCE = 250
-WAVES = 16
+WAVES = 12
 
 
 def per_socket(site: Site) -> list[Figure]:

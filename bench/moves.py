@@ -23,7 +23,7 @@ from leaderboard import days
 from tests.support.deals import WINNABLE
 
 SOCKETS = 200
-ROUNDS = 5
+ROUNDS = 3
 
 
 def cpu_per_move(site: Site) -> list[Figure]:

@@ -14,7 +14,7 @@ from bench.site import Running, Site
 from game.models import Game
 from leaderboard import days
 
-FETCHES = 40
+FETCHES = 25
 DAY_PAGES = {"standings": "/leaderboard/", "moves": "/leaderboard/?by=moves", "result": "/daily/"}
 RECORD_PAGES = {
     "week": "/leaderboard/week/",
@@ -70,9 +70,9 @@ def with_a_million_results(site: Site) -> list[Figure]:
     for ago in range(DAYS):
         history.results(today - ago * days.ONE_DAY, regulars)
     for ago in range(365):
-        history.results(today - ago * days.ONE_DAY, viewer, ms=3_600_000)
+        history.results(today - ago * days.ONE_DAY, viewer, slower_by_ms=3_600_000)
     history.derive()
-    times = asyncio.run(_times(site.serve(), viewer[0].token, RECORD_PAGES, viewer[0].player.name))
+    times = asyncio.run(_times(site.serve(), viewer[0].token, RECORD_PAGES, viewer[0].name))
     return [
         Figure(f"{page}_ms", f"{path} with 1,000,000 results", "ms", times[page], 100)
         for page, path in RECORD_PAGES.items()

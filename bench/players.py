@@ -24,6 +24,7 @@ Step = dict[str, str]
 HINT: Step = {"do": "hint"}
 PATIENCE_S = 120
 _SOCKET = re.compile(r'data-socket="([^"]*)"')
+_CLOCK = re.compile(r'"ms":(\d+)')
 _ANSWER = re.compile(r'"acked":(\d+),"did":"([\w-]*)"')
 
 
@@ -73,10 +74,11 @@ class Guest:
 
     async def sit(self, path: str) -> "Board":
         """Returns once the cards have come."""
-        board = Board(await self.connect(path), path)
-        if 'data-card="' not in await board.socket.receive_str(timeout=PATIENCE_S):
+        socket = await self.connect(path)
+        frame = await socket.receive_str(timeout=PATIENCE_S)
+        if 'data-card="' not in frame:
             raise RuntimeError(f"No board came from {path}.")
-        return board
+        return Board(socket, path, int(_CLOCK.findall(frame)[0]))
 
     async def deal(self, deal: str) -> "Board":
         return await self.sit(socket_in(await self.fetch(f"/play/?deal={deal.replace(' ', '+')}")))
@@ -86,8 +88,8 @@ class Guest:
 
 
 class Board:
-    def __init__(self, socket: ClientWebSocketResponse, path: str) -> None:
-        self.socket, self.path = socket, path
+    def __init__(self, socket: ClientWebSocketResponse, path: str, first_ms: int) -> None:
+        self.socket, self.path, self.first_ms = socket, path, first_ms
         self.sent = 0
 
     async def play(self, *steps: Step) -> str:

@@ -20,6 +20,7 @@ SCENARIOS = {
     "crowd": "bench.crowds:busy_day",
     "memory": "bench.memory:per_socket",
     "growth": "bench.pages:leaderboard_growth",
+    "half-crowd": "bench.crowds:half_as_busy_day",
     "midnight": "bench.crowds:midnight",
     "long-game": "bench.moves:long_game",
     "turnover": "bench.memory:after_many_games",
@@ -37,7 +38,9 @@ class Setup(NamedTuple):
 
 SETUPS = {
     "sqlite": Setup("SQLite, one process", False, 1, list(SCENARIOS)),
-    "postgres": Setup("PostgreSQL and Redis, one process", True, 1, list(SCENARIOS)),
+    "postgres": Setup(
+        "PostgreSQL and Redis, one process", True, 1, [*HEADLINES, "midnight", "million"]
+    ),
     "workers": Setup("PostgreSQL and Redis, two workers", True, 2, [*HEADLINES, "midnight"]),
 }
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from time import process_time
 from typing import NamedTuple, TypeVar
 
-from bench.figures import Figure, percentile, print_table
+from bench.figures import Figure, heading, percentile
 from game.engine.deal import Deal
 from game.engine.moves import IllegalMove, Move
 from game.engine.position import Position
@@ -86,7 +86,7 @@ def main() -> int:
             print(f"Deal {number}: {trials[-1].fault}", flush=True)
     figures, winnable = figures_of(trials), sum(trial.solvable for trial in trials)
     print(f"CPU time of the verdict on {len(trials)} deals, and of par on the {winnable} winnable")
-    print_table(figures)
+    print(heading("The solver"), *figures, sep="\n")
     passed = not any(figure.is_missed for figure in figures)
     summary = {figure.key: round(figure.measured, 3) for figure in figures}
     print(json.dumps({"deals": len(trials), "winnable": winnable, **summary, "passed": passed}))

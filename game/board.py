@@ -14,7 +14,7 @@ from django.utils.html import escape
 
 from game import words
 from game.engine.cards import Card
-from game.engine.moves import SLOT_NAMES, Move, Removal
+from game.engine.moves import SLOT_NAMES, WASTE, Move, Removal
 from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from game.engine.view import Status, View
 from game.models import Game
@@ -25,17 +25,25 @@ Regions = dict[str, str]  # HTML by element id.
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _REGION_OF = [f"slot-{SLOT_NAMES[place]}" for place in PLACES]
 _FACE_DOWN = '<span class="card back" data-card="down"></span>'
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _BETWEEN_TAGS = re.compile(r"(?<=>)\s*\n\s*|\s*\n\s*(?=<)")
 
 
 def regions(
-    view: View, language: str, *, lesson: Lesson | None = None, remark: str = "", result: str = ""
+    view: View,
+    language: str,
+    *,
+    since: View | None = None,
+    lesson: Lesson | None = None,
+    remark: str = "",
+    result: str = "",
 ) -> Regions:
+    """Leaves out the pyramid's places that are as they were in `since`, a view of the same game."""
     drawn = {
-        region: _place(language, place, view.in_play[place])
+        _REGION_OF[place]: _place(language, place, view.in_play[place])
         if place in view.in_play
         else _FACE_DOWN * (view.left >> place & 1)
-        for place, region in enumerate(_REGION_OF)
+        for place in (_changed_places(since, view) if since else PLACES)
     }
     paused = view.status is Status.PAUSED
     drawn["slot-stock"] = _stock(language, view.stock_count, view.waste_count > 0)
@@ -48,6 +56,13 @@ def regions(
     drawn["remark"] = "" if result else remark
     drawn["panel"] = _cached("game/paused.html", language) if paused else result
     return drawn
+
+
+def _changed_places(before: View, after: View) -> list[int]:
+    turned = (before.in_play.keys() ^ after.in_play.keys()) - {WASTE}
+    if moved := before.left ^ after.left:
+        turned.update(place for place in PLACES if moved >> place & 1)
+    return sorted(turned)
 
 
 def status(view: View, lesson: Lesson | None = None) -> dict[str, object]:
@@ -77,7 +92,7 @@ def status(view: View, lesson: Lesson | None = None) -> dict[str, object]:
 
 def status_element(fields: dict[str, object]) -> str:
     # Every value is a number or one of our own words, so none can hold a quote.
-    return f"<i id=\"status\" hidden data-json='{json.dumps(fields, separators=(',', ':'))}'></i>"
+    return f"<i id=\"status\" hidden data-json='{_to_json(fields)}'></i>"
 
 
 def refusal(text: str) -> str:
@@ -114,6 +129,7 @@ def _place(language: str, place: int, card: Card) -> str:
     )
 
 
+@lru_cache(maxsize=128)
 def _stock(language: str, count: int, has_waste: bool) -> str:
     return _cached("game/slots/stock.html", language, count=count, has_waste=has_waste)
 

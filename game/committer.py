@@ -1,16 +1,20 @@
 """Commits the moves of all games in batches: what arrives during one commit makes the next."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext
+from time import monotonic
 from typing import NamedTuple
 
-from django.db import IntegrityError
+from django.db import IntegrityError, connection, transaction
 
 from game import log
+from realtime import metrics
 from realtime.database import DatabaseThreads
 from realtime.tasks import Worker
 
 LARGEST_BATCH = 500
+WORTHWHILE_BATCH = 20
+GATHER_S = 0.008
 
 
 class _Waiting(NamedTuple):
@@ -21,6 +25,7 @@ class _Waiting(NamedTuple):
 class Committer:
     def __init__(self) -> None:
         self._queue: list[_Waiting] = []
+        self._last_game, self._last_at = 0, 0.0
         self._writer = Worker(self._drain)
         # Its own thread, so that no move waits behind somebody's slow read.
         self._in_thread = DatabaseThreads(1, "committer")
@@ -34,6 +39,7 @@ class Committer:
 
     async def _drain(self) -> None:
         while self._queue:
+            await self._gather()
             batch = self._next_batch()
             outcome: set[int] | Exception
             try:
@@ -48,8 +54,15 @@ class Committer:
                 else:
                     stored.set_result(row.game_id in outcome)
 
+    async def _gather(self) -> None:
+        """A commit costs as much as two moves, so on a busy server a small batch waits for more."""
+        game_id, wait = self._queue[0].row.game_id, self._last_at + GATHER_S - monotonic()
+        if wait > 0 and game_id != self._last_game and len(self._queue) < WORTHWHILE_BATCH:
+            await asyncio.sleep(wait)
+        self._last_game, self._last_at = game_id, monotonic()
+
     def _next_batch(self) -> list[_Waiting]:
-        """At most one row of a game, so that the database's answer can name rows by game."""
+        """At most one row of a game, so that the outcome can name rows by game."""
         batch: dict[int, _Waiting] = {}
         later = []
         for waiting in self._queue:
@@ -63,15 +76,23 @@ class Committer:
 
 
 def _append(rows: list[log.Row]) -> set[int]:
+    """Returns the games whose row was stored."""
     try:
-        return log.append(rows)
+        with metrics.COMMIT_SECONDS.time(), _ahead_of_other_writers():
+            log.append_all(rows)
     except IntegrityError:
-        # One of the games has been deleted, and the others should not fail with it.
-        stored: set[int] = set()
-        for row in rows:
-            with suppress(IntegrityError):
-                stored |= log.append([row])
-        return stored
+        # Rare: a place was taken, or a game deleted. Halving finds it without failing the others.
+        half = len(rows) // 2
+        return _append(rows[:half]) | _append(rows[half:]) if half else set()
+    return {row.game_id for row in rows}
+
+
+def _ahead_of_other_writers() -> AbstractContextManager[object]:
+    """One statement needs no transaction, but on SQLite that is how a writer gets its turn."""
+    if connection.vendor != "sqlite":
+        return nullcontext()
+    connection.skips_the_line = True  # type: ignore[attr-defined]
+    return transaction.atomic()
 
 
 committer = Committer()

@@ -3,13 +3,14 @@
 import asyncio
 import logging
 from contextlib import ExitStack
+from html import escape
 from math import inf
 
 from django.utils import translation
-from django.utils.html import escape
 from django.utils.translation import gettext as _
 
 from game import board, words
+from game.announcing import announcement
 from game.clock import now_ms
 from game.engine.moves import Action, Hint, IllegalMove, Removal
 from game.engine.view import View
@@ -20,6 +21,7 @@ from game.sitting import GameGone, Sitting
 from game.tabs import OtherTabs
 from players.sockets import VisitorSocket
 from players.visitor import Visitor
+from realtime import sql
 from realtime.consumer import Close, changed_regions
 from realtime.database import UNAVAILABLE, in_thread
 from realtime.limits import OverLimit
@@ -56,9 +58,8 @@ class BoardSocket(VisitorSocket):
         game = await in_thread(_find_game, visitor, **self.scope["url_route"]["kwargs"])
         # Before the log is read, so that no move falls between the two.
         self._tabs = OtherTabs(self, game.topic, self._look_again)
-        self.sitting = await in_thread(Sitting, game, page)
+        self.sitting, self._remark = await in_thread(_take_up, game, page)
         self._answered = self.sitting.applied
-        self._remark = await in_thread(self.sitting.mode.remark, game)
         if self.sitting.mode.shows_presence:
             presence.enter(game.mode, game.player_id)
             self._present.callback(presence.leave, game.mode, game.player_id)
@@ -146,7 +147,12 @@ class BoardSocket(VisitorSocket):
             self._result = await in_thread(self.sitting.result)
         lesson = self.sitting.mode.lesson(view)
         regions = board.regions(
-            view, self.language, lesson=lesson, remark=self._remark, result=self._result
+            view,
+            self.language,
+            since=self._view if self._frames else None,
+            lesson=lesson,
+            remark=self._remark,
+            result=self._result,
         )
         if notice:
             regions["refusal"] = board.refusal(notice)
@@ -155,9 +161,10 @@ class BoardSocket(VisitorSocket):
         if not self._frames:
             html += changed_regions({}, {"menu": board.menu(self.sitting.game, self.sitting.mode)})
         is_news = self._frames or not view.score.moves  # A deal is; a mere reconnect is not.
-        if is_news and (spoken := words.announcement(action, self._view, view)):
+        if is_news and (spoken := announcement(self.language, action, self._view, view)):
             html += changed_regions({}, {"announcer": escape(spoken)})
-        self._view, self._shown = view, regions
+        self._view = view
+        self._shown |= regions
         await self._send_frame(html, view, did="refused" if notice else _kind(action))
 
     async def _send_notice(self, notice: str) -> None:
@@ -186,12 +193,17 @@ class BoardSocket(VisitorSocket):
 def _find_game(visitor: Visitor, key: str = "", mode: str = "") -> Game:
     game = None
     if key and visitor.player:
-        game = visitor.player.games.filter(key=key).exclude(outcome=Outcome.SOLVED).first()
+        game = sql.load(Game, '"key" = %s AND player_id = %s', key, visitor.player.pk)
     elif mode in MODES:
         game = MODES[mode].open(visitor.stored_player())
-    if game is None:
+    if game is None or game.outcome == Outcome.SOLVED:
         raise GameGone
     return game
+
+
+def _take_up(game: Game, page: str) -> tuple[Sitting, str]:
+    sitting = Sitting(game, page)
+    return sitting, sitting.mode.remark(game)
 
 
 def _kind(action: Action | None) -> str:

@@ -5,6 +5,7 @@ from game.engine.deal import Deal
 from game.models import Game
 from game.modes import Mode
 from players.models import Player
+from realtime import sql
 
 
 class FreePlay(Mode):
@@ -15,6 +16,9 @@ class FreePlay(Mode):
         return free_play.current_or_new_game(player)
 
     def result_context(self, game: Game) -> dict[str, object]:
+        taken_up = "FROM game_game WHERE challenge_id = %s LIMIT 1"
+        if not game.challenge_id and not sql.fetch(["id"], taken_up, game.pk):
+            return {}
         results = challenges.results(game.challenge or game)
         return {"results": results if len(results) > 1 else []}
 

@@ -3,7 +3,7 @@
 from itertools import chain
 from typing import NamedTuple
 
-from django.db import connection, transaction
+from django.db import transaction
 
 from game.clock import from_ms, now_ms
 from game.engine.moves import Action, Move, parse_action
@@ -11,10 +11,11 @@ from game.engine.view import View
 from game.models import Game, LogRow, Outcome
 from game.modes import MODES
 from players.models import Player
-from realtime import metrics
+from realtime import metrics, sql
 
 # Changes nothing on the board, but makes the next write from any socket of the old owner conflict.
 NEW_OWNER = "owner"
+_COLUMNS = ("game_id", '"index"', "action", "at_ms", "page", "counter")
 
 
 class Row(NamedTuple):
@@ -27,9 +28,8 @@ class Row(NamedTuple):
 
 
 def read(game: Game, start: int) -> list[Row]:
-    rows = LogRow.objects.filter(game=game, index__gte=start).order_by("index")
-    columns = ("game_id", "index", "action", "at_ms", "page", "counter")
-    return [Row(*values) for values in rows.values_list(*columns)]
+    rest = 'FROM game_logrow WHERE game_id = %s AND "index" >= %s'
+    return sorted(map(Row._make, sql.fetch(_COLUMNS, rest, game.pk, start)))
 
 
 def actions(game: Game) -> list[tuple[Action, int]]:
@@ -39,34 +39,42 @@ def actions(game: Game) -> list[tuple[Action, int]]:
     ]
 
 
-def append(rows: list[Row]) -> set[int]:
-    """Stores one row for each of some games, and returns the games whose place was still free."""
-    # Plain SQL, because the ORM can't say which rows lost a conflict, and costs a third more.
-    values = ", ".join(["(%s, %s, %s, %s, %s, %s)"] * len(rows))
-    with metrics.COMMIT_SECONDS.time(), connection.cursor() as cursor:
-        cursor.execute(
-            'INSERT INTO game_logrow (game_id, "index", action, at_ms, page, counter) '
-            f"VALUES {values} ON CONFLICT DO NOTHING RETURNING game_id",
-            list(chain.from_iterable(rows)),
-        )
-        stored = {game_id for (game_id,) in cursor.fetchall()}
-    metrics.MOVES.inc(len(stored))
+def append(row: Row) -> bool:
+    """Returns whether its place was still free."""
+    return _insert([row], "ON CONFLICT DO NOTHING") == 1
+
+
+def append_all(rows: list[Row]) -> None:
+    """Raises IntegrityError, and stores none, if a place is taken or a game is gone."""
+    _insert(rows, "")
+
+
+def _insert(rows: list[Row], on_conflict: str) -> int:
+    values = ", ".join([f"({sql.blanks(len(_COLUMNS))})"] * len(rows))
+    statement = f"INSERT INTO game_logrow ({', '.join(_COLUMNS)}) VALUES {values} {on_conflict}"
+    stored = sql.execute(statement, *chain.from_iterable(rows))
+    metrics.MOVES.inc(stored)
     return stored
 
 
 @transaction.atomic
-def append_ending(row: Row, view: View) -> bool:
-    """A game's last row and its result are stored together or not at all."""
+def append_ending(row: Row, view: View) -> Game | None:
+    """A game's last row and its result are stored together or not at all. Returns it, ended."""
     # The owner first, as logging in does, or the two could deadlock.
     Player.objects.lock(games=row.game_id)
-    game = Game.objects.select_for_update(no_key=True).filter(pk=row.game_id).first()
-    if game is None or not append([row]):
-        return False
-    game.outcome, game.ended_at, game.is_current = Outcome(view.status), from_ms(row.at_ms), False
-    game.ms, game.moves = view.score.ms, view.score.moves
-    game.save()
+    game = sql.load(Game, "id = %s", row.game_id, lock=True)
+    if game is None or not append(row):
+        return None
+    sql.update(
+        game,
+        outcome=Outcome(view.status),
+        ended_at=from_ms(row.at_ms),
+        is_current=False,
+        ms=view.score.ms,
+        moves=view.score.moves,
+    )
     MODES[game.mode].record_ending(game, view)
-    return True
+    return game
 
 
 def begin_with(game: Game, line: list[Move]) -> None:
@@ -79,5 +87,5 @@ def begin_with(game: Game, line: list[Move]) -> None:
 
 
 def append_new_owner(game: Game) -> None:
-    while not append([Row(game.pk, game.log.count(), NEW_OWNER, now_ms())]):
+    while not append(Row(game.pk, game.log.count(), NEW_OWNER, now_ms())):
         pass  # A move took that place first.

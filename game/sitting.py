@@ -13,8 +13,10 @@ from game.engine.view import View
 from game.inputs import Input, Request
 from game.models import Game
 from game.modes import MODES
-from realtime import limits
+from realtime import limits, sql
 from realtime.database import in_thread
+
+_OWNED = "FROM game_game WHERE id = %s AND player_id = %s"
 
 
 class GameGone(Exception):
@@ -51,7 +53,7 @@ class Sitting:
         """Queries the database if the game has ended."""
         if not self.state.has_ended:
             return ""
-        game = Game.objects.get(pk=self.game.pk)
+        game = self.game if self.game.outcome else Game.objects.get(pk=self.game.pk)
         context = {"game": game, "mode": self.mode, "score": self.state.score(now_ms())}
         return render_to_string(self.mode.result_template, context | self.mode.result_context(game))
 
@@ -73,7 +75,7 @@ class Sitting:
     def _read_log(self) -> None:
         rows = log.read(self.game, self._length)
         # After the rows: a handover that this misses has left a row for us to conflict with.
-        if not Game.objects.filter(pk=self.game.pk, player=self.game.player_id).exists():
+        if not sql.fetch(["id"], _OWNED, self.game.pk, self.game.player_id):
             raise GameGone
         for row in rows:
             state = self.state
@@ -122,10 +124,11 @@ class Sitting:
     async def _commit(self, state: GameState, row: log.Row) -> bool:
         if not state.has_ended:
             return await committer.commit(row)
-        stored = await in_thread(log.append_ending, row, View.of(state, row.at_ms))
+        ended = await in_thread(log.append_ending, row, View.of(state, row.at_ms))
+        self.game = ended or self.game
         # Even on a conflict, which may be with our own first try over a connection that broke.
         self.mode.announce_ending(self.game)
-        return stored
+        return ended is not None
 
     def _advance(self, state: GameState, row: log.Row) -> None:
         self.state, self._length = state, row.place + 1

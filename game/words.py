@@ -5,9 +5,9 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from game.engine.cards import Card
 from game.engine.deal import BadDeal, DealFault
-from game.engine.moves import WASTE, Action, Command, IllegalMove, Move, Refusal, Removal, Turn
+from game.engine.moves import Action, Command, IllegalMove, Move, Refusal, Removal, Turn
 from game.engine.pyramid import opened_by
-from game.engine.view import Status, View
+from game.engine.view import View
 from game.solver.reasons import Reason, reason_for
 
 _SUITS = {
@@ -39,15 +39,6 @@ _REFUSALS = {
     Refusal.NOT_BEGUN: gettext_lazy("Wait for the start."),
     Refusal.TIME_UP: gettext_lazy("Time is up."),
     Refusal.BOARD_CHANGED: gettext_lazy("The cards have moved. Have another look."),
-}
-_COMMANDS = {
-    Command.UNDO: gettext_lazy("Undone."),
-    Command.REDO: gettext_lazy("Redone."),
-    Command.RESTART: gettext_lazy("Back at the start."),
-    Command.REWIND: gettext_lazy("Rewound."),
-    Command.PAUSE: gettext_lazy("The game is paused."),
-    Command.RESUME: gettext_lazy("The game is running again."),
-    Command.GIVE_UP: gettext_lazy("This game has been given up."),
 }
 _BUTTONS = {
     Command.UNDO: gettext_lazy("Undo"),
@@ -110,29 +101,6 @@ def _reason_text(move: Move, view: View) -> str:
             text = ngettext("That frees one card.", "That frees %(count)d cards.", count)
             return text % {"count": count}
     return ""
-
-
-def announcement(action: Action | None, before: View, after: View) -> str:
-    """What a sighted player would have seen happen."""
-    sentences = []
-    if isinstance(action, Removal) and before.in_play.keys() >= set(action.slots):
-        sentences.append(_("Removed the %(cards)s.") % {"cards": names_in(action, before)})
-    elif action is Turn.RECYCLE:
-        sentences.append(_("The waste is the stock again."))
-    elif isinstance(action, Command):
-        sentences.append(str(_COMMANDS[action]))
-    shown = before.in_play
-    if turned := [
-        card for slot, card in after.in_play.items() if slot != WASTE and slot not in shown
-    ]:
-        sentences.append(_("Now open: %(cards)s.") % {"cards": card_names(turned)})
-    if after.status is Status.WON:
-        sentences.append(_("You won!"))
-    elif after.status is Status.TIME_UP:
-        sentences.append(_("Time is up."))
-    elif after.waste_top and after.waste_top != before.waste_top:
-        sentences.append(_("On the waste: %(card)s.") % {"card": card_name(after.waste_top)})
-    return " ".join(sentences)
 
 
 def bad_deal_text(error: BadDeal) -> str:

@@ -6,9 +6,11 @@ from datetime import date
 from django.db import IntegrityError, transaction
 
 from game import solving
+from game.models import Game
 from leaderboard import days
-from leaderboard.models import COUNTS, Attempt, Daily, Standing
+from leaderboard.models import COUNTS, UNCOUNTED, Attempt, Daily, Standing
 from players.models import Player
+from realtime import sql
 
 RANKED_MODE = "daily"
 PRACTICE_MODE = "practice"
@@ -17,9 +19,9 @@ _dealing = threading.Lock()
 
 
 def daily_of(day: date) -> Daily:
-    stored = Daily.objects.filter(day=day)
-    if daily := stored.first():
+    if daily := sql.load(Daily, "day = %s", day):
         return daily
+    stored = Daily.objects.filter(day=day)
     with _dealing:  # A crowd at an unprepared day waits for one deal, not for one each.
         if not stored.exists():
             deal = solving.winnable_deal(days.level_of(day))
@@ -31,13 +33,22 @@ def attempt_of(player: Player | None, day: date) -> Attempt | None:
     """The one that counts."""
     if player is None:
         return None
-    return player.attempts.filter(COUNTS, daily=day).select_related("game").first()
+    where = f"player_id = %s AND daily_id = %s AND standing NOT IN ({sql.blanks(len(UNCOUNTED))})"
+    attempt = sql.load(Attempt, where, player.pk, day, *UNCOUNTED)
+    if attempt and (game := sql.load(Game, "id = %s", attempt.game_id)):
+        attempt.game = game
+    return attempt
+
+
+def attempt_behind(game: Game, *, lock: bool = False) -> Attempt:
+    attempt = sql.load(Attempt, "game_id = %s", game.pk, lock=lock)
+    if attempt is None:
+        raise Attempt.DoesNotExist
+    return attempt
 
 
 def start(player: Player, day: date) -> Attempt:
     """Pressing Start again, anywhere, continues the same attempt."""
-    if attempt := attempt_of(player, day):
-        return attempt
     try:
         return _create(player, daily_of(day), Standing.PLAYING)
     except IntegrityError:

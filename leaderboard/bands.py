@@ -7,12 +7,12 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
-from itertools import accumulate
+from itertools import accumulate, chain
+from operator import itemgetter
 
-from django.db import connection
-
-from leaderboard.models import Attempt, Band, Standing
+from leaderboard.models import Band, Standing
 from leaderboard.wins import Win
+from realtime import sql
 
 # Few take longer, but they spread over the whole day, so their bands are a minute wide.
 _BY_THE_SECOND_MS = 600_000
@@ -33,12 +33,13 @@ class Bands:
     """One day's, in one order."""
 
     def __init__(self, day: date, by: str, *, only_clean: bool = False) -> None:
-        stored = Band.objects.filter(daily=day, by=by).order_by("start")
-        self.counts = dict(
-            stored.values_list("start", "clean_results" if only_clean else "results")
+        columns = ["start", "clean_results" if only_clean else "results"]
+        stored = sql.fetch(
+            columns, 'FROM leaderboard_band WHERE daily_id = %s AND "by" = %s', day, by
         )
-        self._by, self._starts = by, list(self.counts)
-        self._before = [0, *accumulate(self.counts.values())]
+        stored.sort(key=itemgetter(0))
+        self._by, self._starts = by, list(map(itemgetter(0), stored))
+        self._before: list[int] = [0, *accumulate(map(itemgetter(1), stored))]
         self.total = self._before[-1]
 
     def before(self, value: int) -> int:
@@ -65,18 +66,23 @@ def follow(wins: Iterable[Win]) -> None:
             band = win.daily_id, by, start_of(by, getattr(win, by))
             results[band] += change
             clean[band] += change * win.is_clean
-    for was_counted in {win.is_counted for win in changed}:
-        ids = [win.id for win in changed if win.is_counted == was_counted]
-        Attempt.objects.filter(pk__in=ids).update(is_counted=not was_counted)
-    with connection.cursor() as cursor:
-        # Plain SQL, because the ORM's upsert can't add. In one order, so that none can deadlock.
-        cursor.executemany(
-            'INSERT INTO leaderboard_band (daily_id, "by", start, results, clean_results) '
-            'VALUES (%s, %s, %s, %s, %s) ON CONFLICT (daily_id, "by", start) DO UPDATE SET '
-            "results = leaderboard_band.results + excluded.results, "
-            "clean_results = leaderboard_band.clean_results + excluded.clean_results",
-            [(*band, results[band], clean[band]) for band in sorted(results)],
-        )
+    if not changed:
+        return
+    sql.execute(
+        "UPDATE leaderboard_attempt SET is_counted = NOT is_counted "
+        f"WHERE id IN ({sql.blanks(len(changed))})",
+        *(win.id for win in changed),
+    )
+    # In one order everywhere, so that two wins can't deadlock.
+    rows = [(*band, results[band], clean[band]) for band in sorted(results)]
+    sql.execute(
+        'INSERT INTO leaderboard_band AS band (daily_id, "by", start, results, clean_results) '
+        f"VALUES {', '.join(['(%s, %s, %s, %s, %s)'] * len(rows))} "
+        'ON CONFLICT (daily_id, "by", start) DO UPDATE '
+        "SET results = band.results + excluded.results, "
+        "clean_results = band.clean_results + excluded.clean_results",
+        *chain.from_iterable(rows),
+    )
     if lessened := {day for (day, *_), change in results.items() if change < 0}:
         # An empty one would still tell the time of a player who has deleted their data.
         Band.objects.filter(daily__in=lessened, results=0).delete()

@@ -1,5 +1,7 @@
 """What winning a daily leads to: the daily's side of the game's hooks."""
 
+from datetime import date, datetime
+
 from django.db.models import Exists, OuterRef, Q
 from django.template.loader import render_to_string
 
@@ -14,6 +16,8 @@ from leaderboard.models import IS_RANKED, Attempt, Daily, Standing
 from leaderboard.spread import spread_around
 from leaderboard.standings import Listing
 from players.forms import LEVELS
+from players.models import Player
+from realtime import sql
 from realtime.hub import hub
 
 _WITH_SPREAD = (Standing.RANKED, Standing.UNLISTED)
@@ -26,13 +30,12 @@ class DailyMode(Mode):
     shows_presence = True
 
     def record_ending(self, game: Game, view: View) -> None:
-        attempt = Attempt.objects.select_for_update().get(game=game)
-        if game.outcome == Outcome.WON:
-            attempt.finished_at = game.ended_at
-        if attempt.standing == Standing.PLAYING:
-            attempt.standing = _standing(attempt, view.score)
-        attempt.ms, attempt.moves, attempt.hints, attempt.undos = view.score
-        attempt.save()
+        attempt = attempts.attempt_behind(game, lock=True)
+        won_at = game.ended_at if game.outcome == Outcome.WON else None
+        standing = attempt.standing
+        if standing == Standing.PLAYING:
+            standing = _standing(attempt.daily_id, won_at, view.score)
+        sql.update(attempt, standing=standing, finished_at=won_at, **view.score._asdict())
         tallies.refresh(game.player_id)
 
     def announce_ending(self, game: Game) -> None:
@@ -57,7 +60,7 @@ class DailyMode(Mode):
         return attempts.start_practice(game.player, game.attempt.daily_id).game
 
     def remark(self, game: Game) -> str:
-        attempt = Attempt.objects.get(game=game)
+        attempt = attempts.attempt_behind(game)
         is_playing, today = attempt.standing == Standing.PLAYING, days.today()
         context = {
             "is_practice": attempt.standing == Standing.PRACTICE,
@@ -69,11 +72,13 @@ class DailyMode(Mode):
         return render_to_string("leaderboard/remark.html", context).strip()
 
     def result_context(self, game: Game) -> dict[str, object]:
-        attempt, player = game.attempt, game.player
+        attempt = attempts.attempt_behind(game)
+        player = sql.load(Player, "id = %s", attempt.player_id)
         context = tables.context(Listing.brief(attempt.daily_id), player)
         has_spread = attempt.standing in _WITH_SPREAD
         return context | {
             "attempt": attempt,
+            "player": player,
             "streak": streaks.current(streaks.days_won(player)),
             "spread": spread_around(attempt, context["bands"]) if has_spread else None,
             "level": LEVELS[days.level_of(attempt.daily_id)],
@@ -96,9 +101,9 @@ class PracticeMode(DailyMode):
         return []
 
 
-def _standing(attempt: Attempt, score: Score) -> Standing:
-    if attempt.finished_at is None:
+def _standing(day: date, won_at: datetime | None, score: Score) -> Standing:
+    if won_at is None:
         return Standing.GAVE_UP
-    if attempt.finished_at >= days.closes_at(attempt.daily_id):
+    if won_at >= days.closes_at(day):
         return Standing.LATE
     return Standing.RANKED if score.is_humanly_possible else Standing.TOO_FAST

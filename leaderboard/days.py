@@ -1,6 +1,7 @@
 """When a day opens and closes, in the site's own time zone."""
 
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 
 from django.utils import timezone
 
@@ -25,6 +26,7 @@ def opens_at(day: date) -> datetime:
     return datetime.combine(day, time(), timezone.get_default_timezone()).astimezone(UTC)
 
 
+@lru_cache(maxsize=4096)  # A streak asks for each of its days.
 def closes_at(day: date) -> datetime:
     return opens_at(day + ONE_DAY) + GRACE
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Collection
+from time import monotonic
 from typing import Protocol
 
 from django.utils import translation
@@ -19,9 +20,9 @@ logger = logging.getLogger(__name__)
 
 STANDINGS_CHANGED = "standings"  # With the id of the player concerned, or None for anyone.
 # Results that arrive within this long of a push share the next one.
-PAUSE_S = 0.25
+PAUSE_S = 0.4
 RETRY_S = 2
-SENDS_PER_TURN = 50
+SENDS_PER_TURN = 100
 
 Regions = dict[str, str]
 
@@ -101,7 +102,7 @@ class Feed:
 
     async def _push_while_due(self) -> None:
         while self._is_due:
-            self._is_due = False
+            self._is_due, began = False, monotonic()
             stale, self._stale = self._stale | {w for w in self._watchers if w.has_news()}, set()
             try:
                 drawn = await in_thread(_draw, stale) if stale else {}
@@ -111,7 +112,7 @@ class Feed:
                 self.redraw(stale)
                 continue
             await self._send(drawn)
-            await asyncio.sleep(PAUSE_S)
+            await asyncio.sleep(max(began + PAUSE_S - monotonic(), PAUSE_S / 4))
 
     async def _send(self, drawn: dict[Watcher, Regions | None]) -> None:
         for sent, watcher in enumerate(list(self._watchers), start=1):

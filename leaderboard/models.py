@@ -27,7 +27,8 @@ class Standing(models.TextChoices):
     PRACTICE = "practice"  # Begun after its day had closed, or from a review.
 
 
-COUNTS = ~models.Q(standing__in=[Standing.SECOND, Standing.PRACTICE])
+UNCOUNTED = [Standing.SECOND, Standing.PRACTICE]
+COUNTS = ~models.Q(standing__in=UNCOUNTED)
 IS_RANKED = models.Q(standing=Standing.RANKED)
 SCORED = models.Q(standing__in=[Standing.RANKED, Standing.UNLISTED])
 

@@ -1,25 +1,23 @@
 """How one result compares with the rest of its day."""
 
-from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from leaderboard.bands import Bands, start_of
-from leaderboard.models import IS_RANKED, Attempt
+from leaderboard.models import Attempt, Standing
+from realtime import sql
 
 BIN_MS = 30_000
 BINS = 20  # The last holds everything slower.
 HEIGHT = 30
-
-
-class Bar(NamedTuple):
-    x: int
-    y: int
-    is_own: bool
+_BETWEEN = "FROM leaderboard_attempt WHERE daily_id = %s AND standing = %s AND ms BETWEEN %s AND %s"
 
 
 class Spread(NamedTuple):
     faster_than: int  # Per cent of the others.
-    bars: list[Bar]
+    # SVG paths.
+    bars: str
+    own_bar: str
 
 
 def spread_around(attempt: Attempt, bands: Bands) -> Spread | None:
@@ -27,15 +25,18 @@ def spread_around(attempt: Attempt, bands: Bands) -> Spread | None:
     others = bands.total - attempt.is_counted
     if others < 1:
         return None
-    own = min(attempt.ms // BIN_MS, BINS - 1)
-    counts = Counter({own: int(not attempt.is_counted)})
-    for start, count in bands.counts.items():
-        counts[min(start // BIN_MS, BINS - 1)] += count
     as_fast = (start_of("ms", attempt.ms), attempt.ms)
-    in_band = Attempt.objects.filter(IS_RANKED, daily=attempt.daily_id, ms__range=as_fast).count()
+    ((in_band,),) = sql.fetch(["COUNT(*)"], _BETWEEN, attempt.daily_id, Standing.RANKED, *as_fast)
     slower = max(0, bands.total - bands.before(attempt.ms) - in_band)
-    tallest = max(1, *counts.values())
-    bars = [
-        Bar(x, HEIGHT - max(2, HEIGHT * n // tallest), x == own) for x, n in counts.items() if n
-    ]
-    return Spread(100 * slower // others, bars)
+    edges = [*(bands.before(number * BIN_MS) for number in range(BINS)), bands.total]
+    counts = [after - before for before, after in pairwise(edges)]
+    own = min(attempt.ms // BIN_MS, BINS - 1)
+    counts[own] += not attempt.is_counted
+    tallest = max(counts)
+    bars = {
+        x: f"M{x} {HEIGHT}v-{max(2, HEIGHT * count // tallest)}h.85V{HEIGHT}z"
+        for x, count in enumerate(counts)
+        if count
+    }
+    own_bar = bars.pop(own, "")
+    return Spread(100 * slower // others, "".join(bars.values()), own_bar)

@@ -1,16 +1,14 @@
 """Who stands where on a day."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
-from typing import NamedTuple, Self
-
-from django.db.models import IntegerField, Q
-from django.db.models.expressions import RawSQL
+from typing import Any, NamedTuple, Self
 
 from leaderboard.bands import START_SQL, Bands
-from leaderboard.models import IS_RANKED, Attempt, Standing
+from leaderboard.models import Standing
+from realtime import sql
 
 PAGE_SIZE = 50
 BRIEF_SIZE = 5
@@ -29,9 +27,9 @@ class Order(StrEnum):
 class Result(NamedTuple):
     """All that a row shows, so that equal ones need be drawn only once."""
 
+    daily_id: date
     id: int
     player_id: int
-    daily_id: date
     ms: int
     moves: int
     hints: int
@@ -39,7 +37,7 @@ class Result(NamedTuple):
     name: str
 
 
-_FIELDS = (*Result._fields[:-1], "player__name")
+_COLUMNS = [*(f"own.{name}" for name in Result._fields[1:-1]), "player.name"]
 
 
 class Row(NamedTuple):
@@ -95,43 +93,50 @@ class Ranking:
     """Reads a listing's results. No query grows with the size of the day."""
 
     def __init__(self, listing: Listing) -> None:
-        self._listing, self._columns = listing, listing.order.columns
-        self.bands = Bands(listing.day, self._columns[0], only_clean=listing.only_clean)
-        self._clean = {"hints": 0, "undos": 0} if listing.only_clean else {}
-        self._ranked = Attempt.objects.filter(IS_RANKED, daily=listing.day, **self._clean)
+        self._listing, self._by = listing, listing.order.columns[0]
+        self.bands = Bands(listing.day, self._by, only_clean=listing.only_clean)
 
     def rows(self) -> list[Row]:
         """Those on the listing's page."""
-        first = (self._listing.page - 1) * self._listing.size
+        size = self._listing.size
+        first = (self._listing.page - 1) * size
         start, skipped = self.bands.locate(first)
-        onwards = self._ranked.filter(Q((f"{self._columns[0]}__gte", start)))
-        found = onwards.order_by(*self._columns).values_list(*_FIELDS)
-        page = found[skipped : skipped + self._listing.size]
-        return [Row(rank, Result._make(values)) for rank, values in enumerate(page, first + 1)]
+        page = f"own.{self._by} >= %s ORDER BY {self._key('own')} LIMIT %s OFFSET %s"
+        found = self._read([], page, [start, size, skipped])
+        return [Row(rank, self._result(each)) for rank, each in enumerate(found, first + 1)]
 
     def rows_of(self, player_ids: Collection[int]) -> dict[int, Row]:
         """The rows of those who have one, on whichever page, by player."""
-        own = self._ranked.filter(player__in=player_ids).annotate(ahead=self._ahead_in_band())
+        if not player_ids:
+            return {}
+        own = f"own.{self._by}"
+        ahead_in_band = f"""(
+            SELECT COUNT(*) FROM leaderboard_attempt other
+            WHERE other.daily_id = own.daily_id AND {self._is_listed("other")}
+            AND other.{self._by} BETWEEN {START_SQL[self._by].format(own)} AND {own}
+            AND ({self._key("other")}) < ({self._key("own")})
+        )"""
+        chosen = f"player.id IN ({sql.blanks(len(player_ids))})"
         rows = {}
-        for *values, ahead in own.values_list(*_FIELDS, "ahead"):
-            result = Result._make(values)
-            before = self.bands.before(getattr(result, self._columns[0]))
+        for *values, ahead in self._read([ahead_in_band], chosen, [*player_ids]):
+            result = self._result(values)
+            before = self.bands.before(getattr(result, self._by))
             rows[result.player_id] = Row(before + ahead + 1, result)
         return rows
 
-    def _ahead_in_band(self) -> RawSQL:
-        # Plain SQL, because the ORM can't compare rows, which is what lets an index answer.
-        theirs, own = (
-            [f"{table}.{column}" for column in self._columns]
-            for table in ("other", Attempt._meta.db_table)
-        )
-        conditions = [
-            "other.daily_id = %s AND other.standing = %s",
-            f"{theirs[0]} BETWEEN {START_SQL[self._columns[0]].format(own[0])} AND {own[0]}",
-            f"({', '.join(theirs)}) < ({', '.join(own)})",
-            *(f"other.{column} = 0" for column in self._clean),
-        ]
-        sql = (
-            f"SELECT COUNT(*) FROM {Attempt._meta.db_table} other WHERE {' AND '.join(conditions)}"
-        )
-        return RawSQL(sql, [self._listing.day, Standing.RANKED.value], IntegerField())
+    def _read(self, more: list[str], condition: str, params: list[int]) -> list[Sequence[Any]]:
+        rest = f"""
+            FROM leaderboard_attempt own JOIN players_player player ON player.id = own.player_id
+            WHERE own.daily_id = %s AND {self._is_listed("own")} AND {condition}
+        """
+        return sql.fetch([*_COLUMNS, *more], rest, self._listing.day, *params)
+
+    def _is_listed(self, table: str) -> str:
+        is_clean = f" AND {table}.hints = 0 AND {table}.undos = 0"
+        return f"{table}.standing = '{Standing.RANKED}'" + is_clean * self._listing.only_clean
+
+    def _key(self, table: str) -> str:
+        return ", ".join(f"{table}.{column}" for column in self._listing.order.columns)
+
+    def _result(self, values: Sequence[Any]) -> Result:
+        return Result(self._listing.day, *values)

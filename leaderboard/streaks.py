@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from datetime import date
 
 from leaderboard import days
-from leaderboard.wins import Win, wins_among
+from leaderboard.wins import Win, wins_of
 from players.models import Player
 
 
 def days_won(player: Player | None) -> set[date]:
     """In time, but whatever the result's place on the list."""
-    return in_time(wins_among(player.attempts.all())) if player else set()
+    return in_time(wins_of(player.pk)) if player else set()
 
 
 def in_time(wins: Iterable[Win]) -> set[date]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import ceil
 from typing import Any
 
@@ -34,7 +34,6 @@ class Table:
         self._rows = self.ranking.rows()
         self._on_page = {row.result.player_id for row in self._rows}
         self._look = translation.get_language(), days.is_closed(listing.day)
-        self._for_anyone = self._page_for(None)
         total = self.ranking.bands.total
         context = {"listing": listing, "total": total, "pages": max(1, ceil(total / listing.size))}
         self._pages = render_to_string("leaderboard/pages.html", context)
@@ -47,6 +46,10 @@ class Table:
             "own-standing": self._table([apart], viewer, is_apart=True) if apart else "",
             "standings-pages": self._pages,
         }
+
+    @cached_property
+    def _for_anyone(self) -> str:
+        return self._page_for(None)
 
     def _page_for(self, viewer: int | None) -> str:
         return self._table(self._rows, viewer)

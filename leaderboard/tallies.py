@@ -6,24 +6,32 @@ tallies, and a page reads a few rows however many results there are.
 
 from collections import defaultdict
 from datetime import date
+from itertools import chain
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Q
 
 from leaderboard import bands, streaks
 from leaderboard.feed import STANDINGS_CHANGED
-from leaderboard.models import Standing, Tally
+from leaderboard.models import Attempt, Standing, Tally
 from leaderboard.standings import PAGE_SIZE
-from leaderboard.wins import Win, wins_among
+from leaderboard.wins import Win, wins_of
 from players.models import Player
+from realtime import sql
 from realtime.hub import hub
 
 WIN_POINTS, CLEAN_POINTS, QUICK_POINTS = 10, 5, 5
 QUICK_MS = 3 * 60_000
 ALL_TIME, STREAK = "all", "streak"
-_TOTALS = ["points", "wins", "ms"]
 _LISTING = (Standing.RANKED, Standing.UNLISTED)
 _KEPT_FROM_THE_PUBLIC = (Standing.HIDDEN, Standing.TOO_FAST)
+
+
+class Totals(NamedTuple):
+    points: int
+    wins: int
+    ms: int
 
 
 def points_for(win: Win) -> int:
@@ -31,37 +39,41 @@ def points_for(win: Win) -> int:
 
 
 def week_of(day: date) -> str:
-    return f"{day:%G-W%V}"
+    return "{}-W{:02}".format(*day.isocalendar())
 
 
 def month_of(day: date) -> str:
-    return f"{day:%Y-%m}"
+    return f"{day.year}-{day.month:02}"
 
 
 def refresh(player_id: int) -> None:
     """Derives a player's place on every public list from their attempts. Needs a transaction."""
     # Locked and read afresh, so that a win and a wish to be hidden can't cross.
-    player = Player.objects.lock(pk=player_id)
-    if player is None:
-        return
-    is_listed = not (player.is_unlisted or player.is_banned)
-    right, wrong = _LISTING if is_listed else _LISTING[::-1]
-    wins = wins_among(player.attempts.all())
+    Player.objects.lock(pk=player_id)
+    listed = "FROM players_player WHERE id = %s AND NOT is_unlisted AND NOT is_banned"
+    right, wrong = _LISTING if sql.fetch(["id"], listed, player_id) else _LISTING[::-1]
+    wins = wins_of(player_id)
     if any(win.standing == wrong for win in wins):
-        player.attempts.filter(standing=wrong).update(standing=right)
-        wins = wins_among(player.attempts.all())
-    _store(player, tallies_of(player_id, wins))
+        Attempt.objects.filter(player=player_id, standing=wrong).update(standing=right)
+        wins = wins_of(player_id)
+    _store(player_id, totals_of(wins))
     bands.follow(wins)  # Last, since other winners wait for the rows that it locks.
 
 
-def _store(player: Player, wanted: list[Tally]) -> None:
-    stored = {period: rest for period, *rest in player.tallies.values_list("period", *_TOTALS)}
-    changed = [t for t in wanted if stored.pop(t.period, None) != [t.points, t.wins, t.ms]]
-    Tally.objects.bulk_create(
-        changed, update_conflicts=True, unique_fields=["player", "period"], update_fields=_TOTALS
-    )
-    if stored:
-        player.tallies.filter(period__in=stored).delete()
+def _store(player_id: int, wanted: dict[str, Totals]) -> None:
+    rows = sql.values(Tally, ("period", *Totals._fields), "player_id = %s", player_id)
+    stored = {period: Totals(*totals) for period, *totals in rows}
+    changed = [(player_id, p, *totals) for p, totals in wanted.items() if stored.get(p) != totals]
+    if changed:
+        sql.execute(
+            "INSERT INTO leaderboard_tally (player_id, period, points, wins, ms) "
+            f"VALUES {', '.join(['(%s, %s, %s, %s, %s)'] * len(changed))} "
+            "ON CONFLICT (player_id, period) DO UPDATE "
+            "SET points = excluded.points, wins = excluded.wins, ms = excluded.ms",
+            *chain.from_iterable(changed),
+        )
+    if gone := stored.keys() - wanted.keys():
+        Tally.objects.filter(player=player_id, period__in=gone).delete()
 
 
 def refresh_and_announce(player: Player, **_signal: object) -> None:
@@ -89,7 +101,8 @@ def has_page(period: str, page: int) -> bool:
     return Tally.objects.filter(period=period)[(page - 1) * PAGE_SIZE :].exists()
 
 
-def tallies_of(player_id: int, wins: list[Win]) -> list[Tally]:
+def totals_of(wins: list[Win]) -> dict[str, Totals]:
+    """One player's, by period."""
     periods = defaultdict(list)
     for win in wins:
         if win.standing == Standing.RANKED:
@@ -98,13 +111,9 @@ def tallies_of(player_id: int, wins: list[Win]) -> list[Tally]:
     totals = {period: total(scored) for period, scored in periods.items()}
     if totals:
         won = streaks.in_time(win for win in wins if win.standing not in _KEPT_FROM_THE_PUBLIC)
-        totals[STREAK] = (streaks.longest(won), len(won), 0)
-    return [
-        Tally(player_id=player_id, period=period, points=points, wins=count, ms=ms)
-        for period, (points, count, ms) in totals.items()
-    ]
+        totals[STREAK] = Totals(streaks.longest(won), len(won), 0)
+    return totals
 
 
-def total(wins: list[Win]) -> tuple[int, int, int]:
-    """Points, wins and time."""
-    return sum(map(points_for, wins)), len(wins), sum(win.ms for win in wins)
+def total(wins: list[Win]) -> Totals:
+    return Totals(sum(map(points_for, wins)), len(wins), sum(win.ms for win in wins))

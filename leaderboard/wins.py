@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from leaderboard.models import Attempt
+from realtime import sql
 
 
 class Win(NamedTuple):
@@ -29,3 +30,8 @@ def wins_among(attempts: QuerySet[Attempt]) -> list[Win]:
     return list(
         map(Win._make, attempts.filter(finished_at__isnull=False).values_list(*Win._fields))
     )
+
+
+def wins_of(player_id: int) -> list[Win]:
+    where = "player_id = %s AND finished_at IS NOT NULL"
+    return list(map(Win._make, sql.values(Attempt, Win._fields, where, player_id)))

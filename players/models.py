@@ -2,7 +2,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
-from django.db import models
+from django.db import connection, models
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -14,9 +14,11 @@ class PlayerManager(BaseUserManager["Player"]):
     def get_by_natural_key(self, username: str | None) -> "Player":
         return self.get(username=username_for(username or ""))
 
-    def lock(self, **which: object) -> "Player | None":
-        """Until the transaction ends, whatever else wants this player waits its turn."""
-        return self.select_for_update(no_key=True, of=["self"]).filter(**which).first()
+    def lock(self, **which: object) -> None:
+        """Until the transaction ends, whatever else wants these players waits its turn."""
+        if connection.features.has_select_for_update:  # SQLite has one writer at a time anyway.
+            locked = self.select_for_update(no_key=True, of=["self"]).filter(**which)
+            list(locked.order_by("pk").values_list("pk"))
 
     def create_user(self, username: str, password: str, **fields: bool) -> "Player":
         player = self.model(username=username_for(username), name=tidy(username), **fields)

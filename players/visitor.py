@@ -8,14 +8,15 @@ from functools import cached_property
 
 from django.conf import settings
 from django.contrib import auth
-from django.contrib.auth.hashers import make_password
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX as NO_PASSWORD
 from django.contrib.sessions.backends.db import SessionStore
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 
 from players.models import Player
 from players.names import guest_name
 from players.preferences import Preferences
-from realtime import limits
+from realtime import limits, sql
 
 GUEST_COOKIE = "guest"
 _TOKEN = re.compile(r"[0-9a-f]{32}")
@@ -60,15 +61,18 @@ class Visitor:
         return Preferences.from_stored(self.player.preferences if self.player else {})
 
     def guest(self) -> Player | None:
-        return Player.objects.filter(guest_key=self._guest_key).first()
+        return sql.load(Player, "guest_key = %s", self._guest_key)
 
     def stored_player(self) -> Player:
         if self.player is None:
             limits.NEW_GUESTS.spend()
-            self.player, _ = Player.objects.get_or_create(
-                guest_key=self._guest_key,
-                defaults={"name": self.name, "password": make_password(None)},
-            )
+            guest = Player(guest_key=self._guest_key, name=self.name, password=NO_PASSWORD)
+            try:
+                with transaction.atomic():
+                    guest.save()
+            except IntegrityError:  # Another tab was first.
+                guest = Player.objects.get(guest_key=self._guest_key)
+            self.player = guest
         return self.player
 
 

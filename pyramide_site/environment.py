@@ -22,7 +22,10 @@ _SQLITE_OPTIONS = {
     # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
     "transaction_mode": "IMMEDIATE",
     "timeout": 10,
-    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    # A server checkpoints in the background, long before SQLite would at this length.
+    "init_command": (
+        "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA wal_autocheckpoint=20000"
+    ),
 }
 
 
@@ -189,7 +192,12 @@ def database(folder: Path) -> dict[str, Any]:
 
 
 def _sqlite(path: str) -> dict[str, Any]:
-    return {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": _SQLITE_OPTIONS}
+    return {
+        "ENGINE": "pyramide_site.sqlite",
+        "NAME": path,
+        "OPTIONS": _SQLITE_OPTIONS,
+        "CONN_MAX_AGE": None,  # Opening one costs as much as a page's queries.
+    }
 
 
 def smtp() -> tuple[str, int, str, str, str]:

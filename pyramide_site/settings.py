@@ -76,7 +76,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "players.context.visitor",
             ],
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
+            "builtins": [f"django.templatetags.{name}" for name in ("cache", "i18n", "static")],
         },
     }
 ]
@@ -105,7 +105,15 @@ else:
     _layer = {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}
     _cache = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", **cache.MEMORY_OPTIONS}
 CHANNEL_LAYERS = {"default": _layer}
-CACHES = {"default": _cache}
+# Parts of pages that depend on nothing but their keys, so each process can keep its own.
+_fragments = "dummy.DummyCache" if DEBUG else "locmem.LocMemCache"
+CACHES = {
+    "default": _cache,
+    "template_fragments": {
+        "BACKEND": f"django.core.cache.backends.{_fragments}",
+        "LOCATION": "html",
+    },
+}
 
 AUTH_USER_MODEL = "players.Player"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

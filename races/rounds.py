@@ -46,8 +46,7 @@ def start_as_host(room: Room, player: Player) -> None:
 def starting(room: Room) -> Iterator[None]:
     with rooms.changing(room):
         # The players before their seats, as logging in does, or the two could deadlock.
-        seated = Player.objects.filter(pk__in=room.seats.values("player")).order_by("pk")
-        list(seated.select_for_update(no_key=True).values_list("pk"))
+        Player.objects.lock(seats__room=room)
         yield
 
 

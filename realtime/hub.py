@@ -14,6 +14,7 @@ from typing import Any
 
 from asgiref.sync import async_to_sync
 from channels.layers import BaseChannelLayer, get_channel_layer
+from django.conf import settings
 
 from realtime.tasks import Worker, spawn
 
@@ -50,14 +51,16 @@ class Hub:
         if not listeners:
             self._listeners.pop(topic, None)
 
-    def publish(self, topic: str, payload: object = None) -> asyncio.Task[None]:
+    def publish(self, topic: str, payload: object = None) -> asyncio.Task[None] | None:
         """Delivers to this process at once. The returned task tells the others and never fails."""
         self._deliver(topic, payload)
-        return spawn(self._forward(topic, payload))
+        # The in-process layer has no other listener, and would copy the payload to no purpose.
+        return spawn(self._forward(topic, payload)) if settings.REDIS_URL else None
 
     def publish_from_thread(self, topic: str, payload: object = None) -> None:
         async def publish() -> None:
-            await self.publish(topic, payload)
+            if forwarding := self.publish(topic, payload):
+                await forwarding
 
         async_to_sync(publish)()
 

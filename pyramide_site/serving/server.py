@@ -1,13 +1,12 @@
-"""daphne, with the back-pressure that it lacks. Importing this installs its event loop."""
+"""daphne on a port that is already open. Importing this installs its event loop."""
 
+import gc
 import socket
 import sys
 from contextlib import suppress
 from typing import Any
 
-from autobahn.exception import Disconnected
 from daphne.server import Server
-from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 from django.core.management import CommandError
 from prometheus_client import start_http_server
@@ -15,45 +14,9 @@ from twisted.internet import reactor
 
 from game import solving
 from leaderboard import preparing
-from realtime import limits
-
-# A whole board or a page of standings is a tenth of this.
-MOST_UNSENT_BYTES = 256 * 1024
-
-
-class GuardedSocket(WebSocketProtocol):
-    """Drops a peer that stops reading, or that writes far faster than its consumer can answer."""
-
-    transport: Any
-
-    def onOpen(self) -> None:
-        super().onOpen()
-        self.transport.bufferSize = MOST_UNSENT_BYTES
-        self.transport.unregisterProducer()
-        self.transport.registerProducer(self, streaming=True)
-
-    def onMessage(self, payload: bytes, isBinary: bool) -> None:
-        longest = limits.MESSAGE_SIZE.most
-        if self.application_queue.qsize() > 10 * limits.MESSAGE_BURST.most:
-            self.transport.abortConnection()
-        elif len(payload) > longest:
-            super().onMessage(payload[: longest + 1], True)  # Enough for the consumer to refuse.
-        else:
-            super().onMessage(payload, isBinary)
-
-    def serverSend(self, content: str | bytes, binary: bool = False) -> None:
-        # The consumer learns of a close a moment after it happens, and may still be answering.
-        with suppress(Disconnected):
-            super().serverSend(content, binary)
-
-    def pauseProducing(self) -> None:
-        self.transport.abortConnection()
-
-    def resumeProducing(self) -> None:
-        """Never paused, only dropped."""
-
-    def stopProducing(self) -> None:
-        """The connection is closing anyway."""
+from pyramide_site.serving.sockets import GuardedSocket
+from pyramide_site.sqlite.checkpoints import keep_checkpointing
+from realtime.presence import presence
 
 
 class SharedPortServer(Server):
@@ -66,6 +29,7 @@ class SharedPortServer(Server):
     def _adopt(self) -> None:
         self.ws_factory.protocol = GuardedSocket
         self._listener.setblocking(False)
+        reactor.callLater(0, presence.listen)  # Its reports are how the others notice lost pushes.
         reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, self.http_factory)
 
 
@@ -76,9 +40,22 @@ def run(listener: socket.socket, worker: int = 0) -> None:
     if settings.METRICS_PORT:
         _serve_metrics(settings.METRICS_PORT + worker)
     preparing.keep_prepared()
+    keep_checkpointing()
+    _tune_the_interpreter()
     SharedPortServer(application, listener).run()
     for pool in solving.POOLS:
         pool.close()
+
+
+def _tune_the_interpreter() -> None:
+    # The event loop gives up the interpreter at every read and write. While a page is being
+    # drawn, it would wait 5 ms each time to get it back.
+    sys.setswitchinterval(0.001)
+    # A collection stops everything. Young ones are kept to a few milliseconds, and full ones,
+    # which visit every socket's objects, to one in some minutes on a busy server.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(500, 1, 10_000)
 
 
 def _serve_metrics(port: int) -> None:

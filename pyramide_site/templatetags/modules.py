@@ -1,5 +1,3 @@
-from functools import cache
-
 from django import template
 from django.conf import settings
 from django.templatetags.static import static
@@ -10,7 +8,6 @@ register = template.Library()
 
 
 @register.simple_tag
-@cache
 def preload_modules() -> SafeString:
     """Without this, each level of imports would cost a slow connection another round trip."""
     root = settings.ASSETS / "static"

@@ -1,0 +1,47 @@
+"""Serves Django's pages from a few lasting threads.
+
+Django's own handler gives each request a new thread and a new database connection, and crosses
+to that thread several times. A crowd would also take every connection, and most of the
+interpreter, from the moves being played.
+"""
+
+import asyncio
+from contextlib import nullcontext
+from typing import IO, Any
+
+from django.core import signals
+from django.core.exceptions import RequestAborted
+from django.core.handlers.asgi import ASGIHandler
+from django.http import HttpResponseBase
+
+from realtime.database import DatabaseThreads
+
+PAGES_AT_ONCE = 8
+STARTS_AT_ONCE = 1
+
+
+class Pages(ASGIHandler):
+    def __init__(self) -> None:
+        self.load_middleware(is_async=False)
+        self._in_thread = DatabaseThreads(PAGES_AT_ONCE, "pages")
+        self._starting = asyncio.Semaphore(STARTS_AT_ONCE)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # daphne buffers both body and response, so a slow client can't hold a thread.
+        try:
+            body = await self.read_body(receive)
+        except RequestAborted:
+            return
+        # In a crowd, pressing Start waits. The board that follows must not, as its clock runs.
+        async with self._starting if scope["path"].endswith("/start/") else nullcontext():
+            with body:
+                response = await self._in_thread(self._respond, scope, body)
+        await self.send_response(response, send)
+
+    def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+        signals.request_started.send(type(self), scope=scope)
+        request, refusal = self.create_request(scope, body)
+        response = self.get_response(request) if request else refusal
+        assert response is not None
+        response.close()  # Which ends the request. None of ours is streamed.
+        return response
