@@ -134,6 +134,7 @@ class _BusyDay:
                 self._wins.append(sent)
                 await board.socket.close()
                 board, left = await self._guest().start_daily(days.today()), list(self._steps)
+                due = max(due, perf_counter())  # Waiting for Start is no move's round trip.
             due += THINK_S
 
 
@@ -171,6 +172,7 @@ async def _press_start(server: Running) -> list[Figure]:
     boards: list[Board] = []
     async with network(server) as session:
         await a_few_at_a_time(lambda _: first_card(session, 0), range(50))  # The evening before.
+        boards.clear()
         now = perf_counter()
         dues = (now + MIDNIGHT_S * number / PLAYERS for number in range(PLAYERS))
         waits = await asyncio.gather(*(first_card(session, due) for due in dues))

@@ -50,7 +50,7 @@ async def _against_echo(server: Running, echo: Running) -> list[Figure]:
     ratio = median(move / echo for move, echo in rounds[1:])
     return [
         Figure("move_cpu_vs_echo", "Server CPU per move ÷ per echo, 200 sockets", "", ratio, 1.3),
-        Figure("move_cpu_us", "  per move, wins included", "µs", median(moves) / count * 1e6),
+        Figure("move_cpu_us", "  per move of a whole free game", "µs", median(moves) / count * 1e6),
         Figure("echo_cpu_us", "  per echo", "µs", median(echoes) / count * 1e6),
         Figure("bytes_per_move", "  answer to a move, on average", "B", sum(sizes) / count),
     ]

@@ -1,94 +1,103 @@
 """How pages grow with the results that are stored."""
 
 import asyncio
-from datetime import timedelta
 from statistics import median
 from time import perf_counter
+from typing import NamedTuple
 
-from django.db.models import F
+from django.db.models import Q
 
 from bench import history
 from bench.figures import Figure
-from bench.players import Guest, network, steps_of
+from bench.players import Guest, network
 from bench.site import Running, Site
-from game.models import Game
+from game import log
+from game.engine.moves import parse_move
 from leaderboard import days
+from leaderboard.models import Attempt, Band
 
 FETCHES = 25
-DAY_PAGES = {"standings": "/leaderboard/", "moves": "/leaderboard/?by=moves", "result": "/daily/"}
-RECORD_PAGES = {
+DAY_PAGES = {
+    "standings": ("/leaderboard/", "ms"),
+    "moves": ("/leaderboard/?by=moves", "moves"),
+    "result": ("/daily/", "ms"),
+}
+LISTS = {
     "week": "/leaderboard/week/",
     "month": "/leaderboard/month/",
     "all_time": "/leaderboard/all-time/",
-    "my_page": "/me/",
 }
 REGULARS, DAYS = 50_000, 20
 
 
+class Visit(NamedTuple):
+    path: str
+    token: str
+    shows: str
+
+
 def leaderboard_growth(site: Site) -> list[Figure]:
-    """The viewer is last by time and by moves, which is the hardest rank to find."""
-    today, (viewer,) = days.today(), history.guests(1)
-    history.results(today, history.guests(9_999))
-    history.derive()
-    server = site.serve()
-    asyncio.run(_win_badly(server, viewer.token))
-    few = asyncio.run(_times(server, viewer.token, DAY_PAGES, 'data-rank="10000"'))
-    history.results(today, history.guests(90_000))
-    history.derive()
-    many = asyncio.run(_times(server, viewer.token, DAY_PAGES, 'data-rank="100000"'))
-    growth = max(many[page] / few[page] for page in DAY_PAGES)
+    history.deal_daily(days.today())
+    server, tokens, times = site.serve(), dict[int, str](), {}
+    for count in (10_000, 100_000):
+        winners = history.guests(count - len(tokens))
+        tokens |= {winner.player_id: winner.token for winner in winners}
+        history.results(days.today(), winners)
+        history.derive()
+        visits = {
+            page: Visit(path, tokens[_hardest_to_rank(by)], " data-me")
+            for page, (path, by) in DAY_PAGES.items()
+        }
+        times[count] = asyncio.run(_times(server, visits))
+    growth = max(times[100_000][page] / times[10_000][page] for page in DAY_PAGES)
+    label = "Page with own rank, 100,000 ÷ 10,000 results, worst"
     return [
-        Figure(
-            "leaderboard_growth",
-            "Page with own rank, 100,000 ÷ 10,000 results, worst",
-            "",
-            growth,
-            3,
-        ),
+        Figure("leaderboard_growth", label, "", growth, 3),
         *(
-            Figure(f"{page}_ms_at_{count}", f"  {path} at {count:,}", "ms", times[page])
-            for page, path in DAY_PAGES.items()
-            for count, times in ((10_000, few), (100_000, many))
+            Figure(f"{page}_ms_at_{count}", f"  {path} at {count:,}", "ms", times[count][page])
+            for page, (path, _) in DAY_PAGES.items()
+            for count in times
         ),
     ]
 
 
-async def _win_badly(server: Running, token: str) -> None:
-    async with network(server) as session:
-        guest = Guest(session, token)
-        board = await guest.start_daily(days.today())
-        await board.play(*[{"do": "draw"}, {"do": "undo"}] * 300)
-        await board.socket.close()
-        started = Game.objects.filter(outcome="")
-        await started.aupdate(created_at=F("created_at") - timedelta(hours=5))
-        await (await guest.sit(board.path)).win(steps_of(history.DAILY_DEAL, history.DAILY_LINE))
+def _hardest_to_rank(by: str) -> int:
+    """The player who is last in the fullest band. Their game gets the moves that won it."""
+    start = Band.objects.filter(by=by).latest("results").start
+    width = 1 if by == "moves" else 1000
+    attempt = Attempt.objects.filter(Q((f"{by}__range", (start, start + width - 1)))).latest("ms")
+    if not attempt.game.log.exists():
+        log.begin_with(attempt.game, list(map(parse_move, history.DAILY_LINE.split())))
+    return attempt.player_id
 
 
 def with_a_million_results(site: Site) -> list[Figure]:
-    """The viewer has won each day of a year, and is last of the week's regulars."""
-    today, regulars, viewer = days.today(), history.guests(REGULARS), history.guests(1)
+    """The lists as their last player sees them, and My page after a year of daily wins."""
+    today, regulars = days.today(), history.guests(REGULARS)
+    veteran, newcomer = history.guests(2)
     for ago in range(DAYS):
         history.results(today - ago * days.ONE_DAY, regulars)
     for ago in range(365):
-        history.results(today - ago * days.ONE_DAY, viewer, slower_by_ms=3_600_000)
+        history.results(today - ago * days.ONE_DAY, [veteran])
+    history.results(today, [newcomer], slower_by_ms=3_600_000)
     history.derive()
-    times = asyncio.run(_times(site.serve(), viewer[0].token, RECORD_PAGES, viewer[0].name))
+    visits = {page: Visit(path, newcomer.token, " data-me") for page, path in LISTS.items()}
+    visits["my_page"] = Visit("/me/", veteran.token, "<dd>365</dd>")
+    times = asyncio.run(_times(site.serve(), visits))
     return [
-        Figure(f"{page}_ms", f"{path} with 1,000,000 results", "ms", times[page], 100)
-        for page, path in RECORD_PAGES.items()
+        Figure(f"{page}_ms", f"{visit.path} with 1,000,000 results", "ms", times[page], 100)
+        for page, visit in visits.items()
     ]
 
 
-async def _times(
-    server: Running, token: str, pages: dict[str, str], shows: str
-) -> dict[str, float]:
+async def _times(server: Running, visits: dict[str, Visit]) -> dict[str, float]:
     """Each page's median, in milliseconds."""
-    times: dict[str, list[float]] = {page: [] for page in pages}
+    times: dict[str, list[float]] = {page: [] for page in visits}
     async with network(server) as session:
-        for page, path in [*pages.items()] * FETCHES:
+        for page, visit in [*visits.items()] * FETCHES:
             began = perf_counter()
-            html = await Guest(session, token).fetch(path)
+            html = await Guest(session, visit.token).fetch(visit.path)
             times[page].append((perf_counter() - began) * 1000)
-            if shows not in html:
-                raise RuntimeError(f"{path} does not show {shows}.")
+            if visit.shows not in html:
+                raise RuntimeError(f"{visit.path} does not show {visit.shows}.")
     return {page: median(each) for page, each in times.items()}

@@ -14,7 +14,7 @@ from django.utils.html import escape
 
 from game import words
 from game.engine.cards import Card
-from game.engine.moves import SLOT_NAMES, WASTE, Move, Removal
+from game.engine.moves import SLOT_NAMES, WASTE, Hint, Move, Removal
 from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from game.engine.view import Status, View
 from game.models import Game
@@ -25,7 +25,6 @@ Regions = dict[str, str]  # HTML by element id.
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _REGION_OF = [f"slot-{SLOT_NAMES[place]}" for place in PLACES]
 _FACE_DOWN = '<span class="card back" data-card="down"></span>'
-_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _BETWEEN_TAGS = re.compile(r"(?<=>)\s*\n\s*|\s*\n\s*(?=<)")
 
 
@@ -65,34 +64,56 @@ def _changed_places(before: View, after: View) -> list[int]:
     return sorted(turned)
 
 
-def status(view: View, lesson: Lesson | None = None) -> dict[str, object]:
-    """What the scripts copy onto the board and its buttons."""
-    hint = view.hint
-    in_play = view.status is Status.PLAYING
+def status_element(view: View, lesson: Lesson | None = None, more: str = "") -> str:
+    """What the scripts copy onto the board and its buttons, as JSON. `more` begins with a comma.
+
+    Put together by hand, since most of it is the same from move to move. Every value is a number
+    or one of our own words, so none can hold a quote.
+    """
+    steady = _steady_fields(
+        view.status,
+        view.clock_runs,
+        view.ranked,
+        view.can_undo,
+        view.can_redo,
+        view.hint,
+        view.hint_is_paid,
+        lesson.move if lesson else None,
+    )
+    fields = f'{steady},"moves":{view.score.moves},"ms":{view.score.ms}{more}'
+    return f"<i id=\"status\" hidden data-json='{{{fields}}}'></i>"
+
+
+@lru_cache(maxsize=1024)
+def _steady_fields(
+    status: Status,
+    clock_runs: bool,
+    is_ranked: bool,
+    can_undo: bool,
+    can_redo: bool,
+    hint: Hint | None,
+    hint_is_paid: bool,
+    taught: Move | None,
+) -> str:
+    in_play = status is Status.PLAYING
     allowed = {
-        "undo": view.can_undo,
-        "redo": view.can_redo,
+        "undo": can_undo,
+        "redo": can_redo,
         "rewind": hint and hint.steps_back,
         "hint": in_play,
         "restart": in_play,
         "give-up": in_play,
-        "pause": in_play and not view.ranked,
+        "pause": in_play and not is_ranked,
     }
-    return {
-        "status": view.status,
-        "moves": view.score.moves,
-        "ms": view.score.ms,
-        "runs": view.clock_runs,
+    fields = {
+        "status": status,
+        "runs": clock_runs,
         "can": [name for name, is_allowed in allowed.items() if is_allowed],
         "hint": marks(hint.move) if hint else [],
-        "lesson": marks(lesson.move) if lesson else [],
-        "paid": view.hint_is_paid,
+        "lesson": marks(taught) if taught else [],
+        "paid": hint_is_paid,
     }
-
-
-def status_element(fields: dict[str, object]) -> str:
-    # Every value is a number or one of our own words, so none can hold a quote.
-    return f"<i id=\"status\" hidden data-json='{_to_json(fields)}'></i>"
+    return json.dumps(fields, separators=(",", ":"))[1:-1]
 
 
 def refusal(text: str) -> str:

@@ -44,12 +44,18 @@ class BoardSocket(VisitorSocket):
         self._result = ""
         self._behind = False
         self._follower = Worker(self._follow)
+        self.on_close.callback(self._let_go)
         self._present = self.on_close.enter_context(ExitStack())
         async with self._turn:
             try:
                 await self._sit_down()
             except GameGone:
                 await self.close(Close.GONE)
+
+    def _let_go(self) -> None:
+        """These point back here, and would keep the game in memory until a full collection."""
+        for name in ("_follower", "_tabs"):
+            vars(self).pop(name, None)
 
     async def _sit_down(self) -> None:
         visitor, page = await self.identify(), self.query.get("page", "")
@@ -179,12 +185,13 @@ class BoardSocket(VisitorSocket):
             if self._is_unshown(view):
                 # Showing it failed. A status without its cards would leave the board untrue.
                 await self.close(Close.TRY_AGAIN)
-        fields = board.status(view, self.sitting.mode.lesson(view))
-        fields |= {"frame": self._frames, "acked": self._answered, "did": did}
+        more = f',"frame":{self._frames},"acked":{self._answered},"did":"{did}"'
         if not self._frames:
-            fields["socket"] = self.sitting.game.socket_path
+            more += f',"socket":"{self.sitting.game.socket_path}"'
         self._frames += 1
-        await self.send_html(board.status_element(fields) + html)
+        await self.send_html(
+            board.status_element(view, self.sitting.mode.lesson(view), more) + html
+        )
 
     def _is_unshown(self, view: View) -> bool:
         return (view.score.moves, view.status) != (self._view.score.moves, self._view.status)

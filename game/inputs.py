@@ -3,6 +3,7 @@
 import json
 import re
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from game.engine.cards import CARDS_BY_CODE, Card
@@ -38,6 +39,7 @@ class Malformed(ValueError):
         self.counter = counter
 
 
+@lru_cache(maxsize=1024)
 def parse_wish(word: str) -> Move | Command | Request:
     return _WORDS.get(word) or parse_move(word)
 

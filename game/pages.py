@@ -41,6 +41,6 @@ def _context(view: View, regions: board.Regions, socket_path: str) -> dict[str, 
         "view": view,
         "html": html,
         "rows": [[(SLOT_NAMES[place], html[SLOT_NAMES[place]]) for place in row] for row in ROWS],
-        "status_element": mark_safe(board.status_element(board.status(view))),
+        "status_element": mark_safe(board.status_element(view)),
         "socket_path": socket_path,
     }

@@ -14,6 +14,7 @@ from game.clock import to_ms
 from leaderboard import tallies
 from leaderboard.models import SCORED, Attempt, Standing
 from players.admin import ActionsOnly
+from players.models import Player
 
 
 @admin.register(Attempt)
@@ -45,9 +46,11 @@ class AttemptAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
         _move(attempts.filter(SCORED), Standing.HIDDEN)
 
 
-@transaction.atomic
 def _move(attempts: QuerySet[Attempt], standing: Standing) -> None:
     for attempt in attempts:
-        attempt.standing = standing
-        attempt.save(update_fields=["standing"])
-        tallies.refresh_and_announce(attempt.player)
+        # One at a time and the player first, as a win does, or the two could deadlock.
+        with transaction.atomic():
+            Player.objects.lock(pk=attempt.player_id)
+            attempt.standing = standing
+            attempt.save(update_fields=["standing"])
+            tallies.refresh_and_announce(attempt.player)

@@ -49,6 +49,8 @@ def attempt_behind(game: Game, *, lock: bool = False) -> Attempt:
 
 def start(player: Player, day: date) -> Attempt:
     """Pressing Start again, anywhere, continues the same attempt."""
+    if attempt := attempt_of(player, day):
+        return attempt
     try:
         return _create(player, daily_of(day), Standing.PLAYING)
     except IntegrityError:

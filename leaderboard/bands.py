@@ -1,6 +1,6 @@
 """Counts of a day's ranked results, by the second and by the move.
 
-A rank is then the sum of some bands and a count within one, however many have played.
+A rank is then the sum of some bands and a count within one, instead of a count of everyone ahead.
 """
 
 from bisect import bisect_left, bisect_right

@@ -38,6 +38,9 @@ class Result(NamedTuple):
 
 
 _COLUMNS = [*(f"own.{name}" for name in Result._fields[1:-1]), "player.name"]
+# SQLite reads a cross join's tables in order. Left to guess, it scans the day for 500 players.
+_BY_RESULT = "leaderboard_attempt own CROSS JOIN players_player player"
+_BY_PLAYER = "players_player player CROSS JOIN leaderboard_attempt own"
 
 
 class Row(NamedTuple):
@@ -90,7 +93,7 @@ class Listing:
 
 
 class Ranking:
-    """Reads a listing's results. No query grows with the size of the day."""
+    """Reads a listing's results. No query reads more than a band and a page."""
 
     def __init__(self, listing: Listing) -> None:
         self._listing, self._by = listing, listing.order.columns[0]
@@ -102,7 +105,7 @@ class Ranking:
         first = (self._listing.page - 1) * size
         start, skipped = self.bands.locate(first)
         page = f"own.{self._by} >= %s ORDER BY {self._key('own')} LIMIT %s OFFSET %s"
-        found = self._read([], page, [start, size, skipped])
+        found = self._read([], _BY_RESULT, page, [start, size, skipped])
         return [Row(rank, self._result(each)) for rank, each in enumerate(found, first + 1)]
 
     def rows_of(self, player_ids: Collection[int]) -> dict[int, Row]:
@@ -118,16 +121,18 @@ class Ranking:
         )"""
         chosen = f"player.id IN ({sql.blanks(len(player_ids))})"
         rows = {}
-        for *values, ahead in self._read([ahead_in_band], chosen, [*player_ids]):
+        for *values, ahead in self._read([ahead_in_band], _BY_PLAYER, chosen, [*player_ids]):
             result = self._result(values)
             before = self.bands.before(getattr(result, self._by))
             rows[result.player_id] = Row(before + ahead + 1, result)
         return rows
 
-    def _read(self, more: list[str], condition: str, params: list[int]) -> list[Sequence[Any]]:
+    def _read(
+        self, more: list[str], tables: str, condition: str, params: list[int]
+    ) -> list[Sequence[Any]]:
         rest = f"""
-            FROM leaderboard_attempt own JOIN players_player player ON player.id = own.player_id
-            WHERE own.daily_id = %s AND {self._is_listed("own")} AND {condition}
+            FROM {tables} WHERE player.id = own.player_id
+            AND own.daily_id = %s AND {self._is_listed("own")} AND {condition}
         """
         return sql.fetch([*_COLUMNS, *more], rest, self._listing.day, *params)
 

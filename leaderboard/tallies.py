@@ -1,7 +1,7 @@
 """Standings over a week, a month and all time, and the longest streaks.
 
 Points depend on a result alone and not on its rank, so a win changes only its own player's
-tallies, and a page reads a few rows however many results there are.
+tallies, and a page's cost follows the number of players, not of results.
 """
 
 from collections import defaultdict

@@ -6,7 +6,7 @@ interpreter, from the moves being played.
 """
 
 import asyncio
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import IO, Any
 
 from django.core import signals
@@ -17,6 +17,7 @@ from django.http import HttpResponseBase
 from realtime.database import DatabaseThreads
 
 PAGES_AT_ONCE = 8
+# In a crowd, pressing Start waits. The board that follows must not, as its clock is running.
 STARTS_AT_ONCE = 1
 
 
@@ -28,15 +29,17 @@ class Pages(ASGIHandler):
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # daphne buffers both body and response, so a slow client can't hold a thread.
-        try:
-            body = await self.read_body(receive)
-        except RequestAborted:
-            return
-        # In a crowd, pressing Start waits. The board that follows must not, as its clock runs.
-        async with self._starting if scope["path"].endswith("/start/") else nullcontext():
-            with body:
-                response = await self._in_thread(self._respond, scope, body)
-        await self.send_response(response, send)
+        with suppress(RequestAborted):
+            with await self.read_body(receive) as body:
+                async with self._starting if scope["path"].endswith("/start/") else nullcontext():
+                    await self._require_still_there(receive)
+                    response = await self._in_thread(self._respond, scope, body)
+            await self.send_response(response, send)
+
+    async def _require_still_there(self, receive: Any) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(0):
+                await self.listen_for_disconnect(receive)
 
     def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         signals.request_started.send(type(self), scope=scope)

@@ -17,6 +17,6 @@ class Migration(migrations.Migration):
                 "UPDATE leaderboard_attempt SET is_counted = TRUE WHERE standing = 'ranked'",
                 *(COUNT_BANDS.format(by=by, start=start) for by, start in STARTS.items()),
             ],
-            migrations.RunSQL.noop,
+            ["DELETE FROM leaderboard_band"],
         ),
     ]

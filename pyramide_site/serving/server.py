@@ -1,6 +1,6 @@
 """daphne on a port that is already open. Importing this installs its event loop."""
 
-import gc
+import asyncio
 import socket
 import sys
 from contextlib import suppress
@@ -14,6 +14,7 @@ from twisted.internet import reactor
 
 from game import solving
 from leaderboard import preparing
+from pyramide_site.serving.interpreter import Collector, share_fairly
 from pyramide_site.serving.sockets import GuardedSocket
 from pyramide_site.sqlite.checkpoints import keep_checkpointing
 from realtime.presence import presence
@@ -25,11 +26,18 @@ class SharedPortServer(Server):
         super().__init__(application, endpoints=["adopted"], ready_callable=self._adopt)
         self.endpoints = []
         self._listener = listener
+        self._collector = Collector()
+
+    def protocol_disconnected(self, protocol: Any) -> None:
+        super().protocol_disconnected(protocol)
+        self._collector.note_ended(len(self.connections))
 
     def _adopt(self) -> None:
+        share_fairly()
         self.ws_factory.protocol = GuardedSocket
         self._listener.setblocking(False)
-        reactor.callLater(0, presence.listen)  # Its reports are how the others notice lost pushes.
+        # Its regular reports are how the other processes notice a lost push.
+        asyncio.get_event_loop().call_soon(presence.listen)
         reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, self.http_factory)
 
 
@@ -41,21 +49,9 @@ def run(listener: socket.socket, worker: int = 0) -> None:
         _serve_metrics(settings.METRICS_PORT + worker)
     preparing.keep_prepared()
     keep_checkpointing()
-    _tune_the_interpreter()
     SharedPortServer(application, listener).run()
     for pool in solving.POOLS:
         pool.close()
-
-
-def _tune_the_interpreter() -> None:
-    # The event loop gives up the interpreter at every read and write. While a page is being
-    # drawn, it would wait 5 ms each time to get it back.
-    sys.setswitchinterval(0.001)
-    # A collection stops everything. Young ones are kept to a few milliseconds, and full ones,
-    # which visit every socket's objects, to one in some minutes on a busy server.
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(500, 1, 10_000)
 
 
 def _serve_metrics(port: int) -> None:

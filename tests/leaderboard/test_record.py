@@ -85,12 +85,12 @@ def test_the_result_places_the_time_among_the_days(guest, clock):
     store_results("2026-06-10", [(10_000, 50)] * 9 + [(100_000, 50)] * 40 + [(10**7, 50)])
     result = guest.win("2026-06-10", clock).result()
     assert "Faster than 82% of the others" in text_of(result)
-    bars = re.findall(r'<path( class="own")? d="M(\d+) 30V(\d+)h', result)
-    assert sorted(bars) == [
-        ("", "0", "24"),
-        ("", "19", "28"),
-        ("", "3", "0"),
-        (' class="own"', "2", "28"),
+    bars = re.findall(r'(class="own" d=")?M(\d+) 30v-(\d+)h', result)
+    assert [(x, height, bool(own)) for own, x, height in bars] == [
+        ("0", "6", False),
+        ("3", "30", False),
+        ("19", "2", False),
+        ("2", "2", True),
     ]
 
 
