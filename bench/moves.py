@@ -1,7 +1,7 @@
 """What one move costs."""
 
 import asyncio
-from statistics import median
+from statistics import mean, median
 from time import perf_counter
 
 from aiohttp import ClientSession, ClientWebSocketResponse
@@ -23,7 +23,7 @@ from leaderboard import days
 from tests.support.deals import WINNABLE
 
 SOCKETS = 200
-ROUNDS = 3
+ROUNDS = 5
 
 
 def cpu_per_move(site: Site) -> list[Figure]:
@@ -47,11 +47,11 @@ async def _against_echo(server: Running, echo: Running) -> list[Figure]:
             await asyncio.gather(*(board.socket.close() for board in boards))
             rounds.append((moving, await _echoing(echo, theirs, scripts)))
     moves, echoes = zip(*rounds[1:], strict=True)  # The first warms both up.
-    ratio = median(move / echo for move, echo in rounds[1:])
+    ratio = mean(moves) / mean(echoes)
     return [
         Figure("move_cpu_vs_echo", "Server CPU per move ÷ per echo, 200 sockets", "", ratio, 1.3),
-        Figure("move_cpu_us", "  per move of a whole free game", "µs", median(moves) / count * 1e6),
-        Figure("echo_cpu_us", "  per echo", "µs", median(echoes) / count * 1e6),
+        Figure("move_cpu_us", "  per move of a whole free game", "µs", mean(moves) / count * 1e6),
+        Figure("echo_cpu_us", "  per echo", "µs", mean(echoes) / count * 1e6),
         Figure("bytes_per_move", "  answer to a move, on average", "B", sum(sizes) / count),
     ]
 

@@ -22,7 +22,7 @@ STANDINGS_CHANGED = "standings"  # With the id of the player concerned, or None 
 # Results that arrive within this long of a push share the next one.
 PAUSE_S = 0.4
 RETRY_S = 2
-SENDS_PER_TURN = 100
+SHORTEST_TURN_S = 0.001
 
 Regions = dict[str, str]
 
@@ -115,13 +115,16 @@ class Feed:
             await asyncio.sleep(max(began + PAUSE_S - monotonic(), PAUSE_S / 4))
 
     async def _send(self, drawn: dict[Watcher, Regions | None]) -> None:
-        for sent, watcher in enumerate(list(self._watchers), start=1):
+        turn_ends = monotonic() + SHORTEST_TURN_S
+        for watcher in list(self._watchers):
             if (regions := drawn.get(watcher, {})) is None:
                 await watcher.close(Close.GONE)
             else:
                 await watcher.show(regions | watcher.presence_regions())
-            if sent % SENDS_PER_TURN == 0:
+            if (yielded := monotonic()) >= turn_ends:
                 await asyncio.sleep(0)  # Sending never yields by itself, and moves are waiting.
+                # The busier the loop, the longer our turns, or a push would take seconds.
+                turn_ends = monotonic() + max(SHORTEST_TURN_S, (monotonic() - yielded) / 2)
 
 
 def _draw(watchers: set[Watcher]) -> dict[Watcher, Regions | None]:

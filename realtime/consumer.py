@@ -97,7 +97,7 @@ class Socket(AsyncWebsocketConsumer):
 
     async def send_html(self, html: str) -> None:
         if not self.closed:
-            await self.base_send({"type": "websocket.send", "text": html})
+            await self.send(html)
 
     async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
         if not self.closed:

@@ -49,7 +49,11 @@ def check_it_plays(server, visit):
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     unpack(dump, tmp_path / "pyramidekabale.sqlite3")
-    check_it_plays(serve(folder=tmp_path), visit)
+    server = serve(folder=tmp_path)
+    check_it_plays(server, visit)
+    for (key,) in query(server, "SELECT key FROM races_race"):
+        places = listed(server.get(f"/race/result/{key}/").text)
+        assert [row.name for row in places] == ["Far", "Søren"]
 
 
 def test_the_oldest_stored_site_restores_into_postgresql(serve, visit, services, tmp_path):
