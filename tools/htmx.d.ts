@@ -2,5 +2,6 @@
 declare const htmx: {
   config: { wsReconnectDelay: () => number };
   process(element: Element): void;
+  ajax(verb: string, path: string, context: { source: Element; target: Element }): Promise<void>;
   trigger(element: Element, name: string): void;
 };
