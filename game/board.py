@@ -6,6 +6,7 @@ show and by language. Nothing here is given a position.
 
 import json
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from django.template.loader import render_to_string
@@ -14,8 +15,8 @@ from django.utils.html import escape
 
 from game import words
 from game.engine.cards import Card
-from game.engine.moves import SLOT_NAMES, WASTE, Hint, Move, Removal
-from game.engine.pyramid import PLACES, ROW_OF, ROWS
+from game.engine.moves import SLOT_NAMES, Hint, Move, Removal
+from game.engine.pyramid import PLACES, ROW_OF, ROWS, open_places
 from game.engine.view import Status, View
 from game.models import Game
 from game.modes import Lesson, Mode
@@ -57,11 +58,16 @@ def regions(
     return drawn
 
 
-def _changed_places(before: View, after: View) -> list[int]:
-    turned = (before.in_play.keys() ^ after.in_play.keys()) - {WASTE}
-    if moved := before.left ^ after.left:
-        turned.update(place for place in PLACES if moved >> place & 1)
-    return sorted(turned)
+def _changed_places(before: View, after: View) -> Sequence[int]:
+    if before.status is not after.status:
+        return PLACES  # Dealing and pausing turn cards without moving any.
+    return _moved_or_turned(before.left, after.left)
+
+
+@lru_cache(maxsize=8192)
+def _moved_or_turned(before: int, after: int) -> list[int]:
+    turned = {*open_places(before)} ^ {*open_places(after)}
+    return [place for place in PLACES if place in turned or (before ^ after) >> place & 1]
 
 
 def status_element(view: View, lesson: Lesson | None = None, more: str = "") -> str:

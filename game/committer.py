@@ -1,11 +1,10 @@
 """Commits the moves of all games in batches: what arrives during one commit makes the next."""
 
 import asyncio
-from contextlib import AbstractContextManager, nullcontext
 from time import monotonic
 from typing import NamedTuple
 
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, connection
 
 from game import log
 from realtime import metrics
@@ -14,7 +13,7 @@ from realtime.tasks import Worker
 
 LARGEST_BATCH = 500
 WORTHWHILE_BATCH = 20
-GATHER_S = 0.008
+GATHER_S = 0.005
 
 
 class _Waiting(NamedTuple):
@@ -28,7 +27,7 @@ class Committer:
         self._last_game, self._last_at = 0, 0.0
         self._writer = Worker(self._drain)
         # Its own thread, so that no move waits behind somebody's slow read.
-        self._in_thread = DatabaseThreads(1, "committer")
+        self._in_thread = DatabaseThreads(1, "committer", is_urgent=True)
 
     def commit(self, row: log.Row) -> asyncio.Future[bool]:
         """Resolves once the row is durable, or to False if its place in the log was taken."""
@@ -77,22 +76,15 @@ class Committer:
 
 def _append(rows: list[log.Row]) -> set[int]:
     """Returns the games whose row was stored."""
+    connection.skips_the_line = True  # type: ignore[attr-defined]  # Of SQLite's writers.
     try:
-        with metrics.COMMIT_SECONDS.time(), _ahead_of_other_writers():
+        with metrics.COMMIT_SECONDS.time():
             log.append_all(rows)
     except IntegrityError:
         # Rare: a place was taken, or a game deleted. Halving finds it without failing the others.
         half = len(rows) // 2
         return _append(rows[:half]) | _append(rows[half:]) if half else set()
     return {row.game_id for row in rows}
-
-
-def _ahead_of_other_writers() -> AbstractContextManager[object]:
-    """One statement needs no transaction, but on SQLite that is how a writer gets its turn."""
-    if connection.vendor != "sqlite":
-        return nullcontext()
-    connection.skips_the_line = True  # type: ignore[attr-defined]
-    return transaction.atomic()
 
 
 committer = Committer()

@@ -64,8 +64,13 @@ def parse_input(text: str | None) -> Input:
     if not isinstance(wish, Removal):
         return Input(counter, acknowledged, wish)
     codes = message.get("cards")
-    if not isinstance(codes, str) or not set() < set(codes.split()) <= CARDS_BY_CODE.keys():
+    if not isinstance(codes, str) or not (cards := _cards(codes)):
         raise Malformed(counter)
-    return Input(
-        counter, acknowledged, wish, frozenset(map(CARDS_BY_CODE.__getitem__, codes.split()))
-    )
+    return Input(counter, acknowledged, wish, cards)
+
+
+@lru_cache(maxsize=1024)
+def _cards(codes: str) -> frozenset[Card]:
+    """Empty if any is unknown."""
+    named = set(codes.split())
+    return frozenset(CARDS_BY_CODE[code] for code in named if named <= CARDS_BY_CODE.keys())

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 from itertools import accumulate, chain
-from operator import itemgetter
 
 from leaderboard.models import Band, Standing
 from leaderboard.wins import Win
@@ -16,6 +15,7 @@ from realtime import sql
 
 # Few take longer, but they spread over the whole day, so their bands are a minute wide.
 _BY_THE_SECOND_MS = 600_000
+_OF_A_DAY = 'FROM leaderboard_band WHERE daily_id = %s AND "by" = %s ORDER BY start'
 # The same as `start_of`, for a query.
 START_SQL = {
     "ms": f"{{0}} - {{0}} %% CASE WHEN {{0}} < {_BY_THE_SECOND_MS} THEN 1000 ELSE 60000 END",
@@ -33,13 +33,9 @@ class Bands:
     """One day's, in one order."""
 
     def __init__(self, day: date, by: str, *, only_clean: bool = False) -> None:
-        columns = ["start", "clean_results" if only_clean else "results"]
-        stored = sql.fetch(
-            columns, 'FROM leaderboard_band WHERE daily_id = %s AND "by" = %s', day, by
-        )
-        stored.sort(key=itemgetter(0))
-        self._by, self._starts = by, list(map(itemgetter(0), stored))
-        self._before: list[int] = [0, *accumulate(map(itemgetter(1), stored))]
+        self._by, column = by, "clean_results" if only_clean else "results"
+        self._starts, counts = sql.pairs("start", column, _OF_A_DAY, day, by)
+        self._before = [0, *accumulate(counts)]
         self.total = self._before[-1]
 
     def before(self, value: int) -> int:

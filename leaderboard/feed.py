@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 STANDINGS_CHANGED = "standings"  # With the id of the player concerned, or None for anyone.
 # Results that arrive within this long of a push share the next one.
-PAUSE_S = 0.4
+PAUSE_S = 0.5
 RETRY_S = 2
 SHORTEST_TURN_S = 0.001
 

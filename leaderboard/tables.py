@@ -34,16 +34,14 @@ class Table:
         self._rows = self.ranking.rows()
         self._on_page = {row.result.player_id for row in self._rows}
         self._look = translation.get_language(), days.is_closed(listing.day)
-        total = self.ranking.bands.total
-        context = {"listing": listing, "total": total, "pages": max(1, ceil(total / listing.size))}
-        self._pages = render_to_string("leaderboard/pages.html", context)
+        self._pages = _pages(listing, self.ranking.bands.total, self._look[0])
 
     def regions_for(self, viewer: int | None) -> Regions:
         is_on_page = viewer in self._on_page
         apart = self.own_rows.get(viewer) if viewer and not is_on_page else None
         return {
             "standings": self._page_for(viewer) if is_on_page else self._for_anyone,
-            "own-standing": self._table([apart], viewer, is_apart=True) if apart else "",
+            "own-standing": self._apart(apart) if apart else "",
             "standings-pages": self._pages,
         }
 
@@ -52,14 +50,14 @@ class Table:
         return self._page_for(None)
 
     def _page_for(self, viewer: int | None) -> str:
-        return self._table(self._rows, viewer)
-
-    def _table(self, rows: list[Row], viewer: int | None, *, is_apart: bool = False) -> str:
         drawn = [
             _row(result, result.player_id == viewer, *self._look).replace(_RANK, str(rank))
-            for rank, result in rows
+            for rank, result in self._rows
         ]
-        return _frame(bool(rows), is_apart, self._look[0]).replace(_ROWS, "".join(drawn))
+        return _frame(bool(drawn), False, self._look[0]).replace(_ROWS, "".join(drawn))
+
+    def _apart(self, row: Row) -> str:
+        return str(row.rank).join(_around_own_rank(row.result, *self._look))
 
 
 @dataclass(frozen=True)
@@ -101,6 +99,18 @@ def context(listing: Listing, viewer: Player | None) -> dict[str, Any]:
         "own_row": table.own_rows.get(viewer.pk) if viewer else None,
         "playing_now": playing_now(translation.get_language()),
     }
+
+
+@lru_cache(maxsize=64)
+def _pages(listing: Listing, total: int, _language: str | None) -> str:
+    context = {"listing": listing, "total": total, "pages": max(1, ceil(total / listing.size))}
+    return render_to_string("leaderboard/pages.html", context)
+
+
+@lru_cache(maxsize=4096)
+def _around_own_rank(result: Result, language: str | None, has_replay: bool) -> list[str]:
+    row = _row(result, True, language, has_replay)
+    return _frame(True, True, language).replace(_ROWS, row).split(_RANK)
 
 
 @lru_cache(maxsize=16)

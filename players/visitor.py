@@ -10,7 +10,6 @@ from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX as NO_PASSWORD
 from django.contrib.sessions.backends.db import SessionStore
-from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 
 from players.models import Player
@@ -67,10 +66,7 @@ class Visitor:
         if self.player is None:
             limits.NEW_GUESTS.spend()
             guest = Player(guest_key=self._guest_key, name=self.name, password=NO_PASSWORD)
-            try:
-                with transaction.atomic():
-                    guest.save()
-            except IntegrityError:  # Another tab was first.
+            if not sql.insert(guest):  # Another tab was first.
                 guest = Player.objects.get(guest_key=self._guest_key)
             self.player = guest
         return self.player
@@ -87,11 +83,12 @@ def visitor_of(request: HttpRequest) -> Visitor:
 
 def visitor_with(cookies: Mapping[str, str]) -> Visitor | None:
     """A socket cannot set a cookie, so one that brings none is nobody."""
-    request = HttpRequest()
-    request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
-    user, token = auth.get_user(request), guest_token(cookies)
-    if isinstance(user, Player):
-        return Visitor(user, token or new_token())
+    token = guest_token(cookies)
+    if session_key := cookies.get(settings.SESSION_COOKIE_NAME):
+        request = HttpRequest()
+        request.session = SessionStore(session_key)
+        if isinstance(user := auth.get_user(request), Player):
+            return Visitor(user, token or new_token())
     if token is None:
         return None
     visitor = Visitor(None, token)

@@ -5,23 +5,30 @@ Channels runs all such work on one shared thread, where a single slow query stal
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import ParamSpec, TypeVar
 
 from asgiref.sync import sync_to_async
 from django.db import InterfaceError, OperationalError, connection
 from psycopg_pool import PoolTimeout
 
+from realtime.turns import Turns
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
 # The database is down, locked or full, as opposed to being asked something wrong.
 UNAVAILABLE = (OperationalError, InterfaceError)
+# Python runs one thread at a time, so side by side these jobs only slow each other down, and one
+# of them may be holding SQLite's write lock, which every move needs.
+_turns = Turns(longest_s=0.02)
 
 
 class DatabaseThreads:
-    def __init__(self, count: int, name: str) -> None:
+    def __init__(self, count: int, name: str, *, is_urgent: bool = False) -> None:
         executor = ThreadPoolExecutor(count, thread_name_prefix=name)
-        self._run = sync_to_async(_run, thread_sensitive=False, executor=executor)
+        run = _run if is_urgent else _run_in_turn
+        self._run = sync_to_async(run, thread_sensitive=False, executor=executor)
 
     async def __call__(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """The work must be safe to run twice, since a lost connection may hide a commit."""
@@ -48,6 +55,12 @@ def reconnecting(work: Callable[[], T]) -> T:
 def ping() -> None:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+
+
+def _run_in_turn(work: Callable[[], object]) -> object:
+    # With PostgreSQL much of a job is waiting for the network, and that should overlap.
+    with _turns.take() if connection.vendor == "sqlite" else nullcontext():
+        return _run(work)
 
 
 def _run(work: Callable[[], object]) -> object:

@@ -5,11 +5,12 @@ SQLite's one write lock all the while.
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import Any, TypeVar
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, Model
 
 M = TypeVar("M", bound=Model)
@@ -17,26 +18,54 @@ M = TypeVar("M", bound=Model)
 
 def execute(statement: str, *params: Any) -> int:
     """Returns the number of rows written."""
-    with connection.cursor() as cursor:
+    with _writing() as cursor:
         cursor.execute(statement, params)
         return int(cursor.rowcount)
+
+
+def insert(instance: Model) -> bool:
+    """Stores a new row without calling `save`. Returns False if a unique key was taken."""
+    database = _database()
+    statement, fields = _inserting(type(instance))
+    stored = [
+        field.get_db_prep_save(getattr(instance, field.attname), database) for field in fields
+    ]
+    with _writing() as cursor:
+        cursor.execute(statement, stored)
+        if not cursor.rowcount:
+            return False
+        instance.pk = cursor.fetchone()[0] if cursor.description else cursor.lastrowid
+    instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
+    return True
 
 
 def fetch(columns: Sequence[str], rest: str, *params: Any) -> list[Sequence[Any]]:
     """`SELECT columns rest`, for numbers and text."""
     head, tail = _around(tuple(columns))
-    with connection.cursor() as cursor:
+    with _database().cursor() as cursor:
         cursor.execute(head + rest + tail, params)
         return list(json.loads(cursor.fetchone()[0]) if tail else cursor.fetchall())
+
+
+def pairs(first: str, second: str, rest: str, *params: Any) -> tuple[list[int], list[int]]:
+    """Two columns of numbers as a list each, which for hundreds of rows is far cheaper to read."""
+    database = _database()
+    gather = "json_group_array" if database.vendor == "sqlite" else "json_agg"
+    both = f"CAST({gather}(a) AS text), CAST({gather}(b) AS text)"
+    with database.cursor() as cursor:
+        cursor.execute(f"SELECT {both} FROM (SELECT {first} a, {second} b {rest}) found", params)
+        firsts, seconds = cursor.fetchone()
+    return json.loads(firsts or "[]"), json.loads(seconds or "[]")
 
 
 def values(model: type[Model], names: tuple[str, ...], where: str, *params: Any) -> list[list[Any]]:
     """As `values_list` would give them."""
     columns, conversions = _reading(model, names)
     rows = list(map(list, fetch(columns, f"FROM {model._meta.db_table} WHERE {where}", *params)))
+    database = _database()
     for index, convert, column in conversions:
         for row in rows:
-            row[index] = convert(row[index], column, connection)
+            row[index] = convert(row[index], column, database)
     return rows
 
 
@@ -44,9 +73,9 @@ def load(model: type[M], where: str, *params: Any, lock: bool = False) -> M | No
     """For a condition that one row at most can meet."""
     if lock and connection.features.has_select_for_update:
         where += " FOR NO KEY UPDATE"
-    names = tuple(field.attname for field in model._meta.concrete_fields)
+    names = _all_names(model)
     rows = values(model, names, where, *params)
-    return model.from_db(connection.alias, names, rows[0]) if rows else None
+    return model.from_db(DEFAULT_DB_ALIAS, names, rows[0]) if rows else None
 
 
 def update(instance: Model, **changes: Any) -> None:
@@ -55,12 +84,41 @@ def update(instance: Model, **changes: Any) -> None:
     for name, value in changes.items():
         setattr(instance, name, value)
     settings = ", ".join(f'"{field.column}" = %s' for field in fields)
-    stored = (field.get_db_prep_save(changes[field.name], connection) for field in fields)
+    database = _database()
+    stored = (field.get_db_prep_save(changes[field.name], database) for field in fields)
     execute(f"UPDATE {instance._meta.db_table} SET {settings} WHERE id = %s", *stored, instance.pk)
 
 
 def blanks(count: int) -> str:
     return ", ".join(["%s"] * count)
+
+
+def _database() -> Any:
+    """`connection` itself looks this up for every attribute, which adds up in a loop."""
+    return connections[DEFAULT_DB_ALIAS]
+
+
+@contextmanager
+def _writing() -> Iterator[Any]:
+    """On SQLite, a lone statement queues with this process's transactions."""
+    database = _database()
+    is_lone = database.vendor == "sqlite" and not database.in_atomic_block
+    with database.take_turn() if is_lone else nullcontext(), database.cursor() as cursor:
+        yield cursor
+
+
+@cache
+def _all_names(model: type[Model]) -> tuple[str, ...]:
+    return tuple(field.attname for field in model._meta.concrete_fields)
+
+
+@cache
+def _inserting(model: type[Model]) -> tuple[str, list["Field[Any, Any]"]]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    statement = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({blanks(len(fields))})"
+    returning = "" if connection.vendor == "sqlite" else " RETURNING id"
+    return f"{statement} ON CONFLICT DO NOTHING{returning}", fields
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum
+from functools import lru_cache
 from typing import TypeAlias
 
 from game.engine.cards import Card
@@ -97,6 +98,7 @@ def parse_move(text: str) -> Move:
     return removal(*slots)
 
 
+@lru_cache(maxsize=4096)  # A reconnect reads its whole log.
 def parse_action(text: str) -> Action:
     kind, _, answer = text.partition(":")
     if kind == "hint":

@@ -46,7 +46,9 @@ class Position:
     def in_play(self) -> dict[int, Card]:
         """The waste's top card and the open pyramid cards, by slot."""
         cards = {WASTE: self.waste[-1]} if self.waste else {}
-        return cards | {place: self.pyramid[place] for place in open_places(self.left)}
+        for place in open_places(self.left):
+            cards[place] = self.pyramid[place]
+        return cards
 
     def removals(self) -> Iterator[Removal]:
         cards = self.in_play()

@@ -83,12 +83,13 @@ class GameState(NamedTuple):
 
     def _moved(self, history: History, now: int, undos: int = 0) -> "GameState":
         watch = self.stopwatch
-        return self._replace(
-            history=history,
-            stopwatch=watch.stopped(now) if history.now.is_won else watch.running(now),
-            moves=self.moves + 1,
-            undos=self.undos + undos,
-            hint=None,
+        return GameState(
+            self.start,
+            history,
+            watch.stopped(now) if history.now.is_won else watch.running(now),
+            self.moves + 1,
+            self.undos + undos,
+            self.hinted,
             stock_seen=self.stock_seen or not history.now.stock,
         )
 

@@ -3,22 +3,23 @@
 import gc
 import sys
 
-FEWEST_ENDED = 2000
-ENDED_PER_OPEN = 4
+LOOK_EVERY = 2000  # Connections ended.
+# Of the allocator's blocks, which average about 100 bytes.
+BLOCKS_PER_OPEN = 700
+SPARE_BLOCKS = 300_000
 _NEVER = 10**9
 
 
 def share_fairly() -> None:
-    # The event loop gives up the interpreter at every read and write. While a page is being
-    # drawn, it would wait 5 ms each time to get it back.
+    # While a page is being drawn, the event loop would wait 5 ms for each of its turns.
     sys.setswitchinterval(0.001)
 
 
 class Collector:
     """Keeps young collections to a few milliseconds, and makes full ones rare.
 
-    A full one visits every open socket's objects, and takes about a second for 2,500. What it
-    finds is what ended connections have left, so it runs when enough of those have piled up.
+    A full one visits every open socket's objects, and takes about a second for 2,500. Ordinary
+    connections leave no cycles for it, so it runs only when memory has outgrown those still open.
     """
 
     def __init__(self) -> None:
@@ -26,9 +27,13 @@ class Collector:
         gc.collect()
         gc.freeze()
         gc.set_threshold(500, 1, _NEVER)
+        self._kept = sys.getallocatedblocks()
 
     def note_ended(self, still_open: int) -> None:
         self._ended += 1
-        if self._ended >= FEWEST_ENDED + ENDED_PER_OPEN * still_open:
-            self._ended = 0
+        if self._ended % LOOK_EVERY:
+            return
+        in_use = BLOCKS_PER_OPEN * still_open
+        if sys.getallocatedblocks() > self._kept + in_use + SPARE_BLOCKS:
             gc.collect()
+            self._kept = max(self._kept, sys.getallocatedblocks() - in_use)

@@ -28,13 +28,18 @@ class SharedPortServer(Server):
         self._listener = listener
         self._collector = Collector()
 
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        if message["type"] == "websocket.send" and protocol.send_at_once(message.get("text")):
+            return
+        await super().handle_reply(protocol, message)
+
     def protocol_disconnected(self, protocol: Any) -> None:
         super().protocol_disconnected(protocol)
         self._collector.note_ended(len(self.connections))
 
     def _adopt(self) -> None:
         share_fairly()
-        self.ws_factory.protocol = GuardedSocket
+        GuardedSocket.take_over(self.ws_factory)
         self._listener.setblocking(False)
         # Its regular reports are how the other processes notice a lost push.
         asyncio.get_event_loop().call_soon(presence.listen)

@@ -10,6 +10,7 @@ from autobahn.exception import Disconnected
 from daphne.ws_protocol import WebSocketProtocol
 
 from pyramide_site.serving import frames
+from pyramide_site.serving.holding import hold_on
 from realtime import limits
 
 # A whole board or a page of standings is a tenth of this.
@@ -20,13 +21,31 @@ class GuardedSocket(WebSocketProtocol):
     """Drops a peer that stops reading, or that writes far faster than its consumer can answer."""
 
     transport: Any
+    # autobahn copies these from the factory to each socket, and pretty-prints them for a debug log
+    # that nobody reads. That is a third of a handshake.
+    CONFIG_ATTRS = []
+    # The same as daphne's own, which are written in Python and called for every message.
+    __hash__, __eq__ = object.__hash__, object.__eq__
+
+    @classmethod
+    def take_over(cls, factory: Any) -> None:
+        for name in WebSocketProtocol.CONFIG_ATTRS:
+            if not hasattr(cls, name):
+                option = getattr(factory, name)
+                setattr(cls, name, staticmethod(option) if callable(option) else option)
+        factory.protocol = cls
 
     def onOpen(self) -> None:
         super().onOpen()
         self._longest, self._most_waiting = limits.MESSAGE_SIZE.most, 10 * limits.MESSAGE_BURST.most
-        self.transport.bufferSize = MOST_UNSENT_BYTES
+        # What is left of the request that this began as is a cycle. See `Collector`.
+        self.transport.producer.requests.clear()
         self.transport.unregisterProducer()
-        self.transport.registerProducer(self, streaming=True)
+        hold_on(self.transport.socket)
+
+    def connectionLost(self, reason: Any = None) -> None:
+        super().connectionLost(reason)
+        self.is_closed.result = None  # It was this socket, which makes another cycle.
 
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         if self.application_queue.qsize() > self._most_waiting:
@@ -39,11 +58,14 @@ class GuardedSocket(WebSocketProtocol):
     def serverSend(self, content: str | bytes, binary: bool = False) -> None:
         # The consumer learns of a close a moment after it happens, and may still be answering.
         with suppress(Disconnected):
-            payload = content.encode() if isinstance(content, str) else None
-            if payload and len(payload) <= 0xFFFF and self.state == self.STATE_OPEN:
-                self.sendData(frames.text(payload))
-            else:
-                super().serverSend(content, binary)
+            super().serverSend(content, binary)
+
+    def send_at_once(self, text: str | None) -> bool:
+        """Returns False if it has to go the long way."""
+        if text and self.state == self.STATE_OPEN and len(payload := text.encode()) <= 0xFFFF:
+            self.sendData(frames.text(payload))
+            return True
+        return False
 
     def dataReceived(self, data: bytes) -> None:
         is_between_messages = self.state == self.STATE_OPEN and not (
@@ -63,12 +85,5 @@ class GuardedSocket(WebSocketProtocol):
             data = data[written:] if isinstance(written, int) else data
         if data:
             transport.write(data)
-
-    def pauseProducing(self) -> None:
-        self.transport.abortConnection()
-
-    def resumeProducing(self) -> None:
-        """Never paused, only dropped."""
-
-    def stopProducing(self) -> None:
-        """The connection is closing anyway."""
+            if len(transport.dataBuffer) + transport._tempDataLen > MOST_UNSENT_BYTES:
+                transport.abortConnection()

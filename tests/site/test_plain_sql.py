@@ -2,6 +2,7 @@ import threading
 
 import pytest
 from django.db import connection, transaction
+from django.utils import timezone
 
 from game.models import Game
 from leaderboard.models import Attempt
@@ -22,6 +23,16 @@ def test_a_row_is_loaded_as_the_orm_loads_it(guest, clock):
         for field in model._meta.concrete_fields:
             assert repr(getattr(loaded, field.attname)) == repr(getattr(expected, field.attname))
         assert sql.load(model, "id = %s", 0) is None
+
+
+def test_a_row_is_stored_as_the_orm_stores_it_unless_its_key_is_taken(db):
+    fields = {"name": 'Å "\\ 🂡 %s', "preferences": {"back": "lotus"}, "joined_at": timezone.now()}
+    Player.objects.create(guest_key="orm", **fields)
+    player = Player(guest_key="plain", **fields)
+    assert sql.insert(player)
+    assert not sql.insert(Player(guest_key="plain"))
+    by_orm, plain = Player.objects.order_by("pk").values()
+    assert plain == by_orm | {"id": player.pk, "guest_key": "plain"}
 
 
 @on_sqlite
