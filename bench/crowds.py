@@ -62,7 +62,7 @@ class _Seat(NamedTuple):
 
 
 class _BusyDay:
-    """Whoever wins is replaced by a new guest, who presses Start."""
+    """Whoever wins is replaced by a new guest, who loads the start screen and presses Start."""
 
     def __init__(self, server: Running) -> None:
         self._server = server
@@ -133,7 +133,7 @@ class _BusyDay:
                 require_won(frame)
                 self._wins.append(sent)
                 await board.socket.close()
-                board, left = await self._guest().start_daily(days.today()), list(self._steps)
+                board, left = await self._guest().start_daily(), list(self._steps)
                 due = max(due, perf_counter())  # Waiting for Start is no move's round trip.
             due += THINK_S
 
@@ -164,25 +164,32 @@ async def _press_start(server: Running) -> list[Figure]:
     async def first_card(session: ClientSession, due: float) -> float | None:
         await asyncio.sleep(due - perf_counter())
         try:
-            boards.append(await Guest(session).start_daily(days.today()))
+            path = await (guest := Guest(session)).see_start_screen()
+            pressed = perf_counter()
+            boards.append(await guest.sit(path))
+            since_start.append(perf_counter() - pressed)
         except (ClientError, TimeoutError, TypeError):
             return None
         return perf_counter() - due
 
     boards: list[Board] = []
+    since_start: list[float] = []
     async with network(server) as session:
         await a_few_at_a_time(lambda _: first_card(session, 0), range(50))  # The evening before.
         boards.clear()
+        since_start.clear()
         now = perf_counter()
         dues = (now + MIDNIGHT_S * number / PLAYERS for number in range(PLAYERS))
         waits = await asyncio.gather(*(first_card(session, due) for due in dues))
     on_the_clock = percentile([board.first_ms / 1000 for board in boards], 99)
+    after_start = percentile(since_start, 99)
     served = [wait for wait in waits if wait is not None]
     return [
         Figure(
             "midnight_errors", "Errors when 2,000 press Start in 10 s", "", waits.count(None), 0
         ),
-        Figure("midnight_p99_s", "  to a playable board, p99", "s", percentile(served, 99)),
+        Figure("midnight_p99_s", "  to the first card, p99", "s", percentile(served, 99)),
         Figure("midnight_median_s", "  median", "s", percentile(served, 50)),
+        Figure("midnight_start_p99_s", "  of which after Start, p99", "s", after_start),
         Figure("midnight_clock_p99_s", "  of which on the player's clock, p99", "s", on_the_clock),
     ]

@@ -102,11 +102,15 @@ def _store_like(example: Model, **differing: Sequence[object]) -> list[int]:
     names = ", ".join(f'"{name}"' for name in [*same, *differing])
     stored = type(example)._default_manager.order_by("pk").values_list("pk", flat=True)
     last = stored.last() or 0
+    table = f"{example._meta.db_table} ({names})"
+    rows = [(*same.values(), *row) for row in zip(*differing.values(), strict=True)]
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {example._meta.db_table} ({names}) VALUES ({sql.blanks(len(fields))})",
-            [(*same.values(), *row) for row in zip(*differing.values(), strict=True)],
-        )
+        if connection.vendor == "sqlite":
+            cursor.executemany(f"INSERT INTO {table} VALUES ({sql.blanks(len(fields))})", rows)
+        else:
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
     return list(stored.filter(pk__gt=last))
 
 

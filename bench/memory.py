@@ -70,7 +70,7 @@ async def _come_and_go(server: Running) -> dict[int, float]:
     async with network(server) as session:
         for wave in range(1, WAVES + 1):
             boards = await a_few_at_a_time(
-                lambda _: Guest(session).start_daily(days.today()), range(GAMES_AT_ONCE)
+                lambda _: Guest(session).start_daily(), range(GAMES_AT_ONCE)
             )
             await asyncio.gather(*(board.win(steps) for board in boards))
             await asyncio.gather(*(board.socket.close() for board in boards))

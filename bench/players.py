@@ -6,7 +6,6 @@ import re
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
-from datetime import date
 from functools import cache
 from html import unescape
 from typing import TypeVar
@@ -70,7 +69,8 @@ class Guest:
 
     async def connect(self, path: str) -> ClientWebSocketResponse:
         query = f"{'&' if '?' in path else '?'}lang={self._language}&page={secrets.token_hex(8)}"
-        return await self._session.ws_connect(path + query, headers=self._headers)
+        # Browsers offer compression, though daphne never takes it up.
+        return await self._session.ws_connect(path + query, headers=self._headers, compress=15)
 
     async def sit(self, path: str) -> "Board":
         """Returns once the cards have come."""
@@ -83,8 +83,12 @@ class Guest:
     async def deal(self, deal: str) -> "Board":
         return await self.sit(socket_in(await self.fetch(f"/play/?deal={deal.replace(' ', '+')}")))
 
-    async def start_daily(self, day: date) -> "Board":
-        return await self.sit(socket_in(await self.fetch(f"/daily/{day}/start/", "POST")))
+    async def see_start_screen(self) -> str:
+        """Returns the address of the socket that Start opens."""
+        return socket_in(await self.fetch("/daily/"), "/ws/start/")
+
+    async def start_daily(self) -> "Board":
+        return await self.sit(await self.see_start_screen())
 
 
 class Board:
@@ -117,5 +121,5 @@ def require_won(frame: str) -> None:
         raise RuntimeError(f"The game was not won: {frame[:1000]}")
 
 
-def socket_in(page: str) -> str:
-    return unescape(_SOCKET.findall(page)[0])
+def socket_in(page: str, under: str = "/ws/") -> str:
+    return unescape(next(path for path in _SOCKET.findall(page) if path.startswith(under)))

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from contextlib import ExitStack
+from collections.abc import Mapping
+from contextlib import ExitStack, nullcontext
 from html import escape
 from math import inf
 
@@ -31,6 +32,8 @@ from realtime.tasks import Worker, spawn
 logger = logging.getLogger(__name__)
 
 SHORTEST_WAIT_MS = 10
+# A crowd waits here, before its clocks begin, and leaves a database thread for those playing.
+_starting = asyncio.Semaphore(3)
 
 
 class BoardSocket(VisitorSocket):
@@ -46,7 +49,8 @@ class BoardSocket(VisitorSocket):
         self._follower = Worker(self._follow)
         self.on_close.callback(self._let_go)
         self._present = self.on_close.enter_context(ExitStack())
-        async with self._turn:
+        mode = MODES.get(self.scope["url_route"]["kwargs"].get("mode", ""))
+        async with self._turn, _starting if mode and mode.draws_crowds else nullcontext():
             try:
                 await self._sit_down()
             except GameGone:
@@ -61,7 +65,8 @@ class BoardSocket(VisitorSocket):
         visitor, page = await self.identify(), self.query.get("page", "")
         if visitor is None or not PAGE_ID.fullmatch(page):
             raise GameGone
-        game = await in_thread(_find_game, visitor, **self.scope["url_route"]["kwargs"])
+        await self.require_still_there()  # No clock may begin for somebody who tired of waiting.
+        game = await in_thread(_find_game, visitor, self.query, **self.scope["url_route"]["kwargs"])
         # Before the log is read, so that no move falls between the two.
         self._tabs = OtherTabs(self, game.topic, self._look_again)
         self.sitting, self._remark = await in_thread(_take_up, game, page)
@@ -197,12 +202,12 @@ class BoardSocket(VisitorSocket):
         return (view.score.moves, view.status) != (self._view.score.moves, self._view.status)
 
 
-def _find_game(visitor: Visitor, key: str = "", mode: str = "") -> Game:
+def _find_game(visitor: Visitor, query: Mapping[str, str], key: str = "", mode: str = "") -> Game:
     game = None
     if key and visitor.player:
         game = sql.load(Game, '"key" = %s AND player_id = %s', key, visitor.player.pk)
     elif mode in MODES:
-        game = MODES[mode].open(visitor.stored_player())
+        game = MODES[mode].open(visitor, query)
     if game is None or game.outcome == Outcome.SOLVED:
         raise GameGone
     return game

@@ -1,10 +1,12 @@
 """Free play's side of the game's hooks."""
 
+from collections.abc import Mapping
+
 from game import challenges, free_play
 from game.engine.deal import Deal
 from game.models import Game
 from game.modes import Mode
-from players.models import Player
+from players.visitor import Visitor
 from realtime import sql
 
 
@@ -12,8 +14,8 @@ class FreePlay(Mode):
     name = free_play.MODE
     has_challenges = True
 
-    def open(self, player: Player) -> Game:
-        return free_play.current_or_new_game(player)
+    def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game:
+        return free_play.current_or_new_game(visitor.stored_player())
 
     def result_context(self, game: Game) -> dict[str, object]:
         taken_up = "FROM game_game WHERE challenge_id = %s LIMIT 1"

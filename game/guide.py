@@ -1,5 +1,6 @@
 """A short game that teaches the four moves by doing: pair, king, draw and recycle."""
 
+from collections.abc import Mapping
 from itertools import combinations
 
 from django.utils.translation import gettext as _
@@ -9,7 +10,7 @@ from game.engine.moves import WASTE, Turn, removal
 from game.engine.view import View
 from game.models import Game
 from game.modes import Lesson, Mode
-from players.models import Player
+from players.visitor import Visitor
 
 # An ordinary deal, played down to its top six cards and the last three of the stock.
 DEAL = (
@@ -27,8 +28,8 @@ class Guide(Mode):
     result_template = "game/guide_result.html"
     has_review = False
 
-    def open(self, player: Player) -> Game:
-        return player.games.create(mode=self.name, deal=DEAL, opening=OPENING)
+    def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game:
+        return visitor.stored_player().games.create(mode=self.name, deal=DEAL, opening=OPENING)
 
     def lesson(self, view: View) -> Lesson | None:
         if not view.open_cards:

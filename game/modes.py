@@ -1,5 +1,6 @@
 """The hooks through which the daily, or any other way of playing, takes part in a game."""
 
+from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
 from django.db.models import Q
@@ -8,7 +9,7 @@ from game.engine.moves import Move
 from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game
-from players.models import Player
+from players.visitor import Visitor
 
 RECORDINGS = 10  # Enough for each mode to offer.
 
@@ -27,8 +28,9 @@ class Mode:
     has_review: ClassVar[bool] = True
     shows_presence: ClassVar[bool] = False
     has_challenges: ClassVar[bool] = False
+    draws_crowds: ClassVar[bool] = False  # Thousands may `open` it in the same moment.
 
-    def open(self, player: Player) -> Game | None:
+    def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game | None:
         """The game for a socket that names only this mode, if it can be started that way."""
         return None
 

@@ -1,5 +1,7 @@
 """What a page needs in order to include the board."""
 
+from urllib.parse import urlencode
+
 from django.conf import settings
 from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
@@ -21,9 +23,10 @@ def board_of(game: Game) -> dict[str, object]:
     return _context(view, regions, game.socket_path) | {"ranked": game.against_the_clock}
 
 
-def undealt_board(mode: str, view: View) -> dict[str, object]:
+def undealt_board(mode: str, view: View, **query: object) -> dict[str, object]:
     """Its socket will deal, so that fetching the page stores nothing."""
-    return _context(view, board.regions(view, _language()), f"/ws/start/{mode}/")
+    socket_path = f"/ws/start/{mode}/?{urlencode(query)}".removesuffix("?")
+    return _context(view, board.regions(view, _language()), socket_path) | {"ranked": view.ranked}
 
 
 def cards_of(view: View) -> dict[str, object]:

@@ -3,19 +3,23 @@
 import threading
 from datetime import date
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 
 from game import solving
 from game.models import Game
 from leaderboard import days
 from leaderboard.models import COUNTS, UNCOUNTED, Attempt, Daily, Standing
 from players.models import Player
-from realtime import sql
+from realtime import limits, sql
 
 RANKED_MODE = "daily"
 PRACTICE_MODE = "practice"
 
 _dealing = threading.Lock()
+
+
+class _AnotherTabWasFirst(Exception):
+    pass
 
 
 def daily_of(day: date) -> Daily:
@@ -36,7 +40,7 @@ def attempt_of(player: Player | None, day: date) -> Attempt | None:
     where = f"player_id = %s AND daily_id = %s AND standing NOT IN ({sql.blanks(len(UNCOUNTED))})"
     attempt = sql.load(Attempt, where, player.pk, day, *UNCOUNTED)
     if attempt and (game := sql.load(Game, "id = %s", attempt.game_id)):
-        attempt.game = game
+        _attach(game, attempt)
     return attempt
 
 
@@ -49,12 +53,12 @@ def attempt_behind(game: Game, *, lock: bool = False) -> Attempt:
 
 def start(player: Player, day: date) -> Attempt:
     """Pressing Start again, anywhere, continues the same attempt."""
-    if attempt := attempt_of(player, day):
+    if attempt := on_the_table(player, day):
         return attempt
     try:
         return _create(player, daily_of(day), Standing.PLAYING)
-    except IntegrityError:
-        return player.attempts.get(COUNTS, daily=day)
+    except _AnotherTabWasFirst:
+        return player.attempts.select_related("game").get(COUNTS, daily=day)
 
 
 def start_from_archive(player: Player, day: date) -> Attempt:
@@ -81,12 +85,20 @@ def unfinished(player: Player | None, day: date) -> Attempt | None:
     return attempts.select_related("game").order_by("pk").last()
 
 
-@transaction.atomic
 def _create(player: Player, daily: Daily, standing: Standing) -> Attempt:
     ranked = standing is Standing.PLAYING
-    game = player.games.create(
-        mode=RANKED_MODE if ranked else PRACTICE_MODE,
-        deal=daily.deal,
-        against_the_clock=ranked,
-    )
-    return Attempt.objects.create(daily=daily, player=player, game=game, standing=standing)
+    mode = RANKED_MODE if ranked else PRACTICE_MODE
+    limits.NEW_GAMES.spend()
+    with transaction.atomic():
+        game = Game(player=player, mode=mode, deal=daily.deal, against_the_clock=ranked)
+        sql.insert(game)
+        attempt = Attempt(daily=daily, player=player, game_id=game.pk, standing=standing)
+        if not sql.insert(attempt):
+            raise _AnotherTabWasFirst
+    _attach(game, attempt)
+    return attempt
+
+
+def _attach(game: Game, attempt: Attempt) -> None:
+    """Assigning would point the game back at the attempt, and only a collection frees a cycle."""
+    Attempt.game.field.set_cached_value(attempt, game)

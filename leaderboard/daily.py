@@ -1,5 +1,6 @@
 """What winning a daily leads to: the daily's side of the game's hooks."""
 
+from collections.abc import Mapping
 from datetime import date, datetime
 
 from django.db.models import Exists, OuterRef, Q
@@ -17,6 +18,7 @@ from leaderboard.spread import spread_around
 from leaderboard.standings import Listing
 from players.forms import LEVELS
 from players.models import Player
+from players.visitor import Visitor
 from realtime import sql
 from realtime.hub import hub
 
@@ -28,6 +30,13 @@ class DailyMode(Mode):
     result_template = "leaderboard/result.html"
     related = ("attempt",)
     shows_presence = True
+    draws_crowds = True
+
+    def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game | None:
+        today = days.today()
+        if query.get("day") != str(today):
+            return None  # The start screen was left open past midnight.
+        return attempts.start(visitor.stored_player(), today).game
 
     def record_ending(self, game: Game, view: View) -> None:
         attempt = attempts.attempt_behind(game, lock=True)
@@ -93,6 +102,9 @@ class PracticeMode(DailyMode):
 
     name = attempts.PRACTICE_MODE
     shows_presence = False
+
+    def open(self, visitor: Visitor, query: Mapping[str, str]) -> None:
+        """Practice begins from the archive or a review."""
 
     def announce_ending(self, game: Game) -> None:
         """Changes no standings."""

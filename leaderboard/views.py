@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from game import reviews
-from game.pages import board_of
+from game.engine.view import View
+from game.pages import board_of, undealt_board
 from game.review_views import solution_page
 from leaderboard import attempts, days, streaks, tables
 from leaderboard.models import IS_RANKED, Attempt, Daily
@@ -96,6 +97,7 @@ def _start_screen(request: HttpRequest, day: date) -> HttpResponse:
     context |= {
         "streak": streaks.current(streaks.days_won(player)),
         "was_stale": "stale" in request.GET,
+        "undealt_board": lambda: undealt_board(attempts.RANKED_MODE, View(ranked=True), day=day),
     }
     return render(request, "leaderboard/start.html", context)
 

@@ -17,21 +17,23 @@ from django.http import HttpResponseBase
 from realtime.database import DatabaseThreads
 
 PAGES_AT_ONCE = 8
-# In a crowd, pressing Start waits. The board that follows must not, as its clock is running.
-STARTS_AT_ONCE = 1
+# By the end of the path. At midnight the crowd waits for the start screen, where no clock runs,
+# and neither other pages nor those who have pressed Start wait behind it.
+FEW_AT_ONCE = {"daily": 2, "start": 1}
 
 
 class Pages(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self._in_thread = DatabaseThreads(PAGES_AT_ONCE, "pages")
-        self._starting = asyncio.Semaphore(STARTS_AT_ONCE)
+        self._gates = {name: asyncio.Semaphore(most) for name, most in FEW_AT_ONCE.items()}
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # daphne buffers both body and response, so a slow client can't hold a thread.
         with suppress(RequestAborted):
             with await self.read_body(receive) as body:
-                async with self._starting if scope["path"].endswith("/start/") else nullcontext():
+                last_word = scope["path"].rstrip("/").rpartition("/")[2]
+                async with self._gates.get(last_word) or nullcontext():
                     await self._require_still_there(receive)
                     response = await self._in_thread(self._respond, scope, body)
             await self.send_response(response, send)
@@ -47,4 +49,6 @@ class Pages(ASGIHandler):
         response = self.get_response(request) if request else refusal
         assert response is not None
         response.close()  # Which ends the request. None of ours is streamed.
+        if request:
+            vars(request).clear()  # Middleware ties it in cycles, which only a collection frees.
         return response

@@ -1,8 +1,9 @@
 """The base of every socket on the site."""
 
+import asyncio
 import logging
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from enum import IntEnum
 from typing import Any
 from urllib.parse import parse_qsl
@@ -39,14 +40,15 @@ class Socket(AsyncWebsocketConsumer):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # Channels' own loop makes a task and hops to a thread for each message, which costs
         # more than a move does. Pushes come through the hub, so one source is all there is.
-        self.scope, self.base_send = scope, send
+        self.scope, self.base_send, self._receive = scope, send, receive
+        self._early: list[Mapping[str, Any]] = []
         self.query = dict(parse_qsl(scope["query_string"].decode("latin-1")))
         self.language = _supported(self.query.get("lang", ""))
         translation.activate(self.language)
         with ExitStack() as self.on_close:
             try:
                 while True:
-                    await self.dispatch(await receive())
+                    await self.dispatch(self._early.pop() if self._early else await receive())
             except StopConsumer:
                 self.closed = True
 
@@ -89,6 +91,14 @@ class Socket(AsyncWebsocketConsumer):
     async def opened(self) -> None:
         raise NotImplementedError
 
+    async def require_still_there(self) -> None:
+        """Once, from `opened`. A page says nothing until it is spoken to, unless it is leaving."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(0):
+                self._early.append(await self._receive())
+        if self._early and self._early[0]["type"] == "websocket.disconnect":
+            raise StopConsumer
+
     async def refuse(self, error: limits.OverLimit) -> None:
         await self.close(Close.OVER_LIMIT)
 
@@ -97,7 +107,7 @@ class Socket(AsyncWebsocketConsumer):
 
     async def send_html(self, html: str) -> None:
         if not self.closed:
-            await self.send(html)
+            await self.base_send({"type": "websocket.send", "text": html, "bytes": None})
 
     async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
         if not self.closed:

@@ -164,7 +164,13 @@ def test_only_our_own_origin_may_open_a_socket(bot, site, origin):
 
 
 @pytest.mark.parametrize(
-    "path", ["/ws/nothing/", "/ws/start/daily/?page=12345678", "/ws/start/free/"]
+    "path",
+    [
+        "/ws/nothing/",
+        "/ws/start/daily/?page=12345678",
+        "/ws/start/daily/?page=12345678&day=2020-01-01",
+        "/ws/start/free/",
+    ],
 )
 def test_an_address_with_no_game_is_closed(bot, path):
     bot.get("/")

@@ -1,11 +1,17 @@
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from game.models import Game, LogRow
 from game.solver.verdict import can_win
+from leaderboard import days
 from leaderboard.daily import DailyMode
 from leaderboard.models import Attempt, Daily
+from players.models import Player
+from pyramide_site import routing
+from realtime.database import in_thread
+from tests.support.bot import socket_path
 from tests.support.deals import QUICK_LINE, dealt
 from tests.support.visitors import Visitor, play
 
@@ -25,9 +31,44 @@ def test_the_daily_is_winnable_and_does_not_follow_from_the_date(guest, clock):
 
 def test_simultaneous_first_visitors_get_one_daily(new_bot):
     with ThreadPoolExecutor(8) as threads:
-        boards = list(threads.map(lambda bot: bot.start_daily(), [new_bot() for _ in range(8)]))
+        boards = list(threads.map(lambda bot: bot.press_start(), [new_bot() for _ in range(8)]))
     assert all(board.cards == boards[0].cards for board in boards)
     assert (Daily.objects.count(), Attempt.objects.count()) == (1, 8)
+
+
+def test_start_in_several_tabs_and_by_form_makes_one_attempt(bot):
+    bot.get("/daily/")
+    assert not Player.objects.exists()
+    with ThreadPoolExecutor(6) as threads:
+        boards = list(threads.map(bot.sit, [f"/ws/start/daily/?day={days.today()}"] * 6))
+    page = bot.post(f"/daily/{days.today()}/start/").text
+    assert {board.status["socket"] for board in boards} == {socket_path(page)}
+    assert [model.objects.count() for model in (Player, Game, Attempt)] == [1, 1, 1]
+    assert boards[0].status["runs"]
+
+
+def test_practice_cannot_be_started_by_socket(bot):
+    bot.get("/daily/")
+    assert bot.connect(f"/ws/start/practice/?page=12345678&day={days.today()}").close_code() == 4404
+    assert not Player.objects.exists()
+
+
+async def test_no_clock_starts_for_one_who_left_while_waiting(transactional_db):
+    scope = {
+        "path": "/ws/start/daily/",
+        "query_string": f"page=12345678&day={days.today()}".encode(),
+        "headers": [
+            (b"host", b"localhost"),
+            (b"origin", b"http://localhost"),
+            (b"cookie", b"guest=" + b"0" * 32),
+        ],
+    }
+    messages, sent = asyncio.Queue(), asyncio.Queue()
+    for kind in ("connect", "disconnect"):
+        messages.put_nowait({"type": f"websocket.{kind}"})
+    await routing.sockets(scope | {"type": "websocket", "scheme": "ws"}, messages.get, sent.put)
+    assert sent.get_nowait()["type"] == "websocket.accept"
+    assert not await in_thread(Game.objects.exists)
 
 
 def test_the_start_screen_says_that_the_clock_never_stops(guest):

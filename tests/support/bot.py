@@ -67,7 +67,8 @@ class Bot:
 
     def sit(self, path, page=None):
         page = page or secrets.token_hex(8)
-        return Board(self.connect(f"{path}?lang=en&page={page}").raw, path, page)
+        address = httpx.URL(path).copy_merge_params({"lang": "en", "page": page})
+        return Board(self.connect(str(address)).raw, path, page)
 
     def deal(self, deal):
         return self.sit(socket_path(self.get("/play/", deal=deal).text))
@@ -75,6 +76,12 @@ class Bot:
     def start_daily(self):
         action = re.search(r'action="(/daily/[\d-]+/start/)"', self.get("/daily/").text)[1]
         return self.sit(socket_path(self.post(action).text))
+
+    def press_start(self):
+        """As the page does. `start_daily` posts the form, as a script would."""
+        page = self.get("/daily/").text
+        path = re.search(r'data-socket="(/ws/start/daily/[^"]*)"', page)[1]
+        return self.sit(path)
 
     def watch(self, path="/leaderboard/"):
         return self.connect(

@@ -1,0 +1,74 @@
+"""Pressing Start on the daily, which loads no page."""
+
+import pytest
+from playwright.async_api import expect
+
+from leaderboard import days
+from leaderboard.models import Attempt
+from players.models import Player
+from realtime.database import in_thread
+from tests.support.visitors import deal_daily
+
+
+@pytest.fixture(autouse=True)
+async def dealt_daily(site):
+    await in_thread(deal_daily, days.today())
+
+
+async def test_the_board_needs_no_page_or_script_and_its_forms_work(table):
+    await table.page.goto(f"/daily/{days.today()}/?stale=1", wait_until="networkidle")
+    await expect(table.board).to_have_count(0)
+    requests = []
+    table.page.on("request", lambda request: requests.append(request.url))
+    await table.action("start").click()
+    await table.connected()
+    assert [url for url in requests if "/img/" not in url] == []
+    assert table.page.url.endswith("/daily/")
+    await table.page.keyboard.press("v")
+    await table.has_moves(1)
+    await table.page.get_by_role("button", name="Indstillinger").click()
+    async with table.page.expect_response("**/settings/"):
+        await table.page.locator("[name=theme][value=dark]").check()
+    assert (await in_thread(Player.objects.get)).preferences["theme"] == "dark"
+    await table.page.keyboard.press("Escape")
+    async with table.page.expect_navigation() as dealt:
+        await table.action("new").click()
+    assert (await dealt.value).ok
+
+
+async def test_back_leads_to_the_game_and_not_to_the_stored_start_screen(table):
+    await table.start_daily()
+    # A held lock keeps the page itself from being kept alive.
+    await table.page.evaluate("void navigator.locks.request('held', () => new Promise(() => {}))")
+    await table.page.goto("/leaderboard/")
+    await table.page.go_back(wait_until="commit")
+    await table.connected()
+
+
+async def test_yesterdays_start_screen_starts_no_clock(table):
+    await table.page.goto("/daily/")
+    await table.page.evaluate("""() => {
+        const board = document.getElementById("daily-table").content.getElementById("board");
+        board.dataset.socket = "/ws/start/daily/?day=2020-01-01";
+        document.getElementById("start-daily").action = "/daily/2020-01-01/start/";
+    }""")
+    await table.action("start").click()
+    await expect(table.page.get_by_text("En ny dag")).to_be_visible()
+    assert not await in_thread(Attempt.objects.exists)
+
+
+async def test_a_start_that_waits_for_the_network_is_called_off_in_the_pocket(table):
+    await table.page.goto("/daily/")
+    await table.page.context.set_offline(True)
+    await table.action("start").click()
+    await expect(table.page.get_by_text("Ingen forbindelse")).to_be_visible()
+    await table.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    await expect(table.board).to_have_count(0)
+    await table.page.context.set_offline(False)
+    await expect(table.page.locator("live-region")).to_have_attribute("data-live", "true")
+    assert not await in_thread(Attempt.objects.exists)
+    await table.action("start").click()
+    await table.connected()
+    table.forgive("WebSocket connection")
+    table.forgive("[object Event]")  # How htmx reports the same failed attempts.
+    table.forgive("ERR_INTERNET_DISCONNECTED")
