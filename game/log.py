@@ -1,6 +1,5 @@
 """Reading and appending a game's log."""
 
-from itertools import chain
 from typing import NamedTuple
 
 from django.db import transaction
@@ -10,12 +9,12 @@ from game.engine.moves import Action, Move, parse_action
 from game.engine.view import View
 from game.models import Game, LogRow, Outcome
 from game.modes import MODES
-from players.models import Player
 from realtime import metrics, sql
 
 # Changes nothing on the board, but makes the next write from any socket of the old owner conflict.
 NEW_OWNER = "owner"
-_COLUMNS = ("game_id", '"index"', "action", "at_ms", "page", "counter")
+_COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter")
+_OWNER = "FROM players_player WHERE id = (SELECT player_id FROM game_game WHERE id = %s)"
 
 
 class Row(NamedTuple):
@@ -29,7 +28,8 @@ class Row(NamedTuple):
 
 def read(game: Game, start: int) -> list[Row]:
     rest = 'FROM game_logrow WHERE game_id = %s AND "index" >= %s'
-    return sorted(map(Row._make, sql.fetch(_COLUMNS, rest, game.pk, start)))
+    found = sql.fetch([f'"{column}"' for column in _COLUMNS], rest, game.pk, start)
+    return sorted(map(Row._make, found))
 
 
 def actions(game: Game) -> list[tuple[Action, int]]:
@@ -50,9 +50,7 @@ def append_all(rows: list[Row]) -> None:
 
 
 def _insert(rows: list[Row], on_conflict: str) -> int:
-    values = ", ".join([f"({sql.blanks(len(_COLUMNS))})"] * len(rows))
-    statement = f"INSERT INTO game_logrow ({', '.join(_COLUMNS)}) VALUES {values} {on_conflict}"
-    stored = sql.execute(statement, *chain.from_iterable(rows))
+    stored = sql.insert_rows("game_logrow", _COLUMNS, rows, on_conflict)
     metrics.MOVES.inc(stored)
     return stored
 
@@ -60,8 +58,9 @@ def _insert(rows: list[Row], on_conflict: str) -> int:
 @transaction.atomic
 def append_ending(row: Row, view: View) -> Game | None:
     """A game's last row and its result are stored together or not at all. Returns it, ended."""
-    # The owner first, as logging in does, or the two could deadlock.
-    Player.objects.lock(games=row.game_id)
+    if locking := sql.locking():
+        # The owner first, as logging in does, or the two could deadlock.
+        sql.fetch(["id"], _OWNER + locking, row.game_id)
     game = sql.load(Game, "id = %s", row.game_id, lock=True)
     if game is None or not append(row):
         return None

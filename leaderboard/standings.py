@@ -119,16 +119,16 @@ class Ranking:
             AND other.{self._by} BETWEEN {START_SQL[self._by].format(own)} AND {own}
             AND ({self._key("other")}) < ({self._key("own")})
         )"""
-        chosen = f"player.id IN ({sql.blanks(len(player_ids))})"
+        among, ids = sql.one_of(player_ids)
         rows = {}
-        for *values, ahead in self._read([ahead_in_band], _BY_PLAYER, chosen, [*player_ids]):
+        for *values, ahead in self._read([ahead_in_band], _BY_PLAYER, f"player.id {among}", [ids]):
             result = self._result(values)
             before = self.bands.before(getattr(result, self._by))
             rows[result.player_id] = Row(before + ahead + 1, result)
         return rows
 
     def _read(
-        self, more: list[str], tables: str, condition: str, params: list[int]
+        self, more: list[str], tables: str, condition: str, params: list[object]
     ) -> list[Sequence[Any]]:
         rest = f"""
             FROM {tables} WHERE player.id = own.player_id

@@ -49,9 +49,9 @@ def month_of(day: date) -> str:
 def refresh(player_id: int) -> None:
     """Derives a player's place on every public list from their attempts. Needs a transaction."""
     # Locked and read afresh, so that a win and a wish to be hidden can't cross.
-    Player.objects.lock(pk=player_id)
-    listed = "FROM players_player WHERE id = %s AND NOT is_unlisted AND NOT is_banned"
-    right, wrong = _LISTING if sql.fetch(["id"], listed, player_id) else _LISTING[::-1]
+    player = "FROM players_player WHERE id = %s" + sql.locking()
+    found = sql.fetch(["is_unlisted OR is_banned"], player, player_id)
+    right, wrong = _LISTING if found and not found[0][0] else _LISTING[::-1]
     wins = wins_of(player_id)
     if any(win.standing == wrong for win in wins):
         Attempt.objects.filter(player=player_id, standing=wrong).update(standing=right)

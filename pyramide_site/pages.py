@@ -19,7 +19,7 @@ from realtime.database import DatabaseThreads
 PAGES_AT_ONCE = 8
 # By the end of the path. At midnight the crowd waits for the start screen, where no clock runs,
 # and neither other pages nor those who have pressed Start wait behind it.
-FEW_AT_ONCE = {"daily": 2, "start": 1}
+FEW_AT_ONCE = {"daily": 1, "start": 1}
 
 
 class Pages(ASGIHandler):

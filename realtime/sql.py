@@ -5,9 +5,10 @@ SQLite's one write lock all the while.
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache
+from itertools import chain
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
@@ -37,6 +38,19 @@ def insert(instance: Model) -> bool:
         instance.pk = cursor.fetchone()[0] if cursor.description else cursor.lastrowid
     instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
     return True
+
+
+def insert_rows(table: str, columns: Sequence[str], rows: Sequence[Any], ending: str = "") -> int:
+    """Of numbers and text, in one statement. Returns how many were stored."""
+    names = ", ".join(f'"{column}"' for column in columns)
+    into = f"INSERT INTO {table} ({names})"
+    if _database().vendor == "sqlite":
+        tuples = ", ".join([f"({blanks(len(columns))})"] * len(rows))
+        return execute(f"{into} VALUES {tuples} {ending}", *chain.from_iterable(rows))
+    # As one parameter. psycopg parses a statement with many anew each time, in Python.
+    records = json.dumps([dict(zip(columns, row, strict=True)) for row in rows])
+    source = f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"
+    return execute(f"{into} {source} {ending}", records)
 
 
 def fetch(columns: Sequence[str], rest: str, *params: Any) -> list[Sequence[Any]]:
@@ -71,10 +85,8 @@ def values(model: type[Model], names: tuple[str, ...], where: str, *params: Any)
 
 def load(model: type[M], where: str, *params: Any, lock: bool = False) -> M | None:
     """For a condition that one row at most can meet."""
-    if lock and connection.features.has_select_for_update:
-        where += " FOR NO KEY UPDATE"
     names = _all_names(model)
-    rows = values(model, names, where, *params)
+    rows = values(model, names, where + (locking() if lock else ""), *params)
     return model.from_db(DEFAULT_DB_ALIAS, names, rows[0]) if rows else None
 
 
@@ -91,6 +103,19 @@ def update(instance: Model, **changes: Any) -> None:
 
 def blanks(count: int) -> str:
     return ", ".join(["%s"] * count)
+
+
+def one_of(numbers: Collection[int]) -> tuple[str, str]:
+    """What follows a column in a condition, and its one parameter, however many they are."""
+    listed = ",".join(map(str, numbers))
+    if _database().vendor == "sqlite":
+        return "IN (SELECT value FROM json_each(%s))", f"[{listed}]"
+    return "= ANY (%s::bigint[])", f"{{{listed}}}"
+
+
+def locking() -> str:
+    """What ends a query whose rows are to be locked. SQLite has one writer at a time anyway."""
+    return "" if _database().vendor == "sqlite" else " FOR NO KEY UPDATE"
 
 
 def _database() -> Any:
