@@ -7,6 +7,7 @@ from bisect import bisect_left
 from time import perf_counter
 from typing import NamedTuple
 
+import psutil
 from aiohttp import ClientError, ClientSession, ClientWebSocketResponse
 
 from bench import history
@@ -82,9 +83,10 @@ class _BusyDay:
                 reading = [tasks.create_task(watcher.read()) for watcher in watchers]
                 playing = [tasks.create_task(self._play(*seat)) for seat in seats]
                 await asyncio.sleep(WARM_UP_S)
-                began = self._server.cpu_seconds()
+                began, stolen_before = self._server.cpu_seconds(), _stolen_seconds()
                 await asyncio.sleep(MEASURED_S)
                 load = (self._server.cpu_seconds() - began) / MEASURED_S
+                stolen = (_stolen_seconds() - stolen_before) / MEASURED_S
                 await asyncio.wait(playing)
                 await asyncio.sleep(3)
                 for task in reading:
@@ -102,6 +104,7 @@ class _BusyDay:
             Figure("inputs_per_s", "  inputs answered", "/s", len(trips) / MEASURED_S),
             Figure("wins_per_s", "  wins", "/s", len(delays) / (WARM_UP_S + MEASURED_S)),
             Figure("busy_cores", "  server's load", "core", load),
+            Figure("stolen_cores", "  taken by the virtual machine's host", "core", stolen),
             Figure(
                 "win_to_watchers_s", "  from a win to the last watcher, worst", "s", max(delays), 1
             ),
@@ -136,6 +139,11 @@ class _BusyDay:
                 board, left = await self._guest().start_daily(), list(self._steps)
                 due = max(due, perf_counter())  # Waiting for Start is no move's round trip.
             due += THINK_S
+
+
+def _stolen_seconds() -> float:
+    """A run in which the host took much measures the neighbours."""
+    return getattr(psutil.cpu_times(), "steal", 0.0)
 
 
 class _Watcher:

@@ -14,7 +14,6 @@ from game.shuffling import shuffled_to, shuffled_until_winnable
 from game.solver.difficulty import Level
 from game.solver.hints import hint_for
 from realtime import limits, metrics, processes
-from realtime.database import in_thread
 
 T = TypeVar("T")
 
@@ -85,7 +84,7 @@ metrics.SOLVER_QUEUE.set_function(lambda: sum(each.queued for each in POOLS))
 
 
 async def hint(history: History) -> Hint:
-    await in_thread(limits.SOLVER_JOBS.spend)
+    await asyncio.to_thread(limits.SOLVER_JOBS.spend)
     # Most games can still be won, and then the past need not travel to the other process.
     advice = await pool.run(hint_for, [history.now])
     return advice if advice.move else await pool.run(hint_for, list(history.backwards()))

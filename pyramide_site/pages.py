@@ -19,14 +19,14 @@ from realtime.database import DatabaseThreads
 PAGES_AT_ONCE = 8
 # By the end of the path. At midnight the crowd waits for the start screen, where no clock runs,
 # and neither other pages nor those who have pressed Start wait behind it.
-FEW_AT_ONCE = {"daily": 1, "start": 1}
+ONE_AT_A_TIME = ("daily", "start")
 
 
 class Pages(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self._in_thread = DatabaseThreads(PAGES_AT_ONCE, "pages")
-        self._gates = {name: asyncio.Semaphore(most) for name, most in FEW_AT_ONCE.items()}
+        self._gates = {word: asyncio.Lock() for word in ONE_AT_A_TIME}
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # daphne buffers both body and response, so a slow client can't hold a thread.

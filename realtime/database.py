@@ -5,7 +5,6 @@ Channels runs all such work on one shared thread, where a single slow query stal
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 from typing import ParamSpec, TypeVar
 
 from asgiref.sync import sync_to_async
@@ -19,8 +18,8 @@ T = TypeVar("T")
 
 # The database is down, locked or full, as opposed to being asked something wrong.
 UNAVAILABLE = (OperationalError, InterfaceError)
-# Python runs one thread at a time, so side by side these jobs only slow each other down, and one
-# of them may be holding SQLite's write lock, which every move needs.
+# Python runs one thread at a time. Side by side, these jobs crowd out the event loop and slow
+# each other down, and one of them may be holding SQLite's write lock, which every move needs.
 _turns = Turns(longest_s=0.02)
 
 
@@ -58,8 +57,7 @@ def ping() -> None:
 
 
 def _run_in_turn(work: Callable[[], object]) -> object:
-    # With PostgreSQL much of a job is waiting for the network, and that should overlap.
-    with _turns.take() if connection.vendor == "sqlite" else nullcontext():
+    with _turns.take():
         return _run(work)
 
 
