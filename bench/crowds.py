@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 import psutil
-from aiohttp import ClientError, ClientSession, ClientWebSocketResponse
+from aiohttp import ClientWebSocketResponse
 
 from bench import history
 from bench.figures import Figure, percentile
@@ -33,7 +33,6 @@ HINT_EVERY = 50
 WARM_UP_S = 4
 MEASURED_S = 30
 EARLIER_RESULTS = 5000
-MIDNIGHT_S = 10
 _OWN_RANK = re.compile(r'data-rank="(\d+)"[^>]* data-me')
 
 
@@ -161,43 +160,3 @@ class _Watcher:
     def heard_of(self, wins: int) -> float:
         """When their own rank first showed this many."""
         return self._times[bisect_left(self._ranks, self._ranks[0] + wins)]
-
-
-def midnight(site: Site) -> list[Figure]:
-    history.deal_daily(days.today())  # As it has been for days, by midnight.
-    return asyncio.run(_press_start(site.serve()))
-
-
-async def _press_start(server: Running) -> list[Figure]:
-    async def first_card(session: ClientSession, due: float) -> float | None:
-        await asyncio.sleep(due - perf_counter())
-        try:
-            path = await (guest := Guest(session)).see_start_screen()
-            pressed = perf_counter()
-            boards.append(await guest.sit(path))
-            since_start.append(perf_counter() - pressed)
-        except (ClientError, TimeoutError, TypeError):
-            return None
-        return perf_counter() - due
-
-    boards: list[Board] = []
-    since_start: list[float] = []
-    async with network(server) as session:
-        await a_few_at_a_time(lambda _: first_card(session, 0), range(50))  # The evening before.
-        boards.clear()
-        since_start.clear()
-        now = perf_counter()
-        dues = (now + MIDNIGHT_S * number / PLAYERS for number in range(PLAYERS))
-        waits = await asyncio.gather(*(first_card(session, due) for due in dues))
-    on_the_clock = percentile([board.first_ms / 1000 for board in boards], 99)
-    after_start = percentile(since_start, 99)
-    served = [wait for wait in waits if wait is not None]
-    return [
-        Figure(
-            "midnight_errors", "Errors when 2,000 press Start in 10 s", "", waits.count(None), 0
-        ),
-        Figure("midnight_p99_s", "  to the first card, p99", "s", percentile(served, 99)),
-        Figure("midnight_median_s", "  median", "s", percentile(served, 50)),
-        Figure("midnight_start_p99_s", "  of which after Start, p99", "s", after_start),
-        Figure("midnight_clock_p99_s", "  of which on the player's clock, p99", "s", on_the_clock),
-    ]

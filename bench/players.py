@@ -58,12 +58,11 @@ class Guest:
         csrf = secrets.token_hex(16)
         self._headers = {
             "Cookie": f"guest={token or secrets.token_hex(16)}; csrftoken={csrf}",
-            "X-CSRFToken": csrf,
             "Accept-Language": language,
         }
 
-    async def fetch(self, path: str, method: str = "GET") -> str:
-        request = self._session.request(method, path, headers=self._headers, raise_for_status=True)
+    async def fetch(self, path: str) -> str:
+        request = self._session.get(path, headers=self._headers, raise_for_status=True)
         async with request as response:
             return await response.text()
 
@@ -83,12 +82,8 @@ class Guest:
     async def deal(self, deal: str) -> "Board":
         return await self.sit(socket_in(await self.fetch(f"/play/?deal={deal.replace(' ', '+')}")))
 
-    async def see_start_screen(self) -> str:
-        """Returns the address of the socket that Start opens."""
-        return socket_in(await self.fetch("/daily/"), "/ws/start/")
-
     async def start_daily(self) -> "Board":
-        return await self.sit(await self.see_start_screen())
+        return await self.sit(socket_in(await self.fetch("/daily/"), "/ws/start/"))
 
 
 class Board:

@@ -21,7 +21,8 @@ SCENARIOS = {
     "memory": "bench.memory:per_socket",
     "growth": "bench.pages:leaderboard_growth",
     "half-crowd": "bench.crowds:half_as_busy_day",
-    "midnight": "bench.crowds:midnight",
+    "midnight": "bench.midnight:all_press_start",
+    "arrival": "bench.midnight:all_arrive",
     "long-game": "bench.moves:long_game",
     "turnover": "bench.memory:after_many_games",
     "million": "bench.pages:with_a_million_results",
@@ -39,9 +40,11 @@ class Setup(NamedTuple):
 SETUPS = {
     "sqlite": Setup("SQLite, one process", False, 1, list(SCENARIOS)),
     "postgres": Setup(
-        "PostgreSQL and Redis, one process", True, 1, [*HEADLINES, "midnight", "million"]
+        "PostgreSQL and Redis, one process", True, 1, [*HEADLINES, "midnight", "arrival", "million"]
     ),
-    "workers": Setup("PostgreSQL and Redis, two workers", True, 2, [*HEADLINES, "midnight"]),
+    "workers": Setup(
+        "PostgreSQL and Redis, two workers", True, 2, [*HEADLINES, "midnight", "arrival"]
+    ),
 }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack, nullcontext
 from html import escape
 from math import inf
+from time import monotonic
 
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -34,6 +35,8 @@ logger = logging.getLogger(__name__)
 SHORTEST_WAIT_MS = 10
 # A crowd waits here, before its clocks begin, and leaves a database thread for those playing.
 _starting = asyncio.Semaphore(3)
+# The page gives up on a socket soon after this, and would miss the cards while its clock ran.
+LONGEST_QUEUE_S = 15
 
 
 class BoardSocket(VisitorSocket):
@@ -50,9 +53,12 @@ class BoardSocket(VisitorSocket):
         self.on_close.callback(self._let_go)
         self._present = self.on_close.enter_context(ExitStack())
         mode = MODES.get(self.scope["url_route"]["kwargs"].get("mode", ""))
+        arrived = monotonic()
         async with self._turn, _starting if mode and mode.draws_crowds else nullcontext():
+            await self.require_still_there()  # No clock may begin for one who tired of waiting.
             try:
-                await self._sit_down()
+                is_late = monotonic() - arrived > LONGEST_QUEUE_S
+                await (self.close(Close.TRY_AGAIN) if is_late else self._sit_down())
             except GameGone:
                 await self.close(Close.GONE)
 
@@ -65,7 +71,6 @@ class BoardSocket(VisitorSocket):
         visitor, page = await self.identify(), self.query.get("page", "")
         if visitor is None or not PAGE_ID.fullmatch(page):
             raise GameGone
-        await self.require_still_there()  # No clock may begin for somebody who tired of waiting.
         game = await in_thread(_find_game, visitor, self.query, **self.scope["url_route"]["kwargs"])
         # Before the log is read, so that no move falls between the two.
         self._tabs = OtherTabs(self, game.topic, self._look_again)

@@ -78,6 +78,13 @@ def on_the_table(player: Player | None, day: date) -> Attempt | None:
     return practice.select_related("game").order_by("pk").last() or attempt
 
 
+def is_on_the_clock(player: Player) -> bool:
+    playing = "FROM leaderboard_attempt WHERE player_id = %s AND standing = %s AND daily_id >= %s"
+    return bool(
+        sql.fetch(["id"], playing, player.pk, Standing.PLAYING, days.today() - days.ONE_DAY)
+    )
+
+
 def unfinished(player: Player | None, day: date) -> Attempt | None:
     if player is None:
         return None

@@ -102,6 +102,7 @@ class PracticeMode(DailyMode):
 
     name = attempts.PRACTICE_MODE
     shows_presence = False
+    draws_crowds = False
 
     def open(self, visitor: Visitor, query: Mapping[str, str]) -> None:
         """Practice begins from the archive or a review."""

@@ -21,6 +21,8 @@ logger = logging.getLogger(__name__)
 STANDINGS_CHANGED = "standings"  # With the id of the player concerned, or None for anyone.
 # Results that arrive within this long of a push share the next one.
 PAUSE_S = 0.5
+# At midnight the count of players changes all the time, with thousands watching it.
+PRESENCE_PAUSE_S_PER_WATCHER = 0.002
 RETRY_S = 2
 SHORTEST_TURN_S = 0.001
 
@@ -74,6 +76,7 @@ class Feed:
         self._watchers: set[Watcher] = set()
         self._stale: set[Watcher] = set()
         self._is_due = False
+        self._presence_at = 0.0
         self._pusher = Worker(self._push_while_due)
 
     def join(self, watcher: Watcher) -> None:
@@ -98,7 +101,10 @@ class Feed:
         self.redraw({each for each in fresh if player_id is None or each.cares_about(player_id)})
 
     def _presence_changed(self, _report: object) -> None:
-        self.redraw(set())
+        # One that is passed over is made up for, since reports are repeated.
+        if monotonic() >= self._presence_at + PRESENCE_PAUSE_S_PER_WATCHER * len(self._watchers):
+            self._presence_at = monotonic()
+            self.redraw(set())
 
     async def _push_while_due(self) -> None:
         while self._is_due:

@@ -4,6 +4,7 @@ import asyncio
 import random
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 from django.conf import settings
 from django.http import parse_cookie
@@ -20,8 +21,7 @@ RECHECK_WITHIN_S = 5
 
 class VisitorSocket(Socket):
     async def identify(self) -> Visitor | None:
-        header = dict(self.scope["headers"]).get(b"cookie", b"")
-        cookies = parse_cookie(header.decode("latin-1"))
+        cookies = cookies_in(self.scope)
         # Listen first, so that no log-out falls between the look-up and the subscription.
         for topic in _browser_topics(cookies):
             self.listen(topic, self._identity_changed)
@@ -43,6 +43,10 @@ class VisitorSocket(Socket):
 
     def _identity_changed(self, _payload: object) -> None:
         spawn(self.close(Close.NEW_IDENTITY))
+
+
+def cookies_in(scope: Any) -> dict[str, str]:
+    return parse_cookie(dict(scope["headers"]).get(b"cookie", b"").decode("latin-1"))
 
 
 def end_sockets(cookies: Mapping[str, str]) -> None:

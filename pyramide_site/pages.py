@@ -6,7 +6,7 @@ interpreter, from the moves being played.
 """
 
 import asyncio
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from typing import IO, Any
 
 from django.core import signals
@@ -14,26 +14,23 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponseBase
 
+from pyramide_site.midnight import Queues
 from realtime.database import DatabaseThreads
 
 PAGES_AT_ONCE = 8
-# By the end of the path. At midnight the crowd waits for the start screen, where no clock runs,
-# and neither other pages nor those who have pressed Start wait behind it.
-ONE_AT_A_TIME = ("daily", "start")
 
 
 class Pages(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self._in_thread = DatabaseThreads(PAGES_AT_ONCE, "pages")
-        self._gates = {word: asyncio.Lock() for word in ONE_AT_A_TIME}
+        self._queues = Queues(self._in_thread)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # daphne buffers both body and response, so a slow client can't hold a thread.
         with suppress(RequestAborted):
             with await self.read_body(receive) as body:
-                last_word = scope["path"].rstrip("/").rpartition("/")[2]
-                async with self._gates.get(last_word) or nullcontext():
+                async with await self._queues.place_for(scope):
                     await self._require_still_there(receive)
                     response = await self._in_thread(self._respond, scope, body)
             await self.send_response(response, send)

@@ -48,7 +48,7 @@ class Socket(AsyncWebsocketConsumer):
         with ExitStack() as self.on_close:
             try:
                 while True:
-                    await self.dispatch(self._early.pop() if self._early else await receive())
+                    await self.dispatch(self._early.pop(0) if self._early else await receive())
             except StopConsumer:
                 self.closed = True
 
@@ -92,11 +92,11 @@ class Socket(AsyncWebsocketConsumer):
         raise NotImplementedError
 
     async def require_still_there(self) -> None:
-        """Once, from `opened`. A page says nothing until it is spoken to, unless it is leaving."""
+        """For `opened`. A page says nothing until it is spoken to, unless it is leaving."""
         with suppress(TimeoutError):
             async with asyncio.timeout(0):
                 self._early.append(await self._receive())
-        if self._early and self._early[0]["type"] == "websocket.disconnect":
+        if self._early and self._early[-1]["type"] == "websocket.disconnect":
             raise StopConsumer
 
     async def refuse(self, error: limits.OverLimit) -> None:

@@ -19,7 +19,7 @@ if os.name == "posix":
 
 
 class _HoldingSocket(socket.socket):
-    """A call that fails is made again the usual way, which raises the proper error."""
+    """A call that fails is made again the usual way, to raise its error or find the peer gone."""
 
     __slots__ = ()
 

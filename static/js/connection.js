@@ -37,6 +37,7 @@ export class Connection {
 
   /**
    * @param {HTMLElement} host Its `data-socket` is the address, read anew for each attempt.
+   *   Its `data-patience-ms`, if any, is how long the first message may take.
    * @param {Listener} listener
    */
   constructor(host, listener) {
@@ -80,7 +81,7 @@ export class Connection {
     link.setAttribute("ws-connect", this.#address());
     this.#on(link, "htmx:wsOpen", ({ socketWrapper }) => {
       this.#socket = socketWrapper;
-      this.#retryAt = performance.now() + DEAD_MS;
+      this.#retryAt = performance.now() + Number(this.#host.dataset.patienceMs ?? DEAD_MS);
     });
     this.#on(link, "htmx:wsBeforeMessage", () => this.#listener.beforeMessage?.());
     this.#on(link, "htmx:wsAfterMessage", () => this.#heard());

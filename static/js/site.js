@@ -5,6 +5,7 @@ import "./preferences.js";
 import "./share.js";
 
 // Logging in from another tab changes the token, so the one in this page's forms may be stale.
+// The daily's undealt board, which everybody shares, comes with none at all.
 document.addEventListener("submit", freshenToken, true);
 document.addEventListener("change", freshenToken, true);
 

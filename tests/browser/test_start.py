@@ -1,5 +1,7 @@
 """Pressing Start on the daily, which loads no page."""
 
+import time
+
 import pytest
 from playwright.async_api import expect
 
@@ -57,12 +59,33 @@ async def test_yesterdays_start_screen_starts_no_clock(table):
     assert not await in_thread(Attempt.objects.exists)
 
 
-async def test_a_start_that_waits_for_the_network_is_called_off_in_the_pocket(table):
+async def test_a_double_click_presses_nothing_on_the_board(table):
+    await table.page.clock.install()
+    await table.page.goto("/daily/")
+    await table.page.clock.pause_at(time.time() + 60)
+    start = await table.action("start").bounding_box()
+    await table.action("start").click()
+    await table.connected()
+    point = {"clientX": start["x"] + 5, "clientY": start["y"] + 5}
+    await table.action("hint").dispatch_event("click", point)
+    await table.page.keyboard.press("v")
+    await expect(table.slot("w").locator("[data-card]")).to_be_visible()
+    await table.has_moves(1)
+
+
+@pytest.mark.parametrize("is_put_away", [True, False])
+async def test_a_start_that_waits_for_the_network_is_called_off(table, is_put_away):
+    await table.page.clock.install()
     await table.page.goto("/daily/")
     await table.page.context.set_offline(True)
     await table.action("start").click()
-    await expect(table.page.get_by_text("Ingen forbindelse")).to_be_visible()
-    await table.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    await expect(table.page.get_by_text("Venter på kortene")).to_be_visible()
+    if is_put_away:
+        await table.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    else:
+        await table.page.clock.fast_forward(45_000)
+    await expect(table.page.get_by_text("Kortene kom ikke frem")).to_be_visible()
+    await expect(table.action("start")).to_be_focused()
     await expect(table.board).to_have_count(0)
     await table.page.context.set_offline(False)
     await expect(table.page.locator("live-region")).to_have_attribute("data-live", "true")

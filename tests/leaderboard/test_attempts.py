@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from game import consumer
 from game.models import Game, LogRow
 from game.solver.verdict import can_win
 from leaderboard import days
@@ -53,7 +54,11 @@ def test_practice_cannot_be_started_by_socket(bot):
     assert not Player.objects.exists()
 
 
-async def test_no_clock_starts_for_one_who_left_while_waiting(transactional_db):
+@pytest.mark.parametrize("has_left", [True, False])
+async def test_no_clock_starts_for_one_who_has_left_the_queue_or_is_about_to(
+    transactional_db, monkeypatch, has_left
+):
+    monkeypatch.setattr(consumer, "LONGEST_QUEUE_S", 600 if has_left else -1)
     scope = {
         "path": "/ws/start/daily/",
         "query_string": f"page=12345678&day={days.today()}".encode(),
@@ -64,10 +69,11 @@ async def test_no_clock_starts_for_one_who_left_while_waiting(transactional_db):
         ],
     }
     messages, sent = asyncio.Queue(), asyncio.Queue()
-    for kind in ("connect", "disconnect"):
+    for kind in ("connect", "disconnect") if has_left else ("connect", "receive", "disconnect"):
         messages.put_nowait({"type": f"websocket.{kind}"})
     await routing.sockets(scope | {"type": "websocket", "scheme": "ws"}, messages.get, sent.put)
     assert sent.get_nowait()["type"] == "websocket.accept"
+    assert sent.empty() if has_left else sent.get_nowait()["code"] == 4503
     assert not await in_thread(Game.objects.exists)
 
 

@@ -1,53 +1,91 @@
 // Start lays the table that came with the page, and its socket deals. No page has to load while
-// the clock runs. Without this script, or if the socket is turned away, the form does the job.
+// the clock runs. Until this script has come, and on a stale page, the form does the job.
 import "../board/board.js";
-import { one } from "../dom.js";
+import { one, setText } from "../dom.js";
+
+// Longer than the server lets a socket queue, so that none is dropped just as its clock begins.
+const PATIENCE_MS = 20_000;
+const GIVE_UP_MS = 45_000;
+const DOUBLE_TAP_MS = 500;
 
 const form = /** @type {HTMLFormElement} */ (one(document, "#start-daily"));
 const template = /** @type {HTMLTemplateElement} */ (one(document, "#daily-table"));
 const [screen, footer] = [one(document, "main"), one(document, ".colophon")];
+const [button, notice] = [one(form, "button"), one(screen, "#not-started")];
 
 // The Back button may bring this page as it was stored, from before Start.
-if (history.state?.hasStarted) {
+if (history.state?.started === form.action) {
   history.replaceState(null, "");
   location.reload();
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
+  ignoreSecondTap(button.getBoundingClientRect());
   const table = one(document.importNode(template.content, true), "main");
   screen.replaceWith(table);
   footer.remove();
   htmx.process(table);
   scrollTo(0, 0);
-  awaitCards(one(table, "#board"), () => table.replaceWith(screen, footer));
+  awaitCards(table, one(table, "#board"));
 });
 
 /**
+ * @param {HTMLElement} table
  * @param {HTMLElement} board
- * @param {() => void} clearTable
  */
-function awaitCards(board, clearTable) {
+function awaitCards(table, board) {
+  board.focus({ preventScroll: true });
+  board.dataset.patienceMs = String(PATIENCE_MS);
+  const texts = one(board, ".offline").dataset;
+  const usualText = texts.struggling;
+  texts.struggling = notice.dataset.waiting;
   const health = new MutationObserver(() => {
     if (board.dataset.health === "live") {
       stopWaiting();
-      history.replaceState({ hasStarted: true }, "", form.dataset.leadsTo);
-    } else if (["gone", "refused"].includes(board.dataset.health ?? "")) {
-      giveUp();
-      form.submit(); // For a page that says why.
+      history.replaceState({ started: form.action }, "", form.dataset.leadsTo);
+    } else if (board.dataset.health === "refused") {
+      callOff(texts.refused);
+    } else if (board.dataset.health === "gone") {
+      callOff("");
+      form.submit(); // For the page that says why.
     }
   });
   health.observe(board, { attributeFilter: ["data-health"] });
-  // The clock must not begin in somebody's pocket, when their train leaves the tunnel.
-  document.addEventListener("visibilitychange", giveUp);
+  // The clock must not begin in a pocket or on an empty desk, when the network comes back.
+  const tire = () => callOff(notice.dataset.noCards);
+  const timer = setTimeout(tire, GIVE_UP_MS);
+  document.addEventListener("visibilitychange", tire);
 
   function stopWaiting() {
+    delete board.dataset.patienceMs;
+    texts.struggling = usualText;
     health.disconnect();
-    document.removeEventListener("visibilitychange", giveUp);
+    clearTimeout(timer);
+    document.removeEventListener("visibilitychange", tire);
   }
 
-  function giveUp() {
+  function callOff(why = "") {
     stopWaiting();
-    clearTable();
+    table.replaceWith(screen, footer);
+    setText(notice, why);
+    notice.hidden = !why;
+    button.focus();
   }
+}
+
+/**
+ * It would press whatever has come under the finger, which may be Hint or New game.
+ * @param {DOMRect} tapped
+ */
+function ignoreSecondTap({ left, right, top, bottom }) {
+  /** @param {MouseEvent} click */
+  function ignore(click) {
+    const { clientX: x, clientY: y } = click;
+    if (x < left || x > right || y < top || y > bottom) return;
+    click.preventDefault();
+    click.stopPropagation();
+  }
+  document.addEventListener("click", ignore, true);
+  setTimeout(() => document.removeEventListener("click", ignore, true), DOUBLE_TAP_MS);
 }
