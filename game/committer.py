@@ -1,18 +1,20 @@
 """Commits the moves of all games in batches: what arrives during one commit makes the next."""
 
 import asyncio
-from time import monotonic
+import threading
+import time
+from contextlib import suppress
+from functools import partial
+from queue import SimpleQueue
 from typing import NamedTuple
 
 from django.db import IntegrityError, connection
 
 from game import log
 from realtime import metrics
-from realtime.database import DatabaseThreads
-from realtime.tasks import Worker
+from realtime.database import with_connection
 
 LARGEST_BATCH = 500
-WORTHWHILE_BATCH = 20
 GATHER_S = 0.005
 
 
@@ -22,56 +24,68 @@ class _Waiting(NamedTuple):
 
 
 class Committer:
+    """Has a thread of its own, so that no move waits behind somebody's slow read.
+
+    The thread fetches its own work. Being handed each batch would cost the event loop a move's time.
+    """
+
     def __init__(self) -> None:
-        self._queue: list[_Waiting] = []
-        self._last_game, self._last_at = 0, 0.0
-        self._writer = Worker(self._drain)
-        # Its own thread, so that no move waits behind somebody's slow read.
-        self._in_thread = DatabaseThreads(1, "committer", is_urgent=True)
+        self._arrivals = SimpleQueue[_Waiting]()
+        self._left_over: list[_Waiting] = []
+        self._thread = threading.Thread(target=self._commit_forever, name="committer", daemon=True)
 
     def commit(self, row: log.Row) -> asyncio.Future[bool]:
         """Resolves once the row is durable, or to False if its place in the log was taken."""
+        if self._thread.ident is None:
+            self._thread.start()
         stored = asyncio.get_running_loop().create_future()
-        self._queue.append(_Waiting(row, stored))
-        self._writer.wake()
+        self._arrivals.put(_Waiting(row, stored))
         return stored
 
-    async def _drain(self) -> None:
-        while self._queue:
-            await self._gather()
+    def _commit_forever(self) -> None:
+        last_game = 0
+        while True:
             batch = self._next_batch()
-            outcome: set[int] | Exception
-            try:
-                outcome = await self._in_thread(_append, [waiting.row for waiting in batch])
-            except Exception as error:
-                outcome = error
-            for row, stored in batch:
-                if stored.cancelled():
-                    continue
-                if isinstance(outcome, Exception):
-                    stored.set_exception(outcome)
-                else:
-                    stored.set_result(row.game_id in outcome)
-
-    async def _gather(self) -> None:
-        """A commit costs as much as two moves, so on a busy server a small batch waits for more."""
-        game_id, wait = self._queue[0].row.game_id, self._last_at + GATHER_S - monotonic()
-        if wait > 0 and game_id != self._last_game and len(self._queue) < WORTHWHILE_BATCH:
-            await asyncio.sleep(wait)
-        self._last_game, self._last_at = game_id, monotonic()
+            began = time.monotonic()
+            _commit(batch)
+            # A commit costs as much as two moves, so once several play, the next one gathers more.
+            if len(batch) > 1 or batch[0].row.game_id != last_game:
+                time.sleep(max(0, began + GATHER_S - time.monotonic()))
+            last_game = batch[0].row.game_id
 
     def _next_batch(self) -> list[_Waiting]:
         """At most one row of a game, so that the outcome can name rows by game."""
+        queue = self._left_over or [self._arrivals.get()]
+        queue += [self._arrivals.get() for _ in range(self._arrivals.qsize())]
         batch: dict[int, _Waiting] = {}
-        later = []
-        for waiting in self._queue:
+        self._left_over = []
+        for waiting in queue:
             if waiting.row.game_id in batch or len(batch) == LARGEST_BATCH:
-                later.append(waiting)
+                self._left_over.append(waiting)
             else:
                 batch[waiting.row.game_id] = waiting
-        self._queue = later
         # In one order everywhere, so that two processes can't deadlock.
         return [batch[game_id] for game_id in sorted(batch)]
+
+
+def _commit(batch: list[_Waiting]) -> None:
+    outcome: set[int] | Exception
+    try:
+        outcome = with_connection(partial(_append, [waiting.row for waiting in batch]))
+    except Exception as error:
+        outcome = error
+    with suppress(RuntimeError):  # The server has stopped.
+        batch[-1].stored.get_loop().call_soon_threadsafe(_resolve, batch, outcome)
+
+
+def _resolve(batch: list[_Waiting], outcome: set[int] | Exception) -> None:
+    for row, stored in batch:
+        if stored.cancelled():
+            continue
+        if isinstance(outcome, Exception):
+            stored.set_exception(outcome)
+        else:
+            stored.set_result(row.game_id in outcome)
 
 
 def _append(rows: list[log.Row]) -> set[int]:

@@ -24,10 +24,9 @@ _turns = Turns(longest_s=0.02)
 
 
 class DatabaseThreads:
-    def __init__(self, count: int, name: str, *, is_urgent: bool = False) -> None:
+    def __init__(self, count: int, name: str) -> None:
         executor = ThreadPoolExecutor(count, thread_name_prefix=name)
-        run = _run if is_urgent else _run_in_turn
-        self._run = sync_to_async(run, thread_sensitive=False, executor=executor)
+        self._run = sync_to_async(_run_in_turn, thread_sensitive=False, executor=executor)
 
     async def __call__(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """The work must be safe to run twice, since a lost connection may hide a commit."""
@@ -58,10 +57,11 @@ def ping() -> None:
 
 def _run_in_turn(work: Callable[[], object]) -> object:
     with _turns.take():
-        return _run(work)
+        return with_connection(work)
 
 
-def _run(work: Callable[[], object]) -> object:
+def with_connection(work: Callable[[], T]) -> T:
+    """For a lasting thread."""
     try:
         return reconnecting(work)
     finally:

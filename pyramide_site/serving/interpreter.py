@@ -16,7 +16,7 @@ def share_fairly() -> None:
 
 
 class Collector:
-    """Keeps young collections to a few milliseconds, and makes full ones rare.
+    """Looks at each new object once, a millisecond at a time, and makes full collections rare.
 
     A full one visits every open socket's objects, and takes about a second for 2,500. Ordinary
     connections leave no cycles for it, so it runs only when memory has outgrown those still open.
@@ -26,7 +26,7 @@ class Collector:
         self._ended = 0
         gc.collect()
         gc.freeze()
-        gc.set_threshold(500, 1, _NEVER)
+        gc.set_threshold(700, _NEVER, _NEVER)
         self._kept = sys.getallocatedblocks()
 
     def note_ended(self, still_open: int) -> None:
