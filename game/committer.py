@@ -15,7 +15,8 @@ from realtime import metrics
 from realtime.database import with_connection
 
 LARGEST_BATCH = 500
-GATHER_S = 0.005
+# A commit costs as much as a few moves, so the busier the server, the longer the next one gathers.
+GATHER_S, GATHER_S_PER_ROW, LONGEST_GATHER_S = 0.004, 0.0002, 0.02
 
 
 class _Waiting(NamedTuple):
@@ -48,9 +49,9 @@ class Committer:
             batch = self._next_batch()
             began = time.monotonic()
             _commit(batch)
-            # A commit costs as much as two moves, so once several play, the next one gathers more.
-            if len(batch) > 1 or batch[0].row.game_id != last_game:
-                time.sleep(max(0, began + GATHER_S - time.monotonic()))
+            if len(batch) > 1 or batch[0].row.game_id != last_game:  # One alone never waits.
+                gather_s = min(GATHER_S + GATHER_S_PER_ROW * len(batch), LONGEST_GATHER_S)
+                time.sleep(max(0, began + gather_s - time.monotonic()))
             last_game = batch[0].row.game_id
 
     def _next_batch(self) -> list[_Waiting]:
