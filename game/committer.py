@@ -27,7 +27,7 @@ class _Waiting(NamedTuple):
 class Committer:
     """Has a thread of its own, so that no move waits behind somebody's slow read.
 
-    The thread fetches its own work. Being handed each batch would cost the event loop a move's time.
+    It fetches its own work, since handing over a batch costs the event loop as much as a move.
     """
 
     def __init__(self) -> None:
