@@ -73,4 +73,6 @@ def parse_input(text: str | None) -> Input:
 def _cards(codes: str) -> frozenset[Card]:
     """Empty if any is unknown."""
     named = set(codes.split())
-    return frozenset(CARDS_BY_CODE[code] for code in named if named <= CARDS_BY_CODE.keys())
+    if not named <= CARDS_BY_CODE.keys():
+        return frozenset()
+    return frozenset(CARDS_BY_CODE[code] for code in named)

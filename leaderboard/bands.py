@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
-from itertools import accumulate, chain
+from itertools import accumulate
 
 from leaderboard.models import Band, Standing
 from leaderboard.wins import Win
@@ -70,14 +70,13 @@ def follow(wins: Iterable[Win]) -> None:
         *(win.id for win in changed),
     )
     # In one order everywhere, so that two wins can't deadlock.
-    rows = [(*band, results[band], clean[band]) for band in sorted(results)]
-    sql.execute(
-        'INSERT INTO leaderboard_band AS band (daily_id, "by", start, results, clean_results) '
-        f"VALUES {', '.join(['(%s, %s, %s, %s, %s)'] * len(rows))} "
+    sql.insert_rows(
+        "leaderboard_band",
+        ("daily_id", "by", "start", "results", "clean_results"),
+        [(*band, results[band], clean[band]) for band in sorted(results)],
         'ON CONFLICT (daily_id, "by", start) DO UPDATE '
-        "SET results = band.results + excluded.results, "
-        "clean_results = band.clean_results + excluded.clean_results",
-        *chain.from_iterable(rows),
+        "SET results = leaderboard_band.results + excluded.results, "
+        "clean_results = leaderboard_band.clean_results + excluded.clean_results",
     )
     if lessened := {day for (day, *_), change in results.items() if change < 0}:
         # An empty one would still tell the time of a player who has deleted their data.

@@ -6,7 +6,6 @@ tallies, and a page's cost follows the number of players, not of results.
 
 from collections import defaultdict
 from datetime import date
-from itertools import chain
 from typing import NamedTuple
 
 from django.db import transaction
@@ -65,12 +64,12 @@ def _store(player_id: int, wanted: dict[str, Totals]) -> None:
     stored = {period: Totals(*totals) for period, *totals in rows}
     changed = [(player_id, p, *totals) for p, totals in wanted.items() if stored.get(p) != totals]
     if changed:
-        sql.execute(
-            "INSERT INTO leaderboard_tally (player_id, period, points, wins, ms) "
-            f"VALUES {', '.join(['(%s, %s, %s, %s, %s)'] * len(changed))} "
+        sql.insert_rows(
+            "leaderboard_tally",
+            ("player_id", "period", *Totals._fields),
+            changed,
             "ON CONFLICT (player_id, period) DO UPDATE "
             "SET points = excluded.points, wins = excluded.wins, ms = excluded.ms",
-            *chain.from_iterable(changed),
         )
     if gone := stored.keys() - wanted.keys():
         Tally.objects.filter(player=player_id, period__in=gone).delete()

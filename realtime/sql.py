@@ -41,14 +41,14 @@ def insert(instance: Model) -> bool:
 
 
 def insert_rows(table: str, columns: Sequence[str], rows: Sequence[Any], ending: str = "") -> int:
-    """Of numbers and text, in one statement. Returns how many were stored."""
+    """Of numbers, text and dates, in one statement. Returns how many were stored."""
     names = ", ".join(f'"{column}"' for column in columns)
     into = f"INSERT INTO {table} ({names})"
     if _database().vendor == "sqlite":
         tuples = ", ".join([f"({blanks(len(columns))})"] * len(rows))
         return execute(f"{into} VALUES {tuples} {ending}", *chain.from_iterable(rows))
     # As one parameter. psycopg parses a statement with many anew each time, in Python.
-    records = json.dumps([dict(zip(columns, row, strict=True)) for row in rows])
+    records = json.dumps([dict(zip(columns, row, strict=True)) for row in rows], default=str)
     source = f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"
     return execute(f"{into} {source} {ending}", records)
 
