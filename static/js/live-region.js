@@ -12,7 +12,7 @@ class LiveRegion extends HTMLElement {
       onHealth: (health) => {
         this.dataset.live = String(health === "live");
         // Put out of a club, or it was deleted: the page says which is left to see.
-        if (health === "gone" && this.dataset.leaveTo) location.assign(this.dataset.leaveTo);
+        if (health === "gone" && this.dataset.leaveTo) location.replace(this.dataset.leaveTo);
       },
     });
   }

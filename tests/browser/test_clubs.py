@@ -54,3 +54,16 @@ async def test_a_result_is_shared_by_whatever_the_browser_has(table, site, means
     await expect(table.page.locator(".share [role=status]")).to_have_text(status)
     text = await table.page.evaluate("window.shared ?? String(getSelection())")
     assert text.endswith(f"16 træk\n{site.url}/daily/{days.today()}/")
+
+
+async def test_a_club_that_is_deleted_leaves_the_screen_and_the_history(table):
+    await table.make_club("Familien Ås", "Mormor")
+    await expect(table.page.locator("live-region")).to_have_attribute("data-live", "true")
+    club = table.page.url
+    other_tab = await table.page.context.new_page()
+    await other_tab.goto(f"{club}manage/")
+    await other_tab.get_by_text("Forlad eller slet").click()
+    await other_tab.get_by_role("button", name="Slet klubben").click()
+    await expect(table.action("create-club")).to_be_visible()
+    history = await table.devtools("Page.getNavigationHistory")
+    assert club not in [entry["url"] for entry in history["entries"]]

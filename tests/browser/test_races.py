@@ -99,3 +99,26 @@ async def test_a_failed_button_says_so_and_a_room_that_was_left_works_after_back
     await expect(table.page.locator("[data-member][data-ready]")).to_have_count(1)
     for expected in ("ERR_INTERNET_DISCONNECTED", "htmx:", "WebSocket", "Back-Forward"):
         table.forgive(expected)
+
+
+async def test_leaving_is_one_step_of_history_when_the_push_outruns_the_form(table):
+    await table.page.goto("/race/")
+    async with table.page.expect_websocket() as opening:
+        await table.action("create-race").click()
+    await expect(table.page.locator(".lounge")).to_have_attribute("data-connected", "true")
+    room, pushed_out = table.page.url, asyncio.Event()
+    (await opening.value).on("close", lambda _: pushed_out.set())
+
+    async def answer_after_the_push(route):
+        response = await route.fetch(max_redirects=0)
+        await pushed_out.wait()
+        await route.fulfill(response=response)
+
+    await table.page.route("**/leave/", answer_after_the_push)
+    await table.page.get_by_text("Forlad rummet").click()
+    await expect(table.action("create-race")).to_be_visible()
+    *_, before, last = (await table.devtools("Page.getNavigationHistory"))["entries"]
+    assert (before["url"], last["transitionType"]) == (room, "form_submit")
+    await table.page.go_back(wait_until="commit")
+    await expect(table.page.locator(".lounge")).to_have_attribute("data-connected", "true")
+    table.forgive("Back-Forward")

@@ -8,6 +8,7 @@ class RaceRoom extends HTMLElement {
   #connection;
   #focused = "";
   #isFetching = false;
+  #isLeaving = false;
 
   connectedCallback() {
     this.#connection = new Connection(this, {
@@ -24,9 +25,12 @@ class RaceRoom extends HTMLElement {
     for (const failure of ["htmx:responseError", "htmx:sendError"]) {
       this.addEventListener(failure, (event) => closest(event, ".lounge") && this.#notify(true));
     }
+    this.addEventListener("submit", ({ defaultPrevented }) => {
+      this.#isLeaving ||= !defaultPrevented;
+    });
     // The Back button may bring a page whose connection ended for good when its seat was left.
     window.addEventListener("pageshow", ({ persisted }) => {
-      if (persisted && this.querySelector('[data-health="gone"]')) location.reload();
+      if (persisted && this.#isLeaving) location.reload();
     });
     this.#putLeadersFirst();
   }
@@ -38,7 +42,9 @@ class RaceRoom extends HTMLElement {
   /** Heartbeats come here too, so a board that failed to arrive is asked for again. */
   async #obeySummons() {
     const { game, go } = one(this, "#room-summons > *").dataset;
-    if (go) return location.assign(go);
+    // Our own form's effect is pushed before its answer comes, and two navigations would race.
+    if (this.#isLeaving) return;
+    if (go) return location.replace(go);
     const table = one(this, "#room-table");
     const held = table.querySelector("#board")?.getAttribute("data-socket") ?? "";
     if (held === game || this.#isFetching) return;
