@@ -14,7 +14,7 @@ from realtime import metrics, sql
 # Changes nothing on the board, but makes the next write from any socket of the old owner conflict.
 NEW_OWNER = "owner"
 _COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter")
-_OWNER = "FROM players_player WHERE id = (SELECT player_id FROM game_game WHERE id = %s)"
+_QUOTED = [f'"{column}"' for column in _COLUMNS]
 
 
 class Row(NamedTuple):
@@ -28,8 +28,15 @@ class Row(NamedTuple):
 
 def read(game: Game, start: int) -> list[Row]:
     rest = 'FROM game_logrow WHERE game_id = %s AND "index" >= %s'
-    found = sql.fetch([f'"{column}"' for column in _COLUMNS], rest, game.pk, start)
-    return sorted(map(Row._make, found))
+    return sorted(map(Row._make, sql.fetch(_QUOTED, rest, game.pk, start)))
+
+
+def read_as_owner(game: Game, start: int) -> list[Row] | None:
+    """None if the game has been deleted, or has changed hands since it was loaded."""
+    rest = """FROM game_game game LEFT JOIN game_logrow ON game_id = game.id AND "index" >= %s
+        WHERE game.id = %s AND player_id = %s"""
+    found = sql.fetch(_QUOTED, rest, start, game.pk, game.player_id)
+    return sorted(Row._make(row) for row in found if row[0]) if found else None
 
 
 def actions(game: Game) -> list[tuple[Action, int]]:
@@ -56,12 +63,11 @@ def _insert(rows: list[Row], on_conflict: str) -> int:
 
 
 @transaction.atomic
-def append_ending(row: Row, view: View) -> Game | None:
+def append_ending(row: Row, view: View, owner_id: int) -> Game | None:
     """A game's last row and its result are stored together or not at all. Returns it, ended."""
-    if locking := sql.locking():
-        # The owner first, as logging in does, or the two could deadlock.
-        sql.fetch(["id"], _OWNER + locking, row.game_id)
-    game = sql.load(Game, "id = %s", row.game_id, lock=True)
+    # This locks the owner first, as logging in does, or the two could deadlock.
+    owned = f"id = %s AND player_id = (SELECT id FROM players_player WHERE id = %s{sql.locking()})"
+    game = sql.load(Game, owned, row.game_id, owner_id, lock=True)
     if game is None or not append(row):
         return None
     sql.update(

@@ -13,10 +13,8 @@ from game.engine.view import View
 from game.inputs import Input, Request
 from game.models import Game
 from game.modes import MODES
-from realtime import limits, sql
-from realtime.database import in_thread
-
-_OWNED = "FROM game_game WHERE id = %s AND player_id = %s"
+from realtime import limits
+from realtime.database import in_thread, urgently
 
 
 class GameGone(Exception):
@@ -69,13 +67,12 @@ class Sitting:
         """From outside the page, unless it has ended already. Queries the database."""
         while not self.state.has_ended:
             row = log.Row(self.game.pk, self._length, str(how), at)
-            log.append_ending(row, View.of(self.state.after(how, at), at))
+            log.append_ending(row, View.of(self.state.after(how, at), at), self.game.player_id)
             self._read_log()
 
     def _read_log(self) -> None:
-        rows = log.read(self.game, self._length)
-        # After the rows: a handover that this misses has left a row for us to conflict with.
-        if not sql.fetch(["id"], _OWNED, self.game.pk, self.game.player_id):
+        rows = log.read_as_owner(self.game, self._length)
+        if rows is None:
             raise GameGone
         for row in rows:
             state = self.state
@@ -124,7 +121,8 @@ class Sitting:
     async def _commit(self, state: GameState, row: log.Row) -> bool:
         if not state.has_ended:
             return await committer.commit(row)
-        ended = await in_thread(log.append_ending, row, View.of(state, row.at_ms))
+        view = View.of(state, row.at_ms)
+        ended = await urgently(log.append_ending, row, view, self.game.player_id)
         self.game = ended or self.game
         # Even on a conflict, which may be with our own first try over a connection that broke.
         self.mode.announce_ending(self.game)

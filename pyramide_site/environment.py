@@ -34,8 +34,8 @@ _POSTGRESQL_OPTIONS = {
     "tcp_user_timeout": 10_000,
     "pool": {
         "min_size": 2,
-        # One for each thread that uses the database: pages, sockets, the committer and par.
-        "max_size": 15,
+        # One for each thread that uses the database: pages, sockets, endings, moves and par.
+        "max_size": 17,
         "timeout": 2,
         # The pool doubles its pause between tries; giving up soon makes it start afresh.
         "reconnect_timeout": 2,
@@ -188,7 +188,8 @@ def database(folder: Path) -> dict[str, Any]:
             "DATABASE_URL should look like postgres://user:password@host:5432/name. "
             "Leave it unset to use SQLite."
         )
-    return config | {"OPTIONS": _POSTGRESQL_OPTIONS | config.get("OPTIONS", {})}
+    options = _POSTGRESQL_OPTIONS | config.get("OPTIONS", {})
+    return config | {"ENGINE": "pyramide_site.postgresql", "OPTIONS": options}
 
 
 def _sqlite(path: str) -> dict[str, Any]:

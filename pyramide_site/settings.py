@@ -103,7 +103,7 @@ if REDIS_URL:
     }
 else:
     _layer = {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}
-    _cache = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", **cache.MEMORY_OPTIONS}
+    _cache = {"BACKEND": "realtime.cache.Memory", **cache.MEMORY_OPTIONS}
 CHANNEL_LAYERS = {"default": _layer}
 # Parts of pages that depend on nothing but their keys, so each process can keep its own.
 _fragments = "dummy.DummyCache" if DEBUG else "locmem.LocMemCache"

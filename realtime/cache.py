@@ -1,10 +1,11 @@
-"""A Redis cache that carries on in the process's own memory while Redis is down.
+"""The cache: in the process's own memory, or in Redis with that memory standing in for it.
 
-The cache holds only rate limits, so an outage makes them looser but stops nobody logging in.
+It holds only rate limits, so an outage makes them looser but stops nobody logging in.
 """
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from django.core.cache.backends.locmem import LocMemCache
@@ -15,19 +16,36 @@ RETRY_S = 2
 MEMORY_OPTIONS = {"OPTIONS": {"MAX_ENTRIES": 100_000}}
 
 
+class Memory(LocMemCache):
+    def count(self, key: str, window_s: int) -> int:
+        """One more, in the window that began with the first."""
+        while not self.add(key, 1, window_s):
+            with suppress(ValueError):  # The window ended between the two calls.
+                return self.incr(key)
+        return 1
+
+
+class _Redis(RedisCache):
+    def count(self, key: str, window_s: int) -> int:
+        """In one round trip, where `add` and `incr` take three."""
+        key = self.make_and_validate_key(key)
+        both = self._cache.get_client(key, write=True).pipeline()
+        return int(both.set(key, 0, ex=window_s, nx=True).incr(key).execute()[-1])
+
+
 def _or_memory(name: str) -> Callable[..., Any]:
     def call(self: "Cache", *args: Any, **kwargs: Any) -> Any:
         if time.monotonic() >= Cache.down_until:
             try:
-                return getattr(RedisCache, name)(self, *args, **kwargs)
+                return getattr(_Redis, name)(self, *args, **kwargs)
             except RedisError:
                 Cache.down_until = time.monotonic() + RETRY_S
-        return getattr(LocMemCache("redis-is-down", MEMORY_OPTIONS), name)(*args, **kwargs)
+        return getattr(Memory("redis-is-down", MEMORY_OPTIONS), name)(*args, **kwargs)
 
     return call
 
 
-class Cache(RedisCache):
+class Cache(_Redis):
     down_until = 0.0
     _clients: dict[str, RedisCacheClient] = {}
 
@@ -39,6 +57,7 @@ class Cache(RedisCache):
         self._cache = self._clients[server]
 
     add = _or_memory("add")
+    count = _or_memory("count")
     get = _or_memory("get")
     set = _or_memory("set")
     incr = _or_memory("incr")

@@ -11,7 +11,7 @@ from asgiref.sync import sync_to_async
 from django.db import InterfaceError, OperationalError, connection
 from psycopg_pool import PoolTimeout
 
-from realtime.turns import Turns
+from realtime.turns import Line
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -20,18 +20,23 @@ T = TypeVar("T")
 UNAVAILABLE = (OperationalError, InterfaceError)
 # Python runs one thread at a time. Side by side, these jobs crowd out the event loop and slow
 # each other down, and one of them may be holding SQLite's write lock, which every move needs.
-_turns = Turns(longest_s=0.02)
+_line = Line(longest_s=0.02)
 
 
 class DatabaseThreads:
-    def __init__(self, count: int, name: str) -> None:
+    def __init__(self, count: int, name: str, *, are_urgent: bool = False) -> None:
         executor = ThreadPoolExecutor(count, thread_name_prefix=name)
-        self._run = sync_to_async(_run_in_turn, thread_sensitive=False, executor=executor)
+        self._run = sync_to_async(self._run_in_turn, thread_sensitive=False, executor=executor)
+        self._are_urgent = are_urgent
 
     async def __call__(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """The work must be safe to run twice, since a lost connection may hide a commit."""
         result: T = await self._run(lambda: work(*args, **kwargs))  # type: ignore[assignment]
         return result
+
+    def _run_in_turn(self, work: Callable[[], object]) -> object:
+        with _line.take(is_urgent=self._are_urgent):
+            return with_connection(work)
 
 
 def reconnecting(work: Callable[[], T]) -> T:
@@ -55,11 +60,6 @@ def ping() -> None:
         cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
 
 
-def _run_in_turn(work: Callable[[], object]) -> object:
-    with _turns.take():
-        return with_connection(work)
-
-
 def with_connection(work: Callable[[], T]) -> T:
     """For a lasting thread."""
     try:
@@ -71,3 +71,5 @@ def with_connection(work: Callable[[], T]) -> T:
 
 
 in_thread = DatabaseThreads(4, "socket-database")
+# For the work that a move waits for, which goes ahead of pages and connects.
+urgently = DatabaseThreads(2, "urgent-database", are_urgent=True)

@@ -83,14 +83,9 @@ class PerAddress(Limit):
 
     def spend(self) -> None:
         """Asks the cache, so call it from a thread."""
-        if not address.get():
-            return
-        key = f"limit:{self.name}:{address.get()}"
-        if not cache.add(key, 1, self.window_s):
-            try:
-                self.check(cache.incr(key))
-            except ValueError:
-                return  # The window ended between the two calls.
+        if address.get():
+            key = f"limit:{self.name}:{address.get()}"
+            self.check(cache.count(key, self.window_s))  # type: ignore[attr-defined]
 
 
 class Allowance:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from time import monotonic
 
 
@@ -37,3 +37,15 @@ class Turns:
             yield
         finally:
             turn.finished.release()
+
+
+class Line:
+    """Turns for which ordinary jobs queue beforehand, so that an urgent one waits for few."""
+
+    def __init__(self, longest_s: float) -> None:
+        self._queue, self._turns = Turns(longest_s), Turns(longest_s)
+
+    @contextmanager
+    def take(self, *, is_urgent: bool) -> Iterator[None]:
+        with nullcontext() if is_urgent else self._queue.take(), self._turns.take():
+            yield

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from pyramide_site.serving.holding import hold_on
-from realtime.turns import Turns
-from tests.support.waiting import PATIENCE_S
+from realtime.turns import Line, Turns
+from tests.support.waiting import PATIENCE_S, eventually
 
 
 def test_short_jobs_never_overlap_and_one_that_fails_ends_its_turn():
@@ -36,6 +36,24 @@ def test_long_jobs_do_not_hold_the_others_up():
 
     with ThreadPoolExecutor(4) as threads:
         assert sorted(threads.map(job, range(4))) == [0, 1, 2, 3]
+
+
+def test_an_urgent_job_goes_ahead_of_those_that_wait():
+    line, order = Line(longest_s=600), []
+
+    def job(name):
+        with line.take(is_urgent=name == "win"):
+            order.append(name)
+
+    def ends():
+        return line._queue._last, line._turns._last
+
+    with ThreadPoolExecutor(3) as threads, line.take(is_urgent=False):
+        for name in ("page", "start", "win"):
+            before = ends()
+            threads.submit(job, name)
+            eventually(lambda before=before: ends() != before)
+    assert order == ["win", "page", "start"]
 
 
 def test_a_socket_that_holds_on_behaves_as_any_other():
