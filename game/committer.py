@@ -16,7 +16,7 @@ from realtime.database import with_connection
 
 LARGEST_BATCH = 500
 # A commit costs as much as a few moves, so the busier the server, the longer the next one gathers.
-GATHER_S, GATHER_S_PER_ROW, LONGEST_GATHER_S = 0.004, 0.0002, 0.02
+GATHER_S, GATHER_S_PER_ROW, LONGEST_GATHER_S = 0.004, 0.0005, 0.02
 
 
 class _Waiting(NamedTuple):

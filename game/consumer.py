@@ -25,7 +25,7 @@ from players.sockets import VisitorSocket
 from players.visitor import Visitor
 from realtime import sql
 from realtime.consumer import Close, changed_regions
-from realtime.database import UNAVAILABLE, in_thread, urgently
+from realtime.database import UNAVAILABLE, in_thread
 from realtime.limits import OverLimit
 from realtime.presence import presence
 from realtime.tasks import Worker, spawn
@@ -160,7 +160,7 @@ class BoardSocket(VisitorSocket):
         view = self.sitting.view()
         if self.sitting.state.has_ended and not self._result:
             self._present.close()
-            self._result = await urgently(self.sitting.result)
+            self._result = self.sitting.first_result or await in_thread(self.sitting.result)
         lesson = self.sitting.mode.lesson(view)
         regions = board.regions(
             view,

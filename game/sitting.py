@@ -1,5 +1,6 @@
 """The one way in for a move: one page's sitting at one game."""
 
+from contextlib import suppress
 from math import inf
 
 from django.template.loader import render_to_string
@@ -14,7 +15,7 @@ from game.inputs import Input, Request
 from game.models import Game
 from game.modes import MODES
 from realtime import limits
-from realtime.database import in_thread, urgently
+from realtime.database import UNAVAILABLE, in_thread, urgently
 
 
 class GameGone(Exception):
@@ -35,6 +36,7 @@ class Sitting:
         self._start = to_ms(game.created_at) if game.deadline else 0
         self._deadline = to_ms(game.deadline) if game.deadline else inf
         self.has_begun = False
+        self.first_result = ""  # As it was drawn when a move of ours ended the game.
         self.catch_up()
 
     def view(self) -> View:
@@ -49,10 +51,11 @@ class Sitting:
 
     def result(self) -> str:
         """Queries the database if the game has ended."""
-        if not self.state.has_ended:
-            return ""
+        return self._result_of(self.state) if self.state.has_ended else ""
+
+    def _result_of(self, state: GameState) -> str:
         game = self.game if self.game.outcome else Game.objects.get(pk=self.game.pk)
-        context = {"game": game, "mode": self.mode, "score": self.state.score(now_ms())}
+        context = {"game": game, "mode": self.mode, "score": state.score(now_ms())}
         return render_to_string(self.mode.result_template, context | self.mode.result_context(game))
 
     def catch_up(self) -> None:
@@ -121,11 +124,18 @@ class Sitting:
     async def _commit(self, state: GameState, row: log.Row) -> bool:
         if not state.has_ended:
             return await committer.commit(row)
-        view = View.of(state, row.at_ms)
-        ended = await urgently(log.append_ending, row, view, self.game.player_id)
-        self.game = ended or self.game
+        is_stored = await urgently(self._finish, state, row)
         # Even on a conflict, which may be with our own first try over a connection that broke.
         self.mode.announce_ending(self.game)
+        return is_stored
+
+    def _finish(self, state: GameState, row: log.Row) -> bool:
+        """Draws the result too, so that a winner waits for one turn at the database and not two."""
+        ended = log.append_ending(row, View.of(state, row.at_ms), self.game.player_id)
+        if ended:
+            self.game = ended
+            with suppress(*UNAVAILABLE):  # The move is stored, and must be answered as such.
+                self.first_result = self._result_of(state)
         return ended is not None
 
     def _advance(self, state: GameState, row: log.Row) -> None:

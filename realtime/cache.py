@@ -30,7 +30,9 @@ class _Redis(RedisCache):
         """In one round trip, where `add` and `incr` take three."""
         key = self.make_and_validate_key(key)
         both = self._cache.get_client(key, write=True).pipeline()
-        return int(both.set(key, 0, ex=window_s, nx=True).incr(key).execute()[-1])
+        both.set(key, 0, ex=window_s, nx=True)
+        both.incr(key)
+        return int(both.execute()[-1])
 
 
 def _or_memory(name: str) -> Callable[..., Any]:

@@ -13,7 +13,7 @@ from psycopg.adapt import Transformer
 from psycopg.pq import ConnStatus, TransactionStatus
 
 
-class Cursor(base.Cursor):
+class Cursor(base.Cursor, psycopg.ClientCursor[Any]):  # Django's stubs leave the second out.
     def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
         # Commands run on the main thread, where Ctrl-C must be able to interrupt a query.
         if threading.current_thread() is threading.main_thread():
