@@ -72,14 +72,15 @@ class Scene(NamedTuple):
 
 
 def look_at(room: Room) -> tuple[Scene, dict[int, Playback]]:
-    """Moves the room on first. Also returns each racer's game so far, by its id."""
+    """Moves the room on first. Also returns the games so far of a race under way, by their ids."""
     race = rounds.advance(room)
     seats = list(room.seats.select_related("player"))
     racers = _racers_of(race) if race else []
-    playbacks = {racer.game_id: playback_of(racer.game) for racer in racers}
+    is_under_way = race is not None and not race.is_over
+    playbacks = {racer.game_id: playback_of(racer.game) for racer in racers if is_under_way}
     scores = Racer.objects.filter(race__room=room, is_ghost=False).order_by()
     points = dict(scores.values_list("game__player").annotate(Sum("points"))) if race else {}
-    is_being_raced = bool(race and not race.is_over and rounds.is_being_raced(room))
+    is_being_raced = is_under_way and rounds.is_being_raced(room)
     scene = Scene(
         room.level,
         room.is_quick,

@@ -16,7 +16,7 @@ from game.models import Game
 from game.pages import board_of
 from game.solver.difficulty import Level
 from players.visitor import visitor_of
-from races import actions, drawing, quick, rooms, rounds
+from races import actions, drawing, quick, rooms, rounds, scenes
 from races.forms import REACTIONS, RoomForm
 from races.models import LONGEST_IDLE, TIME_LIMIT, Room
 from races.stage import set_stage
@@ -125,6 +125,6 @@ def _own_board(request: HttpRequest, room: Room) -> dict[str, object]:
     player, race = visitor_of(request).player, room.races.order_by("pk").last()
     if player is None or race is None:
         return {}
-    games = Game.objects.filter(player=player, racers__race=race, racers__is_ghost=False)
-    game = min(games.order_by("racers"), key=lambda each: bool(each.outcome), default=None)
+    entry = scenes.result_of(race).entry_of(player.pk)
+    game = Game.objects.filter(pk=entry.game_id).first() if entry else None
     return {"board": board_of(game), "in_race": True} if game else {}

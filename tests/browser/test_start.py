@@ -17,14 +17,15 @@ async def dealt_daily(site):
     await in_thread(deal_daily, days.today())
 
 
-async def test_the_board_needs_no_page_or_script_and_its_forms_work(table):
+async def test_the_board_needs_no_page_script_or_picture_and_its_forms_work(table):
     await table.page.goto(f"/daily/{days.today()}/?stale=1", wait_until="networkidle")
     await expect(table.board).to_have_count(0)
     requests = []
     table.page.on("request", lambda request: requests.append(request.url))
     await table.action("start").click()
     await table.connected()
-    assert [url for url in requests if "/img/" not in url] == []
+    await table.page.evaluate("new Promise(requestAnimationFrame)")
+    assert [url for url in requests if "/icon" not in url] == []
     assert table.page.url.endswith("/daily/")
     await table.page.keyboard.press("v")
     await table.has_moves(1)
