@@ -55,6 +55,8 @@ async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch
     await phone.page.reload()
     await is_racing(phone)
     assert await phone.cards() == before
+    await host.page.locator("[data-opens=this-game]").first.click()
+    await host.page.locator("#this-game .dialog-head button").click()  # A form that stays here.
     await host.play(QUICK_LINE)
     await expect(host.page.locator("[data-rank][data-me]")).to_be_visible()
     await expect(phone.page.locator('[data-rank="1"][data-moves="16"]')).to_be_visible()

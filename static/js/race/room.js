@@ -25,8 +25,9 @@ class RaceRoom extends HTMLElement {
     for (const failure of ["htmx:responseError", "htmx:sendError"]) {
       this.addEventListener(failure, (event) => closest(event, ".lounge") && this.#notify(true));
     }
-    this.addEventListener("submit", ({ defaultPrevented }) => {
-      this.#isLeaving ||= !defaultPrevented;
+    this.addEventListener("submit", ({ defaultPrevented, target }) => {
+      const { method } = /** @type {HTMLFormElement} */ (target);
+      this.#isLeaving ||= !defaultPrevented && method !== "dialog";
     });
     // The Back button may bring a page whose connection ended for good when its seat was left.
     window.addEventListener("pageshow", ({ persisted }) => {
@@ -42,9 +43,11 @@ class RaceRoom extends HTMLElement {
   /** Heartbeats come here too, so a board that failed to arrive is asked for again. */
   async #obeySummons() {
     const { game, go } = one(this, "#room-summons > *").dataset;
-    // Our own form's effect is pushed before its answer comes, and two navigations would race.
-    if (this.#isLeaving) return;
-    if (go) return location.replace(go);
+    if (go) {
+      // Our own form's effect is pushed before its answer comes, and two navigations would race.
+      if (!this.#isLeaving) location.replace(go);
+      return;
+    }
     const table = one(this, "#room-table");
     const held = table.querySelector("#board")?.getAttribute("data-socket") ?? "";
     if (held === game || this.#isFetching) return;
