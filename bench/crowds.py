@@ -69,6 +69,7 @@ class _BusyDay:
         self._steps = steps_of(history.DAILY_DEAL, history.DAILY_LINE)
         self._chance = random.Random(13)
         self._round_trips: list[float] = []
+        self._starts: list[float] = []  # From asking for the start screen to the first card.
         self._wins: list[float] = []  # When each winning move was sent.
 
     async def run(self, taken: list[_Seat], tokens: list[str]) -> list[Figure]:
@@ -96,11 +97,15 @@ class _BusyDay:
             for number, sent in enumerate(sorted(self._wins), start=1)
         ]
         p99 = percentile(trips, 99)
+        short = max(0, 100 - 100 * len(trips) / (len(seats) * MEASURED_S / THINK_S))
         label = f"Round trip p99, {len(seats):,} playing and {WATCHERS} watching"
         return [
             Figure("move_p99_ms", label, "ms", p99, 50),
             Figure("move_median_ms", "  median", "ms", percentile(trips, 50)),
             Figure("inputs_per_s", "  inputs answered", "/s", len(trips) / MEASURED_S),
+            # A seat sends nothing while its newcomer waits, which would flatter the round trip.
+            Figure("inputs_short_percent", "  short of the load asked for", "%", short, 1),
+            Figure("newcomer_p99_s", "  a newcomer's wait, p99", "s", percentile(self._starts, 99)),
             Figure("wins_per_s", "  wins", "/s", len(delays) / (WARM_UP_S + MEASURED_S)),
             Figure("busy_cores", "  server's load", "core", load),
             Figure("stolen_cores", "  taken by the virtual machine's host", "core", stolen),
@@ -135,7 +140,9 @@ class _BusyDay:
                 require_won(frame)
                 self._wins.append(sent)
                 await board.socket.close()
+                arrived = perf_counter()
                 board, left = await self._guest().start_daily(), list(self._steps)
+                self._starts.append(perf_counter() - arrived)
                 due = max(due, perf_counter())  # Waiting for Start is no move's round trip.
             due += THINK_S
 
