@@ -36,6 +36,7 @@ def read_as_owner(game: Game, start: int) -> list[Row] | None:
     rest = """FROM game_game game LEFT JOIN game_logrow ON game_id = game.id AND "index" >= %s
         WHERE game.id = %s AND player_id = %s"""
     found = sql.fetch(_QUOTED, rest, start, game.pk, game.player_id)
+    # Where there is nothing to read, the join gives one row of nulls.
     return sorted(Row._make(row) for row in found if row[0]) if found else None
 
 

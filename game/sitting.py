@@ -15,7 +15,7 @@ from game.inputs import Input, Request
 from game.models import Game
 from game.modes import MODES
 from realtime import limits
-from realtime.database import UNAVAILABLE, in_thread, urgently
+from realtime.database import in_thread, urgently
 
 
 class GameGone(Exception):
@@ -134,7 +134,8 @@ class Sitting:
         ended = log.append_ending(row, View.of(state, row.at_ms), self.game.player_id)
         if ended:
             self.game = ended
-            with suppress(*UNAVAILABLE):  # The move is stored, and must be answered as such.
+            # The move is stored, and must be announced. Showing the result meets the fault again.
+            with suppress(Exception):
                 self.first_result = self._result_of(state)
         return ended is not None
 

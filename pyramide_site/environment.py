@@ -34,7 +34,7 @@ _POSTGRESQL_OPTIONS = {
     "tcp_user_timeout": 10_000,
     "pool": {
         "min_size": 2,
-        # One for each thread that uses the database: pages, sockets, endings, moves and par.
+        # One each for the threads of pages, sockets, endings and moves, and two for the rest.
         "max_size": 17,
         "timeout": 2,
         # The pool doubles its pause between tries; giving up soon makes it start afresh.

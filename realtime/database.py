@@ -71,5 +71,5 @@ def with_connection(work: Callable[[], T]) -> T:
 
 
 in_thread = DatabaseThreads(4, "socket-database")
-# For the work that a move waits for, which goes ahead of pages and connects.
+# For a game's last move, which is too much for the committer. It goes ahead of pages and connects.
 urgently = DatabaseThreads(2, "urgent-database", are_urgent=True)

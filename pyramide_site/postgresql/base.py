@@ -2,6 +2,9 @@
 
 psycopg's own does so to send and again to wait, and for BEGIN as well. On a busy server it takes
 a millisecond each time to get the interpreter back, which is more than PostgreSQL needs.
+
+It calls psycopg's private methods, so check it when that pin moves. Of several statements in one
+string it gives the last one's result, where psycopg gives the first.
 """
 
 import threading
@@ -16,7 +19,8 @@ from psycopg.pq import ConnStatus, TransactionStatus
 class Cursor(base.Cursor, psycopg.ClientCursor[Any]):  # Django's stubs leave the second out.
     def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
         # Commands run on the main thread, where Ctrl-C must be able to interrupt a query.
-        if threading.current_thread() is threading.main_thread():
+        is_main = threading.current_thread() is threading.main_thread()
+        if is_main or options or self.closed:
             return super().execute(query, params, **options)
         self._reset()
         self._tx = Transformer(self)

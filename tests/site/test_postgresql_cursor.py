@@ -4,7 +4,14 @@ import os
 import socket
 
 import pytest
-from django.db import DataError, IntegrityError, OperationalError, connection, transaction
+from django.db import (
+    DataError,
+    IntegrityError,
+    InterfaceError,
+    OperationalError,
+    connection,
+    transaction,
+)
 
 from players.models import Player
 from realtime.database import in_thread
@@ -51,3 +58,13 @@ async def test_a_connection_that_breaks_without_a_word_is_an_outage():
     with pytest.raises(OperationalError):
         await in_thread(break_and_ask)
     assert await in_thread(ask, "SELECT 1") == [(1,)]
+
+
+async def test_a_closed_cursor_asks_nothing():
+    def ask_too_late():
+        with connection.cursor() as cursor:
+            pass
+        cursor.execute("SELECT 1")
+
+    with pytest.raises(InterfaceError, match="cursor is closed"):
+        await in_thread(ask_too_late)

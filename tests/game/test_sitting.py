@@ -1,0 +1,26 @@
+import json
+
+import pytest
+
+from game.free_mode import FreePlay
+from game.inputs import parse_input
+from game.models import Game, Outcome
+from game.sitting import Sitting
+from players.models import Player
+from realtime.database import in_thread
+from tests.support.crowd import script
+from tests.support.deals import QUICK, QUICK_LINE, dealt
+
+
+@pytest.mark.django_db(transaction=True)
+async def test_a_win_is_announced_although_its_result_cannot_be_drawn(monkeypatch):
+    announced = []
+    monkeypatch.setattr(FreePlay, "announce_ending", lambda _, game: announced.append(game.outcome))
+    monkeypatch.setattr(FreePlay, "result_template", "missing.html")
+    player = await in_thread(Player.objects.create, guest_key="guest")
+    game = await in_thread(Game.objects.create, player=player, mode=FreePlay.name, deal=QUICK)
+    sitting = await in_thread(Sitting, game, "page")
+    for counter, step in enumerate(script(dealt(QUICK), QUICK_LINE), start=1):
+        await sitting.play(parse_input(json.dumps(step | {"n": counter})))
+    assert announced == [Outcome.WON]
+    assert sitting.state.has_ended
