@@ -35,6 +35,7 @@ def test_my_page_adds_up_and_a_second_browser_sees_the_same(guest, clock):
     )
     assert expected in guest.reads("/me/")
     assert expected in phone.reads("/me/")
+    assert "Daily deal June 9 " in phone.reads("/me/")
     assert re.findall(r'class="own" d="M(\d+) 0v-(\d+)', page := phone.page("/me/")) == [
         ("39", "21"),
         ("40", "60"),
