@@ -14,7 +14,7 @@ SOCKETS = 10_000
 WARM_UP = 200
 MOVES_MADE = 30
 GAMES_AT_ONCE = 250
-WAVES = 12
+WAVES = 48  # Enough to fill the caches of drawn rows.
 
 
 def per_socket(site: Site) -> list[Figure]:
@@ -61,7 +61,7 @@ def after_many_games(site: Site) -> list[Figure]:
             kib / 1024,
         )
         for games, kib in sizes.items()
-        if games % 1000 == 0
+        if games % 3000 == 0
     ]
 
 

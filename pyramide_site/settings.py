@@ -66,7 +66,8 @@ CSRF_FAILURE_VIEW = "pyramide_site.errors.expired_form"
 
 TEMPLATES = [
     {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "NAME": "django",
+        "BACKEND": "pyramide_site.templating.Templates",
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
