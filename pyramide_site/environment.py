@@ -22,13 +22,12 @@ _SQLITE_OPTIONS = {
     # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
     "transaction_mode": "IMMEDIATE",
     "timeout": 10,
-    # A server checkpoints in the background, long before SQLite would at this length.
+    # An automatic checkpoint can lose commits. On macOS only fullfsync survives a power cut.
     "init_command": (
-        "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA wal_autocheckpoint=20000"
+        "PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=0; "
+        "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
     ),
 }
-
-
 _POSTGRESQL_OPTIONS = {
     "connect_timeout": 3,
     "tcp_user_timeout": 10_000,

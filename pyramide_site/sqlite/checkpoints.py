@@ -1,44 +1,50 @@
-"""Copies SQLite's journal into the database in the background.
+"""Checkpoints that can't lose a commit.
 
-Left to itself, SQLite has an unlucky commit do it, and every move waits 30 to 60 ms meanwhile.
+SQLite before 3.51.3 can lose commits if one connection resets the WAL while another checkpoints
+it (the "WAL-reset bug"). Automatic checkpoints are therefore off, and ours run under SQLite's
+write lock, which keeps out the writers of every process.
 """
 
 import logging
+import sqlite3
 import threading
 import time
+from functools import cache
 
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, transaction
 
 logger = logging.getLogger(__name__)
 
-EVERY_S = 1
-WORTHWHILE_PAGES = 1000
+CHECKPOINT_EVERY_S = 1
 
 
 def keep_checkpointing() -> None:
+    """For a process that lasts. SQLite also checkpoints, safely, as the last connection closes."""
     if connection.vendor == "sqlite":
         threading.Thread(target=_checkpoint_forever, name="checkpoints", daemon=True).start()
 
 
 def checkpoint() -> None:
-    if _copy() >= WORTHWHILE_PAGES:
-        # The journal starts afresh only if nothing was added meanwhile, so the writers wait for
-        # the little that has been.
-        _copy()
-        with connection.take_turn():  # type: ignore[attr-defined]
-            _copy()
+    """Call it outside a transaction, and from one thread."""
+    if connection.vendor == "sqlite":
+        # The FULL mode would take the lock itself, but goes ahead without it when it times out.
+        with transaction.atomic():
+            second = _second_connection(connection.settings_dict["NAME"])
+            second.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
 
-def _copy() -> int:
-    """Returns the length of the journal, in pages."""
-    with connection.cursor() as cursor:
-        return int(cursor.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()[1])
+@cache
+def _second_connection(path: str) -> sqlite3.Connection:
+    """A connection can't checkpoint within its own transaction."""
+    second = sqlite3.connect(path)
+    second.execute("PRAGMA fullfsync=ON")
+    return second
 
 
 def _checkpoint_forever() -> None:
     while True:
-        time.sleep(EVERY_S)
+        time.sleep(CHECKPOINT_EVERY_S)
         try:
             checkpoint()
-        except DatabaseError as error:
-            logger.warning("The database's journal could not be emptied: %r", error)
+        except (DatabaseError, sqlite3.Error) as error:
+            logger.warning("The WAL could not be checkpointed: %r", error)

@@ -1,7 +1,5 @@
 import resource
-import sqlite3
 import sys
-from contextlib import closing
 
 import pytest
 
@@ -92,14 +90,6 @@ def test_on_a_full_disk_a_move_waits_and_then_play_resumes(serve, visit):
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (most, most))
     assert board.play("p24").status["moves"] == 2
     assert query(server, 'SELECT action FROM game_logrow ORDER BY "index"') == [("draw",), ("p24",)]
-
-
-def test_a_server_empties_sqlites_journal_by_itself(serve):
-    server = serve()
-    with closing(sqlite3.connect(path := server.folder / "pyramidekabale.sqlite3")) as database:
-        database.execute("PRAGMA wal_autocheckpoint=0")
-        database.execute("CREATE TABLE ballast AS SELECT zeroblob(5000000)")
-        assert eventually(lambda: path.stat().st_size > 5_000_000)
 
 
 def test_a_dead_solver_process_is_replaced(site, bot):

@@ -10,6 +10,7 @@ from game.clock import to_ms
 from game.models import Game, LogRow, Outcome
 from leaderboard.models import Attempt
 from players.models import Player
+from pyramide_site.sqlite.checkpoints import checkpoint
 from races import pruning
 
 _BATCH = 200
@@ -62,3 +63,4 @@ def _delete(rows: QuerySet[Any]) -> None:
     """A few at a time, so that moves aren't kept waiting for the database."""
     while batch := list(rows.values_list("pk", flat=True)[:_BATCH]):
         rows.filter(pk__in=batch).delete()
+        checkpoint()
