@@ -1,0 +1,1 @@
+import compat  # noqa: F401
