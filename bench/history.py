@@ -13,7 +13,6 @@ from django.db.models import Model
 from django.utils import timezone
 
 from game import free_play, log
-from game.clock import now_ms
 from game.models import Game, Outcome, new_key
 from leaderboard import attempts, bands, days, tallies
 from leaderboard.models import Attempt, Daily, Standing, Tally
@@ -21,7 +20,8 @@ from leaderboard.wins import wins_among
 from players.models import Player
 from players.names import guest_name
 from players.visitor import fingerprint
-from realtime import sql
+from realtime.clock import now_ms
+from storage import sql
 from tests.support.deals import ORDINARY, ORDINARY_LINE
 
 DAILY_DEAL: str = ORDINARY

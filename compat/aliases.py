@@ -5,4 +5,7 @@ or has renamed something lists where to look, as `module` or as `OldName=module:
 """
 
 ALIASES: dict[str, str] = {
+    "game.clock": "realtime.clock",
+    "realtime.database": "storage.threads",
+    "realtime.sql": "storage.sql",
 }

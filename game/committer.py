@@ -12,7 +12,7 @@ from django.db import IntegrityError, connection
 
 from game import log
 from realtime import metrics
-from realtime.database import with_connection
+from storage.threads import with_connection
 
 LARGEST_BATCH = 500
 # A commit costs as much as a few moves, so the busier the server, the longer the next one gathers.

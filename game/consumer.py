@@ -13,7 +13,6 @@ from django.utils.translation import gettext as _
 
 from game import board, words
 from game.announcing import announcement
-from game.clock import now_ms
 from game.engine.moves import Action, Hint, IllegalMove, Removal
 from game.engine.view import View
 from game.inputs import PAGE_ID, Input, Malformed, parse_input
@@ -23,12 +22,13 @@ from game.sitting import GameGone, Sitting
 from game.tabs import OtherTabs
 from players.sockets import VisitorSocket
 from players.visitor import Visitor
-from realtime import sql
+from realtime.clock import now_ms
 from realtime.consumer import Close, changed_regions
-from realtime.database import UNAVAILABLE, in_thread
 from realtime.limits import OverLimit
 from realtime.presence import presence
 from realtime.tasks import Worker, spawn
+from storage import sql
+from storage.threads import UNAVAILABLE, in_thread
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from game.engine.deal import Deal
 from game.models import Game
 from game.modes import Mode
 from players.visitor import Visitor
-from realtime import sql
+from storage import sql
 
 
 class FreePlay(Mode):

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from game.clock import from_ms, now_ms
 from game.engine.moves import Action, Move, parse_action
 from game.engine.view import View
 from game.models import Game, LogRow, Outcome
 from game.modes import MODES
-from realtime import metrics, sql
+from realtime import metrics
+from realtime.clock import from_ms, now_ms
+from storage import sql
 
 # Changes nothing on the board, but makes the next write from any socket of the old owner conflict.
 NEW_OWNER = "owner"

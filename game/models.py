@@ -8,13 +8,13 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from game.clock import to_ms
 from game.engine.deal import Deal
 from game.engine.moves import parse_move
 from game.engine.position import Position
 from game.engine.state import GameState
 from players.models import Player
 from realtime import limits
+from realtime.clock import to_ms
 
 
 def new_key() -> str:

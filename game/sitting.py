@@ -6,7 +6,6 @@ from math import inf
 from django.template.loader import render_to_string
 
 from game import log, solving
-from game.clock import now_ms, to_ms
 from game.committer import committer
 from game.engine.moves import Action, Command, IllegalMove, Refusal, Removal, parse_action
 from game.engine.state import GameState
@@ -15,7 +14,8 @@ from game.inputs import Input, Request
 from game.models import Game
 from game.modes import MODES
 from realtime import limits
-from realtime.database import in_thread, urgently
+from realtime.clock import now_ms, to_ms
+from storage.threads import in_thread, urgently
 
 
 class GameGone(Exception):

@@ -11,7 +11,7 @@ from game.engine.deal import Deal
 from game.models import Solution
 from game.solver.solution import best_line
 from realtime import limits
-from realtime.database import UNAVAILABLE
+from storage.threads import UNAVAILABLE
 
 _under_way: set[str] = set()
 _lock = threading.Lock()

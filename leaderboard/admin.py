@@ -10,11 +10,11 @@ from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from game import log
-from game.clock import to_ms
 from leaderboard import tallies
 from leaderboard.models import SCORED, Attempt, Standing
 from players.admin import ActionsOnly
 from players.models import Player
+from realtime.clock import to_ms
 
 
 @admin.register(Attempt)

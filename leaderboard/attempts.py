@@ -10,7 +10,8 @@ from game.models import Game
 from leaderboard import days
 from leaderboard.models import COUNTS, UNCOUNTED, Attempt, Daily, Standing
 from players.models import Player
-from realtime import limits, sql
+from realtime import limits
+from storage import sql
 
 RANKED_MODE = "daily"
 PRACTICE_MODE = "practice"

@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from leaderboard.models import Band, Standing
 from leaderboard.wins import Win
-from realtime import sql
+from storage import sql
 
 # Few take longer, but they spread over the whole day, so their bands are a minute wide.
 _BY_THE_SECOND_MS = 600_000

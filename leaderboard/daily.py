@@ -19,8 +19,8 @@ from leaderboard.standings import Listing
 from players.forms import LEVELS
 from players.models import Player
 from players.visitor import Visitor
-from realtime import sql
 from realtime.hub import hub
+from storage import sql
 
 _WITH_SPREAD = (Standing.RANKED, Standing.UNLISTED)
 

@@ -12,9 +12,9 @@ from django.utils import translation
 from players.sockets import VisitorSocket
 from realtime import presence
 from realtime.consumer import Close, changed_regions
-from realtime.database import UNAVAILABLE, in_thread
 from realtime.hub import MISSED, hub
 from realtime.tasks import Worker
+from storage.threads import UNAVAILABLE, in_thread
 
 logger = logging.getLogger(__name__)
 

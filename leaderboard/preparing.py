@@ -10,8 +10,8 @@ from django.db import connection
 
 from game import solutions
 from leaderboard import attempts, days
-from realtime.database import UNAVAILABLE
 from realtime.limits import OverLimit
+from storage.threads import UNAVAILABLE
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from leaderboard.bands import Bands, start_of
 from leaderboard.models import Attempt, Standing
-from realtime import sql
+from storage import sql
 
 BIN_MS = 30_000
 BINS = 20  # The last holds everything slower.

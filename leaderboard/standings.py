@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from leaderboard.bands import START_SQL, Bands
 from leaderboard.models import Standing
-from realtime import sql
+from storage import sql
 
 PAGE_SIZE = 50
 BRIEF_SIZE = 5

@@ -17,8 +17,8 @@ from leaderboard.models import Attempt, Standing, Tally
 from leaderboard.standings import PAGE_SIZE
 from leaderboard.wins import Win, wins_of
 from players.models import Player
-from realtime import sql
 from realtime.hub import hub
+from storage import sql
 
 WIN_POINTS, CLEAN_POINTS, QUICK_POINTS = 10, 5, 5
 QUICK_MS = 3 * 60_000

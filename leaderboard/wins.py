@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from leaderboard.models import Attempt
-from realtime import sql
+from storage import sql
 
 
 class Win(NamedTuple):

@@ -12,9 +12,9 @@ from django.http import parse_cookie
 from players.visitor import GUEST_COOKIE, Visitor, fingerprint, visitor_with
 from realtime import limits
 from realtime.consumer import Close, Socket
-from realtime.database import UNAVAILABLE, in_thread
 from realtime.hub import MISSED, hub
 from realtime.tasks import spawn
+from storage.threads import UNAVAILABLE, in_thread
 
 RECHECK_WITHIN_S = 5
 

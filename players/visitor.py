@@ -15,7 +15,8 @@ from django.http import HttpRequest
 from players.models import Player
 from players.names import guest_name
 from players.preferences import Preferences
-from realtime import limits, sql
+from realtime import limits
+from storage import sql
 
 GUEST_COOKIE = "guest"
 _TOKEN = re.compile(r"[0-9a-f]{32}")

@@ -7,7 +7,7 @@ from django.conf import settings
 from redis import RedisError
 from redis.asyncio import Redis
 
-from realtime.database import UNAVAILABLE, in_thread, ping
+from storage.threads import UNAVAILABLE, in_thread, ping
 
 REDIS_TIMEOUT_S = 2
 _HEADERS = [(b"content-type", b"text/plain"), (b"cache-control", b"no-store")]

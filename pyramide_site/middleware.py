@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from pyramide_site import errors
-from realtime.database import UNAVAILABLE, ping, reconnecting
 from realtime.limits import OverLimit
+from storage.threads import UNAVAILABLE, ping, reconnecting
 
 logger = logging.getLogger(__name__)
 

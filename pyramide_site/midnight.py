@@ -10,7 +10,7 @@ from typing import Any
 from leaderboard import attempts
 from players.sockets import cookies_in
 from players.visitor import visitor_with
-from realtime.database import UNAVAILABLE, DatabaseThreads
+from storage.threads import UNAVAILABLE, DatabaseThreads
 
 
 class Queues:

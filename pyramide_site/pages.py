@@ -15,7 +15,7 @@ from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponseBase
 
 from pyramide_site.midnight import Queues
-from realtime.database import DatabaseThreads
+from storage.threads import DatabaseThreads
 
 PAGES_AT_ONCE = 8
 

@@ -10,7 +10,7 @@ from django.db import DatabaseError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from realtime.database import UNAVAILABLE
+from storage.threads import UNAVAILABLE
 
 # A database that starts along with us, as under Docker or at boot, needs a moment.
 PATIENCE_S = 10

@@ -9,7 +9,7 @@ from races.drawing import Regions
 from races.live import live_room
 from races.models import Room
 from realtime.consumer import Close, changed_regions
-from realtime.database import in_thread
+from storage.threads import in_thread
 
 
 class RoomSocket(VisitorSocket):

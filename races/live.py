@@ -11,14 +11,14 @@ from typing import Any, Protocol
 
 from django.urls import reverse
 
-from game.clock import now_ms
 from races import progress, rooms
 from races.drawing import Regions
 from races.models import Room
 from races.stage import Audience, Stage, set_stage
-from realtime.database import UNAVAILABLE, in_thread
+from realtime.clock import now_ms
 from realtime.hub import hub
 from realtime.tasks import spawn
+from storage.threads import UNAVAILABLE, in_thread
 
 logger = logging.getLogger(__name__)
 

@@ -4,7 +4,6 @@ from django.db.models import Q
 from django.template.loader import render_to_string
 
 from game import free_play
-from game.clock import now_ms, to_ms
 from game.engine.deal import Deal
 from game.engine.state import GameState
 from game.engine.view import View
@@ -12,6 +11,7 @@ from game.models import Game, Outcome
 from game.modes import RECORDINGS, Mode
 from races import progress, rooms
 from races.models import MODE
+from realtime.clock import now_ms, to_ms
 from realtime.hub import hub
 
 

@@ -6,10 +6,10 @@ from math import inf
 from typing import NamedTuple, Self
 
 from game import log
-from game.clock import to_ms
 from game.engine.pyramid import FULL
 from game.engine.state import GameState
 from game.models import Game
+from realtime.clock import to_ms
 
 
 class Progress(NamedTuple):

@@ -10,7 +10,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from game import rated_deals
-from game.clock import now_ms
 from game.engine.moves import Command
 from game.models import Game
 from game.sitting import GameGone, Sitting
@@ -18,6 +17,7 @@ from game.solver.difficulty import Level
 from players.models import Player
 from races import placing, rooms
 from races.models import MODE, TIME_LIMIT, Race, Room, Seat
+from realtime.clock import now_ms
 from realtime.limits import OverLimit
 
 # A second for the board to reach everybody, and then 3-2-1.

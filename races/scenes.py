@@ -5,11 +5,11 @@ from typing import NamedTuple
 from django.db.models import Sum
 from django.utils import timezone
 
-from game.clock import to_ms
 from game.models import Outcome
 from races import ghosts, placing, rounds
 from races.models import Race, Racer, Room, Seat
 from races.progress import Playback, playback_of
+from realtime.clock import to_ms
 
 
 class Member(NamedTuple):

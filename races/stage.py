@@ -5,12 +5,12 @@ from math import inf
 
 from django.utils import translation
 
-from game.clock import now_ms
 from races import drawing, scenes
 from races.drawing import Regions
 from races.forms import REACTIONS
 from races.models import TIME_LIMIT_MS, Room
 from races.progress import Playback, Progress
+from realtime.clock import now_ms
 
 Audience = set[tuple[int | None, str]]  # Players, each with a language.
 

@@ -14,9 +14,9 @@ from django.conf import settings
 from django.utils import translation
 
 from realtime import limits, metrics
-from realtime.database import UNAVAILABLE
 from realtime.hub import Listener, hub
 from realtime.origin import is_own_origin
+from storage.threads import UNAVAILABLE
 
 logger = logging.getLogger(__name__)
 

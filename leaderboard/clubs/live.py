@@ -17,8 +17,8 @@ from leaderboard.feed import Regions, Watcher, feed
 from leaderboard.models import SCORED, Attempt
 from leaderboard.standings import Order
 from leaderboard.wins import Win, wins_among
-from realtime.database import in_thread
 from realtime.presence import presence
+from storage.threads import in_thread
 
 
 class Line(NamedTuple):

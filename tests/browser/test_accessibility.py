@@ -2,7 +2,7 @@ import pytest
 from playwright.async_api import expect
 
 from leaderboard import days
-from realtime.database import in_thread
+from storage.threads import in_thread
 from tests.browser.axe import audit
 from tests.support.deals import ORDINARY, QUICK_LINE, greedy_line
 from tests.support.results import backdate, store_results

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from leaderboard import days
-from realtime.database import in_thread
+from storage.threads import in_thread
 from tests.support.deals import QUICK_LINE
 from tests.support.results import backdate
 from tests.support.visitors import deal_daily

@@ -5,7 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from game.models import LogRow
-from realtime.database import in_thread
+from storage.threads import in_thread
 from tests.browser.table import Table
 from tests.browser.wire import Wire
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK

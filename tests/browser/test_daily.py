@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from game.solver.hints import winning_line
 from leaderboard import days
 from leaderboard.models import Daily
-from realtime.database import in_thread
+from storage.threads import in_thread
 from tests.support.deals import QUICK_LINE, dealt
 from tests.support.results import backdate
 from tests.support.visitors import deal_daily

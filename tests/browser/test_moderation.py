@@ -2,7 +2,7 @@ from playwright.async_api import expect
 
 from leaderboard import days
 from players.models import Player
-from realtime.database import in_thread
+from storage.threads import in_thread
 from tests.support.results import store_results
 
 

@@ -2,7 +2,7 @@ import asyncio
 
 from playwright.async_api import expect
 
-from realtime.database import in_thread
+from storage.threads import in_thread
 from tests.browser.axe import audit
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.races import store_race

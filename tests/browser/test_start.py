@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from leaderboard import days
 from leaderboard.models import Attempt
 from players.models import Player
-from realtime.database import in_thread
+from storage.threads import in_thread
 from tests.support.visitors import deal_daily
 
 

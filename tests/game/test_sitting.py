@@ -7,7 +7,7 @@ from game.inputs import parse_input
 from game.models import Game, Outcome
 from game.sitting import Sitting
 from players.models import Player
-from realtime.database import in_thread
+from storage.threads import in_thread
 from tests.support.crowd import script
 from tests.support.deals import QUICK, QUICK_LINE, dealt
 

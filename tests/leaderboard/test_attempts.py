@@ -11,7 +11,7 @@ from leaderboard.daily import DailyMode
 from leaderboard.models import Attempt, Daily
 from players.models import Player
 from pyramide_site import routing
-from realtime.database import in_thread
+from storage.threads import in_thread
 from tests.support.bot import socket_path
 from tests.support.deals import QUICK_LINE, dealt
 from tests.support.visitors import Visitor, play

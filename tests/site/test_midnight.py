@@ -1,7 +1,7 @@
 from leaderboard import attempts, days
 from players.visitor import Visitor
 from pyramide_site.midnight import Queues
-from realtime.database import in_thread
+from storage.threads import in_thread
 from tests.support.visitors import deal_daily
 
 

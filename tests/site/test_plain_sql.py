@@ -8,7 +8,7 @@ from game.models import Game
 from leaderboard.models import Attempt
 from players import privacy
 from players.models import Player
-from realtime import sql
+from storage import sql
 
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="It is SQLite's own.")
 

@@ -14,7 +14,7 @@ from django.db import (
 )
 
 from players.models import Player
-from realtime.database import in_thread
+from storage.threads import in_thread
 
 pytestmark = [
     pytest.mark.skipif(connection.vendor != "postgresql", reason="It is PostgreSQL's own."),

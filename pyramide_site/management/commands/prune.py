@@ -6,12 +6,12 @@ from django.core.management import BaseCommand, call_command
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from game.clock import to_ms
 from game.models import Game, LogRow, Outcome
 from leaderboard.models import Attempt
 from players.models import Player
 from pyramide_site.sqlite.checkpoints import checkpoint
 from races import pruning
+from realtime.clock import to_ms
 
 _BATCH = 200
 

@@ -1,0 +1,1 @@
+"""The database from a server's side: threads, deadlines, checkpoints and stored jobs."""
