@@ -12,8 +12,9 @@ from django.db import connection, transaction
 from django.db.models import Model
 from django.utils import timezone
 
-from game import free_play, log
 from game.models import Game, Outcome, new_key
+from game.play import log
+from game.unranked import free_play
 from leaderboard import attempts, bands, days, tallies
 from leaderboard.models import Attempt, Daily, Standing, Tally
 from leaderboard.wins import wins_among

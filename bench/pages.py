@@ -11,8 +11,8 @@ from bench import history
 from bench.figures import Figure
 from bench.players import Guest, network
 from bench.site import Running, Site
-from game import log
 from game.engine.moves import parse_move
+from game.play import log
 from leaderboard import days
 from leaderboard.models import Attempt, Band
 

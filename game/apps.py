@@ -5,7 +5,11 @@ class GameConfig(AppConfig):
     name = "game"
 
     def ready(self) -> None:
-        from game import exporting, free_mode, guide, handover, modes
+        from game import handover
+        from game import signals as exporting
+        from game.play import modes
+        from game.unranked import guide
+        from game.unranked import modes as free_mode
         from players import signals
 
         modes.register(free_mode.FreePlay())

@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
-from game import challenges
+from game.unranked import challenges
 from players.visitor import visitor_of
 
 

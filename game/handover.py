@@ -1,7 +1,8 @@
 """Gives a guest's games to the account that they logged in to."""
 
-from game import log, sightings
-from game.free_play import current_game
+from game.play import log
+from game.review import sightings
+from game.unranked.free_play import current_game
 from players.models import Player
 
 

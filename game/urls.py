@@ -1,6 +1,7 @@
 from django.urls import path, re_path
 
-from game import challenge_views, review_views, views
+from game import challenge_views, views
+from game.review import views as review_views
 
 KEY = "(?P<key>[0-9a-f]{20})"
 

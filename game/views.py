@@ -3,12 +3,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from game import free_play, guide, words
 from game.engine.deal import BadDeal, Deal
 from game.engine.view import View
 from game.models import Game, Outcome
-from game.modes import MODES
-from game.pages import board_of, undealt_board
+from game.play.modes import MODES
+from game.rendering import words
+from game.rendering.pages import board_of, undealt_board
+from game.unranked import free_play, guide
 from players.models import Player
 from players.visitor import visitor_of
 

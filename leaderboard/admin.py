@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
-from game import log
+from game.play import log
 from leaderboard import tallies
 from leaderboard.models import SCORED, Attempt, Standing
 from players.admin import ActionsOnly

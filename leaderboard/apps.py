@@ -6,7 +6,7 @@ class LeaderboardConfig(AppConfig):
     name = "leaderboard"
 
     def ready(self) -> None:
-        from game import modes
+        from game.play import modes
         from leaderboard import daily, exporting, handover, tallies
         from leaderboard.clubs import membership
         from players import signals

@@ -5,7 +5,7 @@ from datetime import date
 
 from django.db import transaction
 
-from game import solving
+from game.dealing import solver_pools
 from game.models import Game
 from leaderboard import days
 from leaderboard.models import COUNTS, UNCOUNTED, Attempt, Daily, Standing
@@ -29,7 +29,7 @@ def daily_of(day: date) -> Daily:
     stored = Daily.objects.filter(day=day)
     with _dealing:  # A crowd at an unprepared day waits for one deal, not for one each.
         if not stored.exists():
-            deal = solving.winnable_deal(days.level_of(day))
+            deal = solver_pools.winnable_deal(days.level_of(day))
             Daily.objects.get_or_create(day=day, defaults={"deal": str(deal)})
     return stored.get()
 

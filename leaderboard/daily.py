@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from game.engine.scoring import Score
 from game.engine.view import View
 from game.models import Game, Outcome
-from game.modes import RECORDINGS, Mode
+from game.play.modes import RECORDINGS, Mode
 from leaderboard import attempts, days, streaks, tables, tallies
 from leaderboard.bands import Bands
 from leaderboard.feed import STANDINGS_CHANGED

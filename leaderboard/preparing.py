@@ -8,7 +8,7 @@ from concurrent.futures import CancelledError
 from django.conf import settings
 from django.db import connection
 
-from game import solutions
+from game.dealing import solutions
 from leaderboard import attempts, days
 from realtime.limits import OverLimit
 from storage.threads import UNAVAILABLE

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from django.db.models import Avg, Count, F, OuterRef, Q, Subquery
 
-from game import free_play
-from game.guide import Guide
 from game.models import Game, Outcome, Solution
+from game.unranked import free_play
+from game.unranked.guide import Guide
 from leaderboard import attempts, days, streaks
 from players.models import Player
 

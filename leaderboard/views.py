@@ -8,10 +8,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from game import reviews
 from game.engine.view import View
-from game.pages import board_of, undealt_board
-from game.review_views import solution_page
+from game.rendering.pages import board_of, undealt_board
+from game.review import replays
+from game.review.views import solution_page
 from leaderboard import attempts, days, streaks, tables
 from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.standings import Listing, Ranking
@@ -74,8 +74,8 @@ def replay(request: HttpRequest, day: date, number: int) -> HttpResponse:
     results = Attempt.objects.filter(IS_RANKED, daily=day).select_related("game", "player")
     attempt = get_object_or_404(results, pk=number)
     title = _("%(name)s’s game") % {"name": attempt.player.name}
-    framing = reviews.Framing(title, reverse("leaderboard_of_day", args=[day]))
-    return reviews.page(request, reviews.recording_of(attempt.game), framing)
+    framing = replays.Framing(title, reverse("leaderboard_of_day", args=[day]))
+    return replays.page(request, replays.recording_of(attempt.game), framing)
 
 
 @require_safe

@@ -4,7 +4,7 @@ from channels.routing import URLRouter
 from django.urls import path, re_path
 
 import leaderboard.urls  # noqa: F401  Registers the `day` converter.
-from game.consumer import BoardSocket
+from game.live.consumer import BoardSocket
 from game.urls import KEY
 from leaderboard.clubs.live import ClubSocket
 from leaderboard.tables import StandingsSocket

@@ -9,10 +9,10 @@ from pathlib import Path
 from time import monotonic
 
 from game.engine.deal import BadDeal, Deal
-from game.engine.deal_file import deals_in, decoded
 from game.engine.moves import Move
+from game.engine.notation.deal_file import deals_in, decoded
+from game.engine.notation.typed_lines import Line
 from game.engine.position import Position
-from game.engine.typed_lines import Line
 from game.solver.hints import winning_line
 from game.solver.par import TooHard, shortest_line
 from pyramide_site import solve_text

@@ -6,9 +6,9 @@ from itertools import groupby, islice
 from game.engine.cards import Card
 from game.engine.deal import BadDeal, Deal, DealFault, faults_in
 from game.engine.moves import WASTE, Move, Removal, Turn
+from game.engine.notation.typed_lines import Line
 from game.engine.position import Position
 from game.engine.pyramid import ROWS
-from game.engine.typed_lines import Line
 
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _RANKS = {1: "ace", 11: "jack", 12: "queen", 13: "king"}

@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from game import rated_deals
+from game.dealing import rated_deals
 from game.solver.difficulty import Level
 from players.models import Player
 from races import ghosts, rooms, rounds

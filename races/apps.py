@@ -5,7 +5,7 @@ class RacesConfig(AppConfig):
     name = "races"
 
     def ready(self) -> None:
-        from game import modes
+        from game.play import modes
         from players import signals
         from races import mode, record, rooms
 

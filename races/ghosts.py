@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from django.utils.translation import gettext as _
 
-from game import sightings
 from game.models import Game
-from game.modes import MODES
+from game.play.modes import MODES
+from game.review import sightings
 from players.models import Player
 from races import rooms, rounds
 from races.models import TIME_LIMIT_MS, Room

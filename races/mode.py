@@ -3,12 +3,12 @@
 from django.db.models import Q
 from django.template.loader import render_to_string
 
-from game import free_play
 from game.engine.deal import Deal
 from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game, Outcome
-from game.modes import RECORDINGS, Mode
+from game.play.modes import RECORDINGS, Mode
+from game.unranked import free_play
 from races import progress, rooms
 from races.models import MODE
 from realtime.clock import now_ms, to_ms

@@ -5,10 +5,10 @@ from functools import lru_cache
 from math import inf
 from typing import NamedTuple, Self
 
-from game import log
 from game.engine.pyramid import FULL
 from game.engine.state import GameState
 from game.models import Game
+from game.play import log
 from realtime.clock import to_ms
 
 

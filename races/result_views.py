@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from game import reviews
+from game.review import replays
 from players.visitor import visitor_of
 from races import rooms, rounds, scenes
 from races.models import Race
@@ -29,8 +29,8 @@ def replay(request: HttpRequest, key: str, number: int) -> HttpResponse:
     race = _finished(key)
     racer = get_object_or_404(race.racers.select_related("game__player"), pk=number)
     back = rooms.to_return_to(race, visitor_of(request).player) or race
-    framing = reviews.Framing(_("%(name)s’s game") % {"name": racer.name}, back.get_absolute_url())
-    return reviews.page(request, reviews.recording_of(racer.game), framing)
+    framing = replays.Framing(_("%(name)s’s game") % {"name": racer.name}, back.get_absolute_url())
+    return replays.page(request, replays.recording_of(racer.game), framing)
 
 
 def _finished(key: str) -> Race:

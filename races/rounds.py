@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from game import rated_deals
+from game.dealing import rated_deals
 from game.engine.moves import Command
 from game.models import Game
-from game.sitting import GameGone, Sitting
+from game.play.session import GameGone, Sitting
 from game.solver.difficulty import Level
 from players.models import Player
 from races import placing, rooms

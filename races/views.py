@@ -11,9 +11,9 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from game import rated_deals
+from game.dealing import rated_deals
 from game.models import Game
-from game.pages import board_of
+from game.rendering.pages import board_of
 from game.solver.difficulty import Level
 from players.visitor import visitor_of
 from races import actions, drawing, quick, rooms, rounds, scenes

@@ -6,9 +6,9 @@ from enum import Enum
 from typing import Self
 
 from game.engine.cards import CARDS_BY_CODE, PACK, Card
+from game.engine.notation.spelling import cards_meant
+from game.engine.notation.typed_lines import Line, lines_in
 from game.engine.pyramid import PLACES
-from game.engine.spelling import cards_meant
-from game.engine.typed_lines import Line, lines_in
 
 _LONGEST_QUOTE = 12
 

@@ -12,7 +12,7 @@ from django.core.management import CommandError
 from prometheus_client import start_http_server
 from twisted.internet import reactor
 
-from game import solving
+from game.dealing import solver_pools
 from leaderboard import preparing
 from pyramide_site.serving.interpreter import Collector, share_fairly
 from pyramide_site.serving.sockets import GuardedSocket
@@ -55,7 +55,7 @@ def run(listener: socket.socket, worker: int = 0) -> None:
     preparing.keep_prepared()
     keep_checkpointing()
     SharedPortServer(application, listener).run()
-    for pool in solving.POOLS:
+    for pool in solver_pools.POOLS:
         pool.close()
 
 

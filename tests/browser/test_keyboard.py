@@ -1,7 +1,7 @@
 from playwright.async_api import expect
 
 from game.engine.cards import CARDS_BY_CODE
-from game.words import card_name
+from game.rendering.words import card_name
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK
 
 FOCUSED = "document.activeElement.dataset.slot"

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.engine.deal import BadDeal, Deal, DealFault
-from game.engine.deal_file import deals_in, decoded
+from game.engine.notation.deal_file import deals_in, decoded
 from tests.support.deals import KNOWN, ORDINARY, filled
 
 FIRST, SECOND, THIRD = (each["deal"] for each in KNOWN[:3])

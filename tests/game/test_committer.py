@@ -2,9 +2,9 @@ import asyncio
 
 from asgiref.sync import async_to_sync
 
-from game import log
-from game.committer import committer
 from game.models import Game, LogRow
+from game.play import log
+from game.play.committer import committer
 from players.models import Player
 
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from game.free_mode import FreePlay
-from game.inputs import parse_input
 from game.models import Game, Outcome
-from game.sitting import Sitting
+from game.play.inputs import parse_input
+from game.play.session import Sitting
+from game.unranked.modes import FreePlay
 from players.models import Player
 from storage.threads import in_thread
 from tests.support.crowd import script

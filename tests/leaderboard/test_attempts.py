@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from game import consumer
+from game.live import consumer
 from game.models import Game, LogRow
 from game.solver.verdict import can_win
 from leaderboard import days

@@ -2,8 +2,8 @@ import pytest
 from asgiref.sync import async_to_sync
 
 from game.engine.moves import Turn
-from game.inputs import Input
-from game.sitting import GameGone, Sitting
+from game.play.inputs import Input
+from game.play.session import GameGone, Sitting
 from leaderboard.models import Attempt
 from players.models import Player
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from game import rated_deals
+from game.dealing import rated_deals
 from game.engine.deal import Deal
 from races import rounds
 from tests.support.deals import QUICK

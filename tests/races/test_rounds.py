@@ -5,7 +5,7 @@ import pytest
 
 from game.engine.moves import IllegalMove
 from game.models import LogRow
-from game.sitting import Sitting
+from game.play.session import Sitting
 from races.models import Race
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.markup import cards_in, listed, text_of

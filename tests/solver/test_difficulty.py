@@ -2,9 +2,9 @@ import random
 
 import pytest
 
+from game.dealing.shuffling import shuffled_to
 from game.engine.deal import Deal
 from game.engine.moves import removal
-from game.shuffling import shuffled_to
 from game.solver.difficulty import Level, choices, win_rate
 from tests.support.deals import KNOWN, QUICK, UNWINNABLE, dealt
 

@@ -4,10 +4,10 @@ from game.engine.cards import CARDS_BY_CODE
 from game.engine.moves import Removal
 from game.engine.state import GameState
 from game.engine.view import View
+from game.rendering.words import hint_text
 from game.solver.hints import hint_for, winning_line
 from game.solver.reasons import Reason, reason_for
 from game.solver.verdict import can_win
-from game.words import hint_text
 from tests.support.deals import WINNABLE, dealt, drawn
 
 

@@ -8,9 +8,9 @@ from asgiref.sync import async_to_sync
 from django.test import Client
 
 from game.engine.moves import Removal
-from game.inputs import Input, parse_wish
 from game.models import Game
-from game.sitting import Sitting
+from game.play.inputs import Input, parse_wish
+from game.play.session import Sitting
 from leaderboard.models import Daily
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK, QUICK_LINE

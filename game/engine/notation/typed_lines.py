@@ -6,8 +6,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from game.engine.cards import PACK
+from game.engine.notation.spelling import Word, plain, words_in
 from game.engine.pyramid import PLACES, ROWS
-from game.engine.spelling import Word, plain, words_in
 
 _LINE_END = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
 _EMBEDDED = re.compile(r'"deal"\s*:\s*"([^"]*)"|[?&]deal=([^&#]*)')

@@ -5,14 +5,15 @@ from math import inf
 
 from django.template.loader import render_to_string
 
-from game import log, solving
-from game.committer import committer
+from game.dealing import solver_pools
 from game.engine.moves import Action, Command, IllegalMove, Refusal, Removal, parse_action
 from game.engine.state import GameState
 from game.engine.view import View
-from game.inputs import Input, Request
 from game.models import Game
-from game.modes import MODES
+from game.play import log
+from game.play.committer import committer
+from game.play.inputs import Input, Request
+from game.play.modes import MODES
 from realtime import limits
 from realtime.clock import now_ms, to_ms
 from storage.threads import in_thread, urgently
@@ -110,7 +111,7 @@ class Sitting:
             self.state.require_in_play()
             if wish is Request.STOCK:
                 return position.next_turn
-            return self.state.hint or await solving.hint(self.state.history)
+            return self.state.hint or await solver_pools.hint(self.state.history)
         if isinstance(wish, Removal):
             self.state.require_in_play()
             in_play = position.in_play()

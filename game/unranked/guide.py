@@ -9,7 +9,7 @@ from game.engine.cards import PAIR_TOTAL
 from game.engine.moves import WASTE, Turn, removal
 from game.engine.view import View
 from game.models import Game
-from game.modes import Lesson, Mode
+from game.play.modes import Lesson, Mode
 from players.visitor import Visitor
 
 # An ordinary deal, played down to its top six cards and the last three of the stock.

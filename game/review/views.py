@@ -8,10 +8,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from game import log, reviews, solutions
+from game.dealing import solutions
 from game.engine.story import line_to
 from game.models import Game, Outcome
-from game.modes import MODES
+from game.play import log
+from game.play.modes import MODES
+from game.review import replays
 from game.views import own_game
 from realtime.limits import OverLimit
 
@@ -19,21 +21,21 @@ from realtime.limits import OverLimit
 @require_safe
 def review(request: HttpRequest, key: str) -> HttpResponse:
     game = _ended_game(request, key)
-    recording = reviews.recording_of(game)
-    framing = reviews.Framing(
+    recording = replays.recording_of(game)
+    framing = replays.Framing(
         _("Where did it go wrong?") if recording.mistakes else _("Your game, move by move"),
         back_url=game.get_absolute_url(),
         play_on_url=reverse("play_on", args=[key]),
     )
     is_won = game.outcome == Outcome.WON
     first = min(recording.mistakes, default=0) if is_won else recording.last_winnable
-    return reviews.page(request, recording, framing, first)
+    return replays.page(request, recording, framing, first)
 
 
 @require_POST
 def play_on(request: HttpRequest, key: str) -> HttpResponse:
     game = _ended_game(request, key)
-    recording = reviews.recording_of(game)
+    recording = replays.recording_of(game)
     step = recording.step_asked_for(request.POST.get("step"), recording.last_winnable)
     state = recording.steps[step].state
     if state.position.is_won:
@@ -85,8 +87,8 @@ def solution_page(request: HttpRequest, deal: str, back_url: str) -> HttpRespons
             request, "game/no_solution.html", {"is_waiting": not found, "back_url": back_url}
         )
     title = _("The shortest win: %(moves)d moves") if found.par else _("A win in %(moves)d moves")
-    framing = reviews.Framing(title % {"moves": len(found.line.split())}, back_url, is_timed=False)
-    return reviews.page(request, reviews.recording_of_solution(found), framing)
+    framing = replays.Framing(title % {"moves": len(found.line.split())}, back_url, is_timed=False)
+    return replays.page(request, replays.recording_of_solution(found), framing)
 
 
 def _ended_game(request: HttpRequest, key: str) -> Game:

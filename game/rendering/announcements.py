@@ -8,7 +8,7 @@ from django.utils.translation import gettext, gettext_noop
 from game.engine.cards import Card
 from game.engine.moves import WASTE, Action, Command, Removal, Turn
 from game.engine.view import Status, View
-from game.words import card_names
+from game.rendering.words import card_names
 
 _DONE: dict[Action | None, str] = {
     Turn.RECYCLE: gettext_noop("The waste is the stock again."),

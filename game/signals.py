@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from game.models import LogRow
-from game.modes import MODES
+from game.play.modes import MODES
 from players.models import Player
 
 

@@ -8,15 +8,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from game import log, sightings, solving, words
-from game.board import marks
+from game.dealing import solver_pools
 from game.engine import story
 from game.engine.moves import SLOT_NAMES, Removal, Turn, parse_action
 from game.engine.view import View
 from game.models import Game, Solution
-from game.pages import cards_of
+from game.play import log
+from game.rendering import words
+from game.rendering.board import marks
+from game.rendering.pages import cards_of
+from game.review import sightings
+from game.review.timeline import timeline
 from game.solver.review import Judgement, Mistake, judge
-from game.timeline import timeline
 from players.visitor import visitor_of
 from realtime import limits
 
@@ -57,7 +60,7 @@ def _recording_of(game: Game, *_unchanging: object) -> Recording:
     steps = story.steps(game.first_state(), log.actions(game))
     limits.SOLVER_JOBS.spend()
     positions = [step.state.position for step in steps]
-    return Recording(game.deal, steps, solving.pool.run_from_thread(judge, positions))
+    return Recording(game.deal, steps, solver_pools.pool.run_from_thread(judge, positions))
 
 
 def recording_of_solution(solution: Solution) -> Recording:

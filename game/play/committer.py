@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from django.db import IntegrityError, connection
 
-from game import log
+from game.play import log
 from realtime import metrics
 from storage.threads import with_connection
 

@@ -7,10 +7,10 @@ from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
+from game.dealing.shuffling import shuffled_to, shuffled_until_winnable
 from game.engine.deal import Deal
 from game.engine.history import History
 from game.engine.moves import Hint
-from game.shuffling import shuffled_to, shuffled_until_winnable
 from game.solver.difficulty import Level
 from game.solver.hints import hint_for
 from realtime import limits, metrics, processes

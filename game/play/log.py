@@ -7,7 +7,7 @@ from django.db import transaction
 from game.engine.moves import Action, Move, parse_action
 from game.engine.view import View
 from game.models import Game, LogRow, Outcome
-from game.modes import MODES
+from game.play.modes import MODES
 from realtime import metrics
 from realtime.clock import from_ms, now_ms
 from storage import sql

@@ -4,8 +4,8 @@ import codecs
 from collections.abc import Iterator, Sequence
 
 from game.engine.cards import PACK, Card
-from game.engine.spelling import Word
-from game.engine.typed_lines import Line, lines_in
+from game.engine.notation.spelling import Word
+from game.engine.notation.typed_lines import Line, lines_in
 
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",  # Begins with UTF-16's mark, so it is tried first.

@@ -13,13 +13,13 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.html import escape
 
-from game import words
 from game.engine.cards import Card
 from game.engine.moves import SLOT_NAMES, Hint, Move, Removal
 from game.engine.pyramid import PLACES, ROW_OF, ROWS, open_places
 from game.engine.view import Status, View
 from game.models import Game
-from game.modes import Lesson, Mode
+from game.play.modes import Lesson, Mode
+from game.rendering import words
 
 Regions = dict[str, str]  # HTML by element id.
 

@@ -6,12 +6,12 @@ from django.conf import settings
 from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 
-from game import board
 from game.engine.moves import SLOT_NAMES
 from game.engine.pyramid import ROWS
 from game.engine.view import View
 from game.models import Game
-from game.sitting import Sitting
+from game.play.session import Sitting
+from game.rendering import board
 
 
 def board_of(game: Game) -> dict[str, object]:

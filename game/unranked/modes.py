@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from game import challenges, free_play
 from game.engine.deal import Deal
 from game.models import Game
-from game.modes import Mode
+from game.play.modes import Mode
+from game.unranked import challenges, free_play
 from players.visitor import Visitor
 from storage import sql
 

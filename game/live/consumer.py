@@ -11,15 +11,15 @@ from time import monotonic
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from game import board, words
-from game.announcing import announcement
 from game.engine.moves import Action, Hint, IllegalMove, Removal
 from game.engine.view import View
-from game.inputs import PAGE_ID, Input, Malformed, parse_input
+from game.live.tabs import OtherTabs
 from game.models import Game, Outcome
-from game.modes import MODES
-from game.sitting import GameGone, Sitting
-from game.tabs import OtherTabs
+from game.play.inputs import PAGE_ID, Input, Malformed, parse_input
+from game.play.modes import MODES
+from game.play.session import GameGone, Sitting
+from game.rendering import board, words
+from game.rendering.announcements import announcement
 from players.sockets import VisitorSocket
 from players.visitor import Visitor
 from realtime.clock import now_ms

@@ -3,10 +3,10 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from game import rated_deals, shuffling, solving
+from game.dealing import rated_deals, shuffling, solver_pools
 from game.engine.deal import Deal
-from game.log import NEW_OWNER
 from game.models import Game, LogRow
+from game.play.log import NEW_OWNER
 from game.solver.difficulty import Level
 from players.models import Player
 from players.preferences import Preferences
@@ -51,7 +51,7 @@ def _fresh_deal(player: Player) -> Deal:
     if preferences.pure_shuffle:
         return shuffling.shuffled()
     if preferences.level == "any":
-        return solving.winnable_deal()
+        return solver_pools.winnable_deal()
     return rated_deals.take(Level(preferences.level))
 
 

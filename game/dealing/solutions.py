@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from django.db import connection
 
-from game import solving
+from game.dealing import solver_pools
 from game.engine.deal import Deal
 from game.models import Solution
 from game.solver.solution import best_line
@@ -38,7 +38,7 @@ def solve(deal: str) -> None:
     """Waits for the slow pool."""
     if not stored(deal):
         connection.close()  # The wait may be long, and connections are few.
-        line, is_shortest = solving.slow_pool.run_from_thread(best_line, Deal.parse(deal))
+        line, is_shortest = solver_pools.slow_pool.run_from_thread(best_line, Deal.parse(deal))
         fields = {
             "line": " ".join(map(str, line)),
             "par": len(line) if line and is_shortest else None,

@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.db.models import Case, Q, QuerySet, When
 
-from game import free_play
 from game.engine.deal import Deal
 from game.models import Game, Outcome
+from game.unranked import free_play
 from players.models import Player
 
 MOST_SHOWN = 50

@@ -6,9 +6,9 @@ from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 
-from game import solving
+from game.dealing import solver_pools
+from game.dealing.shuffling import shuffled_to
 from game.engine.deal import Deal
-from game.shuffling import shuffled_to
 from game.solver.difficulty import Level
 from realtime import limits
 
@@ -37,7 +37,7 @@ def take(level: Level) -> Deal:
     try:
         return future.result()
     except BrokenProcessPool:
-        return solving.winnable_deal(level)
+        return solver_pools.winnable_deal(level)
     finally:
         _awaited.discard(future)
 
@@ -45,5 +45,5 @@ def take(level: Level) -> Deal:
 def _order(level: Level, count: int) -> deque[Future[Deal]]:
     coming = _coming[level]
     while len(coming) < count:
-        coming.append(solving.rating_pool.submit(shuffled_to, level))
+        coming.append(solver_pools.rating_pool.submit(shuffled_to, level))
     return coming

@@ -1,0 +1,1 @@
+"""Shuffling, rating and solving deals, in the solver's processes."""

@@ -1,0 +1,1 @@
+"""The move service: inputs, the session that applies them, the log and the modes' hooks."""

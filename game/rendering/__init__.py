@@ -1,0 +1,1 @@
+"""A player's view as HTML and as words."""

@@ -1,0 +1,1 @@
+"""Free play, challenges and the guide."""
