@@ -24,7 +24,7 @@ from bench.players import (
     steps_of,
 )
 from bench.site import Running, Site
-from leaderboard import days
+from leaderboard.dailies import days
 
 PLAYERS = 2000
 WATCHERS = 500

@@ -15,9 +15,10 @@ from django.utils import timezone
 from game.models import Game, Outcome, new_key
 from game.play import log
 from game.unranked import free_play
-from leaderboard import attempts, bands, days, tallies
+from leaderboard.dailies import attempts, days
+from leaderboard.dailies.wins import wins_among
 from leaderboard.models import Attempt, Daily, Standing, Tally
-from leaderboard.wins import wins_among
+from leaderboard.ranking import rank_counts, tallies
 from players.models import Player
 from players.names import guest_name
 from players.visitor import fingerprint
@@ -80,7 +81,7 @@ def derive() -> None:
         wins = wins_among(Attempt.objects.filter(player__gte=some[0], player__lte=some[-1]))
         wins = sorted((win for win in wins if not win.is_counted), key=attrgetter("player_id"))
         with transaction.atomic():
-            bands.follow(wins)
+            rank_counts.follow(wins)
         rows = [
             (player_id, period, *totals)
             for player_id, own in groupby(wins, attrgetter("player_id"))

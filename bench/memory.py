@@ -7,7 +7,7 @@ from bench import history
 from bench.figures import Figure
 from bench.players import Board, Guest, a_few_at_a_time, network, steps_of
 from bench.site import Running, Site
-from leaderboard import days
+from leaderboard.dailies import days
 from tests.support.deals import WINNABLE
 
 SOCKETS = 10_000

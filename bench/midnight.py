@@ -11,7 +11,7 @@ from bench import history
 from bench.figures import Figure, percentile
 from bench.players import Guest, a_few_at_a_time, network, socket_in
 from bench.site import Running, Site
-from leaderboard import days
+from leaderboard.dailies import days
 
 PLAYERS = 2000
 WITHIN_S = 10

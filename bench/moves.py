@@ -19,7 +19,7 @@ from bench.players import (
     steps_of,
 )
 from bench.site import Running, Site
-from leaderboard import days
+from leaderboard.dailies import days
 from tests.support.deals import WINNABLE
 
 SOCKETS = 200

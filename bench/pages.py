@@ -13,7 +13,7 @@ from bench.players import Guest, network
 from bench.site import Running, Site
 from game.engine.moves import parse_move
 from game.play import log
-from leaderboard import days
+from leaderboard.dailies import days
 from leaderboard.models import Attempt, Band
 
 FETCHES = 25

@@ -10,8 +10,8 @@ from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from game.play import log
-from leaderboard import tallies
 from leaderboard.models import SCORED, Attempt, Standing
+from leaderboard.ranking import tallies
 from players.admin import ActionsOnly
 from players.models import Player
 from realtime.clock import to_ms

@@ -7,8 +7,11 @@ class LeaderboardConfig(AppConfig):
 
     def ready(self) -> None:
         from game.play import modes
-        from leaderboard import daily, exporting, handover, tallies
+        from leaderboard import exporting
+        from leaderboard import modes as daily
+        from leaderboard import signals as handover
         from leaderboard.clubs import membership
+        from leaderboard.ranking import tallies
         from players import signals
 
         modes.register(daily.DailyMode())

@@ -1,7 +1,8 @@
 from django.urls import include, path, re_path, register_converter
 
-from leaderboard import record_views, views
-from leaderboard.days import DayConverter
+from leaderboard import views
+from leaderboard.dailies.days import DayConverter
+from leaderboard.profile import views as record_views
 
 register_converter(DayConverter, "day")
 

@@ -12,9 +12,10 @@ from game.engine.view import View
 from game.rendering.pages import board_of, undealt_board
 from game.review import replays
 from game.review.views import solution_page
-from leaderboard import attempts, days, streaks, tables
+from leaderboard.dailies import attempts, days, streaks
 from leaderboard.models import IS_RANKED, Attempt, Daily
-from leaderboard.standings import Listing, Ranking
+from leaderboard.ranking import tables
+from leaderboard.ranking.standings import Listing, Ranking
 from players.forms import LEVELS
 from players.visitor import visitor_of
 

@@ -7,7 +7,7 @@ import asyncio
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from typing import Any
 
-from leaderboard import attempts
+from leaderboard.dailies import attempts
 from players.sockets import cookies_in
 from players.visitor import visitor_with
 from storage.threads import UNAVAILABLE, DatabaseThreads

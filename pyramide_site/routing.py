@@ -7,7 +7,7 @@ import leaderboard.urls  # noqa: F401  Registers the `day` converter.
 from game.live.consumer import BoardSocket
 from game.urls import KEY
 from leaderboard.clubs.live import ClubSocket
-from leaderboard.tables import StandingsSocket
+from leaderboard.ranking.tables import StandingsSocket
 from races.consumer import RoomSocket
 from realtime.consumer import Nowhere
 

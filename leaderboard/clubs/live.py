@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from leaderboard import days, tallies
-from leaderboard.attempts import RANKED_MODE
 from leaderboard.clubs.models import Club, Member
-from leaderboard.feed import Regions, Watcher, feed
+from leaderboard.dailies import days
+from leaderboard.dailies.attempts import RANKED_MODE
+from leaderboard.dailies.wins import Win, wins_among
 from leaderboard.models import SCORED, Attempt
-from leaderboard.standings import Order
-from leaderboard.wins import Win, wins_among
+from leaderboard.ranking import tallies
+from leaderboard.ranking.feed import Regions, Watcher, feed
+from leaderboard.ranking.standings import Order
 from realtime.presence import presence
 from storage.threads import in_thread
 

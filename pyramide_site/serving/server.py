@@ -13,7 +13,7 @@ from prometheus_client import start_http_server
 from twisted.internet import reactor
 
 from game.dealing import solver_pools
-from leaderboard import preparing
+from leaderboard.dailies import preparing
 from pyramide_site.serving.interpreter import Collector, share_fairly
 from pyramide_site.serving.sockets import GuardedSocket
 from pyramide_site.sqlite.checkpoints import keep_checkpointing

@@ -1,7 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
-from leaderboard import days
+from leaderboard.dailies import days
 from storage.threads import in_thread
 from tests.browser.axe import audit
 from tests.support.deals import ORDINARY, QUICK_LINE, greedy_line

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from leaderboard import days
+from leaderboard.dailies import days
 from storage.threads import in_thread
 from tests.support.deals import QUICK_LINE
 from tests.support.results import backdate

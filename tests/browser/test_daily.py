@@ -6,7 +6,7 @@ from datetime import datetime
 from playwright.async_api import expect
 
 from game.solver.hints import winning_line
-from leaderboard import days
+from leaderboard.dailies import days
 from leaderboard.models import Daily
 from storage.threads import in_thread
 from tests.support.deals import QUICK_LINE, dealt

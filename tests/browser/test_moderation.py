@@ -1,6 +1,6 @@
 from playwright.async_api import expect
 
-from leaderboard import days
+from leaderboard.dailies import days
 from players.models import Player
 from storage.threads import in_thread
 from tests.support.results import store_results

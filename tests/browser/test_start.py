@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.async_api import expect
 
-from leaderboard import days
+from leaderboard.dailies import days
 from leaderboard.models import Attempt
 from players.models import Player
 from storage.threads import in_thread

@@ -6,9 +6,9 @@ import pytest
 from game.live import consumer
 from game.models import Game, LogRow
 from game.solver.verdict import can_win
-from leaderboard import days
-from leaderboard.daily import DailyMode
+from leaderboard.dailies import days
 from leaderboard.models import Attempt, Daily
+from leaderboard.modes import DailyMode
 from players.models import Player
 from pyramide_site import routing
 from storage.threads import in_thread

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from leaderboard import days
+from leaderboard.dailies import days
 from leaderboard.models import Attempt, Daily
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.markup import cards_in

@@ -1,4 +1,4 @@
-from leaderboard import days
+from leaderboard.dailies import days
 from tests.support.deals import QUICK_LINE
 from tests.support.markup import listed
 from tests.support.results import store_results, win_in

@@ -7,9 +7,9 @@ import pytest
 from game.engine.deal import Deal
 from game.models import Solution
 from game.solver.difficulty import win_rate
-from leaderboard import days
+from leaderboard.dailies import days
+from leaderboard.dailies.preparing import prepare
 from leaderboard.models import Attempt, Daily
-from leaderboard.preparing import prepare
 from tests.support.deals import QUICK_LINE
 from tests.support.markup import cards_in
 from tests.support.server import Server

@@ -4,7 +4,7 @@ from operator import attrgetter
 
 import pytest
 
-from leaderboard.standings import Listing, Order, Ranking
+from leaderboard.ranking.standings import Listing, Order, Ranking
 from players import privacy
 from players.models import Player
 from tests.support.results import store_results

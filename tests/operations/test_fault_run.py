@@ -5,7 +5,7 @@ import random
 
 from game.engine.moves import parse_action
 from game.engine.state import GameState
-from leaderboard import days
+from leaderboard.dailies import days
 from tests.support.crowd import StubbornPlayer, script
 from tests.support.deals import QUICK, QUICK_LINE, dealt
 from tests.support.stored import deal_quick_daily, query

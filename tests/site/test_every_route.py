@@ -7,9 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver, resolve
 
 from game.models import Solution
-from leaderboard import tallies
 from leaderboard.clubs.models import Club, Member
 from leaderboard.models import Attempt
+from leaderboard.ranking import tallies
 from races.models import Race, Racer
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.races import make_room, press

@@ -1,4 +1,4 @@
-from leaderboard import attempts, days
+from leaderboard.dailies import attempts, days
 from players.visitor import Visitor
 from pyramide_site.midnight import Queues
 from storage.threads import in_thread

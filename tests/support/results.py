@@ -6,9 +6,10 @@ from django.db.models import F
 from django.utils import timezone
 
 from game.models import Game
-from leaderboard import bands, days
+from leaderboard.dailies import days
+from leaderboard.dailies.wins import wins_among
 from leaderboard.models import Attempt, Standing
-from leaderboard.wins import wins_among
+from leaderboard.ranking import rank_counts
 from players.models import Player
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.visitors import deal_daily
@@ -52,5 +53,5 @@ def store_results(day, scores):
         )
         for number, (game, (ms, moves, *undos)) in enumerate(zip(games, scores, strict=True))
     )
-    bands.follow(wins_among(Attempt.objects.filter(daily=day)))
+    rank_counts.follow(wins_among(Attempt.objects.filter(daily=day)))
     return attempts

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import psycopg
 
-from leaderboard import days
+from leaderboard.dailies import days
 from tests.support.deals import QUICK, QUICK_LINE
 
 

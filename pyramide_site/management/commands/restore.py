@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.db import DatabaseError
 
-from leaderboard.feed import STANDINGS_CHANGED
+from leaderboard.ranking.feed import STANDINGS_CHANGED
 from players.models import Player
 from pyramide_site import backups, schema
 from pyramide_site.management.base import SiteCommand

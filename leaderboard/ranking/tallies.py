@@ -11,11 +11,12 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Q
 
-from leaderboard import bands, streaks
-from leaderboard.feed import STANDINGS_CHANGED
+from leaderboard.dailies import streaks
+from leaderboard.dailies.wins import Win, wins_of
 from leaderboard.models import Attempt, Standing, Tally
-from leaderboard.standings import PAGE_SIZE
-from leaderboard.wins import Win, wins_of
+from leaderboard.ranking import rank_counts
+from leaderboard.ranking.feed import STANDINGS_CHANGED
+from leaderboard.ranking.standings import PAGE_SIZE
 from players.models import Player
 from realtime.hub import hub
 from storage import sql
@@ -56,7 +57,7 @@ def refresh(player_id: int) -> None:
         Attempt.objects.filter(player=player_id, standing=wrong).update(standing=right)
         wins = wins_of(player_id)
     _store(player_id, totals_of(wins))
-    bands.follow(wins)  # Last, since other winners wait for the rows that it locks.
+    rank_counts.follow(wins)  # Last, since other winners wait for the rows that it locks.
 
 
 def _store(player_id: int, wanted: dict[str, Totals]) -> None:

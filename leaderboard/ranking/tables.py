@@ -10,10 +10,10 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.safestring import SafeString, mark_safe
 
-from leaderboard import days
-from leaderboard.attempts import RANKED_MODE
-from leaderboard.feed import Regions, Watcher
-from leaderboard.standings import Listing, Ranking, Result, Row
+from leaderboard.dailies import days
+from leaderboard.dailies.attempts import RANKED_MODE
+from leaderboard.ranking.feed import Regions, Watcher
+from leaderboard.ranking.standings import Listing, Ranking, Result, Row
 from players.models import Player
 from realtime.presence import presence
 

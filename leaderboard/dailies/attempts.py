@@ -7,7 +7,7 @@ from django.db import transaction
 
 from game.dealing import solver_pools
 from game.models import Game
-from leaderboard import days
+from leaderboard.dailies import days
 from leaderboard.models import COUNTS, UNCOUNTED, Attempt, Daily, Standing
 from players.models import Player
 from realtime import limits

@@ -10,12 +10,13 @@ from game.engine.scoring import Score
 from game.engine.view import View
 from game.models import Game, Outcome
 from game.play.modes import RECORDINGS, Mode
-from leaderboard import attempts, days, streaks, tables, tallies
-from leaderboard.bands import Bands
-from leaderboard.feed import STANDINGS_CHANGED
+from leaderboard.dailies import attempts, days, streaks
 from leaderboard.models import IS_RANKED, Attempt, Daily, Standing
-from leaderboard.spread import spread_around
-from leaderboard.standings import Listing
+from leaderboard.ranking import tables, tallies
+from leaderboard.ranking.feed import STANDINGS_CHANGED
+from leaderboard.ranking.histogram import spread_around
+from leaderboard.ranking.rank_counts import Bands
+from leaderboard.ranking.standings import Listing
 from players.forms import LEVELS
 from players.models import Player
 from players.visitor import Visitor

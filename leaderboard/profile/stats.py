@@ -9,7 +9,7 @@ from django.db.models import Avg, Count, F, OuterRef, Q, Subquery
 from game.models import Game, Outcome, Solution
 from game.unranked import free_play
 from game.unranked.guide import Guide
-from leaderboard import attempts, days, streaks
+from leaderboard.dailies import attempts, days, streaks
 from players.models import Player
 
 CHART_DAYS = 42

@@ -3,8 +3,8 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from leaderboard.bands import Bands, start_of
 from leaderboard.models import Attempt, Standing
+from leaderboard.ranking.rank_counts import Bands, start_of
 from storage import sql
 
 BIN_MS = 30_000

@@ -7,8 +7,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from leaderboard import days, record, streaks, tallies
-from leaderboard.standings import page_number
+from leaderboard.dailies import days, streaks
+from leaderboard.profile import stats
+from leaderboard.ranking import tallies
+from leaderboard.ranking.standings import page_number
 from players.visitor import visitor_of
 
 
@@ -22,8 +24,8 @@ def me(request: HttpRequest) -> HttpResponse:
         "can_send_mail": settings.CAN_SEND_MAIL,
     }
     if player:
-        context |= record.figures(player)
-        context |= {"chart": record.chart(player), "games": record.recent_games(player)}
+        context |= stats.figures(player)
+        context |= {"chart": stats.chart(player), "games": stats.recent_games(player)}
     return render(request, "leaderboard/me.html", context)
 
 
@@ -33,7 +35,7 @@ def calendar(request: HttpRequest, year: str = "", month: str = "") -> HttpRespo
     first = date(int(year), int(month), 1) if year else this_month
     if first > this_month:
         raise Http404
-    weeks = record.month(visitor_of(request).player, first)
+    weeks = stats.month(visitor_of(request).player, first)
     marks = [day.mark for week in weeks for day in week if day]
     context = {
         "first": first,

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from datetime import date
 from itertools import accumulate
 
+from leaderboard.dailies.wins import Win
 from leaderboard.models import Band, Standing
-from leaderboard.wins import Win
 from storage import sql
 
 # Few take longer, but they spread over the whole day, so their bands are a minute wide.

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from datetime import date
 
-from leaderboard import days
-from leaderboard.wins import Win, wins_of
+from leaderboard.dailies import days
+from leaderboard.dailies.wins import Win, wins_of
 from players.models import Player
 
 

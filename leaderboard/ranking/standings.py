@@ -6,8 +6,8 @@ from datetime import date
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
-from leaderboard.bands import START_SQL, Bands
 from leaderboard.models import Standing
+from leaderboard.ranking.rank_counts import START_SQL, Bands
 from storage import sql
 
 PAGE_SIZE = 50

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import connection
 
 from game.dealing import solutions
-from leaderboard import attempts, days
+from leaderboard.dailies import attempts, days
 from realtime.limits import OverLimit
 from storage.threads import UNAVAILABLE
 

@@ -1,0 +1,1 @@
+"""Days, their deals, and each player's attempts and streaks."""

@@ -1,0 +1,1 @@
+"""Ranks for a day, points over longer periods, and their live tables."""
