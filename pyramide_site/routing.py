@@ -8,7 +8,7 @@ from game.live.consumer import BoardSocket
 from game.urls import KEY
 from leaderboard.clubs.live import ClubSocket
 from leaderboard.ranking.tables import StandingsSocket
-from races.consumer import RoomSocket
+from races.display.consumer import RoomSocket
 from realtime.consumer import Nowhere
 
 _routes: list[Any] = [

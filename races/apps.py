@@ -7,8 +7,10 @@ class RacesConfig(AppConfig):
     def ready(self) -> None:
         from game.play import modes
         from players import signals
-        from races import mode, record, rooms
+        from races import modes as mode
+        from races.lobby import rooms
+        from races.results import history
 
         modes.register(mode.RaceMode())
         signals.guest_merging.connect(rooms.hand_over_seats)
-        signals.exporting.connect(record.export_races)
+        signals.exporting.connect(history.export_races)

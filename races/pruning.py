@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from races import rounds
 from races.models import TIME_LIMIT, Race, Room
+from races.play import rounds
 
 # For this long, an old link says that its room has expired rather than that there is none.
 EXPIRED_ROOMS_KEPT = timedelta(days=30)

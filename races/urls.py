@@ -1,7 +1,8 @@
 from django.urls import path, re_path
 
 from game.urls import KEY
-from races import result_views, views
+from races import views
+from races.results import views as result_views
 
 urlpatterns = [
     path("", views.races, name="races"),

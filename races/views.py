@@ -16,10 +16,12 @@ from game.models import Game
 from game.rendering.pages import board_of
 from game.solver.difficulty import Level
 from players.visitor import visitor_of
-from races import actions, drawing, quick, rooms, rounds, scenes
+from races.display import rendering, snapshots
+from races.display.presenter import set_stage
 from races.forms import REACTIONS, RoomForm
+from races.lobby import quick, rooms
 from races.models import LONGEST_IDLE, TIME_LIMIT, Room
-from races.stage import set_stage
+from races.play import actions, rounds
 from realtime import limits
 
 
@@ -113,7 +115,7 @@ def _room(request: HttpRequest, room: Room) -> HttpResponse:
     context = {
         "room": room,
         "regions": html,
-        "rivals": [(region, html[region]) for region in drawing.RIVALS],
+        "rivals": [(region, html[region]) for region in rendering.RIVALS],
         "reactions": REACTIONS,
         "link": request.build_absolute_uri(room.get_absolute_url()),
         "seat": room.seats.filter(player=player).first() if player else None,
@@ -125,6 +127,6 @@ def _own_board(request: HttpRequest, room: Room) -> dict[str, object]:
     player, race = visitor_of(request).player, room.races.order_by("pk").last()
     if player is None or race is None:
         return {}
-    entry = scenes.result_of(race).entry_of(player.pk)
+    entry = snapshots.result_of(race).entry_of(player.pk)
     game = Game.objects.filter(pk=entry.game_id).first() if entry else None
     return {"board": board_of(game), "in_race": True} if game else {}

@@ -4,7 +4,7 @@ import pytest
 
 from game.dealing import rated_deals
 from game.engine.deal import Deal
-from races import rounds
+from races.play import rounds
 from tests.support.deals import QUICK
 from tests.support.races import own_game, press
 from tests.support.visitors import Visitor

@@ -3,8 +3,9 @@ from datetime import timedelta
 import pytest
 
 from players.models import Player
-from races import rooms, rounds
+from races.lobby import rooms
 from races.models import Race, Room
+from races.play import rounds
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.races import own_game, press
 from tests.support.visitors import Visitor, play

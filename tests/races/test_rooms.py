@@ -8,9 +8,10 @@ from django.db import connection
 
 from players.merging import merge
 from players.models import Player
-from races import rooms, rounds
 from races.codes import new_code, read_code
+from races.lobby import rooms
 from races.models import Race, Room, Seat
+from races.play import rounds
 from tests.support.deals import QUICK
 from tests.support.races import members_in
 from tests.support.visitors import Visitor

@@ -7,14 +7,16 @@ from django.views.decorators.http import require_safe
 
 from game.review import replays
 from players.visitor import visitor_of
-from races import rooms, rounds, scenes
+from races.display import snapshots
+from races.lobby import rooms
 from races.models import Race
+from races.play import rounds
 
 
 @require_safe
 def result(request: HttpRequest, key: str) -> HttpResponse:
     race, player = _finished(key), visitor_of(request).player
-    finished = scenes.result_of(race)
+    finished = snapshots.result_of(race)
     context = {
         "race": race,
         "round": finished,

@@ -4,9 +4,9 @@ from django.template.loader import render_to_string
 
 from players.sockets import VisitorSocket
 from players.visitor import Visitor
-from races import rooms
-from races.drawing import Regions
-from races.live import live_room
+from races.display.broadcaster import live_room
+from races.display.rendering import Regions
+from races.lobby import rooms
 from races.models import Room
 from realtime.consumer import Close, changed_regions
 from storage.threads import in_thread

@@ -5,11 +5,11 @@ from math import inf
 
 from django.utils import translation
 
-from races import drawing, scenes
-from races.drawing import Regions
+from races.display import rendering, snapshots
+from races.display.rendering import Regions
 from races.forms import REACTIONS
 from races.models import TIME_LIMIT_MS, Room
-from races.progress import Playback, Progress
+from races.play.progress import Playback, Progress
 from realtime.clock import now_ms
 
 Audience = set[tuple[int | None, str]]  # Players, each with a language.
@@ -19,7 +19,7 @@ DEAL_RETRY_MS = 1000
 
 
 class Stage:
-    def __init__(self, scene: scenes.Scene, playbacks: dict[int, Playback], now: int) -> None:
+    def __init__(self, scene: snapshots.Scene, playbacks: dict[int, Playback], now: int) -> None:
         self.scene = scene
         self.drawn: dict[tuple[int | None, str], Regions] = {}
         self._race = race = scene.round if scene.round and not scene.round.is_over else None
@@ -68,8 +68,8 @@ class Stage:
             for member in self.scene.members
             if member.player_id in self._reactions
         )
-        moving = drawing.moving_regions(race, progress, self._now, player_id, language)
-        return self.drawn[player_id, language] | moving | drawing.reactions(reactions)
+        moving = rendering.moving_regions(race, progress, self._now, player_id, language)
+        return self.drawn[player_id, language] | moving | rendering.reactions(reactions)
 
     @property
     def next_change(self) -> float:
@@ -97,10 +97,10 @@ class Stage:
 def set_stage(room: Room, audience: Audience, earlier: Stage | None = None) -> Stage:
     """Queries the database, and draws whatever the earlier stage hadn't."""
     now = now_ms()
-    stage = Stage(*scenes.look_at(room), now)
+    stage = Stage(*snapshots.look_at(room), now)
     known = earlier.drawn if earlier and earlier.scene == stage.scene else {}
     for player_id, language in audience:
         with translation.override(language):
-            drawn = known.get((player_id, language)) or drawing.regions(stage.scene, player_id)
+            drawn = known.get((player_id, language)) or rendering.regions(stage.scene, player_id)
         stage.drawn[player_id, language] = drawn
     return stage

@@ -5,7 +5,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from players.models import Player
-from races import rooms
+from races.lobby import rooms
 from races.models import Room
 from realtime import limits
 

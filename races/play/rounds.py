@@ -15,8 +15,9 @@ from game.models import Game
 from game.play.session import GameGone, Sitting
 from game.solver.difficulty import Level
 from players.models import Player
-from races import placing, rooms
+from races.lobby import rooms
 from races.models import MODE, TIME_LIMIT, Race, Room, Seat
+from races.play import placing
 from realtime.clock import now_ms
 from realtime.limits import OverLimit
 

@@ -6,9 +6,10 @@ from django.utils.translation import gettext as _
 from game.dealing import rated_deals
 from game.solver.difficulty import Level
 from players.models import Player
-from races import ghosts, rooms, rounds
 from races.forms import NICKNAME, RACE_LEVELS, REACTIONS
+from races.lobby import rooms
 from races.models import Room
+from races.play import ghosts, rounds
 from realtime.hub import hub
 
 

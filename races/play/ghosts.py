@@ -9,8 +9,9 @@ from game.models import Game
 from game.play.modes import MODES
 from game.review import sightings
 from players.models import Player
-from races import rooms, rounds
+from races.lobby import rooms
 from races.models import TIME_LIMIT_MS, Room
+from races.play import rounds
 
 OFFERED_AFTER = timedelta(seconds=8)
 

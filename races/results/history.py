@@ -3,8 +3,8 @@
 from django.db.models import Count, Q, QuerySet
 
 from players.models import Player
-from races import rounds
 from races.models import Race, Racer
+from races.play import rounds
 
 RECENT_RACES = 10
 

@@ -8,10 +8,10 @@ from django.utils import translation
 
 from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from players.forms import LEVELS
+from races.display.snapshots import Entry, Round, Scene
 from races.forms import RACE_LEVELS
 from races.models import MOST_SEATS, TIME_LIMIT_MS
-from races.progress import Progress
-from races.scenes import Entry, Round, Scene
+from races.play.progress import Progress
 
 Regions = dict[str, str]  # HTML by element id.
 

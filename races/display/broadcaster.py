@@ -11,10 +11,11 @@ from typing import Any, Protocol
 
 from django.urls import reverse
 
-from races import progress, rooms
-from races.drawing import Regions
+from races.display.presenter import Audience, Stage, set_stage
+from races.display.rendering import Regions
+from races.lobby import rooms
 from races.models import Room
-from races.stage import Audience, Stage, set_stage
+from races.play import progress
 from realtime.clock import now_ms
 from realtime.hub import hub
 from realtime.tasks import spawn

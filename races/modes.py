@@ -9,8 +9,9 @@ from game.engine.view import View
 from game.models import Game, Outcome
 from game.play.modes import RECORDINGS, Mode
 from game.unranked import free_play
-from races import progress, rooms
+from races.lobby import rooms
 from races.models import MODE
+from races.play import progress
 from realtime.clock import now_ms, to_ms
 from realtime.hub import hub
 

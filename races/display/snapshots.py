@@ -6,9 +6,9 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from game.models import Outcome
-from races import ghosts, placing, rounds
 from races.models import Race, Racer, Room, Seat
-from races.progress import Playback, playback_of
+from races.play import ghosts, placing, rounds
+from races.play.progress import Playback, playback_of
 from realtime.clock import to_ms
 
 

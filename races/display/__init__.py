@@ -1,0 +1,1 @@
+"""A room as its page and its socket show it. Drawing only reads."""
