@@ -20,8 +20,8 @@ from leaderboard.dailies.wins import wins_among
 from leaderboard.models import Attempt, Daily, Standing, Tally
 from leaderboard.ranking import rank_counts, tallies
 from players.models import Player
-from players.names import guest_name
-from players.visitor import fingerprint
+from players.naming.names import guest_name
+from players.visitors.visitor import fingerprint
 from realtime.clock import now_ms
 from storage import sql
 from tests.support.deals import ORDINARY, ORDINARY_LINE

@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
 from game.unranked import challenges
-from players.visitor import visitor_of
+from players.visitors.visitor import visitor_of
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

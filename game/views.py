@@ -11,7 +11,7 @@ from game.rendering import words
 from game.rendering.pages import board_of, undealt_board
 from game.unranked import free_play, guide
 from players.models import Player
-from players.visitor import visitor_of
+from players.visitors.visitor import visitor_of
 
 
 @require_safe

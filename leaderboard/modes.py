@@ -19,7 +19,7 @@ from leaderboard.ranking.rank_counts import Bands
 from leaderboard.ranking.standings import Listing
 from players.forms import LEVELS
 from players.models import Player
-from players.visitor import Visitor
+from players.visitors.visitor import Visitor
 from realtime.hub import hub
 from storage import sql
 

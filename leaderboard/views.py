@@ -17,7 +17,7 @@ from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.ranking import tables
 from leaderboard.ranking.standings import Listing, Ranking
 from players.forms import LEVELS
-from players.visitor import visitor_of
+from players.visitors.visitor import visitor_of
 
 
 @require_safe

@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from players import privacy
+from players.account import privacy
 from players.models import Player
-from players.names import guest_name
-from players.sockets import end_sockets_of
+from players.naming.names import guest_name
+from players.visitors.sockets import end_sockets_of
 
 admin.site.unregister(Group)
 admin.site.disable_action("delete_selected")

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.cache import patch_cache_control
 
 from players.models import Player
-from players.visitor import GUEST_COOKIE, guest_token, new_token, visitor_of
+from players.visitors.visitor import GUEST_COOKIE, guest_token, new_token, visitor_of
 
 
 class RememberVisitor:

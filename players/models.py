@@ -6,8 +6,8 @@ from django.db import connection, models
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from players.name_filter import skeleton
-from players.names import LONGEST_NAME, tidy, username_for
+from players.naming.name_filter import skeleton
+from players.naming.names import LONGEST_NAME, tidy, username_for
 
 
 class PlayerManager(BaseUserManager["Player"]):

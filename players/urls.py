@@ -1,7 +1,8 @@
 from allauth.account import views as allauth
 from django.urls import path, re_path
 
-from players import account_views, views
+from players import views
+from players.account import views as account_views
 
 # Not all of allauth's pages: an e-mail address here is one optional field, never verified.
 urlpatterns = [

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from players.forms import PreferencesForm
-from players.visitor import visitor_of
+from players.visitors.visitor import visitor_of
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

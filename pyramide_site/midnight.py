@@ -8,8 +8,8 @@ from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from typing import Any
 
 from leaderboard.dailies import attempts
-from players.sockets import cookies_in
-from players.visitor import visitor_with
+from players.visitors.sockets import cookies_in
+from players.visitors.visitor import visitor_with
 from storage.threads import UNAVAILABLE, DatabaseThreads
 
 

@@ -75,7 +75,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "players.context.visitor",
+                "players.context_processors.visitor",
             ],
             "builtins": [f"django.templatetags.{name}" for name in ("cache", "i18n", "static")],
         },
@@ -137,12 +137,12 @@ DEFAULT_FROM_EMAIL = environment.text(
 CONTACT = environment.text("PYRAMIDE_CONTACT")
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"  # One cookie fewer.
 
-ACCOUNT_ADAPTER = "players.accounts.AccountAdapter"
+ACCOUNT_ADAPTER = "players.account.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
-    "signup": "players.accounts.SignupForm",
-    "login": "players.accounts.LoginForm",
-    "change_password": "players.accounts.ChangePasswordForm",
-    "reset_password_from_key": "players.accounts.ResetPasswordKeyForm",
+    "signup": "players.account.adapter.SignupForm",
+    "login": "players.account.adapter.LoginForm",
+    "change_password": "players.account.adapter.ChangePasswordForm",
+    "reset_password_from_key": "players.account.adapter.ResetPasswordKeyForm",
 }
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*", *["email"] * CAN_SEND_MAIL]

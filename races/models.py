@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from game.models import Game, new_key
 from game.solver.difficulty import Level
 from players.models import Player
-from players.names import LONGEST_NAME
+from players.naming.names import LONGEST_NAME
 from races import codes
 
 MODE = "race"

@@ -15,7 +15,7 @@ from game.dealing import rated_deals
 from game.models import Game
 from game.rendering.pages import board_of
 from game.solver.difficulty import Level
-from players.visitor import visitor_of
+from players.visitors.visitor import visitor_of
 from races.display import rendering, snapshots
 from races.display.presenter import set_stage
 from races.forms import REACTIONS, RoomForm

@@ -20,8 +20,8 @@ from game.play.modes import MODES
 from game.play.session import GameGone, Sitting
 from game.rendering import board, words
 from game.rendering.announcements import announcement
-from players.sockets import VisitorSocket
-from players.visitor import Visitor
+from players.visitors.sockets import VisitorSocket
+from players.visitors.visitor import Visitor
 from realtime.clock import now_ms
 from realtime.consumer import Close, changed_regions
 from realtime.limits import OverLimit

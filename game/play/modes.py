@@ -9,7 +9,7 @@ from game.engine.moves import Move
 from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game
-from players.visitor import Visitor
+from players.visitors.visitor import Visitor
 
 RECORDINGS = 10  # Enough for each mode to offer.
 

@@ -20,7 +20,7 @@ from game.rendering.pages import cards_of
 from game.review import sightings
 from game.review.timeline import timeline
 from game.solver.review import Judgement, Mistake, judge
-from players.visitor import visitor_of
+from players.visitors.visitor import visitor_of
 from realtime import limits
 
 

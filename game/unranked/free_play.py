@@ -9,7 +9,7 @@ from game.models import Game, LogRow
 from game.play.log import NEW_OWNER
 from game.solver.difficulty import Level
 from players.models import Player
-from players.preferences import Preferences
+from players.visitors.preferences import Preferences
 
 MODE = "free"
 CONTINUED_MODE = "continued"

@@ -10,7 +10,7 @@ from game.engine.moves import WASTE, Turn, removal
 from game.engine.view import View
 from game.models import Game
 from game.play.modes import Lesson, Mode
-from players.visitor import Visitor
+from players.visitors.visitor import Visitor
 
 # An ordinary deal, played down to its top six cards and the last three of the stock.
 DEAL = (

@@ -6,7 +6,7 @@ from game.engine.deal import Deal
 from game.models import Game
 from game.play.modes import Mode
 from game.unranked import challenges, free_play
-from players.visitor import Visitor
+from players.visitors.visitor import Visitor
 from storage import sql
 
 

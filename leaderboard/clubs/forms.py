@@ -2,8 +2,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from leaderboard.clubs.models import LONGEST_CLUB_NAME
-from players.labels import Label
-from players.names import LONGEST_NAME
+from players.naming.labels import Label
+from players.naming.names import LONGEST_NAME
 
 
 class NicknameForm(forms.Form):

@@ -5,8 +5,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from leaderboard.clubs.models import Club, Member
-from players.labels import as_read
 from players.models import Player
+from players.naming.labels import as_read
 from realtime import limits
 from realtime.hub import hub
 

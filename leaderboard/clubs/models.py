@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from game.models import new_key
 from players.models import Player
-from players.names import LONGEST_NAME
+from players.naming.names import LONGEST_NAME
 
 LONGEST_CLUB_NAME = 40
 

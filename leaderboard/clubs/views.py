@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 from leaderboard.clubs import live, membership
 from leaderboard.clubs.forms import ClubNameForm, NewClubForm, NicknameForm
 from leaderboard.clubs.models import Club, Member, new_invitation
-from players.visitor import visitor_of
+from players.visitors.visitor import visitor_of
 
 
 def clubs(request: HttpRequest) -> HttpResponse:

@@ -11,7 +11,7 @@ from leaderboard.dailies import days, streaks
 from leaderboard.profile import stats
 from leaderboard.ranking import tallies
 from leaderboard.ranking.standings import page_number
-from players.visitor import visitor_of
+from players.visitors.visitor import visitor_of
 
 
 @require_safe

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from django.utils import translation
 
-from players.sockets import VisitorSocket
+from players.visitors.sockets import VisitorSocket
 from realtime import presence
 from realtime.consumer import Close, changed_regions
 from realtime.hub import MISSED, hub

@@ -2,8 +2,8 @@
 
 from django.template.loader import render_to_string
 
-from players.sockets import VisitorSocket
-from players.visitor import Visitor
+from players.visitors.sockets import VisitorSocket
+from players.visitors.visitor import Visitor
 from races.display.broadcaster import live_room
 from races.display.rendering import Regions
 from races.lobby import rooms

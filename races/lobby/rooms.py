@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from game.solver.difficulty import Level
-from players.labels import as_read
 from players.models import Player
+from players.naming.labels import as_read
 from races.codes import read_code
 from races.models import MOST_SEATS, Race, Room, Seat
 from realtime import limits

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from game.review import replays
-from players.visitor import visitor_of
+from players.visitors.visitor import visitor_of
 from races.display import snapshots
 from races.lobby import rooms
 from races.models import Race

@@ -5,7 +5,7 @@ from operator import attrgetter
 import pytest
 
 from leaderboard.ranking.standings import Listing, Order, Ranking
-from players import privacy
+from players.account import privacy
 from players.models import Player
 from tests.support.results import store_results
 

@@ -4,7 +4,7 @@ from email import message_from_bytes, policy
 import pytest
 from aiosmtpd.controller import Controller
 
-from players.name_filter import is_abusive
+from players.naming.name_filter import is_abusive
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK
 from tests.support.server import Server

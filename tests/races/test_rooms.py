@@ -6,7 +6,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-from players.merging import merge
+from players.account.merging import merge
 from players.models import Player
 from races.codes import new_code, read_code
 from races.lobby import rooms

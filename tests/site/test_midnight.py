@@ -1,5 +1,5 @@
 from leaderboard.dailies import attempts, days
-from players.visitor import Visitor
+from players.visitors.visitor import Visitor
 from pyramide_site.midnight import Queues
 from storage.threads import in_thread
 from tests.support.visitors import deal_daily

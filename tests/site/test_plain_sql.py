@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from game.models import Game
 from leaderboard.models import Attempt
-from players import privacy
+from players.account import privacy
 from players.models import Player
 from storage import sql
 

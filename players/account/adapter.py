@@ -11,12 +11,12 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from players.merging import merge
+from players.account.merging import merge
 from players.models import Player
-from players.name_filter import is_abusive, skeleton
-from players.names import looks_generated, tidy, username_for, validate_name
-from players.sockets import end_sockets, end_sockets_of
-from players.visitor import visitor_of
+from players.naming.name_filter import is_abusive, skeleton
+from players.naming.names import looks_generated, tidy, username_for, validate_name
+from players.visitors.sockets import end_sockets, end_sockets_of
+from players.visitors.visitor import visitor_of
 
 NAME_TAKEN = _("That name is taken. Try another, or log in if it is yours.")
 

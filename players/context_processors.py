@@ -6,7 +6,7 @@ from django.forms.utils import flatatt
 from django.http import HttpRequest
 
 from players.forms import PreferencesForm
-from players.visitor import visitor_of
+from players.visitors.visitor import visitor_of
 
 
 def visitor(request: HttpRequest) -> dict[str, object]:

@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.http import parse_cookie
 
-from players.visitor import GUEST_COOKIE, Visitor, fingerprint, visitor_with
+from players.visitors.visitor import GUEST_COOKIE, Visitor, fingerprint, visitor_with
 from realtime import limits
 from realtime.consumer import Close, Socket
 from realtime.hub import MISSED, hub

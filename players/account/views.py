@@ -11,11 +11,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from players import privacy
-from players.account_forms import ConfirmedForm, EmailForm, NameForm, OwnForm
-from players.accounts import NAME_TAKEN
-from players.names import username_for
-from players.visitor import GUEST_COOKIE, new_token, visitor_of
+from players.account import privacy
+from players.account.adapter import NAME_TAKEN
+from players.account.forms import ConfirmedForm, EmailForm, NameForm, OwnForm
+from players.naming.names import username_for
+from players.visitors.visitor import GUEST_COOKIE, new_token, visitor_of
 from realtime import limits
 
 

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from players.models import Player
 from players.signals import exporting, player_changed
-from players.sockets import end_sockets_of
+from players.visitors.sockets import end_sockets_of
 
 _OWN_FIELDS = (
     "name",

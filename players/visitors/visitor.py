@@ -13,8 +13,8 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest
 
 from players.models import Player
-from players.names import guest_name
-from players.preferences import Preferences
+from players.naming.names import guest_name
+from players.visitors.preferences import Preferences
 from realtime import limits
 from storage import sql
 

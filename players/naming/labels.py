@@ -4,7 +4,7 @@ import re
 
 from django import forms
 
-from players.names import refuse_invisible, tidy
+from players.naming.names import refuse_invisible, tidy
 
 # Invisible too, but part of many emoji.
 _EMOJI_PARTS = re.compile("[\u200d\ufe00-\ufe0f]")

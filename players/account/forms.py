@@ -5,9 +5,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from players.accounts import available_name
+from players.account.adapter import available_name
 from players.models import Player
-from players.names import LONGEST_NAME
+from players.naming.names import LONGEST_NAME
 
 
 class OwnForm(forms.Form):

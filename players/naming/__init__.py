@@ -1,0 +1,1 @@
+"""Which names and nicknames are allowed."""

@@ -1,0 +1,1 @@
+"""Who is behind a request or a socket, and their preferences."""
