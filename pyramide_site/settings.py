@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from pyramide_site import data_folder, environment, logs
+from pyramide_site.config import data_folder, environment, logs
 from realtime import cache, limits
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -45,7 +45,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "pyramide_site.middleware.ContentSecurityPolicy",
+    "pyramide_site.web.middleware.ContentSecurityPolicy",
     "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -57,12 +57,12 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "players.middleware.RememberVisitor",
-    "pyramide_site.middleware.Refusals",
+    "pyramide_site.web.middleware.Refusals",
 ]
 
 ROOT_URLCONF = "pyramide_site.urls"
 ASGI_APPLICATION = "pyramide_site.asgi.application"
-CSRF_FAILURE_VIEW = "pyramide_site.errors.expired_form"
+CSRF_FAILURE_VIEW = "pyramide_site.web.errors.expired_form"
 
 TEMPLATES = [
     {
@@ -167,7 +167,7 @@ DAYS_PREPARED = environment.number("PYRAMIDE_DAYS_PREPARED", 3, most=30)
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS / "static"]
-STORAGES = {"staticfiles": {"BACKEND": "pyramide_site.static_files.Storage"}}
+STORAGES = {"staticfiles": {"BACKEND": "pyramide_site.web.static_files.Storage"}}
 
 LOGGING = logs.configuration(environment.choice("PYRAMIDE_LOG_LEVEL", ("INFO", "WARNING", "ERROR")))
 METRICS_HOST = environment.text("PYRAMIDE_METRICS_HOST", "127.0.0.1")

@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from pyramide_site import discovery
+from pyramide_site.web import discovery
 
 urlpatterns = [
     path("", include("game.urls")),
@@ -24,4 +24,4 @@ urlpatterns = [
     path("offline/", discovery.offline, name="offline"),
 ]
 
-handler500 = "pyramide_site.errors.server_error"
+handler500 = "pyramide_site.web.errors.server_error"

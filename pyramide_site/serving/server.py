@@ -16,8 +16,8 @@ from game.dealing import solver_pools
 from leaderboard.dailies import preparing
 from pyramide_site.serving.interpreter import Collector, share_fairly
 from pyramide_site.serving.sockets import GuardedSocket
-from pyramide_site.sqlite.checkpoints import keep_checkpointing
 from realtime.presence import presence
+from storage.sqlite import keep_checkpointing
 
 
 class SharedPortServer(Server):

@@ -1,7 +1,7 @@
 import json
 import logging
 
-from pyramide_site.logs import Formatter
+from pyramide_site.config.logs import Formatter
 from tests.support.deals import ORDINARY, ORDINARY_LINE
 
 

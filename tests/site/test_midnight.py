@@ -1,6 +1,6 @@
 from leaderboard.dailies import attempts, days
 from players.visitors.visitor import Visitor
-from pyramide_site.midnight import Queues
+from pyramide_site.web.admission import Queues
 from storage.threads import in_thread
 from tests.support.visitors import deal_daily
 

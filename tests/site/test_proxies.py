@@ -2,7 +2,7 @@ from ipaddress import ip_network
 
 import pytest
 
-from pyramide_site.proxies import forwarded
+from pyramide_site.web.proxies import forwarded
 
 
 def seen(peer, forwarded_for):

@@ -8,7 +8,7 @@ import pytest
 
 from game.engine.moves import parse_move
 from game.solver.par import TooHard
-from pyramide_site import solve
+from pyramide_site.cli import solve
 from tests.support.deals import (
     ORDINARY,
     ORDINARY_LINE,

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError, connection
 
-from pyramide_site import backups, schema
 from pyramide_site.management.base import SiteCommand
+from pyramide_site.operations import backups, schema
 
 
 class Command(SiteCommand):

@@ -9,9 +9,9 @@ from django.utils import timezone
 from game.models import Game, LogRow, Outcome
 from leaderboard.models import Attempt
 from players.models import Player
-from pyramide_site.sqlite.checkpoints import checkpoint
 from races import pruning
 from realtime.clock import to_ms
+from storage.sqlite import checkpoint
 
 _BATCH = 200
 

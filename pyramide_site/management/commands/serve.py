@@ -7,10 +7,12 @@ from django.core.management import CommandError
 from django.db import connection
 from filelock import FileLock
 
-from pyramide_site import backups, environment, schema, static_files
+from pyramide_site.config import environment
 from pyramide_site.management.base import SiteCommand
+from pyramide_site.operations import backups, schema
 from pyramide_site.serving import listening
 from pyramide_site.serving.workers import supervise
+from pyramide_site.web import static_files
 
 
 class Command(SiteCommand):

@@ -15,7 +15,7 @@ from game.engine.notation.typed_lines import Line
 from game.engine.position import Position
 from game.solver.hints import winning_line
 from game.solver.par import TooHard, shortest_line
-from pyramide_site import solve_text
+from pyramide_site.cli import solve_text
 
 SOME_FAULT, NO_INPUT = 1, 2
 INTERRUPTED, PIPE_CLOSED = 130, 141  # What a shell reports for these two signals.

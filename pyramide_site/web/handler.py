@@ -14,7 +14,7 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponseBase
 
-from pyramide_site.midnight import Queues
+from pyramide_site.web.admission import Queues
 from storage.threads import DatabaseThreads
 
 PAGES_AT_ONCE = 8

@@ -21,7 +21,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from game.models import Game
-from pyramide_site.schema import Schema
+from pyramide_site.operations.schema import Schema
 
 logger = logging.getLogger(__name__)
 

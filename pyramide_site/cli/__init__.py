@@ -39,7 +39,7 @@ def main() -> None:
 
 
 def _solve(arguments: list[str]) -> int:
-    from pyramide_site import solve
+    from pyramide_site.cli import solve
 
     return solve.main(arguments)
 

@@ -5,7 +5,7 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from pyramide_site import errors
+from pyramide_site.web import errors
 from realtime.limits import OverLimit
 from storage.threads import UNAVAILABLE, ping, reconnecting
 

@@ -1,0 +1,1 @@
+"""What stands between the server and the apps' views."""
