@@ -18,15 +18,14 @@ class AliasImporter(MetaPathFinder, Loader):
         return ModuleSpec(name, self) if name in ALIASES else None
 
     def exec_module(self, module: ModuleType) -> None:
-        sources = ALIASES[module.__name__].split()
-        if len(sources) == 1 and "=" not in sources[0]:
-            sys.modules[module.__name__] = import_module(sources[0])
+        alias = ALIASES[module.__name__]
+        if isinstance(alias, str):
+            sys.modules[module.__name__] = import_module(alias)  # One module under both names.
             return
-        for source in sources:
-            old_name, _, place = source.rpartition("=")
-            found = resolve_name(place)
-            names = {old_name: found} if old_name else vars(found)
-            vars(module).update({k: v for k, v in names.items() if not k.startswith("_")})
+        path, renamed = alias
+        vars(module).update({k: v for k, v in vars(import_module(path)).items() if k[0] != "_"})
+        for old, new in renamed.items():
+            setattr(module, old, resolve_name(new if ":" in new else f"{path}:{new}"))
 
 
 sys.meta_path.append(AliasImporter())

@@ -5,15 +5,15 @@ class GameConfig(AppConfig):
     name = "game"
 
     def ready(self) -> None:
-        from game import handover
-        from game import signals as exporting
+        from game import signals
+        from game.dealing.solutions import FindPar
         from game.play import modes
-        from game.unranked import guide
-        from game.unranked import modes as free_mode
-        from players import signals
+        from game.unranked.guide import Guide
+        from game.unranked.modes import Continued, FreePlay
+        from players.signals import exporting, guest_merging
+        from storage import jobs
 
-        modes.register(free_mode.FreePlay())
-        modes.register(free_mode.Continued())
-        modes.register(guide.Guide())
-        signals.guest_merging.connect(handover.hand_over_games)
-        signals.exporting.connect(exporting.export_games)
+        modes.register(FreePlay(), Continued(), Guide())
+        jobs.register(FindPar())
+        guest_merging.connect(signals.hand_over_games)
+        exporting.connect(signals.export_games)

@@ -1,9 +1,12 @@
-"""A player's games, for downloading."""
+"""A player's games, when they log in and when they download their data."""
 
 from collections import defaultdict
 
 from game.models import LogRow
+from game.play import log
 from game.play.modes import MODES
+from game.review import sightings
+from game.unranked.free_play import current_game
 from players.models import Player
 
 
@@ -27,3 +30,17 @@ def export_games(player: Player, **_signal: object) -> dict[str, object]:
         for game in player.games.select_related(*related).order_by("pk")
     ]
     return {"games": games, "deals_watched": list(player.sightings.values_list("deal", flat=True))}
+
+
+def hand_over_games(guest: Player, account: Player, **_signal: object) -> None:
+    unfinished = list(guest.games.select_for_update(no_key=True).filter(outcome=""))
+    if guests_game := current_game(guest):
+        # Merely opening the front page on a new device must not push aside a game in progress.
+        if guests_game.log.exists():
+            account.games.filter(is_current=True).update(is_current=False)
+        elif current_game(account):
+            guest.games.filter(is_current=True).update(is_current=False)
+    for game in unfinished:
+        log.append_new_owner(game)
+    guest.games.update(player=account)
+    sightings.note(account, *guest.sightings.values_list("deal", flat=True))

@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from game import challenge_views, views
+from game import views
 from game.review import views as review_views
 
 KEY = "(?P<key>[0-9a-f]{20})"
@@ -16,6 +16,6 @@ urlpatterns = [
     re_path(f"^play/{KEY}/review/$", review_views.review, name="review"),
     re_path(f"^play/{KEY}/play-on/$", review_views.play_on, name="play_on"),
     re_path(f"^play/{KEY}/solution/$", review_views.solution, name="solution"),
-    re_path(f"^challenge/{KEY}/$", challenge_views.challenge, name="challenge"),
+    re_path(f"^challenge/{KEY}/$", views.challenge, name="challenge"),
     path("solve/", views.own_deal, name="own_deal"),
 ]

@@ -9,7 +9,7 @@ from game.models import Game, Outcome
 from game.play.modes import MODES
 from game.rendering import words
 from game.rendering.pages import board_of, undealt_board
-from game.unranked import free_play, guide
+from game.unranked import challenges, free_play, guide
 from players.models import Player
 from players.visitors.visitor import visitor_of
 
@@ -86,6 +86,22 @@ def resume_game(request: HttpRequest, key: str) -> HttpResponse:
 def learn(request: HttpRequest) -> HttpResponse:
     board = undealt_board(guide.Guide.name, guide.FIRST_VIEW)
     return render(request, "game/learn.html", {"board": board})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def challenge(request: HttpRequest, key: str) -> HttpResponse:
+    game = get_object_or_404(challenges.open_to_challenge(), key=key)
+    if game.challenge:
+        return redirect("challenge", game.challenge.key)
+    visitor = visitor_of(request)
+    if request.method == "POST":
+        return redirect(challenges.accept(visitor.stored_player(), game))
+    context = {
+        "challenge": game,
+        "game": challenges.game_of(visitor.player, game),
+        "results": challenges.results(game),
+    }
+    return render(request, "game/challenge.html", context)
 
 
 def own_game(request: HttpRequest, key: str) -> Game:

@@ -7,18 +7,19 @@ class LeaderboardConfig(AppConfig):
 
     def ready(self) -> None:
         from game.play import modes
-        from leaderboard import exporting
-        from leaderboard import modes as daily
-        from leaderboard import signals as handover
+        from leaderboard import signals
         from leaderboard.clubs import membership
+        from leaderboard.dailies.preparing import PrepareDaily
+        from leaderboard.modes import DailyMode, PracticeMode
         from leaderboard.ranking import tallies
-        from players import signals
+        from players.signals import exporting, guest_merging, player_changed
+        from storage import jobs
 
-        modes.register(daily.DailyMode())
-        modes.register(daily.PracticeMode())
-        signals.guest_merging.connect(handover.hand_over_attempts)
-        signals.guest_merging.connect(membership.hand_over_memberships)
-        signals.player_changed.connect(tallies.refresh_and_announce)
-        signals.player_changed.connect(membership.announce_player)
-        signals.exporting.connect(exporting.export_results)
+        modes.register(DailyMode(), PracticeMode())
+        jobs.register(PrepareDaily())
+        guest_merging.connect(signals.hand_over_attempts)
+        guest_merging.connect(membership.hand_over_memberships)
+        player_changed.connect(tallies.refresh_and_announce)
+        player_changed.connect(membership.announce_player)
+        exporting.connect(signals.export_results)
         post_delete.connect(membership.member_left, sender="leaderboard.Member")

@@ -1,8 +1,12 @@
-from django.db import models
+import json
+from datetime import date
+
+from django.db import connection, models
 
 from game.models import Game
 from leaderboard.clubs import models as club_models  # noqa: F401  So that Django finds them.
 from players.models import Player
+from storage import sql
 
 
 class Daily(models.Model):
@@ -70,14 +74,28 @@ class Attempt(models.Model):
         return f"{self.daily_id} {self.standing}"
 
 
+class BandManager(models.Manager["Band"]):
+    def counts(self, day: date, by: str, column: str) -> tuple[list[int], list[int]]:
+        """A day's starts, and one column. As two JSON arrays, which beat hundreds of rows."""
+        gather = "json_group_array" if connection.vendor == "sqlite" else "json_agg"
+        statement = f"""
+            SELECT CAST({gather}(start) AS text), CAST({gather}({column}) AS text)
+            FROM (SELECT * FROM leaderboard_band WHERE daily_id = %s AND "by" = %s ORDER BY start) b
+        """
+        ((starts, counts),) = sql.fetch(statement, day, by)
+        return json.loads(starts or "[]"), json.loads(counts or "[]")
+
+
 class Band(models.Model):
-    """How many of a day's ranked results begin alike in one order. Kept by bands.py."""
+    """How many of a day's ranked results begin alike in one order. Kept by rank_counts.py."""
 
     daily = models.ForeignKey(Daily, models.CASCADE, related_name="bands", db_index=False)
     by = models.CharField(max_length=5)  # The order's first column.
     start = models.BigIntegerField()
     results = models.IntegerField()
     clean_results = models.IntegerField()  # With no hint and no undo.
+
+    objects = BandManager()
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_band", fields=["daily", "by", "start"])]

@@ -14,16 +14,14 @@ from leaderboard.dailies import attempts, days, streaks
 from leaderboard.models import IS_RANKED, Attempt, Daily, Standing
 from leaderboard.ranking import tables, tallies
 from leaderboard.ranking.feed import STANDINGS_CHANGED
-from leaderboard.ranking.histogram import spread_around
-from leaderboard.ranking.rank_counts import Bands
+from leaderboard.ranking.histogram import histogram_around
+from leaderboard.ranking.rank_counts import RankCounts
 from leaderboard.ranking.standings import Listing
 from players.forms import LEVELS
-from players.models import Player
 from players.visitors.visitor import Visitor
 from realtime.hub import hub
-from storage import sql
 
-_WITH_SPREAD = (Standing.RANKED, Standing.UNLISTED)
+_WITH_HISTOGRAM = (Standing.RANKED, Standing.UNLISTED)
 
 
 class DailyMode(Mode):
@@ -40,12 +38,13 @@ class DailyMode(Mode):
         return attempts.start(visitor.stored_player(), today).game
 
     def record_ending(self, game: Game, view: View) -> None:
-        attempt = attempts.attempt_behind(game, lock=True)
+        attempt = Attempt.objects.select_for_update(no_key=True).get(game=game)
         won_at = game.ended_at if game.outcome == Outcome.WON else None
-        standing = attempt.standing
-        if standing == Standing.PLAYING:
-            standing = _standing(attempt.daily_id, won_at, view.score)
-        sql.update(attempt, standing=standing, finished_at=won_at, **view.score._asdict())
+        if attempt.standing == Standing.PLAYING:
+            attempt.standing = _standing(attempt.daily_id, won_at, view.score)
+        Attempt.objects.filter(pk=attempt.pk).update(
+            standing=attempt.standing, finished_at=won_at, **view.score._asdict()
+        )
         tallies.refresh(game.player_id)
 
     def announce_ending(self, game: Game) -> None:
@@ -55,13 +54,13 @@ class DailyMode(Mode):
         return days.is_closed(game.attempt.daily_id)
 
     def recordings(self, deals: Q) -> list[Game]:
-        """From the latest such day, those in the middle of its list."""
+        """Median wins of the latest closed daily that has such a deal."""
         wins = Attempt.objects.filter(IS_RANKED)
         closed = Daily.objects.filter(deals, day__lte=days.last_closed())
         daily = closed.filter(Exists(wins.filter(daily=OuterRef("pk")))).order_by("day").last()
         if daily is None:
             return []
-        bands = Bands(daily.day, "ms")
+        bands = RankCounts(daily.day, "ms")
         start, _ = bands.locate(max(0, (bands.total - RECORDINGS) // 2))
         listed = wins.filter(daily=daily, ms__gte=start).select_related("game").order_by("ms")
         return [attempt.game for attempt in listed[:RECORDINGS]]
@@ -70,7 +69,7 @@ class DailyMode(Mode):
         return attempts.start_practice(game.player, game.attempt.daily_id).game
 
     def remark(self, game: Game) -> str:
-        attempt = attempts.attempt_behind(game)
+        attempt = game.attempt
         is_playing, today = attempt.standing == Standing.PLAYING, days.today()
         context = {
             "is_practice": attempt.standing == Standing.PRACTICE,
@@ -82,15 +81,15 @@ class DailyMode(Mode):
         return render_to_string("leaderboard/remark.html", context).strip()
 
     def result_context(self, game: Game) -> dict[str, object]:
-        attempt = attempts.attempt_behind(game)
-        player = sql.load(Player, "id = %s", attempt.player_id)
+        attempt = Attempt.objects.select_related("player").get(game=game)
+        player = attempt.player
         context = tables.context(Listing.brief(attempt.daily_id), player)
-        has_spread = attempt.standing in _WITH_SPREAD
+        is_scored = attempt.standing in _WITH_HISTOGRAM
         return context | {
             "attempt": attempt,
             "player": player,
             "streak": streaks.current(streaks.days_won(player)),
-            "spread": spread_around(attempt, context["bands"]) if has_spread else None,
+            "histogram": histogram_around(attempt, context["bands"]) if is_scored else None,
             "level": LEVELS[days.level_of(attempt.daily_id)],
             "is_today": attempt.daily_id == days.today(),
             "is_closed": days.is_closed(attempt.daily_id),

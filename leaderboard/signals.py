@@ -1,10 +1,20 @@
-"""Gives a guest's attempts to their account, leaving one a day that counts."""
+"""A player's dailies and clubs, when they log in and when they download their data."""
 
 from leaderboard.models import COUNTS, SCORED, Attempt, Standing
 from players.models import Player
 
+_RESULT = ("daily", "standing", "finished_at", "ms", "moves", "hints", "undos")
+
+
+def export_results(player: Player, **_signal: object) -> dict[str, object]:
+    return {
+        "dailies": list(player.attempts.order_by("pk").values(*_RESULT)),
+        "clubs": list(player.memberships.order_by("pk").values("club__name", "nickname")),
+    }
+
 
 def hand_over_attempts(guest: Player, account: Player, **_signal: object) -> None:
+    """Leaves one a day that counts."""
     counting = Attempt.objects.filter(COUNTS).select_for_update(of=["self"])
     guests = {attempt.daily_id: attempt for attempt in counting.filter(player=guest)}
     for rival in counting.filter(player=account, daily__in=guests):

@@ -2,7 +2,7 @@ from django.urls import include, path, re_path, register_converter
 
 from leaderboard import views
 from leaderboard.dailies.days import DayConverter
-from leaderboard.profile import views as record_views
+from leaderboard.profile import views as profile_views
 
 register_converter(DayConverter, "day")
 
@@ -15,16 +15,14 @@ urlpatterns = [
     path("leaderboard/<day:day>/", views.leaderboard, name="leaderboard_of_day"),
     path("leaderboard/<day:day>/replay/<int:number>/", views.replay, name="replay"),
     path("leaderboard/<day:day>/par/", views.par_line, name="par_line"),
-    re_path(
-        "^leaderboard/(?P<span>week|month|all-time|streaks)/$", record_views.points, name="points"
-    ),
-    path("leaderboard/week/<day:day>/", record_views.points, {"span": "week"}, name="week"),
-    path("leaderboard/month/<day:day>/", record_views.points, {"span": "month"}, name="month"),
-    path("me/", record_views.me, name="me"),
-    path("calendar/", record_views.calendar, name="calendar"),
+    re_path("^leaderboard/(?P<span>week|month|all-time|streaks)/$", views.points, name="points"),
+    path("leaderboard/week/<day:day>/", views.points, {"span": "week"}, name="week"),
+    path("leaderboard/month/<day:day>/", views.points, {"span": "month"}, name="month"),
+    path("me/", profile_views.me, name="me"),
+    path("calendar/", profile_views.calendar, name="calendar"),
     re_path(
         "^calendar/(?P<year>20[0-9]{2})-(?P<month>0[1-9]|1[0-2])/$",
-        record_views.calendar,
+        profile_views.calendar,
         name="calendar",
     ),
     path("clubs/", include("leaderboard.clubs.urls")),

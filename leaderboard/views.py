@@ -14,8 +14,8 @@ from game.review import replays
 from game.review.views import solution_page
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.models import IS_RANKED, Attempt, Daily
-from leaderboard.ranking import tables
-from leaderboard.ranking.standings import Listing, Ranking
+from leaderboard.ranking import tables, tallies
+from leaderboard.ranking.standings import Listing, Ranking, page_number
 from players.forms import LEVELS
 from players.visitors.visitor import visitor_of
 
@@ -66,6 +66,26 @@ def leaderboard(request: HttpRequest, day: date | None = None) -> HttpResponse:
     context = tables.context(listing, player) | _day_context(listing.day)
     context["attempt"] = attempts.attempt_of(player, listing.day)
     return render(request, "leaderboard/leaderboard.html", context)
+
+
+@require_safe
+def points(request: HttpRequest, span: str, day: date | None = None) -> HttpResponse:
+    today, page = days.today(), page_number(request.GET.dict())
+    day = day or today
+    first, after = days.week_around(day) if span == "week" else days.month_around(day)
+    periods = {"week": tallies.week_of(day), "month": tallies.month_of(day)}
+    period = periods.get(span, tallies.STREAK if span == "streaks" else tallies.ALL_TIME)
+    rows = tallies.ranked(period, page, visitor_of(request).player)
+    context = {
+        "span": span,
+        "first": first,
+        "earlier": first - days.ONE_DAY if first > days.FIRST else None,
+        "later": after if after <= today else None,
+        "rows": rows,
+        "page": page,
+        "has_more": tallies.has_page(period, page + 1),
+    }
+    return render(request, "leaderboard/points.html", context)
 
 
 @require_safe

@@ -1,7 +1,6 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import patch_cache_control
@@ -39,8 +38,7 @@ def _remember(request: HttpRequest, response: HttpResponse, token: str) -> None:
     patch_cache_control(response, private=True, no_cache=True)
     player = visitor_of(request).player
     if player and player.last_seen != timezone.localdate():
-        with transaction.atomic():  # So that it queues with SQLite's other writers.
-            Player.objects.filter(pk=player.pk).update(last_seen=timezone.localdate())
+        Player.objects.filter(pk=player.pk).update(last_seen=timezone.localdate())
     today = timezone.localdate().isoformat()
     if request.user.is_authenticated and request.session.get("visited") != today:
         request.session["visited"] = today

@@ -1,19 +1,42 @@
+"""The site as an ASGI application, for any server."""
+
 import os
+import threading
+from functools import cache
+from typing import Any
 
 import django
 from channels.routing import ProtocolTypeRouter
+from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pyramide_site.settings")
 django.setup(set_prefix=False)
 
 # These load models, so Django has to be set up first.
-from pyramide_site import routing  # noqa: E402
-from pyramide_site.web import (
-    handler,  # noqa: E402
-    health,  # noqa: E402
-    proxies,  # noqa: E402
-    static_files,  # noqa: E402
-)
+from pyramide_site import routing
+from pyramide_site.web import handler, health, proxies, static_files
+from realtime.hub import hub
+from realtime.presence import presence
+from realtime.tasks import spawn
+from storage.runner import Runner
+from storage.sqlite import checkpoint_forever
 
 _http = health.answering(static_files.serving(handler.Pages()))
-application = proxies.resolving(ProtocolTypeRouter({"http": _http, "websocket": routing.sockets}))
+_routed = proxies.resolving(ProtocolTypeRouter({"http": _http, "websocket": routing.sockets}))
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    start_background_work()  # A server that sends no lifespan event starts it with a request.
+    if scope["type"] != "lifespan":
+        await _routed(scope, receive, send)
+
+
+@cache
+def start_background_work() -> None:
+    """Call it on the event loop."""
+    threading.Thread(target=checkpoint_forever, name="checkpoints", daemon=True).start()
+    spawn(Runner().run_forever())
+    spawn(presence.report_forever())
+    if settings.REDIS_URL:
+        spawn(hub.receive_forever())
+        spawn(hub.beat_forever())

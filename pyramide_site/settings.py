@@ -28,6 +28,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 
 INSTALLED_APPS = [
     "pyramide_site",
+    "storage",
     "players",
     "game",
     "leaderboard",
@@ -62,12 +63,11 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "pyramide_site.urls"
 ASGI_APPLICATION = "pyramide_site.asgi.application"
-CSRF_FAILURE_VIEW = "pyramide_site.web.errors.expired_form"
+CSRF_FAILURE_VIEW = "pyramide_site.web.middleware.expired_form"
 
 TEMPLATES = [
     {
-        "NAME": "django",
-        "BACKEND": "pyramide_site.templating.Templates",
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
@@ -89,7 +89,7 @@ REDIS_URL = environment.redis_url()
 _layer: dict[str, Any]
 _cache: dict[str, Any]
 if REDIS_URL:
-    _redis = {"socket_connect_timeout": 1, "socket_keepalive": True, "health_check_interval": 10}
+    _redis = {"socket_connect_timeout": 1, "socket_timeout": 1}
     _prefix = environment.redis_prefix(REDIS_URL)
     # The other Redis layer drops messages under load and closes every socket when Redis restarts.
     _layer = {
@@ -100,10 +100,10 @@ if REDIS_URL:
         "BACKEND": "realtime.cache.Cache",
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": _prefix,
-        "OPTIONS": {"socket_timeout": 1, **_redis},
+        "OPTIONS": _redis,
     }
 else:
-    _layer = {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}
+    _layer = {"BACKEND": "channels.layers.InMemoryChannelLayer"}
     _cache = {"BACKEND": "realtime.cache.Memory", **cache.MEMORY_OPTIONS}
 CHANNEL_LAYERS = {"default": _layer}
 # Parts of pages that depend on nothing but their keys, so each process can keep its own.

@@ -24,4 +24,4 @@ urlpatterns = [
     path("offline/", discovery.offline, name="offline"),
 ]
 
-handler500 = "pyramide_site.web.errors.server_error"
+handler500 = "pyramide_site.web.middleware.server_error"

@@ -6,11 +6,14 @@ class RacesConfig(AppConfig):
 
     def ready(self) -> None:
         from game.play import modes
-        from players import signals
-        from races import modes as mode
+        from players.signals import exporting, guest_merging
         from races.lobby import rooms
+        from races.modes import RaceMode
+        from races.play import rounds
         from races.results import history
+        from storage import jobs
 
-        modes.register(mode.RaceMode())
-        signals.guest_merging.connect(rooms.hand_over_seats)
-        signals.exporting.connect(history.export_races)
+        modes.register(RaceMode())
+        jobs.register(rounds.StartRace(), rounds.SettleRace())
+        guest_merging.connect(rooms.hand_over_seats)
+        exporting.connect(history.export_races)

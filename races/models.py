@@ -1,5 +1,7 @@
 """A room holds seats and, one after another, races. What is going on follows from stored times."""
 
+import re
+import secrets
 from datetime import timedelta
 
 from django.db import models
@@ -11,19 +13,32 @@ from game.models import Game, new_key
 from game.solver.difficulty import Level
 from players.models import Player
 from players.naming.names import LONGEST_NAME
-from races import codes
 
 MODE = "race"
 MOST_SEATS = 12
 TIME_LIMIT = timedelta(minutes=10)
 TIME_LIMIT_MS = TIME_LIMIT // timedelta(milliseconds=1)
 LONGEST_IDLE = timedelta(hours=2)
+# A code is read out: it has no vowels, so that it spells nothing, and no 0, 1 or L to mistake.
+CODE_ALPHABET = "BCDFGHJKMNPQRSTVWXZ23456789"
+CODE_LENGTH = 6
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
+
+
+def read_code(typed: str) -> str | None:
+    """Ignores case, spaces and hyphens, and takes a pasted link too."""
+    last_part = re.split("[?#]", typed.strip())[0].rstrip("/").rpartition("/")[2]
+    code = "".join(last_part.upper().replace("-", " ").split())
+    return code if len(code) == CODE_LENGTH and set(code) <= set(CODE_ALPHABET) else None
 
 
 class Room(models.Model):
     """Its host is whoever has sat longest, of those who are here, so it is never without one."""
 
-    code = models.CharField(max_length=codes.LENGTH, unique=True, default=codes.new_code)
+    code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)
     level = models.CharField(max_length=8, default=Level.EASY.value)
     # Made by Quick race, so its players may be strangers.
     is_quick = models.BooleanField(default=False)
@@ -66,6 +81,11 @@ class Seat(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(name="seated_once", fields=["room", "player"])]
+        indexes = [
+            models.Index(
+                name="ready_seats", fields=["here_until"], condition=models.Q(is_ready=True)
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -86,11 +106,19 @@ class Race(models.Model):
     starts_at = models.DateTimeField()
     is_over = models.BooleanField(default=False)  # Its places have been given.
 
+    class Meta:
+        indexes = [
+            models.Index(name="open_races", fields=["starts_at"], condition=models.Q(is_over=False))
+        ]
+
     def __str__(self) -> str:
         return self.key
 
     def get_absolute_url(self) -> str:
         return reverse("race_result", args=[self.key])
+
+    def unfinished_games(self) -> models.QuerySet[Game]:
+        return Game.objects.filter(racers__race=self, outcome="")
 
 
 class Racer(models.Model):

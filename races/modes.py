@@ -11,7 +11,7 @@ from game.play.modes import RECORDINGS, Mode
 from game.unranked import free_play
 from races.lobby import rooms
 from races.models import MODE
-from races.play import progress
+from races.play import progress, rounds
 from realtime.clock import now_ms, to_ms
 from realtime.hub import hub
 
@@ -31,6 +31,8 @@ class RaceMode(Mode):
     def record_ending(self, game: Game, view: View) -> None:
         is_real_win = game.outcome == Outcome.WON and view.score.is_humanly_possible
         game.racers.update(cards_left=view.left.bit_count(), may_be_ghost=is_real_win)
+        for racer in game.racers.select_related("race"):
+            rounds.settle(racer.race)
 
     def announce_ending(self, game: Game) -> None:
         hub.publish(progress.topic(game.pk))

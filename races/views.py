@@ -17,7 +17,7 @@ from game.rendering.pages import board_of
 from game.solver.difficulty import Level
 from players.visitors.visitor import visitor_of
 from races.display import rendering, snapshots
-from races.display.presenter import set_stage
+from races.display.presenter import present
 from races.forms import REACTIONS, RoomForm
 from races.lobby import quick, rooms
 from races.models import LONGEST_IDLE, TIME_LIMIT, Room
@@ -40,6 +40,7 @@ def races(request: HttpRequest) -> HttpResponse:
 def quick_race(request: HttpRequest) -> HttpResponse:
     room = quick.enter(visitor_of(request).stored_player())
     rated_deals.stock_up(Level(room.level))
+    rounds.start_if_ready(room)
     return redirect(room)
 
 
@@ -108,9 +109,7 @@ def _front(request: HttpRequest, status: int = 200, **context: object) -> HttpRe
 def _room(request: HttpRequest, room: Room) -> HttpResponse:
     player = visitor_of(request).player
     viewer = (player.pk if player else None, get_language() or settings.LANGUAGE_CODE)
-    if player:
-        rooms.renew(room, [player.pk])
-    regions = set_stage(room, {viewer}).regions_for(*viewer)
+    regions = present(room, {viewer}).regions_for(*viewer)
     html = {name.removeprefix("room-"): mark_safe(markup) for name, markup in regions.items()}
     context = {
         "room": room,

@@ -1,3 +1,3 @@
-"""What every socket needs, whatever it is for: threads, pushes, presence and a base consumer."""
+"""What every socket needs, whatever it is for: pushes, presence, limits and a base consumer."""
 
 import compat  # noqa: F401

@@ -6,11 +6,12 @@ It holds only rate limits, so an outage makes them looser but stops nobody loggi
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from django.core.cache.backends.locmem import LocMemCache
-from django.core.cache.backends.redis import RedisCache, RedisCacheClient
-from redis import RedisError
+from django.core.cache.backends.redis import RedisCache
+from redis import ConnectionPool, Redis, RedisError
 
 RETRY_S = 2
 MEMORY_OPTIONS = {"OPTIONS": {"MAX_ENTRIES": 100_000}}
@@ -25,11 +26,24 @@ class Memory(LocMemCache):
         return 1
 
 
+class SharedPool(ConnectionPool):
+    """Django makes a cache object for each request and socket, and would make a pool for each."""
+
+    @classmethod
+    @cache
+    def from_url(cls, url: str, **options: Any) -> Any:
+        return super().from_url(url, **options)
+
+
 class _Redis(RedisCache):
+    def __init__(self, server: str, params: dict[str, Any]) -> None:
+        options = params.get("OPTIONS", {})
+        super().__init__(server, params | {"OPTIONS": options | {"pool_class": SharedPool}})
+        self._counter_pool = SharedPool.from_url(server, **options)
+
     def count(self, key: str, window_s: int) -> int:
         """In one round trip, where `add` and `incr` take three."""
-        key = self.make_and_validate_key(key)
-        both = self._cache.get_client(key, write=True).pipeline()
+        key, both = self.make_key(key), Redis(connection_pool=self._counter_pool).pipeline()
         both.set(key, 0, ex=window_s, nx=True)
         both.incr(key)
         return int(both.execute()[-1])
@@ -49,14 +63,6 @@ def _or_memory(name: str) -> Callable[..., Any]:
 
 class Cache(_Redis):
     down_until = 0.0
-    _clients: dict[str, RedisCacheClient] = {}
-
-    def __init__(self, server: str, params: dict[str, Any]) -> None:
-        super().__init__(server, params)
-        # Django makes a cache object for each request and socket; they share one pool.
-        if server not in self._clients:
-            self._clients[server] = RedisCacheClient([server], **params.get("OPTIONS", {}))
-        self._cache = self._clients[server]
 
     add = _or_memory("add")
     count = _or_memory("count")

@@ -11,11 +11,11 @@ from urllib.parse import parse_qsl
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
+from django.http.request import split_domain_port, validate_host
 from django.utils import translation
 
 from realtime import limits, metrics
 from realtime.hub import Listener, hub
-from realtime.origin import is_own_origin
 from storage.threads import UNAVAILABLE
 
 logger = logging.getLogger(__name__)
@@ -65,7 +65,7 @@ class Socket(AsyncWebsocketConsumer):
     async def _admit(self, text: str | None, data: bytes | None) -> None:
         try:
             self._allowance.spend()
-            limits.MESSAGE_SIZE.check(len(text or data or ""))
+            limits.MESSAGE_SIZE.check(len(text.encode() if text else data or b""))
         except limits.OverLimit as error:
             is_flooding = self._allowance.is_flooding
             await (self.close(Close.OVER_LIMIT) if is_flooding else self.refuse(error))
@@ -76,7 +76,7 @@ class Socket(AsyncWebsocketConsumer):
         if not is_own_origin(self.scope):
             await self.close()
             raise StopConsumer
-        await self.accept()
+        await self._send({"type": "websocket.accept"})
         self._allowance = limits.Allowance()
         self.on_close.enter_context(metrics.SOCKETS.track_inprogress())
         try:
@@ -92,7 +92,7 @@ class Socket(AsyncWebsocketConsumer):
         raise NotImplementedError
 
     async def require_still_there(self) -> None:
-        """For `opened`. A page says nothing until it is spoken to, unless it is leaving."""
+        """For `opened`. Raises StopConsumer if the client has already disconnected."""
         with suppress(TimeoutError):
             async with asyncio.timeout(0):
                 self._early.append(await self._receive())
@@ -107,12 +107,18 @@ class Socket(AsyncWebsocketConsumer):
 
     async def send_html(self, html: str) -> None:
         if not self.closed:
-            await self.base_send({"type": "websocket.send", "text": html, "bytes": None})
+            await self._send({"type": "websocket.send", "text": html})
 
     async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
         if not self.closed:
             self.closed = True
-            await super().close(code and int(code))
+            await self._send({"type": "websocket.close", "code": int(code or 1000)})
+
+    async def _send(self, message: Any) -> None:
+        try:
+            await self.base_send(message)
+        except (OSError, RuntimeError):  # How a server may say that the socket has just closed.
+            self.closed = True
 
     def listen(self, topic: str, listener: Listener) -> None:
         hub.subscribe(topic, listener)
@@ -126,18 +132,15 @@ class Nowhere(Socket):
         await self.close(Close.GONE)
 
 
-def changed_regions(shown: Mapping[str, str], regions: Mapping[str, str]) -> str:
-    """Tells htmx to refill the elements, by id, whose contents differ from what is shown.
-
-    The elements themselves stay, because replacing one would lose its focus or its drag.
-    """
-    return "".join(
-        [
-            f'<div id="{region}" hx-swap-oob="innerHTML">{html}</div>'
-            for region, html in regions.items()
-            if shown.get(region) != html
-        ]
-    )
+def is_own_origin(scope: Mapping[str, Any]) -> bool:
+    """A browser sends its cookies for any site's socket. Channels' own check ignores the port."""
+    headers: dict[bytes, str] = {name: value.decode("latin-1") for name, value in scope["headers"]}
+    host = headers.get(b"host", "").lower()
+    domain, _port = split_domain_port(host)
+    if not domain or not validate_host(domain, settings.ALLOWED_HOSTS):
+        return False
+    scheme = "https" if scope.get("scheme") == "wss" else "http"
+    return headers.get(b"origin", "").lower() == f"{scheme}://{host}"
 
 
 def _supported(language: str) -> str:

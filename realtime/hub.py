@@ -9,6 +9,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from typing import Any
 
@@ -16,7 +17,7 @@ from asgiref.sync import async_to_sync
 from channels.layers import BaseChannelLayer, get_channel_layer
 from django.conf import settings
 
-from realtime.tasks import Worker, spawn
+from realtime.tasks import spawn
 
 logger = logging.getLogger(__name__)
 
@@ -25,10 +26,12 @@ Listener = Callable[[Any], object]
 # Heard in a process that finds it has missed a push, as after Redis has been down.
 MISSED = "missed"
 GROUP = "hub"
+HEARTBEAT = "heartbeat"
+HEARTBEAT_S = 2
+# A subscription that doesn't bring back our own heartbeats for this long is replaced.
+SILENCE_S = 3 * HEARTBEAT_S
 LAYER_TIMEOUT_S = 2
 RETRY_S = 1
-# The in-memory layer forgets a group's members after a day.
-REJOIN_S = 3600
 
 
 class Hub:
@@ -38,11 +41,10 @@ class Hub:
         self._sent = count(1)
         self._heard: dict[str, int] = {}  # The number of the last push from each process.
         self._is_reaching_others = True
-        self._receiver = Worker(self._receive_forever)
+        self._echo = asyncio.Event()
 
     def subscribe(self, topic: str, listener: Listener) -> None:
         """The listener is called on the event loop and must not block."""
-        self._receiver.wake()
         self._listeners.setdefault(topic, set()).add(listener)
 
     def unsubscribe(self, topic: str, listener: Listener) -> None:
@@ -64,6 +66,28 @@ class Hub:
 
         async_to_sync(publish)()
 
+    async def round_trip(self) -> None:
+        """Returns once a push of ours has come back through Redis."""
+        self._echo.clear()
+        await self._forward(HEARTBEAT, None)
+        await self._echo.wait()
+
+    async def beat_forever(self) -> None:
+        while True:
+            await self._forward(HEARTBEAT, None)
+            await asyncio.sleep(HEARTBEAT_S)
+
+    async def receive_forever(self) -> None:
+        while True:
+            try:
+                await self._receive_until_silent()
+            except Exception as error:
+                logger.warning("Not receiving pushes from the other processes: %r", error)
+            with suppress(Exception):
+                async with asyncio.timeout(LAYER_TIMEOUT_S):
+                    await _layer().flush()  # Closes its connections.
+            await asyncio.sleep(RETRY_S)
+
     def _deliver(self, topic: str, payload: object) -> None:
         for listener in list(self._listeners.get(topic, ())):
             listener(payload)
@@ -81,33 +105,25 @@ class Hub:
             self._is_reaching_others = True
 
     def _hear(self, message: dict[str, Any]) -> None:
-        """Every process reports its presence regularly, so a gap shows within seconds."""
+        """Heartbeats are numbered too, so a gap shows within seconds."""
         process, number = message["process"], message["number"]
         if process == self.process:
+            self._echo.set()
             return
         last, self._heard[process] = self._heard.get(process, 0), number
         if number > last + 1:
             self._deliver(MISSED, None)
         self._deliver(message["topic"], message["payload"])
 
-    async def _receive_forever(self) -> None:
-        while True:
-            try:
-                await self._receive_for_a_while()
-            except Exception as error:
-                logger.warning("Not receiving pushes from the other processes: %r", error)
-                await asyncio.sleep(RETRY_S)
-
-    async def _receive_for_a_while(self) -> None:
-        layer = _layer()
-        channel = await layer.new_channel()
-        await layer.group_add(GROUP, channel)
-        try:
-            async with asyncio.timeout(REJOIN_S):
-                while True:
-                    self._hear(await layer.receive(channel))
-        except TimeoutError:
-            await layer.group_discard(GROUP, channel)
+    async def _receive_until_silent(self) -> None:
+        layer, loop = _layer(), asyncio.get_running_loop()
+        async with asyncio.timeout(SILENCE_S) as silence:
+            channel = await layer.new_channel()
+            await layer.group_add(GROUP, channel)
+            self._deliver(MISSED, None)
+            while True:
+                self._hear(await layer.receive(channel))
+                silence.reschedule(loop.time() + SILENCE_S)
 
 
 def _layer() -> BaseChannelLayer:

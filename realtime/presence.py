@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from realtime.hub import hub
-from realtime.tasks import Worker
 
 TOPIC = "presence"
 CHECK_S = 0.5
@@ -20,10 +19,8 @@ class Presence:
         self._sockets: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self._reports: dict[str, tuple[float, dict[str, list[int]]]] = {}
         self._rooms: dict[str, frozenset[int]] = {}
-        self._reporter = Worker(self._report_forever)
 
     def enter(self, room: str, player_id: int) -> None:
-        self._reporter.wake()
         self._sockets[room][player_id] += 1
 
     def leave(self, room: str, player_id: int) -> None:
@@ -36,10 +33,6 @@ class Presence:
         """Safe to call from any thread."""
         return self._rooms.get(room, frozenset())
 
-    def listen(self) -> None:
-        """Makes `players` follow the other processes, even if nobody plays on this one."""
-        self._reporter.wake()
-
     def _note(self, report: Any) -> None:
         now = time.monotonic()
         alive = {key: old for key, old in self._reports.items() if old[0] > now - FORGET_S}
@@ -50,7 +43,7 @@ class Presence:
                 rooms[room] = rooms.get(room, frozenset()).union(players)
         self._rooms = rooms
 
-    async def _report_forever(self) -> None:
+    async def report_forever(self) -> None:
         hub.subscribe(TOPIC, self._note)
         reported, due = None, 0.0
         while True:

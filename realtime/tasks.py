@@ -1,4 +1,4 @@
-"""Background work on the event loop. daphne has no start-up event, so all of it starts lazily."""
+"""Background work on the event loop."""
 
 import asyncio
 import contextvars

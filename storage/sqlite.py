@@ -1,4 +1,4 @@
-"""Checkpoints that can't lose a commit.
+"""SQLite's one writer at a time, and checkpoints that can't lose a commit.
 
 SQLite before 3.51.3 can lose commits if one connection resets the WAL while another checkpoints
 it (the "WAL-reset bug"). Automatic checkpoints are therefore off, and ours run under SQLite's
@@ -9,28 +9,50 @@ import logging
 import sqlite3
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, OperationalError, connection, transaction
 
 logger = logging.getLogger(__name__)
 
+BUSY_TIMEOUT_S = 10
 CHECKPOINT_EVERY_S = 1
+_writer = threading.RLock()
 
 
-def keep_checkpointing() -> None:
-    """For a process that lasts. SQLite also checkpoints, safely, as the last connection closes."""
-    if connection.vendor == "sqlite":
-        threading.Thread(target=_checkpoint_forever, name="checkpoints", daemon=True).start()
+@contextmanager
+def writer_lock() -> Iterator[None]:
+    """Queues a process's frequent writers, which SQLite would put to sleep for ever longer."""
+    if connection.vendor != "sqlite" or not transaction.get_autocommit():
+        yield
+        return
+    if not _writer.acquire(timeout=BUSY_TIMEOUT_S):
+        raise OperationalError("database is locked")
+    try:
+        yield
+    finally:
+        _writer.release()
 
 
 def checkpoint() -> None:
     """Call it outside a transaction, and from one thread."""
     if connection.vendor == "sqlite":
         # The FULL mode would take the lock itself, but goes ahead without it when it times out.
-        with transaction.atomic():
+        with writer_lock(), transaction.atomic():
             second = _second_connection(connection.settings_dict["NAME"])
             second.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
+
+def checkpoint_forever() -> None:
+    """For a process that lasts. SQLite also checkpoints, safely, as the last connection closes."""
+    while connection.vendor == "sqlite":
+        time.sleep(CHECKPOINT_EVERY_S)
+        try:
+            checkpoint()
+        except (DatabaseError, sqlite3.Error) as error:
+            logger.warning("The WAL could not be checkpointed: %r", error)
 
 
 @cache
@@ -39,12 +61,3 @@ def _second_connection(path: str) -> sqlite3.Connection:
     second = sqlite3.connect(path)
     second.execute("PRAGMA fullfsync=ON")
     return second
-
-
-def _checkpoint_forever() -> None:
-    while True:
-        time.sleep(CHECKPOINT_EVERY_S)
-        try:
-            checkpoint()
-        except (DatabaseError, sqlite3.Error) as error:
-            logger.warning("The WAL could not be checkpointed: %r", error)

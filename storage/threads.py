@@ -1,4 +1,4 @@
-"""Database work for sockets, off the event loop.
+"""Database work off the event loop.
 
 Channels runs all such work on one shared thread, where a single slow query stalls every socket.
 """
@@ -11,36 +11,26 @@ from asgiref.sync import sync_to_async
 from django.db import InterfaceError, OperationalError, connection
 from psycopg_pool import PoolTimeout
 
-from realtime.turns import Line
-
 P = ParamSpec("P")
 T = TypeVar("T")
 
 # The database is down, locked or full, as opposed to being asked something wrong.
 UNAVAILABLE = (OperationalError, InterfaceError)
-# Python runs one thread at a time. Side by side, these jobs crowd out the event loop and slow
-# each other down, and one of them may be holding SQLite's write lock, which every move needs.
-_line = Line(longest_s=0.02)
 
 
 class DatabaseThreads:
-    def __init__(self, count: int, name: str, *, are_urgent: bool = False) -> None:
+    def __init__(self, count: int, name: str) -> None:
         executor = ThreadPoolExecutor(count, thread_name_prefix=name)
-        self._run = sync_to_async(self._run_in_turn, thread_sensitive=False, executor=executor)
-        self._are_urgent = are_urgent
+        self._run = sync_to_async(with_connection, thread_sensitive=False, executor=executor)
 
     async def __call__(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """The work must be safe to run twice, since a lost connection may hide a commit."""
-        result: T = await self._run(lambda: work(*args, **kwargs))  # type: ignore[assignment]
+        result: T = await self._run(lambda: work(*args, **kwargs))
         return result
-
-    def _run_in_turn(self, work: Callable[[], object]) -> object:
-        with _line.take(is_urgent=self._are_urgent):
-            return with_connection(work)
 
 
 def reconnecting(work: Callable[[], T]) -> T:
-    """After PostgreSQL restarts, every pooled connection is dead. This replaces them at once.
+    """After a restart or a failover, every pooled connection is dead. This replaces them at once.
 
     Django's own health checks find them one by one, with pauses that stall a request for seconds.
     """
@@ -51,7 +41,7 @@ def reconnecting(work: Callable[[], T]) -> T:
         if pool is None or isinstance(error.__cause__, PoolTimeout):
             raise
         connection.close()
-        pool.check()
+        pool.drain()
         return work()
 
 
@@ -70,6 +60,5 @@ def with_connection(work: Callable[[], T]) -> T:
             connection.close()
 
 
-in_thread = DatabaseThreads(4, "socket-database")
-# For a game's last move, which is too much for the committer. It goes ahead of pages and connects.
-urgently = DatabaseThreads(2, "urgent-database", are_urgent=True)
+# Enough for the waits to overlap when the database is far away.
+in_thread = DatabaseThreads(10, "socket-database")

@@ -16,12 +16,19 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
-    """Tests that crash and restart whole stacks run once, in `make test-postgres`."""
-    if not django_settings.TEST_SERVICES:
-        stacks = [item for item in items if "postgres" in item.fixturenames]
-        config.hook.pytest_deselected(items=stacks)
-        items[:] = [item for item in items if item not in stacks]
+    """Each suite leaves out what only the other can run, or would only repeat."""
+
+    def belongs(item):
+        uses = set(item.fixturenames)
+        if django_settings.TEST_SERVICES:
+            return uses & {"postgres", "db", "transactional_db"}
+        return "postgres" not in uses
+
+    config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
+    # Those that share the server stay together, since it is stopped for the others.
+    items[:] = sorted(filter(belongs, items), key=lambda item: "site" not in item.fixturenames)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -52,13 +59,23 @@ def shared_services(django_db_setup):
 
 @pytest.fixture(scope="session")
 def daphne(shared_services, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("site"), **shared_services) as server:
-        yield server
+    server = Server(tmp_path_factory.mktemp("site"), **shared_services)
+    yield server
+    server.stop()
+
+
+@pytest.fixture(autouse=True)
+def _alone_with_the_database(request):
+    """The server would do the jobs of a test that means to do them itself, at its own time."""
+    if "transactional_db" in request.fixturenames and "site" not in request.fixturenames:
+        request.getfixturevalue("daphne").stop()
 
 
 @pytest.fixture
 def site(daphne, transactional_db):
     """The real server, on the test's own database. A traceback in its log fails the test."""
+    if daphne.process is None or daphne.process.poll() is not None:
+        daphne.start()
     already_logged = len(daphne.log)
     yield daphne
     assert "Traceback" not in daphne.log[already_logged:]

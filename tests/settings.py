@@ -19,8 +19,12 @@ if TEST_SERVICES:
 from pyramide_site.settings import *  # noqa: F403
 from pyramide_site.settings import DATA_DIR, DATABASES
 
-if not TEST_SERVICES:
+if TEST_SERVICES:
+    # Emptying the tables can deadlock with the server's jobs. The server is the one that retries.
+    DATABASES["default"]["OPTIONS"]["options"] = "-c deadlock_timeout=4s"
+else:
     # A file, so that the daphne process which the tests start can share it.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+DAYS_PREPARED = 0  # Tests deal their own dailies.
 STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,56 +1,36 @@
-"""Par: each deal's shortest win, worked out in the background and stored once."""
-
-import threading
-from concurrent.futures import CancelledError
-from contextlib import suppress
-
-from django.db import connection
+"""Par: each deal's shortest win, worked out by a job and stored once."""
 
 from game.dealing import solver_pools
 from game.engine.deal import Deal
 from game.models import Solution
 from game.solver.solution import best_line
 from realtime import limits
-from storage.threads import UNAVAILABLE
+from storage import jobs
 
-_under_way: set[str] = set()
-_lock = threading.Lock()
+
+class FindPar(jobs.Task):
+    name = "par"
+    queue = jobs.Queue.SOLVER
+
+    def work(self, argument: str) -> Solution:
+        line, is_shortest = solver_pools.slow_pool.run_from_thread(best_line, Deal.parse(argument))
+        par = len(line) if line and is_shortest else None
+        return Solution(deal=argument, line=" ".join(map(str, line)), par=par)
+
+    def store(self, argument: str, result: Solution) -> None:
+        Solution.objects.bulk_create([result], ignore_conflicts=True)
 
 
 def stored(deal: str) -> Solution | None:
     return Solution.objects.filter(deal=deal).first()
 
 
-def request(deal: str) -> Solution | None:
+def request(deal: str, player_id: int | None = None) -> Solution | None:
     """Never waits: None means that it is on its way, and to ask again."""
-    if solution := stored(deal):
-        return solution
-    with _lock:
-        if deal not in _under_way:
-            limits.PAR_QUEUE.check(len(_under_way) + 1)
-            limits.SOLVER_JOBS.spend()
-            _under_way.add(deal)
-            threading.Thread(target=_solve_in_background, args=[deal], daemon=True).start()
-    return None
-
-
-def solve(deal: str) -> None:
-    """Waits for the slow pool."""
-    if not stored(deal):
-        connection.close()  # The wait may be long, and connections are few.
-        line, is_shortest = solver_pools.slow_pool.run_from_thread(best_line, Deal.parse(deal))
-        fields = {
-            "line": " ".join(map(str, line)),
-            "par": len(line) if line and is_shortest else None,
-        }
-        Solution.objects.get_or_create(deal=deal, defaults=fields)
-
-
-def _solve_in_background(deal: str) -> None:
-    try:
-        # Whoever wants it is still asking, and so starts it again.
-        with suppress(CancelledError, limits.OverLimit, *UNAVAILABLE):
-            solve(deal)
-    finally:
-        _under_way.discard(deal)
-        connection.close()
+    if (solution := stored(deal)) is None and not jobs.is_waiting(FindPar, deal):
+        waiting = jobs.waiting_in(FindPar.queue)
+        if waiting.filter(player=player_id).exists():  # Nobody can fill the queue for the others.
+            limits.PAR_QUEUE.check(waiting.count() + 1)
+        limits.SOLVER_JOBS.spend()
+        jobs.enqueue(FindPar, deal, player_id)
+    return solution

@@ -17,66 +17,60 @@ from game.live.tabs import OtherTabs
 from game.models import Game, Outcome
 from game.play.inputs import PAGE_ID, Input, Malformed, parse_input
 from game.play.modes import MODES
-from game.play.session import GameGone, Sitting
+from game.play.session import GameGone, GameSession
 from game.rendering import board, words
 from game.rendering.announcements import announcement
 from players.visitors.sockets import VisitorSocket
 from players.visitors.visitor import Visitor
 from realtime.clock import now_ms
-from realtime.consumer import Close, changed_regions
+from realtime.consumer import Close
 from realtime.limits import OverLimit
 from realtime.presence import presence
+from realtime.pushes import Regions, changed_regions
 from realtime.tasks import Worker, spawn
-from storage import sql
 from storage.threads import UNAVAILABLE, in_thread
 
 logger = logging.getLogger(__name__)
 
-SHORTEST_WAIT_MS = 10
-# A crowd waits here, before its clocks begin, and leaves a database thread for those playing.
-_starting = asyncio.Semaphore(3)
+TIME_UP_POLL_MS = 250  # A job ends the game, a moment after its deadline.
+# A crowd waits here, before its clocks begin, and leaves database threads for those playing.
+_starting = asyncio.Semaphore(8)
 # The page gives up on a socket soon after this, and would miss the cards while its clock ran.
 LONGEST_QUEUE_S = 15
 
 
 class BoardSocket(VisitorSocket):
-    sitting: Sitting
+    session: GameSession
 
     async def opened(self) -> None:
-        self._turn = asyncio.Lock()  # An input and another tab's news never overlap.
+        self._lock = asyncio.Lock()  # An input and another tab's news never overlap.
         self._frames = 0
         self._view = View()
-        self._shown: board.Regions = {}
+        self._shown: Regions = {}
         self._result = ""
         self._behind = False
         self._follower = Worker(self._follow)
-        self.on_close.callback(self._let_go)
         self._present = self.on_close.enter_context(ExitStack())
         mode = MODES.get(self.scope["url_route"]["kwargs"].get("mode", ""))
         arrived = monotonic()
-        async with self._turn, _starting if mode and mode.draws_crowds else nullcontext():
+        async with self._lock, _starting if mode and mode.draws_crowds else nullcontext():
             await self.require_still_there()  # No clock may begin for one who tired of waiting.
             try:
                 is_late = monotonic() - arrived > LONGEST_QUEUE_S
-                await (self.close(Close.TRY_AGAIN) if is_late else self._sit_down())
+                await (self.close(Close.TRY_AGAIN) if is_late else self._join_game())
             except GameGone:
                 await self.close(Close.GONE)
 
-    def _let_go(self) -> None:
-        """These point back here, and would keep the game in memory until a full collection."""
-        for name in ("_follower", "_tabs"):
-            vars(self).pop(name, None)
-
-    async def _sit_down(self) -> None:
+    async def _join_game(self) -> None:
         visitor, page = await self.identify(), self.query.get("page", "")
         if visitor is None or not PAGE_ID.fullmatch(page):
             raise GameGone
         game = await in_thread(_find_game, visitor, self.query, **self.scope["url_route"]["kwargs"])
         # Before the log is read, so that no move falls between the two.
         self._tabs = OtherTabs(self, game.topic, self._look_again)
-        self.sitting, self._remark = await in_thread(_take_up, game, page)
-        self._answered = self.sitting.applied
-        if self.sitting.mode.shows_presence:
+        self.session, self._remark = await in_thread(_open_session, game, page)
+        self._answered = self.session.applied
+        if self.session.mode.shows_presence:
             presence.enter(game.mode, game.player_id)
             self._present.callback(presence.leave, game.mode, game.player_id)
         if game.deadline:
@@ -84,7 +78,7 @@ class BoardSocket(VisitorSocket):
         await self._show()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        async with self._turn:
+        async with self._lock:
             try:
                 await self._answer(text_data)
             except GameGone:
@@ -111,30 +105,30 @@ class BoardSocket(VisitorSocket):
     async def _play(self, given: Input) -> None:
         action, notice = None, ""
         try:
-            action = await self.sitting.play(given)
+            action = await self.session.play(given)
         except IllegalMove as error:
             notice = words.refusal_text(error)
-            await in_thread(self.sitting.catch_up)  # The page may be out of date, and so may we.
+            await in_thread(self.session.catch_up)  # The page may be out of date, and so may we.
         except OverLimit as error:
             notice = error.text
-        self._answered = max(given.counter, self.sitting.applied)
+        self._answered = max(given.counter, self.session.applied)
         if action:
             self._tabs.tell()
         await self._show(action, notice)
 
     async def refuse(self, error: OverLimit) -> None:
-        async with self._turn:
+        async with self._lock:
             await self._send_notice(error.text)
 
     async def answer_heartbeat(self) -> None:
-        async with self._turn:
+        async with self._lock:
             await self._send_frame()
 
     async def _watch_the_clock(self) -> None:
-        while (moment := self.sitting.next_moment) < inf:
-            await asyncio.sleep(max(moment - now_ms(), SHORTEST_WAIT_MS) / 1000)
-            if now_ms() >= self.sitting.next_moment:
+        while (moment := self.session.next_moment) < inf:
+            if (wait_ms := moment - now_ms()) <= 0:
                 self._look_again()
+            await asyncio.sleep((wait_ms if wait_ms > 0 else TIME_UP_POLL_MS) / 1000)
 
     def _look_again(self) -> None:
         self._behind = True
@@ -143,13 +137,13 @@ class BoardSocket(VisitorSocket):
     async def _follow(self) -> None:
         """Shows what another tab, or the clock, has done."""
         translation.activate(self.language)
-        async with self._turn:
+        async with self._lock:
             try:
                 while self._behind and not self.closed:
                     self._behind = False
-                    known = self.sitting.state, self.sitting.has_begun
-                    await in_thread(self.sitting.catch_up)
-                    if (self.sitting.state, self.sitting.has_begun) != known:
+                    known = self.session.state, self.session.has_begun
+                    await in_thread(self.session.catch_up)
+                    if (self.session.state, self.session.has_begun) != known:
                         await self._show()
             except GameGone:
                 await self.close(Close.NEW_IDENTITY)
@@ -157,11 +151,12 @@ class BoardSocket(VisitorSocket):
                 await self.close(Close.TRY_AGAIN)
 
     async def _show(self, action: Action | None = None, notice: str = "") -> None:
-        view = self.sitting.view()
-        if self.sitting.state.has_ended and not self._result:
+        view = self.session.view()
+        if self.session.state.has_ended and not self._result:
             self._present.close()
-            self._result = self.sitting.first_result or await in_thread(self.sitting.result)
-        lesson = self.sitting.mode.lesson(view)
+            game, mode = self.session.game, self.session.mode
+            self._result = await in_thread(board.result, game, mode, view.score)
+        lesson = self.session.mode.lesson(view)
         regions = board.regions(
             view,
             self.language,
@@ -175,7 +170,7 @@ class BoardSocket(VisitorSocket):
             self._shown.pop("refusal", None)  # The same slip twice is told twice.
         html = changed_regions(self._shown, regions)
         if not self._frames:
-            html += changed_regions({}, {"menu": board.menu(self.sitting.game, self.sitting.mode)})
+            html += changed_regions({}, {"menu": board.menu(self.session.game, self.session.mode)})
         is_news = self._frames or not view.score.moves  # A deal is; a mere reconnect is not.
         if is_news and (spoken := announcement(self.language, action, self._view, view)):
             html += changed_regions({}, {"announcer": escape(spoken)})
@@ -191,16 +186,16 @@ class BoardSocket(VisitorSocket):
 
     async def _send_frame(self, html: str = "", view: View | None = None, did: str = "") -> None:
         if view is None:
-            view = self.sitting.view()
+            view = self.session.view()
             if self._is_unshown(view):
                 # Showing it failed. A status without its cards would leave the board untrue.
                 await self.close(Close.TRY_AGAIN)
         more = f',"frame":{self._frames},"acked":{self._answered},"did":"{did}"'
         if not self._frames:
-            more += f',"socket":"{self.sitting.game.socket_path}"'
+            more += f',"socket":"{self.session.game.socket_path}"'
         self._frames += 1
         await self.send_html(
-            board.status_element(view, self.sitting.mode.lesson(view), more) + html
+            board.status_element(view, self.session.mode.lesson(view), more) + html
         )
 
     def _is_unshown(self, view: View) -> bool:
@@ -210,7 +205,7 @@ class BoardSocket(VisitorSocket):
 def _find_game(visitor: Visitor, query: Mapping[str, str], key: str = "", mode: str = "") -> Game:
     game = None
     if key and visitor.player:
-        game = sql.load(Game, '"key" = %s AND player_id = %s', key, visitor.player.pk)
+        game = visitor.player.games.filter(key=key).first()
     elif mode in MODES:
         game = MODES[mode].open(visitor, query)
     if game is None or game.outcome == Outcome.SOLVED:
@@ -218,9 +213,9 @@ def _find_game(visitor: Visitor, query: Mapping[str, str], key: str = "", mode: 
     return game
 
 
-def _take_up(game: Game, page: str) -> tuple[Sitting, str]:
-    sitting = Sitting(game, page)
-    return sitting, sitting.mode.remark(game)
+def _open_session(game: Game, page: str) -> tuple[GameSession, str]:
+    session = GameSession(game, page)
+    return session, session.mode.remark(game)
 
 
 def _kind(action: Action | None) -> str:

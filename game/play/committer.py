@@ -8,10 +8,11 @@ from functools import partial
 from queue import SimpleQueue
 from typing import NamedTuple
 
-from django.db import IntegrityError, connection
+from django.db import IntegrityError
 
 from game.play import log
 from realtime import metrics
+from storage.sqlite import writer_lock
 from storage.threads import with_connection
 
 LARGEST_BATCH = 500
@@ -91,9 +92,8 @@ def _resolve(batch: list[_Waiting], outcome: set[int] | Exception) -> None:
 
 def _append(rows: list[log.Row]) -> set[int]:
     """Returns the games whose row was stored."""
-    connection.skips_the_line = True  # type: ignore[attr-defined]  # Of SQLite's writers.
     try:
-        with metrics.COMMIT_SECONDS.time():
+        with metrics.COMMIT_SECONDS.time(), writer_lock():
             log.append_all(rows)
     except IntegrityError:
         # Rare: a place was taken, or a game deleted. Halving finds it without failing the others.

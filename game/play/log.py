@@ -8,14 +8,15 @@ from game.engine.moves import Action, Move, parse_action
 from game.engine.view import View
 from game.models import Game, LogRow, Outcome
 from game.play.modes import MODES
+from players.models import Player
 from realtime import metrics
 from realtime.clock import from_ms, now_ms
 from storage import sql
+from storage.sqlite import writer_lock
 
 # Changes nothing on the board, but makes the next write from any socket of the old owner conflict.
 NEW_OWNER = "owner"
 _COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter")
-_QUOTED = [f'"{column}"' for column in _COLUMNS]
 
 
 class Row(NamedTuple):
@@ -28,15 +29,18 @@ class Row(NamedTuple):
 
 
 def read(game: Game, start: int) -> list[Row]:
-    rest = 'FROM game_logrow WHERE game_id = %s AND "index" >= %s'
-    return sorted(map(Row._make, sql.fetch(_QUOTED, rest, game.pk, start)))
+    rows = LogRow.objects.filter(game=game, index__gte=start).order_by("index")
+    return list(map(Row._make, rows.values_list(*_COLUMNS)))
 
 
 def read_as_owner(game: Game, start: int) -> list[Row] | None:
     """None if the game has been deleted, or has changed hands since it was loaded."""
-    rest = """FROM game_game game LEFT JOIN game_logrow ON game_id = game.id AND "index" >= %s
-        WHERE game.id = %s AND player_id = %s"""
-    found = sql.fetch(_QUOTED, rest, start, game.pk, game.player_id)
+    statement = """
+        SELECT game_id, "index", action, at_ms, page, counter
+        FROM game_game game LEFT JOIN game_logrow ON game_id = game.id AND "index" >= %s
+        WHERE game.id = %s AND player_id = %s
+    """
+    found = sql.fetch(statement, start, game.pk, game.player_id)
     # Where there is nothing to read, the join gives one row of nulls.
     return sorted(Row._make(row) for row in found if row[0]) if found else None
 
@@ -64,22 +68,17 @@ def _insert(rows: list[Row], on_conflict: str) -> int:
     return stored
 
 
+@writer_lock()
 @transaction.atomic
 def append_ending(row: Row, view: View, owner_id: int) -> Game | None:
     """A game's last row and its result are stored together or not at all. Returns it, ended."""
-    # This locks the owner first, as logging in does, or the two could deadlock.
-    owned = f"id = %s AND player_id = (SELECT id FROM players_player WHERE id = %s{sql.locking()})"
-    game = sql.load(Game, owned, row.game_id, owner_id, lock=True)
+    Player.objects.lock(pk=owner_id)  # First, as logging in does, or the two could deadlock.
+    game = Game.objects.filter(pk=row.game_id, player=owner_id).first()
     if game is None or not append(row):
         return None
-    sql.update(
-        game,
-        outcome=Outcome(view.status),
-        ended_at=from_ms(row.at_ms),
-        is_current=False,
-        ms=view.score.ms,
-        moves=view.score.moves,
-    )
+    game.outcome, game.ended_at, game.is_current = Outcome(view.status), from_ms(row.at_ms), False
+    game.ms, game.moves = view.score.ms, view.score.moves
+    game.save(update_fields=["outcome", "ended_at", "is_current", "ms", "moves"])
     MODES[game.mode].record_ending(game, view)
     return game
 

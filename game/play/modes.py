@@ -79,5 +79,5 @@ class Mode:
 MODES: dict[str, Mode] = {}
 
 
-def register(mode: Mode) -> None:
-    MODES[mode.name] = mode
+def register(*modes: Mode) -> None:
+    MODES.update({mode.name: mode for mode in modes})

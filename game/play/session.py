@@ -1,9 +1,6 @@
-"""The one way in for a move: one page's sitting at one game."""
+"""The one way in for a move: one page's session at one game. It renders nothing."""
 
-from contextlib import suppress
 from math import inf
-
-from django.template.loader import render_to_string
 
 from game.dealing import solver_pools
 from game.engine.moves import Action, Command, IllegalMove, Refusal, Removal, parse_action
@@ -16,14 +13,17 @@ from game.play.inputs import Input, Request
 from game.play.modes import MODES
 from realtime import limits
 from realtime.clock import now_ms, to_ms
-from storage.threads import in_thread, urgently
+from storage.threads import DatabaseThreads, in_thread
+
+# A game's last move is too much for the committer, and must not queue behind a crowd's connects.
+_in_ending_thread = DatabaseThreads(3, "endings")
 
 
 class GameGone(Exception):
     """The game has been deleted, or is someone else's now."""
 
 
-class Sitting:
+class GameSession:
     """Holds the game's state between moves. It only ever advances to what is committed."""
 
     def __init__(self, game: Game, page: str = "") -> None:
@@ -37,7 +37,6 @@ class Sitting:
         self._start = to_ms(game.created_at) if game.deadline else 0
         self._deadline = to_ms(game.deadline) if game.deadline else inf
         self.has_begun = False
-        self.first_result = ""  # As it was drawn when a move of ours ended the game.
         self.catch_up()
 
     def view(self) -> View:
@@ -45,30 +44,20 @@ class Sitting:
 
     @property
     def next_moment(self) -> float:
-        """When catching up will change the game although nobody has moved."""
+        """When the game begins, or its time runs out, although nobody has moved."""
         if not self.has_begun:
             return self._start
         return inf if self.state.has_ended else self._deadline
 
-    def result(self) -> str:
-        """Queries the database if the game has ended."""
-        return self._result_of(self.state) if self.state.has_ended else ""
-
-    def _result_of(self, state: GameState) -> str:
-        game = self.game if self.game.outcome else Game.objects.get(pk=self.game.pk)
-        context = {"game": game, "mode": self.mode, "score": state.score(now_ms())}
-        return render_to_string(self.mode.result_template, context | self.mode.result_context(game))
-
     def catch_up(self) -> None:
-        """With the clock, and with what others have added to the log. Queries the database."""
+        """With the clock, and with what others have added to the log. Only reads."""
         self._read_log()
-        now = now_ms()
-        self.has_begun |= now >= self._start
-        if now >= self._deadline:
-            self.end(Command.TIME_UP, int(self._deadline))
+        self.has_begun |= now_ms() >= self._start
 
     def end(self, how: Command, at: int) -> None:
-        """From outside the page, unless it has ended already. Queries the database."""
+        """From outside the page, unless it has ended already. Past the deadline, time is up."""
+        if at >= self._deadline:
+            how, at = Command.TIME_UP, int(self._deadline)
         while not self.state.has_ended:
             row = log.Row(self.game.pk, self._length, str(how), at)
             log.append_ending(row, View.of(self.state.after(how, at), at), self.game.player_id)
@@ -125,19 +114,11 @@ class Sitting:
     async def _commit(self, state: GameState, row: log.Row) -> bool:
         if not state.has_ended:
             return await committer.commit(row)
-        is_stored = await urgently(self._finish, state, row)
+        view = View.of(state, row.at_ms)
+        ended = await _in_ending_thread(log.append_ending, row, view, self.game.player_id)
+        self.game = ended or self.game
         # Even on a conflict, which may be with our own first try over a connection that broke.
         self.mode.announce_ending(self.game)
-        return is_stored
-
-    def _finish(self, state: GameState, row: log.Row) -> bool:
-        """Draws the result too, so that a winner waits for one turn at the database and not two."""
-        ended = log.append_ending(row, View.of(state, row.at_ms), self.game.player_id)
-        if ended:
-            self.game = ended
-            # The move is stored, and must be announced. Showing the result meets the fault again.
-            with suppress(Exception):
-                self.first_result = self._result_of(state)
         return ended is not None
 
     def _advance(self, state: GameState, row: log.Row) -> None:

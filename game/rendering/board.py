@@ -16,12 +16,12 @@ from django.utils.html import escape
 from game.engine.cards import Card
 from game.engine.moves import SLOT_NAMES, Hint, Move, Removal
 from game.engine.pyramid import PLACES, ROW_OF, ROWS, open_places
+from game.engine.scoring import Score
 from game.engine.view import Status, View
 from game.models import Game
 from game.play.modes import Lesson, Mode
 from game.rendering import words
-
-Regions = dict[str, str]  # HTML by element id.
+from realtime.pushes import Regions
 
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _REGION_OF = [f"slot-{SLOT_NAMES[place]}" for place in PLACES]
@@ -129,6 +129,13 @@ def refusal(text: str) -> str:
 def menu(game: Game, mode: Mode) -> str:
     """Names the game, which a page that its socket deals can't."""
     return render_to_string(mode.menu_template, {"game": game, "mode": mode}).strip()
+
+
+def result(game: Game, mode: Mode, score: Score) -> str:
+    """Of a game that has ended. Queries the database."""
+    game = game if game.outcome else Game.objects.get(pk=game.pk)
+    context = {"game": game, "mode": mode, "score": score} | mode.result_context(game)
+    return render_to_string(mode.result_template, context)
 
 
 def marks(move: Move | None) -> list[str]:

@@ -10,16 +10,16 @@ from game.engine.moves import SLOT_NAMES
 from game.engine.pyramid import ROWS
 from game.engine.view import View
 from game.models import Game
-from game.play.session import Sitting
+from game.play.session import GameSession
 from game.rendering import board
+from realtime.pushes import Regions
 
 
 def board_of(game: Game) -> dict[str, object]:
-    sitting = Sitting(game)
-    view = sitting.view()
-    regions = board.regions(
-        view, _language(), remark=sitting.mode.remark(game), result=sitting.result()
-    )
+    session = GameSession(game)
+    view, mode = session.view(), session.mode
+    result = board.result(game, mode, view.score) if session.state.has_ended else ""
+    regions = board.regions(view, _language(), remark=mode.remark(game), result=result)
     return _context(view, regions, game.socket_path) | {"ranked": game.against_the_clock}
 
 
@@ -38,7 +38,7 @@ def _language() -> str:
     return get_language() or settings.LANGUAGE_CODE
 
 
-def _context(view: View, regions: board.Regions, socket_path: str) -> dict[str, object]:
+def _context(view: View, regions: Regions, socket_path: str) -> dict[str, object]:
     html = {region.removeprefix("slot-"): mark_safe(markup) for region, markup in regions.items()}
     return {
         "view": view,

@@ -15,6 +15,7 @@ from game.play import log
 from game.play.modes import MODES
 from game.review import replays
 from game.views import own_game
+from players.visitors.visitor import visitor_of
 from realtime.limits import OverLimit
 
 
@@ -51,7 +52,7 @@ def par(request: HttpRequest, key: str) -> HttpResponse:
     """A fragment, which the result asks for until it is ready."""
     game = _ended_game(request, key)
     try:
-        solution, refusal = solutions.request(game.deal), ""
+        solution, refusal = solutions.request(game.deal, game.player_id), ""
     except OverLimit as error:
         solution, refusal = None, error.text
     context = {
@@ -74,8 +75,9 @@ def solution(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def solution_page(request: HttpRequest, deal: str, back_url: str) -> HttpResponse:
+    player = visitor_of(request).player
     try:
-        found = solutions.request(deal)
+        found = solutions.request(deal, player.pk if player else None)
     except OverLimit:
         if "waiting" not in request.GET:
             raise

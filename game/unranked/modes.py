@@ -7,7 +7,6 @@ from game.models import Game
 from game.play.modes import Mode
 from game.unranked import challenges, free_play
 from players.visitors.visitor import Visitor
-from storage import sql
 
 
 class FreePlay(Mode):
@@ -18,8 +17,7 @@ class FreePlay(Mode):
         return free_play.current_or_new_game(visitor.stored_player())
 
     def result_context(self, game: Game) -> dict[str, object]:
-        taken_up = "FROM game_game WHERE challenge_id = %s LIMIT 1"
-        if not game.challenge_id and not sql.fetch(["id"], taken_up, game.pk):
+        if not game.challenge_id and not Game.objects.filter(challenge=game).exists():
             return {}
         results = challenges.results(game.challenge or game)
         return {"results": results if len(results) > 1 else []}

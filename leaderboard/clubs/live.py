@@ -16,9 +16,10 @@ from leaderboard.dailies.attempts import RANKED_MODE
 from leaderboard.dailies.wins import Win, wins_among
 from leaderboard.models import SCORED, Attempt
 from leaderboard.ranking import tallies
-from leaderboard.ranking.feed import Regions, Watcher, feed
+from leaderboard.ranking.feed import Watcher, feed
 from leaderboard.ranking.standings import Order
 from realtime.presence import presence
+from realtime.pushes import Regions
 from storage.threads import in_thread
 
 

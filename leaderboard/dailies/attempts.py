@@ -3,15 +3,13 @@
 import threading
 from datetime import date
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from game.dealing import solver_pools
-from game.models import Game
 from leaderboard.dailies import days
-from leaderboard.models import COUNTS, UNCOUNTED, Attempt, Daily, Standing
+from leaderboard.models import COUNTS, Attempt, Daily, Standing
 from players.models import Player
-from realtime import limits
-from storage import sql
+from storage.sqlite import writer_lock
 
 RANKED_MODE = "daily"
 PRACTICE_MODE = "practice"
@@ -19,14 +17,10 @@ PRACTICE_MODE = "practice"
 _dealing = threading.Lock()
 
 
-class _AnotherTabWasFirst(Exception):
-    pass
-
-
 def daily_of(day: date) -> Daily:
-    if daily := sql.load(Daily, "day = %s", day):
-        return daily
     stored = Daily.objects.filter(day=day)
+    if daily := stored.first():
+        return daily
     with _dealing:  # A crowd at an unprepared day waits for one deal, not for one each.
         if not stored.exists():
             deal = solver_pools.winnable_deal(days.level_of(day))
@@ -38,18 +32,7 @@ def attempt_of(player: Player | None, day: date) -> Attempt | None:
     """The one that counts."""
     if player is None:
         return None
-    where = f"player_id = %s AND daily_id = %s AND standing NOT IN ({sql.blanks(len(UNCOUNTED))})"
-    attempt = sql.load(Attempt, where, player.pk, day, *UNCOUNTED)
-    if attempt and (game := sql.load(Game, "id = %s", attempt.game_id)):
-        _attach(game, attempt)
-    return attempt
-
-
-def attempt_behind(game: Game, *, lock: bool = False) -> Attempt:
-    attempt = sql.load(Attempt, "game_id = %s", game.pk, lock=lock)
-    if attempt is None:
-        raise Attempt.DoesNotExist
-    return attempt
+    return player.attempts.select_related("game").filter(COUNTS, daily=day).first()
 
 
 def start(player: Player, day: date) -> Attempt:
@@ -58,7 +41,7 @@ def start(player: Player, day: date) -> Attempt:
         return attempt
     try:
         return _create(player, daily_of(day), Standing.PLAYING)
-    except _AnotherTabWasFirst:
+    except IntegrityError:  # Another tab was first.
         return player.attempts.select_related("game").get(COUNTS, daily=day)
 
 
@@ -80,10 +63,8 @@ def on_the_table(player: Player | None, day: date) -> Attempt | None:
 
 
 def is_on_the_clock(player: Player) -> bool:
-    playing = "FROM leaderboard_attempt WHERE player_id = %s AND standing = %s AND daily_id >= %s"
-    return bool(
-        sql.fetch(["id"], playing, player.pk, Standing.PLAYING, days.today() - days.ONE_DAY)
-    )
+    since = days.today() - days.ONE_DAY
+    return player.attempts.filter(standing=Standing.PLAYING, daily__gte=since).exists()
 
 
 def unfinished(player: Player | None, day: date) -> Attempt | None:
@@ -96,17 +77,6 @@ def unfinished(player: Player | None, day: date) -> Attempt | None:
 def _create(player: Player, daily: Daily, standing: Standing) -> Attempt:
     ranked = standing is Standing.PLAYING
     mode = RANKED_MODE if ranked else PRACTICE_MODE
-    limits.NEW_GAMES.spend()
-    with transaction.atomic():
-        game = Game(player=player, mode=mode, deal=daily.deal, against_the_clock=ranked)
-        sql.insert(game)
-        attempt = Attempt(daily=daily, player=player, game_id=game.pk, standing=standing)
-        if not sql.insert(attempt):
-            raise _AnotherTabWasFirst
-    _attach(game, attempt)
-    return attempt
-
-
-def _attach(game: Game, attempt: Attempt) -> None:
-    """Assigning would point the game back at the attempt, and only a collection frees a cycle."""
-    Attempt.game.field.set_cached_value(attempt, game)
+    with writer_lock(), transaction.atomic():
+        game = player.games.create(mode=mode, deal=daily.deal, against_the_clock=ranked)
+        return player.attempts.create(daily=daily, game=game, standing=standing)

@@ -1,42 +1,29 @@
 """Deals the coming days and works out their par, so that midnight's crowd waits for nothing."""
 
-import logging
-import threading
-import time
-from concurrent.futures import CancelledError
+from datetime import date
 
 from django.conf import settings
-from django.db import connection
 
-from game.dealing import solutions
-from leaderboard.dailies import attempts, days
-from realtime.limits import OverLimit
-from storage.threads import UNAVAILABLE
-
-logger = logging.getLogger(__name__)
-
-EVERY_S = 600
+from game.dealing import solutions, solver_pools
+from leaderboard.dailies import days
+from leaderboard.models import Daily
+from storage import jobs
 
 
-def keep_prepared() -> None:
-    if settings.DAYS_PREPARED:
-        threading.Thread(target=_prepare_forever, name="preparing", daemon=True).start()
+class PrepareDaily(jobs.Task):
+    name = "daily"
+    queue = jobs.Queue.SOLVER
 
+    def due(self) -> list[str]:
+        coming = [days.today() + ahead * days.ONE_DAY for ahead in range(settings.DAYS_PREPARED)]
+        deals = dict(Daily.objects.filter(day__in=coming).values_list("day", "deal"))
+        return [str(day) for day in coming if day not in deals or not solutions.stored(deals[day])]
 
-def prepare() -> None:
-    dates = [days.today() + ahead * days.ONE_DAY for ahead in range(settings.DAYS_PREPARED)]
-    for daily in [attempts.daily_of(day) for day in dates]:
-        solutions.solve(daily.deal)
+    def work(self, argument: str) -> str:
+        day = date.fromisoformat(argument)
+        dealt = Daily.objects.filter(day=day).first()  # By the first to press Start.
+        return dealt.deal if dealt else str(solver_pools.winnable_deal(days.level_of(day)))
 
-
-def _prepare_forever() -> None:
-    while True:
-        try:
-            prepare()
-        except CancelledError:
-            return  # The server is stopping.
-        except (OverLimit, *UNAVAILABLE) as error:
-            logger.warning("The coming dailies could not be prepared: %r", error)
-        finally:
-            connection.close()
-        time.sleep(EVERY_S)
+    def store(self, argument: str, result: str) -> None:
+        daily, _ = Daily.objects.get_or_create(day=argument, defaults={"deal": result})
+        jobs.enqueue(solutions.FindPar, daily.deal)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from leaderboard.models import Attempt
-from storage import sql
 
 
 class Win(NamedTuple):
@@ -33,5 +32,4 @@ def wins_among(attempts: QuerySet[Attempt]) -> list[Win]:
 
 
 def wins_of(player_id: int) -> list[Win]:
-    where = "player_id = %s AND finished_at IS NOT NULL"
-    return list(map(Win._make, sql.values(Attempt, Win._fields, where, player_id)))
+    return wins_among(Attempt.objects.filter(player=player_id))

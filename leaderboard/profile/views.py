@@ -1,5 +1,3 @@
-"""The pages that look beyond one day."""
-
 from datetime import date
 
 from django.conf import settings
@@ -9,8 +7,6 @@ from django.views.decorators.http import require_safe
 
 from leaderboard.dailies import days, streaks
 from leaderboard.profile import stats
-from leaderboard.ranking import tallies
-from leaderboard.ranking.standings import page_number
 from players.visitors.visitor import visitor_of
 
 
@@ -46,23 +42,3 @@ def calendar(request: HttpRequest, year: str = "", month: str = "") -> HttpRespo
         "month_after": first + len(marks) * days.ONE_DAY if first < this_month else None,
     }
     return render(request, "leaderboard/calendar.html", context)
-
-
-@require_safe
-def points(request: HttpRequest, span: str, day: date | None = None) -> HttpResponse:
-    today, page = days.today(), page_number(request.GET.dict())
-    day = day or today
-    first, after = days.week_around(day) if span == "week" else days.month_around(day)
-    periods = {"week": tallies.week_of(day), "month": tallies.month_of(day)}
-    period = periods.get(span, tallies.STREAK if span == "streaks" else tallies.ALL_TIME)
-    rows = tallies.ranked(period, page, visitor_of(request).player)
-    context = {
-        "span": span,
-        "first": first,
-        "earlier": first - days.ONE_DAY if first > days.FIRST else None,
-        "later": after if after <= today else None,
-        "rows": rows,
-        "page": page,
-        "has_more": tallies.has_page(period, page + 1),
-    }
-    return render(request, "leaderboard/points.html", context)

@@ -11,8 +11,9 @@ from django.utils import translation
 
 from players.visitors.sockets import VisitorSocket
 from realtime import presence
-from realtime.consumer import Close, changed_regions
+from realtime.consumer import Close
 from realtime.hub import MISSED, hub
+from realtime.pushes import Pusher, Regions
 from realtime.tasks import Worker
 from storage.threads import UNAVAILABLE, in_thread
 
@@ -24,9 +25,7 @@ PAUSE_S = 0.5
 # At midnight the count of players changes all the time, with thousands watching it.
 PRESENCE_PAUSE_S_PER_WATCHER = 0.002
 RETRY_S = 2
-SHORTEST_TURN_S = 0.001
-
-Regions = dict[str, str]
+PUSHES_AT_ONCE = 25
 
 
 class Subject(Protocol):
@@ -40,7 +39,7 @@ class Watcher(VisitorSocket):
     async def opened(self) -> None:
         visitor = await self.identify()
         self.viewer = visitor.player.pk if visitor and visitor.player else None
-        self._shown: Regions = {}
+        self.pusher = Pusher(self)
         if subject := await self.find_subject():
             self.subject = subject
             feed.join(self)
@@ -65,11 +64,6 @@ class Watcher(VisitorSocket):
         """What can be shown of players coming and going without a query."""
         return {}
 
-    async def show(self, regions: Regions) -> None:
-        if html := changed_regions(self._shown, regions):
-            self._shown |= regions
-            await self.send_html(html)
-
 
 class Feed:
     def __init__(self) -> None:
@@ -83,7 +77,6 @@ class Feed:
         hub.subscribe(STANDINGS_CHANGED, self._standings_changed)
         hub.subscribe(MISSED, self._standings_changed)
         hub.subscribe(presence.TOPIC, self._presence_changed)
-        presence.presence.listen()
         self._watchers.add(watcher)
         self.redraw({watcher})
 
@@ -121,16 +114,13 @@ class Feed:
             await asyncio.sleep(max(began + PAUSE_S - monotonic(), PAUSE_S / 4))
 
     async def _send(self, drawn: dict[Watcher, Regions | None]) -> None:
-        turn_ends = monotonic() + SHORTEST_TURN_S
-        for watcher in list(self._watchers):
+        for number, watcher in enumerate(list(self._watchers), start=1):
             if (regions := drawn.get(watcher, {})) is None:
-                await watcher.close(Close.GONE)
+                watcher.pusher.close()
             else:
-                await watcher.show(regions | watcher.presence_regions())
-            if (yielded := monotonic()) >= turn_ends:
-                await asyncio.sleep(0)  # Sending never yields by itself, and moves are waiting.
-                # The busier the loop, the longer our turns, or a push would take seconds.
-                turn_ends = monotonic() + max(SHORTEST_TURN_S, (monotonic() - yielded) / 2)
+                watcher.pusher.show(regions | watcher.presence_regions())
+            if number % PUSHES_AT_ONCE == 0:
+                await asyncio.sleep(0)  # Moves are waiting.
 
 
 def _draw(watchers: set[Watcher]) -> dict[Watcher, Regions | None]:

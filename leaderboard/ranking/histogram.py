@@ -3,30 +3,28 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from leaderboard.models import Attempt, Standing
-from leaderboard.ranking.rank_counts import Bands, start_of
-from storage import sql
+from leaderboard.models import IS_RANKED, Attempt
+from leaderboard.ranking.rank_counts import RankCounts, start_of
 
 BIN_MS = 30_000
 BINS = 20  # The last holds everything slower.
 HEIGHT = 30
-_BETWEEN = "FROM leaderboard_attempt WHERE daily_id = %s AND standing = %s AND ms BETWEEN %s AND %s"
 
 
-class Spread(NamedTuple):
+class Histogram(NamedTuple):
     faster_than: int  # Per cent of the others.
     # SVG paths.
     bars: str
     own_bar: str
 
 
-def spread_around(attempt: Attempt, bands: Bands) -> Spread | None:
+def histogram_around(attempt: Attempt, bands: RankCounts) -> Histogram | None:
     """The bands are those of its day, by time."""
     others = bands.total - attempt.is_counted
     if others < 1:
         return None
     as_fast = (start_of("ms", attempt.ms), attempt.ms)
-    ((in_band,),) = sql.fetch(["COUNT(*)"], _BETWEEN, attempt.daily_id, Standing.RANKED, *as_fast)
+    in_band = Attempt.objects.filter(IS_RANKED, daily=attempt.daily_id, ms__range=as_fast).count()
     slower = max(0, bands.total - bands.before(attempt.ms) - in_band)
     edges = [*(bands.before(number * BIN_MS) for number in range(BINS)), bands.total]
     counts = [after - before for before, after in pairwise(edges)]
@@ -39,4 +37,4 @@ def spread_around(attempt: Attempt, bands: Bands) -> Spread | None:
         if count
     }
     own_bar = bars.pop(own, "")
-    return Spread(100 * slower // others, "".join(bars.values()), own_bar)
+    return Histogram(100 * slower // others, "".join(bars.values()), own_bar)

@@ -9,13 +9,14 @@ from collections.abc import Iterable
 from datetime import date
 from itertools import accumulate
 
+from django.db.models import F
+
 from leaderboard.dailies.wins import Win
-from leaderboard.models import Band, Standing
+from leaderboard.models import Attempt, Band, Standing
 from storage import sql
 
 # Few take longer, but they spread over the whole day, so their bands are a minute wide.
 _BY_THE_SECOND_MS = 600_000
-_OF_A_DAY = 'FROM leaderboard_band WHERE daily_id = %s AND "by" = %s ORDER BY start'
 # The same as `start_of`, for a query.
 START_SQL = {
     "ms": f"{{0}} - {{0}} %% CASE WHEN {{0}} < {_BY_THE_SECOND_MS} THEN 1000 ELSE 60000 END",
@@ -29,12 +30,12 @@ def start_of(by: str, value: int) -> int:
     return value - value % (1000 if value < _BY_THE_SECOND_MS else 60_000)
 
 
-class Bands:
-    """One day's, in one order."""
+class RankCounts:
+    """One day's bands, in one order."""
 
     def __init__(self, day: date, by: str, *, only_clean: bool = False) -> None:
         self._by, column = by, "clean_results" if only_clean else "results"
-        self._starts, counts = sql.pairs("start", column, _OF_A_DAY, day, by)
+        self._starts, counts = Band.objects.counts(day, by, column)
         self._before = [0, *accumulate(counts)]
         self.total = self._before[-1]
 
@@ -64,11 +65,7 @@ def follow(wins: Iterable[Win]) -> None:
             clean[band] += change * win.is_clean
     if not changed:
         return
-    sql.execute(
-        "UPDATE leaderboard_attempt SET is_counted = NOT is_counted "
-        f"WHERE id IN ({sql.blanks(len(changed))})",
-        *(win.id for win in changed),
-    )
+    Attempt.objects.filter(pk__in=[win.id for win in changed]).update(is_counted=~F("is_counted"))
     # In one order everywhere, so that two wins can't deadlock.
     sql.insert_rows(
         "leaderboard_band",

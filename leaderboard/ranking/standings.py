@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from leaderboard.models import Standing
-from leaderboard.ranking.rank_counts import START_SQL, Bands
+from leaderboard.ranking.rank_counts import START_SQL, RankCounts
 from storage import sql
 
 PAGE_SIZE = 50
@@ -97,7 +97,7 @@ class Ranking:
 
     def __init__(self, listing: Listing) -> None:
         self._listing, self._by = listing, listing.order.columns[0]
-        self.bands = Bands(listing.day, self._by, only_clean=listing.only_clean)
+        self.bands = RankCounts(listing.day, self._by, only_clean=listing.only_clean)
 
     def rows(self) -> list[Row]:
         """Those on the listing's page."""
@@ -129,12 +129,13 @@ class Ranking:
 
     def _read(
         self, more: list[str], tables: str, condition: str, params: list[object]
-    ) -> list[Sequence[Any]]:
-        rest = f"""
+    ) -> list[tuple[Any, ...]]:
+        statement = f"""
+            SELECT {", ".join([*_COLUMNS, *more])}
             FROM {tables} WHERE player.id = own.player_id
             AND own.daily_id = %s AND {self._is_listed("own")} AND {condition}
         """
-        return sql.fetch([*_COLUMNS, *more], rest, self._listing.day, *params)
+        return sql.fetch(statement, self._listing.day, *params)
 
     def _is_listed(self, table: str) -> str:
         is_clean = f" AND {table}.hints = 0 AND {table}.undos = 0"

@@ -12,10 +12,11 @@ from django.utils.safestring import SafeString, mark_safe
 
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
-from leaderboard.ranking.feed import Regions, Watcher
+from leaderboard.ranking.feed import Watcher
 from leaderboard.ranking.standings import Listing, Ranking, Result, Row
 from players.models import Player
 from realtime.presence import presence
+from realtime.pushes import Regions
 
 # Stand in for what is filled in afterwards. No name can hold them, since names are escaped.
 _ROWS, _RANK = mark_safe("<!--rows-->"), mark_safe("<!--rank-->")

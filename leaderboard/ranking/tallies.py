@@ -49,9 +49,9 @@ def month_of(day: date) -> str:
 def refresh(player_id: int) -> None:
     """Derives a player's place on every public list from their attempts. Needs a transaction."""
     # Locked and read afresh, so that a win and a wish to be hidden can't cross.
-    player = "FROM players_player WHERE id = %s" + sql.locking()
-    found = sql.fetch(["is_unlisted OR is_banned"], player, player_id)
-    right, wrong = _LISTING if found and not found[0][0] else _LISTING[::-1]
+    Player.objects.lock(pk=player_id)
+    is_listed = Player.objects.filter(pk=player_id, is_unlisted=False, is_banned=False).exists()
+    right, wrong = _LISTING if is_listed else _LISTING[::-1]
     wins = wins_of(player_id)
     if any(win.standing == wrong for win in wins):
         Attempt.objects.filter(player=player_id, standing=wrong).update(standing=right)
@@ -61,7 +61,7 @@ def refresh(player_id: int) -> None:
 
 
 def _store(player_id: int, wanted: dict[str, Totals]) -> None:
-    rows = sql.values(Tally, ("period", *Totals._fields), "player_id = %s", player_id)
+    rows = Tally.objects.filter(player=player_id).values_list("period", *Totals._fields)
     stored = {period: Totals(*totals) for period, *totals in rows}
     changed = [(player_id, p, *totals) for p, totals in wanted.items() if stored.get(p) != totals]
     if changed:

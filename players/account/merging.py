@@ -12,6 +12,7 @@ def merge(guest: Player, account: Player) -> None:
     if len(locked.order_by("pk")) < 2:
         return  # A double click on "Log in" got here first.
     guest_merging.send(Player, guest=guest, account=account)
+    guest.jobs.update(player=account)
     account.preferences = guest.preferences | account.preferences
     # Logging in must not expose someone who was hiding, nor signing up shake off a ban. An
     # account that was there before may be someone else's in the household, so it is spared.

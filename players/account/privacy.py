@@ -32,6 +32,7 @@ def change(player: Player, **fields: object) -> None:
 
 def export(player: Player) -> dict[str, object]:
     data: dict[str, object] = {"player": {name: getattr(player, name) for name in _OWN_FIELDS}}
+    data["waiting_jobs"] = list(player.jobs.values_list("task", flat=True))
     for _receiver, more in exporting.send(Player, player=player):
         data |= cast("dict[str, object]", more)
     return data

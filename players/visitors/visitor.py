@@ -16,7 +16,7 @@ from players.models import Player
 from players.naming.names import guest_name
 from players.visitors.preferences import Preferences
 from realtime import limits
-from storage import sql
+from storage.sqlite import writer_lock
 
 GUEST_COOKIE = "guest"
 _TOKEN = re.compile(r"[0-9a-f]{32}")
@@ -61,15 +61,14 @@ class Visitor:
         return Preferences.from_stored(self.player.preferences if self.player else {})
 
     def guest(self) -> Player | None:
-        return sql.load(Player, "guest_key = %s", self._guest_key)
+        return Player.objects.filter(guest_key=self._guest_key).first()
 
     def stored_player(self) -> Player:
         if self.player is None:
             limits.NEW_GUESTS.spend()
-            guest = Player(guest_key=self._guest_key, name=self.name, password=NO_PASSWORD)
-            if not sql.insert(guest):  # Another tab was first.
-                guest = Player.objects.get(guest_key=self._guest_key)
-            self.player = guest
+            fields = {"name": self.name, "password": NO_PASSWORD}
+            with writer_lock():
+                self.player, _ = Player.objects.get_or_create(fields, guest_key=self._guest_key)
         return self.player
 
 

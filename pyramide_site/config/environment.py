@@ -16,12 +16,14 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from redis.connection import parse_url as parse_redis_url
 
+from storage import postgresql, sqlite
+
 LOOPBACK_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
 
 _SQLITE_OPTIONS = {
     # Without IMMEDIATE, a transaction that reads and then writes fails instead of waiting.
     "transaction_mode": "IMMEDIATE",
-    "timeout": 10,
+    "timeout": sqlite.BUSY_TIMEOUT_S,
     # An automatic checkpoint can lose commits. On macOS only fullfsync survives a power cut.
     "init_command": (
         "PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=0; "
@@ -30,11 +32,11 @@ _SQLITE_OPTIONS = {
 }
 _POSTGRESQL_OPTIONS = {
     "connect_timeout": 3,
-    "tcp_user_timeout": 10_000,
     "pool": {
         "min_size": 2,
+        "connection_class": postgresql.Connection,
         # One each for the threads of pages, sockets, endings and moves, and two for the rest.
-        "max_size": 17,
+        "max_size": 24,
         "timeout": 2,
         # The pool doubles its pause between tries; giving up soon makes it start afresh.
         "reconnect_timeout": 2,
@@ -188,12 +190,12 @@ def database(folder: Path) -> dict[str, Any]:
             "Leave it unset to use SQLite."
         )
     options = _POSTGRESQL_OPTIONS | config.get("OPTIONS", {})
-    return config | {"ENGINE": "pyramide_site.postgresql", "OPTIONS": options}
+    return config | {"OPTIONS": options}
 
 
 def _sqlite(path: str) -> dict[str, Any]:
     return {
-        "ENGINE": "pyramide_site.sqlite",
+        "ENGINE": "django.db.backends.sqlite3",
         "NAME": path,
         "OPTIONS": _SQLITE_OPTIONS,
         "CONN_MAX_AGE": None,  # Opening one costs as much as a page's queries.

@@ -17,7 +17,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.core.management.color import no_style
 from django.db import DatabaseError, OperationalError, connection, connections, transaction
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from game.models import Game
@@ -130,6 +130,7 @@ def _write_from_postgresql(path: Path) -> None:
         Schema(DRAFT).migrate()
         with transaction.atomic(), transaction.atomic(DRAFT):
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            connection.cursor().execute("SET LOCAL idle_in_transaction_session_timeout = 0")
             _empty(DRAFT)
             _copy(SITE, DRAFT)
 
@@ -162,13 +163,13 @@ def _copy(source: str, target: str, game_ids_above: int = 0) -> None:
             for field in model._meta.concrete_fields
             if field.related_model is Game or field is Game._meta.pk
         ]
-        rows = model._base_manager.using(source).iterator(_CHUNK)
+        rows = QuerySet[Model](model, using=source).iterator(_CHUNK)  # A manager may skip some.
         while chunk := list(islice(rows, _CHUNK)):
             for row in chunk:
                 for column in game_columns:
                     if (game_id := getattr(row, column)) is not None:
                         setattr(row, column, game_id + game_ids_above)
-            model._base_manager.using(target).bulk_create(chunk)
+            QuerySet(model, using=target).bulk_create(chunk)
 
 
 def _highest_game_id_ever() -> int:

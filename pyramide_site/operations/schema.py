@@ -10,10 +10,12 @@ from django.db import DatabaseError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from storage.postgresql import Connection
 from storage.threads import UNAVAILABLE
 
 # A database that starts along with us, as under Docker or at boot, needs a moment.
 PATIENCE_S = 10
+LOCK_PATIENCE_S = 900
 _ADVISORY_LOCK = 0x7079_7261
 
 
@@ -59,19 +61,27 @@ def exclusively() -> Iterator[None]:
             yield
         return
     wait_for_database()
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
+    # A transaction's lock, on a connection of its own. Behind PgBouncer, a session's would leak.
+    with _connect() as holder, holder.transaction():
+        holder.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        deadline = time.monotonic() + LOCK_PATIENCE_S
+        attempt = f"SELECT pg_try_advisory_xact_lock({_ADVISORY_LOCK})"
+        while holder.execute(attempt).fetchone() != (True,):
+            if time.monotonic() > deadline:
+                raise CommandError("Another process is still migrating or restoring the database.")
+            time.sleep(0.2)
+        yield
+
+
+def _connect() -> Connection:
+    return Connection.connect(autocommit=True, **connection.get_connection_params())
 
 
 def _reason(error: Exception) -> str:
     """The pool says only that it timed out; a connection of our own is told why."""
     if connection.vendor != "sqlite":
         try:
-            psycopg.connect(**connection.get_connection_params()).close()
+            _connect().close()
         except psycopg.Error as cause:
             return str(cause).strip()
     return str(error)

@@ -1,1 +1,1 @@
-"""What `serve` does: prepare the data, open the port, and run daphne in one or more processes."""
+"""What `serve` does: open the port, and run daphne or uvicorn in one or more processes."""

@@ -1,60 +1,33 @@
-"""daphne on a port that is already open. Importing this installs its event loop."""
+"""One serving process."""
 
-import asyncio
+import gc
 import socket
 import sys
 from contextlib import suppress
-from typing import Any
+from importlib import import_module
 
-from daphne.server import Server
 from django.conf import settings
 from django.core.management import CommandError
 from prometheus_client import start_http_server
-from twisted.internet import reactor
 
 from game.dealing import solver_pools
-from leaderboard.dailies import preparing
-from pyramide_site.serving.interpreter import Collector, share_fairly
-from pyramide_site.serving.sockets import GuardedSocket
-from realtime.presence import presence
-from storage.sqlite import keep_checkpointing
+
+SERVERS = ("daphne", "uvicorn")
+# A whole board or a page of standings is a tenth of this.
+MOST_UNSENT_BYTES = 256 * 1024
+LARGEST_FRAME = 1024 * 1024
 
 
-class SharedPortServer(Server):
-    def __init__(self, application: Any, listener: socket.socket) -> None:
-        # daphne insists on an endpoint, but its own for an open socket can't do IPv6.
-        super().__init__(application, endpoints=["adopted"], ready_callable=self._adopt)
-        self.endpoints = []
-        self._listener = listener
-        self._collector = Collector()
-
-    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
-        if message["type"] == "websocket.send" and protocol.send_at_once(message.get("text")):
-            return
-        await super().handle_reply(protocol, message)
-
-    def protocol_disconnected(self, protocol: Any) -> None:
-        super().protocol_disconnected(protocol)
-        self._collector.note_ended(len(self.connections))
-
-    def _adopt(self) -> None:
-        share_fairly()
-        GuardedSocket.take_over(self.ws_factory)
-        self._listener.setblocking(False)
-        # Its regular reports are how the other processes notice a lost push.
-        asyncio.get_event_loop().call_soon(presence.listen)
-        reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, self.http_factory)
-
-
-def run(listener: socket.socket, worker: int = 0) -> None:
-    from pyramide_site.asgi import application  # It lists the static files, so not before now.
-
+def run(listener: socket.socket, worker: int = 0, server: str = "daphne") -> None:
+    adapter = import_module(f"pyramide_site.serving.on_{server}")
     _allow_many_sockets()
     if settings.METRICS_PORT:
         _serve_metrics(settings.METRICS_PORT + worker)
-    preparing.keep_prepared()
-    keep_checkpointing()
-    SharedPortServer(application, listener).run()
+    # A collection visits every open socket's objects, so it leaves out the code and comes seldom.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 10)
+    adapter.serve(listener)
     for pool in solver_pools.POOLS:
         pool.close()
 

@@ -1,4 +1,4 @@
-"""Several daphne processes on one port, each replaced if it dies."""
+"""Several serving processes on one port, each replaced if it dies."""
 
 import logging
 import signal
@@ -11,6 +11,7 @@ from multiprocessing.process import BaseProcess
 import django
 from django.core.management import CommandError
 
+from pyramide_site.serving.server import run
 from realtime import processes
 
 logger = logging.getLogger(__name__)
@@ -20,10 +21,10 @@ STOP_PATIENCE_S = 10
 _BAD_SETTING = 78  # EX_CONFIG: starting that worker again would not help.
 
 
-def supervise(listener: socket.socket, count: int) -> None:
+def supervise(listener: socket.socket, count: int, server: str = "daphne") -> None:
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, lambda *_: sys.exit(0))
-    workers = [_start(listener, number) for number in range(count)]
+    workers = [_start(listener, number, server) for number in range(count)]
     try:
         while True:
             wait([worker.sentinel for worker in workers])
@@ -35,13 +36,13 @@ def supervise(listener: socket.socket, count: int) -> None:
                     logger.warning(
                         "Replacing worker %d, which ended with %d", number, worker.exitcode
                     )
-                    workers[number] = _start(listener, number)
+                    workers[number] = _start(listener, number, server)
     finally:
         _stop(workers)
 
 
-def _start(listener: socket.socket, number: int) -> BaseProcess:
-    worker = processes.CONTEXT.Process(target=_work, args=(listener, number))
+def _start(*arguments: object) -> BaseProcess:
+    worker = processes.CONTEXT.Process(target=_work, args=arguments)
     worker.start()
     return worker
 
@@ -54,13 +55,11 @@ def _stop(workers: list[BaseProcess]) -> None:
         worker.kill()
 
 
-def _work(listener: socket.socket, number: int) -> None:
+def _work(listener: socket.socket, number: int, server: str) -> None:
     processes.serve_parent()
     django.setup()
-    from pyramide_site.serving import server
-
     try:
-        server.run(listener, number)
+        run(listener, number, server)
     except CommandError as error:
         logger.error("%s", error)
         sys.exit(_BAD_SETTING)

@@ -1,4 +1,4 @@
-"""Makes the crowd at midnight wait for the daily's pages one at a time, before any clock begins.
+"""Makes the crowd at midnight wait for the daily's pages a few at a time, before any clock begins.
 
 Other pages, and players whose clock is running, don't wait behind it.
 """
@@ -12,11 +12,14 @@ from players.visitors.sockets import cookies_in
 from players.visitors.visitor import visitor_with
 from storage.threads import UNAVAILABLE, DatabaseThreads
 
+SCREENS_AT_ONCE, FORMS_AT_ONCE = 4, 2  # Fewer than there are threads for pages.
+
 
 class Queues:
     def __init__(self, in_thread: DatabaseThreads) -> None:
         self._in_thread = in_thread
-        self._for_the_screen, self._for_the_form = asyncio.Lock(), asyncio.Lock()
+        self._for_the_screen = asyncio.Semaphore(SCREENS_AT_ONCE)
+        self._for_the_form = asyncio.Semaphore(FORMS_AT_ONCE)
 
     async def place_for(self, scope: Any) -> AbstractAsyncContextManager[None]:
         if scope["path"].endswith("/start/"):

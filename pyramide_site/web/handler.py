@@ -1,19 +1,20 @@
 """Serves Django's pages from a few lasting threads.
 
 Django's own handler gives each request a new thread and a new database connection, and crosses
-to that thread several times. A crowd would also take every connection, and most of the
-interpreter, from the moves being played.
+to that thread several times. A crowd would also take every connection from the moves being played.
 """
 
 import asyncio
 from contextlib import suppress
-from typing import IO, Any
+from io import BytesIO
+from typing import Any
 
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponseBase
 
+from pyramide_site.web import bodies
 from pyramide_site.web.admission import Queues
 from storage.threads import DatabaseThreads
 
@@ -27,12 +28,14 @@ class Pages(ASGIHandler):
         self._queues = Queues(self._in_thread)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        # daphne buffers both body and response, so a slow client can't hold a thread.
+        # Reading and sending stay on the event loop, so a slow client can't hold a thread.
         with suppress(RequestAborted):
-            with await self.read_body(receive) as body:
-                async with await self._queues.place_for(scope):
-                    await self._require_still_there(receive)
-                    response = await self._in_thread(self._respond, scope, body)
+            if (body := await bodies.read(scope, receive)) is None:
+                await bodies.refuse(scope, receive, send)
+                return
+            async with await self._queues.place_for(scope):
+                await self._require_still_there(receive)
+                response = await self._in_thread(self._respond, scope, body)
             await self.send_response(response, send)
 
     async def _require_still_there(self, receive: Any) -> None:
@@ -40,12 +43,10 @@ class Pages(ASGIHandler):
             async with asyncio.timeout(0):
                 await self.listen_for_disconnect(receive)
 
-    def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+    def _respond(self, scope: Any, body: bytes) -> HttpResponseBase:
         signals.request_started.send(type(self), scope=scope)
-        request, refusal = self.create_request(scope, body)
+        request, refusal = self.create_request(scope, BytesIO(body))
         response = self.get_response(request) if request else refusal
         assert response is not None
         response.close()  # Which ends the request. None of ours is streamed.
-        if request:
-            vars(request).clear()  # Middleware ties it in cycles, which only a collection frees.
         return response

@@ -4,13 +4,13 @@ import asyncio
 from typing import Any
 
 from django.conf import settings
-from redis import RedisError
-from redis.asyncio import Redis
 
-from storage.threads import UNAVAILABLE, in_thread, ping
+from realtime.hub import hub
+from storage.threads import DatabaseThreads, ping
 
-REDIS_TIMEOUT_S = 2
+DEADLINE_S = 2
 _HEADERS = [(b"content-type", b"text/plain"), (b"cache-control", b"no-store")]
+_in_thread = DatabaseThreads(4, "health")  # So that neither a crowd nor a stuck check delays one.
 
 
 def answering(pages: Any) -> Any:
@@ -28,18 +28,10 @@ def answering(pages: Any) -> Any:
 
 
 async def _faults() -> list[str]:
-    faults = []
-    try:
-        await in_thread(ping)
-    except UNAVAILABLE:
-        faults.append("database unreachable")
+    checks = {"database": asyncio.create_task(_in_thread(ping))}
     if settings.REDIS_URL:
-        try:
-            async with (
-                asyncio.timeout(REDIS_TIMEOUT_S),
-                Redis.from_url(settings.REDIS_URL) as redis,
-            ):
-                await redis.execute_command("PING")
-        except (RedisError, TimeoutError):
-            faults.append("redis unreachable")
-    return faults
+        checks["redis"] = asyncio.create_task(hub.round_trip())
+    _, late = await asyncio.wait(checks.values(), timeout=DEADLINE_S)
+    for check in late:
+        check.cancel()
+    return [f"{name} unreachable" for name, c in checks.items() if c in late or c.exception()]

@@ -1,11 +1,13 @@
+"""What every response has, and the answers to whatever goes wrong."""
+
 import logging
 from collections.abc import Callable
 
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 
-from pyramide_site.web import errors
 from realtime.limits import OverLimit
 from storage.threads import UNAVAILABLE, ping, reconnecting
 
@@ -50,8 +52,17 @@ class Refusals:
         return _unavailable(request, error) if isinstance(error, UNAVAILABLE) else None
 
 
+def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return render(request, "errors/expired_form.html", status=403)
+
+
+def server_error(request: HttpRequest, status: int = 500) -> HttpResponse:
+    # Drawn without the request, since the database may be what failed.
+    return HttpResponse(render_to_string("errors/server_error.html"), status=status)
+
+
 def _unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
     logger.warning("The database is unavailable: %r", error)
-    response = errors.server_error(request, status=503)
+    response = server_error(request, status=503)
     response["Retry-After"] = 5
     return response

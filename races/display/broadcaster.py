@@ -1,6 +1,6 @@
 """Keeps a room's pages up to date: one task in each process that has a socket in the room.
 
-The task decides nothing. It looks at the database when it is told to, when a stored time falls
+The task decides nothing. It reads the database when it is told to, when a stored time falls
 due, and every few seconds anyway, which also repairs any push that was lost.
 """
 
@@ -11,13 +11,13 @@ from typing import Any, Protocol
 
 from django.urls import reverse
 
-from races.display.presenter import Audience, Stage, set_stage
-from races.display.rendering import Regions
+from races.display.presenter import Audience, Presenter, present
 from races.lobby import rooms
 from races.models import Room
 from races.play import progress
 from realtime.clock import now_ms
 from realtime.hub import hub
+from realtime.pushes import Pusher
 from realtime.tasks import spawn
 from storage.threads import UNAVAILABLE, in_thread
 
@@ -32,18 +32,17 @@ PAUSE_S = 0.1
 class Viewer(Protocol):
     player_id: int
     language: str
+    pusher: Pusher
 
-    async def show(self, regions: Regions) -> None: ...
-
-    async def send_to(self, address: str) -> None: ...
+    def send_to(self, address: str) -> None: ...
 
 
 class LiveRoom:
     def __init__(self, room: Room) -> None:
         self._room = room
         self._viewers: set[Viewer] = set()
-        self._stage: Stage | None = None
-        self._look_at = self._renew_at = 0.0
+        self._presenter: Presenter | None = None
+        self._read_at = self._renew_at = 0.0
         self._news = asyncio.Event()
         self._listening = ExitStack()
         spawn(self._run())
@@ -64,16 +63,16 @@ class LiveRoom:
 
     def _hear_room(self, reaction: Any) -> None:
         if reaction is None:
-            self._look_at = 0
-        elif self._stage:
-            self._stage.react(*reaction)
+            self._read_at = 0
+        elif self._presenter:
+            self._presenter.react(*reaction)
         self._news.set()
 
     def _hear_game(self, report: Any) -> None:
         if report is None:
-            self._look_at = 0
-        elif self._stage:
-            self._stage.note(report[0], progress.Progress(*report[1:]))
+            self._read_at = 0
+        elif self._presenter:
+            self._presenter.note(report[0], progress.Progress(*report[1:]))
         self._news.set()
 
     async def _run(self) -> None:
@@ -86,56 +85,55 @@ class LiveRoom:
                 except Exception as error:
                     is_outage = isinstance(error, UNAVAILABLE)
                     logger.warning("A room could not be read: %r", error, exc_info=not is_outage)
-                    self._look_at = self._renew_at = now_ms() + RETRY_MS
+                    self._read_at = self._renew_at = now_ms() + RETRY_MS
                 await asyncio.sleep(PAUSE_S)
                 await self._wait()
         del _live[self._room.code]
 
     async def _wait(self) -> None:
-        due = min(self._look_at, self._stage.next_change) if self._stage else self._look_at
+        due = min(self._read_at, self._presenter.next_change) if self._presenter else self._read_at
         with suppress(TimeoutError):
             async with asyncio.timeout((due - now_ms()) / 1000):
                 await self._news.wait()
 
     async def _push(self) -> None:
-        if now_ms() >= self._look_at:
-            await self._look()
-        if stage := self._stage:
-            stage.move_to(now_ms())
+        if now_ms() >= self._read_at:
+            await self._refresh()
+        if presenter := self._presenter:
+            presenter.move_to(now_ms())
             for viewer in list(self._viewers):
-                await viewer.show(stage.regions_for(viewer.player_id, viewer.language))
+                viewer.pusher.show(presenter.regions_for(viewer.player_id, viewer.language))
 
-    async def _look(self) -> None:
+    async def _refresh(self) -> None:
         viewers, now = set(self._viewers), now_ms()
         audience: Audience = {(viewer.player_id, viewer.language) for viewer in viewers}
-        here = {viewer.player_id for viewer in viewers}
-        if is_renewing := now >= self._renew_at:
+        if now >= self._renew_at:  # An open socket is what keeps a seat.
             self._renew_at = now + RENEW_EVERY_MS
-        self._look_at = self._renew_at
-        stage = await in_thread(self._read, audience, here if is_renewing else set())
-        if stage:
-            stage.carry_on_from(self._stage)
-            self._look_at = min(self._look_at, stage.next_look)
-        self._stage = stage
+            await in_thread(rooms.renew, self._room, {viewer.player_id for viewer in viewers})
+        self._read_at = self._renew_at
+        presenter = await in_thread(self._read, audience)
+        if presenter:
+            presenter.carry_on_from(self._presenter)
+            self._read_at = min(self._read_at, presenter.next_snapshot)
+        self._presenter = presenter
         self._listen()
         for viewer in viewers:
-            if stage is None:
-                await viewer.send_to(self._room.get_absolute_url())  # Which says what happened.
-            elif not stage.has_seat(viewer.player_id):
-                await viewer.send_to(reverse("races"))
+            if presenter is None:
+                viewer.send_to(self._room.get_absolute_url())  # Which says what happened.
+            elif not presenter.has_seat(viewer.player_id):
+                viewer.send_to(reverse("races"))
 
-    def _read(self, audience: Audience, here: set[int]) -> Stage | None:
+    def _read(self, audience: Audience) -> Presenter | None:
         """Runs in a thread. None if the room has expired."""
         try:
             room = rooms.find(self._room.code)
         except rooms.NoRoom:
             return None
-        rooms.renew(room, here)
-        return set_stage(room, audience, self._stage)
+        return present(room, audience, self._presenter)
 
     def _listen(self) -> None:
         self._listening.close()
-        games = self._stage.game_ids if self._stage else []
+        games = self._presenter.game_ids if self._presenter else []
         listeners = {progress.topic(game_id): self._hear_game for game_id in games}
         for topic, listener in [*listeners.items(), (self._room.topic, self._hear_room)]:
             hub.subscribe(topic, listener)

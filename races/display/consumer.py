@@ -5,16 +5,16 @@ from django.template.loader import render_to_string
 from players.visitors.sockets import VisitorSocket
 from players.visitors.visitor import Visitor
 from races.display.broadcaster import live_room
-from races.display.rendering import Regions
 from races.lobby import rooms
 from races.models import Room
-from realtime.consumer import Close, changed_regions
+from realtime.consumer import Close
+from realtime.pushes import Pusher
 from storage.threads import in_thread
 
 
 class RoomSocket(VisitorSocket):
     async def opened(self) -> None:
-        self._shown: Regions = {}
+        self.pusher = Pusher(self)
         visitor, code = await self.identify(), self.scope["url_route"]["kwargs"]["code"]
         if visitor is None:
             await self.close(Close.GONE)
@@ -22,21 +22,16 @@ class RoomSocket(VisitorSocket):
         try:
             room, self.player_id = await in_thread(_take_seat, visitor, code)
         except rooms.Refused:
-            await self.send_to(Room(code=code).get_absolute_url())  # Which says why.
+            self.send_to(Room(code=code).get_absolute_url())  # Which says why.
             return
         live = live_room(room)
         live.add(self)
         self.on_close.callback(live.remove, self)
 
-    async def show(self, regions: Regions) -> None:
-        if html := changed_regions(self._shown, regions):
-            self._shown |= regions
-            await self.send_html(html)
-
-    async def send_to(self, address: str) -> None:
+    def send_to(self, address: str) -> None:
         summons = render_to_string("races/room/summons.html", {"address": address})
-        await self.show({"room-summons": summons})
-        await self.close(Close.GONE)
+        self.pusher.show({"room-summons": summons})
+        self.pusher.close()
 
 
 def _take_seat(visitor: Visitor, code: str) -> tuple[Room, int]:

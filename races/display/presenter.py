@@ -1,4 +1,4 @@
-"""A scene, drawn, with what moves in it between two looks: racers, the countdown and reactions."""
+"""A snapshot, drawn, and what moves until the next one: racers, the countdown and reactions."""
 
 from collections.abc import Iterator
 from math import inf
@@ -6,11 +6,11 @@ from math import inf
 from django.utils import translation
 
 from races.display import rendering, snapshots
-from races.display.rendering import Regions
 from races.forms import REACTIONS
 from races.models import TIME_LIMIT_MS, Room
 from races.play.progress import Playback, Progress
 from realtime.clock import now_ms
+from realtime.pushes import Regions
 
 Audience = set[tuple[int | None, str]]  # Players, each with a language.
 
@@ -18,55 +18,59 @@ REACTION_MS = 5000
 DEAL_RETRY_MS = 1000
 
 
-class Stage:
-    def __init__(self, scene: snapshots.Scene, playbacks: dict[int, Playback], now: int) -> None:
-        self.scene = scene
+class Presenter:
+    def __init__(
+        self, snapshot: snapshots.Snapshot, playbacks: dict[int, Playback], now: int
+    ) -> None:
+        self.snapshot = snapshot
         self.drawn: dict[tuple[int | None, str], Regions] = {}
-        self._race = race = scene.round if scene.round and not scene.round.is_over else None
-        self._looked_at = self._now = now
-        self._progress: dict[int, Progress] = {}
+        self._race = race = (
+            snapshot.round if snapshot.round and not snapshot.round.is_over else None
+        )
+        self._taken_at = self._now = now
+        self.progress: dict[int, Progress] = {}
         self._ghosts: dict[int, Playback] = {}
-        self._reactions: dict[int, tuple[int, str]] = {}  # Until when, and which, by player.
+        self.reactions: dict[int, tuple[int, str]] = {}  # Until when, and which, by player.
         for entry in race.entries if race else ():
             if entry.player_id:
-                self._progress[entry.game_id] = playbacks[entry.game_id].last
+                self.progress[entry.game_id] = playbacks[entry.game_id].last
             else:
                 self._ghosts[entry.game_id] = playbacks[entry.game_id]
-        self.game_ids = list(self._progress)
+        self.game_ids = list(self.progress)
 
-    def carry_on_from(self, earlier: "Stage | None") -> None:
+    def carry_on_from(self, earlier: "Presenter | None") -> None:
         """Keeps what was heard while the database was being read."""
         if earlier:
-            self._reactions = earlier._reactions
-            for game_id, progress in earlier._progress.items():
+            self.reactions = earlier.reactions
+            for game_id, progress in earlier.progress.items():
                 self.note(game_id, progress)
 
     def has_seat(self, player_id: int) -> bool:
-        return any(member.player_id == player_id for member in self.scene.members)
+        return any(member.player_id == player_id for member in self.snapshot.members)
 
     def note(self, game_id: int, progress: Progress) -> None:
-        if game_id in self._progress:
-            self._progress[game_id] = max(progress, self._progress[game_id])
+        if game_id in self.progress:
+            self.progress[game_id] = max(progress, self.progress[game_id])
 
     def react(self, player_id: int, reaction: str) -> None:
-        self._reactions[player_id] = (now_ms() + REACTION_MS, REACTIONS[reaction][0])
+        self.reactions[player_id] = (now_ms() + REACTION_MS, REACTIONS[reaction][0])
 
     def move_to(self, now: int) -> None:
         self._now = now
-        self._reactions = {who: shown for who, shown in self._reactions.items() if shown[0] > now}
+        self.reactions = {who: shown for who, shown in self.reactions.items() if shown[0] > now}
 
     def regions_for(self, player_id: int | None, language: str) -> Regions:
-        """Nothing for someone who has come since the scene was drawn."""
+        """Nothing for someone who has come since the snapshot was drawn."""
         if (player_id, language) not in self.drawn:
             return {}
-        race, progress = self._race, self._progress
+        race, progress = self._race, self.progress
         if race:
             elapsed = self._now - race.starts_at
             progress = progress | {key: each.at(elapsed) for key, each in self._ghosts.items()}
         reactions = tuple(
-            (member.name, self._reactions[member.player_id][1])
-            for member in self.scene.members
-            if member.player_id in self._reactions
+            (member.name, self.reactions[member.player_id][1])
+            for member in self.snapshot.members
+            if member.player_id in self.reactions
         )
         moving = rendering.moving_regions(race, progress, self._now, player_id, language)
         return self.drawn[player_id, language] | moving | rendering.reactions(reactions)
@@ -77,16 +81,16 @@ class Stage:
         return min(self._changes(), default=inf)
 
     @property
-    def next_look(self) -> float:
-        """When the scene itself will."""
-        moments = [self._looked_at + DEAL_RETRY_MS] if self.scene.awaits_deal else []
+    def next_snapshot(self) -> float:
+        """When the snapshot itself will."""
+        moments = [self._taken_at + DEAL_RETRY_MS] if self.snapshot.awaits_deal else []
         if race := self._race:
             ends = [TIME_LIMIT_MS, *(ghost.times[-1] for ghost in self._ghosts.values())]
             moments += [race.starts_at + end for end in ends]
-        return min((moment for moment in moments if moment > self._looked_at), default=inf)
+        return min((moment for moment in moments if moment > self._taken_at), default=inf)
 
     def _changes(self) -> Iterator[float]:
-        yield from (until for until, _ in self._reactions.values())
+        yield from (until for until, _ in self.reactions.values())
         if race := self._race:
             elapsed = self._now - race.starts_at
             yield from (race.starts_at + each.next_step(elapsed) for each in self._ghosts.values())
@@ -94,13 +98,15 @@ class Stage:
                 yield self._now + 1000 - elapsed % 1000
 
 
-def set_stage(room: Room, audience: Audience, earlier: Stage | None = None) -> Stage:
-    """Queries the database, and draws whatever the earlier stage hadn't."""
+def present(room: Room, audience: Audience, earlier: Presenter | None = None) -> Presenter:
+    """Queries the database, and draws whatever the earlier presenter hadn't."""
     now = now_ms()
-    stage = Stage(*snapshots.look_at(room), now)
-    known = earlier.drawn if earlier and earlier.scene == stage.scene else {}
+    presenter = Presenter(*snapshots.take(room), now)
+    known = earlier.drawn if earlier and earlier.snapshot == presenter.snapshot else {}
     for player_id, language in audience:
         with translation.override(language):
-            drawn = known.get((player_id, language)) or rendering.regions(stage.scene, player_id)
-        stage.drawn[player_id, language] = drawn
-    return stage
+            drawn = known.get((player_id, language)) or rendering.regions(
+                presenter.snapshot, player_id
+            )
+        presenter.drawn[player_id, language] = drawn
+    return presenter

@@ -8,32 +8,31 @@ from django.utils import translation
 
 from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from players.forms import LEVELS
-from races.display.snapshots import Entry, Round, Scene
+from races.display.snapshots import Entry, Round, Snapshot
 from races.forms import RACE_LEVELS
 from races.models import MOST_SEATS, TIME_LIMIT_MS
 from races.play.progress import Progress
-
-Regions = dict[str, str]  # HTML by element id.
+from realtime.pushes import Regions
 
 COUNT_FROM = 3
 RIVALS = [f"rival-{number}" for number in range(MOST_SEATS)]
 _PARTS = ("summons", "heading", "results", "controls", "members", "finishers")
 
 
-def regions(scene: Scene, viewer: int | None) -> Regions:
-    """What changes only with the scene."""
-    present = scene.present
-    own = scene.round.entry_of(viewer) if scene.round else None
+def regions(snapshot: Snapshot, viewer: int | None) -> Regions:
+    """What changes only with the snapshot."""
+    present = snapshot.present
+    own = snapshot.round.entry_of(viewer) if snapshot.round else None
     context = {
-        "scene": scene,
-        "round": scene.round,
+        "snapshot": snapshot,
+        "round": snapshot.round,
         "viewer": viewer,
-        "me": next((member for member in scene.members if member.player_id == viewer), None),
+        "me": next((member for member in snapshot.members if member.player_id == viewer), None),
         "host": present[0] if present else None,
         "own": own,
         "is_racing": own and not own.outcome,
         "is_alone": len(present) < 2,
-        "level": LEVELS[scene.level],
+        "level": LEVELS[snapshot.level],
         "levels": RACE_LEVELS,
     }
     return {

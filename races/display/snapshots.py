@@ -1,4 +1,4 @@
-"""A room as it stands at one moment, in plain values: two equal scenes need only one drawing."""
+"""A room as it stands at one moment, in plain values: two equal snapshots need only one drawing."""
 
 from typing import NamedTuple
 
@@ -50,7 +50,7 @@ class Round(NamedTuple):
         return min(own, key=lambda each: bool(each.outcome), default=None)
 
 
-class Scene(NamedTuple):
+class Snapshot(NamedTuple):
     level: str
     is_quick: bool
     is_waiting: bool
@@ -71,9 +71,9 @@ class Scene(NamedTuple):
         return len(present) > 1 and all(m.is_ready for m in present) and not self.is_being_raced
 
 
-def look_at(room: Room) -> tuple[Scene, dict[int, Playback]]:
-    """Moves the room on first. Also returns the games so far of a race under way, by their ids."""
-    race = rounds.advance(room)
+def take(room: Room) -> tuple[Snapshot, dict[int, Playback]]:
+    """Also returns the games so far of a race under way, by their ids."""
+    race = room.races.order_by("pk").last()
     seats = list(room.seats.select_related("player"))
     racers = _racers_of(race) if race else []
     is_under_way = race is not None and not race.is_over
@@ -81,7 +81,7 @@ def look_at(room: Room) -> tuple[Scene, dict[int, Playback]]:
     scores = Racer.objects.filter(race__room=room, is_ghost=False).order_by()
     points = dict(scores.values_list("game__player").annotate(Sum("points"))) if race else {}
     is_being_raced = is_under_way and rounds.is_being_raced(room)
-    scene = Scene(
+    snapshot = Snapshot(
         room.level,
         room.is_quick,
         room.is_waiting,
@@ -93,7 +93,7 @@ def look_at(room: Room) -> tuple[Scene, dict[int, Playback]]:
         is_being_raced,
         None if is_being_raced else _has_ghost(room, seats),
     )
-    return scene, playbacks
+    return snapshot, playbacks
 
 
 def result_of(race: Race) -> Round:

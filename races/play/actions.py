@@ -24,7 +24,7 @@ def perform(room: Room, player: Player, word: str, nickname: str | None) -> None
             pass
         case "ready" | "wait":
             rooms.set_ready(room, player, is_ready=word == "ready")
-            rounds.advance(room)
+            rounds.start_if_ready(room)
         case "start":
             rounds.start_as_host(room, player)
         case "ghost":

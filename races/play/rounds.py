@@ -1,18 +1,18 @@
-"""Starting and ending races. Whoever looks at a room moves it on, so no process owns a race."""
+"""Starting and ending races, by a player's command or by a job. No process owns a race."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from game.dealing import rated_deals
 from game.engine.moves import Command
 from game.models import Game
-from game.play.session import GameGone, Sitting
+from game.play.session import GameGone, GameSession
 from game.solver.difficulty import Level
 from players.models import Player
 from races.lobby import rooms
@@ -20,6 +20,7 @@ from races.models import MODE, TIME_LIMIT, Race, Room, Seat
 from races.play import placing
 from realtime.clock import now_ms
 from realtime.limits import OverLimit
+from storage import jobs
 
 # A second for the board to reach everybody, and then 3-2-1.
 LEAD = timedelta(seconds=4)
@@ -27,14 +28,41 @@ LEAD = timedelta(seconds=4)
 QUICK_LEAD = timedelta(seconds=6)
 
 
-def advance(room: Room) -> Race | None:
-    """Does whatever has fallen due, and returns the room's latest race."""
-    race = room.races.order_by("pk").last()
-    if race and settle(race):
-        rooms.announce(room)
-    with suppress(OverLimit):  # No deal yet. The next look tries again.
-        return _start(room, only_if_ready=True) or race
-    return race
+class StartRace(jobs.Task):
+    """For a room that is ready although nobody has just said so, as when the last unready left."""
+
+    name = "start race"
+    check_every_s = 1
+
+    def due(self) -> list[str]:
+        ready = Seat.objects.filter(is_ready=True, here_until__gt=timezone.now())
+        pairs = ready.values("room").annotate(count=Count("pk")).filter(count__gt=1).values("room")
+        return [room.code for room in Room.objects.filter(pk__in=pairs) if _starters(room)]
+
+    def work(self, argument: str) -> None:
+        for room in Room.objects.filter(code=argument):
+            start_if_ready(room)  # Safe to repeat, since it looks again under the room's lock.
+
+
+class SettleRace(jobs.Task):
+    """For a race whose time is up, or whose last racer has been deleted."""
+
+    name = "settle race"
+    check_every_s = 1
+
+    def due(self) -> list[str]:
+        is_raced = Exists(Game.objects.filter(racers__race=OuterRef("pk"), outcome=""))
+        is_due = Q(starts_at__lte=timezone.now() - TIME_LIMIT) | ~is_raced
+        return list(Race.objects.filter(is_due, is_over=False).values_list("key", flat=True))
+
+    def work(self, argument: str) -> None:
+        for race in Race.objects.filter(key=argument):
+            call_time(race)
+
+
+def start_if_ready(room: Room) -> None:
+    with suppress(OverLimit):  # No deal yet. `StartRace` tries again.
+        _start(room, only_if_ready=True)
 
 
 def start_as_host(room: Room, player: Player) -> None:
@@ -54,7 +82,7 @@ def starting(room: Room) -> Iterator[None]:
 def begin(room: Room, deal: str, seats: list[Seat]) -> Race:
     """Call it within `starting`."""
     for earlier in room.races.filter(is_over=False):
-        settle(earlier, at_once=True)
+        call_time(earlier)
     lead = QUICK_LEAD if room.is_quick and len(seats) > 1 and not room.races.exists() else LEAD
     race = room.races.create(deal=deal, starts_at=timezone.now() + lead)
     games = Game.objects.bulk_create(
@@ -75,20 +103,20 @@ def begin(room: Room, deal: str, seats: list[Seat]) -> Race:
     return race
 
 
-def settle(race: Race, *, at_once: bool = False) -> bool:
-    """Ends the race if every game has ended or its time is up. Returns whether this did."""
-    if race.is_over:
-        return False
-    unfinished = Game.objects.filter(racers__race=race, outcome="")
-    if at_once or timezone.now() >= race.starts_at + TIME_LIMIT:
-        _end(unfinished, Command.TIME_UP)
-    if unfinished.exists():
-        return False
-    with transaction.atomic():
+def call_time(race: Race) -> None:
+    _end(race.unfinished_games(), Command.TIME_UP)
+    settle(race)
+
+
+@transaction.atomic
+def settle(race: Race) -> None:
+    """Gives the places, once, if every game has ended."""
+    still_open = Race.objects.select_for_update(no_key=True).filter(pk=race.pk, is_over=False)
+    if still_open.first() and not race.unfinished_games().exists():
         placing.give_places(race)
-        race.is_over = True
-        race.save(update_fields=["is_over"])
-    return True
+        still_open.update(is_over=True)
+        if race.room:
+            rooms.announce(race.room)
 
 
 def leave(room: Room, player: Player) -> None:
@@ -97,6 +125,7 @@ def leave(room: Room, player: Player) -> None:
         _end(room.unfinished_games().filter(player=player), Command.GIVE_UP)
         if room.seats.filter(player=player).delete()[0]:
             room.is_waiting = False
+    start_if_ready(room)
 
 
 def is_being_raced(room: Room) -> bool:
@@ -105,19 +134,21 @@ def is_being_raced(room: Room) -> bool:
 
 
 def _start(room: Room, *, only_if_ready: bool) -> Race | None:
-    def starters() -> list[Seat]:
-        seats = rooms.present(room)
-        is_wanted = len(seats) > 1 and (not only_if_ready or all(seat.is_ready for seat in seats))
-        return seats if is_wanted and not is_being_raced(room) else []
-
-    if not starters():
+    if not _starters(room, only_if_ready):
         return None
     deal = rated_deals.take(Level(room.level))  # It may wait, so not while the room is locked.
     with starting(room):
-        return begin(room, str(deal), seats) if (seats := starters()) else None
+        seats = _starters(room, only_if_ready)
+        return begin(room, str(deal), seats) if seats else None
+
+
+def _starters(room: Room, only_if_ready: bool = True) -> list[Seat]:
+    seats = rooms.present(room)
+    is_wanted = len(seats) > 1 and (not only_if_ready or all(seat.is_ready for seat in seats))
+    return seats if is_wanted and not is_being_raced(room) else []
 
 
 def _end(games: QuerySet[Game], how: Command) -> None:
     for game in games.order_by("player"):  # Each locks its player, so in one order everywhere.
         with suppress(GameGone):
-            Sitting(game).end(how, now_ms())
+            GameSession(game).end(how, now_ms())

@@ -3,17 +3,13 @@
 from django.db.models import Count, Q, QuerySet
 
 from players.models import Player
-from races.models import Race, Racer
-from races.play import rounds
+from races.models import Racer
 
 RECENT_RACES = 10
 
 
 def summary(player: Player) -> dict[str, object]:
     own = _racers_of(player)
-    # Everybody may have left before the end, and then nobody has looked since.
-    for race in Race.objects.filter(pk__in=own.values("race"), is_over=False):
-        rounds.settle(race)
     recent = own.select_related("game", "race__room").annotate(field=Count("race__racers"))
     return {
         **own.aggregate(raced=Count("pk"), first=Count("pk", filter=Q(place=1, points__gt=0))),

@@ -1,6 +1,6 @@
 """A finished race, for whoever has its link. It outlasts its room."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
@@ -10,12 +10,11 @@ from players.visitors.visitor import visitor_of
 from races.display import snapshots
 from races.lobby import rooms
 from races.models import Race
-from races.play import rounds
 
 
 @require_safe
 def result(request: HttpRequest, key: str) -> HttpResponse:
-    race, player = _finished(key), visitor_of(request).player
+    race, player = get_object_or_404(Race, key=key, is_over=True), visitor_of(request).player
     finished = snapshots.result_of(race)
     context = {
         "race": race,
@@ -28,16 +27,8 @@ def result(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_safe
 def replay(request: HttpRequest, key: str, number: int) -> HttpResponse:
-    race = _finished(key)
+    race = get_object_or_404(Race, key=key, is_over=True)
     racer = get_object_or_404(race.racers.select_related("game__player"), pk=number)
     back = rooms.to_return_to(race, visitor_of(request).player) or race
     framing = replays.Framing(_("%(name)s’s game") % {"name": racer.name}, back.get_absolute_url())
     return replays.page(request, replays.recording_of(racer.game), framing)
-
-
-def _finished(key: str) -> Race:
-    race = get_object_or_404(Race, key=key)
-    rounds.settle(race)
-    if not race.is_over:
-        raise Http404
-    return race

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from websockets.frames import Frame, Opcode
 
 from game.models import LogRow
 from tests.support.deals import ORDINARY
@@ -65,3 +66,16 @@ def test_guessing_a_face_down_card_gets_the_same_answer_right_or_wrong(bot):
         board.send(json.dumps({"n": counter, "do": "p20", "cards": guess}))
         answers.add(board.regions["refusal"])
     assert len(answers) == 1
+
+
+def test_messages_that_arrive_in_pieces_or_together_are_played_like_any_other(bot):
+    board = bot.deal(ORDINARY)
+    first, second, third = (
+        Frame(Opcode.TEXT, board.message("draw", n).encode()).serialize(mask=True)
+        for n in (1, 2, 3)
+    )
+    for data in (first[:9], first[9:] + second, third):
+        board.raw.socket.sendall(data)
+    board.raw.send(iter(board.message("draw", 4).partition(",")))
+    board.until(lambda: board.status["moves"] == 4)
+    assert board.status["acked"] == 4

@@ -14,6 +14,7 @@ from tests.support.deals import (
     greedy_line,
     played,
 )
+from tests.support.jobs import do_jobs
 from tests.support.markup import text_of
 from tests.support.server import Server
 from tests.support.visitors import Visitor, play
@@ -31,7 +32,10 @@ def given_up(guest):
 
 
 def once_solved(guest, path):
-    return eventually(lambda: 'hx-trigger="every' not in (page := guest.page(path)) and page)
+    guest.page(path)
+    do_jobs()
+    assert 'hx-trigger="every' not in (page := guest.page(path))
+    return page
 
 
 def test_a_review_opens_at_the_move_that_lost_the_game(guest, given_up):
@@ -65,9 +69,9 @@ def test_playing_on_starts_an_unranked_game_from_that_position_which_can_be_won(
     game = guest.game_at(guest.post(f"{given_up}play-on/", {"step": FATAL}).url)
     assert guest.game_at("/") == game
     assert play(game).state.position == played(dealt(ORDINARY), LOSING[:FATAL])
-    while not (sitting := play(game, "hint")).state.position.after(sitting.state.hint.move).is_won:
-        play(game, str(sitting.state.hint.move))
-    assert "You won!" in play(game, str(sitting.state.hint.move)).result()
+    while not (session := play(game, "hint")).state.position.after(session.state.hint.move).is_won:
+        play(game, str(session.state.hint.move))
+    assert "You won!" in play(game, str(session.state.hint.move)).result()
 
 
 @pytest.mark.parametrize("page", ["review/", "par/", "solution/", "play-on/"])

@@ -8,9 +8,9 @@ from game.engine.deal import Deal
 from game.models import Solution
 from game.solver.difficulty import win_rate
 from leaderboard.dailies import days
-from leaderboard.dailies.preparing import prepare
 from leaderboard.models import Attempt, Daily
 from tests.support.deals import QUICK_LINE
+from tests.support.jobs import do_jobs
 from tests.support.markup import cards_in
 from tests.support.server import Server
 from tests.support.stored import query
@@ -28,14 +28,14 @@ def test_dailies_rise_from_easy_on_monday_to_hard_at_the_weekend(guest, clock):
 
 def test_preparing_deals_each_coming_day_at_its_level_and_changes_none(guest, clock, settings):
     settings.DAYS_PREPARED = 7
-    prepare()
+    do_jobs()
     deals = dict(Daily.objects.values_list("day", "deal"))
     assert Solution.objects.filter(deal__in=deals.values(), par__gt=0).count() == 7
     for day, deal in deals.items():
         # The deals are random, so this allows six standard errors.
         least, most = days.level_of(day).win_rates
         assert least - 0.17 < win_rate(Deal.parse(deal), random.Random(1), 1000) < most + 0.17
-    prepare()
+    do_jobs()
     assert dict(Daily.objects.values_list("day", "deal")) == deals
     assert guest.get("/daily/2026-06-11/").status_code == 404
 
@@ -85,7 +85,9 @@ def test_replays_and_the_par_line_open_only_once_the_day_has_closed(guest, clock
     assert replay in guest.page(f"/leaderboard/{DAY}/")
     assert cards_in(guest.page(f"{replay}?step=15"))[-1] == "KS"
     assert "play-on" not in guest.page(replay)
-    eventually(lambda: "The shortest win: 16 moves" in guest.page(addresses[1]))
+    guest.page(addresses[1])
+    do_jobs()
+    assert "The shortest win: 16 moves" in guest.page(addresses[1])
 
 
 def test_a_replay_cannot_be_reached_through_another_days_address(guest, clock):

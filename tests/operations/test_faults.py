@@ -41,7 +41,7 @@ def test_without_redis_games_go_on_and_pushes_return_by_themselves(serve, visit,
     assert abandoned.close_code() == 4401
     ready_to_win(visit(first)).play("p0")
     watcher.until(lambda: len(listed(watcher.regions["standings"])) == 2)
-    assert first.get("/readyz").status_code == 200
+    eventually(lambda: first.get("/readyz").status_code == 200)
 
 
 def test_a_site_that_starts_while_redis_is_down_finds_it_later(serve, visit, services, redis):

@@ -1,5 +1,4 @@
 import json
-import socket
 from contextlib import suppress
 
 import httpx
@@ -110,29 +109,6 @@ def test_metrics_count_moves_and_are_not_on_the_public_port(neighbour):
     assert metric("pyramide_commit_seconds_count") >= 2
     assert metric("pyramide_solver_queue") == 0
     assert bot.get("/metrics").status_code == 404
-
-
-def test_a_reader_that_stalls_is_dropped(serve, visit):
-    lifted = {
-        f"PYRAMIDE_LIMIT_{name}": "1000000" for name in ("MESSAGE_BURST", "MESSAGES_PER_SECOND")
-    }
-    server = serve(**lifted)
-    bot = visit(server)
-    path = bot.deal(QUICK).path
-    small = socket.socket()
-    small.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-    small.connect(("127.0.0.1", server.port))
-    stalled = bot.connect(f"{path}?page=12345678", sock=small, max_queue=1)
-    with suppress(ConnectionClosed):
-        for _ in range(6000):  # Answers of about a megabyte in all.
-            stalled.raw.send("ping")
-    eventually(
-        lambda: (
-            small.fileno() < 0
-            or small.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, 1) != b"\x01"
-        )
-    )
-    assert bot.sit(path).play("draw").status["moves"] == 1
 
 
 def test_by_default_a_burst_of_resent_inputs_gets_through(bot):

@@ -47,3 +47,20 @@ def test_a_race_over_two_processes_outlives_the_one_that_started_it(serve, visit
         list(threads.map(lambda bot: bot.get("/race/"), bots))
         rooms = list(threads.map(lambda bot: bot.post("/race/quick/").url.path, bots))
     assert sorted(map(rooms.count, rooms)) == [2] * 20
+
+
+def test_two_processes_settle_a_race_whose_time_is_up_once(serve, visit, services):
+    servers = serve(count=2, **services)
+    host, rival = map(visit, servers)
+    address, rooms = gather(host, rival)
+    host.post(f"{address}act/", do="start")
+    earlier = "- interval '11 minutes'"
+    query(
+        servers[0],
+        f"UPDATE game_game SET created_at = created_at {earlier}, deadline = deadline {earlier};"
+        f"UPDATE races_race SET starts_at = starts_at {earlier}",
+    )
+    for room in rooms:
+        room.until(lambda room=room: "podium" in room.regions["room-results"])
+    assert query(servers[0], "SELECT action FROM game_logrow") == [("time-up",)] * 2
+    assert query(servers[0], "SELECT place, points FROM races_racer") == [(1, 0)] * 2

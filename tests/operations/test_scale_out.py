@@ -1,7 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
+import pytest
 
+from pyramide_site.serving.server import SERVERS
 from tests.support.deals import ORDINARY
 from tests.support.markup import listed
 from tests.support.processes import children_of, is_alive, kill
@@ -53,9 +55,12 @@ def test_simultaneous_first_starts_in_one_folder_migrate_once_and_share_a_key(
         assert "<b>Inge</b>" in bot.get("/").text
 
 
-def test_workers_share_a_port_are_replaced_and_end_with_their_parent(serve, visit, services):
+@pytest.mark.parametrize("kind", SERVERS)
+def test_workers_share_a_port_are_replaced_and_end_with_their_parent(serve, visit, services, kind):
     metrics = free_port()
-    server = serve("--workers", "2", PYRAMIDE_METRICS_PORT=str(metrics), **services)
+    server = serve(
+        "--workers", "2", "--server", kind, PYRAMIDE_METRICS_PORT=str(metrics), **services
+    )
 
     def listening_on(port):
         def listens(child):

@@ -3,7 +3,7 @@ from asgiref.sync import async_to_sync
 
 from game.engine.moves import Turn
 from game.play.inputs import Input
-from game.play.session import GameGone, Sitting
+from game.play.session import GameGone, GameSession
 from leaderboard.models import Attempt
 from players.models import Player
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE
@@ -79,7 +79,7 @@ def test_a_guests_free_game_becomes_the_current_one_only_if_it_was_begun(guest, 
 
 
 def test_a_socket_that_missed_the_handover_cannot_move(guest):
-    stale = Sitting(guest.game_at(f"/play/?deal={QUICK}"), "12345678")
+    stale = GameSession(guest.game_at(f"/play/?deal={QUICK}"), "12345678")
     guest.sign_up("Inge")
     with pytest.raises(GameGone):
         async_to_sync(stale.play)(Input(1, 0, Turn.DRAW))

@@ -6,6 +6,7 @@ from game.dealing import rated_deals
 from game.engine.deal import Deal
 from races.play import rounds
 from tests.support.deals import QUICK
+from tests.support.jobs import do_jobs
 from tests.support.races import own_game, press
 from tests.support.visitors import Visitor
 
@@ -38,7 +39,8 @@ class Party:
         """Those who stay keep the room open meanwhile."""
         self.clock.shift(timedelta(seconds=seconds))
         for each in staying or self.all:
-            each.page(self.address)
+            self.press(each, "join")
+        do_jobs()
 
     def race(self):
         """Returns everybody's games, at the moment of the start."""

@@ -5,14 +5,15 @@ from datetime import timedelta
 import pytest
 from django.core.management import call_command
 from django.db import connection
+from races.codes import new_code, read_code
 
 from players.account.merging import merge
 from players.models import Player
-from races.codes import new_code, read_code
 from races.lobby import rooms
 from races.models import Race, Room, Seat
 from races.play import rounds
 from tests.support.deals import QUICK
+from tests.support.jobs import do_jobs
 from tests.support.races import members_in
 from tests.support.visitors import Visitor
 
@@ -83,6 +84,7 @@ def test_the_host_leaving_passes_the_room_on(party):
 def test_a_host_who_is_away_is_stood_in_for_until_they_return(party):
     party.wait(20, party.bo, party.cy)
     assert [marks for _, marks, _ in members(party)] == ["", "host", ""]
+    party.press(party.ann, "join")
     assert [marks for _, marks, _ in members(party, party.ann)] == ["host", "", ""]
 
 
@@ -159,6 +161,7 @@ def test_logging_in_at_the_moment_of_the_start_takes_the_race_along(party):
 def test_pruning_forgets_old_rooms_and_keeps_their_results(party):
     party.race()
     party.clock.shift(timedelta(days=100))
+    do_jobs()
     call_command("prune")
     assert not Room.objects.exists()
     assert len(party.ann.standings(Race.objects.get().get_absolute_url())) == 3

@@ -1,13 +1,19 @@
 import re
+import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from game.engine.moves import IllegalMove
 from game.models import LogRow
-from game.play.session import Sitting
+from game.play.session import GameSession
 from races.models import Race
+from races.play import placing, rounds
 from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.jobs import do_jobs
 from tests.support.markup import cards_in, listed, text_of
 from tests.support.races import members_in, own_game
 from tests.support.visitors import Visitor, play
@@ -138,6 +144,7 @@ def test_a_racer_who_deletes_their_data_holds_nobody_up(party):
     play(anns, *QUICK_LINE)
     play(bos, "give-up")
     party.cy.post("/privacy/delete/")
+    party.wait(1, party.ann, party.bo)
     assert places(party) == [(1, "Ann"), (2, "Bo")]
 
 
@@ -154,7 +161,7 @@ def test_a_late_arrival_watches_and_is_in_the_next_round(party):
     for game in games:
         play(game, "give-up")
     party.race()
-    assert Sitting(own_game(late, party.address)).has_begun
+    assert GameSession(own_game(late, party.address)).has_begun
 
 
 def test_nothing_shows_the_deal_until_the_race_is_over(party):
@@ -178,3 +185,49 @@ def test_nothing_shows_the_deal_until_the_race_is_over(party):
     assert "Bo’s game" in party.ann.reads(replay)
     assert cards_in(party.ann.page(f"{replay}?step=15"))[-1] == "KS"
     assert len(listed(Visitor().page(race.get_absolute_url()))) == 3
+
+
+def test_looking_at_a_race_whose_time_is_up_writes_nothing(party):
+    game, *_ = party.race()
+    race = Race.objects.get()
+    party.clock.shift(timedelta(minutes=11))
+    paths = [party.address, f"{party.address}board/", game.get_absolute_url(), "/me/", "/race/"]
+    with CaptureQueriesContext(connection) as queries:
+        for path in paths:
+            party.ann.page(path)
+        assert party.ann.get(race.get_absolute_url()).status_code == 404
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+    do_jobs()
+    assert len(party.ann.standings(race.get_absolute_url())) == 3
+
+
+def test_a_room_whose_last_unready_player_goes_away_is_started_by_a_job(party):
+    for each in (party.ann, party.bo):
+        party.press(each, "ready")
+    party.wait(10, party.ann, party.bo)
+    party.clock.shift(timedelta(seconds=10))
+    party.ann.page(party.address)
+    assert not Race.objects.exists()
+    do_jobs()
+    assert Race.objects.get().racers.count() == 2
+
+
+def test_a_race_settled_by_several_at_once_gets_its_places_once(party, monkeypatch):
+    play(party.race()[1], "p27")
+    party.clock.shift(timedelta(minutes=10))
+    given, give_places = [], placing.give_places
+
+    def slowly(race):
+        given.append(race)
+        time.sleep(0.2)  # For the others to catch up.
+        give_places(race)
+
+    def call_time(_):
+        rounds.call_time(Race.objects.get())
+        connection.close()
+
+    monkeypatch.setattr(placing, "give_places", slowly)
+    with ThreadPoolExecutor(3) as threads:
+        list(threads.map(call_time, range(3)))
+    assert (len(given), LogRow.objects.filter(action="time-up").count()) == (1, 3)
+    assert places(party) == [(1, "Bo"), (2, "Ann"), (2, "Cy")]

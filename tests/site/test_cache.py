@@ -1,8 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from django.core.cache import cache
 
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.usefixtures("db")  # So that they are run on Redis too.
 
 
 def test_counts_made_at_once_are_all_different():

@@ -3,7 +3,7 @@ import re
 from django.test import Client
 
 from game import views
-from pyramide_site.web.errors import server_error
+from pyramide_site.web.middleware import server_error
 
 
 def test_the_sitemap_and_robots_lead_to_pages_with_titles_and_descriptions(bot):

@@ -12,6 +12,7 @@ from leaderboard.models import Attempt
 from leaderboard.ranking import tallies
 from races.models import Race, Racer
 from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.jobs import do_jobs
 from tests.support.races import make_room, press
 from tests.support.results import store_results
 from tests.support.visitors import Visitor, play
@@ -87,6 +88,7 @@ def test_each_route_answers_each_visitor_as_it_should(guest, clock):
     room = make_room(owner, other)
     press(owner, room, "start")
     clock.shift(timedelta(minutes=11))
+    do_jobs()
     names = {
         "room": room,
         "race": Race.objects.get().get_absolute_url(),

@@ -43,6 +43,7 @@ class Server:
         self.port = free_port()
         self._arguments = arguments
         self.settings = settings
+        self.process = None
         self._log = self.folder / f"server-{id(self)}.log"
 
     def __enter__(self):
@@ -94,6 +95,8 @@ class Server:
         self.process.wait()
 
     def stop(self):
+        if self.process is None:
+            return
         self.process.terminate()
         try:
             self.process.wait(15)

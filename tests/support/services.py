@@ -119,3 +119,30 @@ class Postgres(Service):
             Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=""
         )
         return found or missing("PostgreSQL", "Install it: apt-get install postgresql")
+
+
+class PgBouncer(Service):
+    """In transaction mode, handing each transaction the next server connection."""
+
+    crash_signal = signal.SIGKILL
+
+    def __init__(self, postgres):
+        super().__init__()
+        self._postgres = postgres
+
+    def prepare(self):
+        self.folder.chmod(0o755)
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self._postgres.port} user=pyramide\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\nserver_round_robin = 1\n"
+        )
+
+    def start(self):
+        program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+        program = program or missing("PgBouncer", "Install it: apt-get install pgbouncer")
+        self.run([program, "pgbouncer.ini"], user=Postgres.user)
+
+    def answers(self):
+        psycopg.connect(f"postgres://pyramide@127.0.0.1:{self.port}/postgres").close()
+        return True

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 from asgiref.sync import async_to_sync
 from django.test import Client
 
+from compat.sitting import Sitting
 from game.engine.moves import Removal
 from game.models import Game
 from game.play.inputs import Input, parse_wish
-from game.play.session import Sitting
 from leaderboard.models import Daily
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK, QUICK_LINE
@@ -27,14 +27,14 @@ def deal_daily(day, deal=QUICK):
 
 
 def play(game, *moves):
-    """Takes a game, or the sitting that an earlier call returned."""
-    sitting = game if isinstance(game, Sitting) else Sitting(game, secrets.token_hex(8))
-    for counter, move in enumerate(moves, start=sitting.applied + 1):
-        wish, in_play = parse_wish(move), sitting.state.position.in_play()
+    """Takes a game, or the session that an earlier call returned."""
+    session = game if isinstance(game, Sitting) else Sitting(game, secrets.token_hex(8))
+    for counter, move in enumerate(moves, start=session.applied + 1):
+        wish, in_play = parse_wish(move), session.state.position.in_play()
         slots = wish.slots if isinstance(wish, Removal) else ()
         cards = frozenset(in_play[slot] for slot in slots)
-        async_to_sync(sitting.play)(Input(counter, counter - 1, wish, cards))
-    return sitting
+        async_to_sync(session.play)(Input(counter, counter - 1, wish, cards))
+    return session
 
 
 class Visitor(Client):

@@ -9,10 +9,12 @@ from django.utils import timezone
 from game.models import Game, LogRow, Outcome
 from leaderboard.models import Attempt
 from players.models import Player
-from races import pruning
+from races.models import Room
 from realtime.clock import to_ms
 from storage.sqlite import checkpoint
 
+# For this long, an old link says that its room has expired rather than that there is none.
+EXPIRED_ROOMS_KEPT = timedelta(days=30)
 _BATCH = 200
 
 
@@ -32,8 +34,7 @@ class Command(BaseCommand):
         verb = "Would delete" if options["dry_run"] else "Deleting"
         self.stdout.write(f"{verb} {guests.count()} guests and {games.count()} games.")
         if not options["dry_run"]:
-            pruning.settle_abandoned_races()
-            _delete(pruning.forgotten_rooms())
+            _delete(Room.objects.filter(active_at__lt=timezone.now() - EXPIRED_ROOMS_KEPT))
             _delete(games)
             _delete(guests)
             call_command("clearsessions")

@@ -1,5 +1,6 @@
 import os
 from argparse import ArgumentParser
+from importlib.util import find_spec
 from typing import Any
 
 from django.conf import settings
@@ -11,30 +12,37 @@ from pyramide_site.config import environment
 from pyramide_site.management.base import SiteCommand
 from pyramide_site.operations import backups, schema
 from pyramide_site.serving import listening
+from pyramide_site.serving.server import SERVERS, run
 from pyramide_site.serving.workers import supervise
 from pyramide_site.web import static_files
 
 
 class Command(SiteCommand):
-    help = "Sets up the data folder and serves the site with daphne."
+    help = "Sets up the data folder and serves the site."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves the whole network")
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
         parser.add_argument("--workers", type=int, default=1, help="more than one needs REDIS_URL")
+        parser.add_argument("--server", choices=SERVERS, default=SERVERS[0])
 
-    def handle(self, *args: Any, host: str, port: int, workers: int, **options: Any) -> None:
+    def handle(
+        self, *args: Any, host: str, port: int, workers: int, server: str, **options: Any
+    ) -> None:
+        if server == "uvicorn" and not all(map(find_spec, ("uvicorn", "websockets"))):
+            raise CommandError(
+                "uvicorn is not installed. Get it with `pip install 'pyramidekabale[uvicorn]'`, or "
+                "in a checkout with `.venv/bin/pip install '.[uvicorn]'`."
+            )
         _check_workers(workers)
         listener = listening.listen(host, port)
         _prepare()
         _allow_host(host)
         self._announce(host, listener.getsockname()[1])
         if workers > 1:
-            supervise(listener, workers)
+            supervise(listener, workers, server)
         else:
-            from pyramide_site.serving import server
-
-            server.run(listener)
+            run(listener, server=server)
 
     def _announce(self, host: str, port: int) -> None:
         is_shared = host in listening.EVERY_ADDRESS

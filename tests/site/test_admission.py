@@ -1,6 +1,8 @@
+from contextlib import AsyncExitStack
+
 from leaderboard.dailies import attempts, days
 from players.visitors.visitor import Visitor
-from pyramide_site.web.admission import Queues
+from pyramide_site.web.admission import SCREENS_AT_ONCE, Queues
 from storage.threads import in_thread
 from tests.support.visitors import deal_daily
 
@@ -16,7 +18,9 @@ async def test_only_those_with_no_clock_running_wait_behind_the_crowd(transactio
     await in_thread(Visitor(None, idle).stored_player)
     queues = Queues(in_thread)
     crowd = await queues.place_for(request("/daily/", ""))
-    async with crowd:
+    async with AsyncExitStack() as waiting:
+        for _ in range(SCREENS_AT_ONCE):
+            await waiting.enter_async_context(crowd)
         for path in ("/daily/", f"/daily/{today}/"):
             assert await queues.place_for(request(path, idle)) is crowd
             assert await queues.place_for(request(path, playing)) is not crowd

@@ -1,0 +1,107 @@
+"""Stored jobs: done once for the whole site, and again if their process dies."""
+
+from collections.abc import Collection, Iterable
+from datetime import timedelta
+from enum import Enum
+from typing import Any, ClassVar
+
+from django.db import transaction
+from django.db.models import Max, Min, Q, QuerySet
+from django.dispatch import Signal
+from django.utils import timezone
+
+from storage.models import Job
+
+LEASE = timedelta(seconds=10)
+LONGEST_BACKOFF_S = 3600
+enqueued = Signal()
+
+
+class Queue(Enum):
+    QUICK = "quick"
+    SOLVER = "solver"
+
+
+class Task:
+    """One kind of job. An app registers it when it is ready."""
+
+    name: ClassVar[str]
+    queue: ClassVar[Queue] = Queue.QUICK
+    check_every_s: ClassVar[float] = 600
+
+    def due(self) -> Iterable[str]:
+        """The arguments for which time alone has made it due. Only reads."""
+        return ()
+
+    def work(self, argument: str) -> Any:
+        """The slow part, which may be run more than once."""
+
+    def store(self, argument: str, result: Any) -> None:
+        """The effect. It happens once, in the transaction that deletes the job."""
+
+
+TASKS: dict[str, Task] = {}
+
+
+def register(*tasks: Task) -> None:
+    TASKS.update({task.name: task for task in tasks})
+
+
+def waiting_in(queue: Queue) -> QuerySet[Job]:
+    return Job.objects.filter(task__in=[name for name in TASKS if TASKS[name].queue is queue])
+
+
+def is_waiting(task: type[Task], argument: str) -> bool:
+    return Job.objects.filter(task=task.name, argument=argument).exists()
+
+
+def enqueue(task: type[Task], argument: str, player_id: int | None = None) -> None:
+    """Does nothing if the job exists. Players take turns, however many jobs each has."""
+    turns = waiting_in(task.queue).aggregate(
+        current=Min("turn", filter=Q(runs=0), default=0),
+        own=Max("turn", filter=Q(player=player_id), default=-1),
+    )
+    turn = max(turns["current"], turns["own"] + 1)
+    job = Job(task=task.name, argument=argument, player_id=player_id, turn=turn)
+    Job.objects.bulk_create([job], ignore_conflicts=True)
+    transaction.on_commit(lambda: enqueued.send(task))
+
+
+def enqueue_due(task: Task) -> None:
+    for argument in task.due():
+        if not is_waiting(type(task), argument):
+            enqueue(type(task), argument)
+
+
+def claim(queues: Collection[Queue]) -> Job | None:
+    """The next job in any of these queues, leased to the caller."""
+    names = [name for name, task in TASKS.items() if task.queue in queues]
+    while True:
+        due = Job.objects.filter(task__in=names, due_at__lte=timezone.now())
+        if (job := due.order_by("turn", "pk").first()) is None:
+            return None
+        if (due & _this_run(job)).update(due_at=timezone.now() + LEASE, runs=job.runs + 1):
+            job.runs += 1
+            return job
+
+
+def renew(job: Job) -> None:
+    _this_run(job).update(due_at=timezone.now() + LEASE)
+
+
+def back_off(job: Job) -> None:
+    pause = timedelta(seconds=min(job.runs**2, LONGEST_BACKOFF_S))
+    _this_run(job).update(due_at=timezone.now() + pause, runs=job.runs + 1)  # No late renewal.
+
+
+def run(job: Job) -> None:
+    task = TASKS[job.task]
+    result = task.work(job.argument)
+    with transaction.atomic():
+        if _this_run(job).delete()[0]:
+            task.store(job.argument, result)
+
+
+def _this_run(job: Job) -> QuerySet[Job]:
+    """Empty once another process has taken the job over."""
+    return Job.objects.filter(task=job.task, argument=job.argument, pk=job.pk, runs=job.runs)

@@ -1,0 +1,25 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+
+class Job(models.Model):
+    """Work that must happen. The row goes in the transaction that stores the work's effect."""
+
+    task = models.CharField(max_length=32)
+    argument = models.CharField(max_length=200)
+    # Whose share of the queue it takes. None for the site's own.
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="jobs"
+    )
+    turn = models.IntegerField(default=0)
+    # While it runs, this is the end of its lease.
+    due_at = models.DateTimeField(default=timezone.now)
+    # Also a fencing token: only the latest run may store the effect.
+    runs = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_job", fields=["task", "argument"])]
+
+    def __str__(self) -> str:
+        return self.task

@@ -1,0 +1,67 @@
+"""Runs stored jobs inside each serving process."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from time import monotonic
+
+from storage import jobs
+from storage.jobs import Queue
+from storage.models import Job
+from storage.threads import UNAVAILABLE, DatabaseThreads
+
+logger = logging.getLogger(__name__)
+
+POLL_S = 1
+AT_ONCE = {Queue.QUICK: 2, Queue.SOLVER: 1}
+
+
+class Runner:
+    def __init__(self) -> None:
+        self._in_thread = DatabaseThreads(sum(AT_ONCE.values()) + 1, "jobs")
+        self._running: dict[Job, asyncio.Task[None]] = {}
+        self._check_at: dict[str, float] = {}
+        self._wakeup = asyncio.Event()
+
+    async def run_forever(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        jobs.enqueued.connect(self._wake)
+        while True:
+            self._wakeup.clear()
+            try:
+                if job := await self._in_thread(self._poll, list(self._running)):
+                    self._running[job] = asyncio.create_task(self._run(job))
+                    continue
+            except Exception as error:
+                _report("Jobs could not be read", error)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._wakeup.wait(), POLL_S)
+
+    def _wake(self, **_signal: object) -> None:
+        with suppress(RuntimeError):  # The server has stopped.
+            self._loop.call_soon_threadsafe(self._wakeup.set)
+
+    def _poll(self, running: list[Job]) -> Job | None:
+        for job in running:
+            jobs.renew(job)
+        for name, task in jobs.TASKS.items():
+            if monotonic() >= self._check_at.get(name, 0):
+                jobs.enqueue_due(task)
+                self._check_at[name] = monotonic() + task.check_every_s
+        busy = [jobs.TASKS[job.task].queue for job in running]
+        return jobs.claim([queue for queue, most in AT_ONCE.items() if busy.count(queue) < most])
+
+    async def _run(self, job: Job) -> None:
+        try:
+            await self._in_thread(jobs.run, job)
+        except Exception as error:
+            _report(f"A {job.task} job failed, and will be run again", error)
+            with suppress(*UNAVAILABLE):  # Then its lease runs out instead.
+                await self._in_thread(jobs.back_off, job)
+        finally:
+            del self._running[job]
+            self._wakeup.set()
+
+
+def _report(what: str, error: Exception) -> None:
+    logger.warning("%s: %r", what, error, exc_info=not isinstance(error, UNAVAILABLE))

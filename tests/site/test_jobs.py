@@ -1,0 +1,127 @@
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+
+from game.dealing import solutions
+from game.models import Solution
+from players.models import Player
+from realtime.limits import OverLimit
+from storage import jobs
+from storage.models import Job
+from tests.support.bot import PASSWORD, Bot
+from tests.support.deals import QUICK, WINNABLE
+from tests.support.processes import kill
+from tests.support.server import Server
+from tests.support.stored import query
+from tests.support.waiting import eventually
+
+QUEUES = list(jobs.Queue)
+
+
+class Note(jobs.Task):
+    name = "note"
+
+    def __init__(self):
+        self.stored = []
+
+    def store(self, argument, result):
+        if argument == "fails":
+            raise OSError("disk")
+        self.stored.append(argument)
+
+
+@pytest.fixture
+def notes(transactional_db, clock, monkeypatch):
+    monkeypatch.setitem(jobs.TASKS, Note.name, Note())
+    return jobs.TASKS[Note.name].stored
+
+
+def new_player(key):
+    return Player.objects.create(guest_key=key).pk
+
+
+def test_a_job_asked_for_twice_is_one_job_and_has_one_runner(notes):
+    for _ in range(2):
+        jobs.enqueue(Note, "a")
+    job = jobs.claim(QUEUES)
+    assert jobs.claim(QUEUES) is None
+    jobs.run(job)
+    assert (notes, Job.objects.count()) == (["a"], 0)
+
+
+def test_a_renewed_lease_holds_and_one_that_has_run_out_is_taken_over(notes, clock):
+    jobs.enqueue(Note, "a")
+    slow = jobs.claim(QUEUES)
+    for _ in range(3):
+        clock.shift(jobs.LEASE / 2)
+        assert jobs.claim(QUEUES) is None
+        jobs.renew(slow)
+    clock.shift(jobs.LEASE)
+    second = jobs.claim(QUEUES)
+    jobs.run(slow)
+    assert notes == []
+    jobs.run(second)
+    assert notes == ["a"]
+
+
+def test_a_job_that_fails_stays_and_waits_longer_each_time(notes, clock):
+    jobs.enqueue(Note, "fails")
+    waits = []
+    for _ in range(3):
+        waits.append(0)
+        while (job := jobs.claim(QUEUES)) is None:
+            clock.shift(timedelta(seconds=1))
+            waits[-1] += 1
+        with pytest.raises(OSError, match="disk"):
+            jobs.run(job)
+        jobs.back_off(job)
+    assert waits[0] == 0 < waits[1] < waits[2]
+
+
+def test_players_take_turns(notes):
+    greedy, modest, late = map(new_player, "abc")
+    for player, names in ((greedy, ["g1", "g2", "g3", "g4", "g5"]), (modest, ["m1", "m2"])):
+        for name in names:
+            jobs.enqueue(Note, name, player)
+    for _ in range(4):
+        jobs.run(jobs.claim(QUEUES))
+    for name in ("l1", "l2", "l3"):
+        jobs.enqueue(Note, name, late)
+    while job := jobs.claim(QUEUES):
+        jobs.run(job)
+    assert " ".join(notes) == "g1 m1 g2 m2 g3 l1 g4 l2 g5 l3"
+
+
+def test_one_player_cannot_fill_the_par_queue_for_another(transactional_db, settings):
+    settings.LIMITS = {"PAR_QUEUE": 2}
+    greedy, other = map(new_player, "ab")
+    deals = [known["deal"] for known in WINNABLE[:4]]
+    for deal in deals[:2]:
+        solutions.request(deal, greedy)
+    with pytest.raises(OverLimit):
+        solutions.request(deals[2], greedy)
+    solutions.request(deals[3], other)
+    assert jobs.is_waiting(solutions.FindPar, deals[3])
+
+
+def test_a_players_jobs_follow_a_log_in_are_exported_and_go_with_deletion(guest):
+    guest.post("/solve/", {"deal": QUICK, "solve": ""}, follow=True)
+    guest.sign_up("Inge")
+    assert Job.objects.get().player.name == "Inge"
+    assert guest.get("/privacy/download/").json()["waiting_jobs"] == ["par"]
+    guest.post("/privacy/delete/", {"password": PASSWORD})
+    assert (Job.objects.count(), Solution.objects.count()) == (0, 0)
+
+
+def test_the_job_of_a_killed_process_is_done_by_another(tmp_path):
+    with Server(tmp_path) as doomed, closing(Bot(doomed)) as bot:
+        bot.post("/solve/", deal=QUICK, solve="")
+        (solver,) = eventually(doomed.solver_processes)
+        solver.suspend()
+        doomed.kill()
+        kill(solver)
+    assert query(doomed, "SELECT task, runs FROM storage_job") == [("par", 1)]
+    with Server(tmp_path) as other:
+        eventually(lambda: not query(other, "SELECT 1 FROM storage_job"))
+    assert query(other, "SELECT deal, par FROM game_solution") == [(QUICK, 16)]
