@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -68,6 +70,7 @@ def test_ranks_and_suits_are_read_in_either_language_and_order(form, ranks, suit
         ORDINARY.replace("JS", "\U0001f0ab").replace("QH", "\U0001f0bd"),
         f"sep=;\ndeal\n1;{ORDINARY}  # From Monday",
         f"1. {ORDINARY}",
+        ORDINARY.replace("QH", "\x1b[1;31mQH\x1b[0m"),
         f'{{"deal": "{ORDINARY}", "par": 64}}',
         "http://localhost:8000/play/?deal=" + ORDINARY.replace(" ", "%20"),
         "Kabale 2:\nPyramide:\n" + laid_out(ORDINARY, (28, 24), "\n\nBunken: "),
@@ -103,12 +106,96 @@ def test_a_rank_without_its_suit_is_named_where_it_stands():
     assert fault_of(text) == (DealFault.UNKNOWN, "dame", (3,))
 
 
+MARKED = ["utf-8-sig", "utf-16", "utf-32"]
+UNMARKED = ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
+SYMBOLS = ("{r}{s}", ENGLISH, "♣ ♦ ♥ ♠")
+IN_DANISH = ("{s} {r}", DANISH_WORDS, "klør ruder hjerter spar")
+QUOTED = ("“{r}{s}”", ENGLISH, "C D H S")
+
+
+def seeded_files(spelling):
+    shuffler = random.Random(1)
+    for gap in (" ", ",", ";", "\t", "\r\n", "\u00a0", " \u2013 "):
+        for count in (1, 4):
+            deals = [" ".join(shuffler.sample(ORDINARY.split(), 52)) for _ in range(count)]
+            yield deals, "\r\n".join(f"Række 1: {spelled(*spelling, deal, gap)}" for deal in deals)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", *MARKED, *UNMARKED])
+@pytest.mark.parametrize("spelling", [IN_DANISH, QUOTED])
+def test_a_file_is_read_in_any_windows_encoding(encoding, spelling):
+    for deals, text in seeded_files(spelling):
+        assert read(decoded(text.encode(encoding))) == deals
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", *UNMARKED])
+def test_suit_symbols_are_read_after_any_byte_order_mark(encoding):
+    for deals, text in seeded_files(SYMBOLS):
+        assert read(decoded(f"\ufeff{text}".encode(encoding))) == deals
+
+
+@given(st.text().filter(lambda text: not text.startswith("\ufeff")))
+@settings(deadline=None, database=None, derandomize=True)
+def test_utf_8_is_never_taken_for_something_else(text):
+    assert decoded(text.encode()) == text
+
+
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+    ("raw", "text"),
+    [
+        (b"", ""),
+        (b"\xf8", "ø"),
+        (b"\x81\xf8", "\x81ø"),
+        (b"coding: latin1 \xc3\xb8", "coding: latin1 ø"),
+    ],
 )
-def test_a_file_is_read_in_any_windows_encoding(encoding):
-    text = spelled("{s}\u00a0{r}", DANISH_WORDS, "klør ruder hjerter spar") + "\r\n"
-    assert read(decoded((text * 2).encode(encoding))) == [ORDINARY] * 2
+def test_any_bytes_become_text(raw, text):
+    assert decoded(raw) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16-le"])
+def test_a_file_from_another_editor_may_be_appended(encoding):
+    raw = f"{FIRST}\n".encode() + spelled(*IN_DANISH).encode(encoding)
+    assert read(decoded(raw)) == [FIRST, ORDINARY]
+
+
+@pytest.mark.parametrize("encoding", UNMARKED)
+def test_line_numbers_survive_without_a_byte_order_mark(encoding):
+    (lines,) = deals_in(decoded(laid_out(FIRST, gap="\r\n").encode(encoding)))
+    assert [line.number for line in lines] == list(range(1, 9))
+
+
+@pytest.mark.parametrize("encoding", UNMARKED)
+def test_suit_symbols_that_lack_a_byte_order_mark_give_no_deal(encoding):
+    for _, text in seeded_files(SYMBOLS):
+        assert {fault for fault, _ in read(decoded(text.encode(encoding)))} == {DealFault.UNKNOWN}
+
+
+@pytest.mark.parametrize(
+    "mark", "\0\x01\x1a\x1f\x7f\x9d\xad\u034f\u180e\u200b\u2060\u3164\ufe00\ufeff\U000e0100"
+)
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"12. {spelled(*SYMBOLS)} # Monday",
+        "Række 1: " + spelled(*IN_DANISH),
+        f'{{"deal": "{ORDINARY}"}}',
+    ],
+    ids=["symbols", "danish", "json"],
+)
+def test_an_invisible_character_is_ignored_wherever_it_stands(mark, text):
+    assert read(mark + mark.join(text) + mark) == [ORDINARY]
+
+
+@pytest.mark.parametrize("gap", "\0\x1a\x1f\u200b\ufeff\t\v\f\x85\u2028")
+@pytest.mark.parametrize("spelling", [IN_DANISH, QUOTED, ("{r}{s}\ufe0f", ENGLISH, "C D H S")])
+def test_an_invisible_gap_parts_cards_that_nothing_else_does(gap, spelling):
+    assert read(spelled(*spelling, gap=gap)) == [ORDINARY]
+
+
+@pytest.mark.parametrize("text", [ORDINARY.replace(" ", "\u200b"), ORDINARY.replace("H", "\0H")])
+def test_a_typo_is_named_among_invisible_characters(text):
+    assert fault_of(text.replace("TC", "TX")) == (DealFault.UNKNOWN, "TX", (2,))
 
 
 LAYOUTS = [(53,), (1, 2, 3, 4, 5, 6, 7, 25), (28, 25), (13, 13, 13, 14), (1,) * 53]

@@ -106,6 +106,20 @@ def test_a_fault_is_placed_and_the_other_deals_are_solved(run, text, message):
     assert (status, message in err) == (1, True)
 
 
+@pytest.mark.parametrize(
+    ("raw", "message"),
+    [
+        (QUICK.replace("AC", "klør es").encode(), "'klÃ', is not a card."),
+        (b"\x81\x8d\xff", "'ÿ', is not a card."),
+    ],
+)
+def test_garbled_text_is_quoted_and_the_other_deals_are_solved(tmp_path, capsys, raw, message):
+    (tmp_path / "deals.txt").write_bytes(raw + f"\n{LOST} # Lørdag".encode("cp1252"))
+    status = solve.main(["--json", str(tmp_path / "deals.txt")])
+    out, err = capsys.readouterr()
+    assert (status, json.loads(out)["deal"], message in err) == (1, LOST, True)
+
+
 def test_no_input_is_explained(run, tmp_path, capsys):
     status, out, err = run("\ufeff\n\n")
     assert (status, out, "no deals" in err) == (2, "", True)

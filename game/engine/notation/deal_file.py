@@ -1,18 +1,14 @@
 """A file of typed deals: its encoding, and where each deal ends and the next begins."""
 
-import codecs
 from collections.abc import Iterator, Sequence
+
+from charset_normalizer import from_bytes
 
 from game.engine.cards import PACK, Card
 from game.engine.notation.spelling import Word
 from game.engine.notation.typed_lines import Line, lines_in
 
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # Begins with UTF-16's mark, so it is tried first.
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]  # The last fits any bytes.
 _MOST_WORDS = 80  # In a deal of several lines, however faulty.
 _NEARLY_A_DEAL = 40
 
@@ -25,21 +21,11 @@ _WHOLE_PARAGRAPH = -20
 
 
 def decoded(raw: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if raw.startswith(mark):
-            return raw.decode(encoding, "replace")
-    if raw.count(0) > len(raw) / 10:
-        little_endian = raw[1::2].count(0) > raw[::2].count(0)
-        return raw.decode("utf-16-le" if little_endian else "utf-16-be", "replace")
-    return "".join(map(_decoded_line, raw.splitlines(keepends=True)))
-
-
-def _decoded_line(raw: bytes) -> str:
-    """Line by line, because files from different editors get joined."""
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
+    """The first encoding that fits. No sampling: cards score like noise."""
+    found = from_bytes(
+        raw, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    return str(found[0])
 
 
 def deals_in(text: str) -> list[list[Line]]:

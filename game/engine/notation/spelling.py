@@ -1,11 +1,11 @@
 """Cards as people type them, in English or Danish, with the rank or the suit first."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
+from unicodedata import category, normalize
 
 from game.engine.cards import PACK, Card
 
@@ -23,10 +23,11 @@ _SUIT_NAMES = {
 _RANKS = {name: value for value, names in enumerate(_RANK_NAMES, 1) for name in names.split()}
 _SUITS = {name: suit for suit, names in _SUIT_NAMES.items() for name in names.split()}
 
-_UNSEEN = re.compile("[\u00ad\u200c-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f]")
-_WORD = re.compile(
-    r"""[^\s\x00\x1a\ufeff\u200b,;:.+|/*•·_\-\u2010-\u2015"'`\u2018-\u201f«»()\[\]]+"""
+_GAP = re.compile("[\0-\b\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\ufeff]")
+_UNSEEN = re.compile(  # Colour codes, variation selectors and fillers.
+    r"\x1b\[[\d;]*[mK]|[\u034f\u115f\u1160\u180b-\u180f\u3164\ufe00-\ufe0f\U000e0100-\U000e01ef\uffa0]"
 )
+_WORD = re.compile(r"""[^\s,;:.+|/*•·_\-\u2010-\u2015"'`\u2018-\u201f«»()\[\]]+""")
 _SYMBOL = re.compile("([♠-♧❤])")
 
 
@@ -64,9 +65,10 @@ def _all_spellings() -> dict[str, dict[Order, Card]]:
 _SPELLINGS = _all_spellings()
 
 
-def plain(text: str) -> str:
+def plain(text: str, gap: str = "") -> str:
     """Without the invisible marks and the variant letters that phones and editors add."""
-    return unicodedata.normalize("NFKC", _UNSEEN.sub("", text))
+    text = _GAP.sub(gap, _UNSEEN.sub("", text))
+    return normalize("NFKC", "".join(c for c in text if category(c) != "Cf"))
 
 
 def words_in(line: str) -> list[Word]:
@@ -75,9 +77,9 @@ def words_in(line: str) -> list[Word]:
     attempts = []
     for orders in ({Order.RANK_FIRST}, {Order.SUIT_FIRST}, set(Order)):
         attempts.append(list(_joined(parts, orders)))
-        if not _unknown_count(attempts[-1]):
+        if not unknown_count(attempts[-1]):
             break
-    return min(attempts, key=_unknown_count)
+    return min(attempts, key=unknown_count)
 
 
 def cards_meant(words: Sequence[Word]) -> list[Card | None]:
@@ -116,5 +118,5 @@ def _joined(parts: list[str], orders: set[Order]) -> Iterator[Word]:
         at += 2 if is_card else 1
 
 
-def _unknown_count(words: list[Word]) -> int:
+def unknown_count(words: list[Word]) -> int:
     return sum(not word.readings for word in words)

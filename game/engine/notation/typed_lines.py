@@ -6,14 +6,14 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from game.engine.cards import PACK
-from game.engine.notation.spelling import Word, plain, words_in
+from game.engine.notation.spelling import Word, plain, unknown_count, words_in
 from game.engine.pyramid import PLACES, ROWS
 
-_LINE_END = re.compile("\r{0,2}\n|[\r\x85\u2028\u2029]")
+_LINE_END = re.compile("(?:\r\0*){0,2}\n|[\r\x85\u2028\u2029]")
 _EMBEDDED = re.compile(r'"deal"\s*:\s*"([^"]*)"|[?&]deal=([^&#]*)')
-_IGNORED = re.compile(r"^\W*sep=.*|^```\w*$|#.*|^[\s\ufeff]*\d+[.):](?!\S)")
+_IGNORED = re.compile(r"^\W*sep=.*|^```\w*$|#.*|^\s*\d+[.):](?!\S)")
 _LABEL = re.compile(
-    r"""[\s\ufeff"',;]*(?P<label>
+    r"""[\s"',;]*(?P<label>
         (?:deals?|kabaler?|game|spil|cards|kort)(?:\ ?\d+(?=\s*(?:[:.]|$)))?
         | pyramid(?:en?)?
         | (?P<stock>stock|bunken?|talon)
@@ -40,27 +40,29 @@ def lines_in(text: str) -> Iterator[Line]:
     labels: list[Label] = []
     after_blank = True
     for number, typed in enumerate(_LINE_END.split(text), start=1):
-        label, rest = _labelled(_content(typed))
+        # Invisible characters part cards only if that reads better.
+        readings = map(_labelled, dict.fromkeys(_content(typed, gap) for gap in ("", " ")))
+        label, words = min(readings, key=lambda r: (unknown_count(r[1]), -len(r[1])))
         labels += [label] if label else []
-        if words := _unnumbered(words_in(rest)):
+        if words := _unnumbered(words):
             yield Line(number, words, tuple(labels), after_blank)
             labels, after_blank = [], False
         elif not label:
             after_blank = True
 
 
-def _content(typed: str) -> str:
-    if found := _EMBEDDED.search(typed):
+def _content(typed: str, gap: str) -> str:
+    if found := _EMBEDDED.search(plain(typed, gap)):
         typed = found[1] or unquote(found[2] or "") or typed
-    return _IGNORED.sub("", plain(typed))
+    return _IGNORED.sub("", plain(typed, gap))
 
 
-def _labelled(content: str) -> tuple[Label | None, str]:
+def _labelled(content: str) -> tuple[Label | None, list[Word]]:
     found = _LABEL.match(content)
     if not found:
-        return None, content
+        return None, words_in(content)
     before = len(PLACES) if found["stock"] else ROWS[int(found["row"] or 1) - 1].start
-    return Label(found["label"], before), content[found.end() :]
+    return Label(found["label"], before), words_in(content[found.end() :])
 
 
 def _unnumbered(words: list[Word]) -> list[Word]:
