@@ -7,7 +7,6 @@ from typing import Any
 
 import django
 from channels.routing import ProtocolTypeRouter
-from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pyramide_site.settings")
 django.setup(set_prefix=False)
@@ -37,6 +36,4 @@ def start_background_work() -> None:
     threading.Thread(target=checkpoint_forever, name="checkpoints", daemon=True).start()
     spawn(Runner().run_forever())
     spawn(presence.report_forever())
-    if settings.REDIS_URL:
-        spawn(hub.receive_forever())
-        spawn(hub.beat_forever())
+    hub.start()

@@ -42,6 +42,14 @@ class Hub:
         self._heard: dict[str, int] = {}  # The number of the last push from each process.
         self._is_reaching_others = True
         self._echo = asyncio.Event()
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    def start(self) -> None:
+        """In a serving process, on its event loop."""
+        self._loop = asyncio.get_running_loop()
+        if settings.REDIS_URL:
+            spawn(self._beat_forever())
+            spawn(self._receive_forever())
 
     def subscribe(self, topic: str, listener: Listener) -> None:
         """The listener is called on the event loop and must not block."""
@@ -60,11 +68,16 @@ class Hub:
         return spawn(self._forward(topic, payload)) if settings.REDIS_URL else None
 
     def publish_from_thread(self, topic: str, payload: object = None) -> None:
+        """A server's thread never waits, since its loop may be stopping. A command does."""
+
         async def publish() -> None:
             if forwarding := self.publish(topic, payload):
                 await forwarding
 
-        async_to_sync(publish)()
+        if self._loop is None:
+            async_to_sync(publish)()
+        elif not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self.publish, topic, payload)
 
     async def round_trip(self) -> None:
         """Returns once a push of ours has come back through Redis."""
@@ -72,12 +85,12 @@ class Hub:
         await self._forward(HEARTBEAT, None)
         await self._echo.wait()
 
-    async def beat_forever(self) -> None:
+    async def _beat_forever(self) -> None:
         while True:
             await self._forward(HEARTBEAT, None)
             await asyncio.sleep(HEARTBEAT_S)
 
-    async def receive_forever(self) -> None:
+    async def _receive_forever(self) -> None:
         while True:
             try:
                 await self._receive_until_silent()

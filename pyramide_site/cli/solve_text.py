@@ -50,7 +50,9 @@ def _fault(error: BadDeal, lines: Sequence[Line]) -> str:
         return f"{error.cards} is repeated, as {places[0]} and {places[1]}."
     word = typed[error.places[0] - 1][1]
     if not word.readings:
-        return f"{places[0]}, {error.cards!r}, is not a card."
+        may_be_garbled = "&" in word.text or not word.text.isascii()
+        advice = " If it looks garbled, save the file as UTF-8." * may_be_garbled
+        return f"{places[0]}, {error.cards!r}, is not a card.{advice}"
     if word.text == error.cards:
         meanings = " or the ".join(map(_name, sorted(word.cards)))
         return f"{places[0]}, {error.cards!r}, could be the {meanings}. Write the suit in full."

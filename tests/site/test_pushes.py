@@ -1,6 +1,9 @@
 import asyncio
+import threading
 
+from realtime.hub import Hub
 from realtime.pushes import Pusher, changed_regions
+from tests.support.waiting import PATIENCE_S
 
 
 class StalledSocket:
@@ -28,3 +31,15 @@ async def test_a_stalled_reader_is_not_waited_for_and_then_gets_only_the_latest(
         changed_regions({}, {"count": "0", "title": "same"}),
         changed_regions({}, {"count": "4"}),
     ]
+
+
+async def test_a_servers_thread_does_not_wait_for_the_loop_to_publish(settings):
+    settings.REDIS_URL = ""
+    hub, heard = Hub(), asyncio.Queue()
+    hub.start()
+    hub.subscribe("topic", heard.put_nowait)
+    thread = threading.Thread(target=hub.publish_from_thread, args=("topic", 7), daemon=True)
+    thread.start()
+    thread.join(PATIENCE_S)  # The loop stands still meanwhile, as when the server stops.
+    assert (thread.is_alive(), heard.empty()) == (False, True)
+    assert await heard.get() == 7
