@@ -2,9 +2,11 @@
 
 import argparse
 import json
+import sys
 
+from bench.comparisons import NoRelease
 from bench.figures import heading
-from bench.scenarios import HEADLINES, SCENARIOS, SETUPS, measure
+from bench.scenarios import SCENARIOS, SETUPS, plan
 
 
 def main() -> None:
@@ -12,17 +14,29 @@ def main() -> None:
     parser.add_argument("--full", action="store_true", help="every scenario on every setup")
     parser.add_argument("--only", nargs="+", choices=SCENARIOS, help="these scenarios")
     parser.add_argument("--on", nargs="+", choices=SETUPS, help="these setups")
+    parser.add_argument(
+        "--server",
+        choices=("daphne", "uvicorn"),
+        default="daphne",
+        help="for every scenario but `release`, which runs both (default: daphne)",
+    )
     options = parser.parse_args()
     summary: dict[str, float] = {}
-    for name in options.on or (SETUPS if options.full else ["sqlite"]):
+    left_out = None
+    for name, scenarios in plan(options.only or [], options.on or [], full=options.full).items():
         setup, prefix = SETUPS[name], "" if name == "sqlite" else f"{name}_"
         print(heading(setup.title), flush=True)
-        for scenario in options.only or (setup.in_full if options.full else HEADLINES):
-            figures = measure(scenario, setup)
+        for scenario in scenarios:
+            try:
+                figures = SCENARIOS[scenario](setup.stack._replace(server=options.server))
+            except NoRelease as reason:
+                left_out = str(reason)
+                continue
             print(*figures, sep="\n", flush=True)
             summary |= {prefix + figure.key: round(figure.measured, 2) for figure in figures}
         print()
-    print(json.dumps(summary))
+    print(json.dumps(summary), flush=True)
+    sys.exit(left_out)
 
 
 if __name__ == "__main__":

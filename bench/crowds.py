@@ -25,34 +25,48 @@ from bench.players import (
 )
 from bench.site import Running, Site
 from leaderboard.dailies import days
+from tests.support.waiting import eventually
 
-PLAYERS = 2000
-WATCHERS = 500
 THINK_S = 2
 HINT_EVERY = 50
 WARM_UP_S = 4
-MEASURED_S = 30
 EARLIER_RESULTS = 5000
 _OWN_RANK = re.compile(r'data-rank="(\d+)"[^>]* data-me')
 
 
+class Crowd(NamedTuple):
+    players: int = 2000
+    watchers: int = 500
+    measured_s: int = 30
+
+
+def busy_day(site: Site) -> list[Figure]:
+    return _measure(site, Crowd())
+
+
 def half_as_busy_day(site: Site) -> list[Figure]:
-    return [f._replace(key=f"half_{f.key}") for f in busy_day(site, PLAYERS // 2)]
+    return [f._replace(key=f"half_{f.key}") for f in _measure(site, Crowd(players=1000))]
 
 
-def busy_day(site: Site, count: int = PLAYERS) -> list[Figure]:
+def briefly(site: Site) -> list[Figure]:
+    """One turn in the comparison with the release."""
+    return _measure(site, Crowd(players=1000, watchers=250, measured_s=12))
+
+
+def _measure(site: Site, crowd: Crowd) -> list[Figure]:
     history.results(days.today(), history.guests(EARLIER_RESULTS))
     # Slower than any win to come, so that each one changes every watcher's own rank.
-    watchers = history.guests(WATCHERS)
+    watchers = history.guests(crowd.watchers)
     history.results(days.today(), watchers, slower_by_ms=3_600_000)
     history.derive()
     # Some way into their games, so that those finish at a steady rate.
-    line, players = history.DAILY_LINE.split(), history.guests(count)
-    made = [number % len(line) for number in range(count)]
+    line, players = history.DAILY_LINE.split(), history.guests(crowd.players)
+    made = [number % len(line) for number in range(crowd.players)]
     games = [(each, history.DAILY_DEAL, line[:n]) for each, n in zip(players, made, strict=True)]
     paths = history.unfinished_games(games, days.today())
     seats = list(map(_Seat, (player.token for player in players), paths, made))
-    return asyncio.run(_BusyDay(site.serve()).run(seats, [watcher.token for watcher in watchers]))
+    day = _BusyDay(site.serve(), crowd.measured_s)
+    return asyncio.run(day.run(seats, [watcher.token for watcher in watchers]))
 
 
 class _Seat(NamedTuple):
@@ -61,13 +75,24 @@ class _Seat(NamedTuple):
     moves_made: int
 
 
+class _Reading(NamedTuple):
+    wall_s: float
+    cpu_s: float
+    stolen_s: float
+    inputs: float
+
+    def since(self, earlier: "_Reading") -> "_Reading":
+        return _Reading(*(now - then for now, then in zip(self, earlier, strict=True)))
+
+
 class _BusyDay:
     """Whoever wins is replaced by a new guest, who loads the start screen and presses Start."""
 
-    def __init__(self, server: Running) -> None:
-        self._server = server
+    def __init__(self, server: Running, measured_s: int) -> None:
+        self._server, self._measured_s = server, measured_s
         self._steps = steps_of(history.DAILY_DEAL, history.DAILY_LINE)
         self._chance = random.Random(13)
+        self._answered = 0
         self._round_trips: list[float] = []
         self._starts: list[float] = []  # From asking for the start screen to the first card.
         self._wins: list[float] = []  # When each winning move was sent.
@@ -78,17 +103,18 @@ class _BusyDay:
             watchers = await a_few_at_a_time(self._watch, tokens)
             await asyncio.sleep(1)  # For their first ranks, from which wins are counted.
             self._from = perf_counter() + WARM_UP_S
-            self._until = self._from + MEASURED_S
+            self._until = self._from + self._measured_s
             async with asyncio.TaskGroup() as tasks:
                 reading = [tasks.create_task(watcher.read()) for watcher in watchers]
                 playing = [tasks.create_task(self._play(*seat)) for seat in seats]
                 await asyncio.sleep(WARM_UP_S)
-                began, stolen_before = self._server.cpu_seconds(), _stolen_seconds()
-                await asyncio.sleep(MEASURED_S)
-                load = (self._server.cpu_seconds() - began) / MEASURED_S
-                stolen = (_stolen_seconds() - stolen_before) / MEASURED_S
+                before = self._reading()
+                await asyncio.sleep(self._measured_s)
+                spent, kibibytes = self._reading().since(before), self._server.kibibytes()
                 await asyncio.wait(playing)
-                await asyncio.sleep(3)
+                await asyncio.to_thread(
+                    eventually, lambda: all(each.has_heard_of(len(self._wins)) for each in watchers)
+                )
                 for task in reading:
                     task.cancel()
         trips = [seconds * 1000 for seconds in self._round_trips]
@@ -96,23 +122,29 @@ class _BusyDay:
             max(watcher.heard_of(number) for watcher in watchers) - sent
             for number, sent in enumerate(sorted(self._wins), start=1)
         ]
-        p99 = percentile(trips, 99)
-        short = max(0, 100 - 100 * len(trips) / (len(seats) * MEASURED_S / THINK_S))
-        label = f"Round trip p99, {len(seats):,} playing and {WATCHERS} watching"
+        p99, stolen = percentile(trips, 99), spent.stolen_s / spent.wall_s
+        short = max(0, 100 - 100 * len(trips) / (len(seats) * self._measured_s / THINK_S))
+        label = f"Round trip p99, {len(seats):,} playing and {len(watchers)} watching"
         return [
-            Figure("move_p99_ms", label, "ms", p99, 50),
+            Figure("move_p99_ms", label, "ms", p99),
             Figure("move_median_ms", "  median", "ms", percentile(trips, 50)),
-            Figure("inputs_per_s", "  inputs answered", "/s", len(trips) / MEASURED_S),
+            Figure("inputs_per_s", "  inputs answered", "/s", len(trips) / self._measured_s),
             # A seat sends nothing while its newcomer waits, which would flatter the round trip.
             Figure("inputs_short_percent", "  short of the load asked for", "%", short, 1),
             Figure("newcomer_p99_s", "  a newcomer's wait, p99", "s", percentile(self._starts, 99)),
-            Figure("wins_per_s", "  wins", "/s", len(delays) / (WARM_UP_S + MEASURED_S)),
-            Figure("busy_cores", "  server's load", "core", load),
+            Figure("wins_per_s", "  wins", "/s", len(delays) / (WARM_UP_S + self._measured_s)),
+            Figure("busy_cores", "  server's load", "core", spent.cpu_s / spent.wall_s),
+            Figure("input_cpu_us", "  its CPU per input", "µs", spent.cpu_s / spent.inputs * 1e6),
+            Figure("busy_mib", "  its memory at the end", "MiB", kibibytes / 1024),
             Figure("stolen_cores", "  taken by the virtual machine's host", "core", stolen),
             Figure(
                 "win_to_watchers_s", "  from a win to the last watcher, worst", "s", max(delays), 1
             ),
         ]
+
+    def _reading(self) -> _Reading:
+        cpu_s = self._server.cpu_seconds()
+        return _Reading(perf_counter(), cpu_s, _stolen_seconds(), self._answered)
 
     async def _resume(self, seat: _Seat) -> tuple[Board, list[Step]]:
         return await self._guest(seat.token).sit(seat.path), self._steps[seat.moves_made :]
@@ -133,6 +165,7 @@ class _BusyDay:
             step = left.pop(0) if sent_so_far % HINT_EVERY else HINT
             sent = perf_counter()
             frame = await board.play(step)
+            self._answered += 1
             if due >= self._from:
                 # From when it was due, so that a stall can't hide by holding the next move up.
                 self._round_trips.append(perf_counter() - due)
@@ -163,6 +196,9 @@ class _Watcher:
             if own := _OWN_RANK.search(await self._socket.receive_str()):
                 self._ranks.append(int(own[1]))
                 self._times.append(perf_counter())
+
+    def has_heard_of(self, wins: int) -> bool:
+        return self._ranks[-1] >= self._ranks[0] + wins
 
     def heard_of(self, wins: int) -> float:
         """When their own rank first showed this many."""

@@ -1,11 +1,7 @@
-"""The yardstick: Channels' stock consumer, echoing, on the very daphne that serves the site."""
+"""A yardstick: Channels' stock consumer, echoing, for stock daphne to serve."""
 
-import os
-import socket
-import sys
-
-import django
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
 
 
 class Echo(AsyncWebsocketConsumer):
@@ -13,11 +9,6 @@ class Echo(AsyncWebsocketConsumer):
         await self.send(text_data)
 
 
-if __name__ == "__main__":
-    os.environ["DJANGO_SETTINGS_MODULE"] = "pyramide_site.settings"
-    django.setup()
-    from pyramide_site.serving.server import SharedPortServer
-
-    # With the layer, each message would cost more, and the comparison would flatter us.
-    Echo.channel_layer_alias = "none"
-    SharedPortServer(Echo.as_asgi(), socket.socket(fileno=int(sys.argv[1]))).run()
+# With a channel layer, each message would cost more, and the comparison would flatter us.
+settings.configure()
+application = Echo.as_asgi()

@@ -8,16 +8,20 @@ class Figure(NamedTuple):
     unit: str
     measured: float
     target: float | None = None
+    at_least: bool = False  # The target is a lower bound.
 
     @property
     def is_missed(self) -> bool:
-        return self.target is not None and self.measured > self.target
+        if self.target is None:
+            return False
+        return self.measured < self.target if self.at_least else self.measured > self.target
 
     def __str__(self) -> str:
         row = f"{self.label:<58}{float(f'{self.measured:.3g}'):>10g} {self.unit:<4}"
         if self.target is None:
             return row.rstrip()
-        return f"{row}{self.target:>7g}  {'MISSED' if self.is_missed else 'ok'}"
+        target = f"{'≥ ' if self.at_least else ''}{self.target:g}"
+        return f"{row}{target:>7}  {'MISSED' if self.is_missed else 'ok'}"
 
 
 def heading(title: str) -> str:

@@ -23,7 +23,6 @@ from players.models import Player
 from players.naming.names import guest_name
 from players.visitors.visitor import fingerprint
 from realtime.clock import now_ms
-from storage import sql
 from tests.support.deals import ORDINARY, ORDINARY_LINE
 
 DAILY_DEAL: str = ORDINARY
@@ -108,7 +107,8 @@ def _store_like(example: Model, **differing: Sequence[object]) -> list[int]:
     rows = [(*same.values(), *row) for row in zip(*differing.values(), strict=True)]
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {table} VALUES ({sql.blanks(len(fields))})", rows)
+            blanks = ", ".join(["%s"] * len(fields))
+            cursor.executemany(f"INSERT INTO {table} VALUES ({blanks})", rows)
         else:
             with cursor.copy(f"COPY {table} FROM STDIN") as copy:
                 for row in rows:

@@ -16,6 +16,8 @@ from leaderboard.dailies import days
 PLAYERS = 2000
 WITHIN_S = 10
 GIVE_UP_S = 45  # As the page does.
+AT_ONCE = 100  # Enough to keep the server saturated.
+SATURATED_S = 10
 
 
 class _Wait(NamedTuple):
@@ -50,6 +52,10 @@ class _Newcomer:
         await self.arrive()
         return await self.press_start(due)
 
+    async def come_and_go(self) -> None:
+        await self.arrive_and_start(0)
+        await self._board.socket.close()
+
 
 def all_press_start(site: Site) -> list[Figure]:
     """They are on the start screen, watching its standings."""
@@ -67,6 +73,32 @@ def all_arrive(site: Site) -> list[Figure]:
     ]
 
 
+def saturated(site: Site) -> list[Figure]:
+    """Each who gets their first card leaves, and makes room for the next."""
+
+    async def one_after_another(session: ClientSession, until: float) -> int:
+        count = 0
+        while perf_counter() < until:
+            await _Newcomer(session).come_and_go()
+            count += 1
+        return count
+
+    async def run(server: Running) -> float:
+        async with network(server) as session:
+            await _evening_before(session)
+            began = perf_counter()
+            queues = (one_after_another(session, began + SATURATED_S) for _ in range(AT_ONCE))
+            # Until the last is through. They finish in waves, which a fixed window would cut.
+            return sum(await asyncio.gather(*queues)) / (perf_counter() - began)
+
+    history.deal_daily(days.today())
+    return [Figure("arrivals_per_s", "Arrivals", "/s", asyncio.run(run(site.serve())))]
+
+
+async def _evening_before(session: ClientSession) -> None:
+    await a_few_at_a_time(lambda _: _Newcomer(session).arrive_and_start(0), range(50))
+
+
 def _measure(
     site: Site, act: Callable[[_Newcomer, float], Awaitable[_Wait]], *, have_arrived: bool
 ) -> list[_Wait]:
@@ -81,8 +113,7 @@ def _measure(
 
     async def run(server: Running) -> list[_Wait | None]:
         async with network(server) as session:
-            # The evening before.
-            await a_few_at_a_time(lambda _: _Newcomer(session).arrive_and_start(0), range(50))
+            await _evening_before(session)
             crowd = [_Newcomer(session) for _ in range(PLAYERS)]
             if have_arrived:
                 await a_few_at_a_time(_Newcomer.arrive, crowd)

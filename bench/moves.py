@@ -49,7 +49,7 @@ async def _against_echo(server: Running, echo: Running) -> list[Figure]:
     moves, echoes = zip(*rounds[1:], strict=True)  # The first warms both up.
     ratio = mean(moves) / mean(echoes)
     return [
-        Figure("move_cpu_vs_echo", "Server CPU per move ÷ per echo, 200 sockets", "", ratio, 1.3),
+        Figure("move_cpu_vs_echo", "Server CPU per move ÷ per echo, 200 sockets", "", ratio),
         Figure("move_cpu_us", "  per move of a whole free game", "µs", mean(moves) / count * 1e6),
         Figure("echo_cpu_us", "  per echo", "µs", mean(echoes) / count * 1e6),
         Figure("bytes_per_move", "  answer to a move, on average", "B", sum(sizes) / count),

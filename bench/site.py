@@ -2,22 +2,34 @@
 
 import gc
 import resource
+import socket
 import subprocess
 import sys
 import time
 from contextlib import ExitStack
-from typing import Self
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import psutil
 from django.db import connection
 
-from pyramide_site.serving.listening import listen
 from tests.support.server import ROOT, Server, clean_environment
+from tests.support.services import free_port
 from tests.support.waiting import eventually
 
 # Every player comes from one address, and some move as fast as they are answered.
 _RAISED = ("NEW_GUESTS", "NEW_GAMES", "SOLVER_JOBS", "SOCKETS_PER_ADDRESS", "MESSAGES_PER_SECOND")
 LIMITS = {f"PYRAMIDE_LIMIT_{name}": "1000000" for name in _RAISED}
+
+
+class Stack(NamedTuple):
+    """What serves a run."""
+
+    on_postgres: bool = False
+    workers: int = 1
+    server: str = "daphne"
+    checkout: Path = ROOT
+    database_delay_s: float | None = None  # With one, PostgreSQL is behind a relay.
 
 
 class Running:
@@ -27,7 +39,8 @@ class Running:
 
     def cpu_seconds(self) -> float:
         """Of all its threads and processes, the solver's too. Not PostgreSQL's or Redis's."""
-        return sum(sum(each.cpu_times()[:2]) for each in self._family())
+        # The third and fourth are of children that have ended.
+        return sum(sum(each.cpu_times()[:4]) for each in self._family())
 
     def kibibytes(self) -> float:
         return sum(each.memory_info().rss for each in self._family()) / 1024
@@ -45,9 +58,9 @@ class Running:
 
 
 class Site(ExitStack):
-    def __init__(self, workers: int, settings: dict[str, str]) -> None:
+    def __init__(self, stack: Stack, settings: dict[str, str]) -> None:
         super().__init__()
-        self._workers, self._settings = workers, settings
+        self._stack, self._settings = stack, settings
 
     def __enter__(self) -> Self:
         _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -59,7 +72,10 @@ class Site(ExitStack):
         connection.close()
         settings = self._settings | LIMITS | {"PYRAMIDE_DAYS_PREPARED": "1"}
         folder = settings.pop("PYRAMIDE_DATA_DIR")
-        server = Server(folder, "--workers", str(self._workers), **settings)
+        arguments = ["--workers", str(self._stack.workers)]
+        if self._stack.server != "daphne":  # The release has no such option.
+            arguments += ["--server", self._stack.server]
+        server = Server(folder, *arguments, checkout=self._stack.checkout, **settings)
         self.callback(_refuse_errors, server)
         self.enter_context(server)
         running = Running(server.port, server.process.pid)
@@ -69,18 +85,24 @@ class Site(ExitStack):
         return running
 
     def serve_echo(self) -> Running:
-        listener = self.enter_context(listen("127.0.0.1", 0))
+        port = free_port()
+        options = ["--bind", "127.0.0.1", "--port", str(port), "--verbosity", "0"]
         process = subprocess.Popen(
-            [sys.executable, "-m", "bench.echo", str(listener.fileno())],
+            [sys.executable, "-m", "daphne", *options, "bench.echo:application"],
             cwd=ROOT,
-            env=clean_environment(**self._settings),
-            pass_fds=[listener.fileno()],
+            env=clean_environment(),
         )
         self.callback(process.wait)
         self.callback(process.kill)
-        running = Running(listener.getsockname()[1], process.pid)
+        eventually(lambda: _is_listening(port), patience=90)
+        running = Running(port, process.pid)
         running.wait_until_idle()
         return running
+
+
+def _is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def _refuse_errors(server: Server) -> None:

@@ -23,10 +23,10 @@ def clean_environment(**settings):
     return {name: value for name, value in os.environ.items() if not ours.match(name)} | settings
 
 
-def run_command(folder, *arguments, stdin=b"", **settings):
+def run_command(folder, *arguments, stdin=b"", checkout=ROOT, **settings):
     return subprocess.run(
         [*COMMAND, *map(str, arguments), "--data-dir", str(folder)],
-        cwd=ROOT,
+        cwd=checkout,
         env=clean_environment(**settings),
         input=stdin,
         capture_output=True,
@@ -38,10 +38,11 @@ def run_command(folder, *arguments, stdin=b"", **settings):
 class Server:
     _static_files = None  # From the first server, to spare the others compressing them.
 
-    def __init__(self, folder, *arguments, **settings):
+    def __init__(self, folder, *arguments, checkout=ROOT, **settings):
         self.folder = Path(folder)
         self.port = free_port()
         self._arguments = arguments
+        self._checkout = checkout
         self.settings = settings
         self.process = None
         self._log = self.folder / f"server-{id(self)}.log"
@@ -74,7 +75,7 @@ class Server:
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
                 [*COMMAND, "serve", *options],
-                cwd=ROOT,
+                cwd=self._checkout,
                 # Tests deal their own dailies.
                 env=clean_environment(**{"PYRAMIDE_DAYS_PREPARED": "0"} | self.settings),
                 stdin=subprocess.DEVNULL,
