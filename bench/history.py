@@ -9,14 +9,14 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from game.models import Game, Outcome, new_key
 from game.play import log
 from game.unranked import free_play
 from leaderboard.dailies import attempts, days
-from leaderboard.dailies.wins import wins_among
+from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import Attempt, Daily, Standing, Tally
 from leaderboard.ranking import rank_counts, tallies
 from players.models import Player
@@ -101,7 +101,7 @@ def _store_like(example: Model, **differing: Sequence[object]) -> list[int]:
         if field.attname not in differing
     }
     names = ", ".join(f'"{name}"' for name in [*same, *differing])
-    stored = type(example)._default_manager.order_by("pk").values_list("pk", flat=True)
+    stored = QuerySet[Model](type(example)).order_by("pk").values_list("pk", flat=True)
     last = stored.last() or 0
     table = f"{example._meta.db_table} ({names})"
     rows = [(*same.values(), *row) for row in zip(*differing.values(), strict=True)]

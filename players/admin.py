@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from players.account import privacy
+from players.account import player_data
 from players.models import Player
 from players.naming.names import guest_name
 from players.visitors.sockets import end_sockets_of
@@ -43,17 +43,17 @@ class PlayerAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     @admin.action(description=_("Hide the name behind a generated one"), permissions=["change"])
     def hide_name(self, request: HttpRequest, players: QuerySet[Player]) -> None:
         for player in players:
-            privacy.change(player, name=guest_name(secrets.token_hex()))
+            player_data.change(player, name=guest_name(secrets.token_hex()))
 
     @admin.action(description=_("Ban from the lists and from clubs"), permissions=["change"])
     def ban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
         for player in players:
-            privacy.change(player, is_banned=True)
+            player_data.change(player, is_banned=True)
 
     @admin.action(description=_("Lift the ban"), permissions=["change"])
     def lift_ban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
         for player in players:
-            privacy.change(player, is_banned=False)
+            player_data.change(player, is_banned=False)
 
     @admin.action(description=_("Give the account a new password"), permissions=["change"])
     def new_password(self, request: HttpRequest, players: QuerySet[Player]) -> None:

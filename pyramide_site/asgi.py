@@ -12,7 +12,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pyramide_site.settings")
 django.setup(set_prefix=False)
 
 # These load models, so Django has to be set up first.
-from pyramide_site import routing
+from pyramide_site import urls
 from pyramide_site.web import handler, health, proxies, static_files
 from realtime.hub import hub
 from realtime.presence import presence
@@ -21,7 +21,7 @@ from storage.runner import Runner
 from storage.sqlite import checkpoint_forever
 
 _http = health.answering(static_files.serving(handler.Pages()))
-_routed = proxies.resolving(ProtocolTypeRouter({"http": _http, "websocket": routing.sockets}))
+_routed = proxies.resolving(ProtocolTypeRouter({"http": _http, "websocket": urls.sockets}))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

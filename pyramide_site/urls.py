@@ -1,10 +1,21 @@
+"""Every route: the pages, and then the sockets."""
+
+from typing import Any
+
 from allauth.account import views as allauth
 from allauth.account.decorators import secure_admin_login
+from channels.routing import URLRouter
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 from django.views.i18n import set_language
 
+from game.live.consumer import BoardSocket
+from game.urls import KEY
+from leaderboard.clubs.live import ClubSocket
+from leaderboard.ranking.tables import StandingsSocket
 from pyramide_site.web import discovery
+from races.display.consumer import RoomSocket
+from realtime.consumer import Nowhere
 
 urlpatterns = [
     path("", include("game.urls")),
@@ -16,12 +27,28 @@ urlpatterns = [
     path("admin/logout/", allauth.logout),
     path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
-    path("robots.txt", discovery.robots),
-    path("sitemap.xml", discovery.sitemap, name="sitemap"),
     path("favicon.ico", discovery.favicon),
     path("manifest.webmanifest", discovery.manifest, name="manifest"),
-    path("service-worker.js", discovery.service_worker, name="service_worker"),
-    path("offline/", discovery.offline, name="offline"),
+    path("robots.txt", discovery.fixed("robots.txt", "text/plain")),
+    path("sitemap.xml", discovery.fixed("sitemap.xml", "application/xml"), name="sitemap"),
+    path("offline/", discovery.fixed("offline.html", "text/html; charset=utf-8"), name="offline"),
+    # At the root, so that it covers every page. It names hashed files, so a release changes it.
+    path(
+        "service-worker.js",
+        discovery.fixed("service_worker.js", "text/javascript"),
+        name="service_worker",
+    ),
 ]
 
 handler500 = "pyramide_site.web.middleware.server_error"
+
+
+_routes: list[Any] = [
+    re_path(f"^ws/game/{KEY}/$", BoardSocket.as_asgi()),  # type: ignore[arg-type]
+    path("ws/start/<slug:mode>/", BoardSocket.as_asgi()),  # type: ignore[arg-type]
+    path("ws/leaderboard/<day:day>/", StandingsSocket.as_asgi()),  # type: ignore[arg-type]
+    re_path(f"^ws/club/{KEY}/$", ClubSocket.as_asgi()),  # type: ignore[arg-type]
+    path("ws/race/<slug:code>/", RoomSocket.as_asgi()),  # type: ignore[arg-type]
+    re_path("", Nowhere.as_asgi()),  # type: ignore[arg-type]
+]
+sockets = URLRouter(_routes)

@@ -3,8 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from game.solver.difficulty import Level
 from players.forms import LEVELS
-from players.naming.labels import Label
-from players.naming.names import LONGEST_NAME
+from players.naming.names import LONGEST_NAME, Label
 
 NICKNAME = Label(max_length=LONGEST_NAME, required=False)
 RACE_LEVELS = {level.value: LEVELS[level] for level in Level}

@@ -33,7 +33,6 @@ class Committer:
 
     def __init__(self) -> None:
         self._arrivals = SimpleQueue[_Waiting]()
-        self._left_over: list[_Waiting] = []
         self._thread = threading.Thread(target=self._commit_forever, name="committer", daemon=True)
 
     def commit(self, row: log.Row) -> asyncio.Future[bool]:
@@ -56,22 +55,14 @@ class Committer:
             last_game = batch[0].row.game_id
 
     def _next_batch(self) -> list[_Waiting]:
-        """At most one row of a game, so that the outcome can name rows by game."""
-        queue = self._left_over or [self._arrivals.get()]
-        queue += [self._arrivals.get() for _ in range(self._arrivals.qsize())]
-        batch: dict[int, _Waiting] = {}
-        self._left_over = []
-        for waiting in queue:
-            if waiting.row.game_id in batch or len(batch) == LARGEST_BATCH:
-                self._left_over.append(waiting)
-            else:
-                batch[waiting.row.game_id] = waiting
+        batch = [self._arrivals.get()]
+        batch += [self._arrivals.get() for _ in range(min(self._arrivals.qsize(), LARGEST_BATCH))]
         # In one order everywhere, so that two processes can't deadlock.
-        return [batch[game_id] for game_id in sorted(batch)]
+        return sorted(batch, key=lambda waiting: waiting.row)
 
 
 def _commit(batch: list[_Waiting]) -> None:
-    outcome: set[int] | Exception
+    outcome: set[log.Row] | Exception
     try:
         outcome = with_connection(partial(_append, [waiting.row for waiting in batch]))
     except Exception as error:
@@ -80,18 +71,18 @@ def _commit(batch: list[_Waiting]) -> None:
         batch[-1].stored.get_loop().call_soon_threadsafe(_resolve, batch, outcome)
 
 
-def _resolve(batch: list[_Waiting], outcome: set[int] | Exception) -> None:
+def _resolve(batch: list[_Waiting], outcome: set[log.Row] | Exception) -> None:
     for row, stored in batch:
         if stored.cancelled():
             continue
         if isinstance(outcome, Exception):
             stored.set_exception(outcome)
         else:
-            stored.set_result(row.game_id in outcome)
+            stored.set_result(row in outcome)
 
 
-def _append(rows: list[log.Row]) -> set[int]:
-    """Returns the games whose row was stored."""
+def _append(rows: list[log.Row]) -> set[log.Row]:
+    """Returns those that were stored."""
     try:
         with metrics.COMMIT_SECONDS.time(), writer_lock():
             log.append_all(rows)
@@ -99,7 +90,7 @@ def _append(rows: list[log.Row]) -> set[int]:
         # Rare: a place was taken, or a game deleted. Halving finds it without failing the others.
         half = len(rows) // 2
         return _append(rows[:half]) | _append(rows[half:]) if half else set()
-    return {row.game_id for row in rows}
+    return set(rows)
 
 
 committer = Committer()

@@ -13,7 +13,7 @@ from django.utils import timezone
 from leaderboard.clubs.models import Club, Member
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
-from leaderboard.dailies.wins import Win, wins_among
+from leaderboard.dailies.streaks import Win, wins_among
 from leaderboard.models import SCORED, Attempt
 from leaderboard.ranking import tallies
 from leaderboard.ranking.feed import Watcher, feed

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from leaderboard.clubs.models import Club, Member
 from players.models import Player
-from players.naming.labels import as_read
+from players.naming.names import as_read
 from realtime import limits
 from realtime.hub import hub
 

@@ -1,11 +1,42 @@
-"""Days in a row won before they closed."""
+"""A player's wins, and the days in a row that were won before they closed."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
+from typing import NamedTuple
+
+from django.db.models import QuerySet
 
 from leaderboard.dailies import days
-from leaderboard.dailies.wins import Win, wins_of
+from leaderboard.models import Attempt
 from players.models import Player
+
+
+class Win(NamedTuple):
+    """A won attempt as a plain tuple, which is read ten times as fast as a model."""
+
+    id: int
+    player_id: int
+    daily_id: date
+    standing: str
+    finished_at: datetime
+    ms: int
+    moves: int
+    hints: int
+    undos: int
+    is_counted: bool
+
+    @property
+    def is_clean(self) -> bool:
+        return not self.hints and not self.undos
+
+
+def wins_among(attempts: QuerySet[Attempt]) -> list[Win]:
+    won = attempts.filter(finished_at__isnull=False)
+    return list(map(Win._make, won.values_list(*Win._fields)))
+
+
+def wins_of(player_id: int) -> list[Win]:
+    return wins_among(Attempt.objects.filter(player=player_id))
 
 
 def days_won(player: Player | None) -> set[date]:

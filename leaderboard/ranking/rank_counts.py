@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from django.db.models import F
 
-from leaderboard.dailies.wins import Win
+from leaderboard.dailies.streaks import Win
 from leaderboard.models import Attempt, Band, Standing
 from storage import sql
 

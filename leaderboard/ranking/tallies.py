@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from leaderboard.dailies import streaks
-from leaderboard.dailies.wins import Win, wins_of
+from leaderboard.dailies.streaks import Win, wins_of
 from leaderboard.models import Attempt, Standing, Tally
 from leaderboard.ranking import rank_counts
 from leaderboard.ranking.feed import STANDINGS_CHANGED

@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from players.account.merging import merge
+from players.account.player_data import merge
 from players.models import Player
 from players.naming.name_filter import is_abusive, skeleton
 from players.naming.names import looks_generated, tidy, username_for, validate_name
@@ -19,6 +19,9 @@ from players.visitors.sockets import end_sockets, end_sockets_of
 from players.visitors.visitor import visitor_of
 
 NAME_TAKEN = _("That name is taken. Try another, or log in if it is yours.")
+EMAIL_HELP = _("Optional, and used only if you forget your password.")
+_PASSWORD_HELP = _("At least 8 characters.")
+_NEW_PASSWORD = _("New password"), _PASSWORD_HELP
 
 
 def available_name(typed: str, owner: Player | None = None) -> str:
@@ -74,14 +77,8 @@ class AccountAdapter(DefaultAccountAdapter):
 class SignupForm(allauth_forms.SignupForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["username"].label = _("Name")
-        self.fields["username"].help_text = _("Shown on the leaderboard.")
-        self.fields["password1"].help_text = _("At least 8 characters.")
-        self.fields["password2"].label = _("Password again")
-        if email := self.fields.get("email"):
-            email.label = _("E-mail address")
-            email.help_text = _("Optional, and used only if you forget your password.")
-        _drop_placeholders(self)
+        password = self.fields["password1"].label, _PASSWORD_HELP
+        _reword(self, username=(_("Name"), _("Shown on the leaderboard.")), password1=password)
 
     def try_save(self, request: HttpRequest) -> tuple[Any, HttpResponse | None]:
         try:
@@ -89,16 +86,15 @@ class SignupForm(allauth_forms.SignupForm):
                 saved: tuple[Any, HttpResponse | None] = super().try_save(request)
         except IntegrityError:
             # Taken since the form was checked, most likely by a double click.
-            return None, _form_again(request, self)
+            self.add_error("username", NAME_TAKEN)
+            return None, render(request, "account/signup.html", {"form": self})
         return saved
 
 
 class LoginForm(allauth_forms.LoginForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["login"].label = _("Name")
-        self.fields["password"].help_text = ""
-        _drop_placeholders(self)
+        _reword(self, login=(_("Name"), ""), password=(self.fields["password"].label, ""))
 
     def clean_login(self) -> str:
         return username_for(self.cleaned_data["login"])
@@ -107,31 +103,19 @@ class LoginForm(allauth_forms.LoginForm):
 class ChangePasswordForm(allauth_forms.ChangePasswordForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["oldpassword"].label, self.fields["oldpassword"].help_text = (
-            _("Your password"),
-            "",
-        )
-        _ask_for_new_password(self)
+        _reword(self, oldpassword=(_("Your password"), ""), password1=_NEW_PASSWORD)
 
 
 class ResetPasswordKeyForm(allauth_forms.ResetPasswordKeyForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _ask_for_new_password(self)
+        _reword(self, password1=_NEW_PASSWORD)
 
 
-def _ask_for_new_password(form: Any) -> None:
-    form.fields["password1"].label = _("New password")
-    form.fields["password1"].help_text = _("At least 8 characters.")
-    form.fields["password2"].label = _("Password again")
-    _drop_placeholders(form)
-
-
-def _drop_placeholders(form: Any) -> None:
-    for field in form.fields.values():
+def _reword(form: Any, **wording: tuple[Any, Any]) -> None:
+    """Our labels and help texts in place of allauth's, and no placeholders."""
+    wording.setdefault("password2", (_("Password again"), ""))
+    wording.setdefault("email", (_("E-mail address"), EMAIL_HELP))
+    for name, field in form.fields.items():
+        field.label, field.help_text = wording.get(name, (field.label, field.help_text))
         field.widget.attrs.pop("placeholder", None)
-
-
-def _form_again(request: HttpRequest, form: SignupForm) -> HttpResponse:
-    form.add_error("username", NAME_TAKEN)
-    return render(request, "account/signup.html", {"form": form})

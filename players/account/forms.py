@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from players.account.adapter import available_name
+from players.account.adapter import EMAIL_HELP, available_name
 from players.models import Player
 from players.naming.names import LONGEST_NAME
 
@@ -43,8 +43,5 @@ class ConfirmedForm(OwnForm):
 
 class EmailForm(ConfirmedForm):
     email = forms.EmailField(
-        label=_("E-mail address"),
-        required=False,
-        max_length=254,
-        help_text=_("Optional, and used only if you forget your password."),
+        label=_("E-mail address"), required=False, max_length=254, help_text=EMAIL_HELP
     )

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from players.account import privacy
+from players.account import player_data
 from players.account.adapter import NAME_TAKEN
 from players.account.forms import ConfirmedForm, EmailForm, NameForm, OwnForm
 from players.naming.names import username_for
@@ -24,7 +24,7 @@ def change_name(request: HttpRequest) -> HttpResponse:
     def save(form: OwnForm) -> None:
         name = form.cleaned_data["name"]
         try:
-            privacy.change(form.player, name=name, username=username_for(name))
+            player_data.change(form.player, name=name, username=username_for(name))
         except IntegrityError:
             form.add_error("name", NAME_TAKEN)
 
@@ -35,7 +35,7 @@ def change_name(request: HttpRequest) -> HttpResponse:
 def change_email(request: HttpRequest) -> HttpResponse:
     def save(form: OwnForm) -> None:
         EmailAddress.objects.filter(user=form.player).delete()  # allauth's copy, from sign-up.
-        privacy.change(form.player, email=form.cleaned_data["email"].lower())
+        player_data.change(form.player, email=form.cleaned_data["email"].lower())
 
     if not settings.CAN_SEND_MAIL:
         raise Http404
@@ -59,7 +59,7 @@ def privacy_page(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def set_listing(request: HttpRequest) -> HttpResponse:
-    privacy.change(visitor_of(request).stored_player(), is_unlisted="hide" in request.POST)
+    player_data.change(visitor_of(request).stored_player(), is_unlisted="hide" in request.POST)
     return redirect("privacy")
 
 
@@ -67,7 +67,7 @@ def set_listing(request: HttpRequest) -> HttpResponse:
 def download(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).player
     response = JsonResponse(
-        privacy.export(player) if player else {}, json_dumps_params={"indent": 1}
+        player_data.export(player) if player else {}, json_dumps_params={"indent": 1}
     )
     response["Content-Disposition"] = 'attachment; filename="pyramidekabale.json"'
     return response
@@ -75,7 +75,7 @@ def download(request: HttpRequest) -> HttpResponse:
 
 def delete(request: HttpRequest) -> HttpResponse:
     def erase(form: OwnForm) -> None:
-        privacy.delete(form.player)
+        player_data.delete(form.player)
         auth.logout(request)
         request.COOKIES[GUEST_COOKIE] = new_token()  # Or the next guest would get the same name.
 

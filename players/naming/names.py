@@ -1,8 +1,10 @@
-"""The names that guests are given, and the ones that people may choose."""
+"""The names that guests are given, the ones that people may choose, and nicknames."""
 
+import re
 import string
 import unicodedata
 
+from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -22,6 +24,8 @@ _ANIMALS = """
 """.split()  # noqa: SIM905
 # Letters and signs by their category, but blank on the screen.
 _BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0\u034f\u17b4\u17b5")
+# Invisible too, but part of many emoji.
+_EMOJI_PARTS = re.compile("[\u200d\ufe00-\ufe0f]")
 _ALSO_ALLOWED = frozenset(string.digits + " ._-")
 
 
@@ -66,6 +70,20 @@ def validate_name(name: str) -> None:
         )
     if not any(map(_is_letter, name)):
         raise ValidationError(_("A name needs at least one letter."))
+
+
+def as_read(text: str) -> str:
+    """The same for two labels that a reader couldn't tell apart."""
+    return _EMOJI_PARTS.sub("", text).casefold().strip()
+
+
+class Label(forms.CharField):
+    """A nickname or the like, which only a closed circle reads: any text that can be seen."""
+
+    def to_python(self, value: object) -> str:
+        text = tidy(str(value or ""))
+        refuse_invisible(as_read(text))
+        return text if as_read(text) else ""
 
 
 def _is_letter(character: str) -> bool:

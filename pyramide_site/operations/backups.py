@@ -169,7 +169,7 @@ def _copy(source: str, target: str, game_ids_above: int = 0) -> None:
                 for column in game_columns:
                     if (game_id := getattr(row, column)) is not None:
                         setattr(row, column, game_id + game_ids_above)
-            QuerySet(model, using=target).bulk_create(chunk)
+            QuerySet[Model](model, using=target).bulk_create(chunk)
 
 
 def _highest_game_id_ever() -> int:

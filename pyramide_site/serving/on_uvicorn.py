@@ -9,8 +9,7 @@ import uvicorn
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from pyramide_site import asgi
-from pyramide_site.serving.listening import BACKLOG
-from pyramide_site.serving.server import LARGEST_FRAME, MOST_UNSENT_BYTES
+from pyramide_site.serving.server import BACKLOG, LARGEST_FRAME, MOST_UNSENT_BYTES
 
 
 class GuardedSocket(WebSocketsSansIOProtocol):

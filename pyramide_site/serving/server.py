@@ -1,4 +1,4 @@
-"""One serving process."""
+"""One serving process, and the port that it shares with the others."""
 
 import gc
 import socket
@@ -16,6 +16,23 @@ SERVERS = ("daphne", "uvicorn")
 # A whole board or a page of standings is a tenth of this.
 MOST_UNSENT_BYTES = 256 * 1024
 LARGEST_FRAME = 1024 * 1024
+BACKLOG = 2048  # daphne's own 50 would turn away midnight's crowd.
+# Left alone, the kernel would hold megabytes for each reader that has stalled.
+SEND_BUFFER = 64 * 1024
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server(
+            (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=host == "::"
+        )
+    except (OSError, OverflowError, ValueError) as error:
+        raise CommandError(
+            f"Can't listen on {host}, port {port}: {error}. Choose another --host or --port."
+        ) from None
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
+    return listener
 
 
 def run(listener: socket.socket, worker: int = 0, server: str = "daphne") -> None:

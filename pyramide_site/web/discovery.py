@@ -1,10 +1,11 @@
 """What search engines and home screens ask for."""
 
+from collections.abc import Callable
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.templatetags.static import static
-from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
@@ -17,15 +18,14 @@ _ICONS = (
 )
 
 
-def robots(request: HttpRequest) -> HttpResponse:
-    context = {"sitemap": request.build_absolute_uri(reverse("sitemap"))}
-    return HttpResponse(render_to_string("site/robots.txt", context), content_type="text/plain")
+def fixed(name: str, content_type: str) -> Callable[[HttpRequest], HttpResponse]:
+    """Drawn without the request: browsers keep these, so they must say nothing about the player."""
 
+    def view(request: HttpRequest) -> HttpResponse:
+        context = {"origin": request.build_absolute_uri("/").rstrip("/"), "pages": _PUBLIC_PAGES}
+        return HttpResponse(render_to_string(f"site/{name}", context), content_type)
 
-def sitemap(request: HttpRequest) -> HttpResponse:
-    context = {"addresses": [request.build_absolute_uri(reverse(page)) for page in _PUBLIC_PAGES]}
-    xml = render_to_string("site/sitemap.xml", context)
-    return HttpResponse(xml, content_type="application/xml")
+    return cache_control(no_cache=True)(view)
 
 
 def favicon(request: HttpRequest) -> HttpResponse:
@@ -50,16 +50,3 @@ def manifest(request: HttpRequest) -> HttpResponse:
         "icons": [icon | {"type": "image/png"} for icon in icons],
     }
     return JsonResponse(fields, content_type="application/manifest+json")
-
-
-@cache_control(no_cache=True)
-def service_worker(request: HttpRequest) -> HttpResponse:
-    # Served from the root so that it covers every page. It names hashed files, so a new release
-    # changes it and browsers fetch the offline page again.
-    script = render_to_string("site/service_worker.js")
-    return HttpResponse(script, content_type="text/javascript")
-
-
-def offline(request: HttpRequest) -> HttpResponse:
-    # Drawn without the request: the browser keeps it, so it must say nothing about the player.
-    return HttpResponse(render_to_string("site/offline.html"))

@@ -5,7 +5,7 @@ to that thread several times. A crowd would also take every connection from the 
 """
 
 import asyncio
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from io import BytesIO
 from typing import Any
 
@@ -14,11 +14,14 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponseBase
 
+from leaderboard.dailies import attempts
+from players.visitors.sockets import cookies_in
+from players.visitors.visitor import visitor_with
 from pyramide_site.web import bodies
-from pyramide_site.web.admission import Queues
-from storage.threads import DatabaseThreads
+from storage.threads import UNAVAILABLE, DatabaseThreads
 
 PAGES_AT_ONCE = 8
+SCREENS_AT_ONCE, FORMS_AT_ONCE = 4, 2
 
 
 class Pages(ASGIHandler):
@@ -50,3 +53,27 @@ class Pages(ASGIHandler):
         assert response is not None
         response.close()  # Which ends the request. None of ours is streamed.
         return response
+
+
+class Queues:
+    """Midnight's crowd waits here, before any clock begins. Nobody else waits behind it."""
+
+    def __init__(self, in_thread: DatabaseThreads) -> None:
+        self._in_thread = in_thread
+        self._for_the_screen = asyncio.Semaphore(SCREENS_AT_ONCE)
+        self._for_the_form = asyncio.Semaphore(FORMS_AT_ONCE)
+
+    async def place_for(self, scope: Any) -> AbstractAsyncContextManager[None]:
+        if scope["path"].endswith("/start/"):
+            return self._for_the_form
+        if scope["method"] == "POST" or not scope["path"].startswith("/daily/"):
+            return nullcontext()
+        with suppress(*UNAVAILABLE):
+            if self._for_the_screen.locked() and await self._in_thread(_is_playing, scope):
+                return nullcontext()
+        return self._for_the_screen
+
+
+def _is_playing(scope: Any) -> bool:
+    visitor = visitor_with(cookies_in(scope))
+    return bool(visitor and visitor.player and attempts.is_on_the_clock(visitor.player))

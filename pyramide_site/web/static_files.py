@@ -16,19 +16,8 @@ from servestatic.storage import CompressedManifestStaticFilesStorage
 _HASHED = r"\.[0-9a-f]{12}\.\w+$"
 # Our libraries bring much that no page loads, and compressing it would slow the start.
 _UNUSED = [
-    "*-4.js",
-    "*-4.min.js",
-    "*-2.js",
-    "hx-head*",
-    "hx-preload*",
-    "hx-sse*",
-    "account",
-    "select2",
-    "xregexp.js",
-    "gis",
-    "jquery.js",
-    "*.txt",
-    "*.md",
+    *("*-4.js", "*-4.min.js", "*-2.js", "hx-head*", "hx-preload*", "hx-sse*"),  # django-htmx's.
+    *("account", "select2", "xregexp.js", "gis", "jquery.js", "*.txt", "*.md"),
 ]
 
 
@@ -52,9 +41,5 @@ def collect() -> None:
 def serving(application: Any) -> Any:
     if settings.DEBUG:
         return ASGIStaticFilesHandler(application)
-    return ServeStaticASGI(
-        application,
-        root=settings.STATIC_ROOT,
-        prefix=settings.STATIC_URL,
-        immutable_file_test=_HASHED,
-    )
+    root, prefix = settings.STATIC_ROOT, settings.STATIC_URL
+    return ServeStaticASGI(application, root=root, prefix=prefix, immutable_file_test=_HASHED)

@@ -1,18 +1,41 @@
-"""A room's socket. Opening it takes a seat, so that a link's preview takes none."""
+"""Keeps a room's pages up to date: one task in each process that has a socket in the room.
+
+The task decides nothing. It reads the database when it is told to, when a stored time falls
+due, and every few seconds anyway, which also repairs any push that was lost.
+"""
+
+import asyncio
+import logging
+from contextlib import ExitStack, suppress
+from typing import Any
 
 from django.template.loader import render_to_string
+from django.urls import reverse
 
 from players.visitors.sockets import VisitorSocket
 from players.visitors.visitor import Visitor
-from races.display.broadcaster import live_room
+from races.display.presenter import Audience, Presenter, present
 from races.lobby import rooms
 from races.models import Room
+from races.play import progress
+from realtime.clock import now_ms
 from realtime.consumer import Close
+from realtime.hub import hub
 from realtime.pushes import Pusher
-from storage.threads import in_thread
+from realtime.tasks import spawn
+from storage.threads import UNAVAILABLE, in_thread
+
+logger = logging.getLogger(__name__)
+
+RENEW_EVERY_MS = 4000  # Well within `rooms.LINGER`.
+RETRY_MS = 1000
+# Moves that arrive within this long of a push share the next one.
+PAUSE_S = 0.1
 
 
 class RoomSocket(VisitorSocket):
+    """Opening it takes a seat, so that a link's preview takes none."""
+
     async def opened(self) -> None:
         self.pusher = Pusher(self)
         visitor, code = await self.identify(), self.scope["url_route"]["kwargs"]["code"]
@@ -24,7 +47,7 @@ class RoomSocket(VisitorSocket):
         except rooms.Refused:
             self.send_to(Room(code=code).get_absolute_url())  # Which says why.
             return
-        live = live_room(room)
+        live = _live[room.code] = _live.get(room.code) or LiveRoom(room)
         live.add(self)
         self.on_close.callback(live.remove, self)
 
@@ -38,3 +61,109 @@ def _take_seat(visitor: Visitor, code: str) -> tuple[Room, int]:
     room = rooms.find(code)
     rooms.join(room, visitor.stored_player())
     return room, visitor.stored_player().pk
+
+
+class LiveRoom:
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self._viewers: set[RoomSocket] = set()
+        self._presenter: Presenter | None = None
+        self._read_at = self._renew_at = 0.0
+        self._news = asyncio.Event()
+        self._listening = ExitStack()
+        spawn(self._run())
+
+    def add(self, viewer: RoomSocket) -> None:
+        self._viewers.add(viewer)
+        self._hear_room(None)
+
+    def remove(self, viewer: RoomSocket) -> None:
+        self._viewers.remove(viewer)
+        self._news.set()
+        if all(other.player_id != viewer.player_id for other in self._viewers):
+            spawn(self._let_linger(viewer.player_id))
+
+    async def _let_linger(self, player_id: int) -> None:
+        with suppress(*UNAVAILABLE):  # Then the lease runs out by itself.
+            await in_thread(rooms.renew, self._room, [player_id], rooms.LINGER)
+
+    def _hear_room(self, reaction: Any) -> None:
+        if reaction is None:
+            self._read_at = 0
+        elif self._presenter:
+            self._presenter.react(*reaction)
+        self._news.set()
+
+    def _hear_game(self, report: Any) -> None:
+        if report is None:
+            self._read_at = 0
+        elif self._presenter:
+            self._presenter.note(report[0], progress.Progress(*report[1:]))
+        self._news.set()
+
+    async def _run(self) -> None:
+        with self._listening:
+            self._listen()
+            while self._viewers:
+                self._news.clear()
+                try:
+                    await self._push()
+                except Exception as error:
+                    is_outage = isinstance(error, UNAVAILABLE)
+                    logger.warning("A room could not be read: %r", error, exc_info=not is_outage)
+                    self._read_at = self._renew_at = now_ms() + RETRY_MS
+                await asyncio.sleep(PAUSE_S)
+                await self._wait()
+        del _live[self._room.code]
+
+    async def _wait(self) -> None:
+        due = min(self._read_at, self._presenter.next_change) if self._presenter else self._read_at
+        with suppress(TimeoutError):
+            async with asyncio.timeout((due - now_ms()) / 1000):
+                await self._news.wait()
+
+    async def _push(self) -> None:
+        if now_ms() >= self._read_at:
+            await self._refresh()
+        if presenter := self._presenter:
+            presenter.move_to(now_ms())
+            for viewer in list(self._viewers):
+                viewer.pusher.show(presenter.regions_for(viewer.player_id, viewer.language))
+
+    async def _refresh(self) -> None:
+        viewers, now = set(self._viewers), now_ms()
+        audience: Audience = {(viewer.player_id, viewer.language) for viewer in viewers}
+        if now >= self._renew_at:  # An open socket is what keeps a seat.
+            self._renew_at = now + RENEW_EVERY_MS
+            await in_thread(rooms.renew, self._room, {viewer.player_id for viewer in viewers})
+        self._read_at = self._renew_at
+        presenter = await in_thread(self._read, audience)
+        if presenter:
+            presenter.carry_on_from(self._presenter)
+            self._read_at = min(self._read_at, presenter.next_snapshot)
+        self._presenter = presenter
+        self._listen()
+        for viewer in viewers:
+            if presenter is None:
+                viewer.send_to(self._room.get_absolute_url())  # Which says what happened.
+            elif not presenter.has_seat(viewer.player_id):
+                viewer.send_to(reverse("races"))
+
+    def _read(self, audience: Audience) -> Presenter | None:
+        """Runs in a thread. None if the room has expired."""
+        try:
+            room = rooms.find(self._room.code)
+        except rooms.NoRoom:
+            return None
+        return present(room, audience, self._presenter)
+
+    def _listen(self) -> None:
+        self._listening.close()
+        games = self._presenter.game_ids if self._presenter else []
+        listeners = {progress.topic(game_id): self._hear_game for game_id in games}
+        for topic, listener in [*listeners.items(), (self._room.topic, self._hear_room)]:
+            hub.subscribe(topic, listener)
+            self._listening.callback(hub.unsubscribe, topic, listener)
+
+
+_live: dict[str, LiveRoom] = {}

@@ -6,6 +6,7 @@ from math import inf
 from django.utils import translation
 
 from races.display import rendering, snapshots
+from races.display.snapshots import Snapshot
 from races.forms import REACTIONS
 from races.models import TIME_LIMIT_MS, Room
 from races.play.progress import Playback, Progress
@@ -19,14 +20,11 @@ DEAL_RETRY_MS = 1000
 
 
 class Presenter:
-    def __init__(
-        self, snapshot: snapshots.Snapshot, playbacks: dict[int, Playback], now: int
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, playbacks: dict[int, Playback], now: int) -> None:
         self.snapshot = snapshot
         self.drawn: dict[tuple[int | None, str], Regions] = {}
-        self._race = race = (
-            snapshot.round if snapshot.round and not snapshot.round.is_over else None
-        )
+        race = snapshot.round
+        self._race = race = race if race and not race.is_over else None
         self._taken_at = self._now = now
         self.progress: dict[int, Progress] = {}
         self._ghosts: dict[int, Playback] = {}
@@ -101,12 +99,11 @@ class Presenter:
 def present(room: Room, audience: Audience, earlier: Presenter | None = None) -> Presenter:
     """Queries the database, and draws whatever the earlier presenter hadn't."""
     now = now_ms()
-    presenter = Presenter(*snapshots.take(room), now)
-    known = earlier.drawn if earlier and earlier.snapshot == presenter.snapshot else {}
+    snapshot, playbacks = snapshots.take(room)
+    presenter = Presenter(snapshot, playbacks, now)
+    known = earlier.drawn if earlier and earlier.snapshot == snapshot else {}
     for player_id, language in audience:
         with translation.override(language):
-            drawn = known.get((player_id, language)) or rendering.regions(
-                presenter.snapshot, player_id
-            )
+            drawn = known.get((player_id, language)) or rendering.regions(snapshot, player_id)
         presenter.drawn[player_id, language] = drawn
     return presenter

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from game.solver.difficulty import Level
 from players.models import Player
-from players.naming.labels import as_read
+from players.naming.names import as_read
 from races.models import MOST_SEATS, Race, Room, Seat, read_code
 from realtime import limits
 from realtime.hub import hub

@@ -34,7 +34,8 @@ def given_up(guest):
 def once_solved(guest, path):
     guest.page(path)
     do_jobs()
-    assert 'hx-trigger="every' not in (page := guest.page(path))
+    page = guest.page(path)
+    assert 'hx-trigger="every' not in page
     return page
 
 

@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.db import connection
 from races.codes import new_code, read_code
 
-from players.account.merging import merge
+from players.account.player_data import merge
 from players.models import Player
 from races.lobby import rooms
 from races.models import Race, Room, Seat

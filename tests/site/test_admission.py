@@ -2,7 +2,7 @@ from contextlib import AsyncExitStack
 
 from leaderboard.dailies import attempts, days
 from players.visitors.visitor import Visitor
-from pyramide_site.web.admission import SCREENS_AT_ONCE, Queues
+from pyramide_site.web.handler import SCREENS_AT_ONCE, Queues
 from storage.threads import in_thread
 from tests.support.visitors import deal_daily
 

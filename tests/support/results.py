@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from game.models import Game
 from leaderboard.dailies import days
-from leaderboard.dailies.wins import wins_among
+from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import Attempt, Standing
 from leaderboard.ranking import rank_counts
 from players.models import Player

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError, connection
 
-from pyramide_site.management.base import SiteCommand
+from pyramide_site.management import SiteCommand
 from pyramide_site.operations import backups, schema
 
 

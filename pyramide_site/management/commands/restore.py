@@ -7,7 +7,7 @@ from django.db import DatabaseError
 
 from leaderboard.ranking.feed import STANDINGS_CHANGED
 from players.models import Player
-from pyramide_site.management.base import SiteCommand
+from pyramide_site.management import SiteCommand
 from pyramide_site.operations import backups, schema
 from realtime.hub import hub
 

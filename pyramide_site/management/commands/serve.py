@@ -1,20 +1,24 @@
 import os
+import socket
 from argparse import ArgumentParser
 from importlib.util import find_spec
+from ipaddress import ip_address
 from typing import Any
 
+import psutil
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 from filelock import FileLock
 
 from pyramide_site.config import environment
-from pyramide_site.management.base import SiteCommand
+from pyramide_site.management import SiteCommand
 from pyramide_site.operations import backups, schema
-from pyramide_site.serving import listening
-from pyramide_site.serving.server import SERVERS, run
+from pyramide_site.serving.server import SERVERS, listen, run
 from pyramide_site.serving.workers import supervise
 from pyramide_site.web import static_files
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 class Command(SiteCommand):
@@ -35,7 +39,7 @@ class Command(SiteCommand):
                 "in a checkout with `.venv/bin/pip install '.[uvicorn]'`."
             )
         _check_workers(workers)
-        listener = listening.listen(host, port)
+        listener = listen(host, port)
         _prepare()
         _allow_host(host)
         self._announce(host, listener.getsockname()[1])
@@ -45,13 +49,13 @@ class Command(SiteCommand):
             run(listener, server=server)
 
     def _announce(self, host: str, port: int) -> None:
-        is_shared = host in listening.EVERY_ADDRESS
-        own = "127.0.0.1" if is_shared else listening.in_url(host)
+        is_shared = host in EVERY_ADDRESS
+        own = "127.0.0.1" if is_shared else _in_url(host)
         self.stdout.write(
             f"Pyramidekabale is at http://{own}:{port}/ (data in {settings.DATA_DIR})"
         )
         if is_shared and not settings.HTTPS:
-            for address in listening.network_addresses():
+            for address in _network_addresses():
                 self.stdout.write(f"Share this address on your network: http://{address}:{port}/")
         self.stdout.flush()
 
@@ -77,7 +81,15 @@ def _prepare() -> None:
 def _allow_host(host: str) -> None:
     """An office reaches the machine by any of its names and addresses."""
     if not environment.hosts():
-        settings.ALLOWED_HOSTS.append(
-            "*" if host in listening.EVERY_ADDRESS else listening.in_url(host)
-        )
+        settings.ALLOWED_HOSTS.append("*" if host in EVERY_ADDRESS else _in_url(host))
         os.environ["ALLOWED_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)  # For the workers.
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def _network_addresses() -> list[str]:
+    entries = [entry for each in psutil.net_if_addrs().values() for entry in each]
+    addresses = [entry.address for entry in entries if entry.family == socket.AF_INET]
+    return [address for address in addresses if not ip_address(address).is_loopback]

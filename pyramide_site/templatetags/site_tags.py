@@ -1,8 +1,9 @@
+import segno
 from django import template
 from django.conf import settings
 from django.templatetags.static import static
 from django.utils.html import format_html_join
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 register = template.Library()
 
@@ -15,4 +16,11 @@ def preload_modules() -> SafeString:
     names = sorted(path.relative_to(root).as_posix() for path in paths)
     return format_html_join(
         "", '<link rel="modulepreload" href="{}">', ([static(n)] for n in names)
+    )
+
+
+@register.filter
+def qr_code(link: str) -> SafeString:
+    return mark_safe(
+        segno.make(link, micro=False).svg_inline(omitsize=True, light="#fff", border=3)
     )
