@@ -14,6 +14,34 @@ from tests.support.waiting import PATIENCE_S
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # Browsers treat loopback as secure. Under this name it is as plain as an office's network.
 OFFICE = "--host-resolver-rules=MAP kontor.test 127.0.0.2"
+# No test reads a pixel, and without a graphics card they are half the cost of a move. With no
+# memory for tiles, Chromium lays out, paints, animates and hit-tests as ever, but rasterises none.
+NO_PIXELS = ["--disable-gpu", "--force-gpu-mem-available-mb=0"]
+DISABLED_FEATURES = [
+    # Each new window would start processes for its address bar, and a spare one.
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "WebUIOmniboxPopup",
+    "WebUIReloadButton",
+    # Playwright's own, repeated because only the last --disable-features counts.
+    "AimEnabled",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+    "SuppressFullscreenFromUnfocusedView",
+    "ThirdPartyStoragePartitioning",
+]
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 
@@ -34,7 +62,7 @@ async def chromium():
         path = await asyncio.to_thread(find_chromium, playwright)
         browser = await playwright.chromium.launch(
             executable_path=path,
-            args=[*QUIET, OFFICE],
+            args=[*QUIET, OFFICE, *NO_PIXELS, f"--disable-features={','.join(DISABLED_FEATURES)}"],
             ignore_default_args=["--disable-back-forward-cache"],
         )
         yield browser
@@ -47,7 +75,7 @@ async def new_table(chromium, site):
     tables = []
 
     async def make(size=(1280, 720), animated=False, **options):
-        # Drawing animations without a graphics card takes most of a test's time.
+        # Animations cost a new frame sixty times a second.
         options["reduced_motion"] = "no-preference" if animated else "reduce"
         options = {"locale": "da-DK", "base_url": site.url, "service_workers": "block"} | options
         viewport = {"width": size[0], "height": size[1]}
