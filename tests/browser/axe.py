@@ -3,6 +3,13 @@ from tests.support.server import ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+# Every rule is run on every element, but describing the ones that pass is most of the cost.
+RUN = """async (tags) => {
+    const options = { runOnly: tags, preload: false, resultTypes: ["violations"] };
+    const { violations, passes } = await axe.run(options);
+    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => [id, html]));
+    return [found, passes.length];
+}"""
 
 
 async def audit(table):
@@ -11,7 +18,6 @@ async def audit(table):
     if not await table.page.evaluate("'axe' in window"):
         await table.page.add_init_script(path=AXE)  # For the pages to come, and quicker.
         await table.page.evaluate(AXE.read_text() + ";0")
-    result = await table.page.evaluate("tags => axe.run({ runOnly: tags, preload: false })", RULES)
-    found = [(rule["id"], node["html"]) for rule in result["violations"] for node in rule["nodes"]]
+    found, passes = await table.page.evaluate(RUN, RULES)
     assert found == [], table.page.url
-    assert result["passes"]
+    assert passes
