@@ -1,10 +1,12 @@
 """A page in Chromium, played through the names that outside scripts use."""
 
+import asyncio
 from urllib.parse import urlencode
 
 from playwright.async_api import expect
 
 from tests.support.bot import PASSWORD
+from tests.support.markup import socket_path
 
 
 class Table:
@@ -33,6 +35,16 @@ class Table:
 
     async def deal(self, deal):
         await self.open("/play/?" + urlencode({"deal": deal}))
+
+    async def deal_and_reach(self, deal, line, bot):
+        """The bot plays as this browser's player, but leaves the last move to the page."""
+        context = self.page.context
+        dealt = await context.request.get("/play/", params={"deal": deal})
+        bot.http.cookies.update({each["name"]: each["value"] for each in await context.cookies()})
+        path = socket_path(await dealt.text())
+        await asyncio.to_thread(lambda: bot.sit(path).play(*line[:-1]))
+        await self.open(dealt.url)
+        await self.play(line[-1:])
 
     async def start_daily(self):
         await self.page.goto("/daily/")
@@ -83,8 +95,16 @@ class Table:
         )
 
     async def centre(self, name):
-        box = await self.slot(name).bounding_box()
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        # One round trip, where a locator's bounding box takes several.
+        return await self.page.evaluate(
+            """(name) => {
+                const slot = document.querySelector(`#board [data-slot="${name}"]`);
+                if (!slot?.checkVisibility()) throw new Error(`${name} is not on the board`);
+                const { x, y, width, height } = slot.getBoundingClientRect();
+                return [x + width / 2, y + height / 2];
+            }""",
+            name,
+        )
 
     async def play(self, line, by=None):
         moves = int(await self.board.get_attribute("data-moves"))

@@ -51,7 +51,7 @@ async def test_the_pages_break_no_rule(audited):
         await audit(audited)
 
 
-async def test_the_board_breaks_no_rule_in_any_state(audited):
+async def test_the_board_breaks_no_rule_in_any_state(audited, bot):
     page = audited.page
     for path in ("/learn/", "/"):
         await audited.open(path)
@@ -66,8 +66,7 @@ async def test_the_board_breaks_no_rule_in_any_state(audited):
         await expect(page.locator("dialog[open], #panel section")).to_be_visible()
         await audit(audited)
         await page.keyboard.press("Escape")
-    await audited.deal(ORDINARY)
-    await audited.play(greedy_line(ORDINARY))
+    await audited.deal_and_reach(ORDINARY, greedy_line(ORDINARY), bot)
     await audit(audited)
     await audited.action("hint").click()
     await expect(page.locator("[data-hint]")).to_be_visible()

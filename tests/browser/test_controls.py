@@ -62,9 +62,8 @@ async def test_a_new_game_arrives_in_place_and_keeps_full_screen(table):
     assert await table.page.evaluate("document.fullscreenElement !== null")
 
 
-async def test_a_stuck_player_is_offered_the_rewind_first_and_hints_then_win(table):
-    await table.deal(ORDINARY)
-    await table.play(greedy_line(ORDINARY))
+async def test_a_stuck_player_is_offered_the_rewind_first_and_hints_then_win(table, bot):
+    await table.deal_and_reach(ORDINARY, greedy_line(ORDINARY), bot)
     offers = [re.compile("^Tip: Spol tilbage"), "Start forfra", "Nyt spil"]
     await expect(table.message.get_by_role("button")).to_have_text(offers)
     moves = int(await table.board.get_attribute("data-moves"))

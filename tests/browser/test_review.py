@@ -5,11 +5,10 @@ from playwright.async_api import expect
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, greedy_line
 
 
-async def test_a_lost_game_is_reviewed_and_played_on(new_table):
+async def test_a_lost_game_is_reviewed_and_played_on(new_table, bot):
     table = await new_table((320, 568))
     page, review = table.page, table.page.locator("#review")
-    await table.deal(ORDINARY)
-    await table.play(greedy_line(ORDINARY))
+    await table.deal_and_reach(ORDINARY, greedy_line(ORDINARY), bot)
     await table.give_up()
     await expect(page.locator("[data-par]")).to_contain_text("64")
     await page.get_by_role("link", name="Hvor gik det galt?").click()
