@@ -80,12 +80,15 @@ async def test_one_lost_frame_loses_and_doubles_no_move(table, direction):
 
 
 async def test_an_idle_page_notices_a_dead_line_and_keeps_trying(table):
+    await table.page.clock.install()
     wire = await Wire().attach(table)
     await table.deal(ORDINARY)
     wire.is_dead = True
+    await table.page.clock.run_for(6000)  # A heartbeat, and the wait for its answer.
     await expect(table.page.get_by_text("Ingen forbindelse")).to_be_visible()
     await table.clicking("p24")
     wire.is_dead = False
+    await table.page.clock.run_for(3500)
     await table.has_moves(1)
 
 

@@ -1,6 +1,4 @@
-import asyncio
 import re
-import time
 from datetime import datetime
 
 from playwright.async_api import expect
@@ -17,7 +15,6 @@ from tests.support.visitors import deal_daily
 async def test_two_guests_get_the_same_daily_and_one_sees_the_others_win_arrive(new_table):
     winner, watcher = await new_table(animated=True), await new_table(locale="en-GB")
     await winner.start_daily()
-    started = time.monotonic()
     await watcher.start_daily()
     assert await watcher.cards() == await winner.cards()
     await watcher.page.goto("/leaderboard/")
@@ -26,9 +23,9 @@ async def test_two_guests_get_the_same_daily_and_one_sees_the_others_win_arrive(
 
     daily = await in_thread(Daily.objects.get)
     line = [str(move) for move in winning_line(dealt(daily.deal))]
-    await winner.play(line[:-1], by=winner.dragging)
-    await asyncio.sleep(started + len(line) * 0.2 - time.monotonic())  # Or it would be held back.
-    await winner.play(line[-1:], by=winner.dragging)
+    await in_thread(backdate, len(line) * 0.2)  # Or it would be held back as too fast.
+    await winner.open("/daily/")
+    await winner.play(line, by=winner.dragging)
 
     await winner.is_won()
     own = winner.page.locator('[data-me][data-rank="1"]')

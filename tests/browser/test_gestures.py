@@ -49,12 +49,14 @@ async def test_a_wrong_pair_says_why_and_the_second_card_stays_picked(table):
 
 
 async def test_one_wrong_pair_does_not_cause_another_and_its_refusal_passes(table):
+    await table.page.clock.install()
     await table.deal(QUICK)
     await table.clicking("p21", "p23")
     await expect(table.refusal).to_contain_text("5 + 6")
     await table.clicking("p25")
     await expect(table.slot("p25")).to_have_attribute("aria-pressed", "true")
     assert "5 + 6" in await table.refusal.text_content()
+    await table.page.clock.run_for(4000)
     await expect(table.refusal).to_be_empty()
 
 
