@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from itertools import groupby
 from urllib.parse import urlencode
 
 import pytest
@@ -9,11 +10,13 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.webkitgtk.service import Service
 
-from tests.support.deals import ORDINARY, ORDINARY_LINE
+from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.programs import require
 from tests.support.waiting import eventually
 
 HOW = "Install it: apt-get install webkit2gtk-driver xvfb"
+# Every kind of move, and a card from every place.
+LINE = [*["draw"] * 7, "w+p22", *["draw"] * 3, "w+p21", *["draw"] * 14, "recycle", *QUICK_LINE[1:]]
 
 
 @pytest.fixture
@@ -46,10 +49,17 @@ def test_a_whole_game_is_won_in_webkit(webkit, site):
     def board(name):
         return webkit.find_element(By.ID, "board").get_dom_attribute(f"data-{name}")
 
-    webkit.get(f"{site.url}/play/?{urlencode({'deal': ORDINARY})}")
+    webkit.get(f"{site.url}/play/?{urlencode({'deal': QUICK})}")
     eventually(lambda: board("connected") == "true")
-    for count, move in enumerate(ORDINARY_LINE, start=1):
+    count = 0
+    for move, run in groupby(LINE):
+        # Draws in a row go in one burst, so that WebKit paints their animations together.
+        times, clicks = len(list(run)), webdriver.ActionChains(webkit, duration=0)
         for slot in ["stock"] if move in ("draw", "recycle") else move.split("+"):
-            webkit.find_element(By.CSS_SELECTOR, f'[data-slot="{slot}"]').click()
+            clicks.move_to_element(webkit.find_element(By.CSS_SELECTOR, f'[data-slot="{slot}"]'))
+            for _ in range(times):
+                clicks.click()
+        clicks.perform()
+        count += times
         eventually(lambda count=count: board("moves") == str(count))
     assert board("status") == "won"
