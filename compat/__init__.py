@@ -4,10 +4,9 @@ import sys
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
-from pkgutil import resolve_name
 from types import ModuleType
 
-from compat.aliases import ALIASES, RENAMED
+from compat.aliases import ALIASES
 
 
 class AliasImporter(MetaPathFinder, Loader):
@@ -15,9 +14,7 @@ class AliasImporter(MetaPathFinder, Loader):
         return ModuleSpec(name, self) if name in ALIASES else None
 
     def exec_module(self, module: ModuleType) -> None:
-        moved = sys.modules[module.__name__] = import_module(ALIASES[module.__name__])
-        for old_name, place in RENAMED.get(module.__name__, {}).items():
-            setattr(moved, old_name, resolve_name(place))
+        sys.modules[module.__name__] = import_module(ALIASES[module.__name__])
 
 
 sys.meta_path.append(AliasImporter())

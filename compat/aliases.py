@@ -1,4 +1,4 @@
-"""Every released module that has moved, and the classes that were renamed with it."""
+"""Every released module that has moved, and where to."""
 
 ALIASES = {
     "game.announcing": "game.rendering.announcements",
@@ -25,7 +25,7 @@ ALIASES = {
     "game.reviews": "game.review.replays",
     "game.shuffling": "game.dealing.shuffling",
     "game.sightings": "game.review.sightings",
-    "game.sitting": "game.play.session",
+    "game.sitting": "compat.sitting",
     "game.solutions": "game.dealing.solutions",
     "game.solving": "game.dealing.solver_pools",
     "game.tabs": "game.live.tabs",
@@ -55,7 +55,7 @@ ALIASES = {
     "players.merging": "players.account.player_data",
     "players.name_filter": "players.naming.name_filter",
     "players.names": "players.naming.names",
-    "players.preferences": "players.visitors.preferences",
+    "players.preferences": "players.models",
     "players.privacy": "players.account.player_data",
     "players.sockets": "players.visitors.sockets",
     "players.visitor": "players.visitors.visitor",
@@ -99,11 +99,4 @@ ALIASES = {
     "realtime.database": "storage.threads",
     "realtime.origin": "realtime.consumer",
     "realtime.sql": "storage.sql",
-}
-RENAMED = {
-    "game.sitting": {"Sitting": "compat.sitting:Sitting"},
-    "leaderboard.bands": {"Bands": "leaderboard.ranking.rank_counts:RankCounts"},
-    "leaderboard.spread": {"Spread": "leaderboard.ranking.histogram:Histogram"},
-    "races.scenes": {"Scene": "races.display.snapshots:Snapshot"},
-    "races.stage": {"Stage": "races.display.presenter:Presenter"},
 }

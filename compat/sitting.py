@@ -1,3 +1,4 @@
+from game.play.session import GameGone as GameGone
 from game.play.session import GameSession
 from game.rendering import board
 

@@ -15,7 +15,7 @@ from leaderboard.models import IS_RANKED, Attempt, Daily, Standing
 from leaderboard.ranking import tables, tallies
 from leaderboard.ranking.feed import STANDINGS_CHANGED
 from leaderboard.ranking.histogram import histogram_around
-from leaderboard.ranking.rank_counts import RankCounts
+from leaderboard.ranking.rank_counts import Bands
 from leaderboard.ranking.standings import Listing
 from players.forms import LEVELS
 from players.visitors.visitor import Visitor
@@ -60,7 +60,7 @@ class DailyMode(Mode):
         daily = closed.filter(Exists(wins.filter(daily=OuterRef("pk")))).order_by("day").last()
         if daily is None:
             return []
-        bands = RankCounts(daily.day, "ms")
+        bands = Bands(daily.day, "ms")
         start, _ = bands.locate(max(0, (bands.total - RECORDINGS) // 2))
         listed = wins.filter(daily=daily, ms__gte=start).select_related("game").order_by("ms")
         return [attempt.game for attempt in listed[:RECORDINGS]]

@@ -5,6 +5,7 @@ import secrets
 from datetime import timedelta
 
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -48,7 +49,7 @@ class Room(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                name="one_waiting_room", fields=["is_waiting"], condition=models.Q(is_waiting=True)
+                name="one_waiting_room", fields=["is_waiting"], condition=Q(is_waiting=True)
             )
         ]
 
@@ -82,9 +83,7 @@ class Seat(models.Model):
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(name="seated_once", fields=["room", "player"])]
         indexes = [
-            models.Index(
-                name="ready_seats", fields=["here_until"], condition=models.Q(is_ready=True)
-            )
+            models.Index(name="ready_seats", fields=["here_until"], condition=Q(is_ready=True))
         ]
 
     def __str__(self) -> str:
@@ -108,7 +107,7 @@ class Race(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(name="open_races", fields=["starts_at"], condition=models.Q(is_over=False))
+            models.Index(name="open_races", fields=["starts_at"], condition=Q(is_over=False))
         ]
 
     def __str__(self) -> str:

@@ -112,6 +112,7 @@ class Allowance:
 
 _TOO_FAST = _("That was too quick for us. Your moves are sent again in a moment.")
 _TOO_MANY_TABS = _("Too many games are open at once. Close a few tabs.")
+_TOO_MUCH = _("That was a lot at once. Wait a minute and try again.")
 _SOLVER_BUSY = _("The table is very busy. Try again shortly; it cost you nothing.")
 
 MESSAGE_SIZE = Limit("MESSAGE_SIZE", 512, _("That message was too long, so nothing has changed."))
@@ -131,9 +132,7 @@ NEW_GUESTS = PerAddress(
 NEW_GAMES = PerAddress(
     "NEW_GAMES", 2000, 600, _("Many games have been started from your network. Try again shortly.")
 )
-ACCOUNT_CHANGES = PerAddress(
-    "ACCOUNT_CHANGES", 20, 60, _("That was a lot at once. Wait a minute and try again.")
-)
+ACCOUNT_CHANGES = PerAddress("ACCOUNT_CHANGES", 20, 60, _TOO_MUCH)
 CLUB_MEMBERS = Limit("CLUB_MEMBERS", 100, _("The club is full."))
 CLUBS_PER_PLAYER = Limit(
     "CLUBS_PER_PLAYER", 20, _("You are in as many clubs as one can be. Leave one first.")
@@ -141,7 +140,5 @@ CLUBS_PER_PLAYER = Limit(
 NEW_ROOMS = PerAddress(
     "NEW_ROOMS", 500, 600, _("Many races have been made from your network. Try again shortly.")
 )
-ROOM_ACTIONS = PerAddress(
-    "ROOM_ACTIONS", 1200, 60, _("That was a lot at once. Wait a minute and try again.")
-)
+ROOM_ACTIONS = PerAddress("ROOM_ACTIONS", 1200, 60, _TOO_MUCH)
 SOLVER_JOBS = PerAddress("SOLVER_JOBS", 2000, 60, _SOLVER_BUSY)

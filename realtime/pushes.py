@@ -1,11 +1,22 @@
-"""Regions of a page, sent when their contents change."""
+"""Regions of a page: drawn from cached fragments, and sent when their contents change."""
 
 from collections.abc import Mapping
+from functools import lru_cache
+
+from django.template.loader import render_to_string
+from django.utils import translation
 
 from realtime.consumer import Close, Socket
 from realtime.tasks import Worker
 
 Regions = dict[str, str]  # HTML by element id.
+
+
+@lru_cache(maxsize=16_384)
+def fragment(template: str, language: str | None, **context: object) -> str:
+    """For a template that shows nothing but its context."""
+    with translation.override(language):
+        return render_to_string(template, context).strip()
 
 
 def changed_regions(shown: Mapping[str, str], regions: Mapping[str, str]) -> str:

@@ -16,8 +16,7 @@ from storage.sqlite import writer_lock
 from storage.threads import with_connection
 
 LARGEST_BATCH = 500
-# A commit costs as much as a few moves, so the busier the server, the longer the next one gathers.
-GATHER_S, GATHER_S_PER_ROW, LONGEST_GATHER_S = 0.004, 0.0005, 0.02
+GATHER_S = 0.016  # A commit costs as much as a few moves, so they come at most once a frame.
 
 
 class _Waiting(NamedTuple):
@@ -50,8 +49,7 @@ class Committer:
             began = time.monotonic()
             _commit(batch)
             if len(batch) > 1 or batch[0].row.game_id != last_game:  # One alone never waits.
-                gather_s = min(GATHER_S + GATHER_S_PER_ROW * len(batch), LONGEST_GATHER_S)
-                time.sleep(max(0, began + gather_s - time.monotonic()))
+                time.sleep(max(0, began + GATHER_S - time.monotonic()))
             last_game = batch[0].row.game_id
 
     def _next_batch(self) -> list[_Waiting]:
@@ -79,6 +77,7 @@ def _resolve(batch: list[_Waiting], outcome: set[log.Row] | Exception) -> None:
             stored.set_exception(outcome)
         else:
             stored.set_result(row in outcome)
+            outcome.discard(row)
 
 
 def _append(rows: list[log.Row]) -> set[log.Row]:

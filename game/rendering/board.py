@@ -21,7 +21,7 @@ from game.engine.view import Status, View
 from game.models import Game
 from game.play.modes import Lesson, Mode
 from game.rendering import words
-from realtime.pushes import Regions
+from realtime.pushes import Regions, fragment
 
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _REGION_OF = [f"slot-{SLOT_NAMES[place]}" for place in PLACES]
@@ -46,11 +46,10 @@ def regions(
         for place in (_changed_places(since, view) if since else PLACES)
     }
     paused = view.status is Status.PAUSED
-    drawn["slot-stock"] = _stock(language, view.stock_count, view.waste_count > 0)
+    stock = {"count": view.stock_count, "has_waste": view.waste_count > 0}
+    drawn["slot-stock"] = _cached("game/slots/stock.html", language, **stock)
     drawn["slot-w"] = _waste(language, view.waste_top, view.under_waste, view.waste_count)
-    drawn["slot-discard"] = _discard(
-        language, view.discard[-1] if view.discard else None, view.discard_count
-    )
+    drawn["slot-discard"] = _discard(language, view.discard, view.discard_count)
     drawn["message"] = _message(language, view, lesson)
     drawn["refusal"] = ""
     drawn["remark"] = "" if result else remark
@@ -157,15 +156,8 @@ def _message(language: str, view: View, lesson: Lesson | None) -> str:
 @lru_cache(maxsize=4096)
 def _place(language: str, place: int, card: Card) -> str:
     row = ROW_OF[place] + 1
-    number = place - ROWS[row - 1].start + 1
-    return _render(
-        "game/slots/place.html", language, card=_card(language, card), row=row, number=number
-    )
-
-
-@lru_cache(maxsize=128)
-def _stock(language: str, count: int, has_waste: bool) -> str:
-    return _cached("game/slots/stock.html", language, count=count, has_waste=has_waste)
+    number, face = place - ROWS[row - 1].start + 1, _card(language, card)
+    return _cached("game/slots/place.html", language, card=face, row=row, number=number)
 
 
 def _waste(language: str, top: Card | None, under: Card | None, count: int) -> str:
@@ -176,32 +168,27 @@ def _waste(language: str, top: Card | None, under: Card | None, count: int) -> s
     return label + (_beneath(under) if under else "") + _card(language, top)
 
 
-def _discard(language: str, top: Card | None, count: int) -> str:
+def _discard(language: str, cards: Sequence[Card], count: int) -> str:
     label = _cached("game/slots/discard.html", language, count=count)
-    return label + (_card(language, top) if top else _FACE_DOWN * (count > 0))
+    return label + (_card(language, cards[-1]) if cards else _FACE_DOWN * (count > 0))
 
 
 @lru_cache(maxsize=128)
 def _card(language: str, card: Card) -> str:
     with translation.override(language):
         name = words.card_name(card)
-    return _render("game/slots/card.html", language, name=name, **_face(card))
+    return _cached("game/slots/card.html", language, name=name, **_face(card))
 
 
 @lru_cache(maxsize=64)
 def _beneath(card: Card) -> str:
-    return _render("game/slots/beneath.html", "en", **_face(card))
+    return _cached("game/slots/beneath.html", "en", **_face(card))
 
 
 def _face(card: Card) -> dict[str, object]:
     return {"card": card, "value": card.value, "suit": _SUITS[card.suit]}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def _cached(template: str, language: str, **context: object) -> str:
-    return _render(template, language, **context)
-
-
-def _render(template: str, language: str, **context: object) -> str:
-    with translation.override(language):
-        return _BETWEEN_TAGS.sub("", render_to_string(template, context).strip())
+    return _BETWEEN_TAGS.sub("", fragment(template, language, **context))

@@ -8,8 +8,7 @@ from game.engine.deal import Deal
 from game.models import Game, LogRow
 from game.play.log import NEW_OWNER
 from game.solver.difficulty import Level
-from players.models import Player
-from players.visitors.preferences import Preferences
+from players.models import Player, Preferences
 
 MODE = "free"
 CONTINUED_MODE = "continued"

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from leaderboard.models import IS_RANKED, Attempt
-from leaderboard.ranking.rank_counts import RankCounts, start_of
+from leaderboard.ranking.rank_counts import Bands, start_of
 
 BIN_MS = 30_000
 BINS = 20  # The last holds everything slower.
@@ -18,7 +18,7 @@ class Histogram(NamedTuple):
     own_bar: str
 
 
-def histogram_around(attempt: Attempt, bands: RankCounts) -> Histogram | None:
+def histogram_around(attempt: Attempt, bands: Bands) -> Histogram | None:
     """The bands are those of its day, by time."""
     others = bands.total - attempt.is_counted
     if others < 1:

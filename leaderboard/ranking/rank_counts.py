@@ -30,7 +30,7 @@ def start_of(by: str, value: int) -> int:
     return value - value % (1000 if value < _BY_THE_SECOND_MS else 60_000)
 
 
-class RankCounts:
+class Bands:
     """One day's bands, in one order."""
 
     def __init__(self, day: date, by: str, *, only_clean: bool = False) -> None:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from leaderboard.models import Standing
-from leaderboard.ranking.rank_counts import START_SQL, RankCounts
+from leaderboard.ranking.rank_counts import START_SQL, Bands
 from storage import sql
 
 PAGE_SIZE = 50
@@ -97,7 +97,7 @@ class Ranking:
 
     def __init__(self, listing: Listing) -> None:
         self._listing, self._by = listing, listing.order.columns[0]
-        self.bands = RankCounts(listing.day, self._by, only_clean=listing.only_clean)
+        self.bands = Bands(listing.day, self._by, only_clean=listing.only_clean)
 
     def rows(self) -> list[Row]:
         """Those on the listing's page."""

@@ -6,9 +6,8 @@ from functools import cached_property, lru_cache
 from math import ceil
 from typing import Any
 
-from django.template.loader import render_to_string
 from django.utils import translation
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import mark_safe
 
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
@@ -16,7 +15,7 @@ from leaderboard.ranking.feed import Watcher
 from leaderboard.ranking.standings import Listing, Ranking, Result, Row
 from players.models import Player
 from realtime.presence import presence
-from realtime.pushes import Regions
+from realtime.pushes import Regions, fragment
 
 # Stand in for what is filled in afterwards. No name can hold them, since names are escaped.
 _ROWS, _RANK = mark_safe("<!--rows-->"), mark_safe("<!--rank-->")
@@ -35,7 +34,9 @@ class Table:
         self._rows = self.ranking.rows()
         self._on_page = {row.result.player_id for row in self._rows}
         self._look = translation.get_language(), days.is_closed(listing.day)
-        self._pages = _pages(listing, self.ranking.bands.total, self._look[0])
+        total = self.ranking.bands.total
+        paging = {"listing": listing, "total": total, "pages": max(1, ceil(total / listing.size))}
+        self._pages = fragment("leaderboard/pages.html", self._look[0], **paging)
 
     def regions_for(self, viewer: int | None) -> Regions:
         is_on_page = viewer in self._on_page
@@ -55,7 +56,8 @@ class Table:
             _row(result, result.player_id == viewer, *self._look).replace(_RANK, str(rank))
             for rank, result in self._rows
         ]
-        return _frame(bool(drawn), False, self._look[0]).replace(_ROWS, "".join(drawn))
+        frame = fragment("leaderboard/table.html", self._look[0], rows=_ROWS if drawn else "")
+        return frame.replace(_ROWS, "".join(drawn))
 
     def _apart(self, row: Row) -> str:
         return str(row.rank).join(_around_own_rank(row.result, *self._look))
@@ -78,14 +80,9 @@ class StandingsSocket(Watcher):
         return {"playing-now": playing_now(self.language)}
 
 
-def playing_now(language: str | None) -> SafeString:
-    return _playing_now(len(presence.players(RANKED_MODE)), language)
-
-
-@lru_cache(maxsize=16)
-def _playing_now(count: int, language: str | None) -> SafeString:
-    with translation.override(language):
-        return render_to_string("leaderboard/playing_now.html", {"count": count})
+def playing_now(language: str | None) -> str:
+    count = len(presence.players(RANKED_MODE))
+    return fragment("leaderboard/playing_now.html", language, count=count)
 
 
 def context(listing: Listing, viewer: Player | None) -> dict[str, Any]:
@@ -98,29 +95,17 @@ def context(listing: Listing, viewer: Player | None) -> dict[str, Any]:
         "table": {name.replace("-", "_"): mark_safe(html) for name, html in regions.items()},
         "bands": table.ranking.bands,
         "own_row": table.own_rows.get(viewer.pk) if viewer else None,
-        "playing_now": playing_now(translation.get_language()),
+        "playing_now": mark_safe(playing_now(translation.get_language())),
     }
-
-
-@lru_cache(maxsize=64)
-def _pages(listing: Listing, total: int, _language: str | None) -> str:
-    context = {"listing": listing, "total": total, "pages": max(1, ceil(total / listing.size))}
-    return render_to_string("leaderboard/pages.html", context)
 
 
 @lru_cache(maxsize=4096)
 def _around_own_rank(result: Result, language: str | None, has_replay: bool) -> list[str]:
     row = _row(result, True, language, has_replay)
-    return _frame(True, True, language).replace(_ROWS, row).split(_RANK)
+    frame = fragment("leaderboard/table.html", language, rows=_ROWS, is_apart=True)
+    return frame.replace(_ROWS, row).split(_RANK)
 
 
-@lru_cache(maxsize=16)
-def _frame(has_rows: bool, is_apart: bool, _language: str | None) -> str:
-    context = {"rows": _ROWS if has_rows else "", "is_apart": is_apart}
-    return render_to_string("leaderboard/table.html", context)
-
-
-@lru_cache(maxsize=8192)
-def _row(result: Result, is_own: bool, _language: str | None, has_replay: bool) -> str:
-    context = {"result": result, "name": result.name, "is_own": is_own, "has_replay": has_replay}
-    return render_to_string("leaderboard/row.html", context | {"rank": _RANK})
+def _row(result: Result, is_own: bool, language: str | None, has_replay: bool) -> str:
+    context = {"result": result, "is_own": is_own, "has_replay": has_replay, "rank": _RANK}
+    return fragment("leaderboard/row.html", language, name=result.name, **context)

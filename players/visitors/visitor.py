@@ -12,9 +12,8 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX as NO_PASSWORD
 from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest
 
-from players.models import Player
+from players.models import Player, Preferences
 from players.naming.names import guest_name
-from players.visitors.preferences import Preferences
 from realtime import limits
 from storage.sqlite import writer_lock
 

@@ -28,20 +28,14 @@ def main() -> None:
     if not arguments or arguments[0] in ("-h", "--help"):
         print(USAGE)
         return
-    if arguments[0] == "solve":
-        sys.exit(_solve(arguments[1:]))
-    if arguments == ["help", "solve"]:
-        sys.exit(_solve(["--help"]))
+    if arguments[0] == "solve" or arguments == ["help", "solve"]:
+        from pyramide_site.cli import solve
+
+        sys.exit(solve.main(arguments[1:] if arguments[0] == "solve" else ["--help"]))
     if options.data_dir:
         os.environ["PYRAMIDE_DATA_DIR"] = options.data_dir
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pyramide_site.settings")
     _run(arguments)
-
-
-def _solve(arguments: list[str]) -> int:
-    from pyramide_site.cli import solve
-
-    return solve.main(arguments)
 
 
 def _run(arguments: list[str]) -> None:

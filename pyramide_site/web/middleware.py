@@ -1,12 +1,12 @@
 """What every response has, and the answers to whatever goes wrong."""
 
 import logging
-from collections.abc import Callable
 
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
 
 from realtime.limits import OverLimit
 from storage.threads import UNAVAILABLE, ping, reconnecting
@@ -19,30 +19,23 @@ POLICY = (
 )
 
 
-class ContentSecurityPolicy:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        response = self.get_response(request)
+class ContentSecurityPolicy(MiddlewareMixin):
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         response.headers.setdefault("Content-Security-Policy", POLICY)
         return response
 
 
-class Refusals:
+class Refusals(MiddlewareMixin):
     """Answers a limit or a database outage in plain words instead of as a crash."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
         try:
             # A view can't safely be run twice, so find a dead connection before it does.
             if connection.vendor != "sqlite":
                 reconnecting(ping)
         except UNAVAILABLE as error:
             return _unavailable(request, error)
-        return self.get_response(request)
+        return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OverLimit):

@@ -11,7 +11,7 @@ from races.forms import REACTIONS
 from races.models import TIME_LIMIT_MS, Room
 from races.play.progress import Playback, Progress
 from realtime.clock import now_ms
-from realtime.pushes import Regions
+from realtime.pushes import Regions, fragment
 
 Audience = set[tuple[int | None, str]]  # Players, each with a language.
 
@@ -71,7 +71,8 @@ class Presenter:
             if member.player_id in self.reactions
         )
         moving = rendering.moving_regions(race, progress, self._now, player_id, language)
-        return self.drawn[player_id, language] | moving | rendering.reactions(reactions)
+        moving["room-reactions"] = fragment("races/room/reactions.html", language, shown=reactions)
+        return self.drawn[player_id, language] | moving
 
     @property
     def next_change(self) -> float:

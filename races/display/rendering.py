@@ -1,10 +1,9 @@
 """Draws a room as regions of HTML, the same for a page and for a push. It is given no card."""
 
-from functools import cache, lru_cache
+from functools import cache
 from math import ceil
 
 from django.template.loader import render_to_string
-from django.utils import translation
 
 from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from players.forms import LEVELS
@@ -12,7 +11,7 @@ from races.display.snapshots import Entry, Round, Snapshot
 from races.forms import RACE_LEVELS
 from races.models import MOST_SEATS, TIME_LIMIT_MS
 from races.play.progress import Progress
-from realtime.pushes import Regions
+from realtime.pushes import Regions, fragment
 
 COUNT_FROM = 3
 RIVALS = [f"rival-{number}" for number in range(MOST_SEATS)]
@@ -53,19 +52,14 @@ def moving_regions(
     for region, entry in zip(RIVALS, race.entries, strict=False):
         drawn[region] = _rival(entry, progress[entry.game_id], entry is own, is_racing, language)
     if now < race.starts_at:
-        drawn["room-countdown"] = _countdown(ceil((race.starts_at - now) / 1000), language)
+        seconds = ceil((race.starts_at - now) / 1000)
+        number = seconds if seconds <= COUNT_FROM else None
+        drawn["room-countdown"] = fragment("races/room/countdown.html", language, number=number)
     minutes = ceil((TIME_LIMIT_MS - max(0, now - race.starts_at)) / 60_000)
-    drawn["room-clock"] = _time_left(max(1, minutes), language)
+    drawn["room-clock"] = fragment("races/room/clock.html", language, minutes=max(1, minutes))
     return drawn
 
 
-@lru_cache(maxsize=64)
-def reactions(shown: tuple[tuple[str, str], ...]) -> Regions:
-    """Each is a name and an emoji."""
-    return {"room-reactions": render_to_string("races/room/reactions.html", {"shown": shown})}
-
-
-@lru_cache(maxsize=2048)
 def _rival(entry: Entry, progress: Progress, is_own: bool, is_racing: bool, language: str) -> str:
     context = {
         "entry": entry,
@@ -76,8 +70,7 @@ def _rival(entry: Entry, progress: Progress, is_own: bool, is_racing: bool, lang
         # Someone who is still racing sees no table, so this stands for the finisher's row.
         "is_result": is_racing and entry.place,
     }
-    with translation.override(language):
-        return render_to_string("races/room/rival.html", context).strip()
+    return fragment("races/room/rival.html", language, **context)
 
 
 @cache
@@ -88,16 +81,3 @@ def _outline(left: int) -> str:
         for place in PLACES
         if left >> place & 1
     )
-
-
-@lru_cache(maxsize=32)
-def _countdown(seconds: int, language: str) -> str:
-    with translation.override(language):
-        context = {"number": seconds if seconds <= COUNT_FROM else None}
-        return render_to_string("races/room/countdown.html", context).strip()
-
-
-@lru_cache(maxsize=32)
-def _time_left(minutes: int, language: str) -> str:
-    with translation.override(language):
-        return render_to_string("races/room/clock.html", {"minutes": minutes}).strip()

@@ -1,24 +1,14 @@
-from django.conf import settings
-from django.db import migrations, models
+from django.db import migrations
+from django.db.models import Index, Q
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("races", "0001_initial"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
-    ]
-
+    dependencies = [("races", "0001_initial")]
     operations = [
         migrations.AddIndex(
-            model_name="race",
-            index=models.Index(
-                condition=models.Q(("is_over", False)), fields=["starts_at"], name="open_races"
-            ),
+            "race", Index(name="open_races", fields=["starts_at"], condition=Q(is_over=False))
         ),
         migrations.AddIndex(
-            model_name="seat",
-            index=models.Index(
-                condition=models.Q(("is_ready", True)), fields=["here_until"], name="ready_seats"
-            ),
+            "seat", Index(name="ready_seats", fields=["here_until"], condition=Q(is_ready=True))
         ),
     ]

@@ -1,16 +1,13 @@
-import django.db.models.deletion
-import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+from django.utils import timezone
+
+PLAYER = settings.AUTH_USER_MODEL
 
 
 class Migration(migrations.Migration):
     initial = True
-
-    dependencies = [
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
-    ]
-
+    dependencies = [migrations.swappable_dependency(PLAYER)]
     operations = [
         migrations.CreateModel(
             name="Job",
@@ -23,23 +20,15 @@ class Migration(migrations.Migration):
                 ),
                 ("task", models.CharField(max_length=32)),
                 ("argument", models.CharField(max_length=200)),
+                ("player", models.ForeignKey(PLAYER, models.CASCADE, "jobs", null=True)),
                 ("turn", models.IntegerField(default=0)),
-                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("due_at", models.DateTimeField(default=timezone.now)),
                 ("runs", models.IntegerField(default=0)),
-                (
-                    "player",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="jobs",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
             ],
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("task", "argument"), name="one_job")
-                ],
+                ]
             },
         ),
     ]

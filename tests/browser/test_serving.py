@@ -2,7 +2,7 @@ import asyncio
 
 from playwright.async_api import expect
 
-from pyramide_site.serving.server import network_addresses
+from pyramide_site.management.commands.serve import network_addresses
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.server import Server
 

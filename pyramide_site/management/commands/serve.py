@@ -55,7 +55,7 @@ class Command(SiteCommand):
             f"Pyramidekabale is at http://{own}:{port}/ (data in {settings.DATA_DIR})"
         )
         if is_shared and not settings.HTTPS:
-            for address in _network_addresses():
+            for address in network_addresses():
                 self.stdout.write(f"Share this address on your network: http://{address}:{port}/")
         self.stdout.flush()
 
@@ -89,7 +89,7 @@ def _in_url(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
-def _network_addresses() -> list[str]:
+def network_addresses() -> list[str]:
     entries = [entry for each in psutil.net_if_addrs().values() for entry in each]
     addresses = [entry.address for entry in entries if entry.family == socket.AF_INET]
     return [address for address in addresses if not ip_address(address).is_loopback]
