@@ -1,5 +1,6 @@
 import json
-from datetime import date
+from datetime import UTC, date, datetime
+from typing import NamedTuple
 
 from django.db import connection, models
 
@@ -37,6 +38,47 @@ IS_RANKED = models.Q(standing=Standing.RANKED)
 SCORED = models.Q(standing__in=[Standing.RANKED, Standing.UNLISTED])
 
 
+class Win(NamedTuple):
+    """A won attempt as a plain tuple, which is read ten times as fast as a model."""
+
+    finished_at: datetime
+    id: int
+    player_id: int
+    daily_id: date
+    standing: str
+    ms: int
+    moves: int
+    hints: int
+    undos: int
+    is_counted: bool
+
+    @property
+    def is_clean(self) -> bool:
+        return not self.hints and not self.undos
+
+
+class AttemptManager(models.Manager["Attempt"]):
+    """Queries that every start or win makes, where compiling them was a tenth of the CPU."""
+
+    def counting(self, player_id: int, day: date) -> "Attempt | None":
+        condition = "player_id = %s AND daily_id = %s AND standing NOT IN (%s, %s)"
+        return sql.first(self, condition, player_id, day, *UNCOUNTED)
+
+    def wins_of(self, player_id: int) -> list[Win]:
+        statement = f"""
+            SELECT {", ".join(Win._fields)} FROM leaderboard_attempt
+            WHERE player_id = %s AND finished_at IS NOT NULL
+        """
+        return [Win(at.replace(tzinfo=UTC), *rest) for at, *rest in sql.fetch(statement, player_id)]
+
+    def ranked_between(self, day: date, least_ms: int, most_ms: int) -> int:
+        statement = """
+            SELECT COUNT(*) FROM leaderboard_attempt
+            WHERE daily_id = %s AND standing = %s AND ms BETWEEN %s AND %s
+        """
+        return int(sql.fetch(statement, day, Standing.RANKED, least_ms, most_ms)[0][0])
+
+
 class Attempt(models.Model):
     """One player's game of one daily and, once it is won, its result."""
 
@@ -51,6 +93,8 @@ class Attempt(models.Model):
     hints = models.IntegerField(default=0)
     undos = models.IntegerField(default=0)
     is_counted = models.BooleanField(default=False)  # In its day's bands.
+
+    objects = AttemptManager()
 
     class Meta:
         constraints = [

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import date, datetime
 
 from django.db.models import Exists, OuterRef, Q
-from django.template.loader import render_to_string
+from django.utils.translation import get_language
 
 from game.engine.scoring import Score
 from game.engine.view import View
@@ -20,6 +20,7 @@ from leaderboard.ranking.standings import Listing
 from players.forms import LEVELS
 from players.visitors.visitor import Visitor
 from realtime.hub import hub
+from realtime.pushes import fragment
 
 _WITH_HISTOGRAM = (Standing.RANKED, Standing.UNLISTED)
 
@@ -78,7 +79,7 @@ class DailyMode(Mode):
             "is_closed": days.is_closed(attempt.daily_id),
             "today": today,
         }
-        return render_to_string("leaderboard/remark.html", context).strip()
+        return fragment("leaderboard/remark.html", get_language(), **context)
 
     def result_context(self, game: Game) -> dict[str, object]:
         attempt = Attempt.objects.select_related("player").get(game=game)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 
 from players.naming.name_filter import skeleton
 from players.naming.names import LONGEST_NAME, tidy, username_for
+from storage import sql
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,13 @@ class Preferences:
 class PlayerManager(BaseUserManager["Player"]):
     def get_by_natural_key(self, username: str | None) -> "Player":
         return self.get(username=username_for(username or ""))
+
+    def guest(self, key: str) -> "Player | None":
+        return sql.first(self, "guest_key = %s", key)
+
+    def is_listed(self, player_id: int) -> bool:
+        statement = "SELECT 1 FROM players_player WHERE id = %s AND NOT (is_unlisted OR is_banned)"
+        return bool(sql.fetch(statement, player_id))
 
     def lock(self, **which: object) -> None:
         """Until the transaction ends, whatever else wants these players waits its turn."""

@@ -3,9 +3,16 @@
 import json
 from collections.abc import Collection, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
-from django.db import connection
+from django.db import connection, models
+
+M = TypeVar("M", bound=models.Model)
+
+
+def first(manager: models.Manager[M], condition: str, *params: Any) -> M | None:
+    statement = f"SELECT * FROM {manager.model._meta.db_table} WHERE {condition}"
+    return next(iter(manager.raw(statement, params)), None)
 
 
 def fetch(statement: str, *params: Any) -> list[tuple[Any, ...]]:

@@ -73,7 +73,7 @@ def _insert(rows: list[Row], on_conflict: str) -> int:
 def append_ending(row: Row, view: View, owner_id: int) -> Game | None:
     """A game's last row and its result are stored together or not at all. Returns it, ended."""
     Player.objects.lock(pk=owner_id)  # First, as logging in does, or the two could deadlock.
-    game = Game.objects.filter(pk=row.game_id, player=owner_id).first()
+    game = sql.first(Game.objects, "id = %s AND player_id = %s", row.game_id, owner_id)
     if game is None or not append(row):
         return None
     game.outcome, game.ended_at, game.is_current = Outcome(view.status), from_ms(row.at_ms), False

@@ -13,8 +13,8 @@ from django.utils import timezone
 from leaderboard.clubs.models import Club, Member
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
-from leaderboard.dailies.streaks import Win, wins_among
-from leaderboard.models import SCORED, Attempt
+from leaderboard.dailies.streaks import wins_among
+from leaderboard.models import SCORED, Attempt, Win
 from leaderboard.ranking import tallies
 from leaderboard.ranking.feed import Watcher, feed
 from leaderboard.ranking.standings import Order

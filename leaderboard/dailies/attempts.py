@@ -9,6 +9,7 @@ from game.dealing import solver_pools
 from leaderboard.dailies import days
 from leaderboard.models import COUNTS, Attempt, Daily, Standing
 from players.models import Player
+from storage import sql
 from storage.sqlite import writer_lock
 
 RANKED_MODE = "daily"
@@ -18,21 +19,18 @@ _dealing = threading.Lock()
 
 
 def daily_of(day: date) -> Daily:
-    stored = Daily.objects.filter(day=day)
-    if daily := stored.first():
+    if daily := sql.first(Daily.objects, "day = %s", day):
         return daily
     with _dealing:  # A crowd at an unprepared day waits for one deal, not for one each.
-        if not stored.exists():
+        if not Daily.objects.filter(day=day).exists():
             deal = solver_pools.winnable_deal(days.level_of(day))
             Daily.objects.get_or_create(day=day, defaults={"deal": str(deal)})
-    return stored.get()
+    return Daily.objects.get(day=day)
 
 
 def attempt_of(player: Player | None, day: date) -> Attempt | None:
     """The one that counts."""
-    if player is None:
-        return None
-    return player.attempts.select_related("game").filter(COUNTS, daily=day).first()
+    return Attempt.objects.counting(player.pk, day) if player else None
 
 
 def start(player: Player, day: date) -> Attempt:

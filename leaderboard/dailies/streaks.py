@@ -1,33 +1,13 @@
 """A player's wins, and the days in a row that were won before they closed."""
 
 from collections.abc import Iterable
-from datetime import date, datetime
-from typing import NamedTuple
+from datetime import date
 
 from django.db.models import QuerySet
 
 from leaderboard.dailies import days
-from leaderboard.models import Attempt
+from leaderboard.models import Attempt, Win
 from players.models import Player
-
-
-class Win(NamedTuple):
-    """A won attempt as a plain tuple, which is read ten times as fast as a model."""
-
-    id: int
-    player_id: int
-    daily_id: date
-    standing: str
-    finished_at: datetime
-    ms: int
-    moves: int
-    hints: int
-    undos: int
-    is_counted: bool
-
-    @property
-    def is_clean(self) -> bool:
-        return not self.hints and not self.undos
 
 
 def wins_among(attempts: QuerySet[Attempt]) -> list[Win]:
@@ -35,13 +15,9 @@ def wins_among(attempts: QuerySet[Attempt]) -> list[Win]:
     return list(map(Win._make, won.values_list(*Win._fields)))
 
 
-def wins_of(player_id: int) -> list[Win]:
-    return wins_among(Attempt.objects.filter(player=player_id))
-
-
 def days_won(player: Player | None) -> set[date]:
     """In time, but whatever the result's place on the list."""
-    return in_time(wins_of(player.pk)) if player else set()
+    return in_time(Attempt.objects.wins_of(player.pk)) if player else set()
 
 
 def in_time(wins: Iterable[Win]) -> set[date]:

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from leaderboard.models import IS_RANKED, Attempt
+from leaderboard.models import Attempt
 from leaderboard.ranking.rank_counts import Bands, start_of
 
 BIN_MS = 30_000
@@ -23,8 +23,9 @@ def histogram_around(attempt: Attempt, bands: Bands) -> Histogram | None:
     others = bands.total - attempt.is_counted
     if others < 1:
         return None
-    as_fast = (start_of("ms", attempt.ms), attempt.ms)
-    in_band = Attempt.objects.filter(IS_RANKED, daily=attempt.daily_id, ms__range=as_fast).count()
+    in_band = Attempt.objects.ranked_between(
+        attempt.daily_id, start_of("ms", attempt.ms), attempt.ms
+    )
     slower = max(0, bands.total - bands.before(attempt.ms) - in_band)
     edges = [*(bands.before(number * BIN_MS) for number in range(BINS)), bands.total]
     counts = [after - before for before, after in pairwise(edges)]

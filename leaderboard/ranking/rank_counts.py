@@ -11,8 +11,7 @@ from itertools import accumulate
 
 from django.db.models import F
 
-from leaderboard.dailies.streaks import Win
-from leaderboard.models import Attempt, Band, Standing
+from leaderboard.models import Attempt, Band, Standing, Win
 from storage import sql
 
 # Few take longer, but they spread over the whole day, so their bands are a minute wide.

@@ -12,8 +12,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from leaderboard.dailies import streaks
-from leaderboard.dailies.streaks import Win, wins_of
-from leaderboard.models import Attempt, Standing, Tally
+from leaderboard.models import Attempt, Standing, Tally, Win
 from leaderboard.ranking import rank_counts
 from leaderboard.ranking.feed import STANDINGS_CHANGED
 from leaderboard.ranking.standings import PAGE_SIZE
@@ -50,12 +49,11 @@ def refresh(player_id: int) -> None:
     """Derives a player's place on every public list from their attempts. Needs a transaction."""
     # Locked and read afresh, so that a win and a wish to be hidden can't cross.
     Player.objects.lock(pk=player_id)
-    is_listed = Player.objects.filter(pk=player_id, is_unlisted=False, is_banned=False).exists()
-    right, wrong = _LISTING if is_listed else _LISTING[::-1]
-    wins = wins_of(player_id)
+    right, wrong = _LISTING if Player.objects.is_listed(player_id) else _LISTING[::-1]
+    wins = Attempt.objects.wins_of(player_id)
     if any(win.standing == wrong for win in wins):
         Attempt.objects.filter(player=player_id, standing=wrong).update(standing=right)
-        wins = wins_of(player_id)
+        wins = Attempt.objects.wins_of(player_id)
     _store(player_id, totals_of(wins))
     rank_counts.follow(wins)  # Last, since other winners wait for the rows that it locks.
 

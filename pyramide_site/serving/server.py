@@ -44,6 +44,7 @@ def run(listener: socket.socket, worker: int = 0, server: str = "daphne") -> Non
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000, 20, 10)
+    sys.setswitchinterval(0.001)  # Or the event loop waits 5 ms for the GIL while a page is drawn.
     adapter.serve(listener)
     for pool in solver_pools.POOLS:
         pool.close()
