@@ -6,7 +6,6 @@ from django.contrib import admin
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from game.play import log
@@ -31,11 +30,9 @@ class AttemptAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     @admin.display(description=_("Milliseconds before each move"))
     def timings(self, attempt: Attempt) -> str:
         # Times only: the moves themselves would show a moderator how to win an open day.
-        moments = [
-            to_ms(attempt.game.created_at),
-            *(row.at_ms for row in log.read(attempt.game, 0)),
-        ]
-        return format_html_join(", ", "{}", ([b - a] for a, b in pairwise(moments)))
+        game = attempt.game
+        moments = [to_ms(game.created_at), *(row.at_ms for row in log.read(game, 0))]
+        return ", ".join(str(later - earlier) for earlier, later in pairwise(moments))
 
     @admin.action(description=_("Release onto the leaderboard"), permissions=["change"])
     def release(self, request: HttpRequest, attempts: QuerySet[Attempt]) -> None:

@@ -5,6 +5,7 @@ from leaderboard.dailies.days import DayConverter
 from leaderboard.profile import views as profile_views
 
 register_converter(DayConverter, "day")
+MONTH = "(?P<year>20[0-9]{2})-(?P<month>0[1-9]|1[0-2])"
 
 urlpatterns = [
     path("daily/", views.daily, name="daily"),
@@ -20,10 +21,6 @@ urlpatterns = [
     path("leaderboard/month/<day:day>/", views.points, {"span": "month"}, name="month"),
     path("me/", profile_views.me, name="me"),
     path("calendar/", profile_views.calendar, name="calendar"),
-    re_path(
-        "^calendar/(?P<year>20[0-9]{2})-(?P<month>0[1-9]|1[0-2])/$",
-        profile_views.calendar,
-        name="calendar",
-    ),
+    re_path(f"^calendar/{MONTH}/$", profile_views.calendar, name="calendar"),
     path("clubs/", include("leaderboard.clubs.urls")),
 ]

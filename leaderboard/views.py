@@ -53,7 +53,8 @@ def start(request: HttpRequest, day: date) -> HttpResponse:
 def start_from_archive(request: HttpRequest, day: date) -> HttpResponse:
     if not days.is_closed(day):
         return redirect("daily_of_day", day)
-    return redirect(attempts.start_from_archive(visitor_of(request).stored_player(), day).game)
+    player = visitor_of(request).stored_player()
+    return redirect((attempts.unfinished(player, day) or attempts.start_practice(player, day)).game)
 
 
 @require_safe

@@ -1,8 +1,17 @@
 from allauth.account import views as allauth
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 
 from players import views
 from players.account import views as account_views
+
+_KEY = "^key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$"
+_NAME = "account_reset_password"
+_reset = [
+    path("", account_views.reset_password, name=_NAME),
+    path("done/", allauth.password_reset_done, name=f"{_NAME}_done"),
+    re_path(_KEY, allauth.password_reset_from_key, name=f"{_NAME}_from_key"),
+    path("key/done/", allauth.password_reset_from_key_done, name=f"{_NAME}_from_key_done"),
+]
 
 # Not all of allauth's pages: an e-mail address here is one optional field, never verified.
 urlpatterns = [
@@ -13,22 +22,7 @@ urlpatterns = [
     path("accounts/name/", account_views.change_name, name="change_name"),
     path("accounts/email/", account_views.change_email, name="account_email"),
     path("accounts/password/change/", allauth.password_change, name="account_change_password"),
-    path("accounts/password/reset/", account_views.reset_password, name="account_reset_password"),
-    path(
-        "accounts/password/reset/done/",
-        allauth.password_reset_done,
-        name="account_reset_password_done",
-    ),
-    re_path(
-        r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
-        allauth.password_reset_from_key,
-        name="account_reset_password_from_key",
-    ),
-    path(
-        "accounts/password/reset/key/done/",
-        allauth.password_reset_from_key_done,
-        name="account_reset_password_from_key_done",
-    ),
+    path("accounts/password/reset/", include(_reset)),
     path("privacy/", account_views.privacy_page, name="privacy"),
     path("privacy/listing/", account_views.set_listing, name="set_listing"),
     path("privacy/download/", account_views.download, name="download_data"),

@@ -28,7 +28,11 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
     path("favicon.ico", discovery.favicon),
-    path("manifest.webmanifest", discovery.manifest, name="manifest"),
+    path(
+        "manifest.webmanifest",
+        discovery.fixed("manifest.json", "application/manifest+json"),
+        name="manifest",
+    ),
     path("robots.txt", discovery.fixed("robots.txt", "text/plain")),
     path("sitemap.xml", discovery.fixed("sitemap.xml", "application/xml"), name="sitemap"),
     path("offline/", discovery.fixed("offline.html", "text/html; charset=utf-8"), name="offline"),

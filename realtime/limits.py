@@ -91,8 +91,6 @@ class PerAddress(Limit):
 class Allowance:
     """One socket's message rate: a steady flow, with room for a burst of resent inputs."""
 
-    __slots__ = ("_at", "_burst", "_left", "_rate")
-
     def __init__(self) -> None:
         self._rate, self._burst = MESSAGES_PER_SECOND.most, MESSAGE_BURST.most
         self._left, self._at = float(self._burst), time.monotonic()

@@ -1,7 +1,7 @@
 """Runs the few queries that are written out because the ORM showed in a profile."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -34,11 +34,3 @@ def insert_rows(table: str, columns: Sequence[str], rows: Sequence[Any], ending:
     with connection.cursor() as cursor:
         cursor.execute(f"INSERT INTO {table} ({names}) {source} {ending}", params)
         return int(cursor.rowcount)
-
-
-def one_of(numbers: Collection[int]) -> tuple[str, str]:
-    """What follows a column in a condition, and its one parameter, however many they are."""
-    listed = ",".join(map(str, numbers))
-    if connection.vendor == "sqlite":
-        return "IN (SELECT value FROM json_each(%s))", f"[{listed}]"
-    return "= ANY (%s::bigint[])", f"{{{listed}}}"

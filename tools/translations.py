@@ -22,7 +22,7 @@ def sources() -> Iterator[tuple[Path, str]]:
     for package in PACKAGES:
         for path in sorted(Path(package).rglob("*.py")):
             yield path, path.read_text("utf-8")
-    for path in sorted([*Path("templates").rglob("*.html"), *Path("templates").rglob("*.txt")]):
+    for path in sorted(Path("templates").rglob("*.*")):
         # Only nearly Python: a template's indentation would upset the tokenizer.
         lines = templatize(path.read_text("utf-8")).splitlines()
         yield path, "\n".join(line.strip() for line in lines)

@@ -187,19 +187,15 @@ class BoardSocket(VisitorSocket):
     async def _send_frame(self, html: str = "", view: View | None = None, did: str = "") -> None:
         if view is None:
             view = self.session.view()
-            if self._is_unshown(view):
+            if (view.score.moves, view.status) != (self._view.score.moves, self._view.status):
                 # Showing it failed. A status without its cards would leave the board untrue.
                 await self.close(Close.TRY_AGAIN)
-        more = f',"frame":{self._frames},"acked":{self._answered},"did":"{did}"'
+        more = {"frame": self._frames, "acked": self._answered, "did": did}
         if not self._frames:
-            more += f',"socket":"{self.session.game.socket_path}"'
+            more["socket"] = self.session.game.socket_path
         self._frames += 1
-        await self.send_html(
-            board.status_element(view, self.session.mode.lesson(view), more) + html
-        )
-
-    def _is_unshown(self, view: View) -> bool:
-        return (view.score.moves, view.status) != (self._view.score.moves, self._view.status)
+        lesson = self.session.mode.lesson(view)
+        await self.send_html(board.status_element(view, lesson, **more) + html)
 
 
 def _find_game(visitor: Visitor, query: Mapping[str, str], key: str = "", mode: str = "") -> Game:

@@ -86,10 +86,8 @@ def append_ending(row: Row, view: View, owner_id: int) -> Game | None:
 def begin_with(game: Game, line: list[Move]) -> None:
     """Plays a new game's first moves for its player. They count, but take no time."""
     at = now_ms()
-    LogRow.objects.bulk_create(
-        LogRow(game=game, index=index, action=str(move), at_ms=at)
-        for index, move in enumerate(line)
-    )
+    if line:
+        append_all([Row(game.pk, index, str(move), at) for index, move in enumerate(line)])
 
 
 def append_new_owner(game: Game) -> None:

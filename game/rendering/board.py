@@ -14,7 +14,7 @@ from django.utils import translation
 from django.utils.html import escape
 
 from game.engine.cards import Card
-from game.engine.moves import SLOT_NAMES, Hint, Move, Removal
+from game.engine.moves import SLOT_NAMES, Move, Removal
 from game.engine.pyramid import PLACES, ROW_OF, ROWS, open_places
 from game.engine.scoring import Score
 from game.engine.view import Status, View
@@ -26,6 +26,7 @@ from realtime.pushes import Regions, fragment
 _SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _REGION_OF = [f"slot-{SLOT_NAMES[place]}" for place in PLACES]
 _FACE_DOWN = '<span class="card back" data-card="down"></span>'
+_compact_json = json.JSONEncoder(separators=(",", ":")).encode
 _BETWEEN_TAGS = re.compile(r"(?<=>)\s*\n\s*|\s*\n\s*(?=<)")
 
 
@@ -69,56 +70,32 @@ def _moved_or_turned(before: int, after: int) -> list[int]:
     return [place for place in PLACES if place in turned or (before ^ after) >> place & 1]
 
 
-def status_element(view: View, lesson: Lesson | None = None, more: str = "") -> str:
-    """What the scripts copy onto the board and its buttons, as JSON. `more` begins with a comma.
+def status_element(view: View, lesson: Lesson | None = None, **more: object) -> str:
+    """What the scripts copy onto the board and its buttons, as JSON.
 
-    Put together by hand, since most of it is the same from move to move. Every value is a number
-    or one of our own words, so none can hold a quote.
+    Every value is a number or one of our own words, so none needs escaping.
     """
-    steady = _steady_fields(
-        view.status,
-        view.clock_runs,
-        view.ranked,
-        view.can_undo,
-        view.can_redo,
-        view.hint,
-        view.hint_is_paid,
-        lesson.move if lesson else None,
-    )
-    fields = f'{steady},"moves":{view.score.moves},"ms":{view.score.ms}{more}'
-    return f"<i id=\"status\" hidden data-json='{{{fields}}}'></i>"
-
-
-@lru_cache(maxsize=1024)
-def _steady_fields(
-    status: Status,
-    clock_runs: bool,
-    is_ranked: bool,
-    can_undo: bool,
-    can_redo: bool,
-    hint: Hint | None,
-    hint_is_paid: bool,
-    taught: Move | None,
-) -> str:
-    in_play = status is Status.PLAYING
+    in_play = view.status is Status.PLAYING
     allowed = {
-        "undo": can_undo,
-        "redo": can_redo,
-        "rewind": hint and hint.steps_back,
+        "undo": view.can_undo,
+        "redo": view.can_redo,
+        "rewind": view.hint and view.hint.steps_back,
         "hint": in_play,
         "restart": in_play,
         "give-up": in_play,
-        "pause": in_play and not is_ranked,
+        "pause": in_play and not view.ranked,
     }
     fields = {
-        "status": status,
-        "runs": clock_runs,
+        "status": view.status,
+        "runs": view.clock_runs,
         "can": [name for name, is_allowed in allowed.items() if is_allowed],
-        "hint": marks(hint.move) if hint else [],
-        "lesson": marks(taught) if taught else [],
-        "paid": hint_is_paid,
+        "hint": marks(view.hint.move) if view.hint else [],
+        "lesson": marks(lesson.move) if lesson else [],
+        "paid": view.hint_is_paid,
+        "moves": view.score.moves,
+        "ms": view.score.ms,
     }
-    return json.dumps(fields, separators=(",", ":"))[1:-1]
+    return f"<i id=\"status\" hidden data-json='{_compact_json(fields | more)}'></i>"
 
 
 def refusal(text: str) -> str:

@@ -1,6 +1,5 @@
 """The page that steps through a game: a review, somebody's replay, or a solution."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -42,8 +41,7 @@ class Recording(NamedTuple):
         return [index for index, each in enumerate(self.judgements) if each.mistake]
 
 
-@dataclass(frozen=True)
-class Framing:
+class Framing(NamedTuple):
     title: str
     back_url: str
     play_on_url: str = ""

@@ -1,11 +1,10 @@
 """A club's tables, for its page and its pushes."""
 
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 from datetime import date
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple, Self
 
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -21,6 +20,8 @@ from leaderboard.ranking.standings import Order
 from realtime.presence import presence
 from realtime.pushes import Regions
 from storage.threads import in_thread
+
+_DAILY_ORDER = attrgetter(*(f"result.{column}" for column in Order.TIME.columns))
 
 
 class Line(NamedTuple):
@@ -68,66 +69,44 @@ def _lines(members: list[Member], wins: list[Win], day: date) -> list[Line]:
 
 
 def _by_result(lines: list[Line]) -> list[Line]:
-    return sorted((line for line in lines if line.result), key=_daily_order)
+    return sorted((line for line in lines if line.result), key=_DAILY_ORDER)
 
 
 def _by_points(lines: list[Line]) -> list[Line]:
     return sorted((line for line in lines if line.wins), key=lambda line: (-line.points, line.ms))
 
 
-def _daily_order(line: Line) -> Any:
-    return attrgetter(*Order.TIME.columns)(line.result)
-
-
-@dataclass(frozen=True)
-class ClubTables:
-    club_id: int
-
-    def draw(self, viewers: Collection[int | None]) -> dict[int | None, Regions]:
-        members = list(Member.objects.filter(club=self.club_id))
-        context = tables(members)
-        return {
-            each.player_id: {
-                "club-tables": render_to_string("clubs/tables.html", context | {"me": each})
-            }
-            for each in members
-            if each.player_id in viewers
-        }
-
-
 class ClubSocket(Watcher):
-    async def find_subject(self) -> ClubTables | None:
-        own = Club.objects.filter(
-            key=self.scope["url_route"]["kwargs"]["key"], members__player=self.viewer
-        )
-        self._club = await in_thread(own.first) if self.viewer else None
-        if self._club is None:
-            return None
-        self._members: set[int] | None = None
-        self._playing: set[int] = set()
+    subject: Club
+
+    async def find_subject(self) -> Club | None:
+        key = self.scope["url_route"]["kwargs"]["key"]
+        own = Club.objects.filter(key=key, members__player=self.viewer)
+        self.members: Collection[int] = ()
+        self._playing: frozenset[int] = frozenset()
         self._midnight = days.opens_at(days.today() + days.ONE_DAY)
-        self.listen(self._club.topic, self._members_changed)
-        return ClubTables(self._club.pk)
+        if club := await in_thread(own.first) if self.viewer else None:
+            self.listen(club.topic, lambda _: feed.redraw({self}))
+        return club
 
-    def _members_changed(self, _payload: object) -> None:
-        self._members = None
-        feed.redraw({self})
-
-    def prepare(self) -> None:
-        if self._members is None:
-            self._members = set(
-                Member.objects.filter(club=self._club).values_list("player", flat=True)
-            )
+    def draw(self, audience: Sequence[Self]) -> dict[Self, Regions]:
+        members = {each.player_id: each for each in self.subject.members.all()}
+        for watcher in audience:
+            watcher.members = members.keys()  # First, so that no win falls between the two reads.
+        context, drawn = tables(list(members.values())), {}
+        for watcher in audience:
+            if me := members.get(watcher.viewer or 0):
+                html: str = render_to_string("clubs/tables.html", context | {"me": me})
+                drawn[watcher] = {"club-tables": html}
+        return drawn
 
     def cares_about(self, player_id: int) -> bool:
-        return self._members is None or player_id in self._members
+        return player_id in self.members
 
     def has_news(self) -> bool:
         if timezone.now() >= self._midnight:
             self._midnight = days.opens_at(days.today() + days.ONE_DAY)
             return True
-        known, self._playing = (
-            self._playing,
-            (self._members or set()) & presence.players(RANKED_MODE),
-        )
+        known = self._playing
+        self._playing = presence.players(RANKED_MODE).intersection(self.members)
         return self._playing != known

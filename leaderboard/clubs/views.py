@@ -56,11 +56,8 @@ def manage(request: HttpRequest, key: str) -> HttpResponse:
     if name_form.is_valid() or _joined(request, me.club, nickname_form):
         return redirect(me.club)
     context = {"club": me.club, "me": me, "members": members, "is_owner": members[0] == me}
-    return render(
-        request,
-        "clubs/manage.html",
-        context | {"nickname_form": nickname_form, "name_form": name_form},
-    )
+    context |= {"nickname_form": nickname_form, "name_form": name_form}
+    return render(request, "clubs/manage.html", context)
 
 
 @require_POST
@@ -93,10 +90,9 @@ def _sent(request: HttpRequest) -> dict[str, str] | None:
 
 def _joined(request: HttpRequest, club: Club, form: NicknameForm) -> bool:
     if form.is_valid():
+        player = visitor_of(request).stored_player()
         try:
-            membership.join(
-                visitor_of(request).stored_player(), club, form.cleaned_data["nickname"]
-            )
+            membership.join(player, club, form.cleaned_data["nickname"])
         except ValidationError as error:
             form.add_error(None, error)
     return form.is_valid()

@@ -43,10 +43,6 @@ def start(player: Player, day: date) -> Attempt:
         return player.attempts.select_related("game").get(COUNTS, daily=day)
 
 
-def start_from_archive(player: Player, day: date) -> Attempt:
-    return unfinished(player, day) or start_practice(player, day)
-
-
 def start_practice(player: Player, day: date) -> Attempt:
     return _create(player, daily_of(day), Standing.PRACTICE)
 

@@ -3,9 +3,9 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Hashable, Sequence
 from time import monotonic
-from typing import Protocol
+from typing import Self
 
 from django.utils import translation
 
@@ -28,13 +28,6 @@ RETRY_S = 2
 PUSHES_AT_ONCE = 25
 
 
-class Subject(Protocol):
-    """What is being watched. Equal subjects are drawn together."""
-
-    def draw(self, viewers: Collection[int | None]) -> dict[int | None, Regions]:
-        """Queries the database. A viewer who is left out may no longer watch."""
-
-
 class Watcher(VisitorSocket):
     async def opened(self) -> None:
         visitor = await self.identify()
@@ -47,11 +40,13 @@ class Watcher(VisitorSocket):
         else:
             await self.close(Close.GONE)
 
-    async def find_subject(self) -> Subject | None:
+    async def find_subject(self) -> Hashable:
+        """What is being watched, or None. Watchers of equal subjects are drawn together."""
         raise NotImplementedError
 
-    def prepare(self) -> None:
-        """Runs before each drawing, where the database may be queried."""
+    def draw(self, audience: Sequence[Self]) -> dict[Self, Regions]:
+        """Queries the database. One who is left out may no longer watch."""
+        raise NotImplementedError
 
     def cares_about(self, player_id: int) -> bool:
         return True
@@ -126,13 +121,11 @@ class Feed:
 def _draw(watchers: set[Watcher]) -> dict[Watcher, Regions | None]:
     audiences = defaultdict(list)
     for watcher in watchers:
-        watcher.prepare()
         audiences[watcher.subject, watcher.language].append(watcher)
-    drawn: dict[Watcher, Regions | None] = {}
-    for (subject, language), audience in audiences.items():
+    drawn: dict[Watcher, Regions | None] = dict.fromkeys(watchers)
+    for (_, language), audience in audiences.items():
         with translation.override(language):
-            regions = subject.draw({watcher.viewer for watcher in audience})
-        drawn |= {watcher: regions.get(watcher.viewer) for watcher in audience}
+            drawn |= audience[0].draw(audience)
     return drawn
 
 

@@ -1,6 +1,6 @@
 """Who stands where on a day."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
@@ -37,7 +37,7 @@ class Result(NamedTuple):
     name: str
 
 
-_COLUMNS = [*(f"own.{name}" for name in Result._fields[1:-1]), "player.name"]
+_COLUMNS = [*(f"own.{name}" for name in Result._fields[:-1]), "player.name"]
 # SQLite reads a cross join's tables in order. Left to guess, it scans the day for 500 players.
 _BY_RESULT = "leaderboard_attempt own CROSS JOIN players_player player"
 _BY_PLAYER = "players_player player CROSS JOIN leaderboard_attempt own"
@@ -106,7 +106,7 @@ class Ranking:
         start, skipped = self.bands.locate(first)
         page = f"own.{self._by} >= %s ORDER BY {self._key('own')} LIMIT %s OFFSET %s"
         found = self._read([], _BY_RESULT, page, [start, size, skipped])
-        return [Row(rank, self._result(each)) for rank, each in enumerate(found, first + 1)]
+        return [Row(rank, Result(*each)) for rank, each in enumerate(found, first + 1)]
 
     def rows_of(self, player_ids: Collection[int]) -> dict[int, Row]:
         """The rows of those who have one, on whichever page, by player."""
@@ -119,10 +119,10 @@ class Ranking:
             AND other.{self._by} BETWEEN {START_SQL[self._by].format(own)} AND {own}
             AND ({self._key("other")}) < ({self._key("own")})
         )"""
-        among, ids = sql.one_of(player_ids)
+        among = f"player.id IN ({', '.join(f'{each:d}' for each in player_ids)})"
         rows = {}
-        for *values, ahead in self._read([ahead_in_band], _BY_PLAYER, f"player.id {among}", [ids]):
-            result = self._result(values)
+        for *values, ahead in self._read([ahead_in_band], _BY_PLAYER, among, []):
+            result = Result(*values)
             before = self.bands.before(getattr(result, self._by))
             rows[result.player_id] = Row(before + ahead + 1, result)
         return rows
@@ -143,6 +143,3 @@ class Ranking:
 
     def _key(self, table: str) -> str:
         return ", ".join(f"{table}.{column}" for column in self._listing.order.columns)
-
-    def _result(self, values: Sequence[Any]) -> Result:
-        return Result(self._listing.day, *values)

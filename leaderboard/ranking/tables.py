@@ -1,10 +1,8 @@
 """Draws standings as regions of HTML, the same for a page and for a push."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Sequence
 from math import ceil
-from typing import Any
+from typing import Any, Self
 
 from django.utils import translation
 from django.utils.safestring import mark_safe
@@ -37,44 +35,35 @@ class Table:
         total = self.ranking.bands.total
         paging = {"listing": listing, "total": total, "pages": max(1, ceil(total / listing.size))}
         self._pages = fragment("leaderboard/pages.html", self._look[0], **paging)
+        self._for_anyone = self._draw(self._rows, None)
 
     def regions_for(self, viewer: int | None) -> Regions:
         is_on_page = viewer in self._on_page
         apart = self.own_rows.get(viewer) if viewer and not is_on_page else None
         return {
-            "standings": self._page_for(viewer) if is_on_page else self._for_anyone,
-            "own-standing": self._apart(apart) if apart else "",
+            "standings": self._draw(self._rows, viewer) if is_on_page else self._for_anyone,
+            "own-standing": self._draw([apart], viewer, is_apart=True) if apart else "",
             "standings-pages": self._pages,
         }
 
-    @cached_property
-    def _for_anyone(self) -> str:
-        return self._page_for(None)
-
-    def _page_for(self, viewer: int | None) -> str:
-        drawn = [
+    def _draw(self, rows: list[Row], viewer: int | None, *, is_apart: bool = False) -> str:
+        drawn = "".join(
             _row(result, result.player_id == viewer, *self._look).replace(_RANK, str(rank))
-            for rank, result in self._rows
-        ]
-        frame = fragment("leaderboard/table.html", self._look[0], rows=_ROWS if drawn else "")
-        return frame.replace(_ROWS, "".join(drawn))
-
-    def _apart(self, row: Row) -> str:
-        return str(row.rank).join(_around_own_rank(row.result, *self._look))
-
-
-@dataclass(frozen=True)
-class Standings:
-    listing: Listing
-
-    def draw(self, viewers: Collection[int | None]) -> dict[int | None, Regions]:
-        table = Table(self.listing, [viewer for viewer in viewers if viewer])
-        return {viewer: table.regions_for(viewer) for viewer in viewers}
+            for rank, result in rows
+        )
+        context = {"rows": drawn and _ROWS, "is_apart": is_apart}
+        return fragment("leaderboard/table.html", self._look[0], **context).replace(_ROWS, drawn)
 
 
 class StandingsSocket(Watcher):
-    async def find_subject(self) -> Standings:
-        return Standings(Listing.from_query(self.scope["url_route"]["kwargs"]["day"], self.query))
+    subject: Listing
+
+    async def find_subject(self) -> Listing:
+        return Listing.from_query(self.scope["url_route"]["kwargs"]["day"], self.query)
+
+    def draw(self, audience: Sequence[Self]) -> dict[Self, Regions]:
+        table = Table(self.subject, [each.viewer for each in audience if each.viewer])
+        return {each: table.regions_for(each.viewer) for each in audience}
 
     def presence_regions(self) -> Regions:
         return {"playing-now": playing_now(self.language)}
@@ -97,13 +86,6 @@ def context(listing: Listing, viewer: Player | None) -> dict[str, Any]:
         "own_row": table.own_rows.get(viewer.pk) if viewer else None,
         "playing_now": mark_safe(playing_now(translation.get_language())),
     }
-
-
-@lru_cache(maxsize=4096)
-def _around_own_rank(result: Result, language: str | None, has_replay: bool) -> list[str]:
-    row = _row(result, True, language, has_replay)
-    frame = fragment("leaderboard/table.html", language, rows=_ROWS, is_apart=True)
-    return frame.replace(_ROWS, row).split(_RANK)
 
 
 def _row(result: Result, is_own: bool, language: str | None, has_replay: bool) -> str:

@@ -10,7 +10,6 @@ from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX as NO_PASSWORD
 from django.contrib.sessions.backends.db import SessionStore
-from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 
 from players.models import Player, Preferences
@@ -66,13 +65,9 @@ class Visitor:
     def stored_player(self) -> Player:
         if self.player is None:
             limits.NEW_GUESTS.spend()
-            try:
-                with writer_lock(), transaction.atomic():
-                    self.player = Player.objects.create(
-                        guest_key=self._guest_key, name=self.name, password=NO_PASSWORD
-                    )
-            except IntegrityError:  # Another tab was first.
-                self.player = Player.objects.get(guest_key=self._guest_key)
+            fields = {"name": self.name, "password": NO_PASSWORD}
+            with writer_lock():
+                self.player, _ = Player.objects.get_or_create(fields, guest_key=self._guest_key)
         return self.player
 
 

@@ -13,14 +13,11 @@ def preload_modules() -> SafeString:
     """Without this, each level of imports would cost a slow connection another round trip."""
     root = settings.ASSETS / "static"
     paths = [*root.glob("js/*.js"), *root.glob("js/board/*.js")]
-    names = sorted(path.relative_to(root).as_posix() for path in paths)
-    return format_html_join(
-        "", '<link rel="modulepreload" href="{}">', ([static(n)] for n in names)
-    )
+    urls = sorted([static(path.relative_to(root).as_posix())] for path in paths)
+    return format_html_join("", '<link rel="modulepreload" href="{}">', urls)
 
 
 @register.filter
 def qr_code(link: str) -> SafeString:
-    return mark_safe(
-        segno.make(link, micro=False).svg_inline(omitsize=True, light="#fff", border=3)
-    )
+    code = segno.make(link, micro=False)
+    return mark_safe(code.svg_inline(omitsize=True, light="#fff", border=3))

@@ -2,20 +2,13 @@
 
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.templatetags.static import static
-from django.utils.translation import get_language
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 
 _PUBLIC_PAGES = ("home", "daily", "leaderboard", "races", "learn", "own_deal")
-_ICONS = (
-    ("icon-192", 192, "any"),
-    ("icon-512", 512, "any"),
-    ("icon-maskable-512", 512, "maskable"),
-)
 
 
 def fixed(name: str, content_type: str) -> Callable[[HttpRequest], HttpResponse]:
@@ -30,23 +23,3 @@ def fixed(name: str, content_type: str) -> Callable[[HttpRequest], HttpResponse]
 
 def favicon(request: HttpRequest) -> HttpResponse:
     return redirect(static("img/icon-192.png"))
-
-
-def manifest(request: HttpRequest) -> HttpResponse:
-    icons = [
-        {"src": static(f"img/{name}.png"), "sizes": f"{size}x{size}", "purpose": purpose}
-        for name, size, purpose in _ICONS
-    ]
-    fields = {
-        "id": "/",
-        "name": "Pyramidekabale",
-        "short_name": "Pyramide",
-        "description": _("Free Pyramid Solitaire, with a new daily deal for everybody."),
-        "lang": get_language(),
-        "start_url": "/",
-        "display": "standalone",
-        "background_color": "#efe4cc",
-        "theme_color": "#14545c",
-        "icons": [icon | {"type": "image/png"} for icon in icons],
-    }
-    return JsonResponse(fields, content_type="application/manifest+json")

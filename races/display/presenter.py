@@ -8,7 +8,7 @@ from django.utils import translation
 from races.display import rendering, snapshots
 from races.display.snapshots import Snapshot
 from races.forms import REACTIONS
-from races.models import TIME_LIMIT_MS, Room
+from races.models import Room
 from races.play.progress import Playback, Progress
 from realtime.clock import now_ms
 from realtime.pushes import Regions, fragment
@@ -16,7 +16,6 @@ from realtime.pushes import Regions, fragment
 Audience = set[tuple[int | None, str]]  # Players, each with a language.
 
 REACTION_MS = 5000
-DEAL_RETRY_MS = 1000
 
 
 class Presenter:
@@ -81,12 +80,10 @@ class Presenter:
 
     @property
     def next_snapshot(self) -> float:
-        """When the snapshot itself will."""
-        moments = [self._taken_at + DEAL_RETRY_MS] if self.snapshot.awaits_deal else []
-        if race := self._race:
-            ends = [TIME_LIMIT_MS, *(ghost.times[-1] for ghost in self._ghosts.values())]
-            moments += [race.starts_at + end for end in ends]
-        return min((moment for moment in moments if moment > self._taken_at), default=inf)
+        """When a recording finishes, which is the one change that nobody announces."""
+        start = self._race.starts_at if self._race else 0
+        ends = (start + ghost.times[-1] for ghost in self._ghosts.values())
+        return min((end for end in ends if end > self._taken_at), default=inf)
 
     def _changes(self) -> Iterator[float]:
         yield from (until for until, _ in self.reactions.values())
