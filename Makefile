@@ -1,11 +1,13 @@
 PYTHON ?= python3
 HOST ?= 127.0.0.1
 PORT ?= 8000
-JOBS ?= 3
+JOBS ?= 4
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Checks load the settings, which write a secret key; keep that out of the real data folder.
 SCRATCH := PYRAMIDE_DATA_DIR=.venv/scratch
+# Without cached bytecode, each of the tests' many processes would compile the site again.
+unexport PYTHONDONTWRITEBYTECODE
 
 # Node.js is only for checking the browser code. Without it those checks are skipped, except in CI.
 with-node = @if command -v npm >/dev/null; then $(1); else \
@@ -19,7 +21,7 @@ run: .venv/run.installed
 test: .venv/dev.installed node_modules/.installed
 	$(BIN)/pytest -n $(JOBS) $(ARGS)
 
-# The same suite on PostgreSQL and Redis, which it starts, and the tests that need those two.
+# The tests that use a database, again on PostgreSQL and Redis, and the tests that need those two.
 test-postgres: .venv/dev.installed node_modules/.installed
 	TEST_ON_POSTGRES=1 $(BIN)/pytest -n $(JOBS) $(ARGS)
 

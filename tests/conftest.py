@@ -5,6 +5,7 @@ import time_machine
 from django.conf import settings as django_settings
 from django.core.cache import cache
 from django.db import connection
+from django.db.models.signals import post_migrate
 from django.utils import translation
 from hypothesis import settings
 
@@ -12,8 +13,13 @@ from tests.support.bot import Bot
 from tests.support.server import Server
 from tests.support.visitors import Visitor, copenhagen
 
+# The browser tests that are run on PostgreSQL too.
+JOURNEYS = ("test_daily.py", "test_clubs.py", "test_races.py", "test_review.py")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Django would store its permissions again after every test, and the site uses none.
+post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
 
 
 @pytest.hookimpl(trylast=True)
@@ -23,7 +29,8 @@ def pytest_collection_modifyitems(config, items):
     def belongs(item):
         uses = set(item.fixturenames)
         if django_settings.TEST_SERVICES:
-            return uses & {"postgres", "db", "transactional_db"}
+            is_page_only = item.path.parent.name == "browser" and item.path.name not in JOURNEYS
+            return uses & {"postgres", "db", "transactional_db"} and not is_page_only
         return "postgres" not in uses
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])

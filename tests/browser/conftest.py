@@ -58,28 +58,42 @@ def find_chromium(playwright):
 
 @pytest.fixture(scope="session")
 async def chromium():
+    """Gives a browser. Chromium's headless shell is lighter, but has no back-forward cache."""
+    browsers = {}
+
+    async def browser(with_history):
+        path = not with_history and shutil.which("chromium-headless-shell")
+        path = path or await asyncio.to_thread(find_chromium, playwright)
+        if path not in browsers:
+            browsers[path] = await playwright.chromium.launch(
+                executable_path=path,
+                args=[
+                    *QUIET,
+                    OFFICE,
+                    *NO_PIXELS,
+                    f"--disable-features={','.join(DISABLED_FEATURES)}",
+                ],
+                ignore_default_args=["--disable-back-forward-cache"],
+            )
+        return browsers[path]
+
     async with async_playwright() as playwright:
-        path = await asyncio.to_thread(find_chromium, playwright)
-        browser = await playwright.chromium.launch(
-            executable_path=path,
-            args=[*QUIET, OFFICE, *NO_PIXELS, f"--disable-features={','.join(DISABLED_FEATURES)}"],
-            ignore_default_args=["--disable-back-forward-cache"],
-        )
         yield browser
-        await browser.close()
+        for each in browsers.values():
+            await each.close()
 
 
 @pytest.fixture
-async def new_table(chromium, site):
+async def new_table(chromium, site, request):
     """Each is a browser of its own. Any console error, a CSP violation included, fails the test."""
-    tables = []
+    browser, tables = await chromium(request.node.get_closest_marker("goes_back")), []
 
     async def make(size=(1280, 720), animated=False, **options):
         # Animations cost a new frame sixty times a second.
         options["reduced_motion"] = "no-preference" if animated else "reduce"
         options = {"locale": "da-DK", "base_url": site.url, "service_workers": "block"} | options
         viewport = {"width": size[0], "height": size[1]}
-        context = await chromium.new_context(viewport=viewport, **options)
+        context = await browser.new_context(viewport=viewport, **options)
         tables.append(Table(await context.new_page()))
         return tables[-1]
 

@@ -127,6 +127,7 @@ async def test_waking_checks_the_line_at_once(table):
 
 
 @pytest.mark.parametrize("is_kept_alive", [True, False])
+@pytest.mark.goes_back
 async def test_the_back_button_returns_to_the_current_game_true_and_living(table, is_kept_alive):
     await table.deal(ORDINARY)
     await table.play(["p24", "draw"])

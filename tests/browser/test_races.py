@@ -1,5 +1,6 @@
 import asyncio
 
+import pytest
 from playwright.async_api import expect
 
 from storage.threads import in_thread
@@ -83,6 +84,7 @@ async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch
     await sideways.has_moves(1)
 
 
+@pytest.mark.goes_back
 async def test_a_failed_button_says_so_and_a_room_that_was_left_works_after_back(table):
     await table.page.goto("/race/")
     await table.action("create-race").click()
@@ -103,6 +105,7 @@ async def test_a_failed_button_says_so_and_a_room_that_was_left_works_after_back
         table.forgive(expected)
 
 
+@pytest.mark.goes_back
 async def test_leaving_is_one_step_of_history_when_the_push_outruns_the_form(table):
     await table.page.goto("/race/")
     async with table.page.expect_websocket() as opening:

@@ -39,6 +39,7 @@ async def test_the_board_needs_no_page_script_or_picture_and_its_forms_work(tabl
     assert (await dealt.value).ok
 
 
+@pytest.mark.goes_back
 async def test_back_leads_to_the_game_and_not_to_the_stored_start_screen(table):
     await table.start_daily()
     # A held lock keeps the page itself from being kept alive.

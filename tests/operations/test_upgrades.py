@@ -6,10 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.deals import ORDINARY_LINE
+from tests.support.deals import ORDINARY_LINE, QUICK
 from tests.support.markup import listed, socket_path
 from tests.support.server import ROOT, run_command
 from tests.support.stored import query
+from tests.support.waiting import eventually
 
 SITES = sorted((ROOT / "tests" / "data" / "sites").glob("*.sql"))
 GUEST_COOKIE = "0123456789abcdef0123456789abcdef"
@@ -54,6 +55,14 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     for (key,) in query(server, "SELECT key FROM races_race"):
         places = listed(server.get(f"/race/result/{key}/").text)
         assert [row.name for row in places] == ["Far", "Søren"]
+
+
+def test_stored_jobs_are_done_after_an_upgrade(serve, tmp_path):
+    unpack(ROOT / "tests/data/sites/03-jobs.sql", tmp_path / "pyramidekabale.sqlite3")
+    server = serve(folder=tmp_path)
+    eventually(lambda: not query(server, "SELECT 1 FROM storage_job"))
+    assert (QUICK, 16) in query(server, "SELECT deal, par FROM game_solution")
+    assert query(server, "SELECT 1 FROM leaderboard_daily WHERE day = '2026-12-26'")
 
 
 def test_the_oldest_stored_site_restores_into_postgresql(serve, visit, services, tmp_path):
