@@ -14,6 +14,7 @@ from storage.models import Job
 
 LEASE = timedelta(seconds=10)
 LONGEST_BACKOFF_S = 3600
+SITES_TURN = -1
 enqueued = Signal()
 
 
@@ -56,12 +57,8 @@ def is_waiting(task: type[Task], argument: str) -> bool:
 
 
 def enqueue(task: type[Task], argument: str, player_id: int | None = None) -> None:
-    """Does nothing if the job exists. Players take turns, however many jobs each has."""
-    turns = waiting_in(task.queue).aggregate(
-        current=Min("turn", filter=Q(runs=0), default=0),
-        own=Max("turn", filter=Q(player=player_id), default=-1),
-    )
-    turn = max(turns["current"], turns["own"] + 1)
+    """Does nothing if the job exists. The site's own go first, and then players take turns."""
+    turn = SITES_TURN if player_id is None else _next_turn(task.queue, player_id)
     job = Job(task=task.name, argument=argument, player_id=player_id, turn=turn)
     Job.objects.bulk_create([job], ignore_conflicts=True)
     transaction.on_commit(lambda: enqueued.send(task))
@@ -100,6 +97,14 @@ def run(job: Job) -> None:
     with transaction.atomic():
         if _this_run(job).delete()[0]:
             task.store(job.argument, result)
+
+
+def _next_turn(queue: Queue, player_id: int) -> int:
+    turns = waiting_in(queue).aggregate(
+        current=Min("turn", filter=Q(runs=0, player__isnull=False), default=0),
+        own=Max("turn", filter=Q(player=player_id), default=-1),
+    )
+    return int(max(turns["current"], turns["own"] + 1))
 
 
 def _this_run(job: Job) -> QuerySet[Job]:

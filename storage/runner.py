@@ -19,7 +19,7 @@ AT_ONCE = {Queue.QUICK: 2, Queue.SOLVER: 1}
 class Runner:
     def __init__(self) -> None:
         self._in_thread = DatabaseThreads(sum(AT_ONCE.values()) + 1, "jobs")
-        self._running: dict[Job, asyncio.Task[None]] = {}
+        self._running: dict[asyncio.Task[None], Job] = {}
         self._check_at: dict[str, float] = {}
         self._wakeup = asyncio.Event()
 
@@ -29,8 +29,10 @@ class Runner:
         while True:
             self._wakeup.clear()
             try:
-                if job := await self._in_thread(self._poll, list(self._running)):
-                    self._running[job] = asyncio.create_task(self._run(job))
+                if job := await self._in_thread(self._poll, list(self._running.values())):
+                    run = asyncio.create_task(self._run(job))
+                    self._running[run] = job
+                    run.add_done_callback(self._forget)
                     continue
             except Exception as error:
                 _report("Jobs could not be read", error)
@@ -46,8 +48,7 @@ class Runner:
             jobs.renew(job)
         for name, task in jobs.TASKS.items():
             if monotonic() >= self._check_at.get(name, 0):
-                jobs.enqueue_due(task)
-                self._check_at[name] = monotonic() + task.check_every_s
+                self._check_at[name] = monotonic() + _enqueue_due(task)
         busy = [jobs.TASKS[job.task].queue for job in running]
         return jobs.claim([queue for queue, most in AT_ONCE.items() if busy.count(queue) < most])
 
@@ -58,9 +59,21 @@ class Runner:
             _report(f"A {job.task} job failed, and will be run again", error)
             with suppress(*UNAVAILABLE):  # Then its lease runs out instead.
                 await self._in_thread(jobs.back_off, job)
-        finally:
-            del self._running[job]
-            self._wakeup.set()
+
+    def _forget(self, run: asyncio.Task[None]) -> None:
+        del self._running[run]
+        self._wakeup.set()
+
+
+def _enqueue_due(task: jobs.Task) -> float:
+    """Returns when to ask again. One task's failure must not hold up the others."""
+    try:
+        jobs.enqueue_due(task)
+    except UNAVAILABLE:
+        raise
+    except Exception as error:
+        _report(f"The {task.name} task could not say what is due", error)
+    return task.check_every_s
 
 
 def _report(what: str, error: Exception) -> None:

@@ -27,7 +27,8 @@ _SQLITE_OPTIONS = {
     # An automatic checkpoint can lose commits. On macOS only fullfsync survives a power cut.
     "init_command": (
         "PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=0; "
-        "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
+        "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; "
+        f"PRAGMA journal_size_limit={64 * 2**20}"  # Or a WAL that grew during a backup stays large.
     ),
 }
 _POSTGRESQL_OPTIONS = {

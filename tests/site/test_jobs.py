@@ -1,7 +1,9 @@
+import asyncio
 from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from asgiref.sync import async_to_sync
 
 from game.dealing import solutions
 from game.models import Solution
@@ -9,6 +11,7 @@ from players.models import Player
 from realtime.limits import OverLimit
 from storage import jobs
 from storage.models import Job
+from storage.runner import Runner
 from tests.support.bot import PASSWORD, Bot
 from tests.support.deals import QUICK, WINNABLE
 from tests.support.processes import kill
@@ -91,6 +94,35 @@ def test_players_take_turns(notes):
     while job := jobs.claim(QUEUES):
         jobs.run(job)
     assert " ".join(notes) == "g1 m1 g2 m2 g3 l1 g4 l2 g5 l3"
+
+
+def test_the_sites_own_jobs_go_before_every_players(notes):
+    for key in "ab":
+        jobs.enqueue(Note, key, new_player(key))
+    for name in ("site1", "site2"):
+        jobs.enqueue(Note, name)
+    while job := jobs.claim(QUEUES):
+        jobs.run(job)
+    assert notes == ["site1", "site2", "a", "b"]
+
+
+def test_a_task_that_cannot_say_what_is_due_holds_up_no_other(transactional_db, monkeypatch):
+    class Broken(jobs.Task):
+        name = "broken"
+
+        def due(self):
+            raise ValueError
+
+    async def run_until_stored():
+        runner = asyncio.create_task(Runner().run_forever())
+        await asyncio.to_thread(eventually, lambda: note.stored)
+        runner.cancel()
+
+    note = Note()
+    monkeypatch.setattr(jobs, "TASKS", {Broken.name: Broken(), Note.name: note})
+    jobs.enqueue(Note, "a")
+    async_to_sync(run_until_stored)()
+    assert note.stored == ["a"]
 
 
 def test_one_player_cannot_fill_the_par_queue_for_another(transactional_db, settings):
