@@ -8,7 +8,6 @@ KEY = "(?P<key>[0-9a-f]{20})"
 urlpatterns = [
     path("", views.home, name="home"),
     path("learn/", views.learn, name="learn"),
-    path("play/", views.play_deal, name="play_deal"),
     path("play/new/", views.new_game, name="new_game"),
     re_path(f"^play/{KEY}/$", views.game_page, name="game"),
     re_path(f"^play/{KEY}/resume/$", views.resume_game, name="resume_game"),
@@ -17,5 +16,4 @@ urlpatterns = [
     re_path(f"^play/{KEY}/play-on/$", review_views.play_on, name="play_on"),
     re_path(f"^play/{KEY}/solution/$", review_views.solution, name="solution"),
     re_path(f"^challenge/{KEY}/$", views.challenge, name="challenge"),
-    path("solve/", views.own_deal, name="own_deal"),
 ]

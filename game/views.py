@@ -1,13 +1,10 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from game.engine.deal import BadDeal, Deal
 from game.engine.view import View
 from game.models import Game, Outcome
 from game.play.modes import MODES
-from game.rendering import words
 from game.rendering.pages import board_of, undealt_board
 from game.unranked import challenges, free_play, guide
 from players.models import Player
@@ -20,39 +17,6 @@ def home(request: HttpRequest) -> HttpResponse:
     game = free_play.current_game(player)
     board = board_of(game) if game else undealt_board(free_play.MODE, View())
     return render(request, "game/home.html", _at_home(player, board))
-
-
-@require_safe
-def play_deal(request: HttpRequest) -> HttpResponse:
-    if "deal" not in request.GET:
-        return redirect("own_deal")
-    return _use_deal(request, request.GET["deal"], solve=False)
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-def own_deal(request: HttpRequest) -> HttpResponse:
-    if request.method != "POST":
-        return render(request, "game/own_deal.html")
-    return _use_deal(request, request.POST.get("deal", ""), solve="solve" in request.POST)
-
-
-def _use_deal(request: HttpRequest, text: str, *, solve: bool) -> HttpResponse:
-    try:
-        deal = Deal.parse(text)
-    except BadDeal as error:
-        context = {"fault": words.bad_deal_text(error), "text": text}
-        return render(request, "game/own_deal.html", context, status=400)
-    player = visitor_of(request).stored_player()
-    if not solve:
-        return redirect(free_play.new_game(player, deal))
-    # Stored as a game, which gives the solution an address that holds no cards.
-    game = player.games.create(
-        mode=free_play.CONTINUED_MODE,
-        deal=str(deal),
-        outcome=Outcome.SOLVED,
-        ended_at=timezone.now(),
-    )
-    return redirect("solution", game.key)
 
 
 @require_safe

@@ -19,6 +19,7 @@ from realtime.consumer import Nowhere
 
 urlpatterns = [
     path("", include("game.urls")),
+    path("", include("game.typed.urls")),
     path("", include("leaderboard.urls")),
     path("race/", include("races.urls")),
     path("", include("players.urls")),

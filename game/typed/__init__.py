@@ -1,0 +1,1 @@
+"""Deals that a player types in, to play or to have solved."""
