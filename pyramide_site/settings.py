@@ -48,8 +48,9 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "pyramide_site.web.middleware.ContentSecurityPolicy",
     "django.middleware.gzip.GZipMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "pyramide_site.web.submissions.ApplyOnce",
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -77,7 +78,10 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "players.context_processors.visitor",
             ],
-            "builtins": [f"django.templatetags.{name}" for name in ("cache", "i18n", "static")],
+            "builtins": [
+                *(f"django.templatetags.{name}" for name in ("cache", "i18n", "static")),
+                "pyramide_site.templatetags.form_tokens",
+            ],
         },
     }
 ]
@@ -135,7 +139,8 @@ DEFAULT_FROM_EMAIL = environment.text(
     "PYRAMIDE_MAIL_FROM", f"pyramidekabale@{ALLOWED_HOSTS[0].lstrip('.')}"
 )
 CONTACT = environment.text("PYRAMIDE_CONTACT")
-MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"  # One cookie fewer.
+# In a cookie, so that a guest needs no session and the repeat of a form is told the same.
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 ACCOUNT_ADAPTER = "players.account.adapter.AccountAdapter"
 ACCOUNT_FORMS = {

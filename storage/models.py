@@ -23,3 +23,21 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return self.task
+
+
+class SubmissionManager(models.Manager["Submission"]):
+    def expired(self) -> models.QuerySet["Submission"]:
+        return self.filter(expires_at__lte=timezone.now())
+
+
+class Submission(models.Model):
+    """A form that has been sent. Nothing in it tells whose it was, or what it said."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    response = models.TextField(blank=True)  # Encrypted. Empty while the form is being applied.
+    expires_at = models.DateTimeField(db_index=True)
+
+    objects = SubmissionManager()
+
+    def __str__(self) -> str:
+        return self.key

@@ -34,7 +34,7 @@ class Refusals(MiddlewareMixin):
             if connection.vendor != "sqlite":
                 reconnecting(ping)
         except UNAVAILABLE as error:
-            return _unavailable(request, error)
+            return unavailable(request, error)
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
@@ -42,7 +42,7 @@ class Refusals(MiddlewareMixin):
             response = render(request, "429.html", {"refusal": error.text}, status=429)
             response["Retry-After"] = error.limit.window_s
             return response
-        return _unavailable(request, error) if isinstance(error, UNAVAILABLE) else None
+        return unavailable(request, error) if isinstance(error, UNAVAILABLE) else None
 
 
 def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -54,7 +54,7 @@ def server_error(request: HttpRequest, status: int = 500) -> HttpResponse:
     return HttpResponse(render_to_string("errors/server_error.html"), status=status)
 
 
-def _unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
+def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
     logger.warning("The database is unavailable: %r", error)
     response = server_error(request, status=503)
     response["Retry-After"] = 5

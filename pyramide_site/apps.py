@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class SiteConfig(AppConfig):
+    name = "pyramide_site"
+
+    def ready(self) -> None:
+        from pyramide_site.web.submissions import ForgetSubmissions
+        from storage import jobs
+
+        jobs.register(ForgetSubmissions())

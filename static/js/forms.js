@@ -1,0 +1,49 @@
+// Keeps the two hidden fields of every form current: its CSRF token and its idempotency key.
+import { all, closest } from "./dom.js";
+
+const SHORTEST_KEY = 32;
+const TYPED = "textarea, input:not([type=hidden], [type=checkbox], [type=radio], [readonly])";
+
+// Logging in from another tab changes the token, so the one in this page's forms may be stale.
+// The daily's undealt board, which everybody shares, comes with neither a token nor a key.
+document.addEventListener("submit", freshen, true);
+document.addEventListener("change", freshen, true);
+
+// A form that has been changed or answered, and is still on the page, may be meant again.
+document.addEventListener("change", (event) => renewKey(closest(event, "form")), true);
+document.addEventListener("htmx:afterRequest", (event) => {
+  if (event instanceof CustomEvent && event.detail.successful) renewKey(closest(event, "form"));
+});
+
+// So may a mere button, such as New game, after Back. Sending the same text again is a repeat.
+window.addEventListener("pageshow", ({ persisted }) => {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  if (!persisted && arrival?.type !== "back_forward") return;
+  for (const form of document.forms) if (!form.querySelector(TYPED)) renewKey(form);
+});
+
+function freshen() {
+  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+  for (const input of inputs(document, "csrfmiddlewaretoken")) input.value = token ?? input.value;
+  for (const input of inputs(document, "once")) {
+    if (input.value.length < SHORTEST_KEY) renewKey(input.form);
+  }
+}
+
+/** @param {HTMLElement | null} form */
+function renewKey(form) {
+  for (const input of form ? inputs(form, "once") : []) {
+    const digits = crypto.getRandomValues(new Uint8Array(SHORTEST_KEY));
+    input.value = Array.from(digits, (digit) => (digit % 16).toString(16)).join("");
+  }
+}
+
+/**
+ * @param {ParentNode} root
+ * @param {string} name
+ */
+function inputs(root, name) {
+  return /** @type {HTMLInputElement[]} */ (all(root, `input[name=${name}]`));
+}
