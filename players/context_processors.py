@@ -5,6 +5,7 @@ from dataclasses import asdict
 from django.forms.utils import flatatt
 from django.http import HttpRequest
 
+from players import notices
 from players.forms import PreferencesForm
 from players.visitors.visitor import visitor_of
 
@@ -14,6 +15,7 @@ def visitor(request: HttpRequest) -> dict[str, object]:
     # Templates call these when they use them, so a fragment that doesn't costs no query.
     return {
         "visitor": reader,
+        "take_notices": lambda: notices.take(reader.player),
         "preference_attributes": lambda: flatatt(reader.preferences.attributes()),
         "preferences_form": lambda: PreferencesForm(initial=asdict(reader.preferences)),
     }

@@ -24,6 +24,7 @@ class Preferences:
     values: bool = False
     letters: bool = False
     left_handed: bool = False
+    one_handed: str = ""  # Or "left" or "right".
     hide_clock: bool = False
     level: str = "any"
     pure_shuffle: bool = False
@@ -80,6 +81,8 @@ class Player(AbstractBaseUser, PermissionsMixin):
     skeleton = models.CharField(max_length=LONGEST_NAME, blank=True, db_index=True)
     email = models.EmailField(blank=True, db_index=True)
     preferences = models.JSONField(default=dict, blank=True)
+    # In the player's own row, so that a page needs no query to find that there are none.
+    notices = models.JSONField(default=list, db_default=[], blank=True)
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
     is_unlisted = models.BooleanField(default=False)

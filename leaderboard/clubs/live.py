@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.html import escape
 
 from leaderboard.clubs.models import Club, Member
 from leaderboard.dailies import days
@@ -18,7 +19,7 @@ from leaderboard.ranking import tallies
 from leaderboard.ranking.feed import Watcher, feed
 from leaderboard.ranking.standings import Order
 from realtime.presence import presence
-from realtime.pushes import Regions
+from realtime.pushes import Regions, fragment
 from storage.threads import in_thread
 
 _DAILY_ORDER = attrgetter(*(f"result.{column}" for column in Order.TIME.columns))
@@ -93,12 +94,24 @@ class ClubSocket(Watcher):
         members = {each.player_id: each for each in self.subject.members.all()}
         for watcher in audience:
             watcher.members = members.keys()  # First, so that no win falls between the two reads.
-        context, drawn = tables(list(members.values())), {}
-        for watcher in audience:
-            if me := members.get(watcher.viewer or 0):
-                html: str = render_to_string("clubs/tables.html", context | {"me": me})
-                drawn[watcher] = {"club-tables": html}
-        return drawn
+        club, listed = Club.objects.filter(pk=self.subject.pk).first(), list(members.values())
+        context = tables(listed) | {"members": listed}
+        return {
+            watcher: watcher.regions(club, context | {"me": me, "is_owner": me == listed[0]})
+            for watcher in audience
+            if club and (me := members.get(watcher.viewer or 0))
+        }
+
+    def regions(self, club: Club, context: dict[str, object]) -> Regions:
+        regions: Regions = {"club-name": escape(club.name)}
+        if "settings" in self.query:
+            html = render_to_string("clubs/members.html", context | {"club": club})
+            return regions | {"club-members": html}
+        link = dict(self.scope["headers"])[b"origin"].decode("latin-1") + club.invitation_path
+        return regions | {
+            "club-tables": render_to_string("clubs/tables.html", context),
+            "club-invitation": fragment("parts/invitation.html", self.language, link=link),
+        }
 
     def cares_about(self, player_id: int) -> bool:
         return player_id in self.members

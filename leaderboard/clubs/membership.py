@@ -3,8 +3,10 @@
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
-from leaderboard.clubs.models import Club, Member
+from leaderboard.clubs.models import Club, Member, new_invitation
+from players import notices
 from players.models import Player
 from players.naming.names import as_read
 from realtime import limits
@@ -21,7 +23,8 @@ def create(player: Player, name: str, nickname: str) -> Club:
 @transaction.atomic
 def join(player: Player, club: Club, nickname: str) -> None:
     """Also changes a member's nickname. Raises ValidationError in words for the form."""
-    Club.objects.select_for_update(no_key=True).filter(pk=club.pk).first()  # One at a time.
+    if not _lock(club.pk):
+        raise ValidationError(_("That club has just been deleted."))
     others = list(club.members.exclude(player=player))
     if player.is_banned:
         raise ValidationError(_("You have been banned from clubs."))
@@ -39,14 +42,41 @@ def join(player: Player, club: Club, nickname: str) -> None:
     announce(club.pk)
 
 
+def rename(club: Club, name: str) -> None:
+    Club.objects.filter(pk=club.pk).update(name=name)
+    announce(club.pk)
+
+
+def renew_invitation(club: Club) -> None:
+    Club.objects.filter(pk=club.pk).update(invitation=new_invitation())
+    announce(club.pk)
+
+
+@transaction.atomic
+def remove(member: Member) -> None:
+    if Member.objects.filter(pk=member.pk).delete()[0]:
+        text = gettext_noop("You have been removed from the club “%(club)s”.")
+        _tell_after_commit(member.player_id, text, member.club.name)
+
+
+@transaction.atomic
+def delete(club: Club) -> None:
+    if _lock(club.pk):
+        for member in club.members.all()[1:]:
+            text = gettext_noop("The club “%(club)s” has been deleted by its owner.")
+            _tell_after_commit(member.player_id, text, club.name)
+        club.delete()
+
+
 def announce(club_id: int) -> None:
     transaction.on_commit(lambda: hub.publish_from_thread(Club(pk=club_id).topic))
 
 
 def member_left(instance: Member, **_signal: object) -> None:
     """However they went: by choice, removed, deleted or pruned."""
-    club_id = instance.club_id
-    transaction.on_commit(lambda: Club.objects.filter(pk=club_id, members=None).delete())
+    club_id, is_banned = instance.club_id, instance.player.is_banned
+    was_owner = not (is_banned or Member.objects.filter(club=club_id, pk__lt=instance.pk).exists())
+    transaction.on_commit(lambda: _after_leaving(club_id, was_owner=was_owner))
     announce(club_id)
 
 
@@ -63,3 +93,24 @@ def hand_over_memberships(guest: Player, account: Player, **_signal: object) -> 
             max(twin, member, key=lambda each: each.pk).delete()  # The earlier may be the owner.
         announce(member.club_id)
     guest.memberships.update(player=account)
+
+
+def _lock(club_id: int) -> Club | None:
+    """Joining and deleting take turns. None if the club is gone."""
+    return Club.objects.select_for_update(no_key=True).filter(pk=club_id).first()
+
+
+@transaction.atomic
+def _after_leaving(club_id: int, *, was_owner: bool) -> None:
+    if (club := _lock(club_id)) is None:
+        return
+    if not Club.objects.filter(pk=club_id, members__isnull=False).exists():
+        club.delete()
+    elif was_owner and (heir := club.members.first()):
+        text = gettext_noop("The club “%(club)s” is yours now, since its owner has left.")
+        _tell_after_commit(heir.player_id, text, club.name)
+
+
+def _tell_after_commit(player_id: int, text: str, club: str) -> None:
+    # Locking a player while the club is locked could deadlock with that player's log-in.
+    transaction.on_commit(lambda: notices.leave(player_id, text, club=club))

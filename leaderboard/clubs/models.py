@@ -28,6 +28,10 @@ class Club(models.Model):
         return reverse("club", args=[self.key])
 
     @property
+    def invitation_path(self) -> str:
+        return reverse("join_club", args=[self.invitation])
+
+    @property
     def topic(self) -> str:
         return f"club:{self.pk}"
 
@@ -52,3 +56,6 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return self.nickname
+
+    def is_owner(self) -> bool:
+        return self.club.members.first() == self

@@ -1,13 +1,42 @@
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_safe
 
 from leaderboard.clubs import live, membership
 from leaderboard.clubs.forms import ClubNameForm, NewClubForm, NicknameForm
-from leaderboard.clubs.models import Club, Member, new_invitation
+from leaderboard.clubs.models import Club, Member
 from players.visitors.visitor import visitor_of
+
+View = Callable[..., HttpResponse]
+asks_first = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def for_members(view: View) -> View:
+    """Gives the view the visitor's membership in place of the club's key."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, key: str, **more: str) -> HttpResponse:
+        player = visitor_of(request).player
+        me = player and player.memberships.select_related("club").filter(club__key=key).first()
+        return view(request, me, **more) if me else _refused(request)
+
+    return checked
+
+
+def for_the_owner(view: View) -> View:
+    @for_members
+    @wraps(view)
+    def checked(request: HttpRequest, me: Member, **more: str) -> HttpResponse:
+        return view(request, me.club, **more) if me.is_owner() else _refused(request, me.club)
+
+    return checked
 
 
 def clubs(request: HttpRequest) -> HttpResponse:
@@ -15,9 +44,11 @@ def clubs(request: HttpRequest) -> HttpResponse:
     form = NewClubForm(_sent(request), initial={"nickname": visitor.name})
     if form.is_valid():
         try:
-            return redirect(membership.create(visitor.stored_player(), **form.cleaned_data))
+            club = membership.create(visitor.stored_player(), **form.cleaned_data)
         except ValidationError as error:
             form.add_error(None, error)
+        else:
+            return _done(request, _("The club is made. Share its link to invite others."), club)
     own = visitor.player.memberships.select_related("club") if visitor.player else []
     return render(request, "clubs/clubs.html", {"form": form, "memberships": own})
 
@@ -30,58 +61,108 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
     if visitor.player and club.members.filter(player=visitor.player).exists():
         return redirect(club)
     if _joined(request, club, form):
-        return redirect(club)
+        return _done(request, _("You have joined the club."), club)
     return render(request, "clubs/join.html", {"form": form, "club": club})
 
 
 @require_safe
-def club(request: HttpRequest, key: str) -> HttpResponse:
-    me = _own_membership(request, key)
-    link = request.build_absolute_uri(reverse("join_club", args=[me.club.invitation]))
+@for_members
+def club(request: HttpRequest, me: Member) -> HttpResponse:
+    link = request.build_absolute_uri(me.club.invitation_path)
     context = {"club": me.club, "me": me, "link": link}
     return render(request, "clubs/club.html", context | live.tables(list(me.club.members.all())))
 
 
-def manage(request: HttpRequest, key: str) -> HttpResponse:
-    me = _own_membership(request, key)
+@for_members
+def manage(request: HttpRequest, me: Member) -> HttpResponse:
     members, sent = list(me.club.members.all()), request.POST
     nickname_form = NicknameForm(
         sent if "nickname" in sent else None, initial={"nickname": me.nickname}
     )
     name_form = ClubNameForm(sent if "name" in sent else None, initial={"name": me.club.name})
-    if name_form.is_bound:
-        _own_club(request, key)
+    is_owner = members[:1] == [me]
+    if name_form.is_bound and not is_owner:
+        return _refused(request, me.club)
     if name_form.is_valid():
-        Club.objects.filter(pk=me.club_id).update(name=name_form.cleaned_data["name"])
-    if name_form.is_valid() or _joined(request, me.club, nickname_form):
-        return redirect(me.club)
-    context = {"club": me.club, "me": me, "members": members, "is_owner": members[0] == me}
+        membership.rename(me.club, name_form.cleaned_data["name"])
+        return _done(request, _("The club has its new name."), me.club)
+    if _joined(request, me.club, nickname_form):
+        return _done(request, _("Your nickname is saved."), me.club)
+    context = {"club": me.club, "me": me, "members": members, "is_owner": is_owner}
     context |= {"nickname_form": nickname_form, "name_form": name_form}
     return render(request, "clubs/manage.html", context)
 
 
-@require_POST
-def leave(request: HttpRequest, key: str) -> HttpResponse:
-    _own_membership(request, key).delete()
-    return redirect("clubs")
+@asks_first
+@for_members
+def leave(request: HttpRequest, me: Member) -> HttpResponse:
+    names = {"club": me.club.name}
+    if request.method == "POST":
+        me.delete()
+        return _done(request, _("You have left the club “%(club)s”.") % names, "clubs")
+    if (heir := me.club.members.exclude(pk=me.pk).first()) is None:
+        consequence = _("You are its only member, so the club will be deleted.")
+    elif me.is_owner():
+        consequence = _("%(name)s will be its new owner.") % {"name": heir.nickname}
+    else:
+        consequence = _("You will need its link to come back.")
+    return _ask(request, me.club, _("Leave “%(club)s”?") % names, consequence, _("Leave the club"))
 
 
-@require_POST
-def remove(request: HttpRequest, key: str, number: int) -> HttpResponse:
-    _own_club(request, key).members.filter(pk=number).delete()
-    return redirect("manage_club", key)
+@asks_first
+@for_the_owner
+def remove(request: HttpRequest, club: Club, number: str) -> HttpResponse:
+    if (member := club.members.filter(pk=number).first()) is None:
+        return _done(request, _("That member is no longer in the club."), _settings_of(club))
+    names = {"name": member.nickname, "club": club.name}
+    if request.method == "POST":
+        membership.remove(member)
+        return _done(request, _("%(name)s has been removed.") % names, _settings_of(club))
+    consequence = _("They will be told, and can only come back with the club’s link.")
+    question = _("Remove %(name)s from “%(club)s”?") % names
+    return _ask(request, club, question, consequence, _("Remove %(name)s") % names)
 
 
-@require_POST
-def renew(request: HttpRequest, key: str) -> HttpResponse:
-    Club.objects.filter(pk=_own_club(request, key).pk).update(invitation=new_invitation())
-    return redirect("club", key)
+@asks_first
+@for_the_owner
+def renew(request: HttpRequest, club: Club) -> HttpResponse:
+    if request.method == "POST":
+        membership.renew_invitation(club)
+        return _done(request, _("The club has a new link. The old one no longer works."), club)
+    question = _("Renew the link to “%(club)s”?") % {"club": club.name}
+    consequence = _("The old link and QR code stop working. The members stay.")
+    return _ask(request, club, question, consequence, _("Renew the link"))
 
 
-@require_POST
-def delete(request: HttpRequest, key: str) -> HttpResponse:
-    _own_club(request, key).delete()
-    return redirect("clubs")
+@asks_first
+@for_the_owner
+def delete(request: HttpRequest, club: Club) -> HttpResponse:
+    names = {"club": club.name}
+    if request.method == "POST":
+        membership.delete(club)
+        return _done(request, _("The club “%(club)s” has been deleted.") % names, "clubs")
+    consequence = _("It goes for all its members, and for good. Everybody keeps their own games.")
+    return _ask(request, club, _("Delete “%(club)s”?") % names, consequence, _("Delete the club"))
+
+
+def _ask(
+    request: HttpRequest, club: Club, question: str, consequence: str, button: str
+) -> HttpResponse:
+    context = {"question": question, "consequence": consequence, "button": button}
+    return render(request, "parts/confirm.html", context | {"back_url": _settings_of(club)})
+
+
+def _done(request: HttpRequest, receipt: str, leads_to: Club | str) -> HttpResponse:
+    messages.success(request, receipt)
+    return redirect(leads_to)
+
+
+def _refused(request: HttpRequest, own_club: Club | None = None) -> HttpResponse:
+    return render(request, "clubs/refused.html", {"club": own_club}, status=404)
+
+
+def _settings_of(club: Club) -> str:
+    return reverse("manage_club", args=[club.key])
 
 
 def _sent(request: HttpRequest) -> dict[str, str] | None:
@@ -96,17 +177,3 @@ def _joined(request: HttpRequest, club: Club, form: NicknameForm) -> bool:
         except ValidationError as error:
             form.add_error(None, error)
     return form.is_valid()
-
-
-def _own_membership(request: HttpRequest, key: str) -> Member:
-    player = visitor_of(request).player
-    if player is None:
-        raise Http404
-    return get_object_or_404(player.memberships.select_related("club"), club__key=key)
-
-
-def _own_club(request: HttpRequest, key: str) -> Club:
-    me = _own_membership(request, key)
-    if me.club.members.first() != me:
-        raise Http404
-    return me.club

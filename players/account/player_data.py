@@ -8,7 +8,7 @@ from players.models import Player
 from players.signals import exporting, guest_merging, player_changed
 from players.visitors.sockets import end_sockets_of
 
-_OWN_FIELDS = "name username email joined_at last_seen is_unlisted is_banned preferences"
+_OWN_FIELDS = "name username email joined_at last_seen is_unlisted is_banned preferences notices"
 
 
 @transaction.atomic
@@ -34,7 +34,8 @@ def merge(guest: Player, account: Player) -> None:
     # account that was there before may be someone else's in the household, so it is spared.
     account.is_unlisted |= guest.is_unlisted
     account.is_banned |= guest.is_banned and account.last_login is None
-    account.save(update_fields=["preferences", "is_unlisted", "is_banned"])
+    account.notices += guest.notices
+    account.save(update_fields=["preferences", "notices", "is_unlisted", "is_banned"])
     guest.delete()
     player_changed.send(Player, player=account)
 

@@ -8,7 +8,10 @@ class LiveRegion extends HTMLElement {
 
   connectedCallback() {
     this.#connection = new Connection(this, {
-      afterMessage: () => this.#echoOwnRank(),
+      afterMessage: () => {
+        this.#echoOwnRank();
+        echoTitle();
+      },
       onHealth: (health) => {
         this.dataset.live = String(health === "live");
         // Put out of a club, or it was deleted: the page says which is left to see.
@@ -26,6 +29,11 @@ class LiveRegion extends HTMLElement {
     const figure = document.getElementById("own-rank");
     if (rank && figure) setText(figure, rank);
   }
+}
+
+function echoTitle() {
+  const heading = document.querySelector("[data-titles-page]");
+  if (heading) document.title = `${heading.textContent} · Pyramidekabale`;
 }
 
 customElements.define("live-region", LiveRegion);

@@ -62,7 +62,8 @@ async def test_a_club_that_is_deleted_leaves_the_screen_and_the_history(table):
     club = table.page.url
     other_tab = await table.page.context.new_page()
     await other_tab.goto(f"{club}manage/")
-    await other_tab.get_by_text("Forlad eller slet").click()
+    await other_tab.get_by_role("button", name="Slet klubben").click()
+    await expect(other_tab.locator("h1")).to_have_text("Vil du slette »Familien Ås«?")
     await other_tab.get_by_role("button", name="Slet klubben").click()
     await expect(table.action("create-club")).to_be_visible()
     history = await table.devtools("Page.getNavigationHistory")

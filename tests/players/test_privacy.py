@@ -59,8 +59,9 @@ def test_deleting_needs_the_password_and_leaves_nothing(guest, clock):
 def test_the_privacy_page_names_every_cookie_that_is_set(guest):
     guest.sign_up("Inge")
     guest.post("/language/", {"language": "en"})
+    guest.make_club()
     page = guest.page("/privacy/")
-    assert len(guest.cookies) == page.count("<code>") == 4
+    assert len(guest.cookies) == page.count("<code>") == 5
     assert all(f"<code>{name}</code>" in page for name in guest.cookies)
 
 
