@@ -12,7 +12,9 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from game.engine.moves import Action, Hint, IllegalMove, Removal
+from game.engine.scoring import Score
 from game.engine.view import View
+from game.live.redraws import Redraws, Triggers
 from game.live.tabs import OtherTabs
 from game.models import Game, Outcome
 from game.play.inputs import PAGE_ID, Input, Malformed, parse_input
@@ -50,6 +52,7 @@ class BoardSocket(VisitorSocket):
         self._result = ""
         self._behind = False
         self._follower = Worker(self._follow)
+        self._redraws = Redraws(self, self._redraw)
         self._present = self.on_close.enter_context(ExitStack())
         mode = MODES.get(self.scope["url_route"]["kwargs"].get("mode", ""))
         arrived = monotonic()
@@ -68,7 +71,8 @@ class BoardSocket(VisitorSocket):
         game = await in_thread(_find_game, visitor, self.query, **self.scope["url_route"]["kwargs"])
         # Before the log is read, so that no move falls between the two.
         self._tabs = OtherTabs(self, game.topic, self._look_again)
-        self.session, self._remark = await in_thread(_open_session, game, page)
+        self.session, triggers, self._remark = await in_thread(_open_session, game, page)
+        self._redraws.watch(triggers)
         self._answered = self.session.applied
         if self.session.mode.shows_presence:
             presence.enter(game.mode, game.player_id)
@@ -150,12 +154,35 @@ class BoardSocket(VisitorSocket):
             except UNAVAILABLE:
                 await self.close(Close.TRY_AGAIN)
 
+    async def _redraw(self) -> None:
+        """Shows the remark or the result as it is now."""
+        game, had_ended = self.session.game, self.session.state.has_ended
+        try:
+            # Outside the lock, so that no move waits for it.
+            triggers, html = await in_thread(
+                _draw_anew, game, self.session.view().score if had_ended else None
+            )
+        except GameGone:
+            await self.close(Close.NEW_IDENTITY)
+        except UNAVAILABLE:
+            await self.close(Close.TRY_AGAIN)
+        else:
+            async with self._lock:
+                if had_ended == self.session.state.has_ended:
+                    self._redraws.watch(triggers)
+                    await self._show_if_new(html, had_ended)
+
+    async def _show_if_new(self, html: str, is_result: bool) -> None:
+        if html != (self._result if is_result else self._remark):
+            self._remark, self._result = ("", html) if is_result else (html, "")
+            await self._show()
+
     async def _show(self, action: Action | None = None, notice: str = "") -> None:
         view = self.session.view()
         if self.session.state.has_ended and not self._result:
             self._present.close()
-            game, mode = self.session.game, self.session.mode
-            self._result = await in_thread(board.result, game, mode, view.score)
+            triggers, self._result = await in_thread(_draw_result, self.session.game, view.score)
+            self._redraws.watch(triggers)
         lesson = self.session.mode.lesson(view)
         regions = board.regions(
             view,
@@ -209,9 +236,28 @@ def _find_game(visitor: Visitor, query: Mapping[str, str], key: str = "", mode: 
     return game
 
 
-def _open_session(game: Game, page: str) -> tuple[GameSession, str]:
+def _open_session(game: Game, page: str) -> tuple[GameSession, Triggers, str]:
     session = GameSession(game, page)
-    return session, session.mode.remark(game)
+    return session, Triggers.of(game), session.mode.remark(game)
+
+
+def _draw_result(game: Game, score: Score) -> tuple[Triggers, str]:
+    game = game if game.outcome else _fetch_again(game)
+    return Triggers.of(game), board.result(game, MODES[game.mode], score)
+
+
+def _draw_anew(game: Game, final_score: Score | None) -> tuple[Triggers, str]:
+    game = _fetch_again(game)  # Without the related rows that it has cached.
+    if final_score:
+        return _draw_result(game, final_score)
+    return Triggers.of(game), MODES[game.mode].remark(game)
+
+
+def _fetch_again(game: Game) -> Game:
+    found = Game.objects.filter(pk=game.pk, player=game.player_id).first()
+    if found is None:
+        raise GameGone
+    return found
 
 
 def _kind(action: Action | None) -> str:

@@ -1,6 +1,7 @@
 """The hooks through which the daily, or any other way of playing, takes part in a game."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import ClassVar, NamedTuple
 
 from django.db.models import Q
@@ -9,6 +10,7 @@ from game.engine.moves import Move
 from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game
+from players.models import Player
 from players.visitors.visitor import Visitor
 
 RECORDINGS = 10  # Enough for each mode to offer.
@@ -17,6 +19,12 @@ RECORDINGS = 10  # Enough for each mode to offer.
 class Lesson(NamedTuple):
     text: str
     move: Move
+
+
+class Suggestion(NamedTuple):
+    label: str
+    url: str
+    is_running: bool = False  # A game of the player's whose clock runs. The front page shows it.
 
 
 class Mode:
@@ -71,12 +79,32 @@ class Mode:
         """HTML that stays beside the board while the game lasts. May query the database."""
         return ""
 
+    def topics(self, game: Game) -> Iterable[str]:
+        """Hub topics on which an open board draws its remark or result again.
+
+        Asked when the socket opens, when the game ends and at each redraw. May query the database.
+        """
+        return ()
+
+    def next_change(self, game: Game) -> datetime | None:
+        """A moment at which it does so unasked, up to a few seconds late. Asked with `topics`."""
+        return None
+
+    def invitation(self, player: Player) -> Suggestion | None:
+        """What to play next, for the result of a game of any mode. May query the database."""
+        return None
+
     def lesson(self, view: View) -> Lesson | None:
         """Advice that is shown free and unasked."""
         return None
 
 
 MODES: dict[str, Mode] = {}
+
+
+def invitation_for(player: Player) -> Suggestion | None:
+    """The first that any mode has."""
+    return next(filter(None, (mode.invitation(player) for mode in MODES.values())), None)
 
 
 def register(*modes: Mode) -> None:

@@ -7,7 +7,7 @@ show and by language. Nothing here is given a position.
 import json
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from django.template.loader import render_to_string
 from django.utils import translation
@@ -19,7 +19,7 @@ from game.engine.pyramid import PLACES, ROW_OF, ROWS, open_places
 from game.engine.scoring import Score
 from game.engine.view import Status, View
 from game.models import Game
-from game.play.modes import Lesson, Mode
+from game.play.modes import Lesson, Mode, invitation_for
 from game.rendering import words
 from realtime.pushes import Regions, fragment
 
@@ -110,8 +110,9 @@ def menu(game: Game, mode: Mode) -> str:
 def result(game: Game, mode: Mode, score: Score) -> str:
     """Of a game that has ended. Queries the database."""
     game = game if game.outcome else Game.objects.get(pk=game.pk)
-    context = {"game": game, "mode": mode, "score": score} | mode.result_context(game)
-    return render_to_string(mode.result_template, context)
+    invitation = cache(lambda: invitation_for(game.player))  # Only for a template that shows it.
+    context = {"game": game, "mode": mode, "score": score, "invitation": invitation}
+    return render_to_string(mode.result_template, context | mode.result_context(game))
 
 
 def marks(move: Move | None) -> list[str]:

@@ -1,0 +1,74 @@
+"""Keeps a board's remark and result true while it stays open."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
+from datetime import datetime
+from typing import NamedTuple
+
+from django.utils import timezone, translation
+
+from game.models import Game
+from game.play.modes import MODES
+from realtime.consumer import Socket
+from realtime.hub import MISSED, hub
+from realtime.tasks import Worker
+
+JITTER_S = 3
+# Every board of a daily may be due at once, and must leave database threads for those playing.
+_redrawing = asyncio.Semaphore(2)
+
+
+class Triggers(NamedTuple):
+    topics: frozenset[str]
+    moment: datetime | None
+
+    @classmethod
+    def of(cls, game: Game) -> "Triggers":
+        """Ask before drawing, so that no moment passes between the two."""
+        mode, now = MODES[game.mode], timezone.now()
+        moment = mode.next_change(game)
+        return cls(frozenset(mode.topics(game)), moment if moment and moment > now else None)
+
+
+class Redraws:
+    """Calls `redraw` after a push on one of the topics, and when the moment has come."""
+
+    def __init__(self, socket: Socket, redraw: Callable[[], Awaitable[None]]) -> None:
+        self._socket = socket
+        self._redraw = redraw
+        self._is_due = False
+        self._worker = Worker(self._work)
+        self._watching = socket.on_close.enter_context(ExitStack())
+
+    def watch(self, triggers: Triggers) -> None:
+        """Instead of the earlier ones."""
+        self._watching.close()
+        if self._socket.closed:
+            return
+        for topic in triggers.topics:
+            self._listen(topic, self._wake)
+        if triggers.topics:
+            self._listen(MISSED, lambda _: self._wake_after(0))
+        if triggers.moment:
+            self._wake_after((triggers.moment - timezone.now()).total_seconds())
+
+    def _listen(self, topic: str, listener: Callable[[object], None]) -> None:
+        hub.subscribe(topic, listener)
+        self._watching.callback(hub.unsubscribe, topic, listener)
+
+    def _wake_after(self, seconds: float) -> None:
+        delay = seconds + random.uniform(0, JITTER_S)
+        self._watching.callback(asyncio.get_running_loop().call_later(delay, self._wake).cancel)
+
+    def _wake(self, _payload: object = None) -> None:
+        self._is_due = True
+        self._worker.wake()
+
+    async def _work(self) -> None:
+        translation.activate(self._socket.language)
+        while self._is_due and not self._socket.closed:
+            async with _redrawing:
+                self._is_due = False
+                await self._redraw()
