@@ -10,3 +10,9 @@ register = template.Library()
 def race_record(player: Player | None) -> dict[str, object]:
     """A tag, because My page belongs to an app that knows nothing of races."""
     return history.summary(player) if player else {}
+
+
+@register.simple_tag
+def race_call() -> str:
+    """Where a page calls its reader back to a room."""
+    return ""
