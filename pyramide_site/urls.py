@@ -14,7 +14,7 @@ from game.urls import KEY
 from leaderboard.clubs.live import ClubSocket
 from leaderboard.ranking.tables import StandingsSocket
 from pyramide_site.web import discovery
-from races.display.consumer import RoomSocket
+from races import routing as race_routing
 from realtime.consumer import Nowhere
 
 urlpatterns = [
@@ -53,7 +53,7 @@ _routes: list[Any] = [
     path("ws/start/<slug:mode>/", BoardSocket.as_asgi()),  # type: ignore[arg-type]
     path("ws/leaderboard/<day:day>/", StandingsSocket.as_asgi()),  # type: ignore[arg-type]
     re_path(f"^ws/club/{KEY}/$", ClubSocket.as_asgi()),  # type: ignore[arg-type]
-    path("ws/race/<slug:code>/", RoomSocket.as_asgi()),  # type: ignore[arg-type]
+    *race_routing.sockets,
     re_path("", Nowhere.as_asgi()),  # type: ignore[arg-type]
 ]
 sockets = URLRouter(_routes)
