@@ -9,6 +9,7 @@ const BUTTONS = {
   d: '[data-slot="stock"]',
   f: '[data-action="undo"]',
   u: '[data-action="undo"]',
+  g: '[data-action="redo"]',
   o: '[data-action="redo"]',
   r: '[data-action="redo"]',
   t: '[data-action="hint"]',
@@ -16,9 +17,13 @@ const BUTTONS = {
   p: '[data-do="resume"], [data-do="pause"]',
   "?": '[data-opens="help"]',
 };
-/** With Ctrl or Cmd, as in any editor.
- * @type {Record<string, string>} */
-const WITH_CONTROL = { z: BUTTONS.u, Z: BUTTONS.r, y: BUTTONS.r };
+
+/**
+ * With Ctrl or Cmd, as in any editor. A capital may be due to Caps Lock, so Shift is asked.
+ * @param {string} key
+ * @param {boolean} hasShift
+ */
+const withControl = (key, hasShift) => ({ z: hasShift ? BUTTONS.r : BUTTONS.u, y: BUTTONS.r })[key];
 
 /**
  * @param {HTMLElement} board
@@ -28,7 +33,8 @@ export function watchKeys(board, putBack) {
   board.addEventListener("keydown", (event) => {
     if (event.altKey || closest(event, "dialog")) return;
     const hasControl = event.ctrlKey || event.metaKey;
-    const selector = hasControl ? WITH_CONTROL[event.key] : BUTTONS[event.key.toLowerCase()];
+    const key = event.key.toLowerCase();
+    const selector = hasControl ? withControl(key, event.shiftKey) : BUTTONS[key];
     const button = selector && board.querySelector(selector);
     const slot = closest(event, "[data-slot]");
     // Up and down still scroll the page until a card has the focus.
