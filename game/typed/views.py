@@ -6,6 +6,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from game.engine.deal import BadDeal, Deal
 from game.models import Outcome
 from game.rendering import words
+from game.review import views as review_views
 from game.unranked import free_play
 from players.visitors.visitor import visitor_of
 
@@ -22,6 +23,11 @@ def own_deal(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "game/own_deal.html")
     return _use_deal(request, request.POST.get("deal", ""), solve="solve" in request.POST)
+
+
+@require_safe
+def solution(request: HttpRequest, key: str) -> HttpResponse:
+    return review_views.solution(request, key)
 
 
 def _use_deal(request: HttpRequest, text: str, *, solve: bool) -> HttpResponse:
