@@ -6,12 +6,14 @@ from django.contrib import admin
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from game.play import log
 from leaderboard.models import SCORED, Attempt, Standing
 from leaderboard.ranking import tallies
-from players.admin import ActionsOnly
+from players import notices
+from players.account.moderation import ActionsOnly, report
 from players.models import Player
 from realtime.clock import to_ms
 
@@ -36,18 +38,27 @@ class AttemptAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
 
     @admin.action(description=_("Release onto the leaderboard"), permissions=["change"])
     def release(self, request: HttpRequest, attempts: QuerySet[Attempt]) -> None:
-        _move(attempts.filter(standing__in=[Standing.TOO_FAST, Standing.HIDDEN]), Standing.RANKED)
+        held = attempts.filter(standing__in=[Standing.TOO_FAST, Standing.HIDDEN])
+        notice = gettext_noop("A moderator has approved your result from %(day)s.")
+        moved = _move(held, Standing.RANKED, notice)
+        report(request, gettext("Results released (%(count)d): %(names)s"), moved)
 
     @admin.action(description=_("Hide from the leaderboard"), permissions=["change"])
     def hide(self, request: HttpRequest, attempts: QuerySet[Attempt]) -> None:
-        _move(attempts.filter(SCORED), Standing.HIDDEN)
+        notice = gettext_noop("A moderator has taken your result from %(day)s off the leaderboard.")
+        moved = _move(attempts.filter(SCORED), Standing.HIDDEN, notice)
+        report(request, gettext("Results hidden (%(count)d): %(names)s"), moved)
 
 
-def _move(attempts: QuerySet[Attempt], standing: Standing) -> None:
-    for attempt in attempts:
+def _move(attempts: QuerySet[Attempt], standing: Standing, notice: str) -> list[str]:
+    """Returns whose results were moved, and from which days."""
+    moved = []
+    for attempt in attempts.select_related("player"):
         # One at a time and the player first, as a win does, or the two could deadlock.
         with transaction.atomic():
             Player.objects.lock(pk=attempt.player_id)
-            attempt.standing = standing
-            attempt.save(update_fields=["standing"])
-            tallies.refresh_and_announce(attempt.player)
+            if attempts.filter(pk=attempt.pk).update(standing=standing):
+                tallies.refresh_and_announce(attempt.player)
+                notices.leave(attempt.player_id, notice, day=str(attempt.daily_id))
+                moved.append(f"{attempt.player.name} {attempt.daily_id}")
+    return moved

@@ -2,63 +2,81 @@
 
 import secrets
 
+from allauth.account.adapter import get_adapter
 from django.contrib import admin
 from django.contrib.auth import admin as _auth_admin  # noqa: F401  Registers groups, unused here.
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.models import Group
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
-from players.account import player_data
+from players import notices
+from players.account import player_data, renaming
+from players.account.moderation import ActionsOnly, ask, report, should_ask
 from players.models import Player
-from players.naming.names import guest_name
-from players.visitors.sockets import end_sockets_of
 
 admin.site.unregister(Group)
 admin.site.disable_action("delete_selected")
 admin.site.site_header = admin.site.site_title = "Pyramidekabale"
 
 
-class ActionsOnly:
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        """Allows the list's actions, but no editing of a single row."""
-        return obj is None and request.user.is_superuser
-
-
 @admin.register(Player)
 class PlayerAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ("name", "username", "last_seen", "is_unlisted", "is_banned")
-    fields = (*list_display, "email", "joined_at")
+    fields = (*list_display, "hidden_names", "email", "joined_at")
     list_filter = ("is_banned",)
     search_fields = ("name", "username")
     ordering = ("-pk",)
     actions = ("hide_name", "ban", "lift_ban", "new_password")
 
     @admin.action(description=_("Hide the name behind a generated one"), permissions=["change"])
-    def hide_name(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+    def hide_name(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
+        players = [player for player in chosen if not player.name_is_hidden]
+        if should_ask(request, players):
+            consequence = gettext(
+                "Each player gets a made-up name, and can never take this one again."
+            )
+            return ask(request, players, gettext("Hide these names?"), consequence)
+        names = _names(players)
         for player in players:
-            player_data.change(player, name=guest_name(secrets.token_hex()))
+            renaming.hide_name(player)
+        report(request, gettext("Names hidden (%(count)d): %(names)s"), names)
+        return None
 
     @admin.action(description=_("Ban from the lists and from clubs"), permissions=["change"])
-    def ban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+    def ban(self, request: HttpRequest, chosen: QuerySet[Player]) -> None:
+        players = list(chosen.filter(is_banned=False))
         for player in players:
             player_data.change(player, is_banned=True)
+            notices.leave(player.pk, player_data.BANNED)
+        report(request, gettext("Players banned (%(count)d): %(names)s"), _names(players))
 
     @admin.action(description=_("Lift the ban"), permissions=["change"])
-    def lift_ban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+    def lift_ban(self, request: HttpRequest, chosen: QuerySet[Player]) -> None:
+        players = list(chosen.filter(is_banned=True))
         for player in players:
             player_data.change(player, is_banned=False)
+            notices.leave(player.pk, gettext_noop("A moderator has lifted your ban."))
+        report(request, gettext("Bans lifted (%(count)d): %(names)s"), _names(players))
 
     @admin.action(description=_("Give the account a new password"), permissions=["change"])
-    def new_password(self, request: HttpRequest, players: QuerySet[Player]) -> None:
-        for player in players.exclude(username=None):
-            player.set_password(password := secrets.token_urlsafe(9))
-            player.save(update_fields=["password"])
-            end_sockets_of(player.pk)
-            self.message_user(request, f"{player.username}: {password}")
+    def new_password(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
+        accounts = list(chosen.exclude(username=None))
+        if should_ask(request, accounts):
+            consequence = gettext("The old password stops working, and every device is logged out.")
+            return ask(
+                request, accounts, gettext("Give these accounts new passwords?"), consequence
+            )
+        report(request, gettext("New passwords given (%(count)d): %(names)s"), _names(accounts))
+        for account in accounts:
+            get_adapter(request).set_password(account, password := secrets.token_urlsafe(9))
+            if account == request.user:
+                update_session_auth_hash(request, account)
+            self.message_user(request, f"{account.username}: {password}")
+        return None
+
+
+def _names(players: list[Player]) -> list[str]:
+    return [player.name for player in players]

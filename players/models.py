@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from players.naming.name_filter import skeleton
-from players.naming.names import LONGEST_NAME, tidy, username_for
+from players.naming.names import LONGEST_NAME, LONGEST_SHOWN_NAME, tidy, unmarked, username_for
 from storage import sql
 
 
@@ -76,8 +76,11 @@ class Player(AbstractBaseUser, PermissionsMixin):
     # Lower case, since SQLite's own comparisons ignore the case of A to Z only.
     username = models.CharField(max_length=LONGEST_NAME, unique=True, null=True, blank=True)
     guest_key = models.CharField(max_length=64, unique=True, null=True, blank=True)
-    name = models.CharField(max_length=LONGEST_NAME)
-    # Of the username, so that no account can pass for another.
+    # As others see it. A guest's chosen name is stored with its mark, so no page can leave it out.
+    name = models.CharField(max_length=LONGEST_SHOWN_NAME)
+    # In lower case: those that a moderator has hidden, and that the player can't take again.
+    hidden_names = models.JSONField(default=list, db_default=[], blank=True)
+    # Of the username or a guest's chosen name, so that nobody can pass for another.
     skeleton = models.CharField(max_length=LONGEST_NAME, blank=True, db_index=True)
     email = models.EmailField(blank=True, db_index=True)
     preferences = models.JSONField(default=dict, blank=True)
@@ -106,15 +109,31 @@ class Player(AbstractBaseUser, PermissionsMixin):
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.skeleton = skeleton(self.username or "")
-        if "username" in (kwargs.get("update_fields") or ()):
+        self.skeleton = skeleton(self.username or username_for(self.chosen_name))
+        if {"name", "username"} & {*(kwargs.get("update_fields") or ())}:
             kwargs["update_fields"] = [*kwargs["update_fields"], "skeleton"]
         super().save(*args, **kwargs)
 
     @property
+    def plain_name(self) -> str:
+        """Without the mark of a guest."""
+        return unmarked(self.name)
+
+    @property
+    def has_chosen_name(self) -> bool:
+        """False while the player goes by a generated name."""
+        return self.name != self.plain_name if self.is_guest else not self.name_is_hidden
+
+    @property
+    def chosen_name(self) -> str:
+        return self.plain_name if self.has_chosen_name else ""
+
+    @property
     def name_is_hidden(self) -> bool:
         """By a moderator, who has put a generated one in its place."""
-        return not self.is_guest and username_for(self.name) != self.username
+        if self.is_guest:
+            return bool(self.hidden_names) and not self.has_chosen_name
+        return username_for(self.name) != self.username
 
     @property
     def public_name(self) -> str:

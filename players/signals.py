@@ -7,5 +7,6 @@ from django.dispatch import Signal
 guest_merging = Signal()
 # Sent inside the transaction, with `player`, when their name or their place on lists has changed.
 player_changed = Signal()
-# Sent with `player`. Each receiver returns a dict of what it keeps about them.
+# Sent with `player`. Each receiver returns a dict of what it keeps about them. A value that can
+# grow large should be an iterator that reads in batches; it is written as a list.
 exporting = Signal()

@@ -2,12 +2,13 @@ from allauth.account import views as allauth
 from django.urls import include, path, re_path
 
 from players import views
+from players.account import entrance
 from players.account import views as account_views
 
 _KEY = "^key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$"
 _NAME = "account_reset_password"
 _reset = [
-    path("", account_views.reset_password, name=_NAME),
+    path("", entrance.reset_password, name=_NAME),
     path("done/", allauth.password_reset_done, name=f"{_NAME}_done"),
     re_path(_KEY, allauth.password_reset_from_key, name=f"{_NAME}_from_key"),
     path("key/done/", allauth.password_reset_from_key_done, name=f"{_NAME}_from_key_done"),
@@ -15,13 +16,17 @@ _reset = [
 
 # Not all of allauth's pages: an e-mail address here is one optional field, never verified.
 urlpatterns = [
-    path("accounts/signup/", allauth.signup, name="account_signup"),
+    path("accounts/signup/", entrance.SignUp.as_view(), name="account_signup"),
     path("accounts/login/", allauth.login, name="account_login"),
     path("accounts/logout/", allauth.logout, name="account_logout"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
     path("accounts/name/", account_views.change_name, name="change_name"),
     path("accounts/email/", account_views.change_email, name="account_email"),
-    path("accounts/password/change/", allauth.password_change, name="account_change_password"),
+    path(
+        "accounts/password/change/",
+        entrance.ChangePassword.as_view(),
+        name="account_change_password",
+    ),
     path("accounts/password/reset/", include(_reset)),
     path("privacy/", account_views.privacy_page, name="privacy"),
     path("privacy/listing/", account_views.set_listing, name="set_listing"),

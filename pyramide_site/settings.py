@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from pyramide_site.config import data_folder, environment, logs
 from realtime import cache, limits
@@ -135,12 +136,13 @@ EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, _mail_security = e
 EMAIL_USE_TLS, EMAIL_USE_SSL = _mail_security == "smtp+starttls", _mail_security == "smtps"
 EMAIL_TIMEOUT = 10
 CAN_SEND_MAIL = bool(EMAIL_HOST)
-DEFAULT_FROM_EMAIL = environment.text(
-    "PYRAMIDE_MAIL_FROM", f"pyramidekabale@{ALLOWED_HOSTS[0].lstrip('.')}"
-)
+SITE_URL = environment.site_url()
+_mail_domain = urlsplit(SITE_URL).hostname or ALLOWED_HOSTS[0].lstrip(".")
+DEFAULT_FROM_EMAIL = environment.text("PYRAMIDE_MAIL_FROM", f"pyramidekabale@{_mail_domain}")
 CONTACT = environment.text("PYRAMIDE_CONTACT")
-# In a cookie, so that a guest needs no session and the repeat of a form is told the same.
-MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+# In a cookie, so that a guest needs no session and the repeat of a form is told the same. Only what
+# overflows it, such as a moderator's list of new passwords, goes in the session.
+MESSAGE_STORAGE = "django.contrib.messages.storage.fallback.FallbackStorage"
 
 ACCOUNT_ADAPTER = "players.account.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
@@ -160,7 +162,7 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {
     "signup": "120/m/ip",
     "login": "240/m/ip",
-    "login_failed": "60/m/ip,5/5m/key",
+    "login_failed": "60/m/ip",  # players/account/guessing.py has the limit for a name.
 }
 
 LANGUAGE_CODE = "da"

@@ -88,6 +88,19 @@ class PerAddress(Limit):
             self.check(cache.count(key, self.window_s))  # type: ignore[attr-defined]
 
 
+class PerPlayer(Limit):
+    """How many a player may use in a window of time, over all processes and addresses."""
+
+    def __init__(self, name: str, default: int, window_s: int, refusal: "StrPromise") -> None:
+        super().__init__(name, default, refusal)
+        self.window_s = window_s
+
+    def spend(self, identity: str) -> None:
+        """Asks the cache, so call it from a thread."""
+        key = f"limit:{self.name}:{identity}"
+        self.check(cache.count(key, self.window_s))  # type: ignore[attr-defined]
+
+
 class Allowance:
     """One socket's message rate: a steady flow, with room for a burst of resent inputs."""
 
@@ -131,6 +144,9 @@ NEW_GAMES = PerAddress(
     "NEW_GAMES", 2000, 600, _("Many games have been started from your network. Try again shortly.")
 )
 ACCOUNT_CHANGES = PerAddress("ACCOUNT_CHANGES", 20, 60, _TOO_MUCH)
+DOWNLOADS = PerPlayer(
+    "DOWNLOADS", 5, 600, _("You have just downloaded your data. Try again in ten minutes.")
+)
 CLUB_MEMBERS = Limit("CLUB_MEMBERS", 100, _("The club is full."))
 CLUBS_PER_PLAYER = Limit(
     "CLUBS_PER_PLAYER", 20, _("You are in as many clubs as one can be. Leave one first.")

@@ -1,57 +1,46 @@
 """Sign-up and log-in: where django-allauth meets our guests and our names."""
 
+from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 
 from allauth.account import forms as allauth_forms
 from allauth.account.adapter import DefaultAccountAdapter
-from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from players.account import guessing, mail_links
 from players.account.player_data import merge
+from players.account.renaming import available_name
 from players.models import Player
-from players.naming.name_filter import is_abusive, skeleton
-from players.naming.names import looks_generated, tidy, username_for, validate_name
+from players.naming.names import username_for
 from players.visitors.sockets import end_sockets, end_sockets_of
 from players.visitors.visitor import visitor_of
 
-NAME_TAKEN = _("That name is taken. Try another, or log in if it is yours.")
 EMAIL_HELP = _("Optional, and used only if you forget your password.")
+EMAIL_TAKEN = _("Another account has that e-mail address.")
 _PASSWORD_HELP = _("At least 8 characters.")
 _NEW_PASSWORD = _("New password"), _PASSWORD_HELP
-
-
-def available_name(typed: str, owner: Player | None = None) -> str:
-    name = tidy(typed)
-    validate_name(name)
-    if is_abusive(name):
-        raise ValidationError(_("That name could offend or mislead others. Try another."))
-    # The username's too, since a name is logged in with whatever its case.
-    skeletons = {skeleton(name), skeleton(username_for(name))}
-    if owner and owner.name_is_hidden and owner.skeleton in skeletons:
-        raise ValidationError(_("A moderator has hidden that name. Try another."))
-    others = Player.objects.exclude(pk=owner.pk if owner else 0)
-    if others.filter(username=username_for(name)).exists():
-        raise ValidationError(NAME_TAKEN)
-    if others.filter(skeleton__in=skeletons).exists() or looks_generated(name):
-        raise ValidationError(_("That name looks too much like someone else’s. Try another."))
-    return name
 
 
 class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
         "username_password_mismatch": _("That name and password don’t match. Try again."),
+        "email_taken": EMAIL_TAKEN,
     }
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
-        return available_name(username)
+        return available_name(username, visitor_of(self.request).player)
 
     def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
         user.name = form.cleaned_data["username"]
         return super().save_user(request, user, form, commit)
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
+        check = partial(super().authenticate, request, **credentials)
+        return guessing.limited(credentials["username"], check)
 
     def login(self, request: HttpRequest, user: Any) -> None:
         if guest := visitor_of(request).guest():
@@ -59,19 +48,34 @@ class AccountAdapter(DefaultAccountAdapter):
         super().login(request, user)
         end_sockets(request.COOKIES)
 
+    def post_login(self, request: HttpRequest, user: Any, **how: Any) -> HttpResponse:
+        if how["signup"]:
+            text = _("Your account is made, and you are logged in as %(name)s.")
+        else:
+            text = _("You are logged in as %(name)s.")
+        messages.success(request, text % {"name": user.name})
+        return super().post_login(request, user, **how)
+
     def logout(self, request: HttpRequest) -> None:
         super().logout(request)
         end_sockets(request.COOKIES)
+        messages.success(request, _("You are logged out, and now play as a guest."))
 
     def set_password(self, user: Any, password: str) -> None:
-        super().set_password(user, password)
+        user.set_password(password)
+        # Hashing is slow, so saving the whole row could undo a ban or a deletion made meanwhile.
+        Player.objects.filter(pk=user.pk).update(password=user.password)
         end_sockets_of(user.pk)  # The other browsers are logged out, and their boards must be too.
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("me")
 
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        path = urlsplit(super().get_reset_password_from_key_url(key)).path
+        return f"{mail_links.site_url(self.request)}{path}"
+
     def add_message(self, *args: Any, **kwargs: Any) -> None:
-        """The header shows who is playing; a banner would only push the board off the screen."""
+        """We say what happened in our own words."""
 
 
 class SignupForm(allauth_forms.SignupForm):
@@ -79,16 +83,6 @@ class SignupForm(allauth_forms.SignupForm):
         super().__init__(*args, **kwargs)
         password = self.fields["password1"].label, _PASSWORD_HELP
         _reword(self, username=(_("Name"), _("Shown on the leaderboard.")), password1=password)
-
-    def try_save(self, request: HttpRequest) -> tuple[Any, HttpResponse | None]:
-        try:
-            with transaction.atomic():
-                saved: tuple[Any, HttpResponse | None] = super().try_save(request)
-        except IntegrityError:
-            # Taken since the form was checked, most likely by a double click.
-            self.add_error("username", NAME_TAKEN)
-            return None, render(request, "account/signup.html", {"form": self})
-        return saved
 
 
 class LoginForm(allauth_forms.LoginForm):

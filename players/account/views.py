@@ -1,55 +1,60 @@
-from collections.abc import Callable
+"""A player's own pages: name, e-mail address, listing, download and deletion."""
 
-from allauth.account import views as allauth
+from typing import TypeVar
+
 from allauth.account.models import EmailAddress
 from django.conf import settings
-from django.contrib import auth
+from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
-from django.db import IntegrityError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.db import IntegrityError, transaction
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from players.account import player_data
-from players.account.adapter import NAME_TAKEN
+from players.account import player_data, renaming
+from players.account.download import response_with
 from players.account.forms import ConfirmedForm, EmailForm, NameForm, OwnForm
-from players.naming.names import username_for
+from players.models import Player
 from players.visitors.visitor import GUEST_COOKIE, new_token, visitor_of
 from realtime import limits
 
+Form = TypeVar("Form", bound=OwnForm)
 
-@login_required
+
 def change_name(request: HttpRequest) -> HttpResponse:
-    def save(form: OwnForm) -> None:
-        name = form.cleaned_data["name"]
+    form, back_url = _form(request, NameForm), _back_url(request)
+    if form.is_valid():
+        player = form.visitor.stored_player()
         try:
-            player_data.change(form.player, name=name, username=username_for(name))
+            renaming.rename(player, form.cleaned_data["name"])
         except IntegrityError:
-            form.add_error("name", NAME_TAKEN)
-
-    return _form_page(request, NameForm, save, _("Change your name"), _("Save"))
+            form.add_error("name", renaming.NAME_TAKEN)
+        else:
+            messages.success(request, _("You now play as %(name)s.") % {"name": player.name})
+            return HttpResponseRedirect(back_url)
+    return render(request, "account/name.html", {"form": form, "back_url": back_url})
 
 
 @login_required
 def change_email(request: HttpRequest) -> HttpResponse:
-    def save(form: OwnForm) -> None:
-        EmailAddress.objects.filter(user=form.player).delete()  # allauth's copy, from sign-up.
-        player_data.change(form.player, email=form.cleaned_data["email"].lower())
-
     if not settings.CAN_SEND_MAIL:
         raise Http404
-    return _form_page(request, EmailForm, save, _("E-mail address"), _("Save"))
-
-
-def reset_password(request: HttpRequest) -> HttpResponseBase:
-    if not settings.CAN_SEND_MAIL:
-        return render(request, "account/ask_the_admin.html", {"contact": settings.CONTACT})
-    try:
-        return allauth.password_reset(request)
-    except OSError:  # Which all of smtplib's errors are.
-        context = {"contact": settings.CONTACT, "mail_failed": True}
-        return render(request, "account/ask_the_admin.html", context, status=503)
+    form = _form(request, EmailForm)
+    if not form.is_valid():
+        context = {"form": form, "title": _("E-mail address"), "button": _("Save")}
+        return render(request, "parts/form_page.html", context)
+    account, email = form.visitor.stored_player(), form.cleaned_data["email"]
+    with transaction.atomic():
+        player_data.change(account, email=email)
+        EmailAddress.objects.filter(user=account).delete()  # allauth's copy, from sign-up.
+    if email:
+        messages.success(request, _("Your e-mail address is now %(email)s.") % {"email": email})
+    else:
+        messages.success(request, _("Your account now has no e-mail address."))
+    return redirect("me")
 
 
 @require_safe
@@ -59,52 +64,61 @@ def privacy_page(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def set_listing(request: HttpRequest) -> HttpResponse:
-    player_data.change(visitor_of(request).stored_player(), is_unlisted="hide" in request.POST)
+    player = visitor_of(request).stored_player()
+    player_data.change(player, is_unlisted="hide" in request.POST)
+    if player.is_unlisted:
+        messages.success(request, _("You are now hidden from the public lists."))
+    elif not player.is_banned:  # The page tells a banned player why they stay off.
+        messages.success(request, _("You are now shown on the public lists."))
     return redirect("privacy")
 
 
 @require_safe
-def download(request: HttpRequest) -> HttpResponse:
-    player = visitor_of(request).player
-    response = JsonResponse(
-        player_data.export(player) if player else {}, json_dumps_params={"indent": 1}
-    )
-    response["Content-Disposition"] = 'attachment; filename="pyramidekabale.json"'
-    return response
+def download(request: HttpRequest) -> HttpResponseBase:
+    visitor = visitor_of(request)
+    if visitor.player is None:
+        return response_with({})
+    limits.DOWNLOADS.spend(visitor.identity)
+    return response_with(player_data.export(visitor.player))
 
 
 def delete(request: HttpRequest) -> HttpResponse:
-    def erase(form: OwnForm) -> None:
-        player_data.delete(form.player)
-        auth.logout(request)
-        request.COOKIES[GUEST_COOKIE] = new_token()  # Or the next guest would get the same name.
-
-    if visitor_of(request).player is None:
-        return redirect("privacy")
-    warning = _(
-        "Your games, results, streak, places in clubs and any account are deleted for good."
-    )
-    return _form_page(
-        request, ConfirmedForm, erase, _("Delete my data"), _("Delete everything"), warning
-    )
+    player = visitor_of(request).player
+    if player is None:
+        return _delete_nobody(request) if request.method == "POST" else redirect("privacy")
+    form = _form(request, ConfirmedForm)
+    if not form.is_valid():
+        return render(
+            request, "account/delete.html", {"form": form, "back_url": reverse("privacy")}
+        )
+    player_data.delete(player)
+    return _deleted(request, _("Everything about %(name)s is deleted.") % {"name": player.name})
 
 
-def _form_page(
-    request: HttpRequest,
-    form_class: type[OwnForm],
-    save: Callable[[OwnForm], None],
-    title: str,
-    button: str,
-    remark: str = "",
-) -> HttpResponse:
-    player, is_sent = visitor_of(request).stored_player(), request.method == "POST"
-    initial = {"name": "" if player.name_is_hidden else player.name, "email": player.email}
-    form = form_class(player, request.POST if is_sent else None, initial=initial)
-    if is_sent:
-        limits.ACCOUNT_CHANGES.spend()
-    if form.is_valid():
-        save(form)
-        if not form.errors:
-            return redirect("me")
-    context = {"form": form, "title": title, "button": button, "remark": remark}
-    return render(request, "parts/form_page.html", context)
+def _delete_nobody(request: HttpRequest) -> HttpResponse:
+    """A repeat, unless the page was drawn for an account that has only been logged out."""
+    whose = request.POST.get("whose", "")
+    if whose.isdecimal() and len(whose) < 19 and Player.objects.filter(pk=int(whose)).exists():
+        messages.error(request, _("You were logged out, so nothing was deleted. Log in first."))
+        return redirect(f"{reverse('account_login')}?next={reverse('delete_data')}")
+    return _deleted(request, _("Your data is deleted already."))
+
+
+def _deleted(request: HttpRequest, receipt: str) -> HttpResponse:
+    auth.logout(request)
+    request.COOKIES[GUEST_COOKIE] = new_token()  # Or the next guest would get the same name.
+    messages.success(request, receipt)
+    return redirect("me")
+
+
+def _form(request: HttpRequest, form_class: type[Form]) -> Form:
+    if request.method != "POST":
+        return form_class(visitor_of(request))
+    limits.ACCOUNT_CHANGES.spend()
+    return form_class(visitor_of(request), request.POST)
+
+
+def _back_url(request: HttpRequest) -> str:
+    wanted = request.POST.get("next") or request.GET.get("next", "")
+    is_ours = wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+    return wanted if is_ours and wanted.startswith("/") and len(wanted) < 500 else reverse("me")

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 SHORTEST_NAME = 2
 LONGEST_NAME = 24
+LONGEST_SHOWN_NAME = 40  # With the mark of a guest.
 
 # All the animals are of common gender, so every adjective fits every one.
 _ADJECTIVES = """
@@ -34,6 +35,15 @@ def guest_name(guest_key: str) -> str:
     rest, adjective = divmod(int(guest_key, 16), len(_ADJECTIVES))
     rest, animal = divmod(rest, len(_ANIMALS))
     return f"{_ADJECTIVES[adjective]} {_ANIMALS[animal]} {rest % 90 + 10}"
+
+
+def marked_as_guest(name: str) -> str:
+    """No name may hold a bracket, so this is never an account's, whoever signs up later."""
+    return "{} ({})".format(name, _("guest"))
+
+
+def unmarked(name: str) -> str:
+    return name.partition(" (")[0]
 
 
 def looks_generated(name: str) -> bool:

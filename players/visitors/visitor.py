@@ -13,7 +13,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest
 
 from players.models import Player, Preferences
-from players.naming.names import guest_name
+from players.naming.names import guest_name, unmarked
 from realtime import limits
 from storage.sqlite import writer_lock
 
@@ -54,6 +54,15 @@ class Visitor:
     @property
     def name(self) -> str:
         return self.player.name if self.player else guest_name(self._guest_key)
+
+    @property
+    def plain_name(self) -> str:
+        """Without the mark of a guest, to offer as a nickname."""
+        return unmarked(self.name)
+
+    @property
+    def chosen_name(self) -> str:
+        return self.player.chosen_name if self.player else ""
 
     @property
     def preferences(self) -> Preferences:

@@ -119,6 +119,16 @@ def hosts(*, required: bool = False) -> list[str]:
     return names
 
 
+def site_url() -> str:
+    url = text("PYRAMIDE_SITE_URL").removesuffix("/")
+    if url and not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?", url):
+        raise ImproperlyConfigured(
+            f"PYRAMIDE_SITE_URL is {url!r}. Give the address that players open, with no path, "
+            "such as https://kabale.example or http://192.168.1.20:8000."
+        )
+    return url
+
+
 def trusted_proxies(*, required: bool) -> list[IPv4Network | IPv6Network]:
     name = "PYRAMIDE_TRUSTED_PROXIES"
     if required and not words(name):

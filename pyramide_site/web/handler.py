@@ -5,6 +5,7 @@ to that thread several times. A crowd would also take every connection from the 
 """
 
 import asyncio
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from io import BytesIO
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpResponseBase
+from django.http import HttpResponseBase, StreamingHttpResponse
 
 from leaderboard.dailies import attempts
 from players.visitors.sockets import cookies_in
@@ -22,6 +23,7 @@ from storage.threads import UNAVAILABLE, DatabaseThreads
 
 PAGES_AT_ONCE = 8
 SCREENS_AT_ONCE, FORMS_AT_ONCE = 4, 2
+STALLED_S = 60  # A reader who takes nothing of a file for this long gets no more of it.
 
 
 class Pages(ASGIHandler):
@@ -39,7 +41,23 @@ class Pages(ASGIHandler):
             async with await self._queues.place_for(scope):
                 await self._require_still_there(receive)
                 response = await self._in_thread(self._respond, scope, body)
-            await self.send_response(response, send)
+            if isinstance(response, StreamingHttpResponse):
+                await self._stream(response, send)
+            else:
+                await self.send_response(response, send)
+
+    async def _stream(self, response: StreamingHttpResponse, send: Any) -> None:
+        """For a file. Its content is read without a database connection."""
+
+        async def send_in_time(message: Any) -> None:
+            await asyncio.wait_for(send(message), STALLED_S)
+
+        response.streaming_content = _read_in_threads(iter(response))
+        try:
+            with suppress(TimeoutError):
+                await self.send_response(response, send_in_time)
+        finally:
+            await asyncio.to_thread(response.close)
 
     async def _require_still_there(self, receive: Any) -> None:
         with suppress(TimeoutError):
@@ -51,19 +69,33 @@ class Pages(ASGIHandler):
         request, refusal = self.create_request(scope, BytesIO(body))
         response = self.get_response(request) if request else refusal
         assert response is not None
-        response.close()  # Which ends the request. None of ours is streamed.
+        if response.streaming:
+            signals.request_finished.send(type(self))
+        else:
+            response.close()  # Which sends that signal.
         return response
 
 
+async def _read_in_threads(parts: Iterator[bytes]) -> AsyncIterator[bytes]:
+    while (part := await asyncio.to_thread(next, parts, None)) is not None:
+        yield part
+
+
 class Queues:
-    """Midnight's crowd waits here, before any clock begins. Nobody else waits behind it."""
+    """Midnight's crowd waits here, before any clock begins. Nobody else waits behind it.
+
+    So do downloads, each of which may keep a thread busy for seconds.
+    """
 
     def __init__(self, in_thread: DatabaseThreads) -> None:
         self._in_thread = in_thread
         self._for_the_screen = asyncio.Semaphore(SCREENS_AT_ONCE)
         self._for_the_form = asyncio.Semaphore(FORMS_AT_ONCE)
+        self._for_a_download = asyncio.Lock()
 
     async def place_for(self, scope: Any) -> AbstractAsyncContextManager[None]:
+        if scope["path"] == "/privacy/download/":
+            return self._for_a_download
         if scope["path"].endswith("/start/"):
             return self._for_the_form
         if scope["method"] == "POST" or not scope["path"].startswith("/daily/"):

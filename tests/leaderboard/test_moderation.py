@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from leaderboard.clubs.models import Member
@@ -88,6 +90,70 @@ def test_a_moderator_can_give_a_new_password(guest, moderator):
     password = page.split("Inge: ", 1)[1][:12]
     assert Visitor().log_in("Inge", password).status_code == 302
     assert "You are a guest" in guest.reads("/me/")
+
+
+def test_a_moderators_new_password_works_at_once_after_five_wrong_ones(guest, moderator):
+    Visitor().sign_up("Inge")
+    for _ in range(5):
+        guest.log_in("Inge", "forkert")
+    page = act(moderator, "new_password", Player.objects.get(name="Inge"))
+    assert guest.log_in("Inge", page.split("Inge: ", 1)[1][:12]).status_code == 302
+
+
+@pytest.mark.parametrize("first_name", ["/accounts/name/", "/accounts/signup/"])
+def test_a_hidden_name_cannot_be_taken_again_by_way_of_another(guest, moderator, first_name):
+    passwords = {"password1": PASSWORD, "password2": PASSWORD}
+    guest.post(first_name, {"name": "Grimrian", "username": "Grimrian", **passwords})
+    act(moderator, "hide_name", Player.objects.get(name__startswith="Grimrian"))
+    assert not Player.objects.filter(name__startswith="Grimrian").exists()
+    assert guest.post("/accounts/name/", {"name": "Pænrian"}).status_code == 302
+    assert "has hidden that name" in guest.post("/accounts/name/", {"name": "GRÍMRIAN"}).text
+
+
+def test_a_guests_hidden_name_is_refused_at_sign_up_and_after(guest, moderator):
+    guest.post("/accounts/name/", {"name": "Grimrian"})
+    act(moderator, "hide_name", Player.objects.get(username=None))
+    assert "has hidden that name" in guest.sign_up("Grimrian").text
+    guest.sign_up("Inge")
+    assert "has hidden that name" in guest.post("/accounts/name/", {"name": "Grimrian"}).text
+
+
+def test_a_name_that_was_hidden_by_the_first_release_stays_refused(guest):
+    guest.sign_up("Grimrian")
+    Player.objects.update(name="Modig Odder 42")
+    guest.post("/accounts/name/", {"name": "Inge"})
+    assert "has hidden that name" in guest.post("/accounts/name/", {"name": "Grimrian"}).text
+
+
+def test_each_action_says_whom_it_changed_and_tells_the_player(guest, moderator, clock):
+    guest.sign_up("Inge")
+    guest.win(DAY, clock)
+    inge, attempt = Player.objects.get(name="Inge"), Attempt.objects.get()
+    for action, row, receipt, notice in [
+        ("hide", attempt, f"Results hidden (1): Inge {DAY}", f"your result from {DAY} off"),
+        ("release", attempt, f"Results released (1): Inge {DAY}", "approved your result"),
+        ("ban", inge, "Players banned (1): Inge", "taken you off the public lists"),
+        ("lift_ban", inge, "Bans lifted (1): Inge", "lifted your ban"),
+        ("hide_name", inge, "Names hidden (1): Inge", "has hidden your name, so you now play as"),
+    ]:
+        assert receipt in act(moderator, action, row)
+        assert notice in guest.reads("/settings/")
+        assert "nothing was changed" in act(moderator, action, row)
+
+
+@pytest.mark.parametrize("action", ["hide_name", "new_password"])
+def test_an_action_that_cannot_be_undone_asks_first_and_names_its_objects(guest, moderator, action):
+    def hidden_fields(page):
+        return dict(re.findall(r'<input type="hidden" name="(\w+)" value="(\w+)"', page))
+
+    guest.sign_up("Inge")
+    address, inge = "/admin/players/player/", Player.objects.filter(name="Inge")
+    before = inge.values().get()
+    chosen = {"action": action, "index": 0, "_selected_action": before["id"]}
+    question = moderator.post(address, hidden_fields(moderator.page(address)) | chosen).text
+    assert ("<li>Inge</li>" in question, inge.values().get()) == (True, before)
+    assert "(1): Inge" in moderator.post(address, hidden_fields(question), follow=True).text
+    assert not inge.filter(password=before["password"]).exists()
 
 
 def test_nobody_else_gets_in(guest):

@@ -4,6 +4,7 @@ from email import message_from_bytes, policy
 import pytest
 from aiosmtpd.controller import Controller
 
+from players.models import Player
 from players.naming.name_filter import is_abusive
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK
@@ -73,6 +74,109 @@ def test_guessing_a_password_is_soon_stopped(guest):
     for _ in range(5):
         guest.log_in("Inge", "forkert")
     assert "Too many failed login attempts" in guest.log_in("Inge").text
+
+
+def lock_out(name, host="testserver"):
+    for _ in range(5):
+        Visitor().post("/accounts/login/", {"login": name, "password": "forkert"}, HTTP_HOST=host)
+
+
+def test_the_limit_on_guesses_is_for_the_name_whatever_the_host(guest, clock):
+    Visitor().sign_up("Inge")
+    lock_out("INGE", "testserver:81")
+    assert "Too many failed" in guest.log_in("Inge").text
+    clock.shift(301)
+    assert guest.log_in("Inge").status_code == 302
+
+
+def test_right_passwords_neither_count_as_guesses_nor_wipe_them(guest):
+    Visitor().sign_up("Inge")
+    for _ in range(4):
+        guest.log_in("Inge", "forkert")
+    assert [Visitor().log_in("Inge").status_code for _ in range(3)] == [302] * 3
+    guest.log_in("Inge", "forkert")
+    assert "Too many failed" in guest.log_in("Inge").text
+
+
+def test_a_browser_left_logged_in_gives_no_more_guesses(guest):
+    guest.sign_up("Inge")
+    for _ in range(5):
+        guest.post("/privacy/delete/", {"password": "forkert"})
+    assert "Too many failed" in guest.post("/privacy/delete/", {"password": PASSWORD}).text
+
+
+def test_a_password_set_by_a_command_works_at_once_after_five_wrong_ones(guest):
+    Visitor().sign_up("Inge")
+    lock_out("Inge")
+    account = Player.objects.get()
+    account.set_password("en helt ny kode")  # All that `changepassword` does, in its own process.
+    account.save()
+    assert guest.log_in("Inge", "en helt ny kode").status_code == 302
+
+
+@pytest.fixture
+def inge(guest, settings):
+    settings.CAN_SEND_MAIL = True
+    guest.sign_up("Inge")
+    guest.post("/accounts/email/", {"email": "inge@kabale.example", "password": PASSWORD})
+    return guest
+
+
+def ask_for_reset(visitor, host="testserver"):
+    fields = {"email": "inge@kabale.example"}
+    return visitor.post("/accounts/password/reset/", fields, HTTP_HOST=host)
+
+
+def test_a_reset_password_works_at_once_after_five_wrong_ones(inge, mailoutbox):
+    lock_out("Inge")
+    ask_for_reset(forgetful := Visitor())
+    link = re.search(r"/accounts/\S+", mailoutbox[0].body)[0]
+    forgetful.post(forgetful.get(link).url, NEW)
+    assert forgetful.log_in("Inge", NEW["password1"]).status_code == 302
+
+
+@pytest.mark.parametrize(
+    ("allowed", "site_url", "host", "linked"),
+    [
+        ("*", "", "other.example", []),
+        ("kabale.example", "", "kabale.example:81", []),
+        ("kabale.example", "", "kabale.example", ["http://kabale.example"]),
+        ("*", "https://kabale.example:8443", "other.example", ["https://kabale.example:8443"]),
+    ],
+)
+def test_a_mailed_link_names_only_a_configured_address(
+    inge, settings, mailoutbox, caplog, allowed, site_url, host, linked
+):
+    settings.ALLOWED_HOSTS, settings.SITE_URL = ["testserver", allowed], site_url
+    ask_for_reset(Visitor(), host)
+    assert [re.search(r"(\S+)/accounts/", mail.body)[1] for mail in mailoutbox] == linked
+    assert ("Set PYRAMIDE_SITE_URL" in caplog.text) == (not linked)
+
+
+def test_another_accounts_e_mail_address_is_refused(inge):
+    (bo := Visitor()).sign_up("Bo")
+    fields = {"email": "INGE@kabale.example", "password": PASSWORD}
+    assert "Another account has" in bo.post("/accounts/email/", fields).text
+    assert Player.objects.get(name="Bo").email == ""
+    assert inge.post("/accounts/email/", fields).status_code == 302
+
+
+def test_every_change_to_an_account_is_confirmed(guest, settings):
+    settings.CAN_SEND_MAIL = True
+    both, own = {"password1": PASSWORD, "password2": PASSWORD}, {"password": PASSWORD}
+    for path, fields, receipt in [
+        ("/accounts/signup/", {"username": "Inge", **both}, "Your account is made"),
+        ("/accounts/logout/", {}, "You are logged out"),
+        ("/accounts/login/", {"login": "inge", **own}, "You are logged in as Inge."),
+        ("/accounts/name/", {"name": "Åse"}, "You now play as Åse."),
+        ("/accounts/email/", {"email": "a@kabale.example", **own}, "is now a@kabale.example."),
+        ("/accounts/email/", {"email": "", **own}, "now has no e-mail address"),
+        ("/accounts/password/change/", {"oldpassword": PASSWORD, **both}, "password is changed"),
+        ("/privacy/listing/", {"hide": ""}, "You are now hidden"),
+        ("/privacy/listing/", {"show": ""}, "You are now shown"),
+        ("/privacy/delete/", own, "Everything about Åse is deleted."),
+    ]:
+        assert receipt in guest.post(path, fields, follow=True).text
 
 
 def test_a_new_password_ends_the_other_browsers_sockets(new_bot):

@@ -93,6 +93,13 @@ def test_a_guests_settings_come_along(guest):
     assert 'data-theme="dark"' in phone.page("/")
 
 
+def test_an_account_is_told_when_a_hidden_guest_takes_it_off_the_lists(guest, account):
+    guest.post("/privacy/listing/", {"hide": ""})
+    guest.log_in("Inge")
+    assert "so your account is now hidden too" in guest.reads("/")
+    assert Player.objects.get().is_unlisted
+
+
 def test_a_win_as_a_guest_cannot_replace_an_attempt_that_was_given_up(guest, account, clock):
     play(account.start(DAY), "give-up")
     clock.shift(60)

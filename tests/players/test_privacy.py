@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 from django.apps import apps
@@ -5,11 +6,22 @@ from django.core.management import call_command
 
 from game.models import Game
 from players.models import Player
+from storage import sql
 from tests.support.bot import PASSWORD
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE
 from tests.support.visitors import Visitor, play
 
 DAY = "2026-06-10"
+
+
+def store_games(player, count, moves):
+    games = Game.objects.bulk_create(
+        Game(player=player, mode="free", deal=QUICK) for _ in range(count)
+    )
+    rows = [(game.pk, index, "draw", index, "", 0) for game in games for index in range(moves)]
+    columns = ("game_id", "index", "action", "at_ms", "page", "counter")
+    for start in range(0, len(rows), 5000):
+        sql.insert_rows("game_logrow", columns, rows[start : start + 5000])
 
 
 def test_a_hidden_player_is_on_no_public_list_but_stays_in_their_club(guest, clock):
@@ -39,6 +51,35 @@ def test_a_download_holds_everything_but_secrets_and_unseen_cards(guest, clock):
     assert [row["action"] for row in data["games"][0]["log"]] == QUICK_LINE
     assert (data["dailies"][0]["ms"], "md5$" in response.text) == (60_000, False)
     assert Visitor().get("/privacy/download/").json() == {}
+
+
+def test_a_streamed_download_arrives_whole_from_the_real_server(bot):
+    bot.sign_up("Inge")
+    store_games(Player.objects.get(), 100, moves=100)
+    assert [len(game["log"]) for game in bot.get("/privacy/download/").json()["games"]] == [
+        100
+    ] * 100
+
+
+def test_downloads_are_limited_for_each_player(guest, clock):
+    guest.sign_up("Inge")
+    (other := Visitor()).sign_up("Bo")
+    assert [guest.get("/privacy/download/").status_code for _ in range(6)] == [*[200] * 5, 429]
+    assert other.get("/privacy/download/").status_code == 200
+    clock.shift(601)
+    assert guest.get("/privacy/download/").status_code == 200
+
+
+def test_deletion_names_whose_data_it_takes_and_takes_nobody_elses(guest):
+    guest.sign_up("Inge")
+    page = guest.page("/privacy/delete/")
+    assert "Delete everything about Inge?" in page
+    stale = {"whose": re.search(r'name="whose" value="(\w+)"', page)[1], "password": PASSWORD}
+    guest.log_out()
+    assert "nothing was deleted" in guest.post("/privacy/delete/", stale, follow=True).text
+    guest.post("/accounts/name/", {"name": "Bo"})
+    assert "now play as Bo (guest), so nothing" in guest.post("/privacy/delete/", stale).text
+    assert Player.objects.count() == 2
 
 
 def test_deleting_needs_the_password_and_leaves_nothing(guest, clock):

@@ -11,6 +11,7 @@ from django.core.management import CommandError
 from django.db import connection
 from filelock import FileLock
 
+from players.account import mail_links
 from pyramide_site.config import environment
 from pyramide_site.management import SiteCommand
 from pyramide_site.operations import backups, schema
@@ -57,6 +58,8 @@ class Command(SiteCommand):
         if is_shared and not settings.HTTPS:
             for address in network_addresses():
                 self.stdout.write(f"Share this address on your network: http://{address}:{port}/")
+        if settings.CAN_SEND_MAIL and not settings.SITE_URL and "*" in settings.ALLOWED_HOSTS:
+            self.stdout.write(f"Mail needs the site's address. {mail_links.HOW_TO_CONFIGURE}")
         self.stdout.flush()
 
 

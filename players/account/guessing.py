@@ -1,0 +1,37 @@
+"""Stops the guessing of an account's password, from any address and under any `Host`."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from django.core.cache import cache
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from players.models import Player
+from players.visitors.visitor import fingerprint
+
+T = TypeVar("T")
+
+MOST_WRONG, WINDOW_S = 5, 300
+
+
+def limited(username: str, check_password: Callable[[], T]) -> T:
+    """Wrong guesses are counted by the password's hash, so a new password starts afresh."""
+    stored = Player.objects.filter(username=username).values_list("password", flat=True).first()
+    key = f"guesses:{fingerprint(stored or username)}"
+    was_wrong = False
+    # Counted first and given back after, so that guesses sent at once can't all get in.
+    count = cache.count(key, WINDOW_S)  # type: ignore[attr-defined]
+    try:
+        if count > MOST_WRONG:
+            raise ValidationError(
+                _("Too many failed login attempts. Wait five minutes, or get a new password.")
+            )
+        result = check_password()
+        was_wrong = not result
+        return result
+    finally:
+        if not was_wrong:
+            with suppress(ValueError):  # The window has ended meanwhile.
+                cache.incr(key, -1)

@@ -1,0 +1,65 @@
+"""What every list in the admin shares: actions that say what they did, and that ask first."""
+
+from collections.abc import Sequence
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin import helpers
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+MOST_NAMED = 20
+MOST_ASKED_ABOUT = 100  # A page of the list.
+
+
+class ActionForm(helpers.ActionForm):
+    # A script that posts an action without it has nobody to ask.
+    ask_first = forms.BooleanField(label="", required=False, initial=True, widget=forms.HiddenInput)
+
+
+class ActionsOnly:
+    action_form = ActionForm
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        """Allows the list's actions, but no editing of a single row."""
+        return obj is None and request.user.is_superuser
+
+
+def should_ask(request: HttpRequest, rows: Sequence[Model]) -> bool:
+    return bool(rows) and "ask_first" in request.POST
+
+
+def ask(
+    request: HttpRequest, rows: Sequence[Model], question: str, consequence: str
+) -> HttpResponse | None:
+    if len(rows) > MOST_ASKED_ABOUT:
+        text = _("Choose at most %(most)d at a time. Nothing was changed.")
+        messages.error(request, text % {"most": MOST_ASKED_ABOUT})
+        return None
+    context = {
+        "title": question,
+        "consequence": consequence,
+        "rows": rows,
+        "action": request.POST["action"],
+        "checkbox": helpers.ACTION_CHECKBOX_NAME,
+    }
+    return render(request, "admin/confirm_action.html", admin.site.each_context(request) | context)
+
+
+def report(request: HttpRequest, done: str, names: Sequence[str]) -> None:
+    """`done` takes a `count` and the `names`."""
+    if not names:
+        messages.warning(
+            request, _("That applied to none of those chosen, so nothing was changed.")
+        )
+        return
+    listed = ", ".join([*names[:MOST_NAMED], *["…"] * (len(names) > MOST_NAMED)])
+    messages.success(request, done % {"count": len(names), "names": listed})
