@@ -1,10 +1,15 @@
+from typing import Any
+from urllib.parse import urlencode
+
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 THEMES = {"auto": _("Like the device"), "light": _("Light"), "dark": _("Dark")}
 BACKS = {"dunes": _("Dunes"), "lotus": _("Lotus"), "stars": _("Stars"), "weave": _("Weave")}
 
 LEVELS = {"any": _("Mixed"), "easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard")}
+HANDS = {"": _("Off"), "left": _("Left hand"), "right": _("Right hand")}
 
 
 class PreferencesForm(forms.Form):
@@ -12,6 +17,13 @@ class PreferencesForm(forms.Form):
     back = forms.ChoiceField(label=_("Card back"), choices=BACKS, widget=forms.RadioSelect)
     level = forms.ChoiceField(
         label=_("Level of new games"), choices=LEVELS, widget=forms.RadioSelect, required=False
+    )
+    one_handed = forms.ChoiceField(
+        label=_("Play with one hand"),
+        help_text=_("Moves the stock and the waste down to your thumb."),
+        choices=HANDS,
+        widget=forms.RadioSelect,
+        required=False,
     )
     values = forms.BooleanField(label=_("Show 1, 11, 12 and 13 on the cards"), required=False)
     four_colours = forms.BooleanField(label=_("A colour for each suit"), required=False)
@@ -30,3 +42,25 @@ class PreferencesForm(forms.Form):
 
     def switches(self) -> list[forms.BoundField]:
         return [field for field in self if isinstance(field.field, forms.BooleanField)]
+
+    def shown(self) -> str:
+        """The settings as drawn, which the page sends back so that its changes can be told."""
+        return urlencode({name: self.initial[name] for name in self.fields})
+
+    def changes(self, posted: QueryDict) -> dict[str, Any] | None:
+        """What a bound form means to save, or None if that isn't valid."""
+        meant = self._meant(posted)
+        if any(name not in self.fields or name in self.errors for name in meant):
+            return None
+        return {name: self.cleaned_data[name] for name in meant}
+
+    def _meant(self, posted: QueryDict) -> list[str]:
+        if "changed" in posted:
+            return posted.getlist("changed")
+        if "shown" in posted:
+            self.initial = {
+                field.name: field.data for field in type(self)(QueryDict(posted["shown"]))
+            }
+            return self.changed_data
+        # A script's whole form. One that is older than a setting doesn't mean to turn it off.
+        return [name for name in self.fields if name != "one_handed" or name in posted]

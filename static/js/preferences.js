@@ -1,17 +1,89 @@
-// A setting shows at once, as an attribute of the root element; htmx saves it meanwhile.
-import { closest, one } from "./dom.js";
+// A setting shows at once, as an attribute of the root element; htmx saves it meanwhile. Only what
+// was changed here is saved, and what was changed in another tab or before Back is fetched.
+import { all, closest, one } from "./dom.js";
 
-document.addEventListener("change", (event) => {
-  const input = event.target;
-  if (!(input instanceof HTMLInputElement) || !closest(event, "[data-preferences]")) return;
-  const attribute = `data-${input.name.replaceAll("_", "-")}`;
-  if (input.checked) document.documentElement.setAttribute(attribute, input.value);
-  else document.documentElement.removeAttribute(attribute);
+const FORM = "[data-preferences]";
+const SAVED_MS = 2000;
+
+/** The names of the settings that wait to be sent, and of those that are on their way.
+ * @type {Set<string>[]} */
+const [unsent, sent] = [new Set(), new Set()];
+let edits = 0;
+let fading = 0;
+let tabs = listen();
+
+// In the capture phase, so that it comes before htmx sends the form.
+document.addEventListener(
+  "change",
+  (event) => {
+    const input = event.target;
+    if (!(input instanceof HTMLInputElement) || !closest(event, FORM)) return;
+    edits += 1;
+    unsent.add(input.name);
+    show(input.name, input.checked && input.value);
+  },
+  true,
+);
+
+document.addEventListener("htmx:configRequest", (event) => {
+  if (!closest(event, FORM) || !(event instanceof CustomEvent)) return;
+  for (const name of unsent) sent.add(name);
+  unsent.clear();
+  event.detail.parameters.changed = [...sent];
 });
 
 document.addEventListener("htmx:afterRequest", (event) => {
-  const form = closest(event, "[data-preferences]");
-  if (form && event instanceof CustomEvent) {
-    one(form, "[data-failure]").hidden = Boolean(event.detail.successful);
-  }
+  const form = closest(event, FORM);
+  if (!form || !(event instanceof CustomEvent)) return;
+  const receipt = one(form, "[data-saved]");
+  receipt.textContent = receipt.dataset[event.detail.successful ? "saved" : "failed"] ?? "";
+  clearTimeout(fading);
+  if (!event.detail.successful) return; // It goes again with the next change.
+  fading = setTimeout(() => receipt.replaceChildren(), SAVED_MS);
+  sent.clear();
+  tabs.postMessage("saved");
 });
+
+// A message to a page in the back-forward cache would evict it.
+window.addEventListener("pagehide", () => tabs.close());
+window.addEventListener("pageshow", ({ persisted }) => {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  if (persisted) tabs = listen();
+  if (persisted || arrival?.type === "back_forward") catchUp();
+});
+
+function listen() {
+  const channel = new BroadcastChannel("preferences");
+  channel.addEventListener("message", catchUp);
+  return channel;
+}
+
+async function catchUp() {
+  const editsBefore = edits;
+  const stored = await fetch("/settings/", { headers: { Accept: "application/json" } })
+    .then((response) => response.json())
+    .catch(() => ({}));
+  if (edits !== editsBefore) return catchUp(); // The answer may be older than that edit.
+  for (const [name, value] of Object.entries(stored)) {
+    if (!unsent.has(name) && !sent.has(name)) show(name, value === true ? "on" : value);
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string | false} value
+ */
+function show(name, value) {
+  const attribute = `data-${name.replaceAll("_", "-")}`;
+  if (value) document.documentElement.setAttribute(attribute, value);
+  else document.documentElement.removeAttribute(attribute);
+  // The daily's board, with its form, waits in a template.
+  const waiting = [...document.querySelectorAll("template")].map(({ content }) => content);
+  for (const root of [document, ...waiting]) {
+    for (const input of all(root, `${FORM} [name=${name}]`)) {
+      if (input instanceof HTMLInputElement) input.checked = input.value === value;
+    }
+  }
+}
