@@ -2,6 +2,7 @@
 import "./count-down.js";
 import "./forms.js";
 import "./live-region.js";
+import "./menu.js";
 import "./preferences.js";
 import "./share.js";
 

@@ -1,4 +1,4 @@
-// The buttons that open a dialog or fill the screen.
+// The buttons that open a dialog or fill the screen, and the receipts that a page arrives with.
 import { closest } from "../dom.js";
 
 document.documentElement.toggleAttribute("data-no-full-screen", !document.fullscreenEnabled);
@@ -8,6 +8,11 @@ document.addEventListener("click", (event) => {
   if (dialog instanceof HTMLDialogElement) dialog.showModal();
   else if (closest(event, "[data-full-screen]")) toggleFullScreen();
   else if (event.target instanceof HTMLDialogElement) closeIfOutside(event.target, event);
+});
+
+// A receipt gives its place back to the game's own messages once play goes on. Keys click too.
+document.addEventListener("click", (event) => {
+  if (closest(event, "#board button")) document.querySelector("#board .notices")?.remove();
 });
 
 function toggleFullScreen() {
