@@ -1,28 +1,34 @@
 """What winning a daily leads to: the daily's side of the game's hooks."""
 
-from collections.abc import Mapping
-from datetime import date, datetime
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from game.engine.scoring import Score
 from game.engine.view import View
 from game.models import Game, Outcome
-from game.play.modes import RECORDINGS, Mode
+from game.play.modes import RECORDINGS, Mode, Suggestion
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.models import IS_RANKED, Attempt, Daily, Standing
 from leaderboard.ranking import tables, tallies
 from leaderboard.ranking.feed import STANDINGS_CHANGED
 from leaderboard.ranking.histogram import histogram_around
+from leaderboard.ranking.own_notes import Own
 from leaderboard.ranking.rank_counts import Bands
 from leaderboard.ranking.standings import Listing
 from players.forms import LEVELS
+from players.models import Player
 from players.visitors.visitor import Visitor
 from realtime.hub import hub
 from realtime.pushes import fragment
 
 _WITH_HISTOGRAM = (Standing.RANKED, Standing.UNLISTED)
+# Over which open results are drawn again, so that they keep out of the way of midnight's crowd.
+_REDRAWS_S = 30
 
 
 class DailyMode(Mode):
@@ -50,6 +56,27 @@ class DailyMode(Mode):
 
     def announce_ending(self, game: Game) -> None:
         hub.publish(STANDINGS_CHANGED, game.player_id)
+        # Yesterday's adds to the streak on today's result. Today's would only be drawn twice.
+        if game.created_at < days.opens_at(days.today()):
+            hub.publish(attempts.topic(game.player_id))
+
+    def topics(self, game: Game) -> Iterable[str]:
+        return [attempts.topic(game.player_id)]
+
+    def next_change(self, game: Game) -> datetime:
+        return days.next_change() + timedelta(seconds=game.pk % _REDRAWS_S if game.outcome else 0)
+
+    def invitation(self, player: Player) -> Suggestion | None:
+        today = days.today()
+        attempt, yesterdays = attempts.attempt_of(player, today), attempts.carried_over(player)
+        if attempt and attempt.standing == Standing.PLAYING:
+            return Suggestion(_("Continue today’s deal"), reverse("daily"), is_running=True)
+        if yesterdays and yesterdays.standing == Standing.PLAYING:
+            address = reverse("daily_of_day", args=[yesterdays.daily_id])
+            return Suggestion(_("Continue yesterday’s deal"), address, is_running=True)
+        # Without its date, the address might resume a go at yesterday's streak.
+        address = reverse("daily_of_day", args=[today]) if yesterdays else reverse("daily")
+        return None if attempt else Suggestion(_("Play today’s deal"), address)
 
     def may_reveal(self, game: Game) -> bool:
         return days.is_closed(game.attempt.daily_id)
@@ -71,29 +98,34 @@ class DailyMode(Mode):
 
     def remark(self, game: Game) -> str:
         attempt = game.attempt
-        is_playing, today = attempt.standing == Standing.PLAYING, days.today()
+        day, is_closed = attempt.daily_id, days.is_closed(attempt.daily_id)
+        is_open_practice = attempt.standing == Standing.PRACTICE and not is_closed
         context = {
-            "is_practice": attempt.standing == Standing.PRACTICE,
-            "is_second": attempt.standing == Standing.SECOND,
-            "is_overdue": is_playing and attempt.daily_id != today,
-            "is_closed": days.is_closed(attempt.daily_id),
-            "today": today,
+            "standing": str(attempt.standing),
+            "day": day,
+            "today": days.today(),
+            "is_closed": is_closed,
+            "is_for_streak": is_open_practice and day not in streaks.days_won(game.player),
         }
         return fragment("leaderboard/remark.html", get_language(), **context)
 
     def result_context(self, game: Game) -> dict[str, object]:
         attempt = Attempt.objects.select_related("player").get(game=game)
-        player = attempt.player
-        context = tables.context(Listing.brief(attempt.daily_id), player)
+        player, day = attempt.player, attempt.daily_id
+        context = tables.context(Listing.brief(day), player)
+        won = streaks.days_won(player)
         is_scored = attempt.standing in _WITH_HISTOGRAM
         return context | {
             "attempt": attempt,
             "player": player,
-            "streak": streaks.current(streaks.days_won(player)),
+            "own": Own(attempt.standing, bool(attempt.finished_at), player.is_banned, day in won),
+            "was_left": game.against_the_clock and days.had_closed(day, game.ended_at),
+            "streak": streaks.current(player, won),
+            "streak_that_day": streaks.up_to(day, won),
             "histogram": histogram_around(attempt, context["bands"]) if is_scored else None,
-            "level": LEVELS[days.level_of(attempt.daily_id)],
-            "is_today": attempt.daily_id == days.today(),
-            "is_closed": days.is_closed(attempt.daily_id),
+            "level": LEVELS[days.level_of(day)],
+            "is_today": day == days.today(),
+            "is_closed": days.is_closed(day),
             "ms_until_next": days.ms_until_next(),
         }
 
@@ -109,7 +141,11 @@ class PracticeMode(DailyMode):
         """Practice begins from the archive or a review."""
 
     def announce_ending(self, game: Game) -> None:
-        """Changes no standings."""
+        """Changes no standings, but may have kept the streak of an attempt that was given up."""
+        hub.publish(attempts.topic(game.player_id))
+
+    def invitation(self, player: Player) -> None:
+        """The ranked mode invites."""
 
     def recordings(self, deals: Q) -> list[Game]:
         return []

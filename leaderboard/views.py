@@ -34,7 +34,7 @@ def daily(request: HttpRequest) -> HttpResponse:
 @require_safe
 def daily_of_day(request: HttpRequest, day: date) -> HttpResponse:
     player = visitor_of(request).player
-    find = attempts.unfinished if days.is_closed(day) else attempts.on_the_table
+    find = attempts.unfinished_practice if days.is_closed(day) else attempts.on_the_table
     attempt = find(player, day)
     return _board(request, attempt) if attempt else _start_screen(request, day)
 
@@ -54,7 +54,7 @@ def start_from_archive(request: HttpRequest, day: date) -> HttpResponse:
     if not days.is_closed(day):
         return redirect("daily_of_day", day)
     player = visitor_of(request).stored_player()
-    return redirect((attempts.unfinished(player, day) or attempts.start_practice(player, day)).game)
+    return redirect(attempts.resume_or_start_practice(player, day).game)
 
 
 @require_safe
@@ -65,7 +65,6 @@ def leaderboard(request: HttpRequest, day: date | None = None) -> HttpResponse:
         pages = ceil(Ranking(listing).bands.total / listing.size) or 1
         listing = replace(listing, page=min(listing.page, pages))
     context = tables.context(listing, player) | _day_context(listing.day)
-    context["attempt"] = attempts.attempt_of(player, listing.day)
     return render(request, "leaderboard/leaderboard.html", context)
 
 
@@ -114,10 +113,12 @@ def _board(request: HttpRequest, attempt: Attempt) -> HttpResponse:
 
 
 def _start_screen(request: HttpRequest, day: date) -> HttpResponse:
-    player = visitor_of(request).player
+    player, is_today = visitor_of(request).player, day == days.today()
     context = tables.context(Listing.brief(day), player) | _day_context(day)
     context |= {
-        "streak": streaks.current(streaks.days_won(player)),
+        "streak": streaks.current(player, streaks.days_won(player)),
+        "earlier": attempts.on_the_table(player, day - days.ONE_DAY if is_today else day),
+        "ms_until_stale": days.ms_until_next() if is_today else days.ms_until(days.closes_at(day)),
         "was_stale": "stale" in request.GET,
         "undealt_board": lambda: undealt_board(attempts.RANKED_MODE, View(ranked=True), day=day),
     }
@@ -125,13 +126,11 @@ def _start_screen(request: HttpRequest, day: date) -> HttpResponse:
 
 
 def _day_context(day: date) -> dict[str, object]:
-    today, day_before = days.today(), day - days.ONE_DAY
+    today = days.today()
     return {
         "day": day,
         "today": today,
         "level": LEVELS[days.level_of(day)],
         "is_today": day == today,
         "is_closed": days.is_closed(day),
-        "day_before": day_before if day_before >= days.FIRST else None,
-        "day_after": day + days.ONE_DAY if day < today else None,
     }

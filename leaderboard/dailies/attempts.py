@@ -18,6 +18,11 @@ PRACTICE_MODE = "practice"
 _dealing = threading.Lock()
 
 
+def topic(player_id: int) -> str:
+    """Tells a player's open pages that one of their attempts, or its standing, has changed."""
+    return f"attempts:{player_id}"
+
+
 def daily_of(day: date) -> Daily:
     if daily := sql.first(Daily.objects, "day = %s", day):
         return daily
@@ -47,6 +52,13 @@ def start_practice(player: Player, day: date) -> Attempt:
     return _create(player, daily_of(day), Standing.PRACTICE)
 
 
+def resume_or_start_practice(player: Player, day: date) -> Attempt:
+    daily_of(day)  # Dealing takes too long for a transaction.
+    with writer_lock(), transaction.atomic():
+        Player.objects.lock(pk=player.pk)  # Two tabs that press Start take turns.
+        return unfinished_practice(player, day) or start_practice(player, day)
+
+
 def on_the_table(player: Player | None, day: date) -> Attempt | None:
     """The one that counts or, once that is given up, the player's latest go for the streak."""
     attempt = attempt_of(player, day)
@@ -56,15 +68,22 @@ def on_the_table(player: Player | None, day: date) -> Attempt | None:
     return practice.select_related("game").order_by("pk").last() or attempt
 
 
+def carried_over(player: Player | None) -> Attempt | None:
+    """Yesterday's, in the hour before it closes. Nobody can begin it then."""
+    yesterday = days.today() - days.ONE_DAY
+    return None if days.is_closed(yesterday) else attempt_of(player, yesterday)
+
+
 def is_on_the_clock(player: Player) -> bool:
     since = days.today() - days.ONE_DAY
     return player.attempts.filter(standing=Standing.PLAYING, daily__gte=since).exists()
 
 
-def unfinished(player: Player | None, day: date) -> Attempt | None:
+def unfinished_practice(player: Player | None, day: date) -> Attempt | None:
+    """Never a ranked attempt that was left, since its clock has run ever since."""
     if player is None:
         return None
-    attempts = player.attempts.filter(daily=day, game__outcome="")
+    attempts = player.attempts.filter(daily=day, standing=Standing.PRACTICE, game__outcome="")
     return attempts.select_related("game").order_by("pk").last()
 
 

@@ -35,13 +35,26 @@ def is_closed(day: date) -> bool:
     return timezone.now() >= closes_at(day)
 
 
+def had_closed(day: date, moment: datetime | None) -> bool:
+    return moment is not None and moment >= closes_at(day)
+
+
 def last_closed() -> date:
     yesterday = today() - ONE_DAY
     return yesterday if is_closed(yesterday) else yesterday - ONE_DAY
 
 
+def next_change() -> datetime:
+    """When a day next opens or closes."""
+    return min(opens_at(today() + ONE_DAY), closes_at(last_closed() + ONE_DAY))
+
+
+def ms_until(moment: datetime) -> int:
+    return (moment - timezone.now()) // timedelta(milliseconds=1)
+
+
 def ms_until_next() -> int:
-    return (opens_at(today() + ONE_DAY) - timezone.now()) // timedelta(milliseconds=1)
+    return ms_until(opens_at(today() + ONE_DAY))
 
 
 def week_around(day: date) -> tuple[date, date]:

@@ -5,7 +5,7 @@ from datetime import date
 
 from django.db.models import QuerySet
 
-from leaderboard.dailies import days
+from leaderboard.dailies import attempts, days
 from leaderboard.models import Attempt, Win
 from players.models import Player
 
@@ -24,12 +24,20 @@ def in_time(wins: Iterable[Win]) -> set[date]:
     return {win.daily_id for win in wins if win.finished_at < days.closes_at(win.daily_id)}
 
 
-def current(won: set[date]) -> int:
-    """A day that can still be won breaks nothing."""
-    day, length = days.today(), 0
-    while day in won or (not length and not days.is_closed(day)):
-        length += day in won
-        day -= days.ONE_DAY
+def current(player: Player | None, won: set[date]) -> int:
+    """A day that the player can still win breaks nothing."""
+    today = days.today()
+    if length := up_to(today, won) or up_to(today - days.ONE_DAY, won):
+        return length
+    at_stake = up_to(today - 2 * days.ONE_DAY, won)
+    return at_stake if at_stake and attempts.carried_over(player) else 0
+
+
+def up_to(day: date, won: set[date]) -> int:
+    """The streak that ends with this day."""
+    length = 0
+    while day - length * days.ONE_DAY in won:
+        length += 1
     return length
 
 

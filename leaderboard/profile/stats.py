@@ -2,14 +2,15 @@
 
 from calendar import Calendar
 from datetime import date
+from statistics import mean, median
 from typing import NamedTuple
 
-from django.db.models import Avg, Count, F, OuterRef, Q, Subquery
+from django.db.models import Count, F, OuterRef, Q, Subquery
 
 from game.models import Game, Outcome, Solution
 from game.unranked import free_play
-from game.unranked.guide import Guide
 from leaderboard.dailies import attempts, days, streaks
+from leaderboard.models import COUNTS
 from players.models import Player
 
 CHART_DAYS = 42
@@ -25,6 +26,11 @@ class Day(NamedTuple):
     mark: str  # won, won-late, tried, missed, open or future
 
 
+class Recent(NamedTuple):
+    game: Game
+    mark: str  # won, won-late, given-up, playing or left
+
+
 class Column(NamedTuple):
     x: int
     height: int
@@ -33,28 +39,44 @@ class Column(NamedTuple):
 
 
 def figures(player: Player) -> dict[str, object]:
-    games = player.games.filter(free_play.HAS_MOVES).exclude(mode=Guide.name)
-    timed = games.filter(outcome=Outcome.WON, mode__in=_TIMED_MODES)
-    times = list(timed.order_by("ms").values_list("ms", flat=True))
+    """Of free games and dailies. Races keep their own record."""
+    games = player.games.filter(free_play.HAS_MOVES, mode__in=_MODES)
     par = Subquery(Solution.objects.filter(deal=OuterRef("deal")).values("par"))
+    wins = games.filter(outcome=Outcome.WON, mode__in=_TIMED_MODES).annotate(extra=F("moves") - par)
+    rows = wins.values_list("ms", "extra", "attempt__daily", "ended_at")
+    # The clock of a daily that was left ran on, perhaps for days.
+    timed = [(ms, extra) for ms, extra, day, at in rows if not (day and days.had_closed(day, at))]
+    times = [ms for ms, _ in timed]
+    extras = [extra for _, extra in timed if extra is not None]
     return {
         **games.aggregate(played=Count("pk"), won=Count("pk", filter=Q(outcome=Outcome.WON))),
-        **timed.aggregate(over_par=Avg(F("moves") - par)),
-        "best_ms": times[0] if times else None,
-        "median_ms": (times[len(times) // 2] + times[~(len(times) // 2)]) // 2 if times else None,
+        "over_par": mean(extras) if extras else None,
+        "best_ms": min(times, default=None),
+        "median_ms": int(median(times)) if times else None,
     }
 
 
-def recent_games(player: Player) -> list[Game]:
+def recent_games(player: Player) -> list[Recent]:
     games = player.games.filter(free_play.HAS_MOVES, mode__in=_MODES)
-    return list(games.select_related("attempt").order_by("-created_at")[:RECENT_GAMES])
+    latest = games.select_related("attempt").order_by("-created_at", "-pk")[:RECENT_GAMES]
+    return [Recent(game, _mark_of(game)) for game in latest]
+
+
+def _mark_of(game: Game) -> str:
+    day = game.attempt.daily_id if game.mode == attempts.RANKED_MODE else None
+    if game.outcome == Outcome.WON and day and days.had_closed(day, game.ended_at):
+        return "won-late"
+    if game.outcome:
+        return game.outcome
+    return "playing" if game.is_current or (day and not days.is_closed(day)) else "left"
 
 
 def chart(player: Player) -> list[Column]:
-    """The time of each daily won in the last weeks."""
+    """The time of each daily won in the last weeks, before its day closed."""
     first = days.today() - (CHART_DAYS - 1) * days.ONE_DAY
     wins = player.attempts.filter(daily__gte=first, game__mode=attempts.RANKED_MODE)
-    times = dict(wins.exclude(finished_at=None).order_by("-pk").values_list("daily", "ms"))
+    rows = wins.filter(COUNTS).values_list("daily", "ms", "finished_at")
+    times = {day: ms for day, ms, won_at in rows if won_at and not days.had_closed(day, won_at)}
     slowest = max([1, *times.values()])
     return [
         Column((day - first).days, max(2, CHART_HEIGHT * ms // slowest), day, ms)
@@ -84,4 +106,4 @@ def month(player: Player | None, first: date) -> list[list[Day | None]]:
 def _untouched(day: date) -> str:
     if day > days.today():
         return "future"
-    return "missed" if days.is_closed(day) else "open"
+    return "open" if day == days.today() else "missed"

@@ -15,8 +15,9 @@ def me(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).player
     won = streaks.days_won(player)
     context: dict[str, object] = {
-        "streak": streaks.current(won),
+        "streak": streaks.current(player, won),
         "longest_streak": streaks.longest(won),
+        "ms_until_stale": days.ms_until(days.next_change()),
         "can_send_mail": settings.CAN_SEND_MAIL,
     }
     if player:
@@ -35,6 +36,7 @@ def calendar(request: HttpRequest, year: str = "", month: str = "") -> HttpRespo
     marks = [day.mark for week in weeks for day in week if day]
     context = {
         "first": first,
+        "ms_until_stale": days.ms_until_next(),
         "weeks": weeks,
         "won": marks.count("won"),
         "length": len(marks),

@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from math import ceil
+from time import time
 from typing import Any, Self
 
 from django.utils import translation
 from django.utils.safestring import mark_safe
 
-from leaderboard.dailies import days
-from leaderboard.dailies.attempts import RANKED_MODE
-from leaderboard.ranking.feed import Watcher
+from leaderboard.dailies import attempts, days
+from leaderboard.ranking.feed import Watcher, feed
+from leaderboard.ranking.own_notes import OwnNotes
 from leaderboard.ranking.standings import Listing, Ranking, Result, Row
 from players.models import Player
 from realtime.presence import presence
@@ -36,15 +37,21 @@ class Table:
         paging = {"listing": listing, "total": total, "pages": max(1, ceil(total / listing.size))}
         self._pages = fragment("leaderboard/pages.html", self._look[0], **paging)
         self._for_anyone = self._draw(self._rows, None)
+        self._day_links = _day_links(listing)
+        # A brief listing is a part of some other page, which speaks for itself.
+        self._notes = None if listing.is_brief else OwnNotes(listing.day, viewers, total)
 
     def regions_for(self, viewer: int | None) -> Regions:
         is_on_page = viewer in self._on_page
         apart = self.own_rows.get(viewer) if viewer and not is_on_page else None
-        return {
+        regions = {
             "standings": self._draw(self._rows, viewer) if is_on_page else self._for_anyone,
             "own-standing": self._draw([apart], viewer, is_apart=True) if apart else "",
             "standings-pages": self._pages,
         }
+        if self._notes:
+            regions |= {"day-links": self._day_links} | self._notes.regions_for(viewer)
+        return regions
 
     def _draw(self, rows: list[Row], viewer: int | None, *, is_apart: bool = False) -> str:
         drawn = "".join(
@@ -59,18 +66,32 @@ class StandingsSocket(Watcher):
     subject: Listing
 
     async def find_subject(self) -> Listing:
-        return Listing.from_query(self.scope["url_route"]["kwargs"]["day"], self.query)
+        listing = Listing.from_query(self.scope["url_route"]["kwargs"]["day"], self.query)
+        self._note_the_time(listing)
+        if self.viewer and not listing.is_brief:
+            self.listen(attempts.topic(self.viewer), lambda _: feed.redraw({self}))
+        return listing
 
     def draw(self, audience: Sequence[Self]) -> dict[Self, Regions]:
         table = Table(self.subject, [each.viewer for each in audience if each.viewer])
         return {each: table.regions_for(each.viewer) for each in audience}
 
+    def has_news(self) -> bool:
+        if has_turned := time() >= self._next_change:
+            self._note_the_time(self.subject)
+        return has_turned
+
     def presence_regions(self) -> Regions:
-        return {"playing-now": playing_now(self.language)}
+        return {"playing-now": playing_now(self.language) if self._is_today else ""}
+
+    def _note_the_time(self, listing: Listing) -> None:
+        """Once, since every watcher is asked at every push."""
+        self._next_change = days.next_change().timestamp()
+        self._is_today = listing.day == days.today()
 
 
 def playing_now(language: str | None) -> str:
-    count = len(presence.players(RANKED_MODE))
+    count = len(presence.players(attempts.RANKED_MODE))
     return fragment("leaderboard/playing_now.html", language, count=count)
 
 
@@ -86,6 +107,14 @@ def context(listing: Listing, viewer: Player | None) -> dict[str, Any]:
         "own_row": table.own_rows.get(viewer.pk) if viewer else None,
         "playing_now": mark_safe(playing_now(translation.get_language())),
     }
+
+
+def _day_links(listing: Listing) -> str:
+    day = listing.day
+    before = day - days.ONE_DAY if day > days.FIRST else None
+    after = day + days.ONE_DAY if day < days.today() else None
+    context = {"listing": listing, "before": before, "after": after}
+    return fragment("leaderboard/day_links.html", translation.get_language(), **context)
 
 
 def _row(result: Result, is_own: bool, language: str | None, has_replay: bool) -> str:

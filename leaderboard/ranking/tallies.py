@@ -11,7 +11,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Q
 
-from leaderboard.dailies import streaks
+from leaderboard.dailies import attempts, streaks
 from leaderboard.models import Attempt, Standing, Tally, Win
 from leaderboard.ranking import rank_counts
 from leaderboard.ranking.feed import STANDINGS_CHANGED
@@ -78,6 +78,7 @@ def refresh_and_announce(player: Player, **_signal: object) -> None:
     player_id = player.pk
     refresh(player_id)
     transaction.on_commit(lambda: hub.publish_from_thread(STANDINGS_CHANGED, player_id))
+    transaction.on_commit(lambda: hub.publish_from_thread(attempts.topic(player_id)))
 
 
 def ranked(period: str, page: int, viewer: Player | None) -> list[tuple[int, Tally]]:

@@ -92,18 +92,41 @@ def test_a_closed_day_is_played_unranked(guest, clock):
     assert 'data-action="start"' in guest.page("/daily/2026-06-09/")
     game = guest.game_at(guest.post("/daily/2026-06-09/archive/").url)
     assert (game.deal, guest.game_at("/daily/2026-06-09/")) == (QUICK, game)
+    board = guest.reads(game.get_absolute_url())
+    assert "The deal of June 9, 2026. That day has closed, so it isn’t ranked." in board
     play(game, "pause", "resume", "draw")
     clock.shift(60)
     assert "only a first attempt" in play(game, *QUICK_LINE).result()
     assert guest.standings("/leaderboard/2026-06-09/") == []
 
 
-def test_a_missed_day_ends_the_streak_once_it_has_closed(guest, clock):
-    guest.win("2026-06-10", clock)
-    clock.move_to(copenhagen("2026-06-12 00:59"))
-    assert "Your streak: 1 day" in guest.reads("/daily/")
-    clock.move_to(copenhagen("2026-06-12 01:00"))
+def win_three_days(guest, clock):
+    for day in ("2026-06-01", "2026-06-02", "2026-06-03"):
+        clock.move_to(copenhagen(f"{day} 12:00"))
+        guest.win(day, clock)
+
+
+def test_a_day_that_was_never_begun_is_missed_at_midnight(guest, clock):
+    win_three_days(guest, clock)
+    clock.move_to(copenhagen("2026-06-04 23:59"))
+    assert "Streak 3 Longest streak 3" in guest.reads("/me/")
+    clock.move_to(copenhagen("2026-06-05 00:20"))
+    assert "Streak 0 Longest streak 3" in guest.reads("/me/")
     assert "Your streak" not in guest.reads("/daily/")
+    marks = re.findall(r'data-mark="([\w-]+)"', guest.page("/calendar/"))
+    assert marks == ["won", "won", "won", "missed", "open"]
+    assert "Won Longest streak" in guest.reads("/leaderboard/streaks/")
+
+
+@pytest.mark.parametrize("move", ["draw", "give-up"])
+def test_a_day_that_was_begun_ends_the_streak_only_once_it_has_closed(guest, clock, move):
+    guest.win("2026-06-10", clock)
+    clock.move_to(copenhagen("2026-06-11 23:00"))
+    play(guest.start("2026-06-11"), move)
+    clock.move_to(copenhagen("2026-06-12 00:59"))
+    assert "Streak 1 Longest" in guest.reads("/me/")
+    clock.move_to(copenhagen("2026-06-12 01:00"))
+    assert "Streak 0 Longest" in guest.reads("/me/")
 
 
 @pytest.mark.parametrize("first", ["2026-03-27", "2026-10-23", "2026-12-30"])

@@ -1,7 +1,7 @@
 import re
 from datetime import date, timedelta
 
-from game.models import Solution
+from game.models import Game, Solution
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.markup import text_of
 from tests.support.results import store_results
@@ -30,8 +30,7 @@ def test_my_page_adds_up_and_a_second_browser_sees_the_same(guest, clock):
     phone = Visitor()
     phone.log_in("Inge")
     expected = (
-        "Played 4 Won 3 Streak 3 Longest streak 3 Best time 1:10 Median time 1:40 "
-        "Moves over par, on average 1 "
+        "Played 4 Won 3 Streak 3 Longest streak 3 Best time 1:10 Usual time 1:40 Extra moves 1 "
     )
     assert expected in guest.reads("/me/")
     assert expected in phone.reads("/me/")
@@ -103,3 +102,52 @@ def test_the_shared_text_is_a_few_lines_with_a_link_and_no_card(guest, clock):
         "⏱ 1:35 · 17 moves · 💡 1",
         "/daily/2026-06-10/",
     ]
+
+
+def test_an_old_result_is_shared_with_that_days_streak(guest, clock):
+    games = [win_on(guest, clock, f"2026-06-0{day}").game for day in (1, 2, 3, 5, 6, 7, 8)]
+    shared = [re.findall(r"🔥 (\d+)", guest.page(game.get_absolute_url())) for game in games[:3]]
+    assert shared == [[], ["2"], ["3"]]
+
+
+def test_a_daily_that_was_left_is_offered_afresh_and_never_timed(guest, clock):
+    win_on(guest, clock, "2026-06-09", 70)
+    clock.move_to(copenhagen("2026-06-10 12:00"))
+    left = play(guest.start("2026-06-10"), "draw")
+    clock.shift(timedelta(hours=85))
+    offer = guest.page("/daily/2026-06-10/")
+    assert "/daily/2026-06-10/archive/" in offer
+    assert left.game.get_absolute_url() in offer
+    fresh = guest.game_at(guest.post("/daily/2026-06-10/archive/").url)
+    assert fresh != left.game
+    assert not fresh.against_the_clock
+    assert guest.game_at(guest.post("/daily/2026-06-10/archive/").url) == fresh
+
+    result = play(left, *QUICK_LINE).result()
+    assert "share-text" not in result
+    page = guest.page("/me/")
+    assert "Best time 1:10 Usual time 1:10" in text_of(page)
+    assert "June 10 Won later" in text_of(page)
+    assert "85:00" not in page + result
+    assert len(re.findall(r'class="own" d=', page)) == 1
+
+
+def test_only_the_current_free_game_and_an_open_daily_are_being_played(guest, clock):
+    for _ in range(3):
+        play(guest.game_at(f"/play/?deal={QUICK}"), "draw")
+    play(guest.start("2026-06-10"), "draw")
+
+    def marks():
+        return re.findall("Playing|Not finished", guest.reads("/me/"))
+
+    assert marks() == ["Playing", "Playing", "Not finished", "Not finished"]
+    clock.move_to(copenhagen("2026-06-11 01:00"))
+    assert marks() == ["Not finished", "Playing", "Not finished", "Not finished"]
+
+
+def test_my_pages_figures_leave_out_races_and_say_so(guest, clock):
+    game = guest.game_at(f"/play/?deal={QUICK}")
+    play(game, *QUICK_LINE)
+    assert "Free play and the daily Played 1 Won 1" in guest.reads("/me/")
+    Game.objects.update(mode="race")
+    assert "Free play and the daily Played 0 Won 0" in guest.reads("/me/")

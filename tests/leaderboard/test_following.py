@@ -1,0 +1,114 @@
+"""An open board or leaderboard follows moderators, other tabs and the clock."""
+
+import asyncio
+from datetime import timedelta
+
+import pytest
+
+from game.play.modes import MODES
+from leaderboard.dailies import days
+from leaderboard.models import Attempt
+from leaderboard.ranking.feed import feed
+from players.models import Player
+from pyramide_site import routing
+from storage.threads import in_thread
+from tests.support.deals import QUICK_LINE
+from tests.support.markup import socket_path, text_of
+from tests.support.results import win_in
+from tests.support.visitors import copenhagen, deal_daily, play
+from tests.support.waiting import PATIENCE_S
+
+DAY = "2026-06-10"
+
+
+def test_a_result_and_the_leaderboards_sentence_follow_a_moderator(new_bot):
+    player, moderator = new_bot(), new_bot()
+    moderator.sign_up("Vagten")
+    Player.objects.update(is_staff=True, is_superuser=True)
+    board, page = win_in(player, 60), player.watch()
+    attempt = Attempt.objects.get()
+
+    def act(address, action, row, *, is_listed):
+        moderator.post(address, action=action, _selected_action=row, post="yes")
+        for socket, region in ((board, "panel"), (page, "own-note")):
+            while ("has taken it off" in socket.text(region)) is is_listed:
+                socket.receive()
+        assert ('id="own-rank">1<' in board.regions["panel"]) is is_listed
+
+    act("/admin/leaderboard/attempt/", "hide", attempt.pk, is_listed=False)
+    act("/admin/leaderboard/attempt/", "release", attempt.pk, is_listed=True)
+    act("/admin/players/player/", "ban", attempt.player_id, is_listed=False)
+
+
+def test_a_given_up_daily_follows_a_win_by_playing_on(bot):
+    deal_daily(days.today())
+    given_up, page = bot.start_daily().play("give-up"), bot.watch()
+    page.until(lambda: "Win it before the day closes" in page.text("own-note"))
+    assert "Win it before the day closes" in given_up.text("panel")
+    again = bot.post(f"{Attempt.objects.get().game.get_absolute_url()}play-on/", step=0)
+    bot.sit(socket_path(again.text)).play(*QUICK_LINE)
+    given_up.until(lambda: "You won it afterwards" in given_up.text("panel"))
+    page.until(lambda: "You won it afterwards" in page.text("own-note"))
+    assert "Your streak: 1 day" in given_up.text("panel")
+
+
+def test_an_open_board_is_drawn_again_at_midnight_and_at_one(guest, clock):
+    game, mode = guest.start(DAY), MODES["daily"]
+    assert mode.remark(game) == ""
+    for moment, remark in (("00:00", "It counts until 01:00"), ("01:00", "That day has closed")):
+        assert mode.next_change(game).timestamp() == copenhagen(f"2026-06-11 {moment}")
+        clock.move_to(mode.next_change(game).timestamp())
+        assert remark in mode.remark(game)
+
+
+def test_open_results_are_not_all_drawn_again_in_the_first_second_of_a_day(guest, clock):
+    game = guest.win(DAY, clock).game
+    moments = {MODES["daily"].next_change(game) for game.pk in range(100)}
+    assert min(moments).timestamp() == copenhagen("2026-06-11 00:00")
+    assert timedelta(seconds=10) < max(moments) - min(moments) < timedelta(minutes=1)
+
+
+async def test_an_open_leaderboard_follows_midnight_and_closing(guest, clock):
+    await in_thread(lambda: play(guest.start(DAY), "give-up"))
+    scope = {
+        "type": "websocket",
+        "scheme": "ws",
+        "path": f"/ws/leaderboard/{DAY}/",
+        "query_string": b"lang=en",
+        "headers": [
+            (b"host", b"localhost"),
+            (b"origin", b"http://localhost"),
+            (b"cookie", f"guest={guest.cookies['guest'].value}".encode()),
+        ],
+    }
+    messages, sent = asyncio.Queue(), asyncio.Queue()
+    messages.put_nowait({"type": "websocket.connect"})
+    socket = asyncio.create_task(routing.sockets(scope, messages.get, sent.put))
+
+    async def frame_at(moment):
+        clock.move_to(copenhagen(moment))
+        feed.redraw(set())  # As every report of who is playing does.
+        return (await sent.get())["text"]
+
+    async with asyncio.timeout(PATIENCE_S):
+        await sent.get()
+        assert "Win it before the day closes" in (await sent.get())["text"]
+        assert "/leaderboard/2026-06-11/" in await frame_at("2026-06-11 00:00")
+        closed = text_of(await frame_at("2026-06-11 01:00"))
+        messages.put_nowait({"type": "websocket.disconnect"})
+        await socket
+    assert closed == "You are not on the list, since you gave up. Play this day’s deal"
+
+
+@pytest.mark.parametrize(
+    ("moment", "path", "minutes"),
+    [
+        ("2026-06-10 23:50", "/daily/", 10),
+        ("2026-06-11 00:20", f"/daily/{DAY}/", 40),
+        ("2026-06-10 23:50", "/calendar/", 10),
+        ("2026-06-11 00:20", "/me/", 40),
+    ],
+)
+def test_a_page_without_a_board_knows_when_it_goes_stale(guest, clock, moment, path, minutes):
+    clock.move_to(copenhagen(moment))
+    assert f'<day-turn hidden data-left="{minutes * 60_000}"' in guest.page(path)
