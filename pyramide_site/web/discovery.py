@@ -7,6 +7,7 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
 
 _PUBLIC_PAGES = ("home", "daily", "leaderboard", "races", "learn", "own_deal")
 
@@ -18,8 +19,9 @@ def fixed(name: str, content_type: str) -> Callable[[HttpRequest], HttpResponse]
         context = {"origin": request.build_absolute_uri("/").rstrip("/"), "pages": _PUBLIC_PAGES}
         return HttpResponse(render_to_string(f"site/{name}", context), content_type)
 
-    return cache_control(no_cache=True)(view)
+    return require_safe(cache_control(no_cache=True)(view))
 
 
+@require_safe
 def favicon(request: HttpRequest) -> HttpResponse:
     return redirect(static("img/icon-192.png"))

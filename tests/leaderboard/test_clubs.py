@@ -1,6 +1,10 @@
 import html
+import re
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import pytest
+from django.db import connection
 
 from leaderboard.clubs.models import Club, Member
 from tests.support.markup import invitation_in, listed, socket_path, text_of
@@ -96,6 +100,77 @@ def test_the_club_passes_on_when_its_owner_leaves_and_goes_with_its_last_member(
     assert heir.post(f"{address}renew/").status_code == 302
     heir.post("/privacy/delete/")
     assert not Club.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("action", "question", "receipt"),
+    [
+        ("remove/{member}/", "Remove Bo from “Kontoret”?", "Bo has been removed."),
+        ("leave/", "Leave “Kontoret”? Bo will be its new owner.", "left the club “Kontoret”"),
+        ("renew/", "Renew the link to “Kontoret”?", "The old one no longer works."),
+        ("delete/", "Delete “Kontoret”?", "“Kontoret” has been deleted."),
+    ],
+)
+def test_what_cannot_be_undone_asks_first_and_says_that_it_is_done(
+    guest, action, question, receipt
+):
+    address, invitation = guest.make_club()
+    joiner(invitation, "Bo")
+    path = address + action.format(member=Member.objects.last().pk)
+    assert f'formaction="{path}"' in guest.page(f"{address}manage/")
+    assert question in guest.reads(path)
+    assert (Member.objects.count(), Club.objects.get().invitation_path) == (2, invitation)
+    assert receipt in text_of(guest.post(path, follow=True).text)
+
+
+@pytest.mark.parametrize(
+    ("path", "notice"),
+    [
+        ("{club}remove/{member}/", "You have been removed from the club “<i>100%”."),
+        ("{club}delete/", "The club “<i>100%” has been deleted by its owner."),
+        ("{club}leave/", "The club “<i>100%” is yours now"),
+        ("/privacy/delete/", "The club “<i>100%” is yours now"),
+    ],
+)
+def test_a_member_is_told_once_what_the_owner_did_even_after_signing_up(guest, path, notice):
+    address, invitation = guest.make_club("<i>100%")
+    member, bystander = joiner(invitation, "Bo"), joiner(invitation, "Ib")
+    guest.post(path.format(club=address, member=Member.objects.get(nickname="Bo").pk))
+    member.sign_up("Bodil")
+    assert len(member.get("/privacy/download/").json()["player"]["notices"]) == 1
+    assert [notice in member.reads("/me/") for _ in range(2)] == [True, False]
+    assert (notice in bystander.reads("/me/")) == ("deleted" in notice)
+
+
+def test_someone_who_has_left_is_told_why_the_club_is_gone(guest):
+    address, _ = guest.make_club()
+    guest.post(f"{address}leave/")
+    for response in (guest.get(address), guest.post(f"{address}leave/")):
+        assert (response.status_code, "You may have left it" in response.text) == (404, True)
+
+
+@pytest.mark.parametrize("action", ["delete", "leave"])
+def test_joining_a_club_as_it_goes_is_no_error_for_either(guest, action):
+    together = Barrier(2)
+
+    def post(visitor, path):
+        try:
+            together.wait()
+            return visitor.post(path, {"nickname": "Bo"}, follow=True)
+        finally:
+            connection.close()
+
+    for _ in range(6):
+        (address, invitation), latecomer = guest.make_club(), Visitor()
+        latecomer.post("/privacy/listing/")
+        with ThreadPoolExecutor(2) as threads:
+            owners, joiners = threads.map(
+                post, (guest, latecomer), (f"{address}{action}/", invitation)
+            )
+        assert owners.status_code == 200
+        plain_words = "just been deleted|no longer works|You have joined|not in this club"
+        assert re.search(plain_words, joiners.text)
+    assert not Club.objects.filter(members=None).exists()
 
 
 def test_logging_in_takes_clubs_along_and_keeps_the_ownership(guest):

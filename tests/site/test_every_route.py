@@ -15,6 +15,7 @@ from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.jobs import do_jobs
 from tests.support.races import make_room, press
 from tests.support.results import store_results
+from tests.support.routes import views_in
 from tests.support.visitors import Visitor, play
 
 OPEN, MOVED, OWN, OWN_FORM = (200, 200, 200), (302, 302, 302), (200, 404, 404), (302, 404, 404)
@@ -63,17 +64,6 @@ ROUTES = {
 }
 
 
-def routes_of(patterns, prefix=""):
-    for pattern in patterns:
-        route = prefix + str(pattern.pattern).removeprefix("^" if prefix else "")
-        if route != "admin/":  # Django's own, which tests of moderation cover.
-            yield from (
-                routes_of(pattern.url_patterns, route)
-                if hasattr(pattern, "url_patterns")
-                else [route]
-            )
-
-
 def test_each_route_answers_each_visitor_as_it_should(guest, clock):
     owner, other, day = guest, Visitor(), "2026-06-10"
     owner.sign_up("Ejer")
@@ -109,7 +99,7 @@ def test_each_route_answers_each_visitor_as_it_should(guest, clock):
             getattr(each, method)(path).status_code for each in (Visitor(), other, owner)
         )[::-1]
     assert answers == ROUTES
-    assert set(routes_of(get_resolver().url_patterns)) == tried
+    assert views_in(get_resolver().url_patterns).keys() == tried
 
 
 def test_no_list_makes_more_queries_for_more_rows(guest, clock):

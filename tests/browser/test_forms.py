@@ -1,0 +1,97 @@
+"""Clumsy hands on forms. tests/site/test_every_form.py holds each route to the same."""
+
+import asyncio
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.async_api import expect
+
+from game.models import Game
+from leaderboard.clubs.models import Club, Member
+from storage.threads import in_thread
+from tests.support.bot import PASSWORD
+from tests.support.deals import QUICK
+
+
+async def slow_down(table):
+    conditions = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+    await table.devtools("Network.enable")
+    await table.devtools("Network.emulateNetworkConditions", latency=400, **conditions)
+
+
+async def tap_twice(table, button, apart_s):
+    await button.scroll_into_view_if_needed()
+    box = await button.bounding_box()
+    at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left"}
+    for pause_s in (apart_s, 0):
+        for kind in ("mousePressed", "mouseReleased"):
+            await table.devtools("Input.dispatchMouseEvent", type=kind, clickCount=1, **at)
+        await asyncio.sleep(pause_s)
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+async def test_a_double_click_on_sign_up_ends_logged_in_with_the_games(new_table, scripts):
+    table = await new_table(locale="en", java_script_enabled=scripts)
+    await table.page.goto("/solve/")
+    await table.page.goto(f"/play/?deal={QUICK}")
+    await table.page.goto("/accounts/signup/?next=/me/")
+    await table.page.fill("[name=username]", "Inge")
+    for field in await table.page.locator("[type=password]").all():
+        await field.fill(PASSWORD)
+    await slow_down(table)
+    await tap_twice(table, table.page.get_by_role("button", name="Create the account"), 0.15)
+    await expect(table.page.locator(".colophon b")).to_have_text("Inge")
+    assert await in_thread(lambda: Game.objects.get().player.username) == "inge"
+
+
+@pytest.mark.goes_back
+async def test_a_club_is_made_once_by_a_double_tap_and_by_back(table):
+    await table.page.goto("/clubs/")
+    await table.page.fill("[name=name]", "Kontoret")
+    await slow_down(table)
+    await tap_twice(table, table.action("create-club"), 0.15)
+    await expect(table.page.locator(".notices")).to_contain_text("Klubben er oprettet")
+    await table.page.go_back(wait_until="commit")
+    await table.action("create-club").click()
+    await expect(table.page.locator("h1")).to_have_text("Kontoret")
+    assert await in_thread(Club.objects.count) == 1
+
+
+@pytest.mark.goes_back
+async def test_a_button_pressed_again_after_back_is_meant_again(table):
+    await table.page.goto("/race/")
+    rooms = set()
+    for _ in range(2):
+        await table.action("create-race").click()
+        await table.page.wait_for_url("**/race/?*/")
+        rooms.add(table.page.url)
+        await table.page.go_back(wait_until="commit")
+    assert len(rooms) == 2
+
+
+async def test_remove_asks_first_takes_one_member_and_open_pages_follow(new_table, new_bot):
+    owner = await new_table(locale="en")
+    invitation = await owner.make_club("Kontoret", "Chefen")
+    club_page = await owner.page.context.new_page()
+    await club_page.goto(club := owner.page.url)
+    await owner.page.goto(f"{club}manage/")
+    for nickname in ("Bo", "Ib"):
+        await asyncio.to_thread(new_bot().post, urlsplit(invitation).path, nickname=nickname)
+    await expect(owner.page.get_by_role("button", name="Remove Ib")).to_be_visible()
+    await tap_twice(owner, owner.page.get_by_role("button", name="Remove Bo"), 0.4)
+    await expect(owner.page.locator("h1")).to_have_text("Remove Bo from “Kontoret”?")
+    assert await in_thread(Member.objects.count) == 3
+    await owner.page.get_by_role("button", name="Remove Bo").click()
+    await expect(owner.page.locator(".notices")).to_have_text("Bo has been removed.")
+    await expect(owner.page.locator(".rows li")).to_have_count(2)
+
+    await owner.page.fill("[name=name]", "Kantinen")
+    await owner.page.keyboard.press("Enter")
+    await expect(club_page).to_have_title("Kantinen · Pyramidekabale")
+    await expect(club_page.locator("h1")).to_have_text("Kantinen")
+    await owner.page.goto(f"{club}renew/")
+    await owner.page.get_by_role("button", name="Renew the link").click()
+    renewed = await owner.page.locator("a[data-invite]").get_attribute("href")
+    assert renewed != invitation
+    await expect(club_page.locator("a[data-invite]")).to_have_attribute("href", renewed)
+    await expect(club_page.locator("#link")).to_have_value(renewed)
