@@ -41,7 +41,7 @@ def for_the_owner(view: View) -> View:
 
 def clubs(request: HttpRequest) -> HttpResponse:
     visitor = visitor_of(request)
-    form = NewClubForm(_sent(request), initial={"nickname": visitor.name})
+    form = NewClubForm(_sent(request), initial={"nickname": visitor.plain_name})
     if form.is_valid():
         try:
             club = membership.create(visitor.stored_player(), **form.cleaned_data)
@@ -55,7 +55,7 @@ def clubs(request: HttpRequest) -> HttpResponse:
 
 def join(request: HttpRequest, invitation: str) -> HttpResponse:
     visitor, club = visitor_of(request), Club.objects.filter(invitation=invitation).first()
-    form = NicknameForm(_sent(request), initial={"nickname": visitor.name})
+    form = NicknameForm(_sent(request), initial={"nickname": visitor.plain_name})
     if club is None:
         return render(request, "clubs/join.html", {"form": form}, status=404)
     if visitor.player and club.members.filter(player=visitor.player).exists():

@@ -1,6 +1,7 @@
 """Clumsy hands on forms. tests/site/test_every_form.py holds each route to the same."""
 
 import asyncio
+import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -63,7 +64,7 @@ async def test_a_button_pressed_again_after_back_is_meant_again(table):
     rooms = set()
     for _ in range(2):
         await table.action("create-race").click()
-        await table.page.wait_for_url("**/race/?*/")
+        await table.page.wait_for_url(re.compile(r"/race/\w+/"))
         rooms.add(table.page.url)
         await table.page.go_back(wait_until="commit")
     assert len(rooms) == 2

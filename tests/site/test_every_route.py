@@ -37,7 +37,7 @@ ROUTES = {
     "/accounts/signup/": (302, 302, 200),
     "/accounts/login/": (302, 302, 200),
     "/accounts/logout/": ACCOUNTS,
-    "/accounts/name/": ACCOUNTS,
+    "/accounts/name/": OPEN,
     "/accounts/password/change/": ACCOUNTS,
     "/accounts/email/": (404, 404, 302),
     "/privacy/delete/": (200, 200, 302),
