@@ -14,12 +14,14 @@ class Stopwatch(NamedTuple):
     running_since: int | None = None
 
     def read(self, now: int) -> int:
+        if self.running_since is None or not self.runs(now):
+            return self.counted_ms
+        return self.counted_ms + max(0, now - self.running_since)
+
+    def runs(self, now: int) -> bool:
         if self.running_since is None:
-            return self.counted_ms
-        stretch = max(0, now - self.running_since)
-        if stretch > LONGEST_THINK_MS and not self.ranked:
-            return self.counted_ms
-        return self.counted_ms + stretch
+            return False
+        return self.ranked or now - self.running_since <= LONGEST_THINK_MS
 
     def running(self, now: int) -> "Stopwatch":
         # A server clock that steps back must not have the same stretch counted twice.

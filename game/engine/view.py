@@ -61,7 +61,7 @@ class View(NamedTuple):
             waste_count=waste_count,
             score=state.score(now),
             ranked=state.stopwatch.ranked,
-            clock_runs=state.stopwatch.running_since is not None,
+            clock_runs=state.stopwatch.runs(now),
             can_undo=playing and state.history.past is not None,
             can_redo=playing and state.history.future is not None,
             hint=state.hint,

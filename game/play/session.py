@@ -78,12 +78,13 @@ class GameSession:
         if not self.has_begun:
             raise IllegalMove(Refusal.NOT_BEGUN)
         while given.counter > self.applied:
-            limits.MOVES_PER_GAME.check(self._length + 1)
             action = await self._action_for(given)
             if action is self.state.hint:
                 break  # Asked again while it is still showing.
             at = now_ms()
             state = self.state.after(action, at)
+            if not state.has_ended:  # A full log still has room for its last row.
+                limits.MOVES_PER_GAME.check(self._length + 1)
             if at >= self._deadline:
                 raise IllegalMove(Refusal.TIME_UP)
             row = log.Row(self.game.pk, self._length, str(action), at, self.page, given.counter)
@@ -100,6 +101,7 @@ class GameSession:
             self.state.require_in_play()
             if wish is Request.STOCK:
                 return position.next_turn
+            limits.MOVES_PER_GAME.check(self._length + 1)  # Before the solver is troubled.
             return self.state.hint or await solver_pools.hint(self.state.history)
         if isinstance(wish, Removal):
             self.state.require_in_play()

@@ -91,6 +91,19 @@ def test_a_long_absence_from_an_unranked_game_is_not_counted():
     assert after(("draw", 0), ("draw", 5000), ("undo", back)).score(back + 1000).ms == 6000
 
 
+def test_after_a_long_absence_the_clock_stands_at_the_time_played():
+    state = after(("draw", 0), ("draw", 5000))
+    assert View.of(state, 29 * 60_000).clock_runs
+    view = View.of(state, 31 * 60_000)
+    assert (view.clock_runs, view.score.ms) == (False, 5000)
+    assert View.of(after("draw", ranked_from=0), 31 * 60_000).clock_runs
+
+
+def test_a_paused_game_can_be_given_up_and_the_pause_is_not_counted():
+    view = View.of(after(("draw", 0), ("pause", 5000), ("give-up", 9000)), 9000)
+    assert (view.status, view.score.ms) == ("given-up", 5000)
+
+
 def test_a_server_clock_that_steps_back_adds_no_time():
     assert after(("draw", 5000), ("draw", 2000), ranked_from=0).score(6000).ms == 6000
 

@@ -7,9 +7,11 @@ from game.play.inputs import parse_input
 from game.play.session import GameSession
 from game.unranked.modes import FreePlay
 from players.models import Player
+from realtime.limits import OverLimit
 from storage.threads import in_thread
 from tests.support.crowd import script
 from tests.support.deals import QUICK, QUICK_LINE, dealt
+from tests.support.visitors import play
 
 
 @pytest.mark.django_db(transaction=True)
@@ -24,3 +26,13 @@ async def test_a_win_is_stored_and_announced_without_being_drawn(monkeypatch):
         await session.play(parse_input(json.dumps(step | {"n": counter})))
     assert announced == [Outcome.WON]
     assert session.state.has_ended
+
+
+@pytest.mark.parametrize("ending", ["give-up", QUICK_LINE[-1]])
+def test_a_game_that_has_had_all_its_moves_can_still_end(guest, settings, ending):
+    settings.LIMITS = {"MOVES_PER_GAME": len(QUICK_LINE) - 1}
+    session = play(guest.game_at(f"/play/?deal={QUICK}"), *QUICK_LINE[:-1])
+    for refused in ("draw", "hint"):
+        with pytest.raises(OverLimit):
+            play(session, refused)
+    assert play(session, ending).game.outcome
