@@ -3,5 +3,6 @@ declare const htmx: {
   config: { wsReconnectDelay: () => number };
   process(element: Element): void;
   ajax(verb: string, path: string, context: { source: Element; target: Element }): Promise<void>;
+  swap(target: Element, html: string, how: { swapStyle: string }): void;
   trigger(element: Element, name: string): void;
 };

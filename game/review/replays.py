@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
 from game.dealing import solver_pools
@@ -39,6 +39,16 @@ class Recording(NamedTuple):
     @property
     def mistakes(self) -> list[int]:
         return [index for index, each in enumerate(self.judgements) if each.mistake]
+
+    @property
+    def losing_step(self) -> int:
+        """The last move that lost the game, even if it was taken back. Without one, the end."""
+        moves = [n for n in self.mistakes if isinstance(self.steps[n].next_action, Removal | Turn)]
+        return max(moves, default=self.last_winnable)
+
+    @property
+    def was_hopeless(self) -> bool:
+        return not self.judgements[0].can_win
 
 
 class Framing(NamedTuple):
@@ -75,7 +85,7 @@ def page(
     view, last = View.of(step.state, 0), len(recording.steps) - 1
     mistake, mistakes = judgement.mistake, recording.mistakes
     played = marks(step.next_action) if isinstance(step.next_action, Removal | Turn) else []
-    caption = _mistake_text(step, view, mistake) if mistake else _caption(step, view, judgement)
+    caption = _mistake_text(step, view, mistake) if mistake else _caption(recording, index, view)
     stranded = []
     if mistake and mistake.stranded:
         # Usually still face down, and its name alone would mean little.
@@ -88,8 +98,6 @@ def page(
         "stranded": stranded,
         "step": index,
         "last": last,
-        "before": max(index - 1, 0),
-        "after": min(index + 1, last),
         "ms": step.ms,
         "can_win": judgement.can_win,
         "is_won": step.state.position.is_won,
@@ -107,14 +115,20 @@ def page(
     is_swap = getattr(request, "htmx", False)
     if not is_swap and (viewer := visitor_of(request).player):
         sightings.note(viewer, recording.deal)
-    return render(request, "game/review_step.html" if is_swap else "game/review.html", context)
+    template = "game/review_step.html" if is_swap else "game/review.html"
+    return TemplateResponse(request, template, context)
 
 
-def _caption(step: story.Step, view: View, judgement: Judgement) -> str:
+def _caption(recording: Recording, index: int, view: View) -> str:
+    step, judgement = recording.steps[index], recording.judgements[index]
+    if recording.was_hopeless and not index:
+        return _("This deal could never be won.")
     if step.next_action is not None:
         return _("Next: %(move)s") % {"move": words.action_text(step.next_action, view)}
     if step.state.position.is_won:
         return _("The pyramid is empty.")
+    if judgement.can_win and recording.mistakes:
+        return _("It could still be won from here.")
     if judgement.can_win:
         return _("Nothing had gone wrong: it could still be won from here.")
     return _("The game ended here.")

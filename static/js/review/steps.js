@@ -1,0 +1,71 @@
+// Steps through a review. A tap counts from the step last asked for, which may still be on its way.
+import { closest, one, setText } from "../dom.js";
+
+const PLAYBACK_MS = 750;
+
+/** @type {{ step: number, plays: boolean } | null} */
+let wanted = null;
+let timer = 0;
+/** Replacing a control while it is pressed would lose the click or the drag. */
+let released = Promise.resolve();
+
+const review = () => one(document, "#review");
+const scrubber = () => /** @type {HTMLInputElement} */ (one(document, "#scrubber"));
+const latest = () => wanted?.step ?? Number(review().dataset.step);
+
+document.addEventListener("click", (event) => {
+  const button = closest(event, "#review :is([data-by], [data-to])");
+  if (!button) return;
+  const { by, to, plays } = button.dataset;
+  goTo(to ? Number(to) : latest() + Number(by), plays !== undefined);
+});
+
+document.addEventListener("input", (event) => {
+  if (event.target === scrubber()) goTo(scrubber().valueAsNumber, false);
+});
+
+document.addEventListener("pointerdown", (event) => {
+  if (event.button || !closest(event, "#review :is(button, input, a)")) return;
+  released = new Promise((resolve) => {
+    for (const end of ["pointerup", "pointercancel"])
+      document.addEventListener(end, () => setTimeout(resolve), { once: true });
+  });
+});
+
+playOn();
+
+/**
+ * @param {number} step
+ * @param {boolean} plays
+ */
+async function goTo(step, plays) {
+  clearTimeout(timer);
+  const isFetching = wanted !== null;
+  wanted = { step: Math.max(0, Math.min(step, Number(scrubber().max))), plays };
+  if (isFetching) return;
+  for (let shown = null; shown !== wanted; scrubber().valueAsNumber = wanted.step) {
+    shown = wanted;
+    await show(`${location.pathname}?step=${shown.step}${shown.plays ? "&play" : ""}`);
+  }
+  wanted = null;
+  playOn();
+}
+
+/** @param {string} address */
+async function show(address) {
+  try {
+    const response = await fetch(address, { headers: { "HX-Request": "true" }, cache: "no-store" });
+    if (!response.ok) return location.replace(address); // For a page that says what is wrong.
+    const html = await response.text();
+    await released;
+    htmx.swap(review(), html, { swapStyle: "outerHTML" });
+  } catch {
+    const caption = one(document, "#caption");
+    setText(caption, caption.dataset.offline ?? "");
+  }
+}
+
+function playOn() {
+  if (review().hasAttribute("data-playing"))
+    timer = setTimeout(() => goTo(latest() + 1, true), PLAYBACK_MS);
+}
