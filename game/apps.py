@@ -10,10 +10,11 @@ class GameConfig(AppConfig):
         from game.play import modes
         from game.unranked.guide import Guide
         from game.unranked.modes import Continued, FreePlay
-        from players.signals import exporting, guest_merging
+        from players.signals import exporting, guest_merging, player_changed
         from storage import jobs
 
         modes.register(FreePlay(), Continued(), Guide())
         jobs.register(FindPar())
         guest_merging.connect(signals.hand_over_games)
+        player_changed.connect(signals.update_challenges)
         exporting.connect(signals.export_games)

@@ -35,6 +35,8 @@ class Game(models.Model):
     deal = models.CharField(max_length=155)
     # Moves that were made for the player before they took over, and that don't count.
     opening = models.TextField(blank=True)
+    # What the player wrote, if they typed the deal in to have it solved.
+    typed_text = models.TextField(blank=True, db_default="")
     # The clock runs from `created_at` and can't be paused.
     against_the_clock = models.BooleanField(default=False)
     # A game with a deadline is played from `created_at`, which may lie ahead, until then.

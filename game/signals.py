@@ -1,4 +1,4 @@
-"""A player's games, when they log in and when they download their data."""
+"""A player's games, when they log in, change their name or download their data."""
 
 from collections import defaultdict
 
@@ -6,7 +6,7 @@ from game.models import LogRow
 from game.play import log
 from game.play.modes import MODES
 from game.review import sightings
-from game.unranked.free_play import current_game
+from game.unranked.free_play import announce_change, current_game
 from players.models import Player
 
 
@@ -25,11 +25,16 @@ def export_games(player: Player, **_signal: object) -> dict[str, object]:
             "moves": game.moves,
             # Not while it is being played, nor while others still are.
             "deal": game.deal if game.outcome and MODES[game.mode].may_reveal(game) else None,
+            "typed_text": game.typed_text,
             "log": logs[game.pk],
         }
         for game in player.games.select_related(*related).order_by("pk")
     ]
     return {"games": games, "deals_watched": list(player.sightings.values_list("deal", flat=True))}
+
+
+def update_challenges(player: Player, **_signal: object) -> None:
+    announce_change(player.pk)
 
 
 def hand_over_games(guest: Player, account: Player, **_signal: object) -> None:
@@ -43,4 +48,5 @@ def hand_over_games(guest: Player, account: Player, **_signal: object) -> None:
     for game in unfinished:
         log.append_new_owner(game)
     guest.games.update(player=account)
+    announce_change(guest.pk)
     sightings.note(account, *guest.sightings.values_list("deal", flat=True))

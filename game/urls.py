@@ -9,11 +9,11 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("learn/", views.learn, name="learn"),
     path("play/new/", views.new_game, name="new_game"),
+    path("play/closed/", views.closed, name="closed_game"),
     re_path(f"^play/{KEY}/$", views.game_page, name="game"),
     re_path(f"^play/{KEY}/resume/$", views.resume_game, name="resume_game"),
     re_path(f"^play/{KEY}/par/$", review_views.par, name="par"),
     re_path(f"^play/{KEY}/review/$", review_views.review, name="review"),
     re_path(f"^play/{KEY}/play-on/$", review_views.play_on, name="play_on"),
-    re_path(f"^play/{KEY}/solution/$", review_views.solution, name="solution"),
     re_path(f"^challenge/{KEY}/$", views.challenge, name="challenge"),
 ]

@@ -1,5 +1,8 @@
-from django.http import Http404, HttpRequest, HttpResponse
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import Resolver404, resolve
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from game.engine.view import View
@@ -21,6 +24,8 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def game_page(request: HttpRequest, key: str) -> HttpResponse:
+    if not request.headers.get("Cookie"):
+        return render(request, "game/no_cookies.html", status=404)
     game = own_game(request, key)
     if game.outcome == Outcome.SOLVED:
         return redirect("solution", key)
@@ -48,13 +53,26 @@ def resume_game(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_safe
 def learn(request: HttpRequest) -> HttpResponse:
-    board = undealt_board(guide.Guide.name, guide.FIRST_VIEW)
+    game = guide.unfinished(visitor_of(request).player)
+    board = board_of(game) if game else undealt_board(guide.Guide.name, guide.FIRST_VIEW)
     return render(request, "game/learn.html", {"board": board})
+
+
+@require_safe
+def closed(request: HttpRequest) -> HttpResponse:
+    """Where a board goes when its game is no longer this browser's."""
+    reason = _("Your game was closed, because you have logged out or deleted your data.")
+    if _outlasts_its_game(path := request.GET.get("from", "")):
+        messages.info(request, reason)
+        return HttpResponseRedirect(path)
+    return render(request, "game/closed.html", {"reason": reason})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def challenge(request: HttpRequest, key: str) -> HttpResponse:
-    game = get_object_or_404(challenges.open_to_challenge(), key=key)
+    game = challenges.open_to_challenge().filter(key=key).first()
+    if game is None:
+        return render(request, "game/challenge_gone.html", status=404)
     if game.challenge:
         return redirect("challenge", game.challenge.key)
     visitor = visitor_of(request)
@@ -73,6 +91,14 @@ def own_game(request: HttpRequest, key: str) -> Game:
     if player is None:
         raise Http404
     return get_object_or_404(player.games, key=key)
+
+
+def _outlasts_its_game(path: str) -> bool:
+    """Whether that is a page of this site's that won't be a 404, or deal a game unasked."""
+    try:
+        return resolve(path).func not in (home, game_page, learn, closed)
+    except Resolver404:
+        return False
 
 
 def _at_home(player: Player | None, board: dict[str, object]) -> dict[str, object]:

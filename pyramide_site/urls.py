@@ -10,6 +10,7 @@ from django.urls import include, path, re_path
 from django.views.i18n import set_language
 
 from game.live.consumer import BoardSocket
+from game.unranked.challenge_socket import ChallengeSocket
 from game.urls import KEY
 from leaderboard.clubs.live import ClubSocket
 from leaderboard.ranking.tables import StandingsSocket
@@ -51,6 +52,7 @@ handler500 = "pyramide_site.web.middleware.server_error"
 _routes: list[Any] = [
     re_path(f"^ws/game/{KEY}/$", BoardSocket.as_asgi()),  # type: ignore[arg-type]
     path("ws/start/<slug:mode>/", BoardSocket.as_asgi()),  # type: ignore[arg-type]
+    re_path(f"^ws/challenge/{KEY}/$", ChallengeSocket.as_asgi()),  # type: ignore[arg-type]
     path("ws/leaderboard/<day:day>/", StandingsSocket.as_asgi()),  # type: ignore[arg-type]
     re_path(f"^ws/club/{KEY}/$", ClubSocket.as_asgi()),  # type: ignore[arg-type]
     *race_routing.sockets,

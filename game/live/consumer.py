@@ -12,7 +12,6 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from game.engine.moves import Action, Hint, IllegalMove, Removal
-from game.engine.scoring import Score
 from game.engine.view import View
 from game.live.redraws import Redraws, Triggers
 from game.live.tabs import OtherTabs
@@ -68,7 +67,10 @@ class BoardSocket(VisitorSocket):
         visitor, page = await self.identify(), self.query.get("page", "")
         if visitor is None or not PAGE_ID.fullmatch(page):
             raise GameGone
+        is_newcomer = visitor.player is None
         game = await in_thread(_find_game, visitor, self.query, **self.scope["url_route"]["kwargs"])
+        if is_newcomer:  # `identify` found no row to watch.
+            self.listen(f"player:{game.player_id}", self._identity_changed)
         # Before the log is read, so that no move falls between the two.
         self._tabs = OtherTabs(self, game.topic, self._look_again)
         self.session, triggers, self._remark = await in_thread(_open_session, game, page)
@@ -156,33 +158,39 @@ class BoardSocket(VisitorSocket):
 
     async def _redraw(self) -> None:
         """Shows the remark or the result as it is now."""
-        game, had_ended = self.session.game, self.session.state.has_ended
+        had_ended = self.session.state.has_ended
         try:
-            # Outside the lock, so that no move waits for it.
-            triggers, html = await in_thread(
-                _draw_anew, game, self.session.view().score if had_ended else None
-            )
+            html = await self._draw_anew()  # Outside the lock, so that no move waits for it.
         except GameGone:
             await self.close(Close.NEW_IDENTITY)
         except UNAVAILABLE:
             await self.close(Close.TRY_AGAIN)
         else:
             async with self._lock:
-                if had_ended == self.session.state.has_ended:
-                    self._redraws.watch(triggers)
-                    await self._show_if_new(html, had_ended)
+                texts = ("", html) if had_ended else (html, "")
+                if had_ended == self.session.state.has_ended and texts != (
+                    self._remark,
+                    self._result,
+                ):
+                    self._remark, self._result = texts
+                    await self._show()
 
-    async def _show_if_new(self, html: str, is_result: bool) -> None:
-        if html != (self._result if is_result else self._remark):
-            self._remark, self._result = ("", html) if is_result else (html, "")
-            await self._show()
+    async def _draw_anew(self, *, refetch: bool = True) -> str:
+        """The result if the game has ended, or else the remark."""
+        session, has_ended = self.session, self.session.state.has_ended
+        game, triggers = await in_thread(_with_triggers, session.game, refetch)
+        if has_ended == session.state.has_ended:
+            self._redraws.watch(triggers)  # Before drawing, so that no push falls between the two.
+        if has_ended:
+            return await in_thread(board.result, game, session.mode, session.view().score)
+        return await in_thread(session.mode.remark, game)
 
     async def _show(self, action: Action | None = None, notice: str = "") -> None:
         view = self.session.view()
         if self.session.state.has_ended and not self._result:
             self._present.close()
-            triggers, self._result = await in_thread(_draw_result, self.session.game, view.score)
-            self._redraws.watch(triggers)
+            self._remark = ""
+            self._result = await self._draw_anew(refetch=not self.session.game.outcome)
         lesson = self.session.mode.lesson(view)
         regions = board.regions(
             view,
@@ -191,6 +199,7 @@ class BoardSocket(VisitorSocket):
             lesson=lesson,
             remark=self._remark,
             result=self._result,
+            may_give_up=self.session.mode.has_review,
         )
         if notice:
             regions["refusal"] = board.refusal(notice)
@@ -241,23 +250,12 @@ def _open_session(game: Game, page: str) -> tuple[GameSession, Triggers, str]:
     return session, Triggers.of(game), session.mode.remark(game)
 
 
-def _draw_result(game: Game, score: Score) -> tuple[Triggers, str]:
-    game = game if game.outcome else _fetch_again(game)
-    return Triggers.of(game), board.result(game, MODES[game.mode], score)
-
-
-def _draw_anew(game: Game, final_score: Score | None) -> tuple[Triggers, str]:
-    game = _fetch_again(game)  # Without the related rows that it has cached.
-    if final_score:
-        return _draw_result(game, final_score)
-    return Triggers.of(game), MODES[game.mode].remark(game)
-
-
-def _fetch_again(game: Game) -> Game:
-    found = Game.objects.filter(pk=game.pk, player=game.player_id).first()
+def _with_triggers(game: Game, refetch: bool) -> tuple[Game, Triggers]:
+    """Fetching it again also drops the related rows that it has cached."""
+    found = Game.objects.filter(pk=game.pk, player=game.player_id).first() if refetch else game
     if found is None:
         raise GameGone
-    return found
+    return found, Triggers.of(found)
 
 
 def _kind(action: Action | None) -> str:

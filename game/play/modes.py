@@ -36,6 +36,8 @@ class Mode:
     has_review: ClassVar[bool] = True
     shows_presence: ClassVar[bool] = False
     has_challenges: ClassVar[bool] = False
+    # Its page deals anew once the game has ended, so the result needs the game's own address.
+    page_moves_on: ClassVar[bool] = False
     draws_crowds: ClassVar[bool] = False  # Thousands may `open` it in the same moment.
 
     def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game | None:

@@ -18,8 +18,9 @@ from game.engine.moves import SLOT_NAMES, Move, Removal
 from game.engine.pyramid import PLACES, ROW_OF, ROWS, open_places
 from game.engine.scoring import Score
 from game.engine.view import Status, View
-from game.models import Game
+from game.models import Game, Outcome
 from game.play.modes import Lesson, Mode, invitation_for
+from game.play.winnability import was_hopeless
 from game.rendering import words
 from realtime.pushes import Regions, fragment
 
@@ -38,6 +39,7 @@ def regions(
     lesson: Lesson | None = None,
     remark: str = "",
     result: str = "",
+    may_give_up: bool = True,
 ) -> Regions:
     """Leaves out the pyramid's places that are as they were in `since`, a view of the same game."""
     drawn = {
@@ -54,7 +56,9 @@ def regions(
     drawn["message"] = _message(language, view, lesson)
     drawn["refusal"] = ""
     drawn["remark"] = "" if result else remark
-    drawn["panel"] = _cached("game/paused.html", language) if paused else result
+    drawn["panel"] = (
+        _cached("game/paused.html", language, may_give_up=may_give_up) if paused else result
+    )
     return drawn
 
 
@@ -82,7 +86,7 @@ def status_element(view: View, lesson: Lesson | None = None, **more: object) -> 
         "rewind": view.hint and view.hint.steps_back,
         "hint": in_play,
         "restart": in_play,
-        "give-up": in_play,
+        "give-up": in_play or view.status is Status.PAUSED,
         "pause": in_play and not view.ranked,
     }
     fields = {
@@ -110,8 +114,15 @@ def menu(game: Game, mode: Mode) -> str:
 def result(game: Game, mode: Mode, score: Score) -> str:
     """Of a game that has ended. Queries the database."""
     game = game if game.outcome else Game.objects.get(pk=game.pk)
-    invitation = cache(lambda: invitation_for(game.player))  # Only for a template that shows it.
-    context = {"game": game, "mode": mode, "score": score, "invitation": invitation}
+    hopeless = was_hopeless(game)
+    context = {
+        "game": game,
+        "mode": mode,
+        "score": score,
+        "was_hopeless": hopeless,
+        "was_lost": mode.has_review and game.outcome != Outcome.WON and hopeless is False,
+        "invitation": cache(lambda: invitation_for(game.player)),  # Asked only if it is shown.
+    }
     return render_to_string(mode.result_template, context | mode.result_context(game))
 
 
@@ -127,7 +138,9 @@ def _message(language: str, view: View, lesson: Lesson | None) -> str:
     if view.hint:
         return _cached("game/lost.html", language, steps=view.hint.steps_back)
     if view.stuck:
-        return _cached("game/stuck.html", language, hint_is_paid=view.hint_is_paid)
+        return _cached(
+            "game/stuck.html", language, hint_is_paid=view.hint_is_paid, ranked=view.ranked
+        )
     return f'<p class="note">{escape(lesson.text)}</p>' if lesson else ""
 
 

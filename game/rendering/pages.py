@@ -19,7 +19,9 @@ def board_of(game: Game) -> dict[str, object]:
     session = GameSession(game)
     view, mode = session.view(), session.mode
     result = board.result(game, mode, view.score) if session.state.has_ended else ""
-    regions = board.regions(view, _language(), remark=mode.remark(game), result=result)
+    regions = board.regions(
+        view, _language(), remark=mode.remark(game), result=result, may_give_up=mode.has_review
+    )
     return _context(view, regions, game.socket_path) | {"ranked": game.against_the_clock}
 
 

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
@@ -26,10 +27,10 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
     framing = replays.Framing(
         _("Where did it go wrong?") if recording.mistakes else _("Your game, move by move"),
         back_url=game.get_absolute_url(),
-        play_on_url=reverse("play_on", args=[key]),
+        play_on_url="" if recording.was_hopeless else reverse("play_on", args=[key]),
     )
     is_won = game.outcome == Outcome.WON
-    first = min(recording.mistakes, default=0) if is_won else recording.last_winnable
+    first = min(recording.mistakes, default=0) if is_won else recording.losing_step
     return replays.page(request, recording, framing, first)
 
 
@@ -85,7 +86,7 @@ def solution_page(request: HttpRequest, deal: str, back_url: str) -> HttpRespons
     if "waiting" in request.GET:
         return HttpResponseClientRefresh() if found else HttpResponse(status=204)
     if found is None or not found.line:
-        return render(
+        return TemplateResponse(
             request, "game/no_solution.html", {"is_waiting": not found, "back_url": back_url}
         )
     title = _("The shortest win: %(moves)d moves") if found.par else _("A win in %(moves)d moves")

@@ -7,6 +7,7 @@ from game.engine.deal import Deal
 from game.models import Game, Outcome
 from game.unranked import free_play
 from players.models import Player
+from realtime.hub import hub
 
 MOST_SHOWN = 50
 
@@ -27,6 +28,12 @@ def results(challenge: Game) -> list[Game]:
     return list(games.order_by(winners_first, "ms", "moves", "pk")[:MOST_SHOWN])
 
 
+def topics(challenge: Game) -> list[str]:
+    """On which a change to its table is announced."""
+    players = games_of(challenge).values_list("player", flat=True)
+    return [_topic(challenge), *map(free_play.topic, players)]
+
+
 def game_of(player: Player | None, challenge: Game) -> Game | None:
     return games_of(challenge).filter(player=player).order_by("pk").first() if player else None
 
@@ -40,4 +47,9 @@ def accept(player: Player, challenge: Game) -> Game:
     game = free_play.new_game(player, Deal.parse(challenge.deal))
     game.challenge = challenge
     game.save(update_fields=["challenge"])
+    transaction.on_commit(lambda: hub.publish_from_thread(_topic(challenge)))
     return game
+
+
+def _topic(challenge: Game) -> str:
+    return f"challenge:{challenge.pk}"

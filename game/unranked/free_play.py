@@ -9,6 +9,7 @@ from game.models import Game, LogRow
 from game.play.log import NEW_OWNER
 from game.solver.difficulty import Level
 from players.models import Player, Preferences
+from realtime.hub import hub
 
 MODE = "free"
 CONTINUED_MODE = "continued"
@@ -25,12 +26,11 @@ def current_game(player: Player | None) -> Game | None:
 
 
 def previous_game(player: Player | None) -> Game | None:
-    """The last one played before the current, if it was left unfinished."""
+    """The last one played before the current: to go back to, or to see the result of."""
     if player is None:
         return None
     others = player.games.filter(HAS_MOVES, mode__in=_MODES, is_current=False)
-    game = others.order_by("pk").last()
-    return game if game and not game.outcome else None
+    return others.order_by("pk").last()
 
 
 def new_game(player: Player, deal: Deal | None = None, mode: str = MODE) -> Game:
@@ -43,6 +43,16 @@ def resume(game: Game) -> None:
     Player.objects.lock(pk=game.player_id)
     game.player.games.filter(is_current=True).update(is_current=False)
     game.player.games.filter(pk=game.pk, mode__in=_MODES, outcome="").update(is_current=True)
+    announce_change(game.player_id)
+
+
+def topic(player_id: int) -> str:
+    """Says that a challenge's table may have to show this player differently."""
+    return f"free-play:{player_id}"
+
+
+def announce_change(player_id: int) -> None:
+    transaction.on_commit(lambda: hub.publish_from_thread(topic(player_id)))
 
 
 def _fresh_deal(player: Player) -> Deal:
@@ -57,7 +67,7 @@ def _fresh_deal(player: Player) -> Deal:
 @transaction.atomic
 def _deal(player: Player, deal: Deal, mode: str, *, replace: bool) -> Game:
     Player.objects.lock(pk=player.pk)  # Two tabs dealing at once take turns.
-    if replace:
-        player.games.filter(is_current=True).update(is_current=False)
+    if replace and player.games.filter(is_current=True).update(is_current=False):
+        announce_change(player.pk)
     defaults = {"mode": mode, "deal": str(deal)}
     return player.games.get_or_create(is_current=True, defaults=defaults)[0]

@@ -10,6 +10,7 @@ from game.engine.moves import WASTE, Turn, removal
 from game.engine.view import View
 from game.models import Game
 from game.play.modes import Lesson, Mode
+from players.models import Player
 from players.visitors.visitor import Visitor
 
 # An ordinary deal, played down to its top six cards and the last three of the stock.
@@ -27,14 +28,22 @@ class Guide(Mode):
     name = "guide"
     result_template = "game/guide_result.html"
     has_review = False
+    page_moves_on = True
 
     def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game:
-        return visitor.stored_player().games.create(mode=self.name, deal=DEAL, opening=OPENING)
+        player = visitor.stored_player()
+        return unfinished(player) or player.games.create(mode=self.name, deal=DEAL, opening=OPENING)
 
     def lesson(self, view: View) -> Lesson | None:
         if not view.open_cards:
             return None
         return _pair_lesson(view) or _king_lesson(view) or _stock_lesson(view)
+
+
+def unfinished(player: Player | None) -> Game | None:
+    """The latest guided game, unless it has been won."""
+    game = player.games.filter(mode=Guide.name).order_by("pk").last() if player else None
+    return game if game and not game.outcome else None
 
 
 def _pair_lesson(view: View) -> Lesson | None:

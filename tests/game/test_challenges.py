@@ -1,7 +1,7 @@
 from game.models import Game
 from players.models import Player
 from tests.support.deals import QUICK, QUICK_LINE
-from tests.support.markup import cards_in, listed
+from tests.support.markup import cards_in, listed, socket_path
 from tests.support.visitors import Visitor, play
 
 
@@ -38,3 +38,35 @@ def test_the_link_does_not_open_the_challengers_own_game(guest):
     own, friend = guest.game_at(f"/play/?deal={QUICK}"), Visitor()
     friend.post(f"/challenge/{own.key}/")
     assert friend.get(own.get_absolute_url()).status_code == 404
+
+
+def test_the_page_and_the_result_follow_while_a_friend_plays_and_wins(new_bot):
+    host, friend = new_bot(), new_bot()
+    board = host.deal(QUICK).play(*QUICK_LINE)
+    link = board.path.replace("/ws/game/", "/challenge/")
+    page = host.watch(link)
+    page.receive()
+
+    def both_show(condition):
+        page.until(lambda: condition(page.regions["challenge-results"]))
+        board.until(lambda: condition(board.regions["panel"]))
+
+    theirs = friend.sit(socket_path(friend.post(link).text))
+    both_show(lambda table: "Playing" in table)
+    friend.get("/play/", deal=QUICK)
+    both_show(lambda table: "Not finished" in table)
+    theirs.play(*QUICK_LINE)
+    both_show(lambda table: [row.is_own for row in listed(table)] in ([True, False], [False, True]))
+    friend.sign_up("Inge")
+    both_show(lambda table: "Inge" in table)
+
+
+def test_a_challenge_that_is_deleted_closes_its_page_which_says_so(new_bot):
+    host, friend = new_bot(), new_bot()
+    link = host.deal(QUICK).path.replace("/ws/game/", "/challenge/")
+    page = friend.watch(link)
+    page.receive()
+    host.post("/privacy/delete/")
+    assert page.close_code() == 4404
+    for response in (friend.get(link), friend.post(link)):
+        assert (response.status_code, "no such challenge" in response.text) == (404, True)

@@ -51,6 +51,15 @@ def test_a_review_opens_at_the_move_that_lost_the_game(guest, given_up):
     assert 'data-can-win="false"' in guest.page(f"{given_up}review/?step={FATAL + 1}")
 
 
+@pytest.mark.parametrize("retreat", [["hint", "rewind"], ["restart"], ["restart", "undo"]])
+def test_a_review_opens_at_the_losing_move_even_if_it_was_taken_back(guest, retreat):
+    game = guest.game_at(f"/play/?deal={ORDINARY}")
+    play(game, *LOSING[: FATAL + 2], *retreat, "give-up")
+    review = f"{game.get_absolute_url()}review/"
+    assert f'data-step="{FATAL}"' in guest.page(review)
+    assert "Nothing had gone wrong" not in guest.page(f"{review}?step=999")
+
+
 def test_the_timeline_shows_where_the_time_went(guest, clock):
     game = guest.game_at(f"/play/?deal={QUICK}")
     for number, move in enumerate(QUICK_LINE):
@@ -97,7 +106,7 @@ def test_par_appears_when_ready_and_is_stored_once_for_a_deal(guest):
         game = guest.game_at(f"/play/?deal={ORDINARY}")
         assert "Working out par" in play(game, *detour, *ORDINARY_LINE).result()
         text = text_of(once_solved(guest, f"{game.get_absolute_url()}par/"))
-        assert ("Par is 64 moves" in text, verdict in text) == (True, True)
+        assert ("Par is 64 moves, the fewest possible" in text, verdict in text) == (True, True)
     assert Solution.objects.count() == 1
 
 

@@ -4,8 +4,11 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from game.models import Game, LogRow
+from leaderboard.dailies import days
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE, UNWINNABLE, greedy_line
+from tests.support.markup import socket_path
 from tests.support.server import Server
+from tests.support.visitors import deal_daily
 from tests.support.waiting import eventually
 
 
@@ -184,3 +187,27 @@ def test_the_socket_deals_and_two_tabs_get_the_same_game(bot):
     for socket in sockets:
         socket.receive()
     assert eventually(Game.objects.count) == 1
+
+
+def test_deleting_ones_data_closes_a_board_that_was_opened_before_the_guest_had_a_row(bot):
+    board = bot.sit(socket_path(bot.get("/learn/").text))
+    bot.post("/privacy/delete/")
+    assert board.close_code() == 4401
+    assert bot.connect(f"{board.status['socket']}?page=12345678").close_code() == 4404
+
+
+def test_the_guide_resumes_until_it_is_won(bot):
+    def open_guide():
+        return bot.sit(socket_path(bot.get("/learn/").text))
+
+    open_guide().play("p3+p4", "p1")
+    assert bot.sit("/ws/start/guide/").status["moves"] == 2
+    rest = "draw draw draw w+p5 recycle draw w+p2 draw w+p0"
+    assert open_guide().play(*rest.split()).status["status"] == "won"
+    assert open_guide().status["moves"] == 0
+
+
+def test_giving_up_names_what_is_given_up(bot):
+    deal_daily(days.today())
+    assert "Give up this game" in bot.deal(QUICK).text("menu")
+    assert "Give up the daily deal" in bot.start_daily().text("menu")

@@ -1,0 +1,26 @@
+"""Whether a game that has ended could ever have been won."""
+
+from functools import lru_cache
+
+from game.dealing import solutions, solver_pools
+from game.models import Game, Outcome
+from game.solver.verdict import can_win
+from realtime import limits
+
+
+def was_hopeless(game: Game) -> bool | None:
+    """None if the solver is too busy to say. May wait for it, so call it from a thread."""
+    if game.outcome == Outcome.WON or game.against_the_clock:  # A ranked deal can always be won.
+        return False
+    if solution := solutions.stored(game.deal):
+        return not solution.line
+    try:
+        return not _can_be_won(game.deal)
+    except limits.OverLimit:
+        return None
+
+
+@lru_cache(maxsize=256)
+def _can_be_won(deal: str) -> bool:
+    limits.SOLVER_JOBS.spend()
+    return solver_pools.pool.run_from_thread(can_win, Game(deal=deal).first_state().position)

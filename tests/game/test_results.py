@@ -1,0 +1,87 @@
+import re
+
+import pytest
+
+from leaderboard.dailies import days
+from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, UNWINNABLE, greedy_line
+from tests.support.jobs import do_jobs
+from tests.support.markup import socket_path, text_of
+from tests.support.visitors import play
+
+
+def primary_buttons(result):
+    """Where each leads: an address, or the id of a form."""
+    return re.findall(r'class="button" (?:href|form)="([^"]*)"', result)
+
+
+def free_game(guest, deal=QUICK):
+    return guest.game_at(f"/play/?deal={deal}")
+
+
+def test_a_win_leads_to_the_daily_until_that_is_played_and_then_to_a_new_game(guest, clock):
+    game = free_game(guest)
+    assert primary_buttons(play(game, *QUICK_LINE).result()) == ["/daily/"]
+    guest.win(days.today(), clock)
+    result = play(game).result()
+    assert (primary_buttons(result), 'href="/race/"' in result) == (["new-game"], True)
+
+
+def test_a_loss_leads_to_its_review(guest):
+    game = free_game(guest, ORDINARY)
+    result = play(game, *greedy_line(ORDINARY), "give-up").result()
+    assert primary_buttons(result) == [f"/play/{game.key}/review/"]
+
+
+@pytest.mark.parametrize("is_solved_already", [False, True])
+def test_a_deal_that_could_never_be_won_offers_no_mistake_and_no_playing_on(
+    guest, is_solved_already
+):
+    game = free_game(guest, UNWINNABLE[0]["deal"])
+    session = play(game, "draw", "give-up")
+    if is_solved_already:
+        guest.page(f"/play/{game.key}/par/")
+        do_jobs()
+    for page in (session.result(), guest.page(f"/play/{game.key}/review/")):
+        assert "could never be won" in page
+        assert ("go wrong" in page, "/play-on/" in page) == (False, False)
+
+
+def test_the_front_page_deals_anew_after_a_result_and_links_to_it(guest):
+    game = free_game(guest)
+    assert f'data-address="/play/{game.key}/"' in play(game, *QUICK_LINE).result()
+    page = guest.page("/")
+    assert socket_path(page) == "/ws/start/free/"
+    assert "You won!" in guest.page(re.search(r'href="([^"]*)" data-last-result', page)[1])
+
+
+def test_the_front_page_has_a_way_back_to_a_daily_only_while_its_clock_runs(guest, clock):
+    play(free_game(guest), "draw")
+    assert "way-back" not in guest.page("/")
+    daily = guest.start(days.today())
+    assert 'class="way-back" href="/daily/' in guest.page("/")
+    play(daily, "give-up")
+    assert "way-back" not in guest.page("/")
+
+
+def test_a_paused_game_offers_giving_up(guest):
+    game = free_game(guest)
+    play(game, "draw", "pause")
+    panel = re.search(r'id="panel">(.*?)</section>', guest.page("/"), re.DOTALL)[1]
+    assert "Give up" in text_of(panel)
+    assert "You gave up" in play(game, "give-up").result()
+
+
+@pytest.mark.parametrize(
+    ("page", "shown"),
+    [
+        ("/daily/", "/daily/"),
+        ("/", "/play/closed/"),
+        ("/learn/", "/play/closed/"),
+        (f"/play/{'0' * 20}/", "/play/closed/"),
+        ("//example.com/", "/play/closed/"),
+    ],
+)
+def test_a_closed_board_says_why_and_deals_nothing_unasked(guest, page, shown):
+    response = guest.get("/play/closed/", {"from": page}, follow=True)
+    assert response.request["PATH_INFO"] == shown
+    assert "logged out or deleted your data" in response.text
