@@ -12,7 +12,7 @@ const OVER_LIMIT = 4429;
 /**
  * @typedef {"connecting" | "live" | "struggling" | "refused" | "gone"} Health
  * @typedef {object} Listener
- * @property {Record<string, string>} [query]
+ * @property {() => Record<string, string>} [query] Asked anew for each attempt.
  * @property {() => void} [beforeMessage]
  * @property {(isFirst: boolean) => void} afterMessage
  * @property {(health: Health) => void} onHealth
@@ -98,7 +98,7 @@ export class Connection {
 
   #address() {
     const url = new URL(this.#host.dataset.socket ?? "", location.href);
-    const query = { lang: document.documentElement.lang, ...this.#listener.query };
+    const query = { lang: document.documentElement.lang, ...this.#listener.query?.() };
     for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
     return url.pathname + url.search;
   }

@@ -67,14 +67,23 @@ async def test_the_keys_listed_under_the_question_mark_work(table):
     await table.page.keyboard.press("?")
     listed = await table.page.locator("#help[open] kbd").all_text_contents()
     await table.page.keyboard.press("Escape")
-    for moves, (key, said) in enumerate(
-        [("V", "På stakken: klør es."), ("F", "Fortrudt."), ("O", "Gjort om.")], start=1
-    ):
+    for moves, (key, on_waste) in enumerate([("V", 1), ("F", 0), ("G", 1)], start=1):
         assert key in listed
         await table.page.keyboard.press(key.lower())
         await table.has_moves(moves)
-        await expect(table.page.locator("#announcer")).to_contain_text(said)
+        await expect(table.slot("w").locator("[data-card]")).to_have_count(on_waste)
     await table.page.keyboard.press("t")
     await expect(
         table.slot("w").or_(table.slot("p27")).and_(table.page.locator("[data-hint]"))
     ).to_have_count(1)
+
+
+async def test_ctrl_z_undoes_with_caps_lock_on_and_redoes_with_shift(table):
+    await table.deal(QUICK)
+    await table.play(["p27"])
+    for moves, (key, shift, cards) in enumerate([("Z", False, 1), ("z", True, 0)], start=2):
+        await table.board.dispatch_event(
+            "keydown", {"key": key, "ctrlKey": True, "shiftKey": shift}
+        )
+        await table.has_moves(moves)
+        await expect(table.slot("p27").locator("[data-card]")).to_have_count(cards)

@@ -1,5 +1,7 @@
+import asyncio
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, greedy_line
@@ -11,8 +13,8 @@ async def test_a_lost_game_is_reviewed_and_played_on(new_table, bot):
     await table.deal_and_reach(ORDINARY, greedy_line(ORDINARY), bot)
     await table.give_up()
     await expect(page.locator("[data-par]")).to_contain_text("64")
-    await page.get_by_role("link", name="Hvor gik det galt?").click()
-    await expect(page.locator("#caption")).to_contain_text("ingen makker")
+    await page.locator("#panel .next a").click()
+    await expect(page.locator("[data-stranded]")).to_be_visible()
     mistake = int(await review.get_attribute("data-step"))
 
     await page.get_by_role("button", name="Næste").click()
@@ -28,6 +30,44 @@ async def test_a_lost_game_is_reviewed_and_played_on(new_table, bot):
     await table.connected()
     await table.action("hint").click()
     await expect(table.board.locator("[data-slot][data-hint]").first).to_be_visible()
+
+
+@pytest.mark.goes_back
+async def test_a_win_on_the_front_page_survives_back_and_a_reload(new_table):
+    table = await new_table(locale="en")
+    page = table.page
+    await page.request.get("/play/", params={"deal": QUICK})
+    await table.open("/")
+    await table.play(QUICK_LINE)
+    await page.get_by_role("link", name="Review the game").click()
+    await expect(page.locator("#review")).to_be_visible()
+    await page.go_back(wait_until="commit")
+    await page.wait_for_function("document.querySelector('#board')?.dataset.status === 'won'")
+    await page.reload()
+    await table.is_won()
+
+
+async def test_eight_taps_on_a_slow_line_are_eight_steps(table, bot):
+    page = table.page
+    await table.deal_and_reach(QUICK, QUICK_LINE, bot)
+    await page.goto(f"{page.url}review/?step=2")
+    line_is_free = asyncio.Event()
+
+    async def hold_back(route):
+        await line_is_free.wait()
+        await route.continue_()
+
+    await page.route("**/review/?*", hold_back)
+    for button, step in ("#step-on", "10"), ("#step-back", "2"):
+        line_is_free.clear()
+        box = await page.locator(button).bounding_box()
+        for _ in range(7):
+            await page.mouse.click(box["x"] + 9, box["y"] + 9)
+        await page.mouse.down()  # The first answer comes in the middle of the last tap.
+        async with page.expect_request_finished():
+            line_is_free.set()
+        await page.mouse.up()
+        await expect(page.locator("#review")).to_have_attribute("data-step", step)
 
 
 async def test_a_friend_takes_up_a_challenge(new_table):

@@ -1,6 +1,7 @@
 // One game on the board: gestures go to the outbox, and the server's frames come back to the page.
 import { Connection } from "../connection.js";
 import { closest, one } from "../dom.js";
+import { keepAddress } from "./address.js";
 import { Anticipation } from "./anticipation.js";
 import { celebrate } from "./celebration.js";
 import { animateChanges, animateDeal, takePicture } from "./changes.js";
@@ -27,6 +28,7 @@ export class Game {
   /** @type {Element | null} */
   #focused = null;
   #frame = -1;
+  #pageOfSocket = "";
 
   /** @param {HTMLElement} board */
   constructor(board) {
@@ -35,8 +37,12 @@ export class Game {
     this.#clock = new Clock(one(board, "[data-clock]"));
     this.#picking = new Picking(board, (picks) => this.#remove(picks));
     this.#anticipation = new Anticipation(board);
+    this.#outbox.belongTo(board.dataset.socket ?? "");
     this.#connection = new Connection(board, {
-      query: { page: this.#outbox.page },
+      query: () => {
+        this.#pageOfSocket = this.#outbox.page;
+        return { page: this.#pageOfSocket };
+      },
       beforeMessage: () => this.#beforeFrame(),
       afterMessage: (isFirst) => this.#afterFrame(isFirst),
       onHealth: (health) => this.#showHealth(health),
@@ -115,6 +121,7 @@ export class Game {
     this.#frame = status.frame;
     if (status.socket) board.dataset.socket = status.socket;
     this.#outbox.acknowledge(status.acked);
+    this.#outbox.belongTo(board.dataset.socket ?? "");
     this.#show(status);
     if (!this.#outbox.pending.length || hasJustWon) {
       repairFocus(board, this.#focusedWithin() ?? this.#focused);
@@ -129,7 +136,7 @@ export class Game {
       celebrate(board);
       playSound("win");
     }
-    if (missedAFrame) this.#connection.reopen();
+    if (missedAFrame || this.#pageOfSocket !== this.#outbox.page) this.#connection.reopen();
     else if (isSnapshot) this.#outbox.resend();
   }
 
@@ -142,6 +149,7 @@ export class Game {
   #show(status) {
     showStatus(this.#board, status);
     this.#clock.set(status);
+    keepAddress(this.#board);
     this.#markSlots();
   }
 
@@ -154,8 +162,10 @@ export class Game {
   /** @param {import("../connection.js").Health} health */
   #showHealth(health) {
     showHealth(this.#board, health);
-    // The game went with a log-out. A page that never connected would only reload for ever.
-    if (health === "gone" && this.#frame >= 0) location.reload();
+    if (health !== "gone") return;
+    this.#outbox.forget();
+    // It went with a log-out or a deletion. A page that never connected has no cookies instead.
+    if (this.#frame >= 0) location.replace(`/play/closed/?from=${location.pathname}`);
   }
 
   #focusedWithin() {

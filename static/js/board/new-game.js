@@ -1,17 +1,35 @@
 // New game is a form, the one input that doesn't travel over the socket.
 import { closest } from "../dom.js";
+import { DOUBLE_TAP_MS } from "./second-tap.js";
 
-// Offline it would lead to the browser's error page, and drop the moves that are waiting.
+let sentAt = -Infinity;
+
 document.addEventListener(
   "submit",
   (event) => {
+    if (!closest(event, "#new-game")) return;
+    // Offline it would lead to the browser's error page, and leave the moves that are waiting.
     const isOffline = !navigator.onLine || closest(event, '[data-health="struggling"]');
-    if (!isOffline || !closest(event, "#new-game")) return;
-    event.preventDefault();
-    event.stopPropagation();
+    if (asksFirst() || isOffline || event.timeStamp - sentAt < DOUBLE_TAP_MS) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      sentAt = event.timeStamp;
+    }
   },
   true,
 );
+
+/** Puts the question while a ranked game's clock runs, or takes it away once it is answered. */
+function asksFirst() {
+  const question = document.querySelector(
+    ':is([data-status="playing"], [data-status="dealing"]) #leaving',
+  );
+  if (!(question instanceof HTMLDialogElement)) return false;
+  if (question.open) question.close();
+  else question.showModal();
+  return question.open;
+}
 
 // A refusal can't be swapped in as a board, so ask again for a page that explains it.
 document.addEventListener("htmx:responseError", (event) => {

@@ -1,0 +1,29 @@
+// These buttons put something else under the finger, which the second half of a double tap would
+// press. So a shield covers the spot for a moment, on the next page too.
+import { closest } from "../dom.js";
+import { recall, remember } from "./tab-storage.js";
+
+export const DOUBLE_TAP_MS = 500;
+const GUARDED = '#new-game button, [form="new-game"], [data-opens], [data-do="give-up"]';
+const REACH_PX = 32;
+
+document.addEventListener("click", (event) => {
+  if (!event.detail || !closest(event, GUARDED)) return;
+  const tap = { x: event.clientX, y: event.clientY, at: Date.now() };
+  remember("tap", tap);
+  setTimeout(() => cover(tap)); // Once the click has opened or closed its dialog.
+});
+
+cover(recall("tap") ?? { at: 0 });
+
+/** @param {{ x: number, y: number, at: number }} tap */
+function cover({ x, y, at }) {
+  const passed = Date.now() - at;
+  if (passed < 0 || passed >= DOUBLE_TAP_MS) return;
+  const shield = document.createElement("div");
+  shield.style.cssText = `position: fixed; z-index: 99; left: ${x}px; top: ${y}px;
+    margin: -${REACH_PX}px; padding: ${REACH_PX}px; touch-action: none`;
+  shield.addEventListener("mousedown", (event) => event.preventDefault()); // Keeps the focus.
+  (document.querySelector("dialog[open]") ?? document.body).append(shield);
+  setTimeout(() => shield.remove(), DOUBLE_TAP_MS - passed);
+}
