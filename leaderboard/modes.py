@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from game.engine.scoring import Score
 from game.engine.view import View
 from game.models import Game, Outcome
-from game.play.modes import RECORDINGS, Mode, Suggestion
+from game.play.modes import RECORDINGS, Mode, Suggestion, invitation_for
+from game.unranked import free_play
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.models import IS_RANKED, Attempt, Daily, Standing
 from leaderboard.ranking import tables, tallies
@@ -56,6 +57,7 @@ class DailyMode(Mode):
 
     def announce_ending(self, game: Game) -> None:
         hub.publish(STANDINGS_CHANGED, game.player_id)
+        hub.publish(free_play.topic(game.player_id))  # Its board shows the way back here.
         # Yesterday's adds to the streak on today's result. Today's would only be drawn twice.
         if game.created_at < days.opens_at(days.today()):
             hub.publish(attempts.topic(game.player_id))
@@ -120,6 +122,10 @@ class DailyMode(Mode):
             "player": player,
             "own": Own(attempt.standing, bool(attempt.finished_at), player.is_banned, day in won),
             "was_left": game.against_the_clock and days.had_closed(day, game.ended_at),
+            "ended_after_its_day": bool(
+                game.ended_at and game.ended_at >= days.opens_at(day + days.ONE_DAY)
+            ),
+            "invitation": invitation_for(player) or Suggestion(_("Play a race"), reverse("races")),
             "streak": streaks.current(player, won),
             "streak_that_day": streaks.up_to(day, won),
             "histogram": histogram_around(attempt, context["bands"]) if is_scored else None,

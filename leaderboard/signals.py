@@ -8,7 +8,7 @@ _RESULT = ("daily", "standing", "finished_at", "ms", "moves", "hints", "undos")
 
 def export_results(player: Player, **_signal: object) -> dict[str, object]:
     return {
-        "dailies": list(player.attempts.order_by("pk").values(*_RESULT)),
+        "dailies": player.attempts.order_by("pk").values(*_RESULT),
         "clubs": list(player.memberships.order_by("pk").values("club__name", "nickname")),
     }
 
