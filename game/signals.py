@@ -1,36 +1,43 @@
 """A player's games, when they log in, change their name or download their data."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
-from game.models import LogRow
+from game.models import Game, LogRow
 from game.play import log
 from game.play.modes import MODES
 from game.review import sightings
 from game.unranked.free_play import announce_change, current_game
 from players.models import Player
 
+GAMES_AT_ONCE = 25  # In a download. Each may have 10,000 moves.
+
 
 def export_games(player: Player, **_signal: object) -> dict[str, object]:
-    logs = defaultdict(list)
-    rows = LogRow.objects.filter(game__player=player).order_by("game", "index")
-    for game_id, action, at_ms in rows.values_list("game", "action", "at_ms"):
-        logs[game_id].append({"action": action, "at_ms": at_ms})
+    watched = player.sightings.values_list("deal", flat=True)
+    return {"games": _games_of(player), "deals_watched": watched}
+
+
+def _games_of(player: Player) -> Iterator[dict[str, object]]:
     related = {name for mode in MODES.values() for name in mode.related}
-    games = [
-        {
-            "mode": game.mode,
-            "created_at": game.created_at,
-            "outcome": game.outcome,
-            "ms": game.ms,
-            "moves": game.moves,
-            # Not while it is being played, nor while others still are.
-            "deal": game.deal if game.outcome and MODES[game.mode].may_reveal(game) else None,
-            "typed_text": game.typed_text,
-            "log": logs[game.pk],
-        }
-        for game in player.games.select_related(*related).order_by("pk")
-    ]
-    return {"games": games, "deals_watched": list(player.sightings.values_list("deal", flat=True))}
+    ids = list(player.games.order_by("pk").values_list("pk", flat=True))
+    for start in range(0, len(ids), GAMES_AT_ONCE):
+        batch, logs = ids[start : start + GAMES_AT_ONCE], defaultdict(list)
+        rows = LogRow.objects.filter(game__in=batch).order_by("game", "index")
+        for game_id, action, at_ms in rows.values_list("game", "action", "at_ms"):
+            logs[game_id].append((action, at_ms))
+        for game in Game.objects.filter(pk__in=batch).select_related(*related).order_by("pk"):
+            yield {
+                "mode": game.mode,
+                "created_at": game.created_at,
+                "outcome": game.outcome,
+                "ms": game.ms,
+                "moves": game.moves,
+                # Not while it is being played, nor while others still are.
+                "deal": game.deal if game.outcome and MODES[game.mode].may_reveal(game) else None,
+                "typed_text": game.typed_text,
+                "log": [{"action": action, "at_ms": at_ms} for action, at_ms in logs[game.pk]],
+            }
 
 
 def update_challenges(player: Player, **_signal: object) -> None:
