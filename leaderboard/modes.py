@@ -72,10 +72,17 @@ class DailyMode(Mode):
         today = days.today()
         attempt, yesterdays = attempts.attempt_of(player, today), attempts.carried_over(player)
         if attempt and attempt.standing == Standing.PLAYING:
-            return Suggestion(_("Continue today’s deal"), reverse("daily"), is_running=True)
+            return Suggestion(
+                _("Continue today’s deal"),
+                reverse("daily"),
+                is_running=True,
+                until=days.next_change(),
+            )
         if yesterdays and yesterdays.standing == Standing.PLAYING:
             address = reverse("daily_of_day", args=[yesterdays.daily_id])
-            return Suggestion(_("Continue yesterday’s deal"), address, is_running=True)
+            return Suggestion(
+                _("Continue yesterday’s deal"), address, is_running=True, until=days.next_change()
+            )
         # Without its date, the address might resume a go at yesterday's streak.
         address = reverse("daily_of_day", args=[today]) if yesterdays else reverse("daily")
         return None if attempt else Suggestion(_("Play today’s deal"), address)

@@ -160,7 +160,7 @@ class BoardSocket(VisitorSocket):
         """Shows the remark or the result as it is now."""
         had_ended = self.session.state.has_ended
         try:
-            html = await self._draw_anew()  # Outside the lock, so that no move waits for it.
+            html = await self._redraws.draw(self.session)  # Unlocked, so that no move waits.
         except GameGone:
             await self.close(Close.NEW_IDENTITY)
         except UNAVAILABLE:
@@ -175,22 +175,12 @@ class BoardSocket(VisitorSocket):
                     self._remark, self._result = texts
                     await self._show()
 
-    async def _draw_anew(self, *, refetch: bool = True) -> str:
-        """The result if the game has ended, or else the remark."""
-        session, has_ended = self.session, self.session.state.has_ended
-        game, triggers = await in_thread(_with_triggers, session.game, refetch)
-        if has_ended == session.state.has_ended:
-            self._redraws.watch(triggers)  # Before drawing, so that no push falls between the two.
-        if has_ended:
-            return await in_thread(board.result, game, session.mode, session.view().score)
-        return await in_thread(session.mode.remark, game)
-
     async def _show(self, action: Action | None = None, notice: str = "") -> None:
         view = self.session.view()
         if self.session.state.has_ended and not self._result:
             self._present.close()
-            self._remark = ""
-            self._result = await self._draw_anew(refetch=not self.session.game.outcome)
+            self._remark, is_stale = "", not self.session.game.outcome
+            self._result = await self._redraws.draw(self.session, refetch=is_stale)
         lesson = self.session.mode.lesson(view)
         regions = board.regions(
             view,
@@ -248,14 +238,6 @@ def _find_game(visitor: Visitor, query: Mapping[str, str], key: str = "", mode: 
 def _open_session(game: Game, page: str) -> tuple[GameSession, Triggers, str]:
     session = GameSession(game, page)
     return session, Triggers.of(game), session.mode.remark(game)
-
-
-def _with_triggers(game: Game, refetch: bool) -> tuple[Game, Triggers]:
-    """Fetching it again also drops the related rows that it has cached."""
-    found = Game.objects.filter(pk=game.pk, player=game.player_id).first() if refetch else game
-    if found is None:
-        raise GameGone
-    return found, Triggers.of(found)
 
 
 def _kind(action: Action | None) -> str:

@@ -1,4 +1,4 @@
-"""Keeps a board's remark and result true while it stays open."""
+"""Draws a board's remark or result, and again when its mode says that it may have changed."""
 
 import asyncio
 import random
@@ -11,9 +11,12 @@ from django.utils import timezone, translation
 
 from game.models import Game
 from game.play.modes import MODES
+from game.play.session import GameGone, GameSession
+from game.rendering import board
 from realtime.consumer import Socket
 from realtime.hub import MISSED, hub
 from realtime.tasks import Worker
+from storage.threads import in_thread
 
 JITTER_S = 3
 # Every board of a daily may be due at once, and must leave database threads for those playing.
@@ -41,6 +44,16 @@ class Redraws:
         self._is_due = False
         self._worker = Worker(self._work)
         self._watching = socket.on_close.enter_context(ExitStack())
+
+    async def draw(self, session: GameSession, *, refetch: bool = True) -> str:
+        """The result if the game has ended, or else the remark."""
+        has_ended = session.state.has_ended
+        game, triggers = await in_thread(_with_triggers, session.game, refetch)
+        if has_ended == session.state.has_ended:
+            self.watch(triggers)  # Before drawing, so that no push falls between the two.
+        if has_ended:
+            return await in_thread(board.result, game, session.mode, session.view().score)
+        return await in_thread(session.mode.remark, game)
 
     def watch(self, triggers: Triggers) -> None:
         """Instead of the earlier ones."""
@@ -72,3 +85,11 @@ class Redraws:
             async with _redrawing:
                 self._is_due = False
                 await self._redraw()
+
+
+def _with_triggers(game: Game, refetch: bool) -> tuple[Game, Triggers]:
+    """Fetching it again also drops the related rows that it has cached."""
+    found = Game.objects.filter(pk=game.pk, player=game.player_id).first() if refetch else game
+    if found is None:
+        raise GameGone
+    return found, Triggers.of(found)

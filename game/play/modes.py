@@ -25,6 +25,7 @@ class Suggestion(NamedTuple):
     label: str
     url: str
     is_running: bool = False  # A game of the player's whose clock runs. The front page shows it.
+    until: datetime | None = None  # When that may no longer be so.
 
 
 class Mode:

@@ -47,7 +47,7 @@ def resume(game: Game) -> None:
 
 
 def topic(player_id: int) -> str:
-    """Says that a challenge's table may have to show this player differently."""
+    """Says that this player's name has changed, or which games they have going."""
     return f"free-play:{player_id}"
 
 

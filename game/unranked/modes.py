@@ -1,12 +1,13 @@
 """Free play's side of the game's hooks."""
 
 from collections.abc import Mapping
+from datetime import datetime
 
 from django.template.loader import render_to_string
 
 from game.engine.deal import Deal
 from game.models import Game
-from game.play.modes import Mode, invitation_for
+from game.play.modes import Mode, Suggestion, invitation_for
 from game.unranked import challenges, free_play
 from players.visitors.visitor import Visitor
 from realtime.hub import hub
@@ -24,14 +25,18 @@ class FreePlay(Mode):
         hub.publish(free_play.topic(game.player_id))
 
     def remark(self, game: Game) -> str:
-        invitation = None if game.outcome else invitation_for(game.player)
-        if invitation is None or not invitation.is_running:
-            return ""
-        return render_to_string("game/way_back.html", {"invitation": invitation}).strip()
+        running = _running_elsewhere(game)
+        return (
+            render_to_string("game/way_back.html", {"running": running}).strip() if running else ""
+        )
 
     def topics(self, game: Game) -> list[str]:
-        has_table = self.has_challenges and game.outcome
-        return challenges.topics(game.challenge or game) if has_table else []
+        if game.outcome:
+            return challenges.topics(game.challenge or game)
+        return [free_play.topic(game.player_id)] if _running_elsewhere(game) else []
+
+    def next_change(self, game: Game) -> datetime | None:
+        return running.until if (running := _running_elsewhere(game)) else None
 
     def result_context(self, game: Game) -> dict[str, object]:
         if not game.challenge_id and not Game.objects.filter(challenge=game).exists():
@@ -48,3 +53,11 @@ class Continued(FreePlay):
 
     name = free_play.CONTINUED_MODE
     has_challenges = False
+
+
+def _running_elsewhere(game: Game) -> Suggestion | None:
+    """Asked once for each fetch of the game, although three hooks need it."""
+    if "invitation" not in game.__dict__:
+        game.__dict__["invitation"] = None if game.outcome else invitation_for(game.player)
+    invitation: Suggestion | None = game.__dict__["invitation"]
+    return invitation if invitation and invitation.is_running else None

@@ -207,6 +207,14 @@ def test_the_guide_resumes_until_it_is_won(bot):
     assert open_guide().status["moves"] == 0
 
 
+def test_the_way_back_to_the_daily_goes_when_that_ends_in_another_tab(bot):
+    deal_daily(days.today())
+    daily, free = bot.start_daily(), bot.deal(QUICK)
+    assert "clock is running" in free.text("remark")
+    daily.play("give-up")
+    free.until(lambda: not free.text("remark"))
+
+
 def test_giving_up_names_what_is_given_up(bot):
     deal_daily(days.today())
     assert "Give up this game" in bot.deal(QUICK).text("menu")
