@@ -14,24 +14,23 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 
 MOST_IN_MEMORY = 256 * 1024
-_HEADERS = {
-    "Content-Type": "application/json",
-    "Content-Disposition": 'attachment; filename="pyramidekabale.json"',
-}
+_TYPE = "application/json"
+_HEADERS = {"Content-Disposition": 'attachment; filename="pyramidekabale.json"'}
 _encode = DjangoJSONEncoder().encode
 
 
 def response_with(data: Mapping[str, object]) -> HttpResponseBase:
     with ExitStack() as closing:
-        file = closing.enter_context(SpooledTemporaryFile(MOST_IN_MEMORY, dir=settings.DATA_DIR))
+        folder = str(settings.DATA_DIR)
+        file = closing.enter_context(SpooledTemporaryFile(MOST_IN_MEMORY, dir=folder))
         for piece in _json_pieces(data):
             file.write(piece.encode())
         size = file.tell()
         file.seek(0)
         if size <= MOST_IN_MEMORY:
-            return HttpResponse(file.read(), headers=_HEADERS)
+            return HttpResponse(file.read(), content_type=_TYPE, headers=_HEADERS)
         closing.pop_all()  # The response closes it.
-    response = FileResponse(file, headers=_HEADERS)
+    response = FileResponse(file, content_type=_TYPE, headers=_HEADERS)
     response.block_size = 64 * 1024
     return response
 

@@ -1,7 +1,7 @@
 """allauth's pages for signing up and for passwords, where ours differ."""
 
 import logging
-from typing import Any
+from typing import Any, cast
 
 from allauth.account import views as allauth
 from django.conf import settings
@@ -41,9 +41,8 @@ class SignUp(allauth.SignupView):
         if cache.get(self._repeat_key()):
             sent = {"login": form.data.get("username"), "password": form.data.get("password1")}
             if (log_in := LoginForm(sent, request=self.request)).is_valid():
-                response: HttpResponse = log_in.login(self.request, self.get_success_url())
-                return response
-        return super().form_invalid(form)
+                return cast("HttpResponse", log_in.login(self.request, self.get_next_url()))
+        return cast("HttpResponse", super().form_invalid(form))
 
     def _repeat_key(self) -> str:
         name = username_for(self.request.POST.get("username", ""))

@@ -33,5 +33,11 @@ def limited(username: str, check_password: Callable[[], T]) -> T:
         return result
     finally:
         if not was_wrong:
-            with suppress(ValueError):  # The window has ended meanwhile.
-                cache.incr(key, -1)
+            _give_back(key)
+
+
+def _give_back(key: str) -> None:
+    # If the window has just ended, there is no key, or Redis makes one that would never expire.
+    with suppress(ValueError):
+        if cache.incr(key, -1) < 0:
+            cache.delete(key)

@@ -1,6 +1,7 @@
 """What every list in the admin shares: actions that say what they did, and that ask first."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
@@ -20,7 +21,7 @@ class ActionForm(helpers.ActionForm):
 
 
 class ActionsOnly:
-    action_form = ActionForm
+    action_form: Any = ActionForm
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

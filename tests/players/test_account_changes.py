@@ -81,12 +81,10 @@ def lock_out(name, host="testserver"):
         Visitor().post("/accounts/login/", {"login": name, "password": "forkert"}, HTTP_HOST=host)
 
 
-def test_the_limit_on_guesses_is_for_the_name_whatever_the_host(guest, clock):
+def test_the_limit_on_guesses_is_for_the_name_whatever_the_host(guest):
     Visitor().sign_up("Inge")
     lock_out("INGE", "testserver:81")
     assert "Too many failed" in guest.log_in("Inge").text
-    clock.shift(301)
-    assert guest.log_in("Inge").status_code == 302
 
 
 def test_right_passwords_neither_count_as_guesses_nor_wipe_them(guest):

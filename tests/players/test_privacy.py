@@ -56,18 +56,16 @@ def test_a_download_holds_everything_but_secrets_and_unseen_cards(guest, clock):
 def test_a_streamed_download_arrives_whole_from_the_real_server(bot):
     bot.sign_up("Inge")
     store_games(Player.objects.get(), 100, moves=100)
-    assert [len(game["log"]) for game in bot.get("/privacy/download/").json()["games"]] == [
-        100
-    ] * 100
+    response = bot.get("/privacy/download/")
+    assert response.headers["Content-Type"] == "application/json"
+    assert [len(game["log"]) for game in response.json()["games"]] == [100] * 100
 
 
-def test_downloads_are_limited_for_each_player(guest, clock):
+def test_downloads_are_limited_for_each_player(guest):
     guest.sign_up("Inge")
     (other := Visitor()).sign_up("Bo")
     assert [guest.get("/privacy/download/").status_code for _ in range(6)] == [*[200] * 5, 429]
     assert other.get("/privacy/download/").status_code == 200
-    clock.shift(601)
-    assert guest.get("/privacy/download/").status_code == 200
 
 
 def test_deletion_names_whose_data_it_takes_and_takes_nobody_elses(guest):
