@@ -49,10 +49,46 @@ class CappedRequest(WebRequest):
             asyncio.get_event_loop().call_later(bodies.DISCARD_S, self.transport.abortConnection)
 
 
+class PacedRequest(CappedRequest):
+    """daphne would buffer a whole streamed response for a slow reader."""
+
+    has_room: asyncio.Event | None = None
+
+    async def wait_for_room(self) -> None:
+        if self.has_room is None:
+            self.has_room = asyncio.Event()
+            self.has_room.set()
+            self.registerProducer(self, streaming=True)
+            self.notifyFinish().addBoth(lambda _: self.resumeProducing())
+        await self.has_room.wait()
+
+    def finish(self) -> None:
+        if self.producer:
+            self.unregisterProducer()
+        super().finish()
+
+    def pauseProducing(self) -> None:
+        if self.has_room:
+            self.has_room.clear()
+
+    def resumeProducing(self) -> None:
+        if self.has_room:
+            self.has_room.set()
+
+    stopProducing = resumeProducing
+
+
+class PacedServer(Server):
+    async def handle_reply(self, protocol: Any, message: Any) -> None:
+        if message.get("more_body") and getattr(protocol, "channel", None):
+            await protocol.wait_for_room()
+        await super().handle_reply(protocol, message)
+
+
 class CappedFactory(HTTPFactory):
     def buildProtocol(self, addr: Any) -> Any:
         protocol = super().buildProtocol(addr)
-        protocol.requestFactory = CappedRequest
+        protocol.requestFactory = PacedRequest
         return protocol
 
 
@@ -103,7 +139,7 @@ def serve(listener: socket.socket) -> None:
         asyncio.get_event_loop().call_soon(asgi.start_background_work)
 
     # daphne insists on an endpoint, but its own for an open socket can't do IPv6.
-    server = Server(
+    server = PacedServer(
         asgi.application,
         endpoints=["adopted"],
         ready_callable=adopt,
