@@ -10,7 +10,8 @@ from time import monotonic
 
 from game.engine.deal import BadDeal, Deal
 from game.engine.moves import Move
-from game.engine.notation.deal_file import deals_in, decoded
+from game.engine.notation import deal_file
+from game.engine.notation.reading import Reading
 from game.engine.notation.typed_lines import Line
 from game.engine.position import Position
 from game.solver.hints import winning_line
@@ -21,12 +22,16 @@ SOME_FAULT, NO_INPUT = 1, 2
 INTERRUPTED, PIPE_CLOSED = 130, 141  # What a shell reports for these two signals.
 
 _DESCRIPTION = "Say whether each deal can be won, and give the moves that win it."
-_EPILOG = """\
+_EPILOG = f"""\
 A deal is 52 cards: the pyramid row by row from the top, then the stock in the order drawn.
 Write one deal a line, or spread each over several lines. QH, qh, 10H, H10, DH (dame hjerter),
-"spar dame" and suit symbols are all understood.
+"spar dame" and suit symbols are all understood, and so are ranks alone. With a line for each row,
+the bottom row or the stock may come first.
 
-Exit status: 0 if every deal was answered, 1 if some deal was not, 2 if there was nothing to read.
+Limits: {deal_file.MOST_BYTES:,} bytes, {deal_file.MOST_LINES:,} lines, and \
+{deal_file.LONGEST_LINE:,} characters on a line.
+
+Exit status: 0 if every deal was answered, 1 if some deal was not, 2 if nothing could be read.
 """
 
 
@@ -95,14 +100,35 @@ def _parser() -> argparse.ArgumentParser:
 def _read(file: str) -> list[list[Line]]:
     name = "standard input" if file == "-" else file
     try:
-        raw = _standard_input() if file == "-" else Path(file).read_bytes()
+        raw = _standard_input() if file == "-" else _file(file)
     except OSError as error:
         raise NoInput(f"cannot read {name}: {error.strerror}.") from error
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
         raise NoInput(f"{name} is not plain text. Save it as text or CSV.")
-    if deals := deals_in(decoded(raw)):
+    if deals := deal_file.deals_in(_text_within_limits(raw, name)):
         return deals
     raise NoInput(f"there are no deals in {name}. A deal is 52 cards, such as JS TC QH ...")
+
+
+def _text_within_limits(raw: bytes, name: str) -> str:
+    if len(raw) > deal_file.MOST_BYTES:
+        raise NoInput(f"{name} is over the limit of {deal_file.MOST_BYTES:,} bytes. Split it up.")
+    text = deal_file.decoded(raw)
+    try:
+        deal_file.check_length(text)
+    except deal_file.TooLong as error:
+        raise NoInput(
+            f"line {error.line} of {name} is over the limit of {deal_file.LONGEST_LINE:,}"
+            " characters. Write one deal a line."
+            if error.line
+            else f"{name} is over the limit of {deal_file.MOST_LINES:,} lines. Split it up."
+        ) from error
+    return text
+
+
+def _file(path: str) -> bytes:
+    with Path(path).open("rb") as file:
+        return file.read(deal_file.MOST_BYTES + 1)
 
 
 def _standard_input() -> bytes:
@@ -111,23 +137,27 @@ def _standard_input() -> bytes:
     if sys.stdin.isatty():
         keys = "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D"
         print(f"Type the deals, then {keys} on a line of its own.", file=sys.stderr)
-    return sys.stdin.buffer.read()
+    return sys.stdin.buffer.read(deal_file.MOST_BYTES + 1)
 
 
 def _solve_all(deals: list[list[Line]], *, par: bool, as_json: bool) -> int:
     progress, verdicts = Progress(len(deals)), []
     for number, lines in enumerate(deals, start=1):
-        title = solve_text.title(number, lines)
+        title, reading = solve_text.title(number, lines), Reading(lines)
+        notes = solve_text.notes(reading)
         try:
-            deal = Deal.from_lines(lines)
+            deal = Deal.from_reading(reading)
             line = _line_for(deal, par, progress, number)
         except BadDeal:
-            _complain(*(f"{title}: {fault}" for fault in solve_text.faults(lines)))
+            _complain(*(f"{title}: {text}" for text in [*solve_text.faults(reading), *notes]))
         except TooHard:
             _complain(f"{title}: par is too hard to find. Without --par it can still be solved.")
         else:
-            text = _json(deal, line, par) if as_json else solve_text.result(title, deal, line, par)
-            print(text, flush=True)
+            if as_json:
+                _complain(*(f"{title}: {note}" for note in notes))
+                print(_json(deal, line, par), flush=True)
+            else:
+                print(solve_text.result(title, deal, line, par, notes), flush=True)
             verdicts.append(line is not None)
     if len(deals) > 1 and not as_json:
         print(solve_text.summary(len(deals), verdicts), flush=True)

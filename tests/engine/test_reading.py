@@ -80,11 +80,6 @@ def test_what_surrounds_the_cards_is_skipped(text):
     assert [str(Deal.parse(text))] == read(text) == [ORDINARY]
 
 
-def test_a_stock_that_is_labelled_and_comes_first_is_not_taken_for_the_pyramid():
-    text = "Stock: " + laid_out(ORDINARY, (24, 28), "\nPyramid: ")
-    assert fault_of(text) == (DealFault.UNKNOWN, "Stock", (1,))
-
-
 def test_kd_is_the_card_that_a_deal_in_mixed_order_lacks():
     assert str(Deal.parse(ORDINARY.replace("KD", "RK").replace("QC", "KD"))) == ORDINARY
     assert str(Deal.parse(ORDINARY.replace("QC", "klør dame"))) == ORDINARY
@@ -232,7 +227,7 @@ def test_two_short_deals_do_not_make_a_whole_one():
 
 def test_a_title_or_a_scrap_spoils_no_deal():
     outcomes = read(f"Mine kabaler\n{laid_out(FIRST)}\n\nAS 2S\n\n{laid_out(SECOND)}")
-    assert (len(outcomes), outcomes[1::2]) == (4, [FIRST, SECOND])
+    assert (len(outcomes), outcomes[::2]) == (3, [FIRST, SECOND])
 
 
 def test_deals_that_share_a_line_are_parted():

@@ -3,10 +3,12 @@ import json
 import os
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 
 from game.engine.moves import parse_move
+from game.engine.notation import deal_file
 from game.solver.par import TooHard
 from pyramide_site.cli import solve
 from tests.support.deals import (
@@ -18,6 +20,7 @@ from tests.support.deals import (
     dealt,
     played,
 )
+from tests.support.layouts import LAYOUTS, in_lines, ranks_of
 from tests.support.server import ROOT
 
 LOST = UNWINNABLE[0]["deal"]
@@ -98,6 +101,17 @@ def test_readable_moves_name_their_cards_and_collapse_draws(run, monkeypatch):
             "queen of clubs or the king of diamonds",
         ),
         (f"Stock: {ORDINARY}", "'Stock' is out of place before card 1 on line 2."),
+        (LAYOUTS["bottom first"].replace("QH", "QX"), "is not a card. See row 2, place 2."),
+        (
+            in_lines(1, 2, 4, 3, 5, 6, 7, 24),
+            "row 3, from card 4 on line 4, has a length of 4, not 3.",
+        ),
+        (in_lines(24, 14, 14), "lines of 24 14 14 cards leave the order unclear."),
+        (f"Mirrored\n{ORDINARY}", "'Mirrored' suggests another order."),
+        (
+            LAYOUTS["ranks alone"].replace("J", "Q", 1),
+            "Q is there 5 times, not 4. See row 1, place 1;",
+        ),
     ],
 )
 def test_a_fault_is_placed_and_the_other_deals_are_solved(run, text, message):
@@ -143,3 +157,40 @@ def test_slow_input_shows_progress_on_standard_error(run, monkeypatch):
     monkeypatch.setattr(solve, "monotonic", itertools.count(step=10).__next__)
     _, out, err = run(f"{QUICK}\n{QUICK}", "--json")
     assert (len(out.splitlines()), "Solving deal 2 of 2" in err) == (2, True)
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_every_layout_is_solved_as_the_same_deal(run, name):
+    status, out, _ = run(LAYOUTS[name], "--json")
+    assert (status, ranks_of(json.loads(out)["deal"])) == (0, ranks_of(ORDINARY))
+
+
+def test_suits_that_were_given_out_are_mentioned_and_leave_par_alone(run):
+    ranks = " ".join(ranks_of(QUICK))
+    out = run(ranks, "--par")[1]
+    assert f"Par is {len(QUICK_LINE)} moves.\n  Note: suits were left out" in out
+    assert "suits were left out" in run(ranks, "--json")[2]
+
+
+@pytest.mark.parametrize(
+    ("piece", "times", "limit"),
+    [
+        ("AS ", 3_400_000, "line 1 of"),
+        ("AS\n", deal_file.MOST_LINES + 1, "250,000 lines"),
+        ("AS ", 20_000_000, "16,000,000 bytes"),
+    ],
+)
+def test_too_much_input_is_refused_by_its_limit_in_bounded_memory(
+    tmp_path, capsys, piece, times, limit
+):
+    (tmp_path / "deals.txt").write_text(piece * times)
+    tracemalloc.start()
+    try:
+        status, (_, peak) = (
+            solve.main([str(tmp_path / "deals.txt")]),
+            tracemalloc.get_traced_memory(),
+        )
+    finally:
+        tracemalloc.stop()
+    assert (status, limit in capsys.readouterr().err) == (2, True)
+    assert peak < 3 * deal_file.MOST_BYTES

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import category, normalize
 
@@ -27,8 +28,12 @@ _GAP = re.compile("[\0-\b\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\ufeff]")
 _UNSEEN = re.compile(  # Colour codes, variation selectors and fillers.
     r"\x1b\[[\d;]*[mK]|[\u034f\u115f\u1160\u180b-\u180f\u3164\ufe00-\ufe0f\U000e0100-\U000e01ef\uffa0]"
 )
-_WORD = re.compile(r"""[^\s,;:.+|/*•·_\-\u2010-\u2015"'`\u2018-\u201f«»()\[\]]+""")
+_WORD = re.compile(r"""[^\s,;:.+|/*•·_\-\u2010-\u2015"'`\u2018-\u201f«»(){}<>=\[\]]+""")
 _SYMBOL = re.compile("([♠-♧❤])")
+_RANK_IN_A_RUN = re.compile("10|es|kn|.", re.IGNORECASE)
+_NUMBER_WORD = re.compile("to|tre|ni|ti|ten")  # In a run, these are prose.
+_SIZES_IN_A_RUN = (1, 2, 3, 4)  # From a card's picture to 10hj.
+_CARDS_PER_SLIP = 4  # A run with fewer is taken for a word.
 
 
 class Order(Enum):
@@ -37,10 +42,26 @@ class Order(Enum):
 
 
 class Word(NamedTuple):
-    """What was typed for one card. It has no readings when it is no card."""
+    """What was typed for one card. It has no readings when it is no card, or a rank alone."""
 
     text: str
     readings: dict[Order, Card]
+    rank: int = 0  # Only on a line that is written without suits.
+
+    @property
+    def is_card(self) -> bool:
+        return bool(self.readings or self.rank)
+
+    @property
+    def lacks_suit(self) -> bool:
+        return not self.is_card and self.text.lower() in _RANKS
+
+    @property
+    def is_prose(self) -> bool:
+        """Too long for a mistyped card, and no part of one."""
+        is_part = self.text.lower() in _RANKS or self.text.lower() in _SUITS
+        letters, digits = sum(map(str.isalpha, self.text)), sum(map(str.isdigit, self.text))
+        return not self.is_card and not is_part and max(letters, digits) > 2
 
     @property
     def cards(self) -> frozenset[Card]:
@@ -63,6 +84,7 @@ def _all_spellings() -> dict[str, dict[Order, Card]]:
 
 
 _SPELLINGS = _all_spellings()
+_NO_READINGS: dict[Order, Card] = {}
 
 
 def plain(text: str, gap: str = "") -> str:
@@ -80,6 +102,11 @@ def words_in(line: str) -> list[Word]:
         if not unknown_count(attempts[-1]):
             break
     return min(attempts, key=unknown_count)
+
+
+def ranks_in(line: str) -> list[Word]:
+    """The line as ranks alone, where K 9 is a king and a nine, not klør 9."""
+    return [word for typed in _WORD.findall(line) for word in _ranks_run_together(typed)]
 
 
 def cards_meant(words: Sequence[Word]) -> list[Card | None]:
@@ -105,7 +132,59 @@ def _parts(typed: str) -> list[str]:
         return [typed]
     parts = [part for part in _SYMBOL.split(typed) if part]
     known = all(part.lower() in _RANKS or part.lower() in _SUITS for part in parts)
-    return parts if known else [typed]
+    return parts if known else _cards_run_together(typed)
+
+
+def _cards_run_together(typed: str) -> list[str]:
+    if len(typed) < 4 or _is_capitalised_word(typed):
+        return [typed]
+    slips, parts = min(_cut(typed, order) for order in Order)
+    return parts if slips * _CARDS_PER_SLIP <= len(parts) - slips else [typed]
+
+
+def _cut(typed: str, order: Order) -> tuple[int, list[str]]:
+    """Td7s7c in parts, with as few as can be that are no card, and how many those are."""
+    best = [(0, 0, 0)] * (len(typed) + 1)  # From here on: slips, their letters, the first's size.
+    for at in reversed(range(len(typed))):
+        options = []
+        for size in _SIZES_IN_A_RUN[: len(typed) - at]:
+            slips, letters, _ = best[at + size]
+            part = typed[at : at + size].lower()
+            if order in _SPELLINGS.get(part, ()) and not _NUMBER_WORD.search(part):
+                options.append((slips, letters, size))
+            elif size < _SIZES_IN_A_RUN[-1]:
+                options.append((slips + 1, letters + size, size))
+        best[at] = min(options)
+    parts, at = [], 0
+    while at < len(typed):
+        parts.append(typed[at : at + best[at][2]])
+        at += best[at][2]
+    return best[0][0], parts
+
+
+def _ranks_run_together(typed: str) -> list[Word]:
+    whole = _rank(typed)
+    if whole.rank or _is_capitalised_word(typed):
+        return [whole]
+    words = [_rank(part) for part in _RANK_IN_A_RUN.findall(typed)]
+    slips = sum(not word.rank for word in words)
+    return words if slips * _CARDS_PER_SLIP <= len(words) - slips else [whole]
+
+
+def _is_capitalised_word(typed: str) -> bool:
+    """Such as Rest, which could be cut into ruder es and spar ti."""
+    return len(typed) > 2 and typed.isalpha() and typed.istitle()
+
+
+@lru_cache(maxsize=4096)  # A long file then holds each spelling once.
+def _word(text: str) -> Word:
+    return Word(text, _SPELLINGS.get(text.lower(), _NO_READINGS))
+
+
+@lru_cache(maxsize=4096)
+def _rank(text: str) -> Word:
+    rank = _RANKS.get(text.lower())
+    return Word(text, _NO_READINGS, rank) if rank else _word(text)
 
 
 def _joined(parts: list[str], orders: set[Order]) -> Iterator[Word]:
@@ -114,9 +193,9 @@ def _joined(parts: list[str], orders: set[Order]) -> Iterator[Word]:
         pair = " ".join(parts[at : at + 2])
         is_card = not orders.isdisjoint(_SPELLINGS.get(pair.lower(), ()))
         text = pair if is_card else parts[at]
-        yield Word(text, _SPELLINGS.get(text.lower(), {}))
+        yield _word(text)
         at += 2 if is_card else 1
 
 
 def unknown_count(words: list[Word]) -> int:
-    return sum(not word.readings for word in words)
+    return sum(not word.is_card for word in words)

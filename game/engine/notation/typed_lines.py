@@ -1,70 +1,114 @@
-"""The lines of a typed text: their cards, without the comments and labels around them."""
+"""The lines of a typed text: their cards, apart from the titles, labels and numbers around them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from game.engine.cards import PACK
-from game.engine.notation.spelling import Word, plain, unknown_count, words_in
+from game.engine.notation.labels import Label, Part
+from game.engine.notation.pieces import DATE, Piece, pieces_in, which_lack_suits
+from game.engine.notation.spelling import Word, ranks_in, words_in
 from game.engine.pyramid import PLACES, ROWS
 
-_LINE_END = re.compile("(?:\r\0*){0,2}\n|[\r\x85\u2028\u2029]")
-_EMBEDDED = re.compile(r'"deal"\s*:\s*"([^"]*)"|[?&]deal=([^&#]*)')
-_IGNORED = re.compile(r"^\W*sep=.*|^```\w*$|#.*|^\s*\d+[.):](?!\S)")
-_LABEL = re.compile(
-    r"""[\s"',;]*(?P<label>
-        (?:deals?|kabaler?|game|spil|cards|kort)(?:\ ?\d+(?=\s*(?:[:.]|$)))?
-        | pyramid(?:en?)?
-        | (?P<stock>stock|bunken?|talon)
-        | (?:row|række)\ ?(?P<row>[1-7])
-    )\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
+__all__ = ["Label", "Line", "lines_in"]
 
-
-class Label(NamedTuple):
-    text: str
-    cards_before: int  # In a deal that is written in the right order.
+_LONGEST_TITLE = 20  # Words.
+_ROW_LENGTHS = [len(row) for row in ROWS]
+_ROW_ENDS = [re.compile(each) for each in (r"[\])]", "/", r"\|", ";", ",", r"\.", "-", r"\s\s|\t")]
+_NESTED_LIST = re.compile(r"\s*-\s+-\s|\s*\[")
+_AROUND_A_TITLE = " \t\"',;:=*#{}[]"
 
 
 class Line(NamedTuple):
+    """A line of cards, or one row where a line holds several."""
+
     number: int
     words: list[Word]
     labels: tuple[Label, ...] = ()  # From its own start, or from lines above that had no cards.
     after_blank: bool = False
+    titles: tuple[str, ...] = ()  # Skipped above it or, after the last line, below.
+    comments: tuple[str, ...] = ()
+    list_number: int | None = None
 
 
 def lines_in(text: str) -> Iterator[Line]:
-    """The lines that have words on them, numbered as an editor would."""
+    """The lines that have cards on them, or all that have words if none has."""
+    pieces = list(pieces_in(text))
+    lines = _without_row_numbers(_lines(pieces))
+    yield from lines or (Line(piece.number, piece.words) for piece in pieces if piece.words)
+
+
+def _lines(pieces: list[Piece]) -> list[Line]:
+    lines: list[Line] = []
     labels: list[Label] = []
+    titles: list[str] = []
+    comments: list[str] = []
     after_blank = True
-    for number, typed in enumerate(_LINE_END.split(text), start=1):
-        # Invisible characters part cards only if that reads better.
-        readings = map(_labelled, dict.fromkeys(_content(typed, gap) for gap in ("", " ")))
-        label, words = min(readings, key=lambda r: (unknown_count(r[1]), -len(r[1])))
-        labels += [label] if label else []
-        if words := _unnumbered(words):
-            yield Line(number, words, tuple(labels), after_blank)
-            labels, after_blank = [], False
-        elif not label:
-            after_blank = True
+    for piece, lacks_suits in zip(pieces, which_lack_suits(pieces), strict=True):
+        words = ranks_in(piece.text) if lacks_suits else _unnumbered(piece.words)
+        is_title = _is_title(piece, words, lacks_suits)
+        if title := (piece.whole if is_title else piece.heading).strip(_AROUND_A_TITLE):
+            titles.append(title)
+        if piece.label and (not is_title or piece.label.part is Part.STOCK):
+            labels.append(piece.label)
+        comments += [piece.comment] if piece.comment else []
+        if is_title or not words:
+            after_blank = after_blank or not piece.label
+            continue
+        first, *others = _rows(piece.text, words, ranks_in if lacks_suits else words_in)
+        after_blank = after_blank or bool(_NESTED_LIST.match(piece.text))
+        around = tuple(labels), after_blank, tuple(titles), tuple(comments), piece.list_number
+        lines += [Line(piece.number, first, *around), *(Line(piece.number, row) for row in others)]
+        labels, titles, comments, after_blank = [], [], [], False
+    if lines:
+        last = lines[-1]
+        lines[-1] = last._replace(
+            titles=(*last.titles, *titles), comments=(*last.comments, *comments)
+        )
+    return lines
 
 
-def _content(typed: str, gap: str) -> str:
-    if found := _EMBEDDED.search(plain(typed, gap)):
-        typed = found[1] or unquote(found[2] or "") or typed
-    return _IGNORED.sub("", plain(typed, gap))
-
-
-def _labelled(content: str) -> tuple[Label | None, list[Word]]:
-    found = _LABEL.match(content)
-    if not found:
-        return None, words_in(content)
-    before = len(PLACES) if found["stock"] else ROWS[int(found["row"] or 1) - 1].start
-    return Label(found["label"], before), words_in(content[found.end() :])
+def _is_title(piece: Piece, words: list[Word], lacks_suits: bool) -> bool:
+    """A title that is taken for cards, or the reverse, leaves no whole pack: it is never silent."""
+    cards = sum(word.is_card for word in words)
+    if not words or len(words) > _LONGEST_TITLE:
+        return False
+    if any(word.is_prose for word in words):
+        return 2 * cards < len(words) + words[0].is_prose
+    is_named = piece.heading or (piece.label and piece.label.part in (Part.DEAL, Part.PYRAMID))
+    is_number = all(word.text.isdecimal() for word in words)
+    if is_number and piece.heading.endswith('"') and not piece.label:  # A key in JSON.
+        return True
+    return not lacks_suits and is_number and bool(is_named or DATE.fullmatch(piece.text))
 
 
 def _unnumbered(words: list[Word]) -> list[Word]:
     """A spreadsheet may number its deals in the first column."""
     return words[1:] if len(words) > len(PACK) and words[0].text.isdecimal() else words
+
+
+def _rows(text: str, words: list[Word], read: Callable[[str], list[Word]]) -> list[list[Word]]:
+    """Brackets, slashes or the like may part the rows, or the stock from the pyramid."""
+    for row_end in _ROW_ENDS if len(words) >= len(PLACES) - 1 else ():
+        parts = row_end.split(text)
+        if len(parts) == 1:
+            continue
+        rows = [row for part in parts if (row := read(part))]
+        lengths = [len(row) for row in rows]
+        are_rows = len(set(lengths) & set(_ROW_LENGTHS)) >= len(ROWS) - 2
+        is_stock_first = lengths == [len(PACK) - len(PLACES), len(PLACES)]
+        if (are_rows or is_stock_first) and [word for row in rows for word in row] == words:
+            return rows
+    return [words]
+
+
+def _without_row_numbers(lines: list[Line]) -> list[Line]:
+    """A bare 1 to 7 before each row, as in a spreadsheet's first column."""
+    counts = (_ROW_LENGTHS, _ROW_LENGTHS[::-1])
+    numberings = [[str(number) for number in count] for count in counts]
+    for start in range(len(lines)):
+        rows = lines[start : start + len(ROWS)]
+        has_room = [len(line.words) - 1 for line in rows] in counts
+        if has_room and [line.words[0].text for line in rows] in numberings:
+            lines[start : start + len(ROWS)] = [row._replace(words=row.words[1:]) for row in rows]
+    return lines

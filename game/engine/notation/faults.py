@@ -1,0 +1,24 @@
+"""Why a text is no deal."""
+
+from enum import Enum
+
+
+class DealFault(Enum):
+    UNKNOWN = "unknown"
+    REPEATED = "repeated"
+    MISSING = "missing"
+    TOO_MANY = "too many"  # Of one rank, where suits are left out.
+    WRONG_LENGTH = "wrong length"  # Of a row, or of the stock.
+    MISPLACED_LABEL = "misplaced label"
+    OTHER_ORDER = "other order"  # Which a title names, and the lines don't show.
+    UNCLEAR_ORDER = "unclear order"
+
+
+class BadDeal(ValueError):
+    """Quotes what is at fault and, where that was written, its places counted from 1."""
+
+    def __init__(self, fault: DealFault, cards: str, places: tuple[int, ...] = ()) -> None:
+        super().__init__(fault, cards, places)
+        self.fault = fault
+        self.cards = cards
+        self.places = places
