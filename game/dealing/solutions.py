@@ -1,5 +1,7 @@
 """Par: each deal's shortest win, worked out by a job and stored once."""
 
+from collections import Counter
+
 from game.dealing import solver_pools
 from game.engine.deal import Deal
 from game.models import Solution
@@ -28,9 +30,15 @@ def stored(deal: str) -> Solution | None:
 def request(deal: str, player_id: int | None = None) -> Solution | None:
     """Never waits: None means that it is on its way, and to ask again."""
     if (solution := stored(deal)) is None and not jobs.is_waiting(FindPar, deal):
-        waiting = jobs.waiting_in(FindPar.queue)
-        if waiting.filter(player=player_id).exists():  # Nobody can fill the queue for the others.
-            limits.PAR_QUEUE.check(waiting.count() + 1)
+        _check_share(player_id)
         limits.SOLVER_JOBS.spend()
         jobs.enqueue(FindPar, deal, player_id)
     return solution
+
+
+def _check_share(player_id: int | None) -> None:
+    """A full queue refuses only those who have their equal share of it, and nobody's first job."""
+    players = jobs.waiting_in(FindPar.queue).values_list("player", flat=True)
+    waiting: Counter[int | None] = Counter(players)
+    if own := waiting[player_id]:
+        limits.PAR_QUEUE.check(min(waiting.total() + 1, (own + 1) * len(waiting)))
