@@ -4,7 +4,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from game.engine.cards import Card
-from game.engine.deal import BadDeal, DealFault
 from game.engine.moves import Action, Command, IllegalMove, Move, Refusal, Removal, Turn
 from game.engine.pyramid import opened_by
 from game.engine.view import View
@@ -48,13 +47,20 @@ _BUTTONS = {
 }
 
 
+def rank_name(value: int) -> str:
+    return str(_RANKS.get(value, value))
+
+
 def card_name(card: Card) -> str:
-    rank = _RANKS.get(card.value, card.value)
-    return _("%(rank)s of %(suit)s") % {"rank": rank, "suit": _SUITS[card.suit]}
+    return _("%(rank)s of %(suit)s") % {"rank": rank_name(card.value), "suit": _SUITS[card.suit]}
 
 
 def card_names(cards: list[Card]) -> str:
-    *others, last = map(card_name, cards)
+    return listed([card_name(card) for card in cards])
+
+
+def listed(names: list[str]) -> str:
+    *others, last = names
     if not others:
         return last
     return _("%(others)s and %(last)s") % {"others": ", ".join(others), "last": last}
@@ -101,24 +107,6 @@ def _reason_text(move: Move, view: View) -> str:
             text = ngettext("That frees one card.", "That frees %(count)d cards.", count)
             return text % {"count": count}
     return ""
-
-
-def bad_deal_text(error: BadDeal) -> str:
-    match error.fault:
-        case DealFault.UNKNOWN:
-            text = _("Card number %(place)d, “%(card)s”, can’t be read as a card.")
-            return text % {"place": error.places[0], "card": error.cards}
-        case DealFault.REPEATED:
-            text = _("%(card)s is there twice, as card number %(first)d and number %(second)d.")
-            return text % {"card": error.cards, "first": error.places[0], "second": error.places[1]}
-        case DealFault.MISSING:
-            count = len(error.cards.split())
-            text = ngettext(
-                "%(count)d card is missing: %(cards)s.",
-                "%(count)d cards are missing: %(cards)s.",
-                count,
-            )
-            return text % {"count": count, "cards": error.cards}
 
 
 def names_in(move: Removal, view: View) -> str:

@@ -1,14 +1,30 @@
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from game.engine.deal import BadDeal, Deal
-from game.models import Outcome
-from game.rendering import words
+from game.engine.notation.reading import Reading
+from game.engine.notation.typed_lines import lines_in
+from game.engine.pyramid import ROWS
+from game.models import Game, Outcome
 from game.review import views as review_views
+from game.typed import explanations
+from game.typed.picture import Picture, picture_of
 from game.unranked import free_play
+from game.views import own_game
 from players.visitors.visitor import visitor_of
+from realtime.limits import OverLimit
+
+LONGEST_TEXT = 10_000
+_TYPED_TEMPLATES = {
+    "game/review.html": "typed/solution.html",
+    "game/no_solution.html": "typed/no_solution.html",
+}
 
 
 @require_safe
@@ -21,29 +37,105 @@ def play_deal(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def own_deal(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return render(request, "game/own_deal.html")
-    return _use_deal(request, request.POST.get("deal", ""), solve="solve" in request.POST)
+        text = _text_of(_typed_game(request, request.GET["game"])) if "game" in request.GET else ""
+        return _form(request, text, _picture(text, is_draft=True))
+    text = request.POST.get("deal", "")
+    if "preview" in request.POST:
+        return render(request, "typed/reading.html", {"picture": _picture(text, is_draft=True)})
+    return _use_deal(request, text, solve="solve" in request.POST)
 
 
 @require_safe
 def solution(request: HttpRequest, key: str) -> HttpResponse:
-    return review_views.solution(request, key)
+    """That of a typed deal comes under the cards as they were read."""
+    game = own_game(request, key)
+    if game.outcome != Outcome.SOLVED:
+        return review_views.solution(request, key)
+    correct_url = f"{reverse('own_deal')}?game={key}"
+    try:
+        response = review_views.solution_page(request, game.deal, correct_url)
+    except OverLimit as error:
+        context = {"is_waiting": True, "refusal": error.text}
+        headers = {"Retry-After": str(error.limit.window_s)}
+        response = TemplateResponse(
+            request, "game/no_solution.html", context, status=429, headers=headers
+        )
+    if isinstance(response, TemplateResponse):
+        response.context_data = {**(response.context_data or {}), "is_embedded": True}
+        if template := _TYPED_TEMPLATES.get(str(response.template_name)):
+            response.template_name = template
+            picture = _picture(_text_of(game))
+            response.context_data |= {"game": game, "picture": picture, "correct_url": correct_url}
+    return response
 
 
 def _use_deal(request: HttpRequest, text: str, *, solve: bool) -> HttpResponse:
+    reading = _read(text)
     try:
-        deal = Deal.parse(text)
-    except BadDeal as error:
-        context = {"fault": words.bad_deal_text(error), "text": text}
-        return render(request, "game/own_deal.html", context, status=400)
-    player = visitor_of(request).stored_player()
-    if not solve:
-        return redirect(free_play.new_game(player, deal))
+        deal = Deal.from_reading(reading)
+    except BadDeal:
+        return _form(request, text, _picture(text), status=400)
+    try:
+        return _solve(request, deal, text) if solve else _play(request, deal, reading)
+    except OverLimit as error:
+        return _form(request, text, picture_of(reading)._replace(faults=[error.text]), status=429)
+
+
+def _play(request: HttpRequest, deal: Deal, reading: Reading) -> HttpResponse:
+    game = free_play.new_game(visitor_of(request).stored_player(), deal)
+    if notes := explanations.notes(reading):
+        messages.info(request, " ".join(notes))
+    return redirect(game)
+
+
+def _solve(request: HttpRequest, deal: Deal, text: str) -> HttpResponse:
     # Stored as a game, which gives the solution an address that holds no cards.
-    game = player.games.create(
+    game = Game.objects.create(
+        player=visitor_of(request).stored_player(),
         mode=free_play.CONTINUED_MODE,
         deal=str(deal),
+        typed_text=text.rstrip().replace("\0", "\u200b"),  # PostgreSQL can't hold a NUL.
         outcome=Outcome.SOLVED,
         ended_at=timezone.now(),
     )
     return redirect("solution", game.key)
+
+
+def _form(request: HttpRequest, text: str, picture: Picture, status: int = 200) -> HttpResponse:
+    context = {"text": text, "picture": picture, "was_refused": status != 200}
+    return render(request, "game/own_deal.html", context, status=status)
+
+
+def _is_too_long(text: str) -> bool:
+    return len(text.rstrip()) > LONGEST_TEXT
+
+
+def _read(text: str) -> Reading:
+    return Reading([] if _is_too_long(text) else list(lines_in(text.rstrip())))
+
+
+def _picture(text: str, *, is_draft: bool = False) -> Picture:
+    picture = picture_of(_read(text), is_draft=is_draft)
+    if not _is_too_long(text):
+        return picture
+    fault = _("The text is too long: %(most)d characters at most. Type one deal at a time.")
+    return picture._replace(faults=[fault % {"most": LONGEST_TEXT}])
+
+
+def _typed_game(request: HttpRequest, key: str) -> Game | None:
+    """Never a game that was dealt, whose cards may still be secret."""
+    player = visitor_of(request).player
+    if player is None or not key.isalnum():
+        return None
+    return player.games.filter(key=key, outcome=Outcome.SOLVED).first()
+
+
+def _text_of(game: Game | None) -> str:
+    """As it was typed or, if that wasn't kept or now reads otherwise, a line for each row."""
+    if game is None:
+        return ""
+    deal = Deal.parse(game.deal)
+    if _read(game.typed_text).dealt == deal.cards:
+        return game.typed_text
+    lines = [*(deal.cards[row.start : row.stop] for row in ROWS), deal.stock]
+    return "\n".join(" ".join(map(str, line)) for line in lines)

@@ -1,0 +1,121 @@
+"""What is wrong with a typed deal, and what was assumed about it, in the active language."""
+
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from game.engine.cards import CARDS_BY_CODE, PACK, RANKS
+from game.engine.deal import BadDeal, DealFault
+from game.engine.notation.reading import Note, Reading
+from game.rendering import words
+
+_MOST_FAULTS = 5
+_MOST_NAMED = 8  # Cards or places in one sentence.
+_NOTES = {
+    Note.TITLE: gettext_lazy("“%(words)s” is not cards, so we skipped it."),
+    Note.STOCK_FIRST: gettext_lazy(
+        "You wrote the stock before the pyramid. Its first card is turned first."
+    ),
+    Note.BOTTOM_FIRST: gettext_lazy(
+        "You wrote the bottom row first. Each row is read from left to right."
+    ),
+    Note.WRITTEN_ORDER: gettext_lazy(
+        "The lines are not the pyramid’s rows, so we filled it from the top, in the order written."
+    ),
+    Note.COMMENT_IGNORED: gettext_lazy(
+        "A comment says “%(words)s”, but that doesn’t change the order. Check the picture."
+    ),
+    Note.SUITS_GIVEN: gettext_lazy(
+        "You left out the suits. They don’t matter in this game, so we have given them out."
+    ),
+}
+
+
+def notes(reading: Reading) -> list[str]:
+    return [_NOTES[note] % {"words": quoted} for note, quoted in reading.notes()]
+
+
+def faults(reading: Reading, found: list[BadDeal]) -> list[str]:
+    if (count := len(reading.words)) > len(PACK) + _MOST_NAMED and any(reading.cards):
+        text = _("There are %(count)d cards here, and a deal has 52. Type one deal at a time.")
+        return [text % {"count": count}]
+    more = [_("There are more mistakes than these.")] if len(found) > _MOST_FAULTS else []
+    return [str(capfirst(_fault(reading, each))) for each in found[:_MOST_FAULTS]] + more
+
+
+def _fault(reading: Reading, fault: BadDeal) -> str:
+    spots = [_spot(reading, place) for place in fault.places[:_MOST_NAMED]]
+    values = {"where": "; ".join(spots), "words": fault.cards, "count": len(fault.places)}
+    match fault.fault:
+        case DealFault.UNKNOWN:
+            return _unknown(reading, fault) % values
+        case DealFault.REPEATED:
+            name = words.card_name(CARDS_BY_CODE[fault.cards])
+            text = _("The %(card)s is there twice: in %(first)s and in %(second)s.")
+            return text % {"card": name, "first": spots[0], "second": spots[1]}
+        case DealFault.MISSING:
+            return _missing(fault.cards.split())
+        case DealFault.TOO_MANY:
+            text = _("There are %(count)d of “%(rank)s”, and a pack has four. See %(where)s.")
+            return text % (values | {"rank": _name(fault.cards)})
+        case DealFault.WRONG_LENGTH:
+            return _wrong_length(reading, fault)
+        case DealFault.MISPLACED_LABEL:
+            text = _("“%(words)s” doesn’t fit where it stands, before %(where)s.")
+        case DealFault.OTHER_ORDER:
+            text = _("“%(words)s” suggests another order than ours, so we won’t guess.")
+        case DealFault.UNCLEAR_ORDER:
+            text = _("The lines have %(words)s cards, so we can’t tell which are the rows.")
+    advice = _("Write only the cards: a line for each row, from the left, and then the stock.")
+    return f"{text % values} {advice}"
+
+
+def _unknown(reading: Reading, fault: BadDeal) -> str:
+    word = reading.words[fault.places[0] - 1]
+    if word.readings:
+        return _(
+            "%(where)s: “%(words)s” could be the king of diamonds or the queen of clubs."
+            " Write the suit in full."
+        )
+    if word.lacks_suit:
+        return _("%(where)s: “%(words)s” has no suit.")
+    return _("%(where)s: “%(words)s” is not a card.")
+
+
+def _missing(codes: list[str]) -> str:
+    count = len(codes)
+    if count > _MOST_NAMED:
+        return _("%(count)d of the 52 cards are missing.") % {"count": count}
+    text = ngettext(
+        "%(count)d card is missing: %(cards)s.", "%(count)d cards are missing: %(cards)s.", count
+    )
+    return text % {"count": count, "cards": words.listed([_name(code) for code in codes])}
+
+
+def _wrong_length(reading: Reading, fault: BadDeal) -> str:
+    row, count = reading.spot(fault.places[0]).row, len(fault.places)
+    if row:
+        text = ngettext(
+            "Row %(row)d has %(count)d card, but should have %(size)s.",
+            "Row %(row)d has %(count)d cards, but should have %(size)s.",
+            count,
+        )
+    else:
+        text = ngettext(
+            "The stock has %(count)d card, but should have %(size)s.",
+            "The stock has %(count)d cards, but should have %(size)s.",
+            count,
+        )
+    return text % {"row": row, "count": count, "size": fault.cards}
+
+
+def _name(code: str) -> str:
+    """Of a card, or of a rank alone."""
+    card = CARDS_BY_CODE.get(code)
+    return words.card_name(card) if card else words.rank_name(RANKS.index(code) + 1)
+
+
+def _spot(reading: Reading, place: int) -> str:
+    spot = reading.spot(place)
+    text = _("row %(row)d, place %(place)d") if spot.row else _("the stock, place %(place)d")
+    return text % spot._asdict()

@@ -1,0 +1,18 @@
+from playwright.async_api import expect
+
+from tests.support.deals import QUICK
+from tests.support.layouts import written
+
+
+async def test_typed_cards_outlast_a_change_of_language_and_are_pictured_solved_and_played(table):
+    page, text = table.page, written(QUICK, bottom_first=True)
+    await page.goto("/solve/")
+    await page.locator("#deal").fill(text)
+    await page.locator(".masthead button[name=language]:visible").click()
+    await expect(page.locator("html")).to_have_attribute("lang", "en")
+    await expect(page.locator("#deal")).to_have_value(text)
+    await expect(page.locator("[data-row='1'] [data-read]")).to_have_attribute("data-read", "KS")
+    await page.locator("button[name=solve]").click()
+    await expect(page.locator("h1")).to_have_text("The shortest win: 16 moves")
+    await page.locator("[data-action=play]").click()
+    await expect(page.locator("[data-slot=p27] [data-card]")).to_have_attribute("data-card", "KC")
