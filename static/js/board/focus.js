@@ -36,11 +36,12 @@ export function followArrow(board, from, key) {
   const { piles, cards } = stops(board);
   const ring = [...piles, ...cards];
   const index = ring.indexOf(from);
+  const [upper, lower] = board.closest("[data-one-handed]") ? [cards, piles] : [piles, cards];
   const target = {
     ArrowLeft: ring.at(Math.max(index, 0) - 1),
     ArrowRight: ring[(index + 1) % ring.length],
-    ArrowUp: nearest(piles, from),
-    ArrowDown: nearest(cards, from),
+    ArrowUp: nearest(upper, from),
+    ArrowDown: nearest(lower, from),
   }[key];
   target?.focus({ preventScroll: true });
 }
