@@ -8,7 +8,7 @@ from tests.support.deals import QUICK
 STOP_THE_SHIELDS_CLOCK = """{
     Date.now = () => 1e12;
     const setTimer = setTimeout;
-    window.setTimeout = (call, ms) => ms === 500 || setTimer(call, ms);
+    window.setTimeout = (call, ms) => ms === 700 || setTimer(call, ms);
 }"""
 
 
@@ -39,6 +39,6 @@ async def test_new_game_in_a_running_daily_asks_first_and_the_front_page_leads_b
     spot = await centre_of(table.action("new"))
     await page.mouse.click(*spot)
     await expect(question).to_contain_text("The clock runs on")
-    await page.mouse.click(*spot)
+    await page.mouse.click(*spot)  # Neither answers the question nor dismisses it.
     await question.get_by_role("button", name="Start a new game").press("Enter")
     await expect(page.locator(".way-back")).to_be_visible()

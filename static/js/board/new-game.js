@@ -1,7 +1,8 @@
 // New game is a form, the one input that doesn't travel over the socket.
+import "./second-tap.js";
 import { closest } from "../dom.js";
-import { DOUBLE_TAP_MS } from "./second-tap.js";
 
+const DOUBLE_PRESS_MS = 500; // Of Enter, which no shield stops.
 let sentAt = -Infinity;
 
 document.addEventListener(
@@ -10,7 +11,7 @@ document.addEventListener(
     if (!closest(event, "#new-game")) return;
     // Offline it would lead to the browser's error page, and leave the moves that are waiting.
     const isOffline = !navigator.onLine || closest(event, '[data-health="struggling"]');
-    if (asksFirst() || isOffline || event.timeStamp - sentAt < DOUBLE_TAP_MS) {
+    if (asksFirst() || isOffline || event.timeStamp - sentAt < DOUBLE_PRESS_MS) {
       event.preventDefault();
       event.stopPropagation();
     } else {

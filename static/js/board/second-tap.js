@@ -3,7 +3,7 @@
 import { closest } from "../dom.js";
 import { recall, remember } from "./tab-storage.js";
 
-export const DOUBLE_TAP_MS = 500;
+const DOUBLE_TAP_MS = 700;
 const GUARDED = '#new-game button, [form="new-game"], [data-opens], [data-do="give-up"]';
 const REACH_PX = 32;
 
