@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import pre_delete
 
 
 class RacesConfig(AppConfig):
@@ -9,7 +10,7 @@ class RacesConfig(AppConfig):
         from players.signals import exporting, guest_merging
         from races.lobby import rooms
         from races.modes import RaceMode
-        from races.play import rounds
+        from races.play import placing, rounds
         from races.results import history
         from storage import jobs
 
@@ -17,3 +18,4 @@ class RacesConfig(AppConfig):
         jobs.register(rounds.StartRace(), rounds.SettleRace())
         guest_merging.connect(rooms.hand_over_seats)
         exporting.connect(history.export_races)
+        pre_delete.connect(placing.vacate, sender="races.Racer")

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from game.models import Game, new_key
+from game.models import Game, Outcome, new_key
 from game.solver.difficulty import Level
 from players.models import Player
 from players.naming.names import LONGEST_NAME
@@ -104,6 +104,8 @@ class Race(models.Model):
     deal = models.CharField(max_length=155)
     starts_at = models.DateTimeField()
     is_over = models.BooleanField(default=False)  # Its places have been given.
+    # A `placing.Vacancy` for each racer who has been deleted, so that places and counts stay.
+    vacancies = models.JSONField(default=list, db_default=[], blank=True)
 
     class Meta:
         indexes = [
@@ -115,6 +117,10 @@ class Race(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("race_result", args=[self.key])
+
+    @property
+    def topic(self) -> str:
+        return f"race:{self.pk}"
 
     def unfinished_games(self) -> models.QuerySet[Game]:
         return Game.objects.filter(racers__race=self, outcome="")
@@ -145,6 +151,13 @@ class Racer(models.Model):
         if self.is_ghost and player.is_unlisted:
             return gettext("A player")
         return shown_name(player, self.nickname)
+
+    @property
+    def went_away(self) -> bool:
+        """Time is called before the deadline only on a racer who has been gone for too long."""
+        game = self.game
+        is_early = bool(game.ended_at and game.deadline and game.ended_at < game.deadline)
+        return game.outcome == Outcome.TIME_UP and is_early
 
 
 def shown_name(player: Player, nickname: str) -> str:

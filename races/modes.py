@@ -33,6 +33,7 @@ class RaceMode(Mode):
         game.racers.update(cards_left=view.left.bit_count(), may_be_ghost=is_real_win)
         for racer in game.racers.select_related("race"):
             rounds.settle(racer.race)
+            rooms.announce_race(racer.race)
 
     def announce_ending(self, game: Game) -> None:
         hub.publish(progress.topic(game.pk))

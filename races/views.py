@@ -1,14 +1,12 @@
 """Making and finding a room, and the room's own page."""
 
-from contextlib import suppress
-
 from django.conf import settings
-from django.db.models import Q
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from game.dealing import rated_deals
@@ -16,11 +14,11 @@ from game.models import Game
 from game.rendering.pages import board_of
 from game.solver.difficulty import Level
 from players.visitors.visitor import visitor_of
-from races.display import rendering, snapshots
+from races.display import own_rooms, rendering, snapshots
 from races.display.presenter import present
 from races.forms import REACTIONS, RoomForm
 from races.lobby import quick, rooms
-from races.models import LONGEST_IDLE, TIME_LIMIT, Room
+from races.models import Room, Seat, read_code
 from races.play import actions, rounds
 from realtime import limits
 
@@ -70,40 +68,74 @@ def board(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_POST
 def act(request: HttpRequest, code: str) -> HttpResponse:
-    """The room's socket shows the effect. The answer is only for a refusal."""
+    """The room's socket shows the effect. The answer is for a refusal, or a nickname."""
     is_swap = getattr(request, "htmx", False)
     try:
         limits.ROOM_ACTIONS.spend()
         room = rooms.find(code)
         player, sent = visitor_of(request).stored_player(), request.POST
-        actions.perform(room, player, sent.get("do", ""), sent.get("nickname"))
+        word, nickname = sent.get("do", ""), sent.get("nickname")
+        if word != "join" and nickname == sent.get("saved_nickname"):
+            nickname = None  # Untouched, so one that another tab has saved stays.
+        actions.perform(room, player, word, nickname)
     except (rooms.Refused, limits.OverLimit) as error:
         fault = error.text if isinstance(error, limits.OverLimit) else str(error)
         if is_swap:
             return render(request, "races/room/notice.html", {"fault": fault})
         return _front(request, getattr(error, "status", 429), fault=fault, code=code)
-    return HttpResponse() if is_swap else redirect(room)
+    # A script that sends a nickname along with Ready expects no answer.
+    is_awaited = word == "join" or (word in actions.RENAMING and "saved_nickname" in sent)
+    seat = room.seats.filter(player=player).first() if nickname is not None and is_awaited else None
+    if not is_swap:
+        if seat:
+            messages.success(request, _receipt_for(seat))
+        return redirect(room)
+    if seat is None:
+        return HttpResponse()
+    context = {"receipt": _receipt_for(seat), "nickname": nickname}
+    return render(request, "races/room/renamed.html", context)
 
 
-@require_POST
+@require_http_methods(["GET", "HEAD", "POST"])
 def leave(request: HttpRequest, code: str) -> HttpResponse:
-    player = visitor_of(request).player
-    with suppress(rooms.NoRoom):
-        if player and (room := rooms.find(code)).seats.filter(player=player).exists():
-            rounds.leave(room, player)
+    player, room = visitor_of(request).player, Room.objects.filter(code=read_code(code)).first()
+    if not (player and room and room.seats.filter(player=player).exists()):
+        return redirect("races")
+    is_racing, names = room.unfinished_games().filter(player=player).exists(), {"code": room.code}
+    if request.method != "POST":
+        return _ask_before_leaving(request, room, is_racing)
+    if is_racing and "unless_racing" in request.POST:
+        return redirect("leave_room", room.code)
+    if not room.has_expired:
+        rounds.leave(room, player)
+    if is_racing:
+        messages.success(request, _("You have given up the race and left room %(code)s.") % names)
+    else:
+        messages.success(request, _("You have left room %(code)s.") % names)
     return redirect("races")
 
 
+def _ask_before_leaving(request: HttpRequest, room: Room, is_racing: bool) -> HttpResponse:
+    question = _("Leave room %(code)s?")
+    consequence, button = _("You can come back with its code or its link."), _("Leave the room")
+    if is_racing:
+        question = _("Leave the race in room %(code)s?")
+        consequence = _("It has begun, so you give it up, and can’t play on in it.")
+        button = _("Give up and leave")
+    context = {"question": question % {"code": room.code}, "consequence": consequence}
+    context |= {"button": button, "back_url": room.get_absolute_url()}
+    return render(request, "parts/confirm.html", context)
+
+
+def _receipt_for(seat: Seat) -> str:
+    return _("Saved. In this room you are %(name)s.") % {"name": seat.name}
+
+
 def _front(request: HttpRequest, status: int = 200, **context: object) -> HttpResponse:
-    player = visitor_of(request).player
-    now = timezone.now()
-    is_open = Q(is_quick=False, active_at__gt=now - LONGEST_IDLE) | Q(
-        active_at__gt=now - TIME_LIMIT
-    )
-    open_rooms = Room.objects.filter(is_open)
-    own = open_rooms.filter(seats__player=player).order_by("-active_at")[:3] if player else []
-    context = {"form": RoomForm(), "own_rooms": own} | context
-    return render(request, "races/races.html", context, status=status)
+    if player := visitor_of(request).player:
+        context["own_rooms"] = own_rooms.rooms_of(player)
+        context["latest_race"] = own_rooms.latest_race(player)
+    return render(request, "races/races.html", {"form": RoomForm()} | context, status=status)
 
 
 def _room(request: HttpRequest, room: Room) -> HttpResponse:

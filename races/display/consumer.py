@@ -63,6 +63,11 @@ def _take_seat(visitor: Visitor, code: str) -> tuple[Room, int]:
     return room, visitor.stored_player().pk
 
 
+async def let_linger(room: Room, player_id: int) -> None:
+    with suppress(*UNAVAILABLE):  # Then the lease runs out by itself.
+        await in_thread(rooms.renew, room, [player_id], rooms.LINGER)
+
+
 class LiveRoom:
     def __init__(self, room: Room) -> None:
         self._room = room
@@ -81,11 +86,7 @@ class LiveRoom:
         self._viewers.remove(viewer)
         self._news.set()
         if all(other.player_id != viewer.player_id for other in self._viewers):
-            spawn(self._let_linger(viewer.player_id))
-
-    async def _let_linger(self, player_id: int) -> None:
-        with suppress(*UNAVAILABLE):  # Then the lease runs out by itself.
-            await in_thread(rooms.renew, self._room, [player_id], rooms.LINGER)
+            spawn(let_linger(self._room, viewer.player_id))
 
     def _hear_room(self, reaction: Any) -> None:
         if reaction is None:

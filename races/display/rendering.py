@@ -31,6 +31,7 @@ def regions(snapshot: Snapshot, viewer: int | None) -> Regions:
         "own": own,
         "is_racing": own and not own.outcome,
         "is_alone": len(present) < 2,
+        "is_deserted": snapshot.round and len(snapshot.members) < 2,
         "level": LEVELS[snapshot.level],
         "levels": RACE_LEVELS,
     }

@@ -8,6 +8,7 @@ from django.utils import timezone
 from game.models import Outcome
 from races.models import Race, Racer, Room, Seat
 from races.play import ghosts, placing, rounds
+from races.play.placing import Vacancy
 from races.play.progress import Playback, playback_of
 from realtime.clock import to_ms
 
@@ -32,6 +33,11 @@ class Entry(NamedTuple):
     moves: int
     cards_left: int
     place: int | None  # Provisional until the race is over.
+    went_away: bool  # And the race was ended without them.
+
+    @property
+    def has_cleared(self) -> bool:
+        return self.outcome == Outcome.WON
 
 
 class Round(NamedTuple):
@@ -39,10 +45,37 @@ class Round(NamedTuple):
     starts_at: int
     is_over: bool
     entries: list[Entry]
+    vacancies: list[Vacancy]
 
     @property
-    def results(self) -> list[Entry]:
-        return sorted((each for each in self.entries if each.place), key=lambda e: e.place or 0)
+    def results(self) -> list[Entry | Vacancy]:
+        everybody: list[Entry | Vacancy] = [*self.entries, *self.vacancies]
+        return sorted((each for each in everybody if each.place), key=lambda e: e.place or 0)
+
+    @property
+    def winners(self) -> list[Entry | Vacancy]:
+        """Nobody wins a race in which nobody cleared the pyramid."""
+        return [each for each in self.results if each.place == 1 and each.has_cleared]
+
+    @property
+    def gave_up(self) -> list[Entry]:
+        return [each for each in self.entries if each.outcome == Outcome.GIVEN_UP]
+
+    @property
+    def out_of_time(self) -> list[Entry]:
+        return [e for e in self.entries if e.outcome == Outcome.TIME_UP and not e.went_away]
+
+    @property
+    def went_away(self) -> list[Entry]:
+        return [each for each in self.entries if each.went_away]
+
+    @property
+    def still_racing(self) -> list[Entry]:
+        return [each for each in self.entries if not each.outcome]
+
+    @property
+    def waits_only_for_absent(self) -> bool:
+        return all(each.is_away for each in self.still_racing) and bool(self.still_racing)
 
     def entry_of(self, player_id: int | None) -> Entry | None:
         """Logging in can give a player two. The one still being played comes first."""
@@ -112,7 +145,10 @@ def _round(race: Race, racers: list[Racer], here: set[int]) -> Round:
         return bool(game.outcome)
 
     winners = [each for each in racers if each.game.outcome == Outcome.WON and has_finished(each)]
-    provisional = {racer.pk: place for place, racer in placing.placed(winners)}
+    vacancies = placing.vacancies_of(race)
+    provisional = {racer.pk: place for place, racer in placing.placed(winners, vacancies)}
+    if not race.is_over:
+        vacancies = placing.placed_vacancies(winners, [v for v in vacancies if v.has_cleared])
     entries = [
         Entry(
             racer.pk,
@@ -126,10 +162,11 @@ def _round(race: Race, racers: list[Racer], here: set[int]) -> Round:
             racer.game.moves,
             racer.cards_left,
             racer.place if race.is_over else provisional.get(racer.pk),
+            racer.went_away,
         )
         for racer in racers
     ]
-    return Round(race.key, to_ms(race.starts_at), race.is_over, entries)
+    return Round(race.key, to_ms(race.starts_at), race.is_over, entries, vacancies)
 
 
 def _has_ghost(room: Room, seats: list[Seat]) -> bool | None:

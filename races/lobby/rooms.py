@@ -7,8 +7,10 @@ from datetime import timedelta
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from game.solver.difficulty import Level
+from players import notices
 from players.models import Player
 from players.naming.names import as_read
 from races.models import MOST_SEATS, Race, Room, Seat, read_code
@@ -18,7 +20,7 @@ from realtime.hub import hub
 LEASE = timedelta(seconds=15)
 # After a page has closed: long enough for a reload.
 LINGER = timedelta(seconds=6)
-# Someone who has been away for this long holds up neither a rematch nor a newcomer.
+# Someone who has been away for this long holds up no result, rematch or newcomer.
 PATIENCE = timedelta(minutes=1)
 
 
@@ -56,6 +58,12 @@ def announce(room: Room) -> None:
     transaction.on_commit(lambda: hub.publish_from_thread(room.topic))
 
 
+def announce_race(race: Race) -> None:
+    transaction.on_commit(lambda: hub.publish_from_thread(race.topic))
+    if race.room:
+        announce(race.room)
+
+
 def create(player: Player, level: Level) -> Room:
     limits.NEW_ROOMS.spend()
     while True:
@@ -91,6 +99,8 @@ def join(room: Room, player: Player) -> None:
         return
     with changing(room):
         if vacated := require_space(room, player):
+            text = gettext_noop("Room %(code)s was full, so your seat went to somebody else.")
+            notices.leave(vacated.player_id, text, code=room.code)
             vacated.delete()
         if not room.seats.filter(player=player).exists():
             add_seat(room, player)

@@ -12,12 +12,14 @@ from races.models import Room
 from races.play import ghosts, rounds
 from realtime.hub import hub
 
+# Whoever types a nickname and presses Ready means both.
+RENAMING = ("join", "ready", "start")
+
 
 def perform(room: Room, player: Player, word: str, nickname: str | None) -> None:
     if not rooms.renew(room, [player.pk]):
         rooms.join(room, player)  # The button was quicker than the socket.
-    # Whoever types a nickname and presses Ready means both.
-    if nickname is not None and word in ("join", "ready", "start"):
+    if nickname is not None and word in RENAMING:
         rooms.rename(room, player, _tidied(nickname))
     match word:
         case "join":

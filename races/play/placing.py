@@ -1,27 +1,84 @@
 """Who came where in a race, and what that is worth in the room's running score."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
+from django.db import transaction
+
+from game.engine.pyramid import PLACES
 from game.models import Outcome
+from races.lobby import rooms
 from races.models import Race, Racer
 
+Merit = list[int]  # The lower, the better.
 
-def placed(racers: Iterable[Racer]) -> list[tuple[int, Racer]]:
+
+class Vacancy(NamedTuple):
+    """What stays of a deleted racer. The merit is dropped as soon as it has given the place."""
+
+    has_cleared: bool
+    place: int | None = None
+    merit: Merit | None = None
+
+
+def vacancies_of(race: Race) -> list[Vacancy]:
+    return [Vacancy(**stored) for stored in race.vacancies]
+
+
+def placed(racers: Iterable[Racer], vacancies: Iterable[Vacancy] = ()) -> list[tuple[int, Racer]]:
     """Best first. Those who can't be told apart share a place."""
     ordered = sorted(racers, key=_merit)
-    merits = [_merit(racer) for racer in ordered]
+    merits = _merits(ordered, vacancies)
     return [(merits.index(_merit(racer)) + 1, racer) for racer in ordered]
 
 
+def placed_vacancies(racers: Iterable[Racer], vacancies: list[Vacancy]) -> list[Vacancy]:
+    merits = _merits(racers, vacancies)
+    return [
+        Vacancy(each.has_cleared, merits.index(each.merit) + 1) for each in vacancies if each.merit
+    ]
+
+
 def give_places(race: Race) -> None:
-    """A point for each racer beaten, and one for clearing the pyramid."""
-    places = placed(race.racers.select_related("game"))
+    """A point for each racer beaten and one for clearing the pyramid, if anybody cleared it."""
+    racers, unplaced = list(race.racers.select_related("game")), vacancies_of(race)
+    places, vacancies = placed(racers, unplaced), placed_vacancies(racers, unplaced)
+    taken = [place for place, _ in places] + [each.place or 0 for each in vacancies]
+    was_cleared = any(map(_has_cleared, racers)) or any(each.has_cleared for each in vacancies)
     for place, racer in places:
-        beaten = sum(other > place for other, _ in places)
-        racer.place, racer.points = place, beaten + (racer.game.outcome == Outcome.WON)
-    Racer.objects.bulk_update([racer for _, racer in places], ["place", "points"])
+        beaten = sum(other > place for other in taken)
+        racer.place, racer.points = place, beaten + _has_cleared(racer) if was_cleared else 0
+    Racer.objects.bulk_update(racers, ["place", "points"])
+    if vacancies:
+        _store(race, vacancies)
 
 
-def _merit(racer: Racer) -> tuple[int, ...]:
+@transaction.atomic
+def vacate(instance: Racer, **_signal: object) -> None:
+    """Runs before a racer is deleted, whoever deletes them."""
+    race = Race.objects.select_for_update(no_key=True).filter(pk=instance.race_id).first()
+    # Read again under the lock, since the race may just have been settled.
+    racer = Racer.objects.select_related("game").filter(pk=instance.pk).first()
+    if race and racer:
+        merit = None if race.is_over else _merit(racer)
+        _store(race, [*vacancies_of(race), Vacancy(_has_cleared(racer), racer.place, merit)])
+        rooms.announce_race(race)
+
+
+def _store(race: Race, vacancies: list[Vacancy]) -> None:
+    Race.objects.filter(pk=race.pk).update(vacancies=[each._asdict() for each in vacancies])
+
+
+def _has_cleared(racer: Racer) -> bool:
+    return racer.game.outcome == Outcome.WON
+
+
+def _merits(racers: Iterable[Racer], vacancies: Iterable[Vacancy]) -> list[Merit]:
+    return sorted([*map(_merit, racers), *(each.merit for each in vacancies if each.merit)])
+
+
+def _merit(racer: Racer) -> Merit:
     game = racer.game
-    return (0, game.ms, game.moves) if game.outcome == Outcome.WON else (racer.cards_left,)
+    if not game.outcome:
+        return [len(PLACES) + 1]  # Deleted while racing, and so behind everybody.
+    return [0, game.ms, game.moves] if _has_cleared(racer) else [racer.cards_left]

@@ -8,17 +8,19 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from game.dealing import rated_deals
 from game.engine.moves import Command
-from game.models import Game
+from game.models import Game, LogRow
 from game.play.session import GameGone, GameSession
 from game.solver.difficulty import Level
+from players import notices
 from players.models import Player
 from races.lobby import rooms
-from races.models import MODE, TIME_LIMIT, Race, Room, Seat
+from races.models import MODE, TIME_LIMIT, Race, Racer, Room, Seat
 from races.play import placing
-from realtime.clock import now_ms
+from realtime.clock import now_ms, to_ms
 from realtime.limits import OverLimit
 from storage import jobs
 
@@ -45,19 +47,19 @@ class StartRace(jobs.Task):
 
 
 class SettleRace(jobs.Task):
-    """For a race whose time is up, or whose last racer has been deleted."""
+    """For a race whose time is up, or whose last racers have been deleted or have gone."""
 
     name = "settle race"
     check_every_s = 1
 
     def due(self) -> list[str]:
-        is_raced = Exists(Game.objects.filter(racers__race=OuterRef("pk"), outcome=""))
-        is_due = Q(starts_at__lte=timezone.now() - TIME_LIMIT) | ~is_raced
-        return list(Race.objects.filter(is_due, is_over=False).values_list("key", flat=True))
+        return list(_due_to_end().values_list("key", flat=True))
 
     def work(self, argument: str) -> None:
-        for race in Race.objects.filter(key=argument):
-            call_time(race)
+        for race in Race.objects.filter(key=argument).select_related("room"):
+            with _locked(race.room):
+                if _due_to_end().filter(pk=race.pk).exists():  # Unless they have just come back.
+                    call_time(race)
 
 
 def start_if_ready(room: Room) -> None:
@@ -98,6 +100,7 @@ def begin(room: Room, deal: str, seats: list[Seat]) -> Race:
     )
     for seat, game in zip(seats, games, strict=True):
         race.racers.create(game=game, nickname=seat.nickname)
+    _tell_those_left_out(room, seats)
     room.seats.update(is_ready=False)
     room.is_waiting = False
     return race
@@ -112,11 +115,10 @@ def call_time(race: Race) -> None:
 def settle(race: Race) -> None:
     """Gives the places, once, if every game has ended."""
     still_open = Race.objects.select_for_update(no_key=True).filter(pk=race.pk, is_over=False)
-    if still_open.first() and not race.unfinished_games().exists():
-        placing.give_places(race)
+    if (locked := still_open.first()) and not race.unfinished_games().exists():
+        placing.give_places(locked)
         still_open.update(is_over=True)
-        if race.room:
-            rooms.announce(race.room)
+        rooms.announce_race(race)
 
 
 def leave(room: Room, player: Player) -> None:
@@ -131,6 +133,42 @@ def leave(room: Room, player: Player) -> None:
 def is_being_raced(room: Room) -> bool:
     around = room.seats.filter(here_until__gt=timezone.now() - rooms.PATIENCE).values("player")
     return room.unfinished_games().filter(player__in=around).exists()
+
+
+def _due_to_end() -> QuerySet[Race]:
+    now = timezone.now()
+    since = now - rooms.PATIENCE
+    seated = Seat.objects.filter(
+        room=OuterRef("race__room"), player=OuterRef("game__player"), here_until__gt=since
+    )
+    # A board can be played while the room's own socket is down.
+    moves = LogRow.objects.filter(game=OuterRef("game"), at_ms__gt=to_ms(since))
+    racers = Racer.objects.filter(race=OuterRef("pk"), is_ghost=False)
+    racing = racers.filter(game__outcome="")
+    # Until somebody has finished, nobody waits for a result, and anybody may still come back.
+    is_deserted = Exists(racers.exclude(game__outcome="")) & ~Exists(
+        racing.filter(Exists(seated) | Exists(moves))
+    )
+    is_due = Q(starts_at__lte=now - TIME_LIMIT) | ~Exists(racing) | is_deserted
+    return Race.objects.filter(is_due, is_over=False)
+
+
+@contextmanager
+def _locked(room: Room | None) -> Iterator[None]:
+    """The locks of `starting`, for a job, which doesn't count as using the room."""
+    with transaction.atomic():
+        if room:
+            Room.objects.select_for_update(no_key=True).filter(pk=room.pk).first()
+            Player.objects.lock(seats__room=room)
+        yield
+
+
+def _tell_those_left_out(room: Room, starters: list[Seat]) -> None:
+    text = gettext_noop(
+        "The race in room %(code)s began without you, since you had left the room’s page."
+    )
+    for seat in room.seats.filter(is_ready=True).exclude(pk__in=[each.pk for each in starters]):
+        notices.leave(seat.player_id, text, code=room.code)
 
 
 def _start(room: Room, *, only_if_ready: bool) -> Race | None:

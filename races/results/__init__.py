@@ -1,1 +1,1 @@
-"""Races that are over."""
+"""Results, replays and a player's record."""

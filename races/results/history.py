@@ -1,20 +1,37 @@
 """A player's races, for their own page and for downloading."""
 
-from django.db.models import Count, Q, QuerySet
+from typing import NamedTuple
 
+from django.db.models import Count, Min, Q, QuerySet
+
+from game.models import Outcome
 from players.models import Player
 from races.models import Racer
+from races.play import placing
 
 RECENT_RACES = 10
 
 
+class Line(NamedTuple):
+    racer: Racer
+    field: int  # How many raced.
+    was_cleared: bool
+
+
 def summary(player: Player) -> dict[str, object]:
-    own = _racers_of(player)
-    recent = own.select_related("game", "race__room").annotate(field=Count("race__racers"))
-    return {
-        **own.aggregate(raced=Count("pk"), first=Count("pk", filter=Q(place=1, points__gt=0))),
-        "racers": list(recent.order_by("-pk")[:RECENT_RACES]),
-    }
+    own, has_cleared = _racers_of(player), Q(game__outcome=Outcome.WON)
+    figures = own.aggregate(
+        raced=Count("pk"),
+        cleared=Count("pk", filter=has_cleared),
+        first=Count("pk", filter=has_cleared & Q(place=1)),
+        best_ms=Min("game__ms", filter=has_cleared),
+    )
+    recent = own.select_related("game", "race").annotate(
+        field=Count("race__racers"),
+        wins=Count("race__racers", filter=Q(race__racers__game__outcome=Outcome.WON)),
+    )
+    lines = [_line(each, each.field, each.wins) for each in recent.order_by("-pk")[:RECENT_RACES]]
+    return figures | {"lines": lines}
 
 
 def export_races(player: Player, **_signal: object) -> dict[str, object]:
@@ -27,3 +44,9 @@ def export_races(player: Player, **_signal: object) -> dict[str, object]:
 
 def _racers_of(player: Player) -> QuerySet[Racer]:
     return Racer.objects.filter(game__player=player, is_ghost=False)
+
+
+def _line(racer: Racer, field: int, wins: int) -> Line:
+    vacancies = placing.vacancies_of(racer.race)
+    was_cleared = wins > 0 or any(each.has_cleared for each in vacancies)
+    return Line(racer, field + len(vacancies), was_cleared)

@@ -1,4 +1,4 @@
-"""A finished race, for whoever has its link. It outlasts its room."""
+"""A race's result and replays, for whoever has its link. They outlast its room."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -7,22 +7,15 @@ from django.views.decorators.http import require_safe
 
 from game.review import replays
 from players.visitors.visitor import visitor_of
-from races.display import snapshots
 from races.lobby import rooms
 from races.models import Race
+from races.results import live
 
 
 @require_safe
 def result(request: HttpRequest, key: str) -> HttpResponse:
-    race, player = get_object_or_404(Race, key=key, is_over=True), visitor_of(request).player
-    finished = snapshots.result_of(race)
-    context = {
-        "race": race,
-        "round": finished,
-        "own": finished.entry_of(player.pk if player else None),
-        "room": rooms.to_return_to(race, player),
-    }
-    return render(request, "races/result.html", context)
+    race = get_object_or_404(Race, key=key)
+    return render(request, "races/result.html", live.context(race, visitor_of(request).player))
 
 
 @require_safe

@@ -1,6 +1,16 @@
+"""Tags, because the pages that use them belong to apps that know nothing of races."""
+
+from collections.abc import Iterable
+
 from django import template
+from django.template.loader import render_to_string
+from django.utils.text import get_text_list
+from django.utils.translation import gettext as _
 
 from players.models import Player
+from players.visitors.visitor import visitor_of
+from races.display import call
+from races.display.snapshots import Entry
 from races.results import history
 
 register = template.Library()
@@ -8,11 +18,21 @@ register = template.Library()
 
 @register.inclusion_tag("races/record.html")
 def race_record(player: Player | None) -> dict[str, object]:
-    """A tag, because My page belongs to an app that knows nothing of races."""
     return history.summary(player) if player else {}
 
 
-@register.simple_tag
-def race_call() -> str:
-    """Where a page calls its reader back to a room."""
-    return ""
+@register.simple_tag(takes_context=True)
+def race_call(context: template.Context) -> str:
+    """Calls the reader back to a room. Most pages don't, and make no query for it."""
+    request = context.get("request")
+    page = request.resolver_match if request else None
+    if not request or not page or page.url_name not in call.PAGES:
+        return ""
+    player = visitor_of(request).player
+    seat = player and call.seat_to_keep(player, page.url_name, page.kwargs)
+    return render_to_string("races/call.html", call.context(seat)) if seat else ""
+
+
+@register.filter
+def names(entries: Iterable[Entry]) -> str:
+    return str(get_text_list([entry.name for entry in entries], _("and")))

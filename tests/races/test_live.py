@@ -4,8 +4,10 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
+from django.utils import timezone
+
 from game.models import Game
-from races.models import Race, Racer
+from races.models import Race, Racer, Seat
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK_LINE, dealt, played
 from tests.support.markup import cards_in, listed
 from tests.support.races import (
@@ -121,6 +123,32 @@ def test_a_socket_without_a_seat_is_sent_to_where_it_is_told_why(new_bot):
     hosts_room.until(lambda: len(members_in(hosts_room.regions["room-members"])) == 1)
     lost = leaver.connect("/ws/race/BCD234/")
     assert (lost.close_code(), 'data-go="/race/BCD234/"' in lost.frames[-1]) == (4404, True)
+
+
+def test_the_open_pages_of_a_race_follow_it(new_bot):
+    winner, rival, stranger = new_bot(), new_bot(), new_bot()
+    address, (room, _) = gather(winner, rival)
+    begin_without_countdown(winner)
+    result, front = stranger.watch(Race.objects.get().get_absolute_url()), rival.watch("/race/")
+    front.until(lambda: "The race is on" in front.text("own-rooms"))
+    summoned(winner, room).play(*QUICK_LINE)
+    result.until(lambda: "Provisional" in result.text("race-result"))
+    rival.post(f"{address}leave/")
+    front.until(lambda: "Back to room" not in front.text("own-rooms"))
+    result.until(lambda: "podium" in result.regions["race-result"])
+    winner.post("/privacy/delete/")
+    result.until(lambda: "A deleted player won" in result.text("race-result"))
+
+
+def test_a_call_keeps_a_seat_but_takes_none(new_bot):
+    host, stranger = new_bot(), new_bot()
+    address = host.post("/race/").url.path
+    host.post(f"{address}act/", do="ready")
+    stranger.post("/play/new/")
+    Seat.objects.update(here_until=timezone.now())
+    calls = [bot.connect(f"/ws{address}call/?lang=en") for bot in (host, stranger)]
+    assert ["You are ready" in call.receive() for call in calls] == [True, False]
+    assert Seat.objects.get().is_here
 
 
 def test_twenty_who_press_quick_race_together_each_land_in_exactly_one_race(new_bot):

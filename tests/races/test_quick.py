@@ -94,7 +94,8 @@ def test_a_ghost_is_a_real_win_played_back_and_labelled(clock, yesterdays_winner
         (48_000, False),
         (50_000, True),
     ]
-    assert "The recording won Åse Recording 1" in ann.reads(address)
+    assert "The recording won" in ann.reads(address)
+    assert "Åse Recording 1" in ann.reads(address)
     press(ann, address, "join")  # As her socket would have kept her seat.
     assert "no recording" in ann.reads(address)  # That deal has been seen now.
     assert "data-race" not in yesterdays_winner.page("/me/")

@@ -64,6 +64,7 @@ def test_a_thirteenth_is_told_that_it_is_full_until_somebody_has_long_been_away(
     party.press(late, "join", nickname="Di")
     names = [name for name, *_ in members(party)]
     assert (len(names), "Di" in names, "Cy" in names) == (12, True, False)
+    assert "your seat went to somebody else" in party.cy.reads("/race/")
 
 
 def test_an_idle_room_expires_although_its_page_is_open(party):

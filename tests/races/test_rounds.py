@@ -50,7 +50,7 @@ def test_places_are_by_time_with_penalties_and_then_moves(party):
     party.wait(30)
     play(anns, "hint", *QUICK_LINE)
     assert places(party) == [(1, "Ann")]
-    assert "At most 10 minutes to go. Provisional" in party.ann.reads(party.address)
+    assert "At most 10 minutes to go. Rematch Provisional" in party.ann.reads(party.address)
     assert party.cy.page(party.address).count('data-rank="1" data-ms="50000" data-moves="17"') == 1
     assert "1 Ann 0:50.0 17 moves" in party.cy.reads(party.address)
     party.wait(19)
@@ -93,7 +93,7 @@ def test_a_move_from_a_server_whose_clock_is_behind_cannot_change_the_result(par
 
 def test_those_who_cannot_be_told_apart_share_a_place(party):
     for game in party.race():
-        play(game, "give-up")
+        play(game, *QUICK_LINE)
     assert [rank for rank, _ in places(party)] == [1, 1, 1]
     assert "It’s a tie" in party.ann.reads(party.address)
 
@@ -171,9 +171,10 @@ def test_nothing_shows_the_deal_until_the_race_is_over(party):
     race = Race.objects.get()
     replay = f"{race.get_absolute_url()}{race.racers.get(game=bos).pk}/"
     own = [f"/play/{anns.key}/{page}/" for page in ("review", "par", "solution")]
-    secrets = [*own, race.get_absolute_url(), replay, f"/challenge/{anns.key}/"]
+    secrets = [*own, replay, f"/challenge/{anns.key}/"]
     assert {party.ann.get(path).status_code for path in secrets} == {404}
     assert party.ann.post(f"/play/{anns.key}/play-on/").status_code == 404
+    assert "replay-" not in party.ann.page(race.get_absolute_url())
     assert QUICK not in party.ann.page("/privacy/download/")
 
     play(cys, "give-up")
@@ -193,9 +194,8 @@ def test_looking_at_a_race_whose_time_is_up_writes_nothing(party):
     party.clock.shift(timedelta(minutes=11))
     paths = [party.address, f"{party.address}board/", game.get_absolute_url(), "/me/", "/race/"]
     with CaptureQueriesContext(connection) as queries:
-        for path in paths:
+        for path in [*paths, race.get_absolute_url(), f"{party.address}leave/"]:
             party.ann.page(path)
-        assert party.ann.get(race.get_absolute_url()).status_code == 404
     assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
     do_jobs()
     assert len(party.ann.standings(race.get_absolute_url())) == 3

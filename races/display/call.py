@@ -1,0 +1,79 @@
+"""Keeps a player's seat while they look at a replay or the like, and calls them back to race."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.db.models import Q
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from game.models import Game
+from players.models import Player
+from races.display.consumer import RENEW_EVERY_MS, let_linger
+from races.display.follower import Drawing, Follower
+from races.lobby import rooms
+from races.models import LONGEST_IDLE, Room, Seat
+from realtime.tasks import spawn
+
+# The pages that call back, by name. For one that shows a race: what its key is the key of.
+PAGES = {
+    "race_result": "room__races__key",
+    "race_replay": "room__races__key",
+    "review": "room__races__racers__game__key",
+    "solution": "room__races__racers__game__key",
+    "leave_room": "",
+    "races": "",
+    "me": "",
+}
+
+
+def seat_to_keep(player: Player, page: str, arguments: dict[str, Any]) -> Seat | None:
+    """In the room whose race the page shows, or one where they have just said they are ready."""
+    now = timezone.now()
+    seats = player.seats.filter(room__active_at__gt=now - LONGEST_IDLE, room__is_waiting=False)
+    is_wanted = Q(is_ready=True, here_until__gt=now - rooms.PATIENCE) | Q(
+        room__races__racers__game__player=player,
+        room__races__racers__game__outcome="",
+        room__races__starts_at__gt=now,
+    )
+    latest = seats.select_related("room").order_by("-here_until")
+    seat = latest.filter(is_wanted).first()
+    if seat is None and (lookup := PAGES[page]) and "key" in arguments:
+        return latest.filter(**{lookup: arguments["key"]}).first()
+    return seat
+
+
+def context(seat: Seat) -> dict[str, object]:
+    room = seat.room
+    game: Game | None = room.unfinished_games().filter(player=seat.player_id).first()
+    waiting = room.seats.filter(is_ready=True, here_until__gt=timezone.now()).exclude(pk=seat.pk)
+    return {
+        "room": room,
+        "seat": seat,
+        "game": game,
+        "has_begun": game and game.created_at <= timezone.now(),
+        "rival": waiting.select_related("player").first(),
+    }
+
+
+class CallSocket(Follower):
+    """Unlike the room's own socket, it takes no seat."""
+
+    async def opened(self) -> None:
+        self._room: Room | None = None
+        await super().opened()
+        self.on_close.callback(self._let_go)
+
+    def draw(self) -> Drawing:
+        html, topics = "", []
+        with suppress(rooms.NoRoom):
+            room = rooms.find(self.route["code"])
+            if self.player and (seat := room.seats.filter(player=self.player).first()):
+                self._room, topics = room, [room.topic]
+                rooms.renew(room, [self.player.pk])
+                html = render_to_string("races/call_text.html", context(seat)).strip()
+        return Drawing({"race-call": html}, topics, RENEW_EVERY_MS / 1000)
+
+    def _let_go(self) -> None:
+        if self._room and self.player:
+            spawn(let_linger(self._room, self.player.pk))

@@ -1,0 +1,32 @@
+"""A race's result, for its page and its pushes."""
+
+from django.template.loader import render_to_string
+
+from players.models import Player
+from races.display import snapshots
+from races.display.follower import Drawing, Follower
+from races.lobby import rooms
+from races.models import Race
+
+REREAD_S, REREAD_WHEN_OVER_S = 4, 60
+
+
+def context(race: Race, player: Player | None) -> dict[str, object]:
+    result = snapshots.result_of(race)
+    return {
+        "race": race,
+        "round": result,
+        "own": result.entry_of(player.pk if player else None),
+        "room": rooms.to_return_to(race, player),
+    }
+
+
+class ResultSocket(Follower):
+    def draw(self) -> Drawing | None:
+        if (race := Race.objects.filter(key=self.route["key"]).first()) is None:
+            return None
+        html = render_to_string("races/standing.html", context(race, self.player))
+        topics = [race.topic, race.room.topic] if race.room else [race.topic]
+        return Drawing(
+            {"race-result": html}, topics, REREAD_WHEN_OVER_S if race.is_over else REREAD_S
+        )

@@ -1,0 +1,160 @@
+"""What a result says, and that it stays true."""
+
+import re
+from datetime import timedelta
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+from django.core.management import call_command
+
+from players.models import Player
+from races.models import Race, Racer
+from tests.support.deals import QUICK_LINE
+from tests.support.markup import text_of
+from tests.support.races import members_in
+from tests.support.visitors import Visitor, play
+
+
+def result():
+    return Race.objects.latest("pk").get_absolute_url()
+
+
+def ranks(page):
+    return [int(rank) for rank in re.findall(r'<tr data-rank="(\d+)"', page)]
+
+
+def points(party):
+    return [points for *_, points in members_in(party.bo.page(party.address))]
+
+
+def primary_buttons(page):
+    main = page.partition("<main")[2].partition("</main>")[0]
+    lounge = re.sub(r"<game-board.*</game-board>|<dialog.*?</dialog>", "", main, flags=re.S)
+    return list(map(text_of, re.findall(r'class="button(?: large)?"[^>]*>([^<]*)', lounge)))
+
+
+def ann_beats_bo_beats_cy(party):
+    anns, bos, cys = party.race()
+    party.wait(37)
+    play(anns, *QUICK_LINE)
+    party.wait(5)
+    play(bos, "p27", "give-up")
+    play(cys, "give-up")
+
+
+@pytest.mark.parametrize("how", ["deletes her data", "is pruned"])
+def test_places_and_counts_stay_when_the_winner_is_gone(party, how):
+    ann_beats_bo_beats_cy(party)
+    if how == "is pruned":
+        Player.objects.filter(seats__nickname="Ann").update(last_seen="2020-01-01")
+        call_command("prune")
+    else:
+        party.ann.post("/privacy/delete/")
+    for path in (party.address, result()):
+        page = party.bo.page(path)
+        assert ("A deleted player won" in page, ranks(page)) == (True, [1, 2, 3])
+        assert not re.search(r'>Ann\b|0:37|"37000"', page)
+    assert "No. 2 of 3" in party.bo.reads("/me/")
+    assert "come first in 0 of 1" in party.bo.reads("/me/")
+    assert Race.objects.get().vacancies == [{"has_cleared": True, "place": 1, "merit": None}]
+
+
+def test_a_winner_who_deletes_her_data_before_the_rest_finish_still_beat_them(party):
+    anns, bos, cys = party.race()
+    play(anns, *QUICK_LINE)
+    party.ann.post("/privacy/delete/")
+    party.wait(5, party.bo, party.cy)
+    play(bos, *QUICK_LINE)
+    assert [row.rank for row in party.bo.standings(party.address)] == [2]
+    play(cys, "give-up")
+    assert (ranks(party.bo.page(result())), points(party)) == ([1, 2, 3], [2, 0])
+    assert Race.objects.get().vacancies == [{"has_cleared": True, "place": 1, "merit": None}]
+
+
+def test_an_upgrade_finds_the_places_of_racers_who_were_deleted_before_it(party):
+    ann_beats_bo_beats_cy(party)
+    for each in (party.ann, party.cy):
+        each.post("/privacy/delete/")
+    Race.objects.update(vacancies=[])
+    import_module("races.migrations.0004_correct_stored_results").correct(apps, None)
+    assert ranks(party.bo.page(result())) == [1, 2, 3]
+    assert "No. 2 of 3" in party.bo.reads("/me/")
+
+
+@pytest.mark.parametrize(
+    ("ending", "says"),
+    [("give-up", "Ann, Bo and Cy gave up."), ("time-up", "Time ran out for Ann, Bo and Cy.")],
+)
+def test_nobody_wins_a_race_in_which_nobody_cleared_the_pyramid(party, ending, says):
+    games = party.race()
+    play(games[0], "p27")
+    if ending == "give-up":
+        for game in games:
+            play(game, "give-up")
+    else:
+        party.wait(600)
+    for path in (party.address, result()):
+        page = party.ann.page(path)
+        assert f"Nobody cleared the pyramid {says} Nobody gets points." in text_of(page)
+        assert ("You won" in page, 'class="podium"' in page) == (False, False)
+    assert points(party) == [0, 0, 0]
+    record = party.ann.reads("/me/")
+    assert ("come first in 0 of 1" in record, "No. 1" in record) == (True, False)
+
+
+def test_a_race_settles_once_the_last_racers_have_been_gone_a_minute(party):
+    anns, bos, _ = party.race()
+    play(anns, *QUICK_LINE)
+    play(bos, "p27", "give-up")
+    party.wait(70, party.ann)
+    assert "We wait up to a minute for Cy" in party.ann.reads(party.address)
+    party.clock.shift(timedelta(seconds=2))
+    assert "You won" not in party.ann.reads(party.address) + party.ann.reads(result())
+    party.wait(0, party.ann)
+    assert "You won the race!" in party.ann.reads(party.address)
+    assert "3 Cy Went away 28 cards left" in party.ann.reads(result())
+    assert "The race ended without you" in party.cy.reads(party.address)
+
+
+@pytest.mark.parametrize("why", ["nobody has finished", "Cy is there", "Cy is moving"])
+def test_being_away_ends_no_game_while(party, why):
+    anns, _, cys = party.race()
+    if why != "nobody has finished":
+        play(anns, *QUICK_LINE)
+    party.clock.shift(timedelta(seconds=100))
+    if why == "Cy is moving":
+        play(cys, "draw")
+    party.wait(1, party.cy if why == "Cy is there" else party.ann)
+    assert not Racer.objects.filter(game__outcome="time-up").exists()
+
+
+def test_a_result_has_one_obvious_next_thing_and_can_be_found_again(party):
+    ann_beats_bo_beats_cy(party)
+    assert primary_buttons(party.bo.page(party.address)) == ["Rematch"]
+    assert primary_buttons(party.bo.page(result())) == [f"Back to room {party.address[6:-1]}"]
+    for path in (party.address, "/race/", "/me/"):
+        assert f'href="{result()}"' in party.bo.page(path)
+    for each in (party.ann, party.cy):
+        each.post(f"{party.address}leave/")
+    assert primary_buttons(party.bo.page(party.address)) == ["Find a rival"]
+    assert primary_buttons(party.ann.page(result())) == ["A new race"]
+
+
+def test_a_result_gives_a_stranger_no_way_into_the_room(party):
+    play(party.race()[0], *QUICK_LINE)
+    page = Visitor().page(result())
+    assert ("Still playing: Bo and Cy." in page, party.address[6:-1] in page) == (True, False)
+
+
+def test_my_pages_races_have_figures_of_their_own(party):
+    ann_beats_bo_beats_cy(party)
+    anns, bos, cys = party.race()
+    party.wait(20)
+    play(bos, *QUICK_LINE)
+    party.wait(10)
+    play(anns, *QUICK_LINE)
+    play(cys, "give-up")
+    record = party.ann.reads("/me/")
+    assert "Races played 2 Pyramid cleared 2 Came first 1 Best time in a race 0:30" in record
+    assert "No. 2 of 3 June 10 0:30 .0 16 No. 1 of 3 June 10 0:37 .0 16" in record
