@@ -50,7 +50,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def post_login(self, request: HttpRequest, user: Any, **how: Any) -> HttpResponse:
         if how["signup"]:
-            text = _("Your account is made, and you are logged in as %(name)s.")
+            text = _("Your account is made, %(name)s.")
         else:
             text = _("You are logged in as %(name)s.")
         messages.success(request, text % {"name": user.name})

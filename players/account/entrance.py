@@ -41,7 +41,8 @@ class SignUp(allauth.SignupView):
         if cache.get(self._repeat_key()):
             sent = {"login": form.data.get("username"), "password": form.data.get("password1")}
             if (log_in := LoginForm(sent, request=self.request)).is_valid():
-                return cast("HttpResponse", log_in.login(self.request, self.get_next_url()))
+                onward = self.get_success_url()  # type: ignore[no-untyped-call]
+                return cast("HttpResponse", log_in.login(self.request, onward))
         return cast("HttpResponse", super().form_invalid(form))
 
     def _repeat_key(self) -> str:

@@ -20,8 +20,7 @@ _GUEST_WAS_BANNED = gettext_noop(
     "A moderator had banned the guest in this browser, so that guest’s results stay off the lists."
 )
 _GUEST_WAS_HIDDEN = gettext_noop(
-    "You were hidden from the public lists as a guest, so your account is now hidden too. "
-    "You can change that under Privacy."
+    "You were hidden from the lists, so your account is now hidden too. See Privacy."
 )
 
 

@@ -3,9 +3,11 @@ from email import message_from_bytes, policy
 
 import pytest
 from aiosmtpd.controller import Controller
+from django.core.exceptions import ImproperlyConfigured
 
 from players.models import Player
 from players.naming.name_filter import is_abusive
+from pyramide_site.config import environment
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK
 from tests.support.server import Server
@@ -226,3 +228,9 @@ def test_a_password_is_reset_through_a_real_mail_server(new_bot, tmp_path):
         page = forgetful.post("/accounts/login/", login="Åse", password=NEW["password1"])
         assert "<b>Åse</b>" in page.text
     assert "Traceback" not in server.log
+
+
+def test_a_site_address_that_is_not_one_stops_the_start_and_names_the_fix(monkeypatch):
+    monkeypatch.setenv("PYRAMIDE_SITE_URL", "kabale.example")
+    with pytest.raises(ImproperlyConfigured, match="such as https://"):
+        environment.site_url()

@@ -1,4 +1,6 @@
+import json
 import re
+import tracemalloc
 from datetime import timedelta
 
 from django.apps import apps
@@ -51,6 +53,18 @@ def test_a_download_holds_everything_but_secrets_and_unseen_cards(guest, clock):
     assert [row["action"] for row in data["games"][0]["log"]] == QUICK_LINE
     assert (data["dailies"][0]["ms"], "md5$" in response.text) == (60_000, False)
     assert Visitor().get("/privacy/download/").json() == {}
+
+
+def test_a_large_download_is_streamed_in_bounded_memory(guest):
+    store_games(guest.game_at(f"/play/?deal={QUICK}").player, 300, moves=100)
+    guest.get("/privacy/download/").close()  # So that no import is measured.
+    tracemalloc.start()
+    response = guest.get("/privacy/download/")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    games = json.loads(b"".join(response.streaming_content))["games"]
+    assert [len(game["log"]) for game in games] == [0, *[100] * 300]
+    assert peak < 3_000_000
 
 
 def test_a_streamed_download_arrives_whole_from_the_real_server(bot):
