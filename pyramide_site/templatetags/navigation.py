@@ -9,6 +9,11 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from game.models import Game
+from game.urls import KEY
+from leaderboard.dailies.attempts import PRACTICE_MODE, RANKED_MODE
+from races.models import MODE as RACE_MODE
+
 register = template.Library()
 
 
@@ -20,6 +25,7 @@ class Section:
     pages: str = ""  # A pattern for the start of its pages' paths.
     shortcut: str = ""  # The narrowest masthead that shows it too: a class in masthead.css.
     fragment: str = ""
+    modes: tuple[str, ...] = ()  # Of its games, whose own pages are all under /play/.
 
     @property
     def url(self) -> str:
@@ -28,9 +34,16 @@ class Section:
 
 GROUPS = {
     pgettext_lazy("menu heading", "Play"): [
-        Section(_("Free play"), "home", "cards", "/$|/play/.|/challenge/", "from-tablet"),
-        Section(_("Daily deal"), "daily", "sun", "/daily/", "featured"),
-        Section(_("Races"), "races", "race", "/race/", "from-large-phone"),
+        Section(_("Free play"), "home", "cards", "/$|/play/.|/challenge/", "from-small-laptop"),
+        Section(
+            _("Daily deal"),
+            "daily",
+            "sun",
+            "/daily/",
+            "featured",
+            modes=(RANKED_MODE, PRACTICE_MODE),
+        ),
+        Section(_("Races"), "races", "race", "/race/", "from-large-phone", modes=(RACE_MODE,)),
         Section(_("Your own deal"), "own_deal", "pencil", "/solve/|/play/$"),
     ],
     pgettext_lazy("menu heading", "Results"): [
@@ -42,7 +55,7 @@ GROUPS = {
             "me",
             "person",
             "/me/|/accounts/(name|email|password/change)/",
-            "from-tablet",
+            "from-small-laptop",
         ),
     ],
     pgettext_lazy("menu heading", "Help and settings"): [
@@ -66,7 +79,14 @@ class Navigation:
 
 @register.simple_tag
 def navigation(path: str, parent: str = "") -> Navigation:
-    """A page with a `parent`, such as a daily's review, belongs to that page's section."""
-    holders = (each for each in SECTIONS if each.pages and re.match(each.pages, parent or path))
-    current = next(holders, None)
+    """A page with a `parent`, such as a typed deal's solution, belongs to that page's section."""
+    current = _section_of(parent or path)
     return Navigation(current, "page" if current and current.url == path else "true")
+
+
+def _section_of(path: str) -> Section | None:
+    if game := re.match(f"/play/{KEY}/", path):
+        mode = Game.objects.filter(key=game["key"]).values_list("mode", flat=True).first()
+        if section := next((each for each in SECTIONS if mode in each.modes), None):
+            return section
+    return next((each for each in SECTIONS if each.pages and re.match(each.pages, path)), None)

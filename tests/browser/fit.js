@@ -1,0 +1,118 @@
+// Lists what is cut off, covered or too small to read. fit.py runs it in the page.
+() => {
+  const SMALLEST_PX = 12;
+  const CONTROLS = "a, summary, input, textarea, button:not(.slot), [data-open], button#slot-stock";
+  const AROUND_THE_CARDS = ".note, .notices, .aside *, .offline, .tally dd, .actions, .tools, .timeline";
+
+  const faults = new Set();
+  const style = getComputedStyle;
+  const box = (element) => element.getBoundingClientRect();
+  const lineage = (each) => (each === document.body ? [] : [each, ...lineage(each.parentElement)]);
+  const layer = document.querySelector("dialog[open], .menu[open]") ?? document.body;
+  const seen = [...layer.querySelectorAll(":not(.sprite *, .symbols *, .face *)")].filter(isSeen);
+  const within = (selector) => seen.filter((element) => element.matches(selector));
+
+  function report(fault, ...elements) {
+    const names = elements.map(({ localName, classList, id, textContent }) =>
+      `<${localName} ${classList.value || id}> ${textContent}`.replace(/\s+/g, " ").slice(0, 60),
+    );
+    faults.add(`${fault}: ${names.join(" / ")}`);
+  }
+
+  function isSeen(element) {
+    const boxed = style(element).display === "contents" ? element.parentElement : element;
+    return (
+      boxed.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
+      !element.closest("[inert]") &&
+      !lineage(element).some((each) => style(each).clipPath === "inset(50%)")
+    );
+  }
+
+  function overlap(a, b, slack = 1) {
+    const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+    return across > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > slack;
+  }
+
+  function linesOf(element) {
+    const texts = [...element.childNodes].filter((node) => node instanceof Text && node.data.trim());
+    return texts.flatMap((text) => {
+      const range = new Range();
+      range.selectNode(text);
+      return [...range.getClientRects()].map((rect) => ({ element, rect }));
+    });
+  }
+
+  function checkSize(element) {
+    const matrix = element.getScreenCTM?.();
+    const scale = matrix ? Math.hypot(matrix.c, matrix.d) : 1;
+    const isField = element.matches("textarea, input:not([type=checkbox], [type=radio], [type=range])");
+    const fonts = ["::before", "::after"]
+      .map((pseudo) => style(element, pseudo))
+      .filter(({ content }) => /^".*\S.*"|counter/.test(content));
+    if (isField || linesOf(element).length) fonts.push(style(element));
+    if (fonts.some(({ fontSize }) => parseFloat(fontSize) * scale < SMALLEST_PX - 0.01)) {
+      report("small", element);
+    }
+  }
+
+  /** False for what is rightly out of view: scrolled away, or shortened by an ellipsis. */
+  function checkClipping(element, rect = box(element), slack = 1) {
+    for (const frame of lineage(element)) {
+      const { overflowX, overflowY, textOverflow, display } = style(frame);
+      const { left, right, top, bottom } = box(frame);
+      const fitsAcross = rect.left > left - 1 && rect.right < right + 1;
+      const fitsDown = rect.top > top - slack && rect.bottom < bottom + slack;
+      if ((fitsAcross && fitsDown) || ["contents", "inline"].includes(display)) continue;
+      const overflow = fitsAcross ? overflowY : overflowX;
+      const mayScroll = overflow === "auto" && !frame.closest(".messages, .menu");
+      if (mayScroll || textOverflow === "ellipsis") return false;
+      if (overflow !== "visible" || frame.matches("button:not(.slot), .button")) report("cut off", element);
+    }
+    if (rect.left < -1 || rect.right > innerWidth + 1) report("cut off", element);
+    return true;
+  }
+
+  function checkText() {
+    const isSticky = (element) => lineage(element).some((each) => style(each).position === "sticky");
+    // A line's box is taller than its letters.
+    const lines = seen
+      .flatMap(linesOf)
+      .filter(({ element, rect }) => checkClipping(element, rect, rect.height / 4) && !isSticky(element));
+    for (const [index, a] of lines.entries()) {
+      for (const b of lines.slice(0, index)) {
+        const slack = (a.rect.height + b.rect.height) / 4;
+        if (overlap(a.rect, b.rect, slack)) report("overlap", a.element, b.element);
+      }
+    }
+  }
+
+  function checkCard(card) {
+    checkClipping(card);
+    const pyramid = card.matches(".pile") ? within(".row .card") : [];
+    for (const other of [...within(AROUND_THE_CARDS), ...pyramid]) {
+      if (overlap(box(card), box(other))) report("card covered", card, other);
+    }
+  }
+
+  function checkControl(control) {
+    const isOnTop = () => {
+      const { x, y, width, height } = control.getClientRects()[0];
+      return control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    };
+    checkClipping(control);
+    if (style(control).pointerEvents === "none" || isOnTop()) return;
+    control.scrollIntoView({ block: "center", inline: "center" });
+    if (!isOnTop()) report("covered", control);
+  }
+
+  seen.forEach(checkSize);
+  checkText();
+  within(".slot:has([data-value]), #slot-stock").forEach(checkCard);
+  for (const board of within(".board")) {
+    if (box(board).bottom > innerHeight + 1) report("below the window", board);
+  }
+  if (document.documentElement.scrollWidth > innerWidth) faults.add("scrolls sideways");
+  within(CONTROLS).forEach(checkControl);
+  scrollTo(0, 0);
+  return [...faults];
+};

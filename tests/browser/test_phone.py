@@ -1,0 +1,89 @@
+"""The board under one thumb."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.fit import faults_of
+from tests.browser.wire import Wire
+from tests.support.deals import QUICK
+
+TALL = (390, 844)
+PLACES = """() => [scrollY, ...[...document.querySelectorAll("[data-slot], [data-action]")]
+    .map((element) => element.getBoundingClientRect().toJSON())]"""
+# Of each of the board's buttons, the room between its words and its nearer side.
+MARGINS = """() => [...document.querySelectorAll(".actions :is(span, small)")]
+    .filter((label) => label.checkVisibility())
+    .map((label) => {
+        const range = new Range();
+        range.selectNodeContents(label);
+        const [words, button] = [range, label.parentNode].map((e) => e.getBoundingClientRect());
+        return Math.min(words.left - button.left, button.right - words.right);
+    })"""
+
+
+async def test_on_a_tall_screen_the_open_cards_lie_low_and_the_piles_above_the_pyramid(new_table):
+    phone = await new_table(TALL)
+    await phone.deal(QUICK)
+    stock, waste, apex, discard, card = [
+        await phone.centre(slot) for slot in ("stock", "w", "p0", "discard", "p24")
+    ]
+    assert stock[0] < waste[0] < apex[0] < discard[0]
+    assert TALL[1] * 0.3 < stock[1] == waste[1] == discard[1] < apex[1]
+    assert card[1] > TALL[1] * 3 / 4
+
+
+@pytest.mark.parametrize(("hand", "side"), [("Left hand", -1), ("Right hand", 1)])
+async def test_for_one_hand_the_stock_and_the_waste_move_down_and_play_there(new_table, hand, side):
+    phone = await new_table(TALL, locale="en", has_touch=True, is_mobile=True)
+    page = phone.page
+    await phone.deal(QUICK)
+    await page.get_by_role("button", name="Settings").tap()
+    await page.get_by_label(hand, exact=True).tap()
+    await page.keyboard.press("Escape")
+    stock, waste, card = [await phone.centre(slot) for slot in ("stock", "w", "p24")]
+    assert side * stock[0] > side * waste[0] > side * card[0]
+    assert stock[1] == waste[1] > card[1]
+    await phone.play(["p21+p22", "p23+p24", "draw", "w+p16"], by=phone.touch_dragging)
+    await phone.slot("p27").focus()
+    await page.keyboard.press("ArrowDown")
+    await expect(page.locator(".pile:focus")).to_have_count(1)
+    await page.keyboard.press("ArrowUp")
+    await expect(page.locator(".row :focus")).to_have_count(1)
+
+
+@pytest.mark.parametrize("size", [(320, 568), (568, 320)])
+async def test_no_notice_covers_or_moves_a_card_or_a_button(new_table, size):
+    phone = await new_table(size)
+    page, wire = phone.page, await Wire().attach(phone)
+    await page.clock.install()
+    await phone.deal(QUICK)
+    places = await page.evaluate(PLACES)
+
+    async def is_undisturbed_by(notice):
+        await expect(page.locator(f".messages > {notice}")).not_to_be_empty()
+        assert await page.evaluate(PLACES) == places
+        assert await faults_of(page, [size]) == []
+
+    token = next(c["value"] for c in await page.context.cookies() if c["name"] == "csrftoken")
+    saved = {"changed": "sound", "csrfmiddlewaretoken": token}
+    await page.request.post("/settings/", form=saved, max_redirects=0)
+    await phone.open("/")
+    await is_undisturbed_by(".notices")
+    await phone.action("hint").click()
+    await expect(page.locator(".notices")).to_have_count(0)
+    await is_undisturbed_by("#message")
+    await phone.clicking("p21", "p23")
+    await is_undisturbed_by("#refusal")
+    wire.is_dead = True
+    await page.clock.run_for(5800)
+    await is_undisturbed_by(".offline")
+
+
+@pytest.mark.parametrize("locale", ["da", "en"])
+async def test_on_the_narrowest_phone_the_words_stand_clear_of_their_buttons_edges(
+    new_table, locale
+):
+    phone = await new_table((320, 568), locale=locale)
+    await phone.open("/")
+    assert min(await phone.page.evaluate(MARGINS)) >= 5
+    assert all(await phone.page.locator(".tools button").all_inner_texts())

@@ -1,0 +1,68 @@
+import pytest
+from playwright.async_api import expect
+
+
+async def choose(page, label):
+    await page.get_by_label(label, exact=True).check()
+    await expect(page.locator("[data-saved]")).to_have_text("Saved.")
+
+
+async def shows(page, *labels):
+    for label in labels:
+        await expect(page.get_by_label(label, exact=True)).to_be_checked()
+
+
+async def test_an_open_tab_follows_another_s_settings_and_both_changes_are_kept(new_table):
+    first = (await new_table(locale="en")).page
+    await first.goto("/settings/")
+    second = await first.context.new_page()
+    await second.goto("/settings/")
+    await choose(first, "Dark")
+    await expect(second.locator("html")).to_have_attribute("data-theme", "dark")
+    await choose(second, "Sound")
+    await first.reload()
+    await shows(first, "Dark", "Sound")
+
+
+async def test_a_change_that_failed_says_so_and_goes_with_the_next(new_table):
+    table = await new_table(locale="en")
+    page = table.page
+    await page.goto("/settings/")
+    await page.route("**/settings/", lambda route: route.abort(), times=1)
+    await page.get_by_label("Dark").check()
+    await expect(page.locator("[data-saved]")).to_contain_text("could not be saved")
+    await choose(page, "Sound")
+    await page.reload()
+    await shows(page, "Dark", "Sound")
+    table.forgive("ERR_FAILED")
+    table.forgive("htmx:")
+
+
+@pytest.mark.goes_back
+async def test_a_page_that_back_brings_shows_the_current_settings(new_table):
+    page = (await new_table(locale="en")).page
+    await page.goto("/privacy/")
+    await page.goto("/settings/")
+    await choose(page, "Dark")
+    await page.go_back(wait_until="commit")
+    await expect(page).to_have_url("/privacy/")
+    await expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+async def test_without_javascript_the_menu_and_the_settings_work_by_keyboard(new_table):
+    page = (await new_table((320, 568), locale="en", java_script_enabled=False)).page
+    await page.goto("/privacy/")
+    await page.locator(".menu summary").press("Enter")
+    await page.locator(".menu").get_by_role("link", name="Settings").press("Enter")
+    await page.get_by_label("Dark").press("Space")
+    await page.get_by_role("button", name="Save").press("Enter")
+    await expect(page.locator(".notices")).to_have_text("Your settings are saved.")
+    await expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    await page.locator(".menu summary").click()
+    await page.mouse.click(160, 560)
+    await expect(page.locator(".menu nav")).to_be_hidden()
+
+
+async def test_the_light_table_opts_out_of_a_browser_s_forced_dark_mode(table):
+    await table.page.goto("/settings/")
+    await expect(table.page.locator("html")).to_have_css("color-scheme", "light only")
