@@ -16,9 +16,9 @@ from game.solver.difficulty import Level
 from players.visitors.visitor import visitor_of
 from races.display import own_rooms, rendering, snapshots
 from races.display.presenter import present
-from races.forms import REACTIONS, RoomForm
+from races.forms import NICKNAME, REACTIONS, RoomForm
 from races.lobby import quick, rooms
-from races.models import Room, Seat, read_code
+from races.models import Room, read_code, shown_name
 from races.play import actions, rounds
 from realtime import limits
 
@@ -69,31 +69,24 @@ def board(request: HttpRequest, code: str) -> HttpResponse:
 @require_POST
 def act(request: HttpRequest, code: str) -> HttpResponse:
     """The room's socket shows the effect. The answer is for a refusal, or a nickname."""
-    is_swap = getattr(request, "htmx", False)
+    is_swap, sent = getattr(request, "htmx", False), request.POST
+    word, nickname = sent.get("do", ""), sent.get("nickname")
+    if word != "join" and nickname == sent.get("saved_nickname"):
+        nickname = None  # Untouched, so one that another tab has saved stays.
     try:
         limits.ROOM_ACTIONS.spend()
         room = rooms.find(code)
-        player, sent = visitor_of(request).stored_player(), request.POST
-        word, nickname = sent.get("do", ""), sent.get("nickname")
-        if word != "join" and nickname == sent.get("saved_nickname"):
-            nickname = None  # Untouched, so one that another tab has saved stays.
-        actions.perform(room, player, word, nickname)
+        actions.perform(room, visitor_of(request).stored_player(), word, nickname)
     except (rooms.Refused, limits.OverLimit) as error:
         fault = error.text if isinstance(error, limits.OverLimit) else str(error)
         if is_swap:
             return render(request, "races/room/notice.html", {"fault": fault})
         return _front(request, getattr(error, "status", 429), fault=fault, code=code)
-    # A script that sends a nickname along with Ready expects no answer.
-    is_awaited = word == "join" or (word in actions.RENAMING and "saved_nickname" in sent)
-    seat = room.seats.filter(player=player).first() if nickname is not None and is_awaited else None
-    if not is_swap:
-        if seat:
-            messages.success(request, _receipt_for(seat))
-        return redirect(room)
-    if seat is None:
-        return HttpResponse()
-    context = {"receipt": _receipt_for(seat), "nickname": nickname}
-    return render(request, "races/room/renamed.html", context)
+    # A script that sends a nickname along with Ready expects an empty answer.
+    is_asked = word == "join" or (word in actions.RENAMING and "saved_nickname" in sent)
+    if nickname is not None and is_asked:
+        return _renamed(request, room, nickname)
+    return HttpResponse() if is_swap else redirect(room)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -127,8 +120,14 @@ def _ask_before_leaving(request: HttpRequest, room: Room, is_racing: bool) -> Ht
     return render(request, "parts/confirm.html", context)
 
 
-def _receipt_for(seat: Seat) -> str:
-    return _("Saved. In this room you are %(name)s.") % {"name": seat.name}
+def _renamed(request: HttpRequest, room: Room, nickname: str) -> HttpResponse:
+    name = shown_name(visitor_of(request).stored_player(), NICKNAME.clean(nickname))
+    receipt = _("Saved. In this room you are %(name)s.") % {"name": name}
+    if getattr(request, "htmx", False):
+        context = {"receipt": receipt, "nickname": nickname}
+        return render(request, "races/room/renamed.html", context)
+    messages.success(request, receipt)
+    return redirect(room)
 
 
 def _front(request: HttpRequest, status: int = 200, **context: object) -> HttpResponse:

@@ -34,6 +34,10 @@ def primary_buttons(page):
     return list(map(text_of, re.findall(r'class="button(?: large)?"[^>]*>([^<]*)', lounge)))
 
 
+def upgrade():
+    import_module("races.migrations.0004_correct_stored_results").correct(apps, None)
+
+
 def ann_beats_bo_beats_cy(party):
     anns, bos, cys = party.race()
     party.wait(37)
@@ -77,7 +81,7 @@ def test_an_upgrade_finds_the_places_of_racers_who_were_deleted_before_it(party)
     for each in (party.ann, party.cy):
         each.post("/privacy/delete/")
     Race.objects.update(vacancies=[])
-    import_module("races.migrations.0004_correct_stored_results").correct(apps, None)
+    upgrade()
     assert ranks(party.bo.page(result())) == [1, 2, 3]
     assert "No. 2 of 3" in party.bo.reads("/me/")
 
@@ -101,6 +105,9 @@ def test_nobody_wins_a_race_in_which_nobody_cleared_the_pyramid(party, ending, s
     assert points(party) == [0, 0, 0]
     record = party.ann.reads("/me/")
     assert ("come first in 0 of 1" in record, "No. 1" in record) == (True, False)
+    Racer.objects.filter(place=1).update(points=2)  # As an earlier release stored it.
+    upgrade()
+    assert points(party) == [0, 0, 0]
 
 
 def test_a_race_settles_once_the_last_racers_have_been_gone_a_minute(party):

@@ -29,6 +29,7 @@ class RaceRoom extends HTMLElement {
       const { method } = /** @type {HTMLFormElement} */ (target);
       this.#isLeaving ||= !defaultPrevented && method !== "dialog";
     });
+    this.addEventListener("input", () => this.#clearReceipt());
     // The Back button may bring a page whose connection ended for good when its seat was left.
     window.addEventListener("pageshow", ({ persisted }) => {
       if (persisted && this.#isLeaving) location.reload();
@@ -55,6 +56,7 @@ class RaceRoom extends HTMLElement {
     try {
       await htmx.ajax("get", this.dataset.board ?? "", { source: table, target: table });
       this.#notify(false);
+      this.#clearReceipt();
       all(table, "#board").at(0)?.focus();
       window.scrollTo(0, 0);
     } catch {
@@ -68,6 +70,10 @@ class RaceRoom extends HTMLElement {
   #notify(hasFailed) {
     const notice = one(this, "#room-notice");
     setText(notice, hasFailed ? (notice.dataset.failed ?? "") : "");
+  }
+
+  #clearReceipt() {
+    for (const receipt of all(this, "#nickname-receipt")) setText(receipt, "");
   }
 
   #putLeadersFirst() {
