@@ -56,7 +56,7 @@ class ChallengeSocket(VisitorSocket):
 
 def _draw(challenge: Game, visitor: Visitor | None) -> str:
     # A newcomer gets a row by accepting, which may be in another tab.
-    player = visitor and (visitor.player or visitor.guest())
+    player = (visitor.player or visitor.guest()) if visitor else None
     context = {
         "game": challenges.game_of(player, challenge),
         "results": challenges.results(challenge),
