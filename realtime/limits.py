@@ -130,7 +130,9 @@ MESSAGE_SIZE = Limit("MESSAGE_SIZE", 512, _("That message was too long, so nothi
 MESSAGES_PER_SECOND = Limit("MESSAGES_PER_SECOND", 50, _TOO_FAST)
 MESSAGE_BURST = Limit("MESSAGE_BURST", 300, _TOO_FAST)
 MOVES_PER_GAME = Limit(
-    "MOVES_PER_GAME", 10_000, _("This game has had all the moves that one can. Start a new one.")
+    "MOVES_PER_GAME",
+    10_000,
+    _("This game has had all the moves that one can. Give up, or start a new one."),
 )
 SOLVER_QUEUE = Limit("SOLVER_QUEUE", 200, _SOLVER_BUSY)
 DEAL_QUEUE = Limit("DEAL_QUEUE", 2, _SOLVER_BUSY)
