@@ -29,6 +29,20 @@ _NOTES = {
         "You left out the suits. They don’t matter in this game, so we have given them out."
     ),
 }
+_IN_BRIEF = {
+    Note.TITLE: gettext_lazy("title skipped"),
+    Note.STOCK_FIRST: gettext_lazy("stock first"),
+    Note.BOTTOM_FIRST: gettext_lazy("bottom row first"),
+    Note.WRITTEN_ORDER: gettext_lazy("filled from the top"),
+    Note.COMMENT_IGNORED: gettext_lazy("comment skipped"),
+    Note.SUITS_GIVEN: gettext_lazy("suits chosen by us"),
+}
+
+
+def notes_in_brief(reading: Reading) -> str:
+    """For the board, which has room for one sentence."""
+    brief = ", ".join(str(_IN_BRIEF[note]) for note, _quoted in reading.notes())
+    return brief and _("How we read it: %(notes)s.") % {"notes": brief}
 
 
 def notes(reading: Reading) -> list[str]:
@@ -64,6 +78,8 @@ def _fault(reading: Reading, fault: BadDeal) -> str:
             text = _("“%(words)s” doesn’t fit where it stands, before %(where)s.")
         case DealFault.OTHER_ORDER:
             text = _("“%(words)s” suggests another order than ours, so we won’t guess.")
+        case DealFault.MIRRORED:
+            text = _("The rows line up on the right, so they may be mirrored.")
         case DealFault.UNCLEAR_ORDER:
             text = _("The lines have %(words)s cards, so we can’t tell which are the rows.")
     advice = _("Write only the cards: a line for each row, from the left, and then the stock.")

@@ -13,6 +13,7 @@ from game.engine.notation.typed_lines import lines_in
 from game.engine.pyramid import ROWS
 from game.models import Game, Outcome
 from game.review import views as review_views
+from game.review.replays import Framing
 from game.typed import explanations
 from game.typed.picture import Picture, picture_of
 from game.unranked import free_play
@@ -61,7 +62,9 @@ def solution(request: HttpRequest, key: str) -> HttpResponse:
             request, "game/no_solution.html", context, status=429, headers=headers
         )
     if isinstance(response, TemplateResponse):
-        response.context_data = {**(response.context_data or {}), "is_embedded": True}
+        # The menu marks the section that a framing leads back to.
+        own = {"framing": Framing("", correct_url), "is_embedded": True}
+        response.context_data = own | (response.context_data or {})
         if template := _TYPED_TEMPLATES.get(str(response.template_name)):
             response.template_name = template
             picture = _picture(_text_of(game))
@@ -83,8 +86,8 @@ def _use_deal(request: HttpRequest, text: str, *, solve: bool) -> HttpResponse:
 
 def _play(request: HttpRequest, deal: Deal, reading: Reading) -> HttpResponse:
     game = free_play.new_game(visitor_of(request).stored_player(), deal)
-    if notes := explanations.notes(reading):
-        messages.info(request, " ".join(notes))
+    if notes := explanations.notes_in_brief(reading):
+        messages.info(request, notes)
     return redirect(game)
 
 

@@ -149,7 +149,7 @@ def _solve_all(deals: list[list[Line]], *, par: bool, as_json: bool) -> int:
             deal = Deal.from_reading(reading)
             line = _line_for(deal, par, progress, number)
         except BadDeal:
-            _complain(*(f"{title}: {text}" for text in [*solve_text.faults(reading), *notes]))
+            _complain(*(f"{title}: {text}" for text in [*notes, *solve_text.faults(reading)]))
         except TooHard:
             _complain(f"{title}: par is too hard to find. Without --par it can still be solved.")
         else:

@@ -85,6 +85,8 @@ def _fault(error: BadDeal, reading: Reading) -> str:
             return (
                 f"{error.cards!r} suggests another order. {_USUAL_ORDER} Then delete those words."
             )
+        case DealFault.MIRRORED:
+            return f"the rows line up on the right, so they may be mirrored. {_USUAL_ORDER}"
         case DealFault.UNCLEAR_ORDER:
             return f"lines of {error.cards} cards leave the order unclear. {_USUAL_ORDER}"
 

@@ -64,6 +64,11 @@ def in_file(text):
         written(stock_first=True, stock="Pyramid Solitaire\nStock: "),
         written(pyramid="Spil nr. 7 d. 6. januar\n"),
         written(pyramid="27.12.26\n"),
+        written(stock="Stock (top card first): "),
+        written(bottom_first=True, gap="", end=" "),
+        written(bottom_first=True, row="| {number} | ", stock="| Stock | "),
+        written(row="{number} ", stock="8 "),
+        written() + " vundet på første forsøg",
         as_json(upside_down=True),
         as_json(upside_down=True, indent=2),
         json.dumps({"deal": written(bottom_first=True)}),
@@ -128,6 +133,7 @@ def test_whatever_was_assumed_is_said(text, expected):
         (in_lines(4, 1, 7, 2, 6, 3, 5, 24), (DealFault.UNCLEAR_ORDER, "4 1 7 2 6 3 5 24")),
         (in_lines(25, 2, 3, 4, 5, 6, 7), (DealFault.UNCLEAR_ORDER, "25 2 3 4 5 6 7")),
         (in_lines(4, 5, 6, 7, 8, 9, 13), (DealFault.UNCLEAR_ORDER, "4 5 6 7 8 9 13")),
+        (in_lines(1, 2, 3, 24, 4, 5, 6, 7), (DealFault.UNCLEAR_ORDER, "1 2 3 24 4 5 6 7")),
         (in_lines(7, 6, 15, 24), (DealFault.UNCLEAR_ORDER, "7 6 15 24")),
         (in_lines(24, 14, 14), (DealFault.UNCLEAR_ORDER, "24 14 14")),
         (f"2. {PYRAMID}\n1. {STOCK}", (DealFault.UNCLEAR_ORDER, "28 24")),
@@ -141,6 +147,13 @@ def test_whatever_was_assumed_is_said(text, expected):
         (written(stock="Stock (bottom first): "), (DealFault.OTHER_ORDER, "bottom")),
         ("7\n" + written(spell=rank_alone), (DealFault.TOO_MANY, "7")),
         ("7 " + " ".join(ranks_of(ORDINARY)), (DealFault.TOO_MANY, "7")),
+        ("\n".join([*(row.rjust(20) for row in ROWS), STOCK]), (DealFault.MIRRORED, "")),
+        (
+            "\n".join(
+                [*("," * (6 - at) + row.replace(" ", ",") for at, row in enumerate(ROWS)), STOCK]
+            ),
+            (DealFault.MIRRORED, ""),
+        ),
         ("AS\n" + written(), (DealFault.REPEATED, "AS")),
     ],
     ids=lambda each: each[1] if isinstance(each, tuple) else "",

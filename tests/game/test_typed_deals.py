@@ -64,7 +64,7 @@ def test_ranks_alone_are_given_suits_and_both_the_solution_and_the_board_say_so(
     page = solve(guest, LAYOUTS["ranks alone"]).text
     assert (ranks_of(pictured(page)), "given them out" in page) == (ranks_of(ORDINARY), True)
     board = guest.post("/solve/", {"deal": LAYOUTS["ranks alone"], "play": ""}, follow=True).text
-    assert "given them out" in board
+    assert "suits chosen by us" in board
 
 
 @pytest.mark.parametrize(

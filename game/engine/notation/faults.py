@@ -11,6 +11,7 @@ class DealFault(Enum):
     WRONG_LENGTH = "wrong length"  # Of a row, or of the stock.
     MISPLACED_LABEL = "misplaced label"
     OTHER_ORDER = "other order"  # Which a title names, and the lines don't show.
+    MIRRORED = "mirrored"
     UNCLEAR_ORDER = "unclear order"
 
 

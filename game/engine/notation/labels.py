@@ -19,7 +19,7 @@ _NAMES = rf"""
     | (?P<row>(?:row|række|raekke)(?:[ _]?(?P<number>[1-7]))?)
 """
 _FLAGS = re.IGNORECASE | re.VERBOSE
-_PUNCTUATION = r"""[\s"',;:.(){}\[\]*_=/>-]*"""
+_PUNCTUATION = r"""[\s"',;:.(){}\[\]*_=/|>-]*"""
 _SIZE = r"(?:\W*2[48]\ ?(?:cards|kort)\)? | \s*\(2[48]\))?"
 _KNOWN = re.compile(rf"{_PUNCTUATION}(?:the\ )?(?P<name>{_NAMES})(?![^\W_]){_SIZE}", _FLAGS)
 _NOTHING_MORE = re.compile(rf"{_PUNCTUATION}$")
@@ -69,7 +69,8 @@ def labelled(text: str) -> Labelled:
     head = _BEFORE_COLON.match(text)
     if head and not label_in(head[1]):
         words = words_in(head[1])
-        if any(word.is_prose for word in words) and not any(word.is_card for word in words):
+        # Some words spell cards: "card" is an ace of clubs and ruder dame.
+        if sum(word.is_prose for word in words) > sum(word.is_card for word in words):
             is_stock = _MENTIONS_STOCK.search(head[1]) and not _MENTIONS_PYRAMID.search(head[1])
             label = Label(head[1].strip(), len(PLACES), Part.STOCK) if is_stock else None
             return Labelled(label, head[1], text[head.end() :])

@@ -14,6 +14,7 @@ STOCK_SIZE = len(PACK) - len(PLACES)
 _ROW_ENDS = {row.stop for row in ROWS}
 _ROW_ENDS_FROM_BELOW = {len(PLACES) - row.start for row in ROWS[1:]}
 _OF_PYRAMID = (Part.PYRAMID, Part.ROW)
+_MOST_SHOWN = 9  # Line lengths in a message.
 _MOST_SLIPS = 3  # Cards too many or too few, in lines that still count as the rows.
 
 
@@ -43,8 +44,10 @@ def layout_of(lines: Sequence[Line]) -> Layout:
     layout = min(options, key=lambda each: (_slips(each), -len(each.stock)), default=None)
     if layout is None or _slips(layout) > _MOST_SLIPS:
         layout = _in_written_order(lines, spans, paragraphs)
-    doubts = [*_misplaced_labels(lines, spans, layout), *_wrong_lengths(layout), layout.doubt]
-    return layout._replace(doubt=doubts[0])
+    doubts = [*_misplaced_labels(lines, spans, layout), *_wrong_lengths(layout)]
+    if _is_flush_right(lines, spans, layout):
+        doubts.append(BadDeal(DealFault.MIRRORED, ""))
+    return layout._replace(doubt=doubts[0]) if doubts else layout
 
 
 def _paragraphs(lines: Sequence[Line], spans: list[range]) -> list[range]:
@@ -89,29 +92,30 @@ def _slips(layout: Layout) -> int:
 
 
 def _in_written_order(lines: Sequence[Line], spans: list[range], paragraphs: list[range]) -> Layout:
-    total = _total(spans)
     pyramid, stock = _halves(lines, spans, paragraphs)
     rows = (*(pyramid[row.start : row.stop] for row in ROWS[:-1]), pyramid[ROWS[-1].start :])
     layout = Layout(rows, stock)
     numbers = [line.list_number for line in lines[:2] if line.list_number is not None]
+    if numbers != sorted(numbers):
+        return layout._replace(doubt=_unclear(spans))
     for units in spans, paragraphs:
-        lengths = [len(unit) for unit in units if unit.start in pyramid]
         breaks = {unit.start - pyramid.start for unit in units if unit.start in pyramid[1:]}
-        is_counted_down = numbers != sorted(numbers)
-        if not is_counted_down and (breaks <= _ROW_ENDS or set(lengths) == {1}):
+        runs_on = any(unit.start < pyramid.stop < unit.stop for unit in units[:-1])
+        is_column = all(len(unit) == 1 for unit in units if unit.start in pyramid)
+        if is_column or (breaks <= _ROW_ENDS and not runs_on):
             continue
-        if (
-            is_counted_down
-            or _looks_like_rows(units, breaks)
-            or _may_begin_with_stock(units, stock)
-        ):
-            shown = " ".join(str(len(unit)) for unit in units[: len(ROWS) + 2])
-            shown += " …" * (len(units) > len(ROWS) + 2)
-            is_whole = total >= len(PACK) - len(ROWS)  # Or else it is still being typed.
-            doubt = BadDeal(DealFault.UNCLEAR_ORDER, shown) if is_whole else None
-            return layout._replace(doubt=doubt)
+        if _looks_like_rows(units, breaks) or _may_begin_with_stock(units, stock):
+            return layout._replace(doubt=_unclear(units))
         layout = layout._replace(is_assumed=True)
     return layout
+
+
+def _unclear(units: list[range]) -> BadDeal | None:
+    """None while so many cards are missing that the deal may still be being typed."""
+    if _total(units) < len(PACK) - len(ROWS):
+        return None
+    lengths = " ".join(str(len(unit)) for unit in units[:_MOST_SHOWN])
+    return BadDeal(DealFault.UNCLEAR_ORDER, lengths + " …" * (len(units) > _MOST_SHOWN))
 
 
 def _halves(
@@ -161,6 +165,12 @@ def _may_begin_with_stock(units: list[range], stock: range) -> bool:
         return False
     *full, last = map(len, units)
     return max(full) - min(full) > 2 or last >= min(full)
+
+
+def _is_flush_right(lines: Sequence[Line], spans: list[range], layout: Layout) -> bool:
+    """As a sheet is when its columns have been reversed."""
+    ends = [line.end for line, span in zip(lines, spans, strict=True) if span in layout.rows]
+    return layout.has_rows and len(ends) == len(ROWS) and len(set(ends)) == 1 and ends[0] > 0
 
 
 def _label_of(line: Line) -> Label | None:

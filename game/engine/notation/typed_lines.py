@@ -14,7 +14,9 @@ __all__ = ["Label", "Line", "lines_in"]
 
 _LONGEST_TITLE = 20  # Words.
 _ROW_LENGTHS = [len(row) for row in ROWS]
-_ROW_ENDS = [re.compile(each) for each in (r"[\])]", "/", r"\|", ";", ",", r"\.", "-", r"\s\s|\t")]
+_ROW_ENDS = [
+    re.compile(each) for each in (r"[\])]", "/", r"\|", ";", ",", r"\.", "-", r"\s\s|\t", " ")
+]
 _NESTED_LIST = re.compile(r"\s*-\s+-\s|\s*\[")
 _AROUND_A_TITLE = " \t\"',;:=*#{}[]"
 
@@ -29,6 +31,7 @@ class Line(NamedTuple):
     titles: tuple[str, ...] = ()  # Skipped above it or, after the last line, below.
     comments: tuple[str, ...] = ()
     list_number: int | None = None
+    end: int = 0  # The cell or the column of its last card.
 
 
 def lines_in(text: str) -> Iterator[Line]:
@@ -47,6 +50,9 @@ def _lines(pieces: list[Piece]) -> list[Line]:
     for piece, lacks_suits in zip(pieces, which_lack_suits(pieces), strict=True):
         words = ranks_in(piece.text) if lacks_suits else _unnumbered(piece.words)
         is_title = _is_title(piece, words, lacks_suits)
+        if not is_title and (remark := _remark_after(words)):
+            titles.append(" ".join(word.text for word in remark))
+            words = words[: -len(remark)]
         if title := (piece.whole if is_title else piece.heading).strip(_AROUND_A_TITLE):
             titles.append(title)
         if piece.label and (not is_title or piece.label.part is Part.STOCK):
@@ -58,7 +64,8 @@ def _lines(pieces: list[Piece]) -> list[Line]:
         first, *others = _rows(piece.text, words, ranks_in if lacks_suits else words_in)
         after_blank = after_blank or bool(_NESTED_LIST.match(piece.text))
         around = tuple(labels), after_blank, tuple(titles), tuple(comments), piece.list_number
-        lines += [Line(piece.number, first, *around), *(Line(piece.number, row) for row in others)]
+        lines += [Line(piece.number, first, *around, _end(piece.text))]
+        lines += [Line(piece.number, row) for row in others]
         labels, titles, comments, after_blank = [], [], [], False
     if lines:
         last = lines[-1]
@@ -82,6 +89,19 @@ def _is_title(piece: Piece, words: list[Word], lacks_suits: bool) -> bool:
     return not lacks_suits and is_number and bool(is_named or DATE.fullmatch(piece.text))
 
 
+def _remark_after(words: list[Word]) -> list[Word]:
+    """Text that follows a whole stock, pyramid or deal on its line."""
+    cards = next((at for at, word in enumerate(words) if not word.is_card), len(words))
+    rest = words[cards:]
+    is_text = any(word.is_prose for word in rest) and not any(word.is_card for word in rest)
+    return rest if is_text and cards in (len(PACK) - len(PLACES), len(PLACES), len(PACK)) else []
+
+
+def _end(text: str) -> int:
+    cards = text.rstrip(" \t,;")
+    return sum(map(cards.count, "\t,;")) or len(cards)
+
+
 def _unnumbered(words: list[Word]) -> list[Word]:
     """A spreadsheet may number its deals in the first column."""
     return words[1:] if len(words) > len(PACK) and words[0].text.isdecimal() else words
@@ -90,8 +110,8 @@ def _unnumbered(words: list[Word]) -> list[Word]:
 def _rows(text: str, words: list[Word], read: Callable[[str], list[Word]]) -> list[list[Word]]:
     """Brackets, slashes or the like may part the rows, or the stock from the pyramid."""
     for row_end in _ROW_ENDS if len(words) >= len(PLACES) - 1 else ():
-        parts = row_end.split(text)
-        if len(parts) == 1:
+        parts = [part for part in row_end.split(text) if part.strip()]
+        if not 1 < len(parts) < len(words):
             continue
         rows = [row for part in parts if (row := read(part))]
         lengths = [len(row) for row in rows]
@@ -103,7 +123,7 @@ def _rows(text: str, words: list[Word], read: Callable[[str], list[Word]]) -> li
 
 
 def _without_row_numbers(lines: list[Line]) -> list[Line]:
-    """A bare 1 to 7 before each row, as in a spreadsheet's first column."""
+    """A bare 1 to 7 before each row and 8 before the stock, as in a spreadsheet's first column."""
     counts = (_ROW_LENGTHS, _ROW_LENGTHS[::-1])
     numberings = [[str(number) for number in count] for count in counts]
     for start in range(len(lines)):
@@ -111,4 +131,8 @@ def _without_row_numbers(lines: list[Line]) -> list[Line]:
         has_room = [len(line.words) - 1 for line in rows] in counts
         if has_room and [line.words[0].text for line in rows] in numberings:
             lines[start : start + len(ROWS)] = [row._replace(words=row.words[1:]) for row in rows]
+            at = start + len(ROWS)
+            for stock in lines[at : at + 1]:
+                if stock.words[0].text == "8" and stock.words[0].lacks_suit:
+                    lines[at] = stock._replace(words=stock.words[1:] or stock.words)
     return lines
