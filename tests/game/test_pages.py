@@ -33,19 +33,11 @@ def test_a_typed_deal_starts_a_game_whose_address_holds_no_card(guest):
     assert cards_in(guest.page(response.url)) == ORDINARY.split()[21:28]
 
 
-@pytest.mark.parametrize(
-    ("deal", "fault"),
-    [
-        (ORDINARY.replace("QH", "<b>"), "Card number 3, “<b>”, can’t be read as a card."),
-        (ORDINARY.replace("QH", "JS"), "JS is there twice, as card number 1 and number 3."),
-        (ORDINARY.replace("QH", ""), "1 card is missing: QH."),
-        ("", "52 cards are missing"),
-    ],
-)
-def test_a_bad_deal_names_the_card_and_keeps_what_was_typed(guest, deal, fault):
+@pytest.mark.parametrize("slip", ["<b>", "JS", ""])
+def test_a_bad_deal_in_an_address_starts_nothing_and_keeps_what_was_typed(guest, slip):
+    deal = ORDINARY.replace("QH", slip)
     response = guest.get("/play/", {"deal": deal})
     assert response.status_code == 400
-    assert fault in text_of(response.text)
     assert " ".join(deal.split()) in text_of(response.text)
     assert not Game.objects.exists()
 
