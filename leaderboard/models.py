@@ -6,6 +6,7 @@ from django.db import connection, models
 
 from game.models import Game
 from leaderboard.clubs import models as club_models  # noqa: F401  So that Django finds them.
+from leaderboard.dailies import days
 from players.models import Player
 from storage import sql
 
@@ -116,6 +117,10 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return f"{self.daily_id} {self.standing}"
+
+    @property
+    def can_be_ranked(self) -> bool:
+        return self.standing == Standing.PLAYING and not days.is_closed(self.daily_id)
 
 
 class BandManager(models.Manager["Band"]):

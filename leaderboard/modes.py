@@ -35,6 +35,7 @@ _REDRAWS_S = 30
 class DailyMode(Mode):
     name = attempts.RANKED_MODE
     result_template = "leaderboard/result.html"
+    menu_template = "leaderboard/menu.html"
     related = ("attempt",)
     shows_presence = True
     draws_crowds = True

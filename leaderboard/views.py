@@ -114,10 +114,13 @@ def _board(request: HttpRequest, attempt: Attempt) -> HttpResponse:
 
 def _start_screen(request: HttpRequest, day: date) -> HttpResponse:
     player, is_today = visitor_of(request).player, day == days.today()
+    won, day_before = streaks.days_won(player), day - days.ONE_DAY
     context = tables.context(Listing.brief(day), player) | _day_context(day)
     context |= {
-        "streak": streaks.current(player, streaks.days_won(player)),
-        "earlier": attempts.on_the_table(player, day - days.ONE_DAY if is_today else day),
+        "streak": streaks.current(player, won),
+        "is_new": not won,
+        "won_yesterday": day_before if day_before in won else None,
+        "earlier": None if is_today else attempts.on_the_table(player, day),
         "ms_until_stale": days.ms_until_next() if is_today else days.ms_until(days.closes_at(day)),
         "was_stale": "stale" in request.GET,
         "undealt_board": lambda: undealt_board(attempts.RANKED_MODE, View(ranked=True), day=day),

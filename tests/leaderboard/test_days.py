@@ -3,6 +3,8 @@ from datetime import date, timedelta
 
 import pytest
 
+from game.play.modes import MODES
+from game.rendering import board
 from leaderboard.dailies import days
 from leaderboard.models import Attempt, Daily
 from tests.support.deals import QUICK, QUICK_LINE
@@ -92,12 +94,19 @@ def test_a_closed_day_is_played_unranked(guest, clock):
     assert 'data-action="start"' in guest.page("/daily/2026-06-09/")
     game = guest.game_at(guest.post("/daily/2026-06-09/archive/").url)
     assert (game.deal, guest.game_at("/daily/2026-06-09/")) == (QUICK, game)
-    board = guest.reads(game.get_absolute_url())
-    assert "The deal of June 9, 2026. That day has closed, so it isn’t ranked." in board
+    page = guest.reads(game.get_absolute_url())
+    assert "The deal of June 9, 2026. That day has closed, so it isn’t ranked." in page
     play(game, "pause", "resume", "draw")
     clock.shift(60)
     assert "only a first attempt" in play(game, *QUICK_LINE).result()
     assert guest.standings("/leaderboard/2026-06-09/") == []
+
+
+def test_giving_up_promises_the_streak_only_while_the_day_is_open(guest, clock):
+    game = guest.start("2026-06-10")
+    assert "keep your streak" in board.menu(game, MODES["daily"])
+    clock.move_to(copenhagen("2026-06-11 01:00"))
+    assert "keep your streak" not in board.menu(game, MODES["daily"])
 
 
 def win_three_days(guest, clock):

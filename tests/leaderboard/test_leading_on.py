@@ -58,7 +58,8 @@ def test_a_result_is_found_again_once_its_day_is_over(guest, clock):
     clock.move_to(copenhagen("2026-06-11 00:01"))
     address = game.get_absolute_url()
     assert f'data-address="{address}"' in play(game, *QUICK_LINE).result()
-    assert f'href="{address}"' in guest.page("/daily/")
+    assert f'href="/daily/{DAY}/"' in guest.page("/daily/")
+    assert guest.game_at(f"/daily/{DAY}/") == game
     clock.move_to(copenhagen("2026-06-20 12:00"))
     assert f'href="{address}"' in guest.page(f"/daily/{DAY}/")
 
