@@ -61,6 +61,6 @@ def test_two_processes_settle_a_race_whose_time_is_up_once(serve, visit, service
         f"UPDATE races_race SET starts_at = starts_at {earlier}",
     )
     for room in rooms:
-        room.until(lambda room=room: "podium" in room.regions["room-results"])
+        room.until(lambda room=room: "Nobody cleared" in room.text("room-heading"))
     assert query(servers[0], "SELECT action FROM game_logrow") == [("time-up",)] * 2
     assert query(servers[0], "SELECT place, points FROM races_racer") == [(1, 0)] * 2
