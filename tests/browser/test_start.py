@@ -34,9 +34,11 @@ async def test_the_board_needs_no_page_script_or_picture_and_its_forms_work(tabl
         await table.page.locator("[name=theme][value=dark]").check()
     assert (await in_thread(Player.objects.get)).preferences["theme"] == "dark"
     await table.page.keyboard.press("Escape")
+    await table.action("new").click()
     async with table.page.expect_navigation() as dealt:
-        await table.action("new").click()
+        await table.page.locator("#leaving [form=new-game]").click()
     assert (await dealt.value).ok
+    await expect(table.page.locator(".way-back")).to_have_attribute("href", "/daily/")
 
 
 @pytest.mark.goes_back
