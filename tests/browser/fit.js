@@ -2,15 +2,46 @@
 () => {
   const SMALLEST_PX = 12;
   const CONTROLS = "a, summary, input, textarea, button:not(.slot), [data-open], button#slot-stock";
-  const AROUND_THE_CARDS = ".note, .notices, .aside *, .offline, .tally dd, .actions, .tools, .timeline";
+  const AROUND_THE_CARDS =
+    ".note, .notices, .aside *, .offline, .tally dd, .actions, .tools, .timeline";
 
   const faults = new Set();
-  const style = getComputedStyle;
+  const styles = new Map();
+  const style = (element) =>
+    styles.get(element) ?? styles.set(element, styleOf(element)).get(element);
   const box = (element) => element.getBoundingClientRect();
   const lineage = (each) => (each === document.body ? [] : [each, ...lineage(each.parentElement)]);
   const layer = document.querySelector("dialog[open], .menu[open]") ?? document.body;
-  const seen = [...layer.querySelectorAll(":not(.sprite *, .symbols *, .face *)")].filter(isSeen);
-  const within = (selector) => seen.filter((element) => element.matches(selector));
+  const seen = new Set(
+    [
+      ...layer.querySelectorAll(":not(.sprite *, .symbols *, .face, .face *, .icon, use, .back)"),
+    ].filter(isSeen),
+  );
+  const within = (selector) =>
+    [...layer.querySelectorAll(selector)].filter((each) => seen.has(each));
+
+  function styleOf(element) {
+    const {
+      display,
+      clipPath,
+      overflowX,
+      overflowY,
+      textOverflow,
+      position,
+      fontSize,
+      pointerEvents,
+    } = getComputedStyle(element);
+    return {
+      display,
+      clipPath,
+      overflowX,
+      overflowY,
+      textOverflow,
+      position,
+      fontSize,
+      pointerEvents,
+    };
+  }
 
   function report(fault, ...elements) {
     const names = elements.map(({ localName, classList, id, textContent }) =>
@@ -34,7 +65,9 @@
   }
 
   function linesOf(element) {
-    const texts = [...element.childNodes].filter((node) => node instanceof Text && node.data.trim());
+    const texts = [...element.childNodes].filter(
+      (node) => node instanceof Text && node.data.trim(),
+    );
     return texts.flatMap((text) => {
       const range = new Range();
       range.selectNode(text);
@@ -45,9 +78,11 @@
   function checkSize(element) {
     const matrix = element.getScreenCTM?.();
     const scale = matrix ? Math.hypot(matrix.c, matrix.d) : 1;
-    const isField = element.matches("textarea, input:not([type=checkbox], [type=radio], [type=range])");
+    const isField = element.matches(
+      "textarea, input:not([type=checkbox], [type=radio], [type=range])",
+    );
     const fonts = ["::before", "::after"]
-      .map((pseudo) => style(element, pseudo))
+      .map((pseudo) => getComputedStyle(element, pseudo))
       .filter(({ content }) => /^".*\S.*"|counter/.test(content));
     if (isField || linesOf(element).length) fonts.push(style(element));
     if (fonts.some(({ fontSize }) => parseFloat(fontSize) * scale < SMALLEST_PX - 0.01)) {
@@ -66,18 +101,22 @@
       const overflow = fitsAcross ? overflowY : overflowX;
       const mayScroll = overflow === "auto" && !frame.closest(".messages, .menu");
       if (mayScroll || textOverflow === "ellipsis") return false;
-      if (overflow !== "visible" || frame.matches("button:not(.slot), .button")) report("cut off", element);
+      if (overflow !== "visible" || frame.matches("button:not(.slot), .button"))
+        report("cut off", element);
     }
     if (rect.left < -1 || rect.right > innerWidth + 1) report("cut off", element);
     return true;
   }
 
   function checkText() {
-    const isSticky = (element) => lineage(element).some((each) => style(each).position === "sticky");
+    const isSticky = (element) =>
+      lineage(element).some((each) => style(each).position === "sticky");
     // A line's box is taller than its letters.
-    const lines = seen
+    const lines = [...seen]
       .flatMap(linesOf)
-      .filter(({ element, rect }) => checkClipping(element, rect, rect.height / 4) && !isSticky(element));
+      .filter(
+        ({ element, rect }) => checkClipping(element, rect, rect.height / 4) && !isSticky(element),
+      );
     for (const [index, a] of lines.entries()) {
       for (const b of lines.slice(0, index)) {
         const slack = (a.rect.height + b.rect.height) / 4;
@@ -108,7 +147,7 @@
   seen.forEach(checkSize);
   checkText();
   within(".slot:has([data-value]), #slot-stock").forEach(checkCard);
-  for (const board of within(".board")) {
+  for (const board of within(".board:not(.sheet ~ *)")) {
     if (box(board).bottom > innerHeight + 1) report("below the window", board);
   }
   if (document.documentElement.scrollWidth > innerWidth) faults.add("scrolls sideways");

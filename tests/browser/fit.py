@@ -4,15 +4,23 @@ from pathlib import Path
 
 SIZES = [(320, 568), (390, 844), (844, 390), (820, 1180), (1280, 720)]
 FAULTS = Path(__file__).with_suffix(".js").read_text()
+# The cards' drawings hold no text, and laying them out again is most of the cost of a resize.
+HIDE_FACES = """(hidden) => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(".face, .sprite { display: none }");
+    document.adoptedStyleSheets = hidden ? [sheet] : [];
+}"""
 
 
 async def at_each_size(page, sizes=SIZES):
     """Begins with the present size, since resizing is most of the cost."""
     present = tuple(page.viewport_size.values())
+    await page.evaluate(HIDE_FACES, True)
     for width, height in sorted(sizes, key=lambda size: size != present):
         if (width, height) != present:
             await page.set_viewport_size({"width": width, "height": height})
         yield f"{width}x{height}"
+    await page.evaluate(HIDE_FACES, False)
 
 
 async def faults_of(page, sizes=SIZES):

@@ -37,14 +37,17 @@ class Table:
         await self.open("/play/?" + urlencode({"deal": deal}))
 
     async def deal_and_reach(self, deal, line, bot):
-        """The bot plays as this browser's player, but leaves the last move to the page."""
-        context = self.page.context
-        dealt = await context.request.get("/play/", params={"deal": deal})
-        bot.http.cookies.update({each["name"]: each["value"] for each in await context.cookies()})
-        path = socket_path(await dealt.text())
-        await asyncio.to_thread(lambda: bot.sit(path).play(*line[:-1]))
+        """Leaves the last move to the page."""
+        dealt = await self.page.context.request.get("/play/", params={"deal": deal})
+        await self.have_played(socket_path(await dealt.text()), line[:-1], bot)
         await self.open(dealt.url)
         await self.play(line[-1:])
+
+    async def have_played(self, path, line, bot):
+        """The bot plays as this browser's player, which is quicker."""
+        cookies = await self.page.context.cookies()
+        bot.http.cookies.update({each["name"]: each["value"] for each in cookies})
+        await asyncio.to_thread(lambda: bot.sit(path).play(*line))
 
     async def start_daily(self):
         await self.page.goto("/daily/")

@@ -56,6 +56,10 @@ async def test_the_board_breaks_no_rule_in_any_state(audited, bot):
     for path in ("/learn/", "/"):
         await audited.open(path)
         await audit(audited)
+    await page.locator(".menu summary").click()
+    await audit(audited)
+    await page.keyboard.press("Escape")
+    await expect(page.locator(".menu:not([open]) summary")).to_be_focused()
     for opener in (
         '[data-opens="settings"]',
         '[data-opens="help"]',

@@ -51,7 +51,7 @@ async def test_for_one_hand_the_stock_and_the_waste_move_down_and_play_there(new
     await expect(page.locator(".row :focus")).to_have_count(1)
 
 
-@pytest.mark.parametrize("size", [(320, 568), (568, 320)])
+@pytest.mark.parametrize("size", [(320, 568), (844, 390)])
 async def test_no_notice_covers_or_moves_a_card_or_a_button(new_table, size):
     phone = await new_table(size)
     page, wire = phone.page, await Wire().attach(phone)

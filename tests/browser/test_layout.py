@@ -1,0 +1,190 @@
+"""Every page and state of the board, at five sizes and in both languages."""
+
+import asyncio
+from datetime import timedelta
+from urllib.parse import urlencode, urlsplit
+
+import pytest
+from playwright.async_api import expect
+
+from leaderboard.dailies import days
+from storage.threads import in_thread
+from tests.browser.fit import FAULTS, at_each_size, faults_of
+from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, greedy_line
+from tests.support.races import begin_without_countdown, enter, summoned
+from tests.support.results import backdate, store_results
+
+SECTIONS = {
+    *("/", "/daily/", "/race/", "/solve/", "/leaderboard/", "/clubs/", "/calendar/", "/me/"),
+    *("/learn/", "/#rules", "/settings/", "/privacy/", "/accounts/login/", "/language/"),
+}
+# Where the labelled controls lead that a tap would hit, with no scrolling.
+WITHIN_A_TAP = """() => [...document.querySelectorAll(".menu :is(a, button, summary)")]
+    .filter((control) => {
+        const { x, y, width, height } = control.getBoundingClientRect();
+        const hit = document.elementFromPoint(x + width / 2, y + height / 2);
+        return control.contains(hit) && control.innerText.trim() && height >= 24;
+    })
+    .map(({ href, form }) => href ?? form?.action)
+    .map((address) => address ? new URL(address).pathname + new URL(address).hash : "menu")"""
+LONG_NAME = "Wilhelmine Mommsen-Worm"
+
+
+class Survey:
+    """Collects every fault, so that one run names them all."""
+
+    def __init__(self, table):
+        self.table, self.page, self.faults = table, table.page, []
+
+    async def look(self, state=""):
+        self.faults += [f"{self.page.url} {state} {each}" for each in await faults_of(self.page)]
+
+    async def visit(self, *paths):
+        for path in paths:
+            await self.page.goto(path)
+            await self.look()
+
+    async def press(self, *selectors):
+        """Not with a pointer, after which the spot is shielded from a second tap for a while."""
+        for selector in selectors:
+            await self.page.locator(selector).first.dispatch_event("click")
+
+    async def give_up(self):
+        await self.press(".tools [data-opens=this-game]", "[data-do=give-up]")
+        await expect(self.table.board).to_have_attribute("data-status", "given-up")
+
+    async def look_in_dialog(self, opener):
+        await self.press(opener)
+        await expect(self.page.locator("dialog[open]")).to_be_visible()
+        await self.look(opener)
+        await self.page.keyboard.press("Escape")
+
+    async def look_for_sections(self):
+        """One tap opens the menu, and the next reaches any section."""
+        async for size in at_each_size(self.page):
+            for expected in ({"menu"}, {"menu", *SECTIONS}):
+                assert set(await self.page.evaluate(WITHIN_A_TAP)) == expected, size
+                await self.press(".menu summary")
+
+
+@pytest.fixture(params=["da", "en"])
+async def survey(request, new_table):
+    survey = Survey(await new_table(locale=request.param))
+    yield survey
+    assert not survey.faults, "\n".join(survey.faults)
+
+
+def fill_the_lists():
+    for day in (days.today(), days.today() - timedelta(days=2)):
+        attempts = store_results(day, [(70_000, 60), (3_700_000, 1_200, 14)] * 2)
+    attempts[1].player.name = LONG_NAME
+    attempts[1].player.save()
+    return attempts[0]
+
+
+async def test_every_page_fits(survey, bot):
+    table, page = survey.table, survey.page
+    closed = await in_thread(fill_the_lists)
+    await survey.visit("/daily/", f"/daily/{closed.daily_id}/", f"/leaderboard/{closed.daily_id}/")
+    await survey.visit(
+        "/race/?code=x", "/clubs/", "/solve/", "/settings/", "/privacy/", "/nothing/"
+    )
+    await survey.visit("/accounts/login/", "/accounts/name/", "/accounts/password/reset/")
+    await survey.visit("/play/?" + urlencode({"deal": ORDINARY[:-3]}), "/accounts/signup/")
+    await table.enter_account(LONG_NAME + "s", signing_up=True)
+    await table.connected()
+    await survey.look("with a receipt")
+
+    await table.start_daily()
+    await in_thread(backdate, 60)
+    await table.have_played(await table.board.get_attribute("data-socket"), QUICK_LINE, bot)
+    await table.open("/daily/")
+    await table.is_won()
+    await survey.look("won")
+    await table.make_club("Kortklubben af 1948 i Ry", LONG_NAME)
+    await survey.look()
+    await survey.visit(f"{page.url}manage/", f"{page.url}leave/", "/privacy/delete/", "/me/")
+    await survey.visit("/calendar/", "/leaderboard/", "/leaderboard/week/", "/leaderboard/streaks/")
+    await page.goto("/solve/")
+    await page.fill("[name=deal]", QUICK)
+    await page.locator("[name=solve]").click()
+    await expect(page.locator("[data-action=play]").first).to_be_visible()
+    await survey.look("solved")
+    table.forgive("status of 40")
+
+
+async def test_every_state_of_the_board_fits(survey, bot):
+    table, page = survey.table, survey.page
+    await table.open("/learn/")
+    await survey.look()
+    await table.start_daily()
+    await survey.look("in place of the start screen")
+    await survey.look_for_sections()
+    await survey.look_in_dialog("[data-action=new]")
+    await table.open("/")
+    await survey.look()
+    await page.locator(".menu summary").click()
+    await survey.look("menu")
+    await page.keyboard.press("Escape")
+    for dialog in ("settings", "help", "this-game"):
+        await survey.look_in_dialog(f".tools [data-opens={dialog}]")
+
+    await table.deal_and_reach(ORDINARY, greedy_line(ORDINARY), bot)
+    await survey.look("stuck")
+    await table.action("hint").click()
+    await expect(table.action("undo")).to_have_attribute("data-do", "rewind")
+    await survey.look("lost")
+    await survey.give_up()
+    await survey.look("given up")
+    await survey.visit(f"{page.url}review/", page.url.replace("/play/", "/challenge/"))
+
+    await table.deal(QUICK)
+    await table.action("hint").click()
+    await table.has_moves(1)
+    await survey.look("hint")
+    hand = {"da": "left", "en": "right"}[await page.get_attribute("html", "lang")]
+    await survey.press(f"[name=one_handed][value={hand}]")
+    await survey.look(f"{hand} hand")
+    await page.locator(".tools [data-do=pause]").click()
+    await expect(table.board).to_have_attribute("data-status", "paused")
+    await survey.look("paused")
+    await table.deal_and_reach(QUICK, QUICK_LINE, bot)
+    await survey.look("won")
+
+
+async def test_every_stage_of_a_race_fits(survey, new_bot):
+    table, page = survey.table, survey.page
+    await page.goto("/race/")
+    await table.action("create-race").click()
+    await expect(page.locator("[data-member]")).to_have_count(1)
+    rival = await asyncio.to_thread(new_bot)
+    address = urlsplit(page.url).path
+    await asyncio.to_thread(rival.post, f"{address}act/", do="join", nickname=LONG_NAME)
+    room = await asyncio.to_thread(enter, rival, address)
+    await expect(page.locator("[data-member]")).to_have_count(2)
+    await survey.look("lounge")
+    await asyncio.to_thread(begin_without_countdown, rival)
+    await table.connected()
+    await asyncio.to_thread(lambda: summoned(rival, room).play(*QUICK_LINE))
+    await expect(page.locator('[data-rival][data-left="0"]')).to_be_visible()
+    await survey.look("racing")
+    await survey.look_for_sections()
+    await survey.give_up()
+    await expect(page.locator(".podium")).to_be_visible()
+    await survey.look("over")
+    replay = await page.locator("[data-rank] a").first.get_attribute("href")
+    await survey.visit(replay, f"{replay}../")
+
+
+async def test_the_survey_sees_each_kind_of_fault(table):
+    planted = {
+        "<p style='font-size: 11px'>x</p>": "small",
+        "<style>p::after { content: 'x'; font-size: 11px }</style><p></p>": "small",
+        "<svg viewBox='0 0 99 99' width=50><text y=50>x</text></svg>": "small",
+        "<p style='width: 20px; overflow: hidden'>Pyramid</p>": "cut off",
+        "<p>Pyramid</p><p style='margin-top: -2em'>Pyramid</p>": "overlap",
+        "<a href=x>x</a><p style='position: fixed; inset: -2em'></p>": "covered",
+    }
+    for markup, fault in planted.items():
+        await table.page.set_content(markup)
+        assert [each.split(": ")[0] for each in await table.page.evaluate(FAULTS)] == [fault]
