@@ -7,7 +7,6 @@ from django import template
 from django.urls import reverse
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from game.models import Game
 from game.urls import KEY
@@ -32,40 +31,29 @@ class Section:
         return reverse(self.url_name) + self.fragment
 
 
-GROUPS = {
-    pgettext_lazy("menu heading", "Play"): [
-        Section(_("Free play"), "home", "cards", "/$|/play/.|/challenge/", "from-small-laptop"),
-        Section(
-            _("Daily deal"),
-            "daily",
-            "sun",
-            "/daily/",
-            "featured",
-            modes=(RANKED_MODE, PRACTICE_MODE),
-        ),
-        Section(_("Races"), "races", "race", "/race/", "from-large-phone", modes=(RACE_MODE,)),
-        Section(_("Your own deal"), "own_deal", "pencil", "/solve/|/play/$"),
-    ],
-    pgettext_lazy("menu heading", "Results"): [
-        Section(_("Leaderboard"), "leaderboard", "podium", "/leaderboard/", "from-phone"),
-        Section(_("Clubs"), "clubs", "people", "/clubs/", "from-laptop"),
-        Section(_("Calendar"), "calendar", "calendar", "/calendar/"),
-        Section(
-            _("My page"),
-            "me",
-            "person",
-            "/me/|/accounts/(name|email|password/change)/",
-            "from-small-laptop",
-        ),
-    ],
-    pgettext_lazy("menu heading", "Help and settings"): [
-        Section(_("Learn to play"), "learn", "hint", "/learn/"),
-        Section(_("Rules"), "home", "book", fragment="#rules"),
-        Section(_("Settings"), "preferences", "settings", "/settings/"),
-        Section(_("Privacy"), "privacy", "lock", "/privacy/"),
-    ],
-}
-SECTIONS = [section for group in GROUPS.values() for section in group]
+_DAILY_MODES = (RANKED_MODE, PRACTICE_MODE)
+_OWN_PAGES = "/me/|/accounts/(name|email|password/change)/"
+
+PLAY = [
+    Section(_("Free play"), "home", "cards", "/$|/play/.|/challenge/", "from-small-laptop"),
+    Section(_("Daily deal"), "daily", "sun", "/daily/", "featured", modes=_DAILY_MODES),
+    Section(_("Races"), "races", "race", "/race/", "from-large-phone", modes=(RACE_MODE,)),
+    Section(_("Your own deal"), "own_deal", "pencil", "/solve/|/play/$"),
+]
+RESULTS = [
+    Section(_("Leaderboard"), "leaderboard", "podium", "/leaderboard/", "from-phone"),
+    Section(_("Clubs"), "clubs", "people", "/clubs/", "from-laptop"),
+    Section(_("Calendar"), "calendar", "calendar", "/calendar/"),
+    Section(_("My page"), "me", "person", _OWN_PAGES, "from-small-laptop"),
+]
+HELP = [
+    Section(_("Learn to play"), "learn", "hint", "/learn/"),
+    Section(_("Rules"), "home", "book", fragment="#rules"),
+    Section(_("Settings"), "preferences", "settings", "/settings/"),
+    Section(_("Privacy"), "privacy", "lock", "/privacy/"),
+]
+GROUPS = ((_("Ways to play"), PLAY), (_("Results"), RESULTS), (_("Help and settings"), HELP))
+SECTIONS = [*PLAY, *RESULTS, *HELP]
 
 
 @dataclass(frozen=True, slots=True)
