@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
@@ -21,6 +22,7 @@ from races.lobby import rooms
 from races.models import MODE, TIME_LIMIT, Race, Racer, Room, Seat
 from races.play import placing
 from realtime.clock import now_ms, to_ms
+from realtime.hub import hub
 from realtime.limits import OverLimit
 from storage import jobs
 
@@ -190,3 +192,5 @@ def _end(games: QuerySet[Game], how: Command) -> None:
     for game in games.order_by("player"):  # Each locks its player, so in one order everywhere.
         with suppress(GameGone):
             GameSession(game).end(how, now_ms())
+        # To a board that is still open, this is a move in another tab.
+        transaction.on_commit(partial(hub.publish_from_thread, game.topic, [MODE, "moved"]))

@@ -127,13 +127,15 @@ def test_a_socket_without_a_seat_is_sent_to_where_it_is_told_why(new_bot):
 
 def test_the_open_pages_of_a_race_follow_it(new_bot):
     winner, rival, stranger = new_bot(), new_bot(), new_bot()
-    address, (room, _) = gather(winner, rival)
+    address, (room, rivals_room) = gather(winner, rival)
     begin_without_countdown(winner)
     result, front = stranger.watch(Race.objects.get().get_absolute_url()), rival.watch("/race/")
     front.until(lambda: "The race is on" in front.text("own-rooms"))
     summoned(winner, room).play(*QUICK_LINE)
     result.until(lambda: "Provisional" in result.text("race-result"))
+    board = summoned(rival, rivals_room)
     rival.post(f"{address}leave/")
+    board.until(lambda: board.status["status"] == "given-up")
     front.until(lambda: "Back to room" not in front.text("own-rooms"))
     result.until(lambda: "podium" in result.regions["race-result"])
     winner.post("/privacy/delete/")
