@@ -57,10 +57,8 @@ def solution(request: HttpRequest, key: str) -> HttpResponse:
         response = review_views.solution_page(request, game.deal, correct_url)
     except OverLimit as error:
         context = {"is_waiting": True, "refusal": error.text}
-        headers = {"Retry-After": str(error.limit.window_s)}
-        response = TemplateResponse(
-            request, "game/no_solution.html", context, status=429, headers=headers
-        )
+        page = TemplateResponse(request, "game/no_solution.html", context, status=429)
+        response = _refusing(page, error)
     if isinstance(response, TemplateResponse):
         # The menu marks the section that a framing leads back to.
         own = {"framing": Framing("", correct_url), "is_embedded": True}
@@ -81,7 +79,8 @@ def _use_deal(request: HttpRequest, text: str, *, solve: bool) -> HttpResponse:
     try:
         return _solve(request, deal, text) if solve else _play(request, deal, reading)
     except OverLimit as error:
-        return _form(request, text, picture_of(reading)._replace(faults=[error.text]), status=429)
+        picture = picture_of(reading)._replace(faults=[error.text])
+        return _refusing(_form(request, text, picture, status=429), error)
 
 
 def _play(request: HttpRequest, deal: Deal, reading: Reading) -> HttpResponse:
@@ -107,6 +106,11 @@ def _solve(request: HttpRequest, deal: Deal, text: str) -> HttpResponse:
 def _form(request: HttpRequest, text: str, picture: Picture, status: int = 200) -> HttpResponse:
     context = {"text": text, "picture": picture, "was_refused": status != 200}
     return render(request, "game/own_deal.html", context, status=status)
+
+
+def _refusing(response: HttpResponse, error: OverLimit) -> HttpResponse:
+    response["Retry-After"] = str(error.limit.window_s)
+    return response
 
 
 def _is_too_long(text: str) -> bool:
