@@ -1,9 +1,11 @@
 """The same site, with the same limits, on daphne and on uvicorn."""
 
+import json
 import socket
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
 import psutil
@@ -14,7 +16,7 @@ from pyramide_site.serving.server import SERVERS
 from tests.support.deals import QUICK
 from tests.support.markup import listed
 from tests.support.server import ROOT, Server, clean_environment
-from tests.support.stored import ready_to_win
+from tests.support.stored import query, ready_to_win
 from tests.support.waiting import eventually
 
 MEGABYTE = 1_000_000
@@ -37,7 +39,7 @@ def test_a_win_appears_live(server, visit):
 
 @pytest.mark.parametrize("is_chunked", [False, True])
 @pytest.mark.parametrize(
-    ("language", "says"), [("en", "64 kB at most"), ("da", "højst rumme 64 kB")]
+    ("language", "says"), [("en", "64 kB at most"), ("da", "højst sende 64 kB")]
 )
 def test_a_huge_upload_is_refused_in_words_and_never_held(server, is_chunked, language, says):
     process, sizes = psutil.Process(server.process.pid), []
@@ -101,6 +103,29 @@ def test_a_reader_that_stalls_is_dropped(server, visit):
             or small.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, 1) != b"\x01"
         )
     )
+
+
+def test_a_download_waits_on_disk_for_a_slow_reader(server, visit):
+    def is_on_disk():
+        with suppress(FileNotFoundError):  # Another descriptor closed meanwhile.
+            files = [str(fd.readlink()) for fd in Path(f"/proc/{server.process.pid}/fd").iterdir()]
+            return any(str(server.folder) in file and "deleted" in file for file in files)
+        return is_on_disk()
+
+    bot, rows = visit(server), 40_000
+    key = bot.deal(QUICK).path.split("/")[-2]
+    query(
+        server,
+        f"WITH RECURSIVE n(i) AS (SELECT 0 UNION SELECT i + 1 FROM n WHERE i + 1 < {rows}) "
+        f"INSERT INTO game_logrow (game_id, \"index\", action, at_ms, page, counter) "
+        f"SELECT id, i, 'draw', i, '', 0 FROM n, game_game WHERE key = '{key}'",
+    )
+    plain = {"Accept-Encoding": "identity"}
+    with bot.http.stream("GET", f"{server.url}/privacy/download/", headers=plain) as download:
+        assert visit(server).deal(QUICK).play("draw").status["moves"] == 1
+        assert is_on_disk()
+        assert len(json.loads(download.read())["games"][0]["log"]) == rows
+    eventually(lambda: not is_on_disk())
 
 
 def test_without_the_extra_serve_says_how_to_get_uvicorn(tmp_path):
