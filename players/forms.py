@@ -57,10 +57,8 @@ class PreferencesForm(forms.Form):
     def _meant(self, posted: QueryDict) -> list[str]:
         if "changed" in posted:
             return posted.getlist("changed")
-        if "shown" in posted:
-            self.initial = {
-                field.name: field.data for field in type(self)(QueryDict(posted["shown"]))
-            }
+        if (shown := posted.get("shown")) is not None:
+            self.initial = {field.name: field.data for field in PreferencesForm(QueryDict(shown))}
             return self.changed_data
         # A script's whole form. One that is older than a setting doesn't mean to turn it off.
         return [name for name in self.fields if name != "one_handed" or name in posted]
