@@ -40,14 +40,13 @@ def placed_vacancies(racers: Iterable[Racer], vacancies: list[Vacancy]) -> list[
 
 
 def give_places(race: Race) -> None:
-    """A point for each racer beaten and one for clearing the pyramid, if anybody cleared it."""
+    """A point for each racer beaten, and one for clearing the pyramid."""
     racers, unplaced = list(race.racers.select_related("game")), vacancies_of(race)
     places, vacancies = placed(racers, unplaced), placed_vacancies(racers, unplaced)
     taken = [place for place, _ in places] + [each.place or 0 for each in vacancies]
-    was_cleared = any(map(_has_cleared, racers)) or any(each.has_cleared for each in vacancies)
     for place, racer in places:
         beaten = sum(other > place for other in taken)
-        racer.place, racer.points = place, beaten + _has_cleared(racer) if was_cleared else 0
+        racer.place, racer.points = place, beaten + _has_cleared(racer)
     Racer.objects.bulk_update(racers, ["place", "points"])
     if vacancies:
         _store(race, vacancies)

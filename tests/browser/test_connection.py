@@ -196,7 +196,7 @@ async def test_a_page_that_cannot_be_fetched_gives_the_offline_page(new_table, t
         await table.page.evaluate("navigator.serviceWorker.ready.then(() => {})")
         assert (await table.devtools("Page.getAppManifest"))["errors"] == []
     await table.page.goto("/daily/")
-    await expect(table.page.get_by_role("heading")).to_have_text("Du er offline")
+    await expect(table.page.get_by_role("heading")).to_have_text("Du er ikke på nettet")
     await expect(table.page.locator(".sheet")).to_have_css("background-color", "rgb(255, 250, 240)")
     await table.page.close()
     table.forgive("ERR_")

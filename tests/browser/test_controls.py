@@ -98,7 +98,15 @@ async def test_settings_show_at_once_and_are_kept(table):
     await table.deal(ORDINARY)
     page = table.page
     await page.get_by_role("button", name="Indstillinger").click()
-    for control in ["Mørkt", "Lotus", "Vis 1, 11", "En farve", "A, J, Q", "venstreh", "Skjul uret"]:
+    for control in [
+        "Mørkt",
+        "Lotus",
+        "Vis 1, 11",
+        "Fire farver",
+        "A, J, Q",
+        "venstreh",
+        "Skjul uret",
+    ]:
         async with page.expect_response("**/settings/"):
             await page.get_by_label(control).check()
     await page.keyboard.press("Escape")

@@ -49,7 +49,7 @@ def metric(name):
 
 def test_a_game_has_only_so_many_moves(neighbour):
     board = neighbour().deal(ORDINARY).play(*["draw"] * 6)
-    assert (board.status["moves"], "Start a new one" in board.said) == (5, True)
+    assert (board.status["moves"], "start a new one" in board.said) == (5, True)
 
 
 def test_a_player_and_an_address_have_only_so_many_sockets(neighbour):

@@ -117,7 +117,7 @@ def test_a_download_waits_on_disk_for_a_slow_reader(server, visit):
     query(
         server,
         f"WITH RECURSIVE n(i) AS (SELECT 0 UNION SELECT i + 1 FROM n WHERE i + 1 < {rows}) "
-        f"INSERT INTO game_logrow (game_id, \"index\", action, at_ms, page, counter) "
+        f'INSERT INTO game_logrow (game_id, "index", action, at_ms, page, counter) '
         f"SELECT id, i, 'draw', i, '', 0 FROM n, game_game WHERE key = '{key}'",
     )
     plain = {"Accept-Encoding": "identity"}

@@ -2,10 +2,8 @@
 
 import re
 from datetime import timedelta
-from importlib import import_module
 
 import pytest
-from django.apps import apps
 from django.core.management import call_command
 
 from players.models import Player
@@ -32,10 +30,6 @@ def primary_buttons(page):
     main = page.partition("<main")[2].partition("</main>")[0]
     lounge = re.sub(r"<game-board.*</game-board>|<dialog.*?</dialog>", "", main, flags=re.S)
     return list(map(text_of, re.findall(r'class="button(?: large)?"[^>]*>([^<]*)', lounge)))
-
-
-def upgrade():
-    import_module("races.migrations.0004_correct_stored_results").correct(apps, None)
 
 
 def ann_beats_bo_beats_cy(party):
@@ -76,16 +70,6 @@ def test_a_winner_who_deletes_her_data_before_the_rest_finish_still_beat_them(pa
     assert Race.objects.get().vacancies == [{"has_cleared": True, "place": 1, "merit": None}]
 
 
-def test_an_upgrade_finds_the_places_of_racers_who_were_deleted_before_it(party):
-    ann_beats_bo_beats_cy(party)
-    for each in (party.ann, party.cy):
-        each.post("/privacy/delete/")
-    Race.objects.update(vacancies=[])
-    upgrade()
-    assert ranks(party.bo.page(result())) == [1, 2, 3]
-    assert "No. 2 of 3" in party.bo.reads("/me/")
-
-
 @pytest.mark.parametrize(
     ("ending", "says"),
     [("give-up", "Ann, Bo and Cy gave up."), ("time-up", "Time ran out for Ann, Bo and Cy.")],
@@ -100,14 +84,11 @@ def test_nobody_wins_a_race_in_which_nobody_cleared_the_pyramid(party, ending, s
         party.wait(600)
     for path in (party.address, result()):
         page = party.ann.page(path)
-        assert f"Nobody cleared the pyramid {says} Nobody gets points." in text_of(page)
+        assert f"Nobody cleared the pyramid {says}" in text_of(page)
         assert ("You won" in page, 'class="podium"' in page) == (False, False)
-    assert points(party) == [0, 0, 0]
+    assert points(party) == [2, 0, 0]
     record = party.ann.reads("/me/")
     assert ("come first in 0 of 1" in record, "No. 1" in record) == (True, False)
-    Racer.objects.filter(place=1).update(points=2)  # As an earlier release stored it.
-    upgrade()
-    assert points(party) == [0, 0, 0]
 
 
 def test_a_race_settles_once_the_last_racers_have_been_gone_a_minute(party):

@@ -38,5 +38,5 @@ def test_a_crash_is_styled_without_the_database(db, monkeypatch, django_assert_n
 
 def test_a_form_without_its_token_is_refused_in_plain_words(db):
     response = Client(enforce_csrf_checks=True).post("/play/new/")
-    assert (response.status_code, "Siden var udløbet" in response.text) == (403, True)
+    assert (response.status_code, "Siden har stået åben for længe" in response.text) == (403, True)
     assert "guest" not in response.cookies

@@ -1,4 +1,4 @@
-"""Finds the places that deleted racers left, and takes back points where nobody cleared."""
+"""Finds the places that deleted racers left."""
 
 from itertools import groupby
 from operator import itemgetter
@@ -7,16 +7,17 @@ from typing import Any
 from django.db import migrations
 
 
-def correct(apps: Any, _editor: Any) -> None:
-    races, racers = (apps.get_model("races", name).objects for name in ("Race", "Racer"))
+def find(apps: Any, editor: Any) -> None:
+    alias = editor.connection.alias  # A backup is migrated beside the site's own database.
+    races, racers = (
+        apps.get_model("races", name).objects.using(alias) for name in ("Race", "Racer")
+    )
     placed = racers.filter(race__is_over=True, place__isnull=False).order_by("race", "place")
     rows = list(placed.values_list("race", "place", "points", "game__outcome"))
     for race, group in groupby(rows, itemgetter(0)):
         results = [(place, points, outcome == "won") for _, place, points, outcome in group]
         if vacancies := _vacancies(results):
             races.filter(pk=race).update(vacancies=vacancies)
-        if results[0][0] == 1 and results[0][1] and not results[0][2]:
-            racers.filter(race=race).update(points=0)
 
 
 def _vacancies(results: list[tuple[int, int, bool]]) -> list[dict[str, object]]:
@@ -35,4 +36,4 @@ def _vacancies(results: list[tuple[int, int, bool]]) -> list[dict[str, object]]:
 
 class Migration(migrations.Migration):
     dependencies = [("races", "0003_race_vacancies")]
-    operations = [migrations.RunPython(correct, migrations.RunPython.noop)]
+    operations = [migrations.RunPython(find, migrations.RunPython.noop)]
