@@ -15,7 +15,12 @@ from django.utils.translation.template import templatize
 
 CATALOGUE = Path("locale/da/LC_MESSAGES/django.po")
 PACKAGES = ("pyramide_site", "realtime", "players", "game", "leaderboard", "races")
-KEYWORDS = {**DEFAULT_KEYWORDS, "gettext_lazy": None, "gettext_noop": None}
+KEYWORDS = {
+    **DEFAULT_KEYWORDS,
+    "gettext_lazy": None,
+    "gettext_noop": None,
+    "pgettext_lazy": ((1, "c"), 2),
+}
 
 
 def sources() -> Iterator[tuple[Path, str]]:
