@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from django.db import connection, transaction
-from django.db.models import Model, QuerySet
+from django.db.models import NOT_PROVIDED, Model, QuerySet
 from django.utils import timezone
 
 from game.models import Game, Outcome, new_key
@@ -94,7 +94,12 @@ def derive() -> None:
 
 def _store_like(example: Model, **differing: Sequence[object]) -> list[int]:
     """Returns the new rows' ids. Several times as fast as `bulk_create`."""
-    fields = [field for field in example._meta.concrete_fields if not field.primary_key]
+    # The release's database, which is filled here too, lacks the columns that have a default.
+    fields = [
+        field
+        for field in example._meta.concrete_fields
+        if not field.primary_key and field.db_default is NOT_PROVIDED
+    ]
     same = {
         field.attname: field.get_db_prep_save(getattr(example, field.attname), connection)
         for field in fields
@@ -122,25 +127,22 @@ def unfinished_games(
 ) -> list[str]:
     """Each is a player, a deal and the moves made so far. Returns their sockets' paths."""
     wanted = list(games)
-    stored = Game.objects.bulk_create(
-        Game(
-            player_id=guest.player_id,
-            mode=attempts.RANKED_MODE if daily else free_play.MODE,
-            deal=deal,
-            against_the_clock=bool(daily),
-            created_at=timezone.now() - timedelta(seconds=2 * len(line)),
-        )
-        for guest, deal, line in wanted
+    players, keys = [guest.player_id for guest, *_ in wanted], [new_key() for _ in wanted]
+    began = [timezone.now() - timedelta(seconds=2 * len(line)) for *_, line in wanted]
+    ids = _store_like(
+        Game(mode=attempts.RANKED_MODE if daily else free_play.MODE, against_the_clock=bool(daily)),
+        player_id=players,
+        key=keys,
+        deal=[deal for _, deal, _ in wanted],
+        created_at=list(map(connection.ops.adapt_datetimefield_value, began)),
     )
     if daily:
-        Attempt.objects.bulk_create(
-            Attempt(daily_id=daily, player_id=game.player_id, game=game) for game in stored
-        )
+        _store_like(Attempt(daily_id=daily), player_id=players, game_id=ids)
     rows = (
-        log.Row(game.pk, place, move, now_ms())
-        for game, (*_, line) in zip(stored, wanted, strict=True)
+        log.Row(game_id, place, move, now_ms())
+        for game_id, (*_, line) in zip(ids, wanted, strict=True)
         for place, move in enumerate(line)
     )
     while batch := list(islice(rows, 500)):
         log.append_all(batch)
-    return [game.socket_path for game in stored]
+    return [Game(key=key).socket_path for key in keys]

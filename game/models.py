@@ -36,7 +36,7 @@ class Game(models.Model):
     # Moves that were made for the player before they took over, and that don't count.
     opening = models.TextField(blank=True)
     # What the player wrote, if they typed the deal in to have it solved.
-    typed_text = models.TextField(blank=True, db_default="")
+    typed_text = models.TextField(blank=True, default="", db_default="")
     # The clock runs from `created_at` and can't be paused.
     against_the_clock = models.BooleanField(default=False)
     # A game with a deadline is played from `created_at`, which may lie ahead, until then.

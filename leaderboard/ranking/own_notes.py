@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.translation import get_language
 
 from leaderboard.dailies import days
-from leaderboard.models import UNCOUNTED, Attempt
+from leaderboard.models import UNCOUNTED, Attempt, Standing
 from realtime.pushes import Regions, fragment
 
 
@@ -20,11 +20,19 @@ class Own(NamedTuple):
     keeps_streak: bool = False  # By this attempt, or by playing on.
 
 
-class OwnNotes:
-    """One query for any number of viewers."""
+_NOT_BEGUN = Own()
+_RANKED = Own(Standing.RANKED, is_won=True, keeps_streak=True)
 
-    def __init__(self, day: date, viewers: Collection[int], results: int) -> None:
-        self._own = _read(day, viewers) if viewers else {}
+
+class OwnNotes:
+    """One query for any number of viewers, and none for those who are known to be `ranked`."""
+
+    def __init__(
+        self, day: date, viewers: Collection[int], ranked: Collection[int], results: int
+    ) -> None:
+        others = [viewer for viewer in viewers if viewer not in ranked]
+        self._own = dict.fromkeys(ranked, _RANKED) | (_read(day, others) if others else {})
+        self._drawn: dict[Own, Regions] = {}
         self._language = get_language()
         self._day = {
             "day": day,
@@ -34,7 +42,13 @@ class OwnNotes:
         }
 
     def regions_for(self, viewer: int | None) -> Regions:
-        context = self._day | {"own": self._own.get(viewer or 0, Own())}
+        own = self._own.get(viewer or 0, _NOT_BEGUN)
+        if own not in self._drawn:
+            self._drawn[own] = self._draw(own)
+        return self._drawn[own]
+
+    def _draw(self, own: Own) -> Regions:
+        context = self._day | {"own": own}
         return {
             "own-note": fragment("leaderboard/unranked.html", self._language, **context),
             "day-choices": fragment("leaderboard/day_choices.html", self._language, **context),

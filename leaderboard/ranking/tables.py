@@ -39,7 +39,9 @@ class Table:
         self._for_anyone = self._draw(self._rows, None)
         self._day_links = _day_links(listing)
         # A brief listing is a part of some other page, which speaks for itself.
-        self._notes = None if listing.is_brief else OwnNotes(listing.day, viewers, total)
+        self._notes = (
+            None if listing.is_brief else OwnNotes(listing.day, viewers, self.own_rows, total)
+        )
 
     def regions_for(self, viewer: int | None) -> Regions:
         is_on_page = viewer in self._on_page

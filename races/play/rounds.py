@@ -55,6 +55,8 @@ class SettleRace(jobs.Task):
     check_every_s = 1
 
     def due(self) -> list[str]:
+        if not Race.objects.filter(is_over=False).exists():  # Far cheaper, and asked every second.
+            return []
         return list(_due_to_end().values_list("key", flat=True))
 
     def work(self, argument: str) -> None:

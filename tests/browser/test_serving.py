@@ -16,7 +16,8 @@ async def test_an_office_plays_and_logs_in_over_plain_http(new_table, tmp_path):
         await table.deal(QUICK)
         await table.play(QUICK_LINE)
         await table.is_won()
-        await expect(table.page.locator(".account")).to_have_text("Kontoret")
+        await table.page.goto("/me/")
+        await expect(table.page.locator(".colophon b")).to_have_text("Kontoret")
         assert server.log.count("Share this address") == len(network_addresses())
         await table.page.close()
 
