@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 STANDINGS_CHANGED = "standings"  # With the id of the player concerned, or None for anyone.
 # Results that arrive within this long of a push share the next one.
 PAUSE_S = 0.5
+# Each push costs a write to every watcher, so a crowd gets fewer, but each within a second.
+CROWD, CROWDED_PAUSE_S = 100, 0.8
 # At midnight the count of players changes all the time, with thousands watching it.
 PRESENCE_PAUSE_S_PER_WATCHER = 0.002
 RETRY_S = 2
@@ -106,7 +108,8 @@ class Feed:
                 self.redraw(stale)
                 continue
             await self._send(drawn)
-            await asyncio.sleep(max(began + PAUSE_S - monotonic(), PAUSE_S / 4))
+            pause_s = CROWDED_PAUSE_S if len(self._watchers) > CROWD else PAUSE_S
+            await asyncio.sleep(max(began + pause_s - monotonic(), PAUSE_S / 4))
 
     async def _send(self, drawn: dict[Watcher, Regions | None]) -> None:
         for number, watcher in enumerate(list(self._watchers), start=1):
