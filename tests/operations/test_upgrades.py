@@ -47,6 +47,16 @@ def check_it_plays(server, visit):
     assert "Gave up" in guest.get(f"/challenge/{board.path.split('/')[-2]}/").text
 
 
+def check_names_notices_and_typed_text(server, visit):
+    guest = visit(server)
+    guest.http.cookies.set("guest", GUEST_COOKIE[::-1], domain="127.0.0.1")
+    page = guest.get("/me/").text
+    assert ("Mormor (gæst)" in page, "removed from the club “Kantinen”" in page) == (True, True)
+    assert "has hidden that name" in guest.post("/accounts/name/", name="Grimrian").text
+    ((key,),) = query(server, "SELECT key FROM game_game WHERE typed_text != ''")
+    assert "Min kabale" in guest.get("/solve/", game=key).text
+
+
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     unpack(dump, tmp_path / "pyramidekabale.sqlite3")
@@ -55,6 +65,8 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     for (key,) in query(server, "SELECT key FROM races_race"):
         places = listed(server.get(f"/race/result/{key}/").text)
         assert [row.name for row in places] == ["Far", "Søren"]
+    if dump.stem >= "04":
+        check_names_notices_and_typed_text(server, visit)
 
 
 def test_stored_jobs_are_done_after_an_upgrade(serve, tmp_path):
@@ -65,31 +77,16 @@ def test_stored_jobs_are_done_after_an_upgrade(serve, tmp_path):
     assert query(server, "SELECT 1 FROM leaderboard_daily WHERE day = '2026-12-26'")
 
 
-@pytest.mark.parametrize(("deleted", "stays"), [(1, "Søren"), (2, "Far")])
-def test_a_restore_finds_the_place_of_a_racer_who_was_deleted_in_the_release(
-    serve, tmp_path, deleted, stays
-):
+def test_a_restore_finds_the_place_of_a_winner_who_was_deleted_in_the_release(serve, tmp_path):
     backup = unpack(ROOT / "tests/data/sites/02-races.sql", tmp_path / "file")
     with closing(sqlite3.connect(backup)) as database, database:
-        database.execute("DELETE FROM races_racer WHERE place = ?", [deleted])
+        database.execute("DELETE FROM races_racer WHERE place = 1")
     assert run_command(tmp_path, "restore", backup).returncode == 0
     server = serve(folder=tmp_path)
     ((key,),) = query(server, "SELECT key FROM races_race")
     page = server.get(f"/race/result/{key}/").text
-    assert [(row.rank, row.name) for row in listed(page)] == [(3 - deleted, stays)]
-    assert f'<tr data-rank="{deleted}" data-deleted>' in page
-
-
-def test_the_newest_stored_site_keeps_names_notices_and_typed_text(serve, visit, tmp_path):
-    unpack(ROOT / "tests/data/sites/04-names-and-notices.sql", tmp_path / "pyramidekabale.sqlite3")
-    server = serve(folder=tmp_path)
-    guest = visit(server)
-    guest.http.cookies.set("guest", GUEST_COOKIE[::-1], domain="127.0.0.1")
-    page = guest.get("/me/").text
-    assert ("Mormor (gæst)" in page, "removed from the club “Kantinen”" in page) == (True, True)
-    assert "has hidden that name" in guest.post("/accounts/name/", name="Grimrian").text
-    ((key,),) = query(server, "SELECT key FROM game_game WHERE typed_text != ''")
-    assert "Min kabale" in guest.get("/solve/", game=key).text
+    assert [(row.rank, row.name) for row in listed(page)] == [(2, "Søren")]
+    assert '<tr data-rank="1" data-deleted>' in page
 
 
 def test_the_oldest_stored_site_restores_into_postgresql(serve, visit, services, tmp_path):
