@@ -2,7 +2,6 @@
 import { all, closest } from "./dom.js";
 
 const SHORTEST_KEY = 32;
-const TYPED = "textarea, input:not([type=hidden], [type=checkbox], [type=radio], [readonly])";
 
 // Logging in from another tab changes the token, so the one in this page's forms may be stale.
 // The daily's undealt board, which everybody shares, comes with neither a token nor a key.
@@ -15,13 +14,13 @@ document.addEventListener("htmx:afterRequest", (event) => {
   if (event instanceof CustomEvent && event.detail.successful) renewKey(closest(event, "form"));
 });
 
-// So may a mere button, such as New game, after Back. Sending the same text again is a repeat.
+// So may one that Back returns to, unless that would only make a twin, as with a new club.
 window.addEventListener("pageshow", ({ persisted }) => {
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
   if (!persisted && arrival?.type !== "back_forward") return;
-  for (const form of document.forms) if (!form.querySelector(TYPED)) renewKey(form);
+  for (const form of document.forms) if (!form.hasAttribute("data-keeps-key")) renewKey(form);
 });
 
 function freshen() {

@@ -11,7 +11,8 @@ from game.models import Game
 from leaderboard.clubs.models import Club, Member
 from storage.threads import in_thread
 from tests.support.bot import PASSWORD
-from tests.support.deals import QUICK
+from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.markup import invitation_in
 
 
 async def slow_down(table):
@@ -68,6 +69,39 @@ async def test_a_button_pressed_again_after_back_is_meant_again(table):
         rooms.add(table.page.url)
         await table.page.go_back(wait_until="commit")
     assert len(rooms) == 2
+
+
+@pytest.mark.goes_back
+async def test_a_form_with_the_same_text_is_meant_again_after_back(table, bot):
+    page = await asyncio.to_thread(bot.post, "/clubs/", name="Kontoret", nickname="Chefen")
+    await table.page.goto(invitation_in(page.text))
+    await table.action("join").click()
+    await expect(table.page.locator("#club-tables")).to_be_visible()
+    await table.page.evaluate("history.back()")
+    await expect(table.action("join")).to_be_visible()
+    await in_thread(lambda: Member.objects.last().delete())
+    await table.action("join").click()
+    await expect(table.page.locator("#club-tables")).to_be_visible()
+    assert await in_thread(Member.objects.count) == 2
+    for expected in ("WebSocket", "Back-Forward"):
+        table.forgive(expected)
+
+
+async def test_a_second_tap_on_the_last_king_presses_nothing_in_the_result(phone, bot):
+    await phone.deal(QUICK)
+    await phone.have_played(await phone.board.get_attribute("data-socket"), QUICK_LINE[:-1], bot)
+    await phone.open("/")
+    # Looked at in the moment that the result is put in the page.
+    await phone.page.evaluate(
+        """() => new MutationObserver(() => {
+            const button = document.querySelector(".outcome .button");
+            if (button) window.atFirst ??= getComputedStyle(button).pointerEvents;
+        }).observe(document.getElementById("panel"), { childList: true })"""
+    )
+    await phone.tapping("p0")
+    await phone.is_won()
+    await expect(phone.page.locator(".outcome .button").first).to_have_css("pointer-events", "auto")
+    assert await phone.page.evaluate("window.atFirst") == "none"
 
 
 async def test_remove_asks_first_takes_one_member_and_open_pages_follow(new_table, new_bot):

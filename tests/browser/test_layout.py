@@ -14,6 +14,8 @@ from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, greedy_line
 from tests.support.races import begin_without_countdown, enter, summoned
 from tests.support.results import backdate, store_results
 
+pytestmark = pytest.mark.survey
+
 SECTIONS = {
     *("/", "/daily/", "/race/", "/solve/", "/leaderboard/", "/clubs/", "/calendar/", "/me/"),
     *("/learn/", "/#rules", "/settings/", "/privacy/", "/accounts/login/", "/language/"),

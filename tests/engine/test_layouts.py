@@ -118,11 +118,16 @@ def test_ranks_alone_are_given_suits_and_that_is_said(text):
         (LAYOUTS["title"], [Note.TITLE]),
         (in_lines(13, 13, 13, 13), [Note.WRITTEN_ORDER]),
         (f"# bottom row first\n{ORDINARY}", [Note.COMMENT_IGNORED]),
+        (f"# stock\n{ORDINARY}", [Note.COMMENT_IGNORED]),
+        (f"{ORDINARY} # hand", [Note.COMMENT_IGNORED]),
+        ("\n".join([*ROWS[:6], f"{ROWS[6]} # stock", STOCK]), [Note.COMMENT_IGNORED]),
+        ("\n".join([*(f"| {row:<20} |" for row in ROWS), f"| {STOCK} |"]), []),
+        ("\n".join([*(f'"{row:^20}"' for row in ROWS), STOCK]), []),
     ],
-    ids=range(6),
+    ids=range(11),
 )
 def test_whatever_was_assumed_is_said(text, expected):
-    assert notes(text) == expected
+    assert (str(Deal.parse(text)), notes(text)) == (ORDINARY, expected)
 
 
 @pytest.mark.parametrize(
@@ -138,6 +143,7 @@ def test_whatever_was_assumed_is_said(text, expected):
         (in_lines(24, 14, 14), (DealFault.UNCLEAR_ORDER, "24 14 14")),
         (f"2. {PYRAMID}\n1. {STOCK}", (DealFault.UNCLEAR_ORDER, "28 24")),
         (in_lines(27, 25).replace("\n", "\nStock: "), (DealFault.WRONG_LENGTH, "24")),
+        ("\n".join([*(f"| {row:>20} |" for row in ROWS), STOCK]), (DealFault.MIRRORED, "")),
         (f"Stock: {ORDINARY}", (DealFault.MISPLACED_LABEL, "Stock")),
         (written(pyramid="Bunken:\n"), (DealFault.MISPLACED_LABEL, "Bunken")),
         (f"Row 7: {PYRAMID}\n{STOCK}", (DealFault.MISPLACED_LABEL, "Row 7")),

@@ -26,6 +26,7 @@ class Layout(NamedTuple):
     has_rows: bool = False  # Each row was written by itself.
     is_assumed: bool = False  # Its lines are not the rows, so the order written was taken.
     doubt: BadDeal | None = None
+    idle_comment: str = ""  # It reads as a label, but doesn't fit where it stands.
 
     @property
     def is_bottom_first(self) -> bool:
@@ -44,7 +45,15 @@ def layout_of(lines: Sequence[Line]) -> Layout:
     layout = min(options, key=lambda each: (_slips(each), -len(each.stock)), default=None)
     if layout is None or _slips(layout) > _MOST_SLIPS:
         layout = _in_written_order(lines, spans, paragraphs)
-    doubts = [*_misplaced_labels(lines, spans, layout), *_wrong_lengths(layout)]
+    doubts = []
+    comments = {comment for line in lines for comment in line.comments}
+    is_reordered = layout.is_stock_first or layout.is_bottom_first
+    for label, place in _misplaced_labels(lines, spans, layout):
+        if label.text in comments and not is_reordered:
+            layout = layout._replace(idle_comment=label.text)
+        else:
+            doubts.append(BadDeal(DealFault.MISPLACED_LABEL, label.text, (place,)))
+    doubts += _wrong_lengths(layout)
     if _is_flush_right(lines, spans, layout):
         doubts.append(BadDeal(DealFault.MIRRORED, ""))
     return layout._replace(doubt=doubts[0]) if doubts else layout
@@ -180,10 +189,10 @@ def _label_of(line: Line) -> Label | None:
 
 def _misplaced_labels(
     lines: Sequence[Line], spans: list[range], layout: Layout
-) -> Iterator[BadDeal]:
+) -> Iterator[tuple[Label, int]]:
     for line, span in zip(lines, spans, strict=True):
         if (label := _label_of(line)) and not _fits(label, span.start, layout):
-            yield BadDeal(DealFault.MISPLACED_LABEL, label.text, (span.start + 1,))
+            yield label, span.start + 1
 
 
 def _fits(label: Label, start: int, layout: Layout) -> bool:

@@ -83,7 +83,8 @@ class Reading:
             Note.SUITS_GIVEN: self.lacks_suits,
         }
         yield from ((note, "") for note in applies if applies[note])
-        for words in self._other_orders([text for line in self.lines for text in line.comments]):
+        comments = self._other_orders([text for line in self.lines for text in line.comments])
+        if words := next(iter(comments), self.layout.idle_comment):
             yield Note.COMMENT_IGNORED, words
 
     def _other_orders(self, texts: list[str]) -> list[str]:

@@ -98,7 +98,7 @@ def _remark_after(words: list[Word]) -> list[Word]:
 
 
 def _end(text: str) -> int:
-    cards = text.rstrip(" \t,;")
+    cards = text.rstrip(" \t,;|\"'])")
     return sum(map(cards.count, "\t,;")) or len(cards)
 
 
