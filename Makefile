@@ -13,17 +13,17 @@ unexport PYTHONDONTWRITEBYTECODE
 with-node = @if command -v npm >/dev/null; then $(1); else \
 	echo "Skipping the JavaScript tools. Install Node.js 20 or newer to get them."; test "$$CI" != true; fi
 
-.PHONY: run test test-surveys test-postgres bench bench-full lint format messages lock
+.PHONY: run test test-slow test-postgres bench bench-full lint format messages lock
 
 run: .venv/run.installed
 	exec $(BIN)/python -m pyramide_site serve --host $(HOST) --port $(PORT)
 
 test: .venv/dev.installed node_modules/.installed
-	$(BIN)/pytest -n $(JOBS) -m "not survey" $(ARGS)
+	$(BIN)/pytest -n $(JOBS) -m "not slow" $(ARGS)
 
-# Every page at five sizes, and under axe-core.
-test-surveys: .venv/dev.installed node_modules/.installed
-	$(BIN)/pytest -n $(JOBS) -m survey $(ARGS)
+# The sweeps of every page, the longest games in a browser, and upgrades and backups.
+test-slow: .venv/dev.installed node_modules/.installed
+	$(BIN)/pytest -n $(JOBS) -m slow $(ARGS)
 
 # The tests that use a database, again on PostgreSQL and Redis, and the tests that need those two.
 test-postgres: .venv/dev.installed node_modules/.installed

@@ -7,7 +7,7 @@ from tests.browser.axe import audit
 from tests.support.deals import ORDINARY, QUICK_LINE, greedy_line
 from tests.support.results import backdate, store_results
 
-pytestmark = pytest.mark.survey
+pytestmark = pytest.mark.slow
 
 PAGES = [
     *("/daily/", "/daily/2026-01-01/", "/leaderboard/", "/leaderboard/2026-01-01/", "/settings/"),

@@ -7,6 +7,7 @@ from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK
 IS_UNMOVED = "scrollX === 0 && scrollY === 0 && visualViewport.scale === 1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "gesture"),
     [((320, 568), "touch_dragging"), ((320, 568), "tapping"), ((568, 320), "tapping")],

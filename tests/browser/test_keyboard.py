@@ -1,3 +1,4 @@
+import pytest
 from playwright.async_api import expect
 
 from game.engine.cards import CARDS_BY_CODE
@@ -15,6 +16,7 @@ async def reach(table, slot, key):
     raise AssertionError(f"{key} never reaches {slot}")
 
 
+@pytest.mark.slow
 async def test_a_game_is_won_by_keyboard_alone_with_each_turned_card_announced(new_table):
     table = await new_table(locale="en")
     await table.deal(ORDINARY)

@@ -14,7 +14,7 @@ from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, greedy_line
 from tests.support.races import begin_without_countdown, enter, summoned
 from tests.support.results import backdate, store_results
 
-pytestmark = pytest.mark.survey
+pytestmark = pytest.mark.slow
 
 SECTIONS = {
     *("/", "/daily/", "/race/", "/solve/", "/leaderboard/", "/clubs/", "/calendar/", "/me/"),

@@ -14,6 +14,8 @@ from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.programs import require
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 HOW = "Install it: apt-get install webkit2gtk-driver xvfb"
 # Every kind of move, and a card from every place.
 LINE = [*["draw"] * 7, "w+p22", *["draw"] * 3, "w+p21", *["draw"] * 14, "recycle", *QUICK_LINE[1:]]

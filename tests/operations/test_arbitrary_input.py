@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -9,6 +10,8 @@ from game.engine.cards import CARDS_BY_CODE
 from game.engine.deal import BadDeal, Deal
 from game.models import Game, LogRow
 from tests.support.deals import ORDINARY
+
+pytestmark = pytest.mark.slow
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(),

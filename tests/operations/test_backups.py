@@ -11,6 +11,8 @@ from tests.support.markup import listed
 from tests.support.server import run_command
 from tests.support.stored import query, ready_to_win
 
+pytestmark = pytest.mark.slow
+
 
 def command(server, *arguments):
     result = run_command(server.folder, *arguments, **server.settings)

@@ -12,6 +12,8 @@ from tests.support.server import ROOT, run_command
 from tests.support.stored import query
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 SITES = sorted((ROOT / "tests" / "data" / "sites").glob("*.sql"))
 GUEST_COOKIE = "0123456789abcdef0123456789abcdef"
 
