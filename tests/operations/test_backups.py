@@ -30,7 +30,8 @@ def results(server):
     return query(
         server,
         "SELECT name, ms, moves FROM leaderboard_attempt JOIN players_player ON player_id = "
-        "players_player.id WHERE standing = 'ranked' ORDER BY ms, moves, finished_at",
+        "players_player.id WHERE standing = 'ranked' "
+        "ORDER BY ms, moves, finished_at, leaderboard_attempt.id",
     )
 
 

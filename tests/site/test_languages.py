@@ -18,10 +18,13 @@ def test_the_switch_outweighs_the_browser_and_returns_to_the_page(guest):
     assert "Topliste" in guest.page(response.url)
 
 
-def test_a_socket_speaks_its_pages_language(bot):
-    bot.get("/")
+def test_a_socket_speaks_its_pages_language(new_bot):
+    bots = {"da": new_bot(), "en": new_bot()}
+    for bot in bots.values():
+        bot.get("/")
     danish, english = (
-        bot.connect(f"/ws/start/guide/?page=12345678&lang={language}") for language in ("da", "en")
+        bot.connect(f"/ws/start/guide/?page=12345678&lang={language}")
+        for language, bot in bots.items()
     )
     for socket in (danish, english):
         socket.receive()
