@@ -17,7 +17,6 @@ from storage.threads import with_connection
 
 LARGEST_BATCH = 500
 GATHER_S = 0.016  # A commit costs as much as a few moves, so they come at most once a frame.
-BUSY_BATCH = 6  # Or once in two frames, when they are this large.
 
 
 class _Waiting(NamedTuple):
@@ -50,8 +49,7 @@ class Committer:
             began = time.monotonic()
             _commit(batch)
             if len(batch) > 1 or batch[0].row.game_id != last_game:  # One alone never waits.
-                gather_s = GATHER_S * (2 if len(batch) >= BUSY_BATCH else 1)
-                time.sleep(max(0, began + gather_s - time.monotonic()))
+                time.sleep(max(0, began + GATHER_S - time.monotonic()))
             last_game = batch[0].row.game_id
 
     def _next_batch(self) -> list[_Waiting]:
