@@ -13,7 +13,6 @@ from django.db.models import NOT_PROVIDED, Model, QuerySet
 from django.utils import timezone
 
 from game.models import Game, Outcome, new_key
-from game.play import log
 from game.unranked import free_play
 from leaderboard.dailies import attempts, days
 from leaderboard.dailies.streaks import wins_among
@@ -23,8 +22,10 @@ from players.models import Player
 from players.naming.names import guest_name
 from players.visitors.visitor import fingerprint
 from realtime.clock import now_ms
+from storage import sql
 from tests.support.deals import ORDINARY, ORDINARY_LINE
 
+_RELEASED_LOG_COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter")
 DAILY_DEAL: str = ORDINARY
 DAILY_LINE = " ".join(ORDINARY_LINE)
 _chance = random.Random(13)
@@ -139,10 +140,10 @@ def unfinished_games(
     if daily:
         _store_like(Attempt(daily_id=daily), player_id=players, game_id=ids)
     rows = (
-        log.Row(game_id, place, move, now_ms())
+        (game_id, place, move, now_ms(), "", 0)
         for game_id, (*_, line) in zip(ids, wanted, strict=True)
         for place, move in enumerate(line)
     )
     while batch := list(islice(rows, 500)):
-        log.append_all(batch)
+        sql.insert_rows("game_logrow", _RELEASED_LOG_COLUMNS, batch)
     return [Game(key=key).socket_path for key in keys]

@@ -1,6 +1,7 @@
 """What one move costs."""
 
 import asyncio
+from itertools import chain
 from statistics import mean, median
 from time import perf_counter
 
@@ -52,14 +53,15 @@ async def _against_echo(server: Running, echo: Running) -> list[Figure]:
         Figure("move_cpu_vs_echo", "Server CPU per move ÷ per echo, 200 sockets", "", ratio),
         Figure("move_cpu_us", "  per move of a whole free game", "µs", mean(moves) / count * 1e6),
         Figure("echo_cpu_us", "  per echo", "µs", mean(echoes) / count * 1e6),
-        Figure("bytes_per_move", "  answer to a move, on average", "B", sum(sizes) / count),
+        Figure("bytes_per_move", "  answer to a move, on average", "B", mean(chain(*sizes))),
+        Figure("median_bytes", "  and the median", "B", median(chain(*sizes)), 600),
     ]
 
 
-async def _win(board: Board, steps: list[Step]) -> int:
+async def _win(board: Board, steps: list[Step]) -> list[int]:
     frames = [await board.play(step) for step in steps]
     require_won(frames[-1])
-    return sum(len(frame.encode()) for frame in frames)
+    return [len(frame.encode()) for frame in frames]
 
 
 async def _echoing(echo: Running, session: ClientSession, scripts: list[list[Step]]) -> float:

@@ -24,6 +24,7 @@ HINT: Step = {"do": "hint"}
 PATIENCE_S = 120
 _SOCKET = re.compile(r'data-socket="([^"]*)"')
 _CLOCK = re.compile(r'"ms":(\d+)')
+_PROBE = re.compile(r'"frame":(\d+),[^>]*"probe":true')
 _ANSWER = re.compile(r'"acked":(\d+),"did":"([\w-]*)"')
 
 
@@ -77,6 +78,7 @@ class Guest:
         frame = await socket.receive_str(timeout=PATIENCE_S)
         if 'data-card="' not in frame:
             raise RuntimeError(f"No board came from {path}.")
+        await _answer_probe(socket, frame)
         return Board(socket, path, int(_CLOCK.findall(frame)[0]))
 
     async def deal(self, deal: str) -> "Board":
@@ -98,13 +100,21 @@ class Board:
             self.sent += 1
             await self.socket.send_str(message(step, self.sent))
             frame = await self.socket.receive_str(timeout=PATIENCE_S)
-            answer = _ANSWER.search(frame)
+            while (answer := _ANSWER.search(frame)) and int(answer[1]) < self.sent:
+                await _answer_probe(self.socket, frame)  # It says that the line has become slow.
+                frame = await self.socket.receive_str(timeout=PATIENCE_S)
             if not answer or int(answer[1]) != self.sent or answer[2] in ("", "refused"):
                 raise RuntimeError(f"{step} was not accepted: {frame[:1000]}")
+            await _answer_probe(self.socket, frame)
         return frame
 
     async def win(self, steps: list[Step]) -> None:
         require_won(await self.play(*steps))
+
+
+async def _answer_probe(socket: ClientWebSocketResponse, frame: str) -> None:
+    if probe := _PROBE.search(frame):
+        await socket.send_str(f"pong {probe[1]}")
 
 
 def message(step: Step, counter: int) -> str:

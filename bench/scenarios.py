@@ -14,6 +14,7 @@ SCENARIOS: dict[str, Callable[[Stack], list[Figure]]] = {
     "crowd": partial(run, "bench.crowds:busy_day"),
     "memory": partial(run, "bench.memory:per_socket"),
     "growth": partial(run, "bench.pages:leaderboard_growth"),
+    "lag": partial(run, "bench.fairness:same_time_on_any_line"),
     "release": comparisons.against_release,
     "half-crowd": partial(run, "bench.crowds:half_as_busy_day"),
     "midnight": partial(run, "bench.midnight:all_press_start"),
@@ -23,8 +24,8 @@ SCENARIOS: dict[str, Callable[[Stack], list[Figure]]] = {
     "turnover": partial(run, "bench.memory:after_many_games"),
     "million": partial(run, "bench.pages:with_a_million_results"),
 }
-HEADLINES = list(SCENARIOS)[:5]
-ONLY_ON = {"release": "sqlite", "far-database": "postgres"}
+HEADLINES = list(SCENARIOS)[:6]
+ONLY_ON = {"lag": "sqlite", "release": "sqlite", "far-database": "postgres"}
 
 
 class Setup(NamedTuple):

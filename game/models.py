@@ -11,6 +11,7 @@ from django.utils import timezone
 from game.engine.deal import Deal
 from game.engine.moves import parse_move
 from game.engine.position import Position
+from game.engine.scoring import Score
 from game.engine.state import GameState
 from players.models import Player
 from realtime import limits
@@ -51,6 +52,7 @@ class Game(models.Model):
     ended_at = models.DateTimeField(null=True)
     ms = models.BigIntegerField(default=0)
     moves = models.IntegerField(default=0)
+    credit_ms = models.IntegerField(default=0, db_default=0)  # Already taken off `ms`.
 
     class Meta:
         constraints = [
@@ -78,6 +80,15 @@ class Game(models.Model):
     def topic(self) -> str:
         return f"game:{self.pk}"
 
+    @property
+    def shown_credit_ms(self) -> int:
+        """Every line earns a little, which is not worth a sentence."""
+        return self.credit_ms if self.credit_ms >= 1000 else 0
+
+    def had_human_pace(self, score: Score) -> bool:
+        """Judged before the credit for lag, so that a slow line can't make anybody too fast."""
+        return score._replace(ms=score.ms + self.credit_ms).is_humanly_possible
+
     def first_state(self) -> GameState:
         dealt = Position.dealt(Deal.parse(self.deal))
         start = reduce(Position.after, map(parse_move, self.opening.split()), dealt)
@@ -92,6 +103,8 @@ class LogRow(models.Model):
     index = models.IntegerField()
     action = models.CharField(max_length=24)
     at_ms = models.BigIntegerField()
+    # Given back for lag: the game's clock is this much further behind `at_ms` from here on.
+    credit_ms = models.SmallIntegerField(default=0, db_default=0)
     # The input that caused the row, so that a resent one is recognised.
     page = models.CharField(max_length=32, blank=True)
     counter = models.IntegerField(default=0)

@@ -11,6 +11,7 @@ from game.unranked.free_play import announce_change, current_game
 from players.models import Player
 
 GAMES_AT_ONCE = 25  # In a download. Each may have 10,000 moves.
+LOG_FIELDS = ("action", "at_ms", "credit_ms")
 
 
 def export_games(player: Player, **_signal: object) -> dict[str, object]:
@@ -24,8 +25,8 @@ def _games_of(player: Player) -> Iterator[dict[str, object]]:
     for start in range(0, len(ids), GAMES_AT_ONCE):
         batch, logs = ids[start : start + GAMES_AT_ONCE], defaultdict(list)
         rows = LogRow.objects.filter(game__in=batch).order_by("game", "index")
-        for game_id, action, at_ms in rows.values_list("game", "action", "at_ms"):
-            logs[game_id].append((action, at_ms))
+        for game_id, *values in rows.values_list("game", *LOG_FIELDS):
+            logs[game_id].append(values)
         for game in Game.objects.filter(pk__in=batch).select_related(*related).order_by("pk"):
             yield {
                 "mode": game.mode,
@@ -33,10 +34,11 @@ def _games_of(player: Player) -> Iterator[dict[str, object]]:
                 "outcome": game.outcome,
                 "ms": game.ms,
                 "moves": game.moves,
+                "credit_ms": game.credit_ms,
                 # Not while it is being played, nor while others still are.
                 "deal": game.deal if game.outcome and MODES[game.mode].may_reveal(game) else None,
                 "typed_text": game.typed_text,
-                "log": [{"action": action, "at_ms": at_ms} for action, at_ms in logs[game.pk]],
+                "log": [dict(zip(LOG_FIELDS, values, strict=True)) for values in logs[game.pk]],
             }
 
 

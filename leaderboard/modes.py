@@ -8,7 +8,6 @@ from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from game.engine.scoring import Score
 from game.engine.view import View
 from game.models import Game, Outcome
 from game.play.modes import RECORDINGS, Mode, Suggestion, invitation_for
@@ -50,7 +49,7 @@ class DailyMode(Mode):
         attempt = Attempt.objects.select_for_update(no_key=True).get(game=game)
         won_at = game.ended_at if game.outcome == Outcome.WON else None
         if attempt.standing == Standing.PLAYING:
-            attempt.standing = _standing(attempt.daily_id, won_at, view.score)
+            attempt.standing = _standing(attempt.daily_id, won_at, game.had_human_pace(view.score))
         Attempt.objects.filter(pk=attempt.pk).update(
             standing=attempt.standing, finished_at=won_at, **view.score._asdict()
         )
@@ -165,9 +164,9 @@ class PracticeMode(DailyMode):
         return []
 
 
-def _standing(day: date, won_at: datetime | None, score: Score) -> Standing:
+def _standing(day: date, won_at: datetime | None, is_human: bool) -> Standing:
     if won_at is None:
         return Standing.GAVE_UP
     if won_at >= days.closes_at(day):
         return Standing.LATE
-    return Standing.RANKED if score.is_humanly_possible else Standing.TOO_FAST
+    return Standing.RANKED if is_human else Standing.TOO_FAST

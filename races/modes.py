@@ -29,7 +29,7 @@ class RaceMode(Mode):
         hub.publish(progress.topic(game.pk), [game.pk, *progress.Progress.of(state)])
 
     def record_ending(self, game: Game, view: View) -> None:
-        is_real_win = game.outcome == Outcome.WON and view.score.is_humanly_possible
+        is_real_win = game.outcome == Outcome.WON and game.had_human_pace(view.score)
         game.racers.update(cards_left=view.left.bit_count(), may_be_ghost=is_real_win)
         for racer in game.racers.select_related("race"):
             rounds.settle(racer.race)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple, Self
 
+from game.engine.cards import Card
 from game.engine.history import History
 from game.engine.moves import Action, Command, Hint, IllegalMove, Refusal
 from game.engine.position import Position
@@ -20,12 +21,14 @@ class GameState(NamedTuple):
     given_up: bool = False
     timed_out: bool = False
     stock_seen: bool = False
+    seen: frozenset[Card] = frozenset()  # Every card that has lain face up, undone or not.
 
     @classmethod
     def begin(cls, start: Position, *, ranked_from: int | None = None) -> Self:
         """A ranked game's clock runs from `ranked_from`; any other waits for the first move."""
         stopwatch = Stopwatch(ranked=ranked_from is not None, running_since=ranked_from)
-        return cls(start, History(start), stopwatch, stock_seen=not start.stock)
+        seen = frozenset((*start.in_play().values(), *start.waste, *start.discard))
+        return cls(start, History(start), stopwatch, stock_seen=not start.stock, seen=seen)
 
     @property
     def position(self) -> Position:
@@ -84,7 +87,7 @@ class GameState(NamedTuple):
                 return self._moved(self.history.then(self.position.after(action)), now)
 
     def _moved(self, history: History, now: int, undos: int = 0) -> "GameState":
-        watch = self.stopwatch
+        watch, showing = self.stopwatch, history.now.in_play().values()
         return GameState(
             self.start,
             history,
@@ -93,6 +96,7 @@ class GameState(NamedTuple):
             self.undos + undos,
             self.hinted,
             stock_seen=self.stock_seen or not history.now.stock,
+            seen=self.seen if self.seen.issuperset(showing) else self.seen.union(showing),
         )
 
     def _rewound(self) -> History:

@@ -7,16 +7,19 @@ from contextlib import ExitStack, nullcontext
 from html import escape
 from math import inf
 from time import monotonic
+from typing import Any
 
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from game.engine.known_cards import KnownCards
 from game.engine.moves import Action, Hint, IllegalMove, Removal
 from game.engine.view import View
+from game.live.lag_meter import LagMeter
 from game.live.redraws import Redraws, Triggers
 from game.live.tabs import OtherTabs
 from game.models import Game, Outcome
-from game.play.inputs import PAGE_ID, Input, Malformed, parse_input
+from game.play.inputs import PAGE_ID, PROBE_REPLY, Input, Malformed, parse_input
 from game.play.modes import MODES
 from game.play.session import GameGone, GameSession
 from game.rendering import board, words
@@ -49,6 +52,7 @@ class BoardSocket(VisitorSocket):
         self._view = View()
         self._shown: Regions = {}
         self._result = ""
+        self._is_bare = _takes_bare_cards(self.scope, self.query)
         self._behind = False
         self._follower = Worker(self._follow)
         self._redraws = Redraws(self, self._redraw)
@@ -76,6 +80,8 @@ class BoardSocket(VisitorSocket):
         self.session, triggers, self._remark = await in_thread(_open_session, game, page)
         self._redraws.watch(triggers)
         self._answered = self.session.applied
+        self._known = KnownCards(self.session.state.start)
+        self._lag = LagMeter(is_dealing=not self.session.state.moves)
         if self.session.mode.shows_presence:
             presence.enter(game.mode, game.player_id)
             self._present.callback(presence.leave, game.mode, game.player_id)
@@ -84,6 +90,9 @@ class BoardSocket(VisitorSocket):
         await self._show()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if reply := PROBE_REPLY.fullmatch(text_data or ""):
+            await self._hear_reply(int(reply[1]))
+            return
         async with self._lock:
             try:
                 await self._answer(text_data)
@@ -93,6 +102,12 @@ class BoardSocket(VisitorSocket):
                 # Not acknowledged, so the page keeps the input and sends it again.
                 logger.warning("A move could not be stored: %r", error)
                 await self._send_notice(_("Your move is not saved yet. We keep trying."))
+
+    async def _hear_reply(self, frame: int) -> None:
+        was_slow = self._lag.is_slow
+        self._lag.hear_reply(frame)
+        if self._lag.is_slow != was_slow:
+            await self.answer_heartbeat()
 
     async def _answer(self, text: str | None) -> None:
         try:
@@ -109,9 +124,10 @@ class BoardSocket(VisitorSocket):
             await self._send_frame()
 
     async def _play(self, given: Input) -> None:
-        action, notice = None, ""
+        action, notice, seen = None, "", self.session.state.seen
+        self._lag.claim(given.waited_ms)
         try:
-            action = await self.session.play(given)
+            action = await self.session.play(given, self._lag.earned_ms)
         except IllegalMove as error:
             notice = words.refusal_text(error)
             await in_thread(self.session.catch_up)  # The page may be out of date, and so may we.
@@ -119,6 +135,7 @@ class BoardSocket(VisitorSocket):
             notice = error.text
         self._answered = max(given.counter, self.session.applied)
         if action:
+            self._lag.moved(has_turned_card=self.session.state.seen is not seen)
             self._tabs.tell()
         await self._show(action, notice)
 
@@ -190,6 +207,7 @@ class BoardSocket(VisitorSocket):
             remark=self._remark,
             result=self._result,
             may_give_up=self.session.mode.has_review,
+            bare=self._is_bare,
         )
         if notice:
             regions["refusal"] = board.refusal(notice)
@@ -217,6 +235,9 @@ class BoardSocket(VisitorSocket):
                 # Showing it failed. A status without its cards would leave the board untrue.
                 await self.close(Close.TRY_AGAIN)
         more = {"frame": self._frames, "acked": self._answered, "did": did}
+        more |= self._lag.status(self._frames)
+        if self.session.has_begun:
+            more |= self._known.news(self.session.state)
         if not self._frames:
             more["socket"] = self.session.game.socket_path
         self._frames += 1
@@ -233,6 +254,12 @@ def _find_game(visitor: Visitor, query: Mapping[str, str], key: str = "", mode: 
     if game is None or game.outcome == Outcome.SOLVED:
         raise GameGone
     return game
+
+
+def _takes_bare_cards(scope: Mapping[str, Any], query: Mapping[str, str]) -> bool:
+    """A script needs no pictures. A browser that doesn't draw its own has an older page open."""
+    agent: bytes = dict(scope["headers"]).get(b"user-agent", b"")
+    return "bare" in query or not agent.startswith(b"Mozilla/")
 
 
 def _open_session(game: Game, page: str) -> tuple[GameSession, Triggers, str]:

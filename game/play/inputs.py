@@ -11,6 +11,7 @@ from game.engine.moves import COMMANDS, Command, Move, Removal, parse_move
 
 _LARGEST_COUNTER = 2**31 - 1
 PAGE_ID = re.compile(r"[0-9A-Za-z]{8,32}")
+PROBE_REPLY = re.compile(r"pong ([0-9]{1,9})")
 
 
 class Request(StrEnum):
@@ -29,6 +30,7 @@ class Input(NamedTuple):
     acknowledged: int  # The page has had answers up to here.
     wish: Move | Command | Request
     cards: frozenset[Card] = frozenset()
+    waited_ms: int = 0  # For a new card, before making this input. Only the page's word.
 
 
 class Malformed(ValueError):
@@ -61,12 +63,13 @@ def parse_input(text: str | None) -> Input:
         wish = parse_wish(word)
     except ValueError:
         raise Malformed(counter) from None
+    waited_ms = claim if type(claim := message.get("waited")) is int else 0  # Never costs the move.
     if not isinstance(wish, Removal):
-        return Input(counter, acknowledged, wish)
+        return Input(counter, acknowledged, wish, waited_ms=waited_ms)
     codes = message.get("cards")
     if not isinstance(codes, str) or not (cards := _cards(codes)):
         raise Malformed(counter)
-    return Input(counter, acknowledged, wish, cards)
+    return Input(counter, acknowledged, wish, cards, waited_ms)
 
 
 @lru_cache(maxsize=1024)

@@ -1,8 +1,10 @@
 """Reading and appending a game's log."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Sum
 
 from game.engine.moves import Action, Move, parse_action
 from game.engine.view import View
@@ -16,7 +18,7 @@ from storage.sqlite import writer_lock
 
 # Changes nothing on the board, but makes the next write from any socket of the old owner conflict.
 NEW_OWNER = "owner"
-_COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter")
+_COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter", "credit_ms")
 
 
 class Row(NamedTuple):
@@ -26,6 +28,7 @@ class Row(NamedTuple):
     at_ms: int
     page: str = ""
     counter: int = 0
+    credit_ms: int = 0
 
 
 def read(game: Game, start: int) -> list[Row]:
@@ -36,7 +39,7 @@ def read(game: Game, start: int) -> list[Row]:
 def read_as_owner(game: Game, start: int) -> list[Row] | None:
     """None if the game has been deleted, or has changed hands since it was loaded."""
     statement = """
-        SELECT game_id, "index", action, at_ms, page, counter
+        SELECT game_id, "index", action, at_ms, page, counter, game_logrow.credit_ms
         FROM game_game game LEFT JOIN game_logrow ON game_id = game.id AND "index" >= %s
         WHERE game.id = %s AND player_id = %s
     """
@@ -46,10 +49,19 @@ def read_as_owner(game: Game, start: int) -> list[Row] | None:
 
 
 def actions(game: Game) -> list[tuple[Action, int]]:
-    """What was played, and when."""
+    """What was played, and when by the game's clock: the server's, less the credit so far."""
+    rows = [row for row in read(game, 0) if row.action != NEW_OWNER]
+    credits = accumulate(row.credit_ms for row in rows)
     return [
-        (parse_action(row.action), row.at_ms) for row in read(game, 0) if row.action != NEW_OWNER
+        (parse_action(row.action), row.at_ms - credit_ms)
+        for row, credit_ms in zip(rows, credits, strict=True)
     ]
+
+
+def credit_so_far(game_ids: list[int]) -> dict[int, int]:
+    """Leaves out a game that has had none."""
+    rows = LogRow.objects.filter(game__in=game_ids, credit_ms__gt=0)
+    return dict(rows.values_list("game").annotate(Sum("credit_ms")))
 
 
 def append(row: Row) -> bool:
@@ -70,15 +82,15 @@ def _insert(rows: list[Row], on_conflict: str) -> int:
 
 @writer_lock()
 @transaction.atomic
-def append_ending(row: Row, view: View, owner_id: int) -> Game | None:
+def append_ending(row: Row, view: View, owner_id: int, credit_ms: int = 0) -> Game | None:
     """A game's last row and its result are stored together or not at all. Returns it, ended."""
     Player.objects.lock(pk=owner_id)  # First, as logging in does, or the two could deadlock.
     game = sql.first(Game.objects, "id = %s AND player_id = %s", row.game_id, owner_id)
     if game is None or not append(row):
         return None
     game.outcome, game.ended_at, game.is_current = Outcome(view.status), from_ms(row.at_ms), False
-    game.ms, game.moves = view.score.ms, view.score.moves
-    game.save(update_fields=["outcome", "ended_at", "is_current", "ms", "moves"])
+    game.ms, game.moves, game.credit_ms = view.score.ms, view.score.moves, credit_ms
+    game.save(update_fields=["outcome", "ended_at", "is_current", "ms", "moves", "credit_ms"])
     MODES[game.mode].record_ending(game, view)
     return game
 

@@ -3,6 +3,7 @@
 from math import inf
 
 from game.dealing import solver_pools
+from game.engine import lag
 from game.engine.moves import Action, Command, IllegalMove, Refusal, Removal, parse_action
 from game.engine.state import GameState
 from game.engine.view import View
@@ -34,13 +35,14 @@ class GameSession:
         self.state = game.first_state()
         self.applied = 0  # This page's last counter in the log.
         self._length = 0
+        self._credit_ms = 0  # The state is told the server's time less this.
         self._start = to_ms(game.created_at) if game.deadline else 0
         self._deadline = to_ms(game.deadline) if game.deadline else inf
         self.has_begun = False
         self.catch_up()
 
     def view(self) -> View:
-        return View.of(self.state, now_ms()) if self.has_begun else View()
+        return View.of(self.state, now_ms() - self._credit_ms) if self.has_begun else View()
 
     @property
     def next_moment(self) -> float:
@@ -60,7 +62,7 @@ class GameSession:
             how, at = Command.TIME_UP, int(self._deadline)
         while not self.state.has_ended:
             row = log.Row(self.game.pk, self._length, str(how), at)
-            log.append_ending(row, View.of(self.state.after(how, at), at), self.game.player_id)
+            self._append_ending(self._state_after(row), row)
             self._read_log()
 
     def _read_log(self) -> None:
@@ -68,12 +70,15 @@ class GameSession:
         if rows is None:
             raise GameGone
         for row in rows:
-            state = self.state
-            if row.action != log.NEW_OWNER:
-                state = state.after(parse_action(row.action), row.at_ms)
-            self._advance(state, row)
+            self._advance(self._state_after(row), row)
 
-    async def play(self, given: Input) -> Action | None:
+    def _state_after(self, row: log.Row) -> GameState:
+        if row.action == log.NEW_OWNER:
+            return self.state
+        at = row.at_ms - self._credit_ms - row.credit_ms
+        return self.state.after(parse_action(row.action), at)
+
+    async def play(self, given: Input, earned_ms: int = 0) -> Action | None:
         """Applies an input exactly once. Returns its action, or None if there was nothing to do."""
         if not self.has_begun:
             raise IllegalMove(Refusal.NOT_BEGUN)
@@ -82,12 +87,15 @@ class GameSession:
             if action is self.state.hint:
                 break  # Asked again while it is still showing.
             at = now_ms()
-            state = self.state.after(action, at)
+            credit_ms = earned_ms and lag.granted(earned_ms, self.state, at - self._credit_ms)
+            row = log.Row(
+                self.game.pk, self._length, str(action), at, self.page, given.counter, credit_ms
+            )
+            state = self._state_after(row)
             if not state.has_ended:  # A full log still has room for its last row.
                 limits.MOVES_PER_GAME.check(self._length + 1)
             if at >= self._deadline:
                 raise IllegalMove(Refusal.TIME_UP)
-            row = log.Row(self.game.pk, self._length, str(action), at, self.page, given.counter)
             if await self._commit(state, row):
                 self._advance(state, row)
                 self.mode.announce_move(self.game, state)
@@ -116,14 +124,19 @@ class GameSession:
     async def _commit(self, state: GameState, row: log.Row) -> bool:
         if not state.has_ended:
             return await committer.commit(row)
-        view = View.of(state, row.at_ms)
-        ended = await _in_ending_thread(log.append_ending, row, view, self.game.player_id)
+        ended = await _in_ending_thread(self._append_ending, state, row)
         self.game = ended or self.game
         # Even on a conflict, which may be with our own first try over a connection that broke.
         self.mode.announce_ending(self.game)
         return ended is not None
 
+    def _append_ending(self, state: GameState, row: log.Row) -> Game | None:
+        credit_ms = self._credit_ms + row.credit_ms
+        view = View.of(state, row.at_ms - credit_ms)
+        return log.append_ending(row, view, self.game.player_id, credit_ms)
+
     def _advance(self, state: GameState, row: log.Row) -> None:
         self.state, self._length = state, row.place + 1
+        self._credit_ms += row.credit_ms
         if row.page == self.page:
             self.applied = row.counter

@@ -24,7 +24,7 @@ from game.play.winnability import was_hopeless
 from game.rendering import words
 from realtime.pushes import Regions, fragment
 
-_SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _REGION_OF = [f"slot-{SLOT_NAMES[place]}" for place in PLACES]
 _FACE_DOWN = '<span class="card back" data-card="down"></span>'
 _compact_json = json.JSONEncoder(separators=(",", ":")).encode
@@ -40,19 +40,29 @@ def regions(
     remark: str = "",
     result: str = "",
     may_give_up: bool = True,
+    bare: bool = False,
 ) -> Regions:
-    """Leaves out the pyramid's places that are as they were in `since`, a view of the same game."""
+    """Leaves out the pyramid's places that are as they were in `since`, a view of the same game.
+
+    `bare` leaves out what the page can add itself: faces, captions and the waste's second card.
+    """
     drawn = {
-        _REGION_OF[place]: _place(language, place, view.in_play[place])
+        _REGION_OF[place]: _place(language, place, view.in_play[place], bare)
         if place in view.in_play
         else _FACE_DOWN * (view.left >> place & 1)
         for place in (_changed_places(since, view) if since else PLACES)
     }
     paused = view.status is Status.PAUSED
-    stock = {"count": view.stock_count, "has_waste": view.waste_count > 0}
-    drawn["slot-stock"] = _cached("game/slots/stock.html", language, **stock)
-    drawn["slot-w"] = _waste(language, view.waste_top, view.under_waste, view.waste_count)
-    drawn["slot-discard"] = _discard(language, view.discard, view.discard_count)
+    stock, waste = view.stock_count, view.waste_count
+    piles = {
+        "stock": _cached("game/slots/stock.html", language, is_full=stock > 0, has_waste=waste > 0),
+        "w": _top(language, view.waste_top, waste, bare),
+        "discard": _top(language, next(reversed(view.discard), None), view.discard_count, bare),
+    }
+    if view.under_waste and not bare:
+        piles["w"] = _beneath(view.under_waste) + piles["w"]
+    for (pile, cards), count in zip(piles.items(), (stock, waste, None), strict=True):
+        drawn[f"slot-{pile}"] = cards if bare else _caption(language, pile, count) + cards
     drawn["message"] = _message(language, view, lesson)
     drawn["refusal"] = ""
     drawn["remark"] = "" if result else remark
@@ -144,31 +154,26 @@ def _message(language: str, view: View, lesson: Lesson | None) -> str:
     return f'<p class="note">{escape(lesson.text)}</p>' if lesson else ""
 
 
-@lru_cache(maxsize=4096)
-def _place(language: str, place: int, card: Card) -> str:
+@lru_cache(maxsize=8192)
+def _place(language: str, place: int, card: Card, bare: bool) -> str:
     row = ROW_OF[place] + 1
-    number, face = place - ROWS[row - 1].start + 1, _card(language, card)
+    number, face = place - ROWS[row - 1].start + 1, _card(language, card, bare)
     return _cached("game/slots/place.html", language, card=face, row=row, number=number)
 
 
-def _waste(language: str, top: Card | None, under: Card | None, count: int) -> str:
-    # Cached in parts: there are too many pairs of cards to keep whole.
-    label = _cached("game/slots/waste.html", language, count=count)
-    if top is None:
-        return label + _FACE_DOWN * (count > 0)
-    return label + (_beneath(under) if under else "") + _card(language, top)
+def _caption(language: str, pile: str, count: int | None) -> str:
+    return _cached("game/slots/caption.html", language, pile=pile, count=count)
 
 
-def _discard(language: str, cards: Sequence[Card], count: int) -> str:
-    label = _cached("game/slots/discard.html", language, count=count)
-    return label + (_card(language, cards[-1]) if cards else _FACE_DOWN * (count > 0))
+def _top(language: str, card: Card | None, count: int, bare: bool) -> str:
+    return _card(language, card, bare) if card else _FACE_DOWN * (count > 0)
 
 
-@lru_cache(maxsize=128)
-def _card(language: str, card: Card) -> str:
+@lru_cache(maxsize=256)
+def _card(language: str, card: Card, bare: bool) -> str:
     with translation.override(language):
         name = words.card_name(card)
-    return _cached("game/slots/card.html", language, name=name, **_face(card))
+    return _cached("game/slots/card.html", language, name=name, bare=bare, **_face(card))
 
 
 @lru_cache(maxsize=64)
@@ -177,7 +182,7 @@ def _beneath(card: Card) -> str:
 
 
 def _face(card: Card) -> dict[str, object]:
-    return {"card": card, "value": card.value, "suit": _SUITS[card.suit]}
+    return {"card": card, "value": card.value, "suit": SUIT_NAMES[card.suit]}
 
 
 @lru_cache(maxsize=8192)

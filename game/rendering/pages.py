@@ -6,6 +6,7 @@ from django.conf import settings
 from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 
+from game.engine.known_cards import KnownCards
 from game.engine.moves import SLOT_NAMES
 from game.engine.pyramid import ROWS
 from game.engine.view import View
@@ -22,7 +23,8 @@ def board_of(game: Game) -> dict[str, object]:
     regions = board.regions(
         view, _language(), remark=mode.remark(game), result=result, may_give_up=mode.has_review
     )
-    return _context(view, regions, game.socket_path) | {"ranked": game.against_the_clock}
+    known = KnownCards(session.state.start).news(session.state) if session.has_begun else {}
+    return _context(view, regions, game.socket_path, **known) | {"ranked": game.against_the_clock}
 
 
 def undealt_board(mode: str, view: View, **query: object) -> dict[str, object]:
@@ -40,12 +42,12 @@ def _language() -> str:
     return get_language() or settings.LANGUAGE_CODE
 
 
-def _context(view: View, regions: Regions, socket_path: str) -> dict[str, object]:
+def _context(view: View, regions: Regions, socket_path: str, **known: object) -> dict[str, object]:
     html = {region.removeprefix("slot-"): mark_safe(markup) for region, markup in regions.items()}
     return {
         "view": view,
         "html": html,
         "rows": [[(SLOT_NAMES[place], html[SLOT_NAMES[place]]) for place in row] for row in ROWS],
-        "status_element": mark_safe(board.status_element(view)),
+        "status_element": mark_safe(board.status_element(view, None, **known)),
         "socket_path": socket_path,
     }

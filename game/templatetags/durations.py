@@ -16,3 +16,9 @@ def clock(ms: int) -> str:
 def tenths(ms: int) -> str:
     """What follows `clock` where results are compared."""
     return f"{get_format('DECIMAL_SEPARATOR')}{ms % 1000 // 100}"
+
+
+@register.filter
+def seconds(ms: int) -> str:
+    """12.3, however many there are."""
+    return f"{ms // 1000}{tenths(ms)}"

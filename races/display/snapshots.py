@@ -1,5 +1,6 @@
 """A room as it stands at one moment, in plain values: two equal snapshots need only one drawing."""
 
+from math import inf
 from typing import NamedTuple
 
 from django.db.models import Sum
@@ -10,7 +11,7 @@ from races.models import Race, Racer, Room, Seat
 from races.play import ghosts, placing, rounds
 from races.play.placing import Vacancy
 from races.play.progress import Playback, playback_of
-from realtime.clock import to_ms
+from realtime.clock import now_ms, to_ms
 
 
 class Member(NamedTuple):
@@ -32,7 +33,9 @@ class Entry(NamedTuple):
     ms: int
     moves: int
     cards_left: int
-    place: int | None  # Provisional until the race is over.
+    place: int | None
+    is_provisional: bool  # Somebody who is still racing may yet take the place.
+    credit_ms: int
     went_away: bool  # And the race was ended without them.
 
     @property
@@ -56,6 +59,14 @@ class Round(NamedTuple):
     def winners(self) -> list[Entry | Vacancy]:
         """Nobody wins a race in which nobody cleared the pyramid."""
         return [each for each in self.results if each.place == 1 and each.has_cleared]
+
+    @property
+    def is_provisional(self) -> bool:
+        return any(each.is_provisional for each in self.entries)
+
+    @property
+    def has_credit(self) -> bool:
+        return any(each.credit_ms for each in self.entries if each.place)
 
     @property
     def gave_up(self) -> list[Entry]:
@@ -138,13 +149,17 @@ def _racers_of(race: Race) -> list[Racer]:
 
 
 def _round(race: Race, racers: list[Racer], here: set[int]) -> Round:
+    elapsed_ms = now_ms() - to_ms(race.starts_at)
+
     def has_finished(racer: Racer) -> bool:
         game = racer.game
         if racer.is_ghost and game.ended_at and not race.is_over:
-            return timezone.now() >= race.starts_at + (game.ended_at - game.created_at)
+            return elapsed_ms >= to_ms(game.ended_at) - to_ms(game.created_at) - game.credit_ms
         return bool(game.outcome)
 
     winners = [each for each in racers if each.game.outcome == Outcome.WON and has_finished(each)]
+    racing = [each for each in racers if not has_finished(each)]
+    best_left_ms = placing.best_time_left(racing, elapsed_ms) if winners else inf
     vacancies = placing.vacancies_of(race)
     provisional = {racer.pk: place for place, racer in placing.placed(winners, vacancies)}
     if not race.is_over:
@@ -162,6 +177,8 @@ def _round(race: Race, racers: list[Racer], here: set[int]) -> Round:
             racer.game.moves,
             racer.cards_left,
             racer.place if race.is_over else provisional.get(racer.pk),
+            racer.pk in provisional and racer.game.ms >= best_left_ms,
+            racer.game.shown_credit_ms,
             racer.went_away,
         )
         for racer in racers

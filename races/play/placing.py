@@ -1,16 +1,20 @@
 """Who came where in a race, and what that is worth in the room's running score."""
 
 from collections.abc import Iterable
+from math import inf
 from typing import NamedTuple
 
 from django.db import transaction
 
+from game.engine.lag import LONGEST_CREDIT_MS
 from game.engine.pyramid import PLACES
 from game.models import Outcome
+from game.play import log
 from races.lobby import rooms
 from races.models import Race, Racer
 
 Merit = list[int]  # The lower, the better.
+LONGEST_COMMIT_MS = 2000  # A win that has been timed may not be stored yet.
 
 
 class Vacancy(NamedTuple):
@@ -37,6 +41,16 @@ def placed_vacancies(racers: Iterable[Racer], vacancies: list[Vacancy]) -> list[
     return [
         Vacancy(each.has_cleared, merits.index(each.merit) + 1) for each in vacancies if each.merit
     ]
+
+
+def best_time_left(racing: list[Racer], elapsed_ms: int) -> float:
+    """None of those still racing can finish in less, whatever they are given back for lag.
+
+    A move's credit never exceeds the time that it took, so only the next one can set a clock back.
+    """
+    credits = log.credit_so_far([each.game_id for each in racing if not each.is_ghost])
+    clocks = (elapsed_ms - credits.get(each.game_id, 0) for each in racing)
+    return min(clocks, default=inf) - LONGEST_CREDIT_MS - LONGEST_COMMIT_MS
 
 
 def give_places(race: Race) -> None:

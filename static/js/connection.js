@@ -68,6 +68,14 @@ export class Connection {
     this.#socket.send(text);
   }
 
+  /**
+   * Sends what expects no answer, and may be lost.
+   * @param {string} text
+   */
+  reply(text) {
+    this.#socket?.send(text);
+  }
+
   reopen() {
     this.#drop();
     const now = performance.now();

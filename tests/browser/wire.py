@@ -9,7 +9,9 @@ class Wire:
         self.connects = 0
         self.lose_up = self.lose_down = 0  # How many of the next frames vanish.
         self.is_dead = False  # Nothing gets through, and nothing closes.
+        self.inputs = []  # As the page sent them.
         self._generation = 0
+        self._held = None
 
     async def attach(self, table):
         await table.page.route_web_socket("**/ws/{game,start}/**", self._connect)
@@ -19,14 +21,27 @@ class Wire:
         """As after a sleep: they look open for ever, while new ones work."""
         self._generation += 1
 
+    def hold_answers(self):
+        self._held = []
+
+    def release_answers(self):
+        held, self._held = self._held, None
+        for page, message in held:
+            page.send(message)
+
     def _connect(self, page):
         self.connects += 1
         server, generation = page.connect_to_server(), self._generation
 
         def carry(destination, losses, message):
+            if message.startswith("{"):
+                self.inputs.append(message)
             if self.is_dead or generation != self._generation:
                 return
-            if getattr(self, losses) and message != "ping":
+            if self._held is not None and destination is page:
+                self._held.append((page, message))
+                return
+            if getattr(self, losses) and not message.startswith(("ping", "pong")):
                 setattr(self, losses, getattr(self, losses) - 1)
                 return
             asyncio.get_running_loop().call_later(self.one_way_s, destination.send, message)

@@ -1,15 +1,20 @@
 """Two deals that differ only in unseen cards must give the same pages and frames."""
 
+import random
 import re
 
+import pytest
+
 from tests.engine.naive import NaiveTable
-from tests.support.deals import ORDINARY, ORDINARY_LINE
-from tests.support.markup import cards_in
+from tests.support.deals import KNOWN, ORDINARY, ORDINARY_LINE
+from tests.support.markup import codes_in
 
 LINE = ORDINARY_LINE[:12]
 MOVES = [*LINE, "undo", "redo", "p27", "pause", "resume", "restart"]
 # What differs between any two games: tokens, keys, guest names and the time.
-INCIDENTAL = re.compile(r'value="\w{64}"|[0-9a-f]{20}|"ms":\d+|data-clock>[\d:]+|as <b>.*?</b>')
+INCIDENTAL = re.compile(
+    r'value="\w{64}"|[0-9a-f]{20}|"ms":\d+|,"probe":true|data-clock>[\d:]+|as <b>.*?</b>'
+)
 
 
 def traffic(bot, deal):
@@ -25,7 +30,7 @@ def test_unseen_cards_leave_no_trace(new_bot):
         seen |= {*table.open_cards().values(), *table.waste}
         table = table.after(move)
     seen |= {*table.open_cards().values(), *table.waste}
-    assert set(cards_in("".join(first))) == seen
+    assert set(codes_in("".join(first))) == seen
     unseen = [card for card in ORDINARY.split() if card not in seen]
     assert len(unseen) > 30
     swapped = dict(zip(unseen, reversed(unseen), strict=True))
@@ -35,4 +40,34 @@ def test_unseen_cards_leave_no_trace(new_bot):
 
 def test_a_paused_game_sends_no_card(bot):
     board = bot.deal(ORDINARY).play("p24", "draw", "draw", "pause")
-    assert cards_in(bot.get("/").text + bot.sit(board.path).frames[0]) == []
+    assert codes_in(bot.get("/").text + bot.sit(board.path).frames[0]) == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_frame_holds_an_unseen_card_through_undos_restarts_and_reconnects(bot, seed):
+    chance = random.Random(seed)
+    for known in chance.sample(KNOWN, 6):
+        past, future, board = [NaiveTable(known["deal"])], [], bot.deal(known["deal"])
+        seen, told = set(past[0].open_cards().values()), set(board.status["seen"].values())
+        for _ in range(120):
+            [step] = chance.choices(["move", "undo", "redo", "restart", "return"], [80, 9, 4, 2, 5])
+            if step == "return":
+                board.raw.close()
+                board, told = bot.sit(board.path), set()
+            elif step == "undo" and len(past) > 1:
+                board.play(step)
+                future.append(past.pop())
+            elif step == "redo" and future:
+                board.play(step)
+                past.append(future.pop())
+            else:
+                move = step if step == "restart" else chance.choice(sorted(past[-1].legal_moves()))
+                board.play(move)
+                past.append(past[0] if move == "restart" else past[-1].after(move))
+                future.clear()
+            seen |= {*past[-1].open_cards().values(), *past[-1].waste}
+            told |= set(board.status.get("seen", {}).values())
+            assert set(codes_in(board.frames[-1])) <= seen == told
+            if board.status["status"] == "won":
+                break
+        board.raw.close()

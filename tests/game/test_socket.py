@@ -28,7 +28,7 @@ def test_a_move_is_stored_before_it_is_answered_and_brings_only_what_changed(bot
     board = bot.deal(ORDINARY).play("draw")
     assert log() == ["draw"]
     assert board.cards["w"] == "8H"
-    assert board.frames[-1].count('id="slot-') == 2
+    assert board.frames[-1].count('id="slot-') == 1
 
 
 def test_a_whole_game_is_won_and_takes_no_more_moves(bot):

@@ -45,6 +45,37 @@ def test_the_countdown_follows_the_stored_start(party):
     assert list(map(text_of, counted)) == ["Get ready", "3", "2", "1", ""]
 
 
+def test_a_later_finisher_on_a_slow_line_wins_and_the_place_is_provisional_until_then(party):
+    anns, bos, cys = party.race()
+    play(cys, "give-up")
+    for move in QUICK_LINE[:-1]:
+        party.wait(2)
+        bos = play(bos, move, earned_ms=300)
+    play(anns, *QUICK_LINE)
+    party.wait(4)
+    assert "data-provisional" in party.ann.page(party.address)
+    play(bos, "p0", earned_ms=300)
+    assert [(row.name, row.ms) for row in party.ann.standings(party.address)][:2] == [
+        ("Bo", 29_200),
+        ("Ann", 30_000),
+    ]
+    assert "You waited 4.8 seconds" in party.bo.reads(party.address)
+    assert "on a slow connection isn’t counted" in party.ann.reads(party.address)
+
+
+def test_a_place_stands_once_nobody_can_take_it(party):
+    anns, bos, _ = party.race()
+    for _ in range(10):
+        party.wait(3)
+        bos = play(bos, "draw", earned_ms=300)
+    play(anns, *QUICK_LINE)
+    party.wait(5)
+    assert "1? Ann" in party.ann.reads(party.address)
+    party.wait(1)
+    assert "data-provisional" not in party.ann.page(party.address)
+    assert "Nobody can take your place now" in party.ann.reads(party.address)
+
+
 def test_places_are_by_time_with_penalties_and_then_moves(party):
     anns, bos, cys = party.race()
     party.wait(30)
@@ -52,7 +83,7 @@ def test_places_are_by_time_with_penalties_and_then_moves(party):
     assert places(party) == [(1, "Ann")]
     assert "At most 10 minutes to go. Rematch Provisional" in party.ann.reads(party.address)
     assert party.cy.page(party.address).count('data-rank="1" data-ms="50000" data-moves="17"') == 1
-    assert "1 Ann 0:50.0 17 moves" in party.cy.reads(party.address)
+    assert "1? Ann 0:50.0 17 moves" in party.cy.reads(party.address)
     party.wait(19)
     play(bos, "draw", "undo", *QUICK_LINE)
     play(cys, *QUICK_LINE)

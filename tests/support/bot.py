@@ -10,7 +10,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.support.markup import socket_path, text_of
+from tests.support.markup import socket_path, status_in, text_of
 from tests.support.waiting import PATIENCE_S
 
 PASSWORD = "rødgrød med fløde"
@@ -131,7 +131,7 @@ class Board(Socket):
 
     @property
     def status(self):
-        return json.loads(re.match(r"<i .*?data-json='(.*?)'>", self.frames[-1])[1])
+        return status_in(self.frames[-1])
 
     @property
     def cards(self):
@@ -148,13 +148,13 @@ class Board(Socket):
         """What the message area shows: a refusal covers the standing message."""
         return self.text("refusal") or self.text("message")
 
-    def message(self, move, counter):
+    def message(self, move, counter, **more):
         cards = " ".join(self.cards.get(slot, "") for slot in move.split("+"))
-        return json.dumps({"n": counter, "do": move, "cards": cards})
+        return json.dumps({"n": counter, "do": move, "cards": cards, **more})
 
-    def play(self, *moves):
+    def play(self, *moves, **more):
         for move in moves:
             self.counter += 1
-            self.raw.send(self.message(move, self.counter))
+            self.raw.send(self.message(move, self.counter, **more))
             self.until(lambda: self.status["acked"] >= self.counter)
         return self

@@ -1,6 +1,7 @@
 """Reading the site's HTML by the names that outside scripts use."""
 
 import html
+import json
 import re
 from typing import NamedTuple
 
@@ -28,6 +29,15 @@ def listed(page):
 
 def cards_in(markup):
     return re.findall(r'data-(?:card|next)="([2-9ATJQK][CDHS])"', markup)
+
+
+def codes_in(markup):
+    """Drawn, or named in a status."""
+    return re.findall(r'"([2-9ATJQK][CDHS])"', markup)
+
+
+def status_in(frame):
+    return json.loads(re.match(r"<i .*?data-json='(.*?)'>", frame)[1])
 
 
 def text_of(markup):

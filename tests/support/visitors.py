@@ -26,14 +26,14 @@ def deal_daily(day, deal=QUICK):
     Daily.objects.get_or_create(day=day, defaults={"deal": deal})
 
 
-def play(game, *moves):
+def play(game, *moves, earned_ms=0):
     """Takes a game, or the session that an earlier call returned."""
     session = game if isinstance(game, Sitting) else Sitting(game, secrets.token_hex(8))
     for counter, move in enumerate(moves, start=session.applied + 1):
         wish, in_play = parse_wish(move), session.state.position.in_play()
         slots = wish.slots if isinstance(wish, Removal) else ()
         cards = frozenset(in_play[slot] for slot in slots)
-        async_to_sync(session.play)(Input(counter, counter - 1, wish, cards))
+        async_to_sync(session.play)(Input(counter, counter - 1, wish, cards), earned_ms)
     return session
 
 

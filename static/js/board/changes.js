@@ -1,18 +1,23 @@
-// Animates the difference that a frame made, whoever caused it.
-import { all } from "../dom.js";
-import { flyFrom, turnOver } from "./motion.js";
-import { slotNamed } from "./slots.js";
+// Animates the difference that an input or a frame made to what is showing.
+import { all, one } from "../dom.js";
+import { FACE_DOWN } from "./faces.js";
+import { flyFrom, handOver, likenessOf, turnOver } from "./motion.js";
+import { codeOf, slotNamed } from "./slots.js";
 
 /**
  * @typedef {object} Picture
  * @property {Map<HTMLElement, HTMLElement | undefined>} cards The top card of each slot.
- * @property {DOMRect | undefined} drawn Where an anticipated draw had got to.
+ * @property {number} drawn The cards in the waste.
+ * @property {DOMRect | undefined} turning Where a drawn card that is still unknown had got to.
+ * @typedef {{ card: Element, from: DOMRect }} Flight
  */
 
 /** @param {HTMLElement} slot */
-const cardIn = (slot) => all(slot, "[data-card]").at(-1);
+const cardIn = (slot) => all(slot, ".card:not(.leaving, .beneath)").at(-1);
 /** @param {HTMLElement | undefined} card */
-const isFaceUp = (card) => card?.dataset.value !== undefined;
+const faceOf = (card) => (card ? codeOf(card) : "");
+/** @param {HTMLElement} board */
+const drawnOn = (board) => Number(slotNamed(board, "w").querySelector("b")?.textContent);
 
 /**
  * @param {HTMLElement} board
@@ -21,7 +26,8 @@ const isFaceUp = (card) => card?.dataset.value !== undefined;
 export function takePicture(board) {
   return {
     cards: new Map(all(board, "[data-slot]").map((slot) => [slot, cardIn(slot)])),
-    drawn: all(board, ".drawn").at(0)?.getBoundingClientRect(),
+    drawn: drawnOn(board),
+    turning: board.querySelector("#slot-w > .expected.back")?.getBoundingClientRect(),
   };
 }
 
@@ -29,38 +35,75 @@ export function takePicture(board) {
  * @param {HTMLElement} board
  * @param {Picture} before
  * @param {string} did
- * @returns {{ card: Element, from: DOMRect }[]} Cards that left without being anticipated.
+ * @returns {Flight[]} The cards that have left the pyramid.
  */
 export function animateChanges(board, before, did) {
-  const placeOf = (/** @type {string} */ name) => slotNamed(board, name).getBoundingClientRect();
   const left = [];
-  for (const slot of all(board, ".row > [data-slot]")) {
-    const [old, card] = [before.cards.get(slot), cardIn(slot)];
-    if (old?.dataset.card === card?.dataset.card) continue;
-    if (card && old) turnOver(card);
-    else if (card) flyFrom(card, placeOf("discard"));
-    else if (old && isFaceUp(old) && !old.classList.contains("leaving")) {
+  for (const [slot, old] of before.cards) {
+    const card = cardIn(slot);
+    if (faceOf(old) === faceOf(card)) handOver(old, card);
+    else if (slot.classList.contains("pile")) continue;
+    else if (card && old) turnOver(card);
+    else if (card) flyFrom(card, placeOf(board, "discard"));
+    else if (old && faceOf(old) !== FACE_DOWN)
       left.push({ card: old, from: slot.getBoundingClientRect() });
-    }
   }
+  animatePiles(board, before, did);
+  return left;
+}
+
+/**
+ * @param {HTMLElement} board
+ * @param {Picture} before
+ * @param {string} did
+ */
+function animatePiles(board, before, did) {
   const [stock, waste, discard] = ["stock", "w", "discard"].map((name) => slotNamed(board, name));
+  const hasChanged = (/** @type {HTMLElement} */ pile) =>
+    faceOf(cardIn(pile)) !== faceOf(before.cards.get(pile));
   const [stockTop, wasteTop] = [cardIn(stock), cardIn(waste)];
-  if (did === "draw" && wasteTop) {
-    flyFrom(wasteTop, before.drawn ?? placeOf("stock"), { duration: 180, turning: true });
-  } else if (did === "recycle" && stockTop) {
-    flyFrom(stockTop, placeOf("w"), { turning: true });
-  } else if (wasteTop && wasteTop.dataset.card !== before.cards.get(waste)?.dataset.card) {
-    const cameBack = cardIn(discard)?.dataset.card !== before.cards.get(discard)?.dataset.card;
-    if (did === "undo" && cameBack) flyFrom(wasteTop, placeOf("discard"));
+  const isTurn = ["stock", "draw", "recycle"].includes(did);
+  if (isTurn && wasteTop && drawnOn(board) > before.drawn) {
+    const turning = faceOf(wasteTop) !== FACE_DOWN;
+    flyFrom(wasteTop, placeOf(board, "stock"), { duration: 180, turning });
+  } else if (isTurn && stockTop && hasChanged(stock)) {
+    flyFrom(stockTop, placeOf(board, "w"), { turning: true });
+  } else if (wasteTop && hasChanged(waste)) {
+    if (before.turning) flyFrom(wasteTop, before.turning, { duration: 180, turning: true });
+    else if (did === "undo" && hasChanged(discard)) flyFrom(wasteTop, placeOf(board, "discard"));
     else if (did !== "remove") turnOver(wasteTop);
   }
-  return left;
+}
+
+/**
+ * Flies likenesses onto the discard, whose former top shows until they have landed.
+ * @param {HTMLElement} board
+ * @param {Picture} before
+ * @param {Flight[]} flights
+ */
+export async function animateDiscard(board, before, flights) {
+  if (!flights.length) return;
+  const landing = one(board, ".landing");
+  const top = before.cards.get(slotNamed(board, "discard"));
+  if (top && !landing.firstChild) landing.append(likenessOf(top));
+  const landings = flights.map(({ card, from }, index) =>
+    flyFrom(landing.appendChild(likenessOf(card)), from, { delay: index * 40, duration: 340 }),
+  );
+  const last = landing.lastChild;
+  await Promise.all(landings);
+  if (landing.lastChild === last) landing.replaceChildren();
 }
 
 /** @param {HTMLElement} board */
 export function animateDeal(board) {
-  const from = slotNamed(board, "stock").getBoundingClientRect();
+  const from = placeOf(board, "stock");
   for (const [index, card] of all(board, ".row .card").entries()) {
     flyFrom(card, from, { delay: index * 12 });
   }
 }
+
+/**
+ * @param {HTMLElement} board
+ * @param {string} name
+ */
+const placeOf = (board, name) => slotNamed(board, name).getBoundingClientRect();

@@ -4,18 +4,21 @@ import { closest, one } from "../dom.js";
 import { keepAddress } from "./address.js";
 import { Anticipation } from "./anticipation.js";
 import { celebrate } from "./celebration.js";
-import { animateChanges, animateDeal, takePicture } from "./changes.js";
+import { animateChanges, animateDeal, animateDiscard, takePicture } from "./changes.js";
 import { Clock } from "./clock.js";
+import { addFaces } from "./faces.js";
 import { repairFocus } from "./focus.js";
 import { watchKeys } from "./keyboard.js";
+import { Memory } from "./memory.js";
 import { shake } from "./motion.js";
-import { expireRefusal, showHealth } from "./notices.js";
+import { expireRefusal, explainSlowLine, showHealth } from "./notices.js";
 import { Outbox } from "./outbox.js";
 import { Picking } from "./picking.js";
 import { watchPointers } from "./pointer.js";
 import { areMarkedToGo, codeOf, markOpenSlots } from "./slots.js";
 import { playSound } from "./sound.js";
 import { readStatus, showStatus } from "./status.js";
+import { Waiting } from "./waiting.js";
 
 export class Game {
   #board;
@@ -23,6 +26,8 @@ export class Game {
   #picking;
   #anticipation;
   #connection;
+  #memory = new Memory();
+  #waiting = new Waiting();
   #outbox = new Outbox((text) => this.#connection.send(text));
   #before;
   /** @type {Element | null} */
@@ -41,7 +46,7 @@ export class Game {
     this.#connection = new Connection(board, {
       query: () => {
         this.#pageOfSocket = this.#outbox.page;
-        return { page: this.#pageOfSocket };
+        return { page: this.#pageOfSocket, bare: "1" };
       },
       beforeMessage: () => this.#beforeFrame(),
       afterMessage: (isFirst) => this.#afterFrame(isFirst),
@@ -61,6 +66,8 @@ export class Game {
       const isIdle = button?.ariaDisabled && !this.#outbox.pending.length;
       if (button?.dataset.do && !isIdle) this.#do(button.dataset.do);
     });
+    const slowMark = one(board, ".slow-mark");
+    slowMark.addEventListener("click", () => explainSlowLine(board, slowMark));
     this.#show(readStatus(board));
   }
 
@@ -71,8 +78,8 @@ export class Game {
   /** @param {string} word */
   #do(word) {
     this.#picking.clear();
-    this.#send({ do: word });
-    if (word === "stock") this.#anticipation.turnStock();
+    const before = this.#send({ do: word });
+    animateDiscard(this.#board, before, animateChanges(this.#board, before, word));
     playSound(word);
   }
 
@@ -86,7 +93,7 @@ export class Game {
       picks.map(({ slot }) => slot.dataset.slot),
       picks.map(({ card }) => codeOf(card)),
     ];
-    this.#send({ do: names.join("+"), cards: codes.join(" ") });
+    const before = this.#send({ do: names.join("+"), cards: codes.join(" ") });
     const goes = areMarkedToGo(picks);
     playSound(goes ? "remove" : "wrong");
     if (!goes) {
@@ -95,15 +102,22 @@ export class Game {
     }
     const flights = picks.map(({ slot, card }) => ({ card, from: slot.getBoundingClientRect() }));
     if (droppedAt) flights[0].from = droppedAt;
-    this.#anticipation.discard(flights);
+    animateChanges(this.#board, before, "remove");
+    animateDiscard(this.#board, before, flights);
   }
 
-  /** @param {import("./outbox.js").Wish} wish */
+  /**
+   * Returns the board as it was before.
+   * @param {import("./outbox.js").Wish} wish
+   */
   #send(wish) {
-    this.#outbox.add(wish);
+    const before = takePicture(this.#board);
+    const waited = this.#waiting.end(!this.#outbox.pending.length);
+    this.#outbox.add(waited ? { ...wish, waited } : wish);
     this.#markSlots();
     // The focus on the waste waits for the card that is being turned.
     if (wish.cards) repairFocus(this.#board, this.#focusedWithin());
+    return before;
   }
 
   #beforeFrame() {
@@ -116,6 +130,9 @@ export class Game {
   #afterFrame(isSnapshot) {
     const board = this.#board;
     const status = readStatus(board);
+    if (status.probe) this.#connection.reply(`pong ${status.frame}`);
+    const isAwaited = status.did || board.dataset.status === "dealing";
+    if (status.seen && isAwaited) this.#waiting.cardShown();
     const hasJustWon = status.status === "won" && board.dataset.status !== "won";
     const missedAFrame = status.frame !== (isSnapshot ? 0 : this.#frame + 1);
     this.#frame = status.frame;
@@ -130,7 +147,7 @@ export class Game {
     if (status.did === "give-up") one(board, "#panel [data-focus]").focus();
     expireRefusal(board);
     if (board.hasAttribute("data-fresh")) animateDeal(board);
-    else this.#discardAll(animateChanges(board, this.#before, status.did));
+    else animateDiscard(board, this.#before, animateChanges(board, this.#before, status.did));
     board.removeAttribute("data-fresh");
     if (hasJustWon) {
       celebrate(board);
@@ -140,21 +157,24 @@ export class Game {
     else if (isSnapshot) this.#outbox.resend();
   }
 
-  /** @param {{ card: Element, from: DOMRect }[]} cards */
-  #discardAll(cards) {
-    if (cards.length) this.#anticipation.discard(cards);
-  }
-
   /** @param {import("./status.js").Status} status */
   #show(status) {
     showStatus(this.#board, status);
+    addFaces(this.#board);
+    this.#memory.hear(status);
     this.#clock.set(status);
     keepAddress(this.#board);
     this.#markSlots();
   }
 
   #markSlots() {
-    this.#anticipation.show(this.#outbox.pending);
+    const { pending, hasInherited } = this.#outbox;
+    const isPlaying = this.#board.dataset.status === "playing";
+    this.#anticipation.show(
+      this.#memory.foresee(isPlaying ? pending : [], !hasInherited),
+      isPlaying,
+    );
+    this.#clock.awaitAnswer(pending.length > 0);
     markOpenSlots(this.#board);
     this.#picking.show();
   }
@@ -162,6 +182,7 @@ export class Game {
   /** @param {import("../connection.js").Health} health */
   #showHealth(health) {
     showHealth(this.#board, health);
+    this.#waiting.setLineDown(health !== "live");
     if (health !== "gone") return;
     this.#outbox.forget();
     // It went with a log-out or a deletion. A page that never connected has no cookies instead.

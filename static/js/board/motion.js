@@ -2,6 +2,8 @@
 
 const EASING = "cubic-bezier(0.2, 0.7, 0.3, 1)";
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+/** @type {WeakMap<Element, Animation>} */
+const latest = new WeakMap();
 
 /**
  * Resolves when it is over, however it ended.
@@ -12,7 +14,20 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 export async function animate(element, keyframes, options) {
   if (reducedMotion.matches) return;
   const animation = element.animate(keyframes, { easing: EASING, fill: "backwards", ...options });
+  latest.set(element, animation);
   await animation.finished.catch(() => {});
+}
+
+/**
+ * Lets the server's card finish the movement of the foreseen one that it replaces.
+ * @param {Element | undefined} old
+ * @param {Element | undefined} card
+ */
+export function handOver(old, card) {
+  const animation = old && old !== card ? latest.get(old) : undefined;
+  if (!card || !(animation?.effect instanceof KeyframeEffect)) return;
+  animation.effect.target = card;
+  latest.set(card, animation);
 }
 
 /**

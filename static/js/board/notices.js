@@ -2,13 +2,14 @@
 import { one, setText } from "../dom.js";
 
 const REFUSAL_MS = 4000;
+const EXPLANATION_MS = 9000;
 
 /**
  * Lets whatever the refusal covers, a hint or a lesson, show again after a while.
  * @param {HTMLElement} board
  */
 export function expireRefusal(board) {
-  const refusal = one(board, "#refusal").firstElementChild;
+  const refusal = board.querySelector("#refusal > :not(.calm)");
   if (refusal) setTimeout(() => refusal.remove(), REFUSAL_MS);
 }
 
@@ -20,5 +21,19 @@ export function showHealth(board, health) {
   board.dataset.health = health;
   board.dataset.connected = String(health === "live");
   const notice = one(board, ".offline");
-  if (health !== "connecting") setText(notice, notice.dataset[health] ?? "");
+  const isOnTheClock = health === "struggling" && board.dataset.status === "playing";
+  const text = (isOnTheClock && notice.dataset.onTheClock) || notice.dataset[health];
+  if (health !== "connecting") setText(notice, text ?? "");
+}
+
+/**
+ * @param {HTMLElement} board
+ * @param {HTMLElement} mark
+ */
+export function explainSlowLine(board, mark) {
+  const note = document.createElement("p");
+  note.className = "note calm";
+  note.textContent = mark.dataset.says ?? "";
+  one(board, "#refusal").replaceChildren(note);
+  setTimeout(() => note.remove(), EXPLANATION_MS);
 }

@@ -4,7 +4,7 @@ import { recall, remember } from "./tab-storage.js";
 const RESEND_MS = 2500;
 
 /**
- * @typedef {{ do: string, cards?: string }} Wish
+ * @typedef {{ do: string, cards?: string, waited?: number }} Wish
  * @typedef {Wish & { n: number }} Input
  * @typedef {{ page: string, acked: number, pending: Input[] }} Batch One page's inputs.
  */
@@ -40,6 +40,10 @@ export class Outbox {
 
   get pending() {
     return [...this.#inherited, this.#own].flatMap((batch) => batch.pending);
+  }
+
+  get hasInherited() {
+    return this.#inherited.length > 0;
   }
 
   get #first() {

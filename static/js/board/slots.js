@@ -30,7 +30,7 @@ export const openPicks = (board) => all(board, "[data-slot]").flatMap((slot) => 
 
 /**
  * Whether the server has marked these cards as going together, or this one as going alone.
- * @param {Pick[]} picks
+ * @param {{ card: HTMLElement }[]} picks
  */
 export function areMarkedToGo([first, second]) {
   if (!second) return first.card.hasAttribute("data-alone");

@@ -2,6 +2,7 @@
 import { all, one, setText } from "../dom.js";
 
 /**
+ * @typedef {[left: number, spare: number, drawn: number, discard: string]} Packed A layout.
  * @typedef {object} Status
  * @property {string} status
  * @property {number} moves
@@ -15,6 +16,11 @@ import { all, one, setText } from "../dom.js";
  * @property {number} acked
  * @property {string} did
  * @property {string} [socket]
+ * @property {boolean} [probe]
+ * @property {boolean} [slow]
+ * @property {Packed} [layout]
+ * @property {Packed} [start]
+ * @property {Record<number, string>} [seen]
  */
 
 /**
@@ -41,5 +47,6 @@ export function showStatus(board, status) {
   for (const button of all(board, ":is(.actions, .tools) [data-do]")) {
     button.ariaDisabled = status.can.includes(button.dataset.do ?? "") ? null : "true";
   }
+  one(board, ".slow-mark").hidden = !status.slow || status.status !== "playing";
   one(board, ".spread").inert = !["playing", "dealing"].includes(status.status);
 }
