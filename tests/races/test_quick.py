@@ -87,7 +87,7 @@ def test_a_ghost_is_a_real_win_played_back_and_labelled(clock, yesterdays_winner
     assert "data-rank" not in ann.page(address)
     assert press(ann, address, "ghost") == ""  # A double click.
     clock.shift(timedelta(seconds=41))
-    assert "1 Recording Åse 0:48.0 16 moves" in ann.reads(address)
+    assert "1? Recording Åse 0:48.0 16 moves" in ann.reads(address)
     clock.shift(timedelta(seconds=2))
     play(own_game(ann, address), *QUICK_LINE)
     assert [(row.ms, row.is_own) for row in ann.standings(address)] == [
