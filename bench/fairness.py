@@ -14,23 +14,26 @@ from tests.support.relay import Relay
 
 ROUND_TRIPS_MS = (0, 150, 250)
 THINK_MS = 300
+BY_HEART_MS = 500  # A fixed pace, slow enough that every card is there in time.
 # Round the stock once first, so that the line has known cards as well as new ones.
 LINE = [*["draw"] * 24, "recycle", *history.DAILY_LINE.split()]
 
 # In the page, so that driving the browser takes none of the player's time.
-PLAYER = """async ([line, thinkMs]) => {
+PLAYER = """async ([line, thinkMs, waits]) => {
     const board = document.getElementById("board");
     const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+    const nextFrame = () => new Promise((resolve) => new MutationObserver(
+        (_, observer) => resolve(observer.disconnect())).observe(board, { attributes: true }));
     const covers = JSON.parse(document.getElementById("blanks").dataset.coveredBy);
     const slot = (name) => board.querySelector(`[data-slot="${name}"]`);
     const isThere = (place) => !slot(`p${place}`).hasAttribute("data-cleared");
     const isUnturned = (mask, place) => isThere(place) && !slot(`p${place}`).matches("[data-open]")
         && covers.every((_, other) => !((mask >> other) & 1 && isThere(other)));
-    const awaitsCard = () => board.dataset.status === "dealing"
-        || slot("w").hasAttribute("data-awaiting") || covers.some(isUnturned);
+    const isDealing = () => board.dataset.status === "dealing";
+    const awaitsCard = () =>
+        isDealing() || slot("w").hasAttribute("data-awaiting") || covers.some(isUnturned);
     for (const move of line) {
-        while (awaitsCard()) await new Promise((resolve) => new MutationObserver(
-            (_, observer) => resolve(observer.disconnect())).observe(board, { attributes: true }));
+        while ((waits || isDealing()) && awaitsCard()) await nextFrame();
         await pause(thinkMs);
         const names = /draw|recycle/.test(move) ? ["stock"] : move.split("+");
         for (const name of names) slot(name).click();
@@ -55,6 +58,7 @@ async def _compare(port: int) -> list[Figure]:
         browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
         games = {ms: await _win(browser, port, ms) for ms in ROUND_TRIPS_MS}
         _, greedy_credit = await _win(browser, port, 0, is_greedy=True)
+        _, unearned = await _win(browser, port, ROUND_TRIPS_MS[-1], waits=False)
     paces = [ranked_ms / len(LINE) for ranked_ms, _ in games.values()]
     spread, gain = max(paces) - min(paces), greedy_credit / len(LINE)
     figures = [
@@ -66,12 +70,17 @@ async def _compare(port: int) -> list[Figure]:
             Figure(f"ranked_s_at_{ms}", label, "s", ranked_ms / 1000),
             Figure(f"credit_s_at_{ms}", "    given back", "s", credit_ms / 1000),
         ]
-    label = "Gained a move on loopback by always claiming the most"
-    return [*figures, Figure("greedy_gain_ms", label, "ms", gain)]
+    claiming = "Gained a move on loopback by always claiming the most"
+    by_heart = f"Gained a move at {ROUND_TRIPS_MS[-1]} ms by playing by heart"
+    return [
+        *figures,
+        Figure("greedy_gain_ms", claiming, "ms", gain),
+        Figure("by_heart_gain_ms", by_heart, "ms", unearned / len(LINE)),
+    ]
 
 
 async def _win(
-    browser: Browser, port: int, round_trip_ms: int, *, is_greedy: bool = False
+    browser: Browser, port: int, round_trip_ms: int, *, is_greedy: bool = False, waits: bool = True
 ) -> tuple[int, int]:
     """Returns the time on the list, and the credit."""
     with Relay(port, round_trip_ms / 1000) as relay:
@@ -81,7 +90,7 @@ async def _win(
                 await page.add_init_script(ALWAYS_CLAIM)
             await page.goto("/daily/", wait_until="networkidle")
             await page.click("[data-action=start]")
-            await page.evaluate(PLAYER, [LINE, THINK_MS])
+            await page.evaluate(PLAYER, [LINE, THINK_MS if waits else BY_HEART_MS, waits])
             ranked_ms = await page.locator("[data-me]").get_attribute("data-ms")
             export = await (await context.request.get("/privacy/download/")).json()
     return int(ranked_ms or ""), export["games"][0]["credit_ms"]

@@ -60,7 +60,7 @@ def test_a_later_finisher_on_a_slow_line_wins_and_the_place_is_provisional_until
         ("Ann", 30_000),
     ]
     assert "You waited 4.8 seconds" in party.bo.reads(party.address)
-    assert "on a slow connection isn’t counted" in party.ann.reads(party.address)
+    assert "cards to arrive isn’t counted" in party.ann.reads(party.address)
 
 
 def test_a_place_stands_once_nobody_can_take_it(party):

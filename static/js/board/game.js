@@ -11,7 +11,7 @@ import { repairFocus } from "./focus.js";
 import { watchKeys } from "./keyboard.js";
 import { Memory } from "./memory.js";
 import { shake } from "./motion.js";
-import { expireRefusal, explainSlowLine, showHealth } from "./notices.js";
+import { dismissExplanation, expireRefusal, explainSlowLine, showHealth } from "./notices.js";
 import { Outbox } from "./outbox.js";
 import { Picking } from "./picking.js";
 import { watchPointers } from "./pointer.js";
@@ -53,7 +53,7 @@ export class Game {
       onHealth: (health) => this.#showHealth(health),
     });
     watchPointers(board, {
-      tap: (slot) => (slot.dataset.slot === "stock" ? this.#do("stock") : this.#picking.tap(slot)),
+      tap: (slot) => (slot.dataset.slot === "stock" ? this.#do("stock") : this.#pick(slot)),
       drop: (picks, from) => {
         this.#picking.clear();
         this.#remove(picks, from);
@@ -73,6 +73,12 @@ export class Game {
 
   end() {
     for (const part of [this.#connection, this.#outbox, this.#clock]) part.end();
+  }
+
+  /** @param {HTMLElement} slot */
+  #pick(slot) {
+    this.#waiting.cardPicked();
+    this.#picking.tap(slot);
   }
 
   /** @param {string} word */
@@ -112,6 +118,7 @@ export class Game {
    */
   #send(wish) {
     const before = takePicture(this.#board);
+    dismissExplanation(this.#board);
     const waited = this.#waiting.end(!this.#outbox.pending.length);
     this.#outbox.add(waited ? { ...wish, waited } : wish);
     this.#markSlots();

@@ -67,7 +67,7 @@ export class Memory {
   #after({ now, past, future }, input, isSure) {
     if (input.cards) return this.#without(now, input.do.split("+"), input.cards.split(" "));
     if (input.do === "stock")
-      return isSure ? turned(now) : { ...now, waste: [...now.waste, UNKNOWN] };
+      return turned(isSure ? now : { ...now, stock: now.stock.map(() => UNKNOWN) });
     if (!isSure) return undefined;
     const restart = this.#start && { ...this.#start };
     return { hint: now, undo: past[0], redo: future[0], restart }[input.do];

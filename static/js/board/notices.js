@@ -20,6 +20,7 @@ export function expireRefusal(board) {
 export function showHealth(board, health) {
   board.dataset.health = health;
   board.dataset.connected = String(health === "live");
+  if (health !== "live") dismissExplanation(board);
   const notice = one(board, ".offline");
   const isOnTheClock = health === "struggling" && board.dataset.status === "playing";
   const text = (isOnTheClock && notice.dataset.onTheClock) || notice.dataset[health];
@@ -37,3 +38,6 @@ export function explainSlowLine(board, mark) {
   one(board, "#refusal").replaceChildren(note);
   setTimeout(() => note.remove(), EXPLANATION_MS);
 }
+
+/** @param {HTMLElement} board */
+export const dismissExplanation = (board) => board.querySelector("#refusal > .calm")?.remove();

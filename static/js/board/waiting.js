@@ -13,6 +13,11 @@ export class Waiting {
     this.#shownAt = performance.now();
   }
 
+  /** Someone who picks a card before the new one has shown has not been waiting until now. */
+  cardPicked() {
+    if (this.#shownAt < this.#since) this.#since = performance.now();
+  }
+
   /** @param {boolean} isDown One can think through an outage, so it spoils the wait. */
   setLineDown(isDown) {
     this.#isDown = isDown;
