@@ -113,6 +113,19 @@ class LogRow(models.Model):
         return f"{self.index}: {self.action}"
 
 
+class Assessment(models.Model):
+    """What the coach made of a game that has ended."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="assessment")
+    # From 0 to 100. None for a game that had no real choice.
+    skill = models.SmallIntegerField(null=True)
+    luck = models.SmallIntegerField(null=True)
+    marks = models.JSONField(default=list)  # A `coach.Mark` for each real choice.
+
+    def __str__(self) -> str:
+        return f"skill {self.skill}, luck {self.luck}"
+
+
 class Solution(models.Model):
     """The best line found for a deal, with all its cards known."""
 

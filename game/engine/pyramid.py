@@ -42,3 +42,9 @@ CAN_MEET = tuple(
     sum(1 << other for other in PLACES if not (_covers(place, other) or _covers(other, place)))
     for place in PLACES
 )
+
+# For each place, all those that must be cleared before it can open.
+BLOCKED_BY = tuple(
+    sum(1 << other for other in PLACES if other != place and _covers(other, place))
+    for place in PLACES
+)

@@ -1,0 +1,49 @@
+"""What a player knows of a position. Nothing here can hold a card that they haven't seen."""
+
+from collections import Counter
+from typing import NamedTuple, Self
+
+from game.engine.cards import PACK
+from game.engine.pyramid import PLACES
+from game.engine.state import GameState
+
+UNSEEN = 0
+
+
+class Knowledge(NamedTuple):
+    """Only values, since suits play no part, and no order of the stock, since it comes round."""
+
+    left: int  # The pyramid's places that hold a card.
+    pyramid: tuple[int, ...]  # By place. UNSEEN too where the card has gone.
+    spare: tuple[int, ...]  # The seen cards in stock and waste, ascending.
+    gone: tuple[int, ...]  # The discard, ascending.
+    waste_top: int = UNSEEN
+
+    @classmethod
+    def of(cls, state: GameState) -> Self:
+        """Cards that were glimpsed before an undo or a restart count as seen."""
+        position, seen = state.position, state.seen
+        return cls(
+            position.left,
+            tuple(
+                card.value if position.left >> place & 1 and card in seen else UNSEEN
+                for place, card in enumerate(position.pyramid)
+            ),
+            tuple(sorted(card.value for card in position.waste + position.stock if card in seen)),
+            tuple(sorted(card.value for card in position.discard)),
+            position.waste[-1].value if position.waste else UNSEEN,
+        )
+
+    @property
+    def hidden_places(self) -> list[int]:
+        return [each for each in PLACES if self.left >> each & 1 and self.pyramid[each] == UNSEEN]
+
+    @property
+    def missing(self) -> list[int]:
+        """The rest of the pack, ascending: it lies in the hidden places and at the stock's end."""
+        rest = Counter(card.value for card in PACK) - Counter(self.pyramid + self.spare + self.gone)
+        return sorted(rest.elements())
+
+    @property
+    def has_seen_stock(self) -> bool:
+        return len(self.missing) == len(self.hidden_places)

@@ -1,0 +1,126 @@
+"""Each choice's chance of leaving the game winnable, over the ways the unseen cards could lie."""
+
+import struct
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from hashlib import shake_128
+from itertools import combinations, permutations
+from math import perm, sqrt
+from typing import NamedTuple
+
+from game.engine.cards import KING, PAIR_TOTAL
+from game.engine.moves import WASTE, Move, Removal, Turn, removal
+from game.engine.pyramid import open_places
+from game.solver.knowledge import UNSEEN, Knowledge
+from game.solver.pairings import after_removal, find_pairing, shortages, survives
+
+SAMPLES = 720  # With no more ways than this, all are counted: up to six unseen cards.
+STANDARD_ERRORS = 3  # A review makes a hundred comparisons, so two would be passed by chance.
+LEAVE = Turn.DRAW  # Leaving what is on offer alone, whichever way the stock is turned.
+
+
+class Odds(NamedTuple):
+    """A set of arrangements is a bit mask, so that choices are compared on the same ones."""
+
+    ways: int
+    is_exact: bool
+    winnable: int  # Before any choice.
+    wins: dict[Move, int]  # After each removal on offer, and after LEAVE.
+    # By open place: after turning the stock for its partner, or coming back if there is none.
+    later: dict[int, int]
+
+    def chance(self, move: Move) -> float:
+        return self.share(self.wins[LEAVE if isinstance(move, Turn) else move])
+
+    def share(self, arrangements: int) -> float:
+        return arrangements.bit_count() / self.ways
+
+    def surely_beats(self, first: int, second: int) -> bool:
+        """Beyond sampling error, by a sign test on the arrangements where the two differ."""
+        ahead, behind = (first & ~second).bit_count(), (second & ~first).bit_count()
+        return ahead - behind > (0 if self.is_exact else STANDARD_ERRORS * sqrt(ahead + behind))
+
+
+class _Trials(NamedTuple):
+    ways: int
+    is_exact: bool
+    winnable: int
+    wins: dict[tuple[int, ...], int]  # By the places removed. One alone is a king, or has a spare.
+    has_spare: dict[int, int]  # By open place.
+
+
+def odds_of(knowledge: Knowledge, samples: int = SAMPLES) -> Odds:
+    """The same knowledge always gives the same answer."""
+    trials = _try_all(knowledge._replace(waste_top=UNSEEN), samples)
+    wins: dict[Move, int] = {}
+    waiting = []
+    for places, won in trials.wins.items():
+        value = knowledge.pyramid[places[0]]
+        if len(places) == 2 or value == KING:
+            wins[Removal(places)] = won
+        elif value + knowledge.waste_top == PAIR_TOTAL:
+            wins[removal(WASTE, *places)] = won
+        elif trials.has_spare[places[0]]:
+            waiting.append(places[0])
+    best_now = max(wins.values(), key=int.bit_count, default=0)
+    later = {each: trials.wins[each,] | best_now & ~trials.has_spare[each] for each in waiting}
+    # The stock comes round, so leaving a pair can always be followed by taking it.
+    wins[LEAVE] = max([best_now, *later.values()], key=int.bit_count)
+    if knowledge.waste_top == KING:
+        wins[removal(WASTE)] = wins[LEAVE]
+    return Odds(trials.ways, trials.is_exact, trials.winnable, wins, later)
+
+
+@lru_cache(maxsize=4096)  # Turning a seen stock changes nothing, and a daily's players meet here.
+def _try_all(knowledge: Knowledge, samples: int) -> _Trials:
+    values, opened = knowledge.pyramid, open_places(knowledge.left)
+    pairs = [(a, b) for a, b in combinations(opened, 2) if values[a] + values[b] == PAIR_TOTAL]
+    masks = {each: sum(1 << p for p in each) for each in [*pairs, *((p,) for p in opened)]}
+    wins, has_spare = dict.fromkeys(masks, 0), dict.fromkeys(opened, 0)
+    ways = winnable = 0
+    for places_of, spare in arrangements(knowledge, samples):
+        this, ways = 1 << ways, ways + 1
+        wanted = shortages(places_of, spare)
+        pairing = find_pairing(wanted)
+        winnable |= this * (pairing is not None)
+        for places, mask in masks.items():
+            value = values[places[0]]
+            if len(places) == 1 and value != KING:
+                if not spare[PAIR_TOTAL - value]:
+                    continue
+                has_spare[places[0]] |= this
+            if pairing is not None and (
+                survives(pairing, mask) or find_pairing(after_removal(wanted, mask)) is not None
+            ):
+                wins[places] |= this
+    return _Trials(ways, _count_ways(knowledge) <= samples, winnable, wins, has_spare)
+
+
+def arrangements(knowledge: Knowledge, samples: int) -> Iterator[tuple[list[int], list[int]]]:
+    """Equally likely ones. Each gives, by value, the pyramid's places and the spare cards' count."""
+    hidden, missing = [1 << place for place in knowledge.hidden_places], knowledge.missing
+    known_places, all_spare = [0] * (KING + 1), [0] * (KING + 1)
+    for place, value in enumerate(knowledge.pyramid):
+        known_places[value] |= 1 << place
+    for value in (*knowledge.spare, *missing):
+        all_spare[value] += 1
+    is_few = _count_ways(knowledge) <= samples
+    for order in permutations(missing, len(hidden)) if is_few else _shuffles(knowledge, samples):
+        places_of, spare = known_places.copy(), all_spare.copy()
+        for place, value in zip(hidden, order, strict=False):
+            places_of[value] |= place
+            spare[value] -= 1
+        yield places_of, spare
+
+
+def _count_ways(knowledge: Knowledge) -> int:
+    return perm(len(knowledge.missing), len(knowledge.hidden_places))
+
+
+def _shuffles(knowledge: Knowledge, count: int) -> Iterator[Sequence[int]]:
+    """Drawn from a hash of the knowledge, which is the same on every machine and Python."""
+    missing = knowledge.missing
+    keys = struct.Struct(f"<{len(missing)}I")
+    noise = shake_128(repr(tuple(knowledge)).encode()).digest(keys.size * count)
+    for order in keys.iter_unpack(noise):
+        yield [value for _, value in sorted(zip(order, missing, strict=True))]
