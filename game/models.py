@@ -12,7 +12,7 @@ from game.engine.deal import Deal
 from game.engine.moves import parse_move
 from game.engine.position import Position
 from game.engine.scoring import Score
-from game.engine.state import GameState
+from game.engine.state import GameState, Way
 from players.models import Player
 from realtime import limits
 from realtime.clock import to_ms
@@ -20,6 +20,9 @@ from realtime.clock import to_ms
 
 def new_key() -> str:
     return secrets.token_hex(10)
+
+
+GENTLE = models.Q(is_relaxed=True) | models.Q(is_open=True)  # `Game.is_gentle`, for a query.
 
 
 class Outcome(models.TextChoices):
@@ -42,6 +45,9 @@ class Game(models.Model):
     against_the_clock = models.BooleanField(default=False)
     # A game with a deadline is played from `created_at`, which may lie ahead, until then.
     deadline = models.DateTimeField(null=True)
+    # The gentler ways to play, which only free play has. See `Way`.
+    is_relaxed = models.BooleanField(default=False, db_default=False)
+    is_open = models.BooleanField(default=False, db_default=False)
     # The one game that the front page resumes.
     is_current = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
@@ -81,6 +87,15 @@ class Game(models.Model):
         return f"game:{self.pk}"
 
     @property
+    def way(self) -> Way:
+        return Way(self.is_relaxed, self.is_open)
+
+    @property
+    def is_gentle(self) -> bool:
+        """Then its result can't be compared with an ordinary game's."""
+        return self.is_relaxed or self.is_open
+
+    @property
     def shown_credit_ms(self) -> int:
         """Every line earns a little, which is not worth a sentence."""
         return self.credit_ms if self.credit_ms >= 1000 else 0
@@ -93,7 +108,7 @@ class Game(models.Model):
         dealt = Position.dealt(Deal.parse(self.deal))
         start = reduce(Position.after, map(parse_move, self.opening.split()), dealt)
         ranked_from = to_ms(self.created_at) if self.against_the_clock else None
-        return GameState.begin(start, ranked_from=ranked_from)
+        return GameState.begin(start, ranked_from=ranked_from, way=self.way)
 
 
 class LogRow(models.Model):

@@ -30,6 +30,8 @@ def _games_of(player: Player) -> Iterator[dict[str, object]]:
         for game in Game.objects.filter(pk__in=batch).select_related(*related).order_by("pk"):
             yield {
                 "mode": game.mode,
+                "is_relaxed": game.is_relaxed,
+                "is_open": game.is_open,
                 "created_at": game.created_at,
                 "outcome": game.outcome,
                 "ms": game.ms,

@@ -9,6 +9,16 @@ from game.engine.position import Position
 from game.engine.scoring import HINT_PENALTY_MS, Score, Stopwatch
 
 
+class Way(NamedTuple):
+    """A way of playing. The default is the ordinary game, and the only one that is ranked."""
+
+    is_relaxed: bool = False  # No clock is shown, and a losing move may be warned of.
+    is_open: bool = False  # The whole pyramid lies face up.
+
+
+ORDINARY_WAY = Way()
+
+
 class GameState(NamedTuple):
     start: Position
     history: History
@@ -22,13 +32,18 @@ class GameState(NamedTuple):
     timed_out: bool = False
     stock_seen: bool = False
     seen: frozenset[Card] = frozenset()  # Every card that has lain face up, undone or not.
+    way: Way = ORDINARY_WAY
 
     @classmethod
-    def begin(cls, start: Position, *, ranked_from: int | None = None) -> Self:
+    def begin(
+        cls, start: Position, *, ranked_from: int | None = None, way: Way = ORDINARY_WAY
+    ) -> Self:
         """A ranked game's clock runs from `ranked_from`; any other waits for the first move."""
         stopwatch = Stopwatch(ranked=ranked_from is not None, running_since=ranked_from)
         seen = frozenset((*start.in_play().values(), *start.waste, *start.discard))
-        return cls(start, History(start), stopwatch, stock_seen=not start.stock, seen=seen)
+        if way.is_open:
+            seen = seen.union(start.pyramid)
+        return cls(start, History(start), stopwatch, stock_seen=not start.stock, seen=seen, way=way)
 
     @property
     def position(self) -> Position:
@@ -97,6 +112,7 @@ class GameState(NamedTuple):
             self.hinted,
             stock_seen=self.stock_seen or not history.now.stock,
             seen=self.seen if self.seen.issuperset(showing) else self.seen.union(showing),
+            way=self.way,
         )
 
     def _rewound(self) -> History:

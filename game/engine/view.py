@@ -5,9 +5,10 @@ from typing import NamedTuple, Self
 
 from game.engine.cards import Card
 from game.engine.moves import WASTE, Hint
-from game.engine.pyramid import FULL, open_places
+from game.engine.position import Position
+from game.engine.pyramid import FULL, PLACES, open_places
 from game.engine.scoring import Score
-from game.engine.state import GameState
+from game.engine.state import ORDINARY_WAY, GameState, Way
 
 
 class Status(StrEnum):
@@ -37,6 +38,8 @@ class View(NamedTuple):
     hint: Hint | None = None
     hint_is_paid: bool = False
     stuck: bool = False
+    way: Way = ORDINARY_WAY
+    covered: dict[int, Card] = {}  # By place: an open pyramid's cards that are not yet in play.
 
     @classmethod
     def of(cls, state: GameState, now: int) -> Self:
@@ -49,6 +52,7 @@ class View(NamedTuple):
                 stock_count=stock_count,
                 waste_count=waste_count,
                 score=state.score(now),
+                way=state.way,
             )
         playing = not state.has_ended
         return cls(
@@ -67,6 +71,8 @@ class View(NamedTuple):
             hint=state.hint,
             hint_is_paid=bool(state.hinted) and position in state.hinted,
             stuck=playing and state.is_known_stuck,
+            way=state.way,
+            covered=_covered(position) if state.way.is_open else {},
         )
 
     @property
@@ -80,6 +86,12 @@ class View(NamedTuple):
     @property
     def discard_count(self) -> int:
         return 52 - self.left.bit_count() - self.stock_count - self.waste_count
+
+
+def _covered(position: Position) -> dict[int, Card]:
+    left, uncovered = position.left, open_places(position.left)
+    places = (place for place in PLACES if left >> place & 1 and place not in uncovered)
+    return {place: position.pyramid[place] for place in places}
 
 
 def _ending(state: GameState) -> Status:

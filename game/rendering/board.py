@@ -47,8 +47,8 @@ def regions(
     `bare` leaves out what the page can add itself: faces, captions and the waste's second card.
     """
     drawn = {
-        _REGION_OF[place]: _place(language, place, view.in_play[place], bare)
-        if place in view.in_play
+        _REGION_OF[place]: _place(language, place, card, bare, place in view.covered)
+        if (card := view.in_play.get(place) or view.covered.get(place))
         else _FACE_DOWN * (view.left >> place & 1)
         for place in (_changed_places(since, view) if since else PLACES)
     }
@@ -155,9 +155,9 @@ def _message(language: str, view: View, lesson: Lesson | None) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _place(language: str, place: int, card: Card, bare: bool) -> str:
+def _place(language: str, place: int, card: Card, bare: bool, is_covered: bool) -> str:
     row = ROW_OF[place] + 1
-    number, face = place - ROWS[row - 1].start + 1, _card(language, card, bare)
+    number, face = place - ROWS[row - 1].start + 1, _card(language, card, bare, is_covered)
     return _cached("game/slots/place.html", language, card=face, row=row, number=number)
 
 
@@ -169,11 +169,12 @@ def _top(language: str, card: Card | None, count: int, bare: bool) -> str:
     return _card(language, card, bare) if card else _FACE_DOWN * (count > 0)
 
 
-@lru_cache(maxsize=256)
-def _card(language: str, card: Card, bare: bool) -> str:
+@lru_cache(maxsize=512)
+def _card(language: str, card: Card, bare: bool, is_covered: bool = False) -> str:
     with translation.override(language):
         name = words.card_name(card)
-    return _cached("game/slots/card.html", language, name=name, bare=bare, **_face(card))
+    context = {"name": name, "bare": bare, "is_covered": is_covered, **_face(card)}
+    return _cached("game/slots/card.html", language, **context)
 
 
 @lru_cache(maxsize=64)
