@@ -1,0 +1,164 @@
+"""Grades a game's choices by what the player knew, and tells skill from luck."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from itertools import islice, pairwise
+from math import prod
+from typing import NamedTuple, TypeAlias
+
+from game.engine import story
+from game.engine.moves import WASTE, Action, Move, Removal, Turn
+from game.engine.position import Position
+from game.engine.state import GameState
+from game.solver.knowledge import Knowledge
+from game.solver.odds import LEAVE, Odds, odds_of
+from game.solver.verdict import Solver
+
+MARGIN = 0.05  # A choice this near the best is as good, however sure the difference is.
+MOST_CHOICES = 400  # An ordinary game has 20.
+
+# A removal, by its places in the pyramid. One alone is a king, or goes with a spare card.
+Places: TypeAlias = tuple[int, ...]
+
+
+class Grade(StrEnum):
+    GOOD = "good"
+    MISTAKE = "mistake"
+    BAD_LUCK = "bad-luck"
+
+
+class Choice(NamedTuple):
+    """All that a grade depends on, except whether the game survived it."""
+
+    step: int
+    knowledge: Knowledge
+    move: Move
+    taken_back: frozenset[Places]  # Tried from this pyramid before, so not held up as better.
+
+
+class Mark(NamedTuple):
+    """A chance is of keeping the game winnable, given that it was."""
+
+    step: int
+    grade: Grade
+    chance: float | None  # None if no sampled arrangement could be won.
+    # For a mistake the better removal, and for a good choice the worst one that was on offer.
+    other: Places = ()
+    other_chance: float | None = None
+
+
+class Report(NamedTuple):
+    """Both figures run from 0 to 100, and are None for a game without a real choice."""
+
+    skill: int | None
+    luck: int | None
+    marks: list[Mark]
+
+
+def assess(start: GameState, log: Iterable[tuple[Action, int]]) -> Report:
+    steps, solver = story.steps(start, log), Solver(start.position.pyramid)
+    marks, kept, surprises = [], {}, {}
+    for choice in islice(choices(steps), MOST_CHOICES):
+        before, after = steps[choice.step].state, steps[choice.step + 1].state
+        could_win, can_win = solver.can_win(before.position), solver.can_win(after.position)
+        if can_win and before.position in after.hinted:
+            continue  # A hint knows every card, and may rightly go against the odds.
+        same_again = choice.knowledge, choice.move  # After an undo. It counts once.
+        if could_win and isinstance(choice.move, Removal):
+            surprises[same_again] = can_win - (_chance_of(choice) or 0)
+        if found := mark(choice, is_fatal=could_win and not can_win):
+            marks.append(found)
+            kept[same_again] = _share_kept(found)
+    if not marks:
+        return Report(None, None, [])
+    luck = min(100, max(0, 50 + 50 * sum(surprises.values())))
+    return Report(round(100 * prod(kept.values())), round(luck), marks)
+
+
+def choices(steps: Sequence[story.Step]) -> Iterator[Choice]:
+    """Each pair that was taken, and each the first time that it was left alone."""
+    tried: defaultdict[int, frozenset[Places]] = defaultdict(frozenset)
+    left_alone: set[tuple[int, Removal]] = set()
+    for index, (step, _) in enumerate(pairwise(steps)):
+        move, position = step.next_action, step.state.position
+        if isinstance(move, Removal) and len(move.slots) == 2:
+            yield Choice(index, Knowledge.of(step.state), move, tried[position.left])
+            tried[position.left] |= {places_of(move)}
+        elif isinstance(move, Turn) and (offered := _pairs_in(position) - left_alone):
+            yield Choice(index, Knowledge.of(step.state), move, frozenset())
+            left_alone |= offered
+
+
+def mark(choice: Choice, *, is_fatal: bool) -> Mark | None:
+    """None where there was nothing to get wrong."""
+    odds, chance = odds_of(choice.knowledge), _chance_of(choice)
+    if chance is None:
+        return Mark(choice.step, Grade.BAD_LUCK, None) if is_fatal else None
+    own = odds.wins[LEAVE if isinstance(choice.move, Turn) else choice.move]
+    offered = {places_of(move): won for move, won in odds.wins.items() if isinstance(move, Removal)}
+    offered.pop((), None)  # A king on the waste.
+    options = offered | {(place,): won for place, won in odds.later.items()}
+    better = [
+        places
+        for places, won in options.items()
+        if _is_clearly_better(odds, won, own) and places not in choice.taken_back
+    ]
+    if better:
+        best = _most_telling(better, options, odds, choice)
+        return Mark(choice.step, Grade.MISTAKE, chance, best, _chance(odds, options[best]))
+    if is_fatal:
+        return Mark(choice.step, Grade.BAD_LUCK, chance)
+    if traps := [places for places, won in offered.items() if _is_clearly_better(odds, own, won)]:
+        worst = min(traps, key=lambda places: offered[places].bit_count())
+        return Mark(choice.step, Grade.GOOD, chance, worst, _chance(odds, offered[worst]))
+    is_risk = isinstance(choice.move, Removal) and chance <= 1 - MARGIN
+    return Mark(choice.step, Grade.GOOD, chance) if is_risk else None
+
+
+def mark_fatal(choice: Choice) -> Mark:
+    found = mark(choice, is_fatal=True)
+    assert found
+    return found
+
+
+def places_of(move: Move) -> Places:
+    slots = move.slots if isinstance(move, Removal) else ()
+    return tuple(slot for slot in slots if slot != WASTE)
+
+
+def _pairs_in(position: Position) -> set[tuple[int, Removal]]:
+    return {(position.left, move) for move in position.removals() if len(move.slots) == 2}
+
+
+def _most_telling(
+    better: list[Places], options: dict[Places, int], odds: Odds, choice: Choice
+) -> Places:
+    """Of those that are about the best, one with the same values teaches most."""
+    pyramid = choice.knowledge.pyramid
+    best = max((options[places] for places in better), key=int.bit_count)
+    values = {pyramid[place] for place in places_of(choice.move)}
+    return max(
+        (places for places in better if not _is_clearly_better(odds, best, options[places])),
+        key=lambda places: (any(pyramid[p] in values for p in places), options[places].bit_count()),
+    )
+
+
+def _is_clearly_better(odds: Odds, first: int, second: int) -> bool:
+    lead = first.bit_count() - second.bit_count()
+    return lead >= MARGIN * odds.winnable.bit_count() and odds.surely_beats(first, second)
+
+
+def _chance_of(choice: Choice) -> float | None:
+    odds = odds_of(choice.knowledge)
+    return odds.chance(choice.move) / odds.share(odds.winnable) if odds.winnable else None
+
+
+def _chance(odds: Odds, won: int) -> float:
+    return won.bit_count() / odds.winnable.bit_count()
+
+
+def _share_kept(found: Mark) -> float:
+    if found.grade is Grade.MISTAKE and found.other_chance:
+        return (found.chance or 0) / found.other_chance
+    return 1
