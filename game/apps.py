@@ -6,6 +6,7 @@ class GameConfig(AppConfig):
 
     def ready(self) -> None:
         from game import signals
+        from game.coaching.assessments import Assess
         from game.dealing.solutions import FindPar
         from game.play import modes
         from game.unranked.guide import Guide
@@ -14,7 +15,7 @@ class GameConfig(AppConfig):
         from storage import jobs
 
         modes.register(FreePlay(), Continued(), Guide())
-        jobs.register(FindPar())
+        jobs.register(FindPar(), Assess())
         guest_merging.connect(signals.hand_over_games)
         player_changed.connect(signals.update_challenges)
         exporting.connect(signals.export_games)

@@ -13,6 +13,7 @@ urlpatterns = [
     re_path(f"^play/{KEY}/$", views.game_page, name="game"),
     re_path(f"^play/{KEY}/resume/$", views.resume_game, name="resume_game"),
     re_path(f"^play/{KEY}/par/$", review_views.par, name="par"),
+    re_path(f"^play/{KEY}/skill/$", review_views.skill, name="skill"),
     re_path(f"^play/{KEY}/review/$", review_views.review, name="review"),
     re_path(f"^play/{KEY}/play-on/$", review_views.play_on, name="play_on"),
     re_path(f"^challenge/{KEY}/$", views.challenge, name="challenge"),

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from game.coaching import assessments
 from game.engine.view import View
 from game.models import Game, Outcome
 from game.play.modes import RECORDINGS, Mode, Suggestion, invitation_for
@@ -54,6 +55,8 @@ class DailyMode(Mode):
             standing=attempt.standing, finished_at=won_at, **view.score._asdict()
         )
         tallies.refresh(game.player_id)
+        if game.against_the_clock:
+            assessments.schedule(game)
 
     def announce_ending(self, game: Game) -> None:
         hub.publish(STANDINGS_CHANGED, game.player_id)

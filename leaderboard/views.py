@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from game.engine.view import View
 from game.rendering.pages import board_of, undealt_board
-from game.review import replays
+from game.review import recordings, replays
 from game.review.views import solution_page
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.models import IS_RANKED, Attempt, Daily
@@ -96,7 +96,7 @@ def replay(request: HttpRequest, day: date, number: int) -> HttpResponse:
     attempt = get_object_or_404(results, pk=number)
     title = _("%(name)s’s game") % {"name": attempt.player.name}
     framing = replays.Framing(title, reverse("leaderboard_of_day", args=[day]))
-    return replays.page(request, replays.recording_of(attempt.game), framing)
+    return replays.page(request, recordings.recording_of(attempt.game), framing)
 
 
 @require_safe

@@ -21,6 +21,7 @@ enqueued = Signal()
 class Queue(Enum):
     QUICK = "quick"
     SOLVER = "solver"
+    COACH = "coach"
 
 
 class Task:
@@ -56,9 +57,15 @@ def is_waiting(task: type[Task], argument: str) -> bool:
     return Job.objects.filter(task=task.name, argument=argument).exists()
 
 
-def enqueue(task: type[Task], argument: str, player_id: int | None = None) -> None:
-    """Does nothing if the job exists. The site's own go first, and then players take turns."""
-    turn = SITES_TURN if player_id is None else _next_turn(task.queue, player_id)
+def enqueue(
+    task: type[Task], argument: str, player_id: int | None = None, *, turn: int | None = None
+) -> None:
+    """Does nothing if the job exists. The site's own go first, and then players take turns.
+
+    Finding a player's turn reads the whole queue, which a caller who holds a lock can skip.
+    """
+    if turn is None:
+        turn = SITES_TURN if player_id is None else _next_turn(task.queue, player_id)
     job = Job(task=task.name, argument=argument, player_id=player_id, turn=turn)
     Job.objects.bulk_create([job], ignore_conflicts=True)
     transaction.on_commit(lambda: enqueued.send(task))

@@ -13,7 +13,7 @@ from storage.threads import UNAVAILABLE, DatabaseThreads
 logger = logging.getLogger(__name__)
 
 POLL_S = 1
-AT_ONCE = {Queue.QUICK: 2, Queue.SOLVER: 1}
+AT_ONCE = {Queue.QUICK: 2, Queue.SOLVER: 1, Queue.COACH: 1}
 
 
 class Runner:

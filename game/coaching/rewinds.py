@@ -18,7 +18,7 @@ from realtime import limits
 
 
 def explanation(game: Game) -> str:
-    """Of the move that the latest rewind took back. Waits for the solver, so call it from a thread."""
+    """Of the move that the latest rewind took back. Call it from a thread."""
     steps = story.steps(game.first_state(), log.actions(game))
     rewinds = [index for index, step in enumerate(steps) if step.next_action is Command.REWIND]
     if not rewinds:

@@ -78,8 +78,9 @@ class SolverPool:
 # By how long their jobs take, so that a hint never waits behind a par.
 pool = SolverPool(2)
 rating_pool = SolverPool(1, niceness=5)
+coach_pool = SolverPool(1, niceness=10)
 slow_pool = SolverPool(1, niceness=10)
-POOLS = (pool, rating_pool, slow_pool)
+POOLS = (pool, rating_pool, coach_pool, slow_pool)
 metrics.SOLVER_QUEUE.set_function(lambda: sum(each.queued for each in POOLS))
 
 

@@ -9,7 +9,8 @@ from math import ceil
 from typing import NamedTuple
 
 from game.engine.story import Step
-from game.solver.review import Judgement
+from game.review.recordings import Recording
+from game.solver.coach import Grade
 
 BAR_HEIGHT = 30
 MOST_BARS = 200
@@ -21,9 +22,11 @@ class Timeline(NamedTuple):
     bars: str
     lost: str
     mistakes: str
+    grades: dict[Grade, str]  # A dot for each choice.
 
 
-def timeline(steps: Sequence[Step], judgements: Sequence[Judgement], cursor: int) -> Timeline:
+def timeline(recording: Recording, cursor: int) -> Timeline:
+    steps, judgements = recording.steps, recording.judgements
     lost, x = [], 0
     for can_win, run in groupby(each.can_win for each in judgements[1:] or judgements):
         length = len(list(run))
@@ -31,7 +34,9 @@ def timeline(steps: Sequence[Step], judgements: Sequence[Judgement], cursor: int
             lost.append(f"M{x} 32h{length}v8h-{length}z")
         x += length
     mistakes = [f"M{x} 2V40" for x, each in enumerate(judgements) if each.mistake]
-    return Timeline(max(len(steps) - 1, 1), cursor, _bars(steps), "".join(lost), "".join(mistakes))
+    grades = {grade: "".join(f"M{x} 4v.01" for x in recording.graded(grade)) for grade in Grade}
+    width = max(len(steps) - 1, 1)
+    return Timeline(width, cursor, _bars(steps), "".join(lost), "".join(mistakes), grades)
 
 
 def _bars(steps: Sequence[Step]) -> str:

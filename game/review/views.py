@@ -1,20 +1,25 @@
 """What can be done with a game once it has ended, and with a deal that was typed in."""
 
+from contextlib import suppress
+
+from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
-from django_htmx.http import HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
+from game.coaching import assessments, rewinds
 from game.dealing import solutions
 from game.engine.story import line_to
-from game.models import Game, Outcome
+from game.models import Assessment, Game, Outcome
 from game.play import log
 from game.play.modes import MODES
-from game.review import replays
+from game.review import recordings, replays
 from game.views import own_game
 from players.visitors.visitor import visitor_of
 from realtime.limits import OverLimit
@@ -23,21 +28,35 @@ from realtime.limits import OverLimit
 @require_safe
 def review(request: HttpRequest, key: str) -> HttpResponse:
     game = _ended_game(request, key)
-    recording = replays.recording_of(game)
+    assessment, _refusal = _assessment_of(game)
+    recording = recordings.recording_of(game)._replace(marks=assessments.marks_of(assessment))
     framing = replays.Framing(
         _("Where did it go wrong?") if recording.mistakes else _("Your game, move by move"),
         back_url=game.get_absolute_url(),
         play_on_url="" if recording.was_hopeless else reverse("play_on", args=[key]),
+        skill_url=reverse("skill", args=[key]),
+        assessment=assessment,
     )
-    is_won = game.outcome == Outcome.WON
-    first = min(recording.mistakes, default=0) if is_won else recording.losing_step
-    return replays.page(request, recording, framing, first)
+    return replays.page(request, recording, framing, recording.most_instructive)
+
+
+@require_safe
+def skill(request: HttpRequest, key: str) -> HttpResponse:
+    """A fragment, which a result or a review asks for until it is ready."""
+    game = _ended_game(request, key)
+    assessment, refusal = _assessment_of(game)
+    context = {"game": game, "assessment": assessment, "refusal": refusal}
+    response = render(request, "game/skill.html", context)
+    if assessment is None:
+        return response
+    line = render_to_string("game/skill_line.html", context).strip()
+    return trigger_client_event(response, "assessed", {"line": line})
 
 
 @require_POST
 def play_on(request: HttpRequest, key: str) -> HttpResponse:
     game = _ended_game(request, key)
-    recording = replays.recording_of(game)
+    recording = recordings.recording_of(game)
     step = recording.step_asked_for(request.POST.get("step"), recording.last_winnable)
     state = recording.steps[step].state
     if state.position.is_won:
@@ -45,6 +64,10 @@ def play_on(request: HttpRequest, key: str) -> HttpResponse:
     with transaction.atomic():
         continuation = MODES[game.mode].continuation(game)
         log.begin_with(continuation, line_to(state))
+    if "step" not in request.POST and step in recording.mistakes:  # It has not been explained.
+        with suppress(OverLimit):
+            lost = recording.steps[step + 1].state.position
+            messages.info(request, rewinds.of_losing(recording.steps, lost))
     return redirect(continuation)
 
 
@@ -91,7 +114,15 @@ def solution_page(request: HttpRequest, deal: str, back_url: str) -> HttpRespons
         )
     title = _("The shortest win: %(moves)d moves") if found.par else _("A win in %(moves)d moves")
     framing = replays.Framing(title % {"moves": len(found.line.split())}, back_url, is_timed=False)
-    return replays.page(request, replays.recording_of_solution(found), framing)
+    return replays.page(request, recordings.recording_of_solution(found), framing)
+
+
+def _assessment_of(game: Game) -> tuple[Assessment | None, str]:
+    """With the reason, if it could not even be asked for."""
+    try:
+        return assessments.request(game), ""
+    except OverLimit as error:
+        return None, error.text
 
 
 def _ended_game(request: HttpRequest, key: str) -> Game:

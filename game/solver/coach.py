@@ -46,6 +46,8 @@ class Mark(NamedTuple):
     # For a mistake the better removal, and for a good choice the worst one that was on offer.
     other: Places = ()
     other_chance: float | None = None
+    kept: float = 1  # Skill is the product of these.
+    other_loses: bool = False  # With the cards as they really lay, the better one loses too.
 
 
 class Report(NamedTuple):
@@ -68,8 +70,11 @@ def assess(start: GameState, log: Iterable[tuple[Action, int]]) -> Report:
         if could_win and isinstance(choice.move, Removal):
             surprises[same_again] = can_win - (_chance_of(choice) or 0)
         if found := mark(choice, is_fatal=could_win and not can_win):
+            if could_win and found.grade is Grade.MISTAKE:
+                better = _after(before.position, found.other)
+                found = found._replace(other_loses=not solver.can_win(better))
             marks.append(found)
-            kept[same_again] = _share_kept(found)
+            kept[same_again] = found.kept
     if not marks:
         return Report(None, None, [])
     luck = min(100, max(0, 50 + 50 * sum(surprises.values())))
@@ -106,7 +111,12 @@ def mark(choice: Choice, *, is_fatal: bool) -> Mark | None:
     ]
     if better:
         best = _most_telling(better, options, odds, choice)
-        return Mark(choice.step, Grade.MISTAKE, chance, best, _chance(odds, options[best]))
+        other_chance = _chance(odds, options[best])
+        kept = chance / other_chance
+        # Overlooking a pair on the table is worse than failing to wait for one, so it counts twice.
+        if in_sight := [_chance(odds, offered[places]) for places in better if places in offered]:
+            kept *= chance / max(in_sight)
+        return Mark(choice.step, Grade.MISTAKE, chance, best, other_chance, kept)
     if is_fatal:
         return Mark(choice.step, Grade.BAD_LUCK, chance)
     if traps := [places for places, won in offered.items() if _is_clearly_better(odds, own, won)]:
@@ -125,6 +135,16 @@ def mark_fatal(choice: Choice) -> Mark:
 def places_of(move: Move) -> Places:
     slots = move.slots if isinstance(move, Removal) else ()
     return tuple(slot for slot in slots if slot != WASTE)
+
+
+def _after(position: Position, places: Places) -> Position:
+    """Turns the stock for a partner if need be. Without one there, nothing is removed."""
+    for _ in range(len(position.stock + position.waste) + 2):
+        for move in position.removals():
+            if places_of(move) == places:
+                return position.after(move)
+        position = position.after(position.next_turn)
+    return position
 
 
 def _pairs_in(position: Position) -> set[tuple[int, Removal]]:
@@ -156,9 +176,3 @@ def _chance_of(choice: Choice) -> float | None:
 
 def _chance(odds: Odds, won: int) -> float:
     return won.bit_count() / odds.winnable.bit_count()
-
-
-def _share_kept(found: Mark) -> float:
-    if found.grade is Grade.MISTAKE and found.other_chance:
-        return (found.chance or 0) / found.other_chance
-    return 1

@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from leaderboard.dailies import days, streaks
-from leaderboard.profile import stats
+from leaderboard.profile import skill, stats
 from players.visitors.visitor import visitor_of
 
 
@@ -23,6 +23,7 @@ def me(request: HttpRequest) -> HttpResponse:
     if player:
         context |= stats.figures(player)
         context |= {"chart": stats.chart(player), "games": stats.recent_games(player)}
+        context["skill_trend"] = skill.trend(player)
     return render(request, "leaderboard/me.html", context)
 
 

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from game.review import replays
+from game.review import recordings, replays
 from players.visitors.visitor import visitor_of
 from races.lobby import rooms
 from races.models import Race
@@ -24,4 +24,4 @@ def replay(request: HttpRequest, key: str, number: int) -> HttpResponse:
     racer = get_object_or_404(race.racers.select_related("game__player"), pk=number)
     back = rooms.to_return_to(race, visitor_of(request).player) or race
     framing = replays.Framing(_("%(name)s’s game") % {"name": racer.name}, back.get_absolute_url())
-    return replays.page(request, replays.recording_of(racer.game), framing)
+    return replays.page(request, recordings.recording_of(racer.game), framing)

@@ -20,3 +20,11 @@ document.addEventListener("click", async (event) => {
     setText(status, button.dataset.selected ?? "");
   }
 });
+
+// Skill and luck come after the result has been drawn, and join its text before the address.
+document.addEventListener("assessed", (event) => {
+  const field = document.getElementById("share-text");
+  const { line } = /** @type {CustomEvent<{ line: string }>} */ (event).detail;
+  if (field instanceof HTMLTextAreaElement && !field.defaultValue.includes(line))
+    field.value = field.defaultValue = field.defaultValue.replace(/.*$/, `${line}\n$&`);
+});

@@ -6,6 +6,8 @@ const PLAYBACK_MS = 750;
 /** @type {{ step: number, plays: boolean } | null} */
 let wanted = null;
 let timer = 0;
+let requests = 0;
+let hasStepped = false;
 /** Replacing a control while it is pressed would lose the click or the drag. */
 let released = Promise.resolve();
 
@@ -32,6 +34,12 @@ document.addEventListener("pointerdown", (event) => {
   });
 });
 
+// The coach may know a better moment to open on. Whoever has moved on stays where they are.
+document.addEventListener("assessed", () => {
+  if (!hasStepped) show(location.href);
+  else if (!wanted && !review().hasAttribute("data-playing")) goTo(latest(), false);
+});
+
 playOn();
 
 /**
@@ -40,6 +48,7 @@ playOn();
  */
 async function goTo(step, plays) {
   clearTimeout(timer);
+  hasStepped = true;
   const isFetching = wanted !== null;
   wanted = { step: Math.max(0, Math.min(step, Number(scrubber().max))), plays };
   if (isFetching) return;
@@ -53,12 +62,13 @@ async function goTo(step, plays) {
 
 /** @param {string} address */
 async function show(address) {
+  const asked = ++requests;
   try {
     const response = await fetch(address, { headers: { "HX-Request": "true" }, cache: "no-store" });
     if (!response.ok) return location.replace(address); // For a page that says what is wrong.
     const html = await response.text();
     await released;
-    htmx.swap(review(), html, { swapStyle: "outerHTML" });
+    if (asked === requests) htmx.swap(review(), html, { swapStyle: "outerHTML" });
   } catch {
     const caption = one(document, "#caption");
     setText(caption, caption.dataset.offline ?? "");

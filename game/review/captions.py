@@ -1,0 +1,111 @@
+"""What a review says and marks on the board at one step."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from game.coaching import sentences
+from game.engine.cards import Card
+from game.engine.moves import SLOT_NAMES, Removal, Turn
+from game.engine.story import Step
+from game.engine.view import View
+from game.rendering import words
+from game.rendering.board import marks
+from game.review.recordings import Recording
+from game.solver.coach import Grade, Mark
+from game.solver.knowledge import Knowledge
+from game.solver.review import Judgement, Mistake
+
+
+class Caption(NamedTuple):
+    text: str
+    advised: list[str]  # Slots.
+    wrong: list[str] = []
+    stranded: Card | None = None
+    grade: Grade | None = None
+    # In percent: of the move that was played, and of the better one.
+    chance: int | None = None
+    better_chance: int | None = None
+
+
+def caption(recording: Recording, index: int, view: View) -> Caption:
+    step, judgement = recording.steps[index], recording.judgements[index]
+    move, mark = step.next_action, recording.marks.get(index)
+    played = marks(move) if isinstance(move, Removal | Turn) else []
+    if mark and mark.grade is Grade.MISTAKE:
+        found = _of_mistake(step, judgement, mark, view)._replace(wrong=played)
+    elif judgement.mistake:
+        found = _with_hindsight(step, judgement.mistake, mark, view)._replace(wrong=played)
+    elif mark:
+        found = Caption(_of_good_choice(step, mark, view), played)
+    else:
+        found = Caption(_narration(recording, index, view), played)
+    if mark is None or mark.chance is None:
+        return found._replace(grade=mark.grade if mark else None)
+    chance = sentences.percent(mark.chance, is_fatal=judgement.mistake is not None)
+    return found._replace(grade=mark.grade, chance=chance)
+
+
+def _of_mistake(step: Step, judgement: Judgement, mark: Mark, view: View) -> Caption:
+    move = step.next_action
+    assert isinstance(move, Removal) and mark.other_chance is not None
+    if judgement.mistake:
+        outcome = _("Removing the %(cards)s lost the game.")
+    elif judgement.can_win:
+        outcome = _("You got away with removing the %(cards)s.")
+    else:
+        outcome = _("The game was lost already when you removed the %(cards)s.")
+    said = [
+        outcome % {"cards": words.names_in(move, view)},
+        sentences.reason(Knowledge.of(step.state), move, mark),
+        _("Better: %(move)s") % {"move": sentences.advice(mark.other, view)},
+        _("As the cards lay, that loses too.") if mark.other_loses else "",
+    ]
+    better = sentences.on_offer(mark.other, view)
+    return Caption(
+        " ".join(filter(None, said)),
+        marks(better) if better else ["stock", SLOT_NAMES[mark.other[0]]],
+        better_chance=sentences.percent(mark.other_chance, is_fatal=mark.other_loses),
+    )
+
+
+def _with_hindsight(step: Step, mistake: Mistake, bad_luck: Mark | None, view: View) -> Caption:
+    """With all cards known. Unless the coach has called it bad luck, it blames the move."""
+    said = [_("This is where it went wrong.")]
+    if isinstance(step.next_action, Removal):
+        cards = words.names_in(step.next_action, view)
+        said = [_("Removing the %(cards)s lost the game.") % {"cards": cards}]
+    if mistake.stranded:
+        card = words.card_name(mistake.stranded)
+        said.append(_("It left the %(card)s without a partner.") % {"card": card})
+    way_out = (
+        _("You couldn’t have known. The way out: %(move)s") if bad_luck else _("Better: %(move)s")
+    )
+    said.append(way_out % {"move": words.action_text(mistake.better, view)})
+    return Caption(" ".join(said), marks(mistake.better), stranded=mistake.stranded)
+
+
+def _of_good_choice(step: Step, mark: Mark, view: View) -> str:
+    assert step.next_action
+    played = words.action_text(step.next_action, view)
+    trap = sentences.on_offer(mark.other, view) if mark.other else None
+    if trap is None or mark.other_chance is None:
+        return f"{played} {_('It was a risk, but no move was clearly safer.')}"
+    avoided = _("Removing the %(cards)s would have had only %(chance)d%%.")
+    facts = {"cards": words.names_in(trap, view), "chance": sentences.percent(mark.other_chance)}
+    return f"{played} {avoided % facts}"
+
+
+def _narration(recording: Recording, index: int, view: View) -> str:
+    step, judgement = recording.steps[index], recording.judgements[index]
+    if recording.was_hopeless and not index:
+        return _("This deal could never be won.")
+    if step.next_action is not None:
+        return _("Next: %(move)s") % {"move": words.action_text(step.next_action, view)}
+    if step.state.position.is_won:
+        return _("The pyramid is empty.")
+    if judgement.can_win and recording.mistakes:
+        return _("It could still be won from here.")
+    if judgement.can_win:
+        return _("Nothing had gone wrong: it could still be won from here.")
+    return _("The game ended here.")
