@@ -22,10 +22,12 @@ SCENARIOS: dict[str, Callable[[Stack], list[Figure]]] = {
     "far-database": comparisons.far_database,
     "long-game": partial(run, "bench.moves:long_game"),
     "turnover": partial(run, "bench.memory:after_many_games"),
+    "reviews": partial(run, "bench.coach:many_reviews"),
+    "skill": partial(run, "bench.coach:skill_order"),
     "million": partial(run, "bench.pages:with_a_million_results"),
 }
 HEADLINES = list(SCENARIOS)[:6]
-ONLY_ON = {"lag": "sqlite", "release": "sqlite", "far-database": "postgres"}
+ONLY_ON = {"lag": "sqlite", "skill": "sqlite", "release": "sqlite", "far-database": "postgres"}
 
 
 class Setup(NamedTuple):

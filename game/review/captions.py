@@ -48,7 +48,8 @@ def caption(recording: Recording, index: int, view: View) -> Caption:
 
 def _of_mistake(step: Step, judgement: Judgement, mark: Mark, view: View) -> Caption:
     move = step.next_action
-    assert isinstance(move, Removal) and mark.other_chance is not None
+    assert isinstance(move, Removal)
+    assert mark.other_chance is not None
     if judgement.mistake:
         outcome = _("Removing the %(cards)s lost the game.")
     elif judgement.can_win:

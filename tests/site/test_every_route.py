@@ -44,7 +44,7 @@ ROUTES = {
     "/privacy/delete/": (200, 200, 302),
     "/admin/login/": (403, 403, 302),
     "/admin/logout/": ACCOUNTS,
-    **{f"/play/{{key}}/{page}": OWN for page in ("", "par/", "review/", "solution/")},
+    **{f"/play/{{key}}/{page}": OWN for page in ("", "par/", "skill/", "review/", "solution/")},
     "*/play/{key}/resume/": OWN_FORM,
     "*/play/{key}/play-on/": OWN_FORM,
     "{club}": (200, 200, 404),
