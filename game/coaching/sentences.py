@@ -69,7 +69,7 @@ def _reason_text(found: Why) -> str:
         case Cause.PAIR_IN_PYRAMID:
             text = _("A pair within the pyramid would have saved %(partner)s for later.")
         case Cause.STOCK_UNSEEN:
-            text = _("The unseen %(cards)s could need %(partner)s. Look through the stock first.")
+            text = _("You hadn’t seen all the %(cards)s, and they could need %(partner)s.")
         case Cause.TOO_FEW_SPARES:
             text = _("That left %(spares)s in the stock for %(in_pyramid)s in the pyramid.")
     card, partner = _NAMES[found.value], _NAMES[PAIR_TOTAL - found.value]

@@ -79,10 +79,9 @@ def _with_hindsight(step: Step, mistake: Mistake, bad_luck: Mark | None, view: V
     if mistake.stranded:
         card = words.card_name(mistake.stranded)
         said.append(_("It left the %(card)s without a partner.") % {"card": card})
-    way_out = (
-        _("You couldn’t have known. The way out: %(move)s") if bad_luck else _("Better: %(move)s")
-    )
-    said.append(way_out % {"move": words.action_text(mistake.better, view)})
+    way_out = _("No move looked clearly better. In hindsight: %(move)s")
+    advice = way_out if bad_luck else _("Better: %(move)s")
+    said.append(advice % {"move": words.action_text(mistake.better, view)})
     return Caption(" ".join(said), marks(mistake.better), stranded=mistake.stranded)
 
 

@@ -4,7 +4,10 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, greedy_line
+from game.models import Assessment, Game
+from leaderboard.dailies import days
+from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE, greedy_line
+from tests.support.visitors import deal_daily
 
 
 async def test_a_lost_game_is_reviewed_and_played_on(new_table, bot):
@@ -14,7 +17,8 @@ async def test_a_lost_game_is_reviewed_and_played_on(new_table, bot):
     await table.give_up()
     await expect(page.locator("[data-par]")).to_contain_text("64")
     await page.locator("#panel .next a").click()
-    await expect(page.locator("[data-stranded]")).to_be_visible()
+    await expect(review).to_have_attribute("data-grade", "mistake")
+    await expect(page.locator("[data-chance]")).to_have_count(2)
     mistake = int(await review.get_attribute("data-step"))
 
     await page.get_by_role("button", name="Næste").click()
@@ -30,6 +34,21 @@ async def test_a_lost_game_is_reviewed_and_played_on(new_table, bot):
     await table.connected()
     await table.action("hint").click()
     await expect(table.board.locator("[data-slot][data-hint]").first).to_be_visible()
+
+
+async def test_a_review_and_a_share_text_fill_in_when_the_coach_is_ready(table, bot):
+    page = table.page
+    await asyncio.to_thread(deal_daily, days.today(), ORDINARY)
+    await table.start_daily()
+    game = await Game.objects.aget()
+    await table.have_played(game.socket_path, ORDINARY_LINE, bot)
+    await expect(page.locator("#panel [data-skill]")).to_be_visible()
+    await expect(page.locator("#share-text")).to_have_value(re.compile(r"træk\n🧠 .+\d\n/daily/"))
+
+    await Assessment.objects.all().adelete()
+    await page.goto(f"{game.get_absolute_url()}review/")
+    await expect(page.locator("#review [data-skill]")).to_be_visible()
+    await expect(page.locator("#review")).to_have_attribute("data-grade", "mistake")
 
 
 @pytest.mark.goes_back

@@ -1,0 +1,189 @@
+import json
+import re
+
+import pytest
+from django.utils import translation
+
+from game.coaching import rewinds
+from game.models import Assessment, Game
+from storage import jobs
+from storage.models import Job
+from tests.support.deals import ORDINARY, ORDINARY_LINE, WINNABLE, greedy_line
+from tests.support.jobs import do_jobs
+from tests.support.markup import text_of
+from tests.support.visitors import Visitor, deal_daily, play
+
+DAY = "2026-06-10"
+# What taking any pair on sight comes to, and at which step.
+MISTAKE, BAD_LUCK, BOTH = (WINNABLE[number]["deal"] for number in (31, 29, 12))
+FATAL_MISTAKE, FATAL_GUESS = 46, 16
+
+
+def lose(visitor, deal, *more):
+    game = visitor.game_at(f"/play/?deal={deal}")
+    play(game, *greedy_line(deal), *(more or ["give-up"]))
+    return game
+
+
+def reviewed(visitor, game, query=""):
+    path = f"{game.get_absolute_url()}review/{query}"
+    visitor.page(path)
+    do_jobs()
+    return visitor.page(path)
+
+
+def opening(page):
+    step, grade = re.search(r'data-step="(\d+)"[^>]* data-grade="([\w-]+)"', page).groups()
+    return int(step), grade
+
+
+def slots(page, mark):
+    return set(re.findall(rf'data-slot="(\w+)"[^>]* data-{mark}', page))
+
+
+def test_a_mistake_shows_the_better_move_both_chances_and_a_reason(guest):
+    page = reviewed(guest, lose(guest, MISTAKE))
+    assert opening(page) == (FATAL_MISTAKE, "mistake")
+    assert slots(page, "wrong") == set(greedy_line(MISTAKE)[FATAL_MISTAKE].split("+"))
+    assert slots(page, "lesson") - slots(page, "wrong")
+    own, better = map(int, re.findall(r'data-chance="(\d+)"', page))
+    assert own < 50 < better
+    assert re.search(
+        r"lost the game\. The stock had only one \w+ left, and the \w+ in row \d", page
+    )
+
+
+def test_bad_luck_is_not_called_a_mistake(guest):
+    page = reviewed(guest, lose(guest, BAD_LUCK))
+    assert opening(page) == (FATAL_GUESS, "bad-luck")
+    assert not re.search("Better:|[Mm]istake\\b", text_of(page))
+    assert int(re.search(r'data-skill="100" data-luck="(\d+)"', page)[1]) < 25
+
+
+def test_a_review_opens_on_a_mistake_rather_than_on_bad_luck_and_leads_on_to_that(guest):
+    page = reviewed(guest, lose(guest, BOTH))
+    assert (opening(page)[1], "You got away with" in page) == ("mistake", True)
+    assert "Bad luck" in text_of(re.search(r'<button id="to-mistake".*</button>', page)[0])
+
+
+@pytest.mark.parametrize("language", ["da", "en"])
+def test_every_step_of_a_game_with_undos_and_hints_has_its_caption(guest, language):
+    game = guest.game_at(f"/play/?deal={MISTAKE}")
+    line = greedy_line(MISTAKE)[: FATAL_MISTAKE + 1]
+    play(game, *line, "undo", "redo", "hint", "rewind", line[-1], "restart", "give-up")
+    reviewed(guest, game)
+    captions = [
+        guest.get(
+            f"{game.get_absolute_url()}review/?step={step}",
+            headers={"accept-language": language, "hx-request": "true"},
+        ).text
+        for step in range(len(line) + 6)
+    ]
+    said = [text_of(re.search(r'<p id="caption".*?</p>', each, re.DOTALL)[0]) for each in captions]
+    assert all(text.endswith(".") and "%(" not in text for text in said)
+
+
+def test_a_finished_daily_is_assessed_unasked_and_its_share_text_gets_the_figures(guest, clock):
+    deal_daily(DAY, ORDINARY)
+    game = guest.start(DAY)
+    clock.shift(90)
+    play(game, *ORDINARY_LINE)
+    do_jobs()
+    stored = Assessment.objects.get(game=game)
+    page = guest.page("/daily/")
+    assert f'data-skill="{stored.skill}" data-luck="{stored.luck}"' in page
+    _title, _score, figures, _link = re.search(r'share-text" rows.*?>(.*?)<', page, re.S)[1].split(
+        "\n"
+    )
+    assert figures == f"🧠 Skill {stored.skill} · 🍀 Luck {stored.luck}"
+    assert f'data-skill-trend="{stored.skill}"' in guest.page("/me/")
+
+
+def test_somebody_elses_replay_is_not_graded(guest, clock):
+    deal_daily(DAY, ORDINARY)
+    game = guest.start(DAY)
+    clock.shift(90)
+    play(game, *ORDINARY_LINE)
+    do_jobs()
+    clock.shift(2 * 86_400)
+    page = Visitor().page(f"/leaderboard/{DAY}/replay/{game.attempt.pk}/")
+    assert not re.search('data-skill|data-assessing|class="dots', page)
+
+
+def test_a_free_game_is_assessed_only_when_it_is_looked_at_and_only_once(guest):
+    path = f"{lose(guest, BAD_LUCK).get_absolute_url()}skill/"
+    assert not Job.objects.filter(task="assess").exists()
+    assert all('hx-trigger="every' in guest.page(path) for _ in range(2))
+    assert Job.objects.filter(task="assess").count() == 1
+    do_jobs()
+    ready = guest.get(path)
+    assert "Skill 100" in json.loads(ready["HX-Trigger"])["assessed"]["line"]
+    assert ("hx-trigger" in ready.text, Job.objects.exists()) == (False, False)
+
+
+def test_anothers_review_goes_ahead_of_one_players_many(guest, settings):
+    settings.LIMITS = {"COACH_QUEUE": 4}
+    other = Visitor()
+
+    def ask(visitor):
+        game = visitor.game_at(f"/play/?deal={ORDINARY}")
+        play(game, "give-up")
+        visitor.page(f"{game.get_absolute_url()}review/")
+        return game
+
+    *_, refused = (ask(guest) for _ in range(5))
+    assert "very busy" in guest.page(f"{refused.get_absolute_url()}skill/")
+    own = ask(other)
+    assert own.key in [jobs.claim([jobs.Queue.COACH]).argument for _ in range(2)]
+
+
+def test_a_game_that_is_deleted_while_it_is_assessed_leaves_nothing(guest):
+    game = lose(guest, BAD_LUCK)
+    guest.page(f"{game.get_absolute_url()}skill/")
+    task = jobs.TASKS["assess"]
+    report = task.work(game.key)
+    Game.objects.all().delete()
+    task.store(game.key, report)
+    do_jobs()
+    assert (Assessment.objects.count(), Job.objects.count()) == (0, 0)
+
+
+def test_an_assessment_follows_a_log_in_is_exported_and_goes_with_deletion(guest):
+    account = Visitor()
+    account.sign_up("Søren")
+    game = lose(guest, BAD_LUCK)
+    guest.page(f"{game.get_absolute_url()}skill/")
+    guest.log_in("Søren")
+    do_jobs()
+    assert 'data-skill-trend="100"' in account.page("/me/")
+    (exported,) = json.loads(account.get("/privacy/download/").getvalue())["games"]
+    assert exported["assessment"]["marks"][0]["grade"] == "bad-luck"
+    Game.objects.get().player.delete()
+    assert not Assessment.objects.exists()
+
+
+def test_the_trend_is_the_average_of_the_last_ten(guest):
+    for skill in [0, 0, *[50] * 9, 100, None]:
+        game = guest.game_at(f"/play/?deal={ORDINARY}")
+        play(game, "give-up")
+        Assessment.objects.create(game=game, skill=skill, luck=50)
+    assert 'data-skill-trend="55"' in guest.page("/me/")
+
+
+@pytest.mark.parametrize(
+    ("deal", "language", "line"),
+    [
+        (MISTAKE, "en", r"It was a mistake to remove the .+\. The stock had only one "),
+        (MISTAKE, "da", r"Det var en fejl at fjerne .+\. Bunken havde kun é[nt] \w+ tilbage"),
+        (BAD_LUCK, "en", "Just bad luck: "),
+    ],
+)
+def test_a_rewind_is_explained(guest, deal, language, line):
+    game = lose(guest, deal, "hint", "rewind")
+    with translation.override(language):
+        assert re.match(line, rewinds.explanation(game))
+
+
+def test_playing_on_from_a_result_says_what_went_wrong(guest):
+    game = lose(guest, BAD_LUCK)
+    assert "Just bad luck" in guest.post(f"{game.get_absolute_url()}play-on/", follow=True).text

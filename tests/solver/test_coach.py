@@ -1,0 +1,118 @@
+from random import Random
+
+import pytest
+
+from game.engine.cards import PACK
+from game.engine.moves import parse_action, parse_move
+from game.engine.position import Position
+from game.engine.state import GameState
+from game.engine.story import steps
+from game.solver import coach
+from game.solver.coach import Grade, Mark, assess
+from game.solver.knowledge import Knowledge
+from game.solver.mistakes import Cause, Why, why
+from tests.support import styles
+from tests.support.deals import WINNABLE, dealt, drawn
+
+
+def endgame(pyramid, waste, stock=""):
+    """Every other card has gone, so what lies face down follows from the rest of the pack."""
+    position = drawn(pyramid, stock, waste)
+    in_game = f"{pyramid} {waste} {stock}".split()
+    gone = tuple(card for card in PACK if str(card) not in in_game)
+    start = Position(position.pyramid, position.left, position.stock, position.waste, gone)
+    return GameState.begin(start)
+
+
+def report(start, *line):
+    return assess(start, [(parse_action(word), 0) for word in line])
+
+
+def hiding(apex, left, right):
+    """Only one six can have the spare seven, and the other needs a hidden one that it can meet."""
+    return endgame(f"{apex}  {left} {right}  6C . 6D", "7D")
+
+
+SEVEN_LEFT, SEVEN_RIGHT = hiding("KS", "7C", "KH"), hiding("KS", "KH", "7C")
+# The seven must lie at the apex or under the left six, so that one has to go first.
+PLAIN = endgame("KS  7C 6D  6C . .", "7D")
+
+
+def test_a_guess_is_good_or_bad_luck_and_costs_no_skill_either_way():
+    lucky, unlucky = report(SEVEN_LEFT, "w+p3"), report(SEVEN_RIGHT, "w+p3")
+    assert lucky == (100, 75, [Mark(0, Grade.GOOD, 0.5)])
+    assert unlucky == (100, 25, [Mark(0, Grade.BAD_LUCK, 0.5)])
+
+
+def test_a_move_that_the_seen_cards_warned_against_is_a_mistake_and_no_bad_luck():
+    skill, luck, (found,) = report(PLAIN, "w+p2")
+    assert (skill, luck, found[:5]) == (0, 50, (0, Grade.MISTAKE, 0, (3,), 1))
+
+
+def test_passing_a_trap_is_good():
+    assert report(PLAIN, "w+p3").marks == [Mark(0, Grade.GOOD, 1, (2,), 0)]
+
+
+def test_leaving_a_pair_alone_is_a_choice_but_only_the_first_time():
+    marks = report(PLAIN, "recycle", "draw", "recycle").marks
+    assert [(mark.step, mark.grade) for mark in marks] == [(0, Grade.GOOD)]
+
+
+def test_a_game_without_a_real_choice_has_no_figures():
+    assert report(endgame("KS  6C 7C", ""), "p1+p2", "p0") == (None, None, [])
+
+
+def test_a_card_glimpsed_before_an_undo_turns_the_same_guess_into_a_mistake():
+    marks = report(SEVEN_RIGHT, "w+p3", "undo", "w+p3").marks
+    assert [mark.grade for mark in marks] == [Grade.BAD_LUCK, Grade.MISTAKE]
+
+
+def test_a_move_that_was_taken_back_is_not_held_up_as_the_better_one():
+    choice = coach.Choice(0, Knowledge.of(PLAIN), parse_move("w+p2"), frozenset({(3,)}))
+    assert coach.mark_fatal(choice).grade is Grade.BAD_LUCK
+
+
+def test_following_a_hint_earns_neither_skill_nor_luck():
+    assert report(SEVEN_LEFT, "hint:w+p3", "w+p3") == (None, None, [])
+
+
+def test_only_so_many_choices_are_graded(monkeypatch):
+    monkeypatch.setattr(coach, "MOST_CHOICES", 3)
+    assert len(report(PLAIN, *["w+p2", "undo"] * 9).marks) == 3
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_grade_does_not_depend_on_where_the_unseen_cards_lie(seed):
+    chance, start = Random(seed), dealt(WINNABLE[seed]["deal"])
+    log = [(move, 0) for move in styles.careless(start, chance)[:30]]
+    seen = steps(GameState.begin(start), log)[-1].state.seen
+    unseen = [card for card in PACK if card not in seen]
+    swap = dict(zip(unseen, chance.sample(unseen, len(unseen)), strict=True))
+    pyramid, stock = (tuple(swap.get(c, c) for c in each) for each in (start.pyramid, start.stock))
+
+    def mistakes(position):
+        marks = assess(GameState.begin(position), log).marks
+        return [mark._replace(other_loses=None) for mark in marks if mark.grade is Grade.MISTAKE]
+
+    assert mistakes(start) == mistakes(Position(pyramid, start.left, stock)) != []
+
+
+@pytest.mark.parametrize(
+    ("start", "move", "better", "reason"),
+    [
+        (PLAIN, "w+p2", (3,), Why(Cause.LAST_SPARE, 6, place=3)),
+        (endgame("6D  6C 7C", "7D"), "w+p1", (1, 2), Why(Cause.PAIR_IN_PYRAMID, 6)),
+        (endgame("6H  7C 6D  6C . .", "7H 7D"), "w+p2", (3,), Why(Cause.COVERS_MORE)),
+        (
+            endgame("6H  6D 7C  6C . KS", "7H 7D"),
+            "w+p3",
+            (5,),
+            Why(Cause.TOO_FEW_SPARES, 6, 0, 2, 1),
+        ),
+        (endgame("6H  6C KS", "7D", "7H"), "w+p1", (2,), Why(Cause.STOCK_UNSEEN, 6)),
+        (endgame("KH  6C KS", "7D"), "w+p1", (2,), Why(Cause.SAFE_MOVE_FIRST)),
+    ],
+)
+def test_a_reason_comes_from_the_seen_cards(start, move, better, reason):
+    mistake = Mark(0, Grade.MISTAKE, 0.5, better, 1)
+    assert why(Knowledge.of(start), parse_move(move), mistake) == reason
