@@ -60,7 +60,7 @@ def _of_mistake(step: Step, judgement: Judgement, mark: Mark, view: View) -> Cap
         outcome % {"cards": words.names_in(move, view)},
         sentences.reason(Knowledge.of(step.state), move, mark),
         _("Better: %(move)s") % {"move": sentences.advice(mark.other, view)},
-        _("As the cards lay, that loses too.") if mark.other_loses else "",
+        _("In this deal that happens to lose.") if mark.other_loses else "",
     ]
     better = sentences.on_offer(mark.other, view)
     return Caption(

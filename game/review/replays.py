@@ -22,6 +22,7 @@ class Framing(NamedTuple):
     back_url: str
     play_on_url: str = ""
     is_timed: bool = True
+    shows_clock: bool = True
     skill_url: str = ""  # Only in one's own review, which waits there for its assessment.
     assessment: Assessment | None = None
 

@@ -34,6 +34,7 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
         _("Where did it go wrong?") if recording.mistakes else _("Your game, move by move"),
         back_url=game.get_absolute_url(),
         play_on_url="" if recording.was_hopeless else reverse("play_on", args=[key]),
+        shows_clock=not game.is_relaxed,
         skill_url=reverse("skill", args=[key]),
         assessment=assessment,
     )

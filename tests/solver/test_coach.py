@@ -81,7 +81,7 @@ def test_only_so_many_choices_are_graded(monkeypatch):
     assert len(report(PLAIN, *["w+p2", "undo"] * 9).marks) == 3
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(1, 5))
 def test_a_grade_does_not_depend_on_where_the_unseen_cards_lie(seed):
     chance, start = Random(seed), dealt(WINNABLE[seed]["deal"])
     log = [(move, 0) for move in styles.careless(start, chance)[:30]]
