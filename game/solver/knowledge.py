@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple, Self
 
-from game.engine.cards import PACK
+from game.engine.cards import PACK, PAIR_TOTAL, SUITS
 from game.engine.pyramid import PLACES
 from game.engine.state import GameState
 
@@ -47,3 +47,11 @@ class Knowledge(NamedTuple):
     @property
     def has_seen_stock(self) -> bool:
         return len(self.missing) == len(self.hidden_places)
+
+    def worst_shortage(self, value: int) -> int:
+        """How many pairs of this value and its partner may have to be made within the pyramid.
+
+        It is exact once the stock has been seen. Until then, no unseen card is counted on.
+        """
+        spare = self.spare.count(value) + self.spare.count(PAIR_TOTAL - value)
+        return len(SUITS) - self.gone.count(value) - spare

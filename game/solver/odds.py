@@ -97,7 +97,7 @@ def _try_all(knowledge: Knowledge, samples: int) -> _Trials:
 
 
 def arrangements(knowledge: Knowledge, samples: int) -> Iterator[tuple[list[int], list[int]]]:
-    """Equally likely ones. Each gives, by value, the pyramid's places and the spare cards' count."""
+    """Equally likely ones. Each gives, by value, the pyramid's places and the count of spares."""
     hidden, missing = [1 << place for place in knowledge.hidden_places], knowledge.missing
     known_places, all_spare = [0] * (KING + 1), [0] * (KING + 1)
     for place, value in enumerate(knowledge.pyramid):

@@ -1,8 +1,8 @@
 """The verdict as a matching, which is quick enough to ask for thousands of arrangements.
 
-A card that goes with a spare one hinders nothing. So a pyramid can be cleared exactly when the cards
-that the stock has too few partners for can be paired with each other, and no pairs wait for each
-other in a circle.
+A card that goes with a spare one hinders nothing. So a pyramid can be cleared exactly when the
+cards that the stock has too few partners for can be paired with each other, and no pairs wait for
+each other in a circle.
 """
 
 from collections.abc import Sequence

@@ -4,9 +4,12 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import reduce
 from pathlib import Path
 from time import monotonic
+from typing import NamedTuple
 
 from game.engine.deal import BadDeal, Deal
 from game.engine.moves import Move
@@ -14,6 +17,7 @@ from game.engine.notation import deal_file
 from game.engine.notation.reading import Reading
 from game.engine.notation.typed_lines import Line
 from game.engine.position import Position
+from game.solver.blind import blind_line
 from game.solver.hints import winning_line
 from game.solver.par import TooHard, shortest_line
 from pyramide_site.cli import solve_text
@@ -39,6 +43,11 @@ class NoInput(Exception):
     pass
 
 
+class BlindGame(NamedTuple):
+    line: list[Move]
+    is_won: bool
+
+
 class Progress:
     """Silent for the first seconds. A terminal gets one line that is rewritten, a log a few."""
 
@@ -48,7 +57,15 @@ class Progress:
         self._due = monotonic() + (0.5 if self._on_terminal else 2)
         self._shown = ""
 
-    def show(self, number: int) -> None:
+    @contextmanager
+    def showing(self, number: int) -> Iterator[None]:
+        self._show(number)
+        try:
+            yield
+        finally:
+            self._clear()
+
+    def _show(self, number: int) -> None:
         if monotonic() < self._due:
             return
         text = f"Solving deal {number} of {self._total}"
@@ -59,7 +76,7 @@ class Progress:
             self._due = monotonic() + 5
             print(text, file=sys.stderr, flush=True)
 
-    def clear(self) -> None:
+    def _clear(self) -> None:
         if self._shown:
             print(" " * len(self._shown), end="\r", file=sys.stderr, flush=True)
             self._shown = ""
@@ -68,7 +85,8 @@ class Progress:
 def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
     try:
-        return _solve_all(_read(options.file), par=options.par, as_json=options.json)
+        deals = _read(options.file)
+        return _solve_all(deals, par=options.par, blind=options.blind, as_json=options.json)
     except NoInput as error:
         _complain(str(error))
         return NO_INPUT
@@ -93,6 +111,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("file", metavar="FILE", nargs="?", default="-", help="the deals (default: standard input)")
     add("--par", action="store_true", help="find the fewest moves, which takes longer")
+    add("--blind", action="store_true", help="also play without seeing the hidden cards")
     add("--json", action="store_true", help="print one line of JSON for each deal")
     return parser
 
@@ -140,14 +159,16 @@ def _standard_input() -> bytes:
     return sys.stdin.buffer.read(deal_file.MOST_BYTES + 1)
 
 
-def _solve_all(deals: list[list[Line]], *, par: bool, as_json: bool) -> int:
-    progress, verdicts = Progress(len(deals)), []
+def _solve_all(deals: list[list[Line]], *, par: bool, blind: bool, as_json: bool) -> int:
+    progress, verdicts, blind_wins = Progress(len(deals)), [], 0
     for number, lines in enumerate(deals, start=1):
         title, reading = solve_text.title(number, lines), Reading(lines)
         notes = solve_text.notes(reading)
         try:
             deal = Deal.from_reading(reading)
-            line = _line_for(deal, par, progress, number)
+            with progress.showing(number):
+                line = (shortest_line if par else winning_line)(Position.dealt(deal))
+                game = _played_blind(deal) if blind else None
         except BadDeal:
             _complain(*(f"{title}: {text}" for text in [*notes, *solve_text.faults(reading)]))
         except TooHard:
@@ -155,28 +176,31 @@ def _solve_all(deals: list[list[Line]], *, par: bool, as_json: bool) -> int:
         else:
             if as_json:
                 _complain(*(f"{title}: {note}" for note in notes))
-                print(_json(deal, line, par), flush=True)
+                print(_json(deal, line, par, game), flush=True)
             else:
                 print(solve_text.result(title, deal, line, par, notes), flush=True)
+                if game:
+                    print(solve_text.blind_game(deal, game.line, game.is_won), flush=True)
             verdicts.append(line is not None)
+            blind_wins += bool(game and game.is_won)
     if len(deals) > 1 and not as_json:
-        print(solve_text.summary(len(deals), verdicts), flush=True)
+        print(solve_text.summary(len(deals), verdicts, blind_wins if blind else None), flush=True)
     return 0 if len(verdicts) == len(deals) else SOME_FAULT
 
 
-def _line_for(deal: Deal, par: bool, progress: Progress, number: int) -> Sequence[Move] | None:
-    progress.show(number)
-    try:
-        return (shortest_line if par else winning_line)(Position.dealt(deal))
-    finally:
-        progress.clear()
+def _played_blind(deal: Deal) -> BlindGame:
+    start = Position.dealt(deal)
+    line = blind_line(start)
+    return BlindGame(line, reduce(Position.after, line, start).is_won)
 
 
-def _json(deal: Deal, line: Sequence[Move] | None, par: bool) -> str:
+def _json(deal: Deal, line: Sequence[Move] | None, par: bool, game: BlindGame | None) -> str:
     moves = [str(move) for move in line or ()]
     result: dict[str, object] = {"deal": str(deal), "solvable": line is not None, "line": moves}
     if par:
         result["par"] = None if line is None else len(line)
+    if game:
+        result |= {"blind_line": [str(move) for move in game.line], "blind_won": game.is_won}
     return json.dumps(result)
 
 

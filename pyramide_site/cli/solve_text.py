@@ -41,9 +41,16 @@ def result(
     return "\n".join([f"{title} can be won. {length}", *as_read, *_steps(deal, line), ""])
 
 
-def summary(total: int, verdicts: Sequence[bool]) -> str:
+def blind_game(deal: Deal, line: Sequence[Move], is_won: bool) -> str:
+    end = "wins in" if is_won else "is stuck after"
+    heading = f"  A player who can't see the hidden cards {end} {len(line)} moves."
+    return "\n".join([heading, *_steps(deal, line), ""])
+
+
+def summary(total: int, verdicts: Sequence[bool], blind_wins: int | None = None) -> str:
     text = f"{total} deals: {sum(verdicts)} can be won, {verdicts.count(False)} cannot"
-    return f"{text}, {total - len(verdicts)} not answered." if len(verdicts) < total else f"{text}."
+    text += f", {total - len(verdicts)} not answered." if len(verdicts) < total else "."
+    return text if blind_wins is None else f"{text} The blind player won {blind_wins}."
 
 
 def notes(reading: Reading) -> list[str]:

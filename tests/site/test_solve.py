@@ -9,6 +9,7 @@ import pytest
 
 from game.engine.moves import parse_move
 from game.engine.notation import deal_file
+from game.solver.blind import blind_line
 from game.solver.par import TooHard
 from pyramide_site.cli import solve
 from tests.support.deals import (
@@ -82,6 +83,25 @@ def test_par_comes_with_a_line_of_that_length(run):
     assert (lost["par"], lost["line"]) == (None, [])
 
 
+def test_the_blind_game_is_added_to_the_json_whether_or_not_the_deal_can_be_won(run):
+    text = f"{QUICK}\n{LOST}"
+    status, out, _ = run(text, "--json", "--par", "--blind")
+    won, lost = map(json.loads, out.splitlines())
+    assert played(dealt(QUICK), won.pop("blind_line")).is_won
+    assert played(dealt(LOST), lost.pop("blind_line")).is_stuck
+    assert (status, won.pop("blind_won"), lost.pop("blind_won")) == (0, True, False)
+    assert [won, lost] == list(map(json.loads, run(text, "--json", "--par")[1].splitlines()))
+
+
+def test_the_blind_game_is_spelled_out_and_counted(run):
+    out = run(f"{QUICK}\n{LOST}", "--blind")[1]
+    won, lost = (len(blind_line(dealt(deal))) for deal in (QUICK, LOST))
+    assert f"hidden cards wins in {won} moves.\n        1  Remove the king of clubs\n" in out
+    assert f"hidden cards is stuck after {lost} moves." in out
+    assert out.endswith("2 deals: 1 can be won, 1 cannot. The blind player won 1.\n")
+    assert "hidden cards" not in run(f"{QUICK}\n{LOST}")[1]
+
+
 def test_readable_moves_name_their_cards_and_collapse_draws(run, monkeypatch):
     monkeypatch.setattr(solve, "shortest_line", lambda _: list(map(parse_move, ORDINARY_LINE)))
     out = run(ORDINARY, "--par")[1]
@@ -153,9 +173,10 @@ def test_a_search_that_stops_gives_no_answer(run, monkeypatch, error, status, co
     assert (ended, out, len(err.splitlines())) == (status, "", complaints)
 
 
-def test_slow_input_shows_progress_on_standard_error(run, monkeypatch):
+@pytest.mark.parametrize("options", [[], ["--blind"]])
+def test_slow_input_shows_progress_on_standard_error(run, monkeypatch, options):
     monkeypatch.setattr(solve, "monotonic", itertools.count(step=10).__next__)
-    _, out, err = run(f"{QUICK}\n{QUICK}", "--json")
+    _, out, err = run(f"{QUICK}\n{QUICK}", "--json", *options)
     assert (len(out.splitlines()), "Solving deal 2 of 2" in err) == (2, True)
 
 
