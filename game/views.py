@@ -1,24 +1,30 @@
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, resolve, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from game.engine.view import View
 from game.models import Game, Outcome
 from game.play.modes import MODES
 from game.rendering.pages import board_of, undealt_board
 from game.unranked import challenges, free_play, guide
+from players.forms import WayForm
 from players.models import Player
 from players.visitors.visitor import visitor_of
+
+# Raise it when board.html comes to need styles or scripts that an open page doesn't have.
+BOARD_VERSION = "2"
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).player
     game = free_play.current_game(player)
-    board = board_of(game) if game else undealt_board(free_play.MODE, View())
+    undealt = View(way=free_play.chosen_way(player))
+    board = board_of(game) if game else undealt_board(free_play.MODE, undealt)
     return render(request, "game/home.html", _at_home(player, board))
 
 
@@ -37,12 +43,19 @@ def game_page(request: HttpRequest, key: str) -> HttpResponse:
 @require_POST
 def new_game(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).stored_player()
-    game = free_play.new_game(player)
+    # Without that field, it is the plain button, and no switch being on means nothing.
+    is_choosing = "choose" in request.POST and (choice := WayForm(request.POST)).is_valid()
+    if is_choosing:
+        player.save_preferences(choice.cleaned_data)
+    game = free_play.new_game(player, way=free_play.chosen_way(player))
     if not getattr(request, "htmx", False):
         return redirect("home")
+    if _has_older_page(request):
+        return HttpResponseClientRedirect(reverse("home"))
     # Swapped in, since loading a page would leave full screen.
     context = _at_home(player, board_of(game)) | {"fresh": True}
-    return render(request, "game/board.html", context)
+    response = render(request, "game/board.html", context)
+    return trigger_client_event(response, "preferences-saved") if is_choosing else response
 
 
 @require_POST
@@ -101,5 +114,11 @@ def _outlasts_its_game(path: str) -> bool:
         return False
 
 
+def _has_older_page(request: HttpRequest) -> bool:
+    is_browser = request.headers.get("User-Agent", "").startswith("Mozilla/")
+    return is_browser and request.POST.get("board") != BOARD_VERSION
+
+
 def _at_home(player: Player | None, board: dict[str, object]) -> dict[str, object]:
-    return {"board": board, "at_home": True, "previous": free_play.previous_game(player)}
+    previous = free_play.previous_game(player)
+    return {"board": board, "at_home": True, "previous": previous, "board_version": BOARD_VERSION}

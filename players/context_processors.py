@@ -6,7 +6,7 @@ from django.forms.utils import flatatt
 from django.http import HttpRequest
 
 from players import notices
-from players.forms import PreferencesForm
+from players.forms import PreferencesForm, WayForm
 from players.visitors.visitor import visitor_of
 
 
@@ -18,4 +18,5 @@ def visitor(request: HttpRequest) -> dict[str, object]:
         "take_notices": lambda: notices.take(reader.player),
         "preference_attributes": lambda: flatatt(reader.preferences.attributes()),
         "preferences_form": lambda: PreferencesForm(initial=asdict(reader.preferences)),
+        "way_form": lambda: WayForm(initial=asdict(reader.preferences)),
     }

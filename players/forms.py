@@ -10,6 +10,21 @@ BACKS = {"dunes": _("Dunes"), "lotus": _("Lotus"), "stars": _("Stars"), "weave":
 
 LEVELS = {"any": _("Mixed"), "easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard")}
 HANDS = {"": _("Off"), "left": _("Left hand"), "right": _("Right hand")}
+# A script that is older than one of these doesn't mean to turn it off.
+_KEPT_IF_ABSENT = ("one_handed", "card_count", "warn")
+_WARN = _("Warn me before a move that loses the game")
+
+
+class WayForm(forms.Form):
+    """What New game offers."""
+
+    relaxed = forms.BooleanField(
+        label=_("Relaxed"), help_text=_("No clock. Take all the time you like."), required=False
+    )
+    warn = forms.BooleanField(label=_WARN, required=False)
+    open_pyramid = forms.BooleanField(
+        label=_("Open pyramid"), help_text=_("All 28 cards lie face up."), required=False
+    )
 
 
 class PreferencesForm(forms.Form):
@@ -25,11 +40,17 @@ class PreferencesForm(forms.Form):
         widget=forms.RadioSelect,
         required=False,
     )
+    card_count = forms.BooleanField(
+        label=_("Card count"),
+        help_text=_("Shows how many of each card are gone, and how many are left."),
+        required=False,
+    )
     values = forms.BooleanField(label=_("Show 1, 11, 12 and 13 on the cards"), required=False)
     four_colours = forms.BooleanField(label=_("A colour for each suit"), required=False)
     letters = forms.BooleanField(label=_("A, J, Q and K instead of Es, B, D and K"), required=False)
     left_handed = forms.BooleanField(label=_("Left-handed layout"), required=False)
     hide_clock = forms.BooleanField(label=_("Hide the clock"), required=False)
+    warn = forms.BooleanField(label=_WARN, help_text=_("Only in a relaxed game."), required=False)
     sound = forms.BooleanField(label=_("Sound"), required=False)
     pure_shuffle = forms.BooleanField(
         label=_("Pure shuffle"),
@@ -60,5 +81,5 @@ class PreferencesForm(forms.Form):
         if (shown := posted.get("shown")) is not None:
             self.initial = {field.name: field.data for field in PreferencesForm(QueryDict(shown))}
             return self.changed_data
-        # A script's whole form. One that is older than a setting doesn't mean to turn it off.
-        return [name for name in self.fields if name != "one_handed" or name in posted]
+        # A script's whole form.
+        return [name for name in self.fields if name not in _KEPT_IF_ABSENT or name in posted]

@@ -4,13 +4,14 @@ from typing import Any, ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
-from django.db import connection, models
+from django.db import connection, models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from players.naming.name_filter import skeleton
 from players.naming.names import LONGEST_NAME, LONGEST_SHOWN_NAME, tidy, unmarked, username_for
 from storage import sql
+from storage.sqlite import writer_lock
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,10 @@ class Preferences:
     hide_clock: bool = False
     level: str = "any"
     pure_shuffle: bool = False
+    card_count: bool = False
+    relaxed: bool = False  # This and the next are for new games.
+    open_pyramid: bool = False
+    warn: bool = True  # In a relaxed game, before a move that loses it.
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> Self:
@@ -113,6 +118,15 @@ class Player(AbstractBaseUser, PermissionsMixin):
         if {"name", "username"} & {*(kwargs.get("update_fields") or ())}:
             kwargs["update_fields"] = [*kwargs["update_fields"], "skeleton"]
         super().save(*args, **kwargs)
+
+    def save_preferences(self, changes: dict[str, Any]) -> None:
+        """Reads the others again under a lock, since another tab may be saving too."""
+        with writer_lock(), transaction.atomic():
+            Player.objects.lock(pk=self.pk)
+            row = Player.objects.filter(pk=self.pk)
+            for stored in row.values_list("preferences", flat=True):
+                self.preferences = stored | changes
+                row.update(preferences=self.preferences)
 
     @property
     def plain_name(self) -> str:

@@ -1,8 +1,6 @@
 from dataclasses import asdict
-from typing import Any
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -10,9 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from players.forms import PreferencesForm
-from players.models import Player
 from players.visitors.visitor import visitor_of
-from storage.sqlite import writer_lock
 
 
 @never_cache  # So that Back shows the current settings, also without JavaScript.
@@ -30,17 +26,8 @@ def _save(request: HttpRequest) -> HttpResponse:
     if changes is None:
         message = _("Those settings don’t exist, so nothing was changed.")
         return HttpResponseBadRequest(message, content_type="text/plain; charset=utf-8")
-    _merge(visitor_of(request).stored_player().pk, changes)
+    visitor_of(request).stored_player().save_preferences(changes)
     if getattr(request, "htmx", False):
         return HttpResponse(status=204)
     messages.success(request, _("Your settings are saved."))
     return redirect("preferences")
-
-
-def _merge(player_id: int, changes: dict[str, Any]) -> None:
-    """Reads the settings again under a lock, since another tab may be saving too."""
-    with writer_lock(), transaction.atomic():
-        Player.objects.lock(pk=player_id)
-        player = Player.objects.filter(pk=player_id)
-        for stored in player.values_list("preferences", flat=True):
-            player.update(preferences=stored | changes)

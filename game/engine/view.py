@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-from game.engine.cards import Card
+from game.engine.cards import KING, SUITS, Card
 from game.engine.moves import WASTE, Hint
 from game.engine.position import Position
 from game.engine.pyramid import FULL, PLACES, open_places
@@ -18,6 +18,13 @@ class Status(StrEnum):
     WON = "won"
     GIVEN_UP = "given-up"
     TIME_UP = "time-up"
+
+
+class Count(NamedTuple):
+    """By value, from ace to king."""
+
+    gone: list[int]
+    left: list[int]
 
 
 class View(NamedTuple):
@@ -86,6 +93,13 @@ class View(NamedTuple):
     @property
     def discard_count(self) -> int:
         return 52 - self.left.bit_count() - self.stock_count - self.waste_count
+
+    @property
+    def card_count(self) -> Count:
+        gone = [0] * KING
+        for card in self.discard:
+            gone[card.value - 1] += 1
+        return Count(gone, [len(SUITS) - count for count in gone])
 
 
 def _covered(position: Position) -> dict[int, Card]:

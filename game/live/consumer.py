@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Mapping
 from contextlib import ExitStack, nullcontext
-from html import escape
 from math import inf
 from time import monotonic
 from typing import Any
@@ -12,25 +11,23 @@ from typing import Any
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from game.engine.known_cards import KnownCards
 from game.engine.moves import Action, Hint, IllegalMove, Removal
-from game.engine.view import View
+from game.live.frames import Frames
 from game.live.lag_meter import LagMeter
 from game.live.redraws import Redraws, Triggers
+from game.live.rewind_line import RewindLine
 from game.live.tabs import OtherTabs
 from game.models import Game, Outcome
 from game.play.inputs import PAGE_ID, PROBE_REPLY, Input, Malformed, parse_input
 from game.play.modes import MODES
-from game.play.session import GameGone, GameSession
+from game.play.session import GameGone, GameSession, LosingMove
 from game.rendering import board, words
-from game.rendering.announcements import announcement
 from players.visitors.sockets import VisitorSocket
 from players.visitors.visitor import Visitor
 from realtime.clock import now_ms
 from realtime.consumer import Close
 from realtime.limits import OverLimit
 from realtime.presence import presence
-from realtime.pushes import Regions, changed_regions
 from realtime.tasks import Worker, spawn
 from storage.threads import UNAVAILABLE, in_thread
 
@@ -48,11 +45,7 @@ class BoardSocket(VisitorSocket):
 
     async def opened(self) -> None:
         self._lock = asyncio.Lock()  # An input and another tab's news never overlap.
-        self._frames = 0
-        self._view = View()
-        self._shown: Regions = {}
-        self._result = ""
-        self._is_bare = _takes_bare_cards(self.scope, self.query)
+        self._warned_at = 0  # The counter of the last move that a warning held back.
         self._behind = False
         self._follower = Worker(self._follow)
         self._redraws = Redraws(self, self._redraw)
@@ -77,10 +70,13 @@ class BoardSocket(VisitorSocket):
             self.listen(f"player:{game.player_id}", self._identity_changed)
         # Before the log is read, so that no move falls between the two.
         self._tabs = OtherTabs(self, game.topic, self._look_again)
-        self.session, triggers, self._remark = await in_thread(_open_session, game, page)
+        self.session, triggers, remark = await in_thread(_open_session, game, page)
         self._redraws.watch(triggers)
         self._answered = self.session.applied
-        self._known = KnownCards(self.session.state.start)
+        is_bare = _takes_bare_cards(self.scope, self.query)
+        self._frames = Frames(self.session, self.language, is_bare=is_bare)
+        self._frames.remark = remark
+        self._line = RewindLine(self, self.session, self._show_line)
         self._lag = LagMeter(is_dealing=not self.session.state.moves)
         if self.session.mode.shows_presence:
             presence.enter(game.mode, game.player_id)
@@ -101,7 +97,7 @@ class BoardSocket(VisitorSocket):
             except UNAVAILABLE as error:
                 # Not acknowledged, so the page keeps the input and sends it again.
                 logger.warning("A move could not be stored: %r", error)
-                await self._send_notice(_("Your move is not saved yet. We keep trying."))
+                await self._send_status(_("Your move is not saved yet. We keep trying."))
 
     async def _hear_reply(self, frame: int) -> None:
         was_slow = self._lag.is_slow
@@ -115,37 +111,44 @@ class BoardSocket(VisitorSocket):
         except Malformed as error:
             if error.counter == self._answered + 1:
                 self._answered = error.counter
-            await self._show(notice=_("That message made no sense, so nothing has changed."))
+            notice = _("That message made no sense, so nothing has changed.")
+            await self._show(notice=board.refusal(notice), did="refused")
             return
-        if given.counter == max(self._answered, given.acknowledged) + 1 > self._answered:
-            await self._play(given)
-        else:
+        if given.counter != max(self._answered, given.acknowledged) + 1:
             # A repeat, or one that overtook a lost input: the page resends from our counter on.
-            await self._send_frame()
+            await self._send_status()
+        elif self._warned_at and given.acknowledged < self._warned_at:
+            self._answered = given.counter  # It was made as if the losing move had been.
+            await self._send_status()
+        else:
+            await self._play(given)
 
     async def _play(self, given: Input) -> None:
-        action, notice, seen = None, "", self.session.state.seen
+        action, notice, did, seen = None, "", "", self.session.state.seen
         self._lag.claim(given.waited_ms)
         try:
             action = await self.session.play(given, self._lag.earned_ms)
+        except LosingMove as held:
+            notice, did = board.warning(held.action, self.session.view()), "warned"
+            self._warned_at = given.counter
         except IllegalMove as error:
-            notice = words.refusal_text(error)
+            notice, did = board.refusal(words.refusal_text(error)), "refused"
             await in_thread(self.session.catch_up)  # The page may be out of date, and so may we.
         except OverLimit as error:
-            notice = error.text
+            notice, did = board.refusal(error.text), "refused"
         self._answered = max(given.counter, self.session.applied)
         if action:
             self._lag.moved(has_turned_card=self.session.state.seen is not seen)
             self._tabs.tell()
-        await self._show(action, notice)
+        await self._show(action, notice, did)
 
     async def refuse(self, error: OverLimit) -> None:
         async with self._lock:
-            await self._send_notice(error.text)
+            await self._send_status(error.text)
 
     async def answer_heartbeat(self) -> None:
         async with self._lock:
-            await self._send_frame()
+            await self._send_status()
 
     async def _watch_the_clock(self) -> None:
         while (moment := self.session.next_moment) < inf:
@@ -184,65 +187,36 @@ class BoardSocket(VisitorSocket):
             await self.close(Close.TRY_AGAIN)
         else:
             async with self._lock:
-                texts = ("", html) if had_ended else (html, "")
-                if had_ended == self.session.state.has_ended and texts != (
-                    self._remark,
-                    self._result,
-                ):
-                    self._remark, self._result = texts
+                frames, texts = self._frames, ("", html) if had_ended else (html, "")
+                is_news = texts != (frames.remark, frames.result)
+                if is_news and had_ended == self.session.state.has_ended:
+                    frames.remark, frames.result = texts
                     await self._show()
 
-    async def _show(self, action: Action | None = None, notice: str = "") -> None:
-        view = self.session.view()
-        if self.session.state.has_ended and not self._result:
+    async def _show_line(self) -> None:
+        async with self._lock:
+            if self._line.request():
+                await self._show()
+
+    async def _show(self, action: Action | None = None, notice: str = "", did: str = "") -> None:
+        frames = self._frames
+        if self.session.state.has_ended and not frames.result:
             self._present.close()
-            self._remark, is_stale = "", not self.session.game.outcome
-            self._result = await self._redraws.draw(self.session, refetch=is_stale)
-        lesson = self.session.mode.lesson(view)
-        regions = board.regions(
-            view,
-            self.language,
-            since=self._view if self._frames else None,
-            lesson=lesson,
-            remark=self._remark,
-            result=self._result,
-            may_give_up=self.session.mode.has_review,
-            bare=self._is_bare,
-        )
-        if notice:
-            regions["refusal"] = board.refusal(notice)
-            self._shown.pop("refusal", None)  # The same slip twice is told twice.
-        html = changed_regions(self._shown, regions)
-        if not self._frames:
-            html += changed_regions({}, {"menu": board.menu(self.session.game, self.session.mode)})
-        is_news = self._frames or not view.score.moves  # A deal is; a mere reconnect is not.
-        if is_news and (spoken := announcement(self.language, action, self._view, view)):
-            html += changed_regions({}, {"announcer": escape(spoken)})
-        self._view = view
-        self._shown |= regions
-        await self._send_frame(html, view, did="refused" if notice else _kind(action))
+            frames.remark, is_stale = "", not self.session.game.outcome
+            frames.result = await self._redraws.draw(self.session, refetch=is_stale)
+        status = self._status(did or _kind(action))
+        await self.send_html(frames.board(action, notice, self._line.request(), **status))
 
-    async def _send_notice(self, notice: str) -> None:
+    async def _send_status(self, notice: str = "") -> None:
         """Needs no database, unlike showing a win."""
-        region = {"refusal": board.refusal(notice)}
-        self._shown |= region
-        await self._send_frame(changed_regions({}, region), did="postponed")
+        if self._frames.is_behind:
+            # Showing it failed. A status without its cards would leave the board untrue.
+            await self.close(Close.TRY_AGAIN)
+        status = self._status("postponed" if notice else "")
+        await self.send_html(self._frames.status(notice and board.refusal(notice), **status))
 
-    async def _send_frame(self, html: str = "", view: View | None = None, did: str = "") -> None:
-        if view is None:
-            view = self.session.view()
-            if (view.score.moves, view.status) != (self._view.score.moves, self._view.status):
-                # Showing it failed. A status without its cards would leave the board untrue.
-                await self.close(Close.TRY_AGAIN)
-        more = {"frame": self._frames, "acked": self._answered, "did": did}
-        more |= self._lag.status(self._frames)
-        if self.session.has_begun:
-            more |= self._known.news(self.session.state)
-        if not self._frames:
-            more["socket"] = self.session.game.socket_path
-        self._frames += 1
-        lesson = self.session.mode.lesson(view)
-        await self.send_html(board.status_element(view, lesson, **more) + html)
+    def _status(self, did: str) -> dict[str, object]:
+        return {"acked": self._answered, "did": did} | self._lag.status(self._frames.number)
 
 
 def _find_game(visitor: Visitor, query: Mapping[str, str], key: str = "", mode: str = "") -> Game:

@@ -31,6 +31,7 @@ class Input(NamedTuple):
     wish: Move | Command | Request
     cards: frozenset[Card] = frozenset()
     waited_ms: int = 0  # For a new card, before making this input. Only the page's word.
+    warn: bool = False  # The page can show a warning, and the player wants one.
 
 
 class Malformed(ValueError):
@@ -64,12 +65,13 @@ def parse_input(text: str | None) -> Input:
     except ValueError:
         raise Malformed(counter) from None
     waited_ms = claim if type(claim := message.get("waited")) is int else 0  # Never costs the move.
+    warn = message.get("warn") is True
     if not isinstance(wish, Removal):
-        return Input(counter, acknowledged, wish, waited_ms=waited_ms)
+        return Input(counter, acknowledged, wish, waited_ms=waited_ms, warn=warn)
     codes = message.get("cards")
     if not isinstance(codes, str) or not (cards := _cards(codes)):
         raise Malformed(counter)
-    return Input(counter, acknowledged, wish, cards, waited_ms)
+    return Input(counter, acknowledged, wish, cards, waited_ms, warn)
 
 
 @lru_cache(maxsize=1024)

@@ -18,7 +18,7 @@ RECORDINGS = 10  # Enough for each mode to offer.
 
 class Lesson(NamedTuple):
     text: str
-    move: Move
+    move: Move | None = None  # To mark on the board.
 
 
 class Suggestion(NamedTuple):

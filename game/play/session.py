@@ -4,7 +4,7 @@ from math import inf
 
 from game.dealing import solver_pools
 from game.engine import lag
-from game.engine.moves import Action, Command, IllegalMove, Refusal, Removal, parse_action
+from game.engine.moves import Action, Command, Hint, IllegalMove, Refusal, Removal, parse_action
 from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game
@@ -12,6 +12,7 @@ from game.play import log
 from game.play.committer import committer
 from game.play.inputs import Input, Request
 from game.play.modes import MODES
+from game.play.winnability import would_lose
 from realtime import limits
 from realtime.clock import now_ms, to_ms
 from storage.threads import DatabaseThreads, in_thread
@@ -24,6 +25,14 @@ class GameGone(Exception):
     """The game has been deleted, or is someone else's now."""
 
 
+class LosingMove(Exception):
+    """The move was not made, since it would lose the game and the player asked to be warned."""
+
+    def __init__(self, action: Action) -> None:
+        super().__init__(str(action))
+        self.action = action
+
+
 class GameSession:
     """Holds the game's state between moves. It only ever advances to what is committed."""
 
@@ -34,6 +43,7 @@ class GameSession:
         self.page = page
         self.state = game.first_state()
         self.applied = 0  # This page's last counter in the log.
+        self.last_rewind: int | None = None  # Its place in the log, until the next move.
         self._length = 0
         self._credit_ms = 0  # The state is told the server's time less this.
         self._start = to_ms(game.created_at) if game.deadline else 0
@@ -86,25 +96,39 @@ class GameSession:
             action = await self._action_for(given)
             if action is self.state.hint:
                 break  # Asked again while it is still showing.
+            if given.warn and self.game.is_relaxed:
+                await self._warn_of(action)
             at = now_ms()
             credit_ms = earned_ms and lag.granted(earned_ms, self.state, at - self._credit_ms)
-            row = log.Row(
-                self.game.pk, self._length, str(action), at, self.page, given.counter, credit_ms
-            )
+            # The hint that finds a rewind's way is no input's row, so the input is still to apply.
+            is_on_the_way = given.wish is Command.REWIND and _offers_rewind(action)
+            page, counter = ("", 0) if is_on_the_way else (self.page, given.counter)
+            row = log.Row(self.game.pk, self._length, str(action), at, page, counter, credit_ms)
             state = self._state_after(row)
             if not state.has_ended:  # A full log still has room for its last row.
                 limits.MOVES_PER_GAME.check(self._length + 1)
             if at >= self._deadline:
                 raise IllegalMove(Refusal.TIME_UP)
-            if await self._commit(state, row):
-                self._advance(state, row)
-                self.mode.announce_move(self.game, state)
+            if not await self._commit(state, row):
+                await in_thread(self.catch_up)
+                continue
+            self._advance(state, row)
+            self.mode.announce_move(self.game, state)
+            if not is_on_the_way:
                 return action
-            await in_thread(self.catch_up)
+            earned_ms = 0
         return None
+
+    async def _warn_of(self, action: Action) -> None:
+        if isinstance(action, Removal) or action is Command.REDO:
+            after = self.state.after(action, now_ms())
+            if await would_lose(self.state.position, after.position):
+                raise LosingMove(action)
 
     async def _action_for(self, given: Input) -> Action:
         wish, position = given.wish, self.state.position
+        if wish is Command.REWIND and self._is_stuck_without_hint():
+            wish = Request.HINT
         if isinstance(wish, Request):
             self.state.require_in_play()
             if wish is Request.STOCK:
@@ -121,6 +145,11 @@ class GameSession:
                 raise IllegalMove(Refusal.BOARD_CHANGED)
         return wish
 
+    def _is_stuck_without_hint(self) -> bool:
+        """In a ranked game the player must ask for the hint first."""
+        state = self.state
+        return not self.game.against_the_clock and state.hint is None and state.is_known_stuck
+
     async def _commit(self, state: GameState, row: log.Row) -> bool:
         if not state.has_ended:
             return await committer.commit(row)
@@ -136,7 +165,13 @@ class GameSession:
         return log.append_ending(row, view, self.game.player_id, credit_ms)
 
     def _advance(self, state: GameState, row: log.Row) -> None:
+        if state.moves != self.state.moves:
+            self.last_rewind = row.place if row.action == Command.REWIND else None
         self.state, self._length = state, row.place + 1
         self._credit_ms += row.credit_ms
         if row.page == self.page:
             self.applied = row.counter
+
+
+def _offers_rewind(action: Action) -> bool:
+    return isinstance(action, Hint) and action.steps_back > 0

@@ -1,11 +1,22 @@
-"""Whether a game that has ended could ever have been won."""
+"""Whether a move would lose a game, and whether one that has ended could ever have been won."""
 
+import asyncio
 from functools import lru_cache
 
 from game.dealing import solutions, solver_pools
+from game.engine.position import Position
 from game.models import Game, Outcome
 from game.solver.verdict import can_win
 from realtime import limits
+
+
+async def would_lose(before: Position, after: Position) -> bool:
+    """False in a game that is lost already."""
+    if after.is_won or len(after.discard) - len(before.discard) < 2:
+        return False  # A king hinders nothing, and the stock comes round.
+    await asyncio.to_thread(limits.SOLVER_JOBS.spend)
+    pool = solver_pools.pool
+    return not await pool.run(can_win, after) and await pool.run(can_win, before)
 
 
 def was_hopeless(game: Game) -> bool | None:

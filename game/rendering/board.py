@@ -14,7 +14,7 @@ from django.utils import translation
 from django.utils.html import escape
 
 from game.engine.cards import Card
-from game.engine.moves import SLOT_NAMES, Move, Removal
+from game.engine.moves import SLOT_NAMES, Action, Move, Removal
 from game.engine.pyramid import PLACES, ROW_OF, ROWS, open_places
 from game.engine.scoring import Score
 from game.engine.view import Status, View
@@ -97,19 +97,35 @@ def status_element(view: View, lesson: Lesson | None = None, **more: object) -> 
         "hint": in_play,
         "restart": in_play,
         "give-up": in_play or view.status is Status.PAUSED,
-        "pause": in_play and not view.ranked,
+        "pause": in_play and not view.ranked and not view.way.is_relaxed,
     }
     fields = {
         "status": view.status,
         "runs": view.clock_runs,
         "can": [name for name, is_allowed in allowed.items() if is_allowed],
         "hint": marks(view.hint.move) if view.hint else [],
-        "lesson": marks(lesson.move) if lesson else [],
+        "lesson": marks(lesson.move) if lesson and lesson.move else [],
         "paid": view.hint_is_paid,
         "moves": view.score.moves,
         "ms": view.score.ms,
     }
     return f"<i id=\"status\" hidden data-json='{_compact_json(fields | more)}'></i>"
+
+
+def news(view: View, since: View | None = None) -> dict[str, object]:
+    """The status fields that are told only when they differ from `since`."""
+    fields: dict[str, object] = {}
+    if since is None:
+        fields |= {"relaxed": view.way.is_relaxed, "open": view.way.is_open}
+    if since is None or since.discard != view.discard:
+        fields["count"] = ["".join(map(str, counts)) for counts in view.card_count]
+    return fields
+
+
+def warning(action: Action, view: View) -> str:
+    """Of a losing move, with the input that makes it anyway."""
+    context = {"do": str(action), "move": words.action_text(action, view)}
+    return render_to_string("game/warning.html", context).strip()
 
 
 def refusal(text: str) -> str:
@@ -148,10 +164,11 @@ def _message(language: str, view: View, lesson: Lesson | None) -> str:
     if view.hint:
         return _cached("game/lost.html", language, steps=view.hint.steps_back)
     if view.stuck:
-        return _cached(
-            "game/stuck.html", language, hint_is_paid=view.hint_is_paid, ranked=view.ranked
-        )
-    return f'<p class="note">{escape(lesson.text)}</p>' if lesson else ""
+        prices = {"hint_is_paid": view.hint_is_paid, "relaxed": view.way.is_relaxed}
+        return _cached("game/stuck.html", language, ranked=view.ranked, **prices)
+    if lesson is None:
+        return ""
+    return f'<p class="note{"" if lesson.move else " why"}">{escape(lesson.text)}</p>'
 
 
 @lru_cache(maxsize=8192)

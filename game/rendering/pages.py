@@ -44,6 +44,7 @@ def _language() -> str:
 
 def _context(view: View, regions: Regions, socket_path: str, **known: object) -> dict[str, object]:
     html = {region.removeprefix("slot-"): mark_safe(markup) for region, markup in regions.items()}
+    known |= board.news(view)
     return {
         "view": view,
         "html": html,

@@ -84,7 +84,8 @@ def _use_deal(request: HttpRequest, text: str, *, solve: bool) -> HttpResponse:
 
 
 def _play(request: HttpRequest, deal: Deal, reading: Reading) -> HttpResponse:
-    game = free_play.new_game(visitor_of(request).stored_player(), deal)
+    player = visitor_of(request).stored_player()
+    game = free_play.new_game(player, deal, way=free_play.chosen_way(player))
     if notes := explanations.notes_in_brief(reading):
         messages.info(request, notes)
     return redirect(game)

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Case, Q, QuerySet, When
 
 from game.engine.deal import Deal
-from game.models import Game, Outcome
+from game.models import GENTLE, Game, Outcome
 from game.unranked import free_play
 from players.models import Player
 from realtime.hub import hub
@@ -13,8 +13,8 @@ MOST_SHOWN = 50
 
 
 def open_to_challenge() -> QuerySet[Game]:
-    """Only free play: any other mode's deal may be a daily's."""
-    return Game.objects.filter(mode=free_play.MODE)
+    """Only ordinary free play: any other mode's deal may be a daily's."""
+    return Game.objects.filter(~GENTLE, mode=free_play.MODE)
 
 
 def games_of(challenge: Game) -> QuerySet[Game]:

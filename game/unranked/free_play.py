@@ -5,6 +5,7 @@ from django.db.models import Exists, OuterRef
 
 from game.dealing import rated_deals, shuffling, solver_pools
 from game.engine.deal import Deal
+from game.engine.state import ORDINARY_WAY, Way
 from game.models import Game, LogRow
 from game.play.log import NEW_OWNER
 from game.solver.difficulty import Level
@@ -18,7 +19,14 @@ HAS_MOVES = Exists(LogRow.objects.filter(game=OuterRef("pk")).exclude(action=NEW
 
 
 def current_or_new_game(player: Player) -> Game:
-    return current_game(player) or _deal(player, _fresh_deal(player), MODE, replace=False)
+    if game := current_game(player):
+        return game
+    return _deal(player, _fresh_deal(player), MODE, chosen_way(player), replace=False)
+
+
+def chosen_way(player: Player | None) -> Way:
+    preferences = Preferences.from_stored(player.preferences if player else {})
+    return Way(preferences.relaxed, preferences.open_pyramid)
 
 
 def current_game(player: Player | None) -> Game | None:
@@ -33,8 +41,10 @@ def previous_game(player: Player | None) -> Game | None:
     return others.order_by("pk").last()
 
 
-def new_game(player: Player, deal: Deal | None = None, mode: str = MODE) -> Game:
-    return _deal(player, deal or _fresh_deal(player), mode, replace=True)
+def new_game(
+    player: Player, deal: Deal | None = None, mode: str = MODE, way: Way = ORDINARY_WAY
+) -> Game:
+    return _deal(player, deal or _fresh_deal(player), mode, way, replace=True)
 
 
 @transaction.atomic
@@ -65,9 +75,9 @@ def _fresh_deal(player: Player) -> Deal:
 
 
 @transaction.atomic
-def _deal(player: Player, deal: Deal, mode: str, *, replace: bool) -> Game:
+def _deal(player: Player, deal: Deal, mode: str, way: Way, *, replace: bool) -> Game:
     Player.objects.lock(pk=player.pk)  # Two tabs dealing at once take turns.
     if replace and player.games.filter(is_current=True).update(is_current=False):
         announce_change(player.pk)
-    defaults = {"mode": mode, "deal": str(deal)}
+    defaults = {"mode": mode, "deal": str(deal), **way._asdict()}
     return player.games.get_or_create(is_current=True, defaults=defaults)[0]

@@ -45,7 +45,8 @@ class FreePlay(Mode):
         return {"results": results if len(results) > 1 else []}
 
     def continuation(self, game: Game) -> Game:
-        return free_play.new_game(game.player, Deal.parse(game.deal), free_play.CONTINUED_MODE)
+        deal = Deal.parse(game.deal)
+        return free_play.new_game(game.player, deal, free_play.CONTINUED_MODE, game.way)
 
 
 class Continued(FreePlay):

@@ -1,13 +1,14 @@
 """One player's own figures, calendar and chart."""
 
 from calendar import Calendar
+from collections.abc import Mapping
 from datetime import date
 from statistics import mean, median
 from typing import NamedTuple
 
-from django.db.models import Count, F, OuterRef, Q, Subquery
+from django.db.models import Count, F, Min, OuterRef, Q, QuerySet, Subquery
 
-from game.models import Game, Outcome, Solution
+from game.models import GENTLE, Game, Outcome, Solution
 from game.unranked import free_play
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.models import COUNTS
@@ -39,8 +40,9 @@ class Column(NamedTuple):
 
 
 def figures(player: Player) -> dict[str, object]:
-    """Of free games and dailies. Races keep their own record."""
-    games = player.games.filter(free_play.HAS_MOVES, mode__in=_MODES)
+    """Of free games and dailies. Races keep their own record, and so do the gentler ways."""
+    played = player.games.filter(free_play.HAS_MOVES, mode__in=_MODES)
+    games = played.exclude(GENTLE)
     par = Subquery(Solution.objects.filter(deal=OuterRef("deal")).values("par"))
     wins = games.filter(outcome=Outcome.WON, mode__in=_TIMED_MODES).annotate(extra=F("moves") - par)
     rows = wins.values_list("ms", "extra", "attempt__daily", "ended_at")
@@ -53,7 +55,16 @@ def figures(player: Player) -> dict[str, object]:
         "over_par": mean(extras) if extras else None,
         "best_ms": min(times, default=None),
         "median_ms": int(median(times)) if times else None,
+        "gentler_ways": _gentler_ways(played),
     }
+
+
+def _gentler_ways(games: QuerySet[Game]) -> list[Mapping[str, object]]:
+    """A row for each that has been played."""
+    won = Q(outcome=Outcome.WON)
+    ways = games.filter(GENTLE).values("is_relaxed", "is_open").order_by("is_open", "is_relaxed")
+    fewest = Min("moves", filter=won & Q(mode__in=_TIMED_MODES))
+    return list(ways.annotate(played=Count("pk"), won=Count("pk", filter=won), fewest=fewest))
 
 
 def recent_games(player: Player) -> list[Recent]:

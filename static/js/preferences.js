@@ -44,6 +44,12 @@ document.addEventListener("htmx:afterRequest", (event) => {
   tabs.postMessage("saved");
 });
 
+// New game's answer says so when it has saved the way of playing.
+document.addEventListener("preferences-saved", () => {
+  catchUp();
+  tabs.postMessage("saved");
+});
+
 // A message to a page in the back-forward cache would evict it.
 window.addEventListener("pagehide", () => tabs.close());
 window.addEventListener("pageshow", ({ persisted }) => {
@@ -82,7 +88,7 @@ function show(name, value) {
   // The daily's board, with its form, waits in a template.
   const waiting = [...document.querySelectorAll("template")].map(({ content }) => content);
   for (const root of [document, ...waiting]) {
-    for (const input of all(root, `${FORM} [name=${name}]`)) {
+    for (const input of all(root, `.preferences [name=${name}]`)) {
       if (input instanceof HTMLInputElement) input.checked = input.value === value;
     }
   }

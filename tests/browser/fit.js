@@ -12,6 +12,7 @@
   const box = (element) => element.getBoundingClientRect();
   const lineage = (each) => (each === document.body ? [] : [each, ...lineage(each.parentElement)]);
   const layer = document.querySelector("dialog[open], .menu[open]") ?? document.body;
+  const isAroundDialog = (each) => layer.matches("dialog") && !layer.contains(each);
   const seen = new Set(
     [
       ...layer.querySelectorAll(":not(.sprite *, .symbols *, .face, .face *, .icon, use, .back)"),
@@ -92,7 +93,8 @@
 
   /** False for what is rightly out of view: scrolled away, or shortened by an ellipsis. */
   function checkClipping(element, rect = box(element), slack = 1) {
-    for (const frame of lineage(element)) {
+    // An open dialog lies in the top layer, where nothing around it clips it.
+    for (const frame of lineage(element).filter((each) => !isAroundDialog(each))) {
       const { overflowX, overflowY, textOverflow, display } = style(frame);
       const { left, right, top, bottom } = box(frame);
       const fitsAcross = rect.left > left - 1 && rect.right < right + 1;

@@ -49,6 +49,13 @@ class Table:
         bot.http.cookies.update({each["name"]: each["value"] for each in cookies})
         await asyncio.to_thread(lambda: bot.sit(path).play(*line))
 
+    async def choose_way(self, *switches):
+        """For the games to come, without the dialog."""
+        await self.page.goto("/settings/")
+        token = await self.page.locator("[name=csrfmiddlewaretoken]").first.input_value()
+        fields = dict.fromkeys(("choose", *switches), "on") | {"csrfmiddlewaretoken": token}
+        await self.page.context.request.post("/play/new/", form=fields)
+
     async def start_daily(self):
         await self.page.goto("/daily/")
         await self.action("start").click()

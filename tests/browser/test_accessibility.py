@@ -4,7 +4,7 @@ from playwright.async_api import expect
 from leaderboard.dailies import days
 from storage.threads import in_thread
 from tests.browser.axe import audit
-from tests.support.deals import ORDINARY, QUICK_LINE, greedy_line
+from tests.support.deals import ORDINARY, QUICK_LINE, TRAP, TRAP_MOVE, greedy_line
 from tests.support.results import backdate, store_results
 
 pytestmark = pytest.mark.slow
@@ -83,6 +83,19 @@ async def test_the_board_breaks_no_rule_in_any_state(audited, bot):
     for address in (f"{game}review/", game.replace("/play/", "/challenge/")):
         await page.goto(address)
         await audit(audited)
+
+
+async def test_the_gentler_ways_and_the_card_count_break_no_rule(audited):
+    page = audited.page
+    await audited.choose_way("relaxed", "warn", "open_pyramid")
+    await audited.deal(TRAP)
+    await page.locator("[name=card_count]").dispatch_event("click")
+    await audited.clicking(*TRAP_MOVE.split("+"))
+    await expect(page.locator("[data-insist]")).to_be_visible()
+    await audit(audited)
+    await page.locator("[data-opens=ways]").first.dispatch_event("click")
+    await page.locator("#ways [name=relaxed]").uncheck()
+    await audit(audited)
 
 
 async def test_the_pages_of_a_winner_break_no_rule(audited):

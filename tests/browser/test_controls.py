@@ -68,9 +68,8 @@ async def test_a_stuck_player_is_offered_the_rewind_first_and_hints_then_win(tab
     await expect(table.message.get_by_role("button")).to_have_text(offers)
     moves = int(await table.board.get_attribute("data-moves"))
     await table.message.get_by_role("button").first.focus()
-    for count in (moves + 1, moves + 2):  # The hint, and then its rewind.
-        await table.page.keyboard.press("Enter")
-        await table.has_moves(count)
+    await table.page.keyboard.press("Enter")
+    await table.has_moves(moves + 2)  # The hint and its rewind.
     await expect(table.slot("stock")).to_be_focused()
     while await table.board.get_attribute("data-status") == "playing":
         await table.action("hint").click()

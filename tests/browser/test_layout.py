@@ -10,7 +10,7 @@ from playwright.async_api import expect
 from leaderboard.dailies import days
 from storage.threads import in_thread
 from tests.browser.fit import FAULTS, at_each_size, faults_of
-from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, greedy_line
+from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, TRAP, TRAP_MOVE, greedy_line
 from tests.support.races import begin_without_countdown, enter, summoned
 from tests.support.results import backdate, store_results
 
@@ -30,6 +30,11 @@ WITHIN_A_TAP = """() => [...document.querySelectorAll(".menu :is(a, button, summ
     .map(({ href, form }) => href ?? form?.action)
     .map((address) => address ? new URL(address).pathname + new URL(address).hash : "menu")"""
 LONG_NAME = "Wilhelmine Mommsen-Worm"
+# As long as a rewind's line may be.
+LONGEST_LINE = (
+    "Det var en fejl at fjerne hjerter knægt og hjerter 2. De knægte, som du endnu ikke havde "
+    "set, kunne få brug for toeren. Kig hele bunken igennem, før du tager den chance."
+)
 
 
 class Survey:
@@ -154,6 +159,32 @@ async def test_every_state_of_the_board_fits(survey, bot):
     await survey.look("won")
 
 
+async def test_the_gentler_ways_and_the_card_count_fit(survey, bot):
+    table, page = survey.table, survey.page
+    await table.choose_way("relaxed", "warn", "open_pyramid")
+    await table.open("/")
+    await survey.press("[name=card_count]")
+    await expect(page.locator(".saving p")).not_to_be_empty()
+    await survey.look()
+    await survey.look_in_dialog("[data-opens=ways]")
+    await table.deal(TRAP)
+    await table.clicking(*TRAP_MOVE.split("+"))
+    await expect(page.locator("[data-insist]")).to_be_visible()
+    await survey.look("warned")
+    await table.deal_and_reach(TRAP, greedy_line(TRAP), bot)
+    await survey.look("stuck")
+    await survey.press("#message [data-do=rewind]")
+    await expect(page.locator(".why")).to_be_visible()
+    await survey.look("rewound")
+    await page.locator(".why").evaluate("(note, text) => note.textContent = text", LONGEST_LINE)
+    await survey.look("with the longest line")
+    await survey.press("[name=one_handed][value=right]")
+    await survey.look("right hand")
+    await table.deal_and_reach(QUICK, QUICK_LINE, bot)
+    await survey.look("won")
+    await survey.visit("/me/")
+
+
 async def test_every_stage_of_a_race_fits(survey, new_bot):
     table, page = survey.table, survey.page
     await page.goto("/race/")
@@ -170,6 +201,8 @@ async def test_every_stage_of_a_race_fits(survey, new_bot):
     await asyncio.to_thread(lambda: summoned(rival, room).play(*QUICK_LINE))
     await expect(page.locator('[data-rival][data-left="0"]')).to_be_visible()
     await survey.look("racing")
+    await survey.press("[name=card_count]")
+    await survey.look("with the card count")
     await survey.look_for_sections()
     await survey.give_up()
     await expect(page.locator(".podium")).to_be_visible()

@@ -14,6 +14,10 @@ WINNABLE = [each for each in KNOWN if each["solvable"]]
 UNWINNABLE = [each for each in KNOWN if not each["solvable"]]
 # Its line has every kind of move.
 ORDINARY, ORDINARY_LINE = KNOWN[0]["deal"], KNOWN[0]["line"]
+# It can be won, but not after the pair that it opens with.
+TRAP, TRAP_MOVE = WINNABLE[50]["deal"], "p21+p22"
+# A greedy player loses it with the last move but one, and can win it in 13 from before that.
+LATE_SLIP = WINNABLE[127]["deal"]
 
 
 def filled(beginning):

@@ -27,9 +27,14 @@ export class Anticipation {
     for (const slot of this.#slots) {
       const card = slot.querySelector("[data-card]");
       const code = card?.getAttribute("data-card") ?? "";
-      const expected = faces?.tops[slot.dataset.slot ?? ""] ?? code;
-      card?.classList.toggle("leaving", expected !== code);
-      overlay(slot, "expected", expected === code ? "" : expected);
+      const name = slot.dataset.slot ?? "";
+      const expected = faces?.tops[name] ?? code;
+      const wasCovered = card?.hasAttribute("data-covered") ?? false;
+      const isCovered = faces?.covered.includes(name) ?? wasCovered;
+      const differs = expected !== code || isCovered !== wasCovered;
+      card?.classList.toggle("leaving", differs);
+      overlay(slot, "expected", differs ? expected : "");
+      slot.classList.toggle("covered", isCovered);
     }
     overlay(this.#waste, "beneath", faces?.beneath ?? "");
     this.#waste.toggleAttribute("data-awaiting", faces?.tops.w === FACE_DOWN);

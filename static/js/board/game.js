@@ -1,6 +1,6 @@
 // One game on the board: gestures go to the outbox, and the server's frames come back to the page.
 import { Connection } from "../connection.js";
-import { closest, one } from "../dom.js";
+import { all, closest, one } from "../dom.js";
 import { keepAddress } from "./address.js";
 import { Anticipation } from "./anticipation.js";
 import { celebrate } from "./celebration.js";
@@ -15,10 +15,11 @@ import { dismissExplanation, expireRefusal, explainSlowLine, showHealth } from "
 import { Outbox } from "./outbox.js";
 import { Picking } from "./picking.js";
 import { watchPointers } from "./pointer.js";
-import { areMarkedToGo, codeOf, markOpenSlots } from "./slots.js";
+import { areMarkedToGo, codeOf, markOpenSlots, pickAt } from "./slots.js";
 import { playSound } from "./sound.js";
 import { readStatus, showStatus } from "./status.js";
 import { Waiting } from "./waiting.js";
+import { markWarned, wantsWarnings } from "./warning.js";
 
 export class Game {
   #board;
@@ -59,8 +60,13 @@ export class Game {
         this.#remove(picks, from);
       },
     });
-    watchKeys(board, () => this.#picking.clear());
+    watchKeys(board, () => {
+      this.#picking.clear();
+      this.#answerWarning();
+    });
     board.addEventListener("click", (event) => {
+      const answer = closest(event, "[data-heed], [data-insist]");
+      if (answer) this.#answerWarning(answer.dataset.insist);
       const button = closest(event, "[data-do]");
       // A dimmed button may be about to wake up, if an input is on its way.
       const isIdle = button?.ariaDisabled && !this.#outbox.pending.length;
@@ -81,10 +87,26 @@ export class Game {
     this.#picking.tap(slot);
   }
 
-  /** @param {string} word */
-  #do(word) {
+  /** @param {string} [insistedOn] The move to make after all. */
+  #answerWarning(insistedOn) {
+    const [board, focused] = [this.#board, this.#focusedWithin()];
+    const picks = all(board, "[data-warned]").flatMap((slot) => pickAt(slot) ?? []);
+    dismissExplanation(board);
+    markWarned(board);
+    if (picks.length && insistedOn) this.#remove(picks, undefined, true);
+    else if (insistedOn) this.#do(insistedOn, true);
+    repairFocus(board, focused);
+  }
+
+  /**
+   * @param {string} word
+   * @param {boolean} [insists]
+   */
+  #do(word, insists) {
+    // The second half of a double tap would only be refused, and that would cover the first's line.
+    if (word === "rewind" && this.#outbox.pending.at(-1)?.do === word) return;
     this.#picking.clear();
-    const before = this.#send({ do: word });
+    const before = this.#send({ do: word }, insists);
     animateDiscard(this.#board, before, animateChanges(this.#board, before, word));
     playSound(word);
   }
@@ -93,13 +115,14 @@ export class Game {
    * A wrong pair is sent too, since it is the server that says what is wrong with it.
    * @param {import("./slots.js").Pick[]} picks
    * @param {DOMRect} [droppedAt]
+   * @param {boolean} [insists]
    */
-  #remove(picks, droppedAt) {
+  #remove(picks, droppedAt, insists) {
     const [names, codes] = [
       picks.map(({ slot }) => slot.dataset.slot),
       picks.map(({ card }) => codeOf(card)),
     ];
-    const before = this.#send({ do: names.join("+"), cards: codes.join(" ") });
+    const before = this.#send({ do: names.join("+"), cards: codes.join(" ") }, insists);
     const goes = areMarkedToGo(picks);
     playSound(goes ? "remove" : "wrong");
     if (!goes) {
@@ -115,12 +138,14 @@ export class Game {
   /**
    * Returns the board as it was before.
    * @param {import("./outbox.js").Wish} wish
+   * @param {boolean} [insists] The player has been warned already.
    */
-  #send(wish) {
+  #send(wish, insists) {
     const before = takePicture(this.#board);
     dismissExplanation(this.#board);
     const waited = this.#waiting.end(!this.#outbox.pending.length);
-    this.#outbox.add(waited ? { ...wish, waited } : wish);
+    const warn = !insists && wantsWarnings(this.#board);
+    this.#outbox.add({ ...wish, ...(waited && { waited }), ...(warn && { warn }) });
     this.#markSlots();
     // The focus on the waste waits for the card that is being turned.
     if (wish.cards) repairFocus(this.#board, this.#focusedWithin());
@@ -144,7 +169,9 @@ export class Game {
     const missedAFrame = status.frame !== (isSnapshot ? 0 : this.#frame + 1);
     this.#frame = status.frame;
     if (status.socket) board.dataset.socket = status.socket;
-    this.#outbox.acknowledge(status.acked);
+    // What was done after a move that is held back took that move for granted.
+    if (status.did === "warned") this.#outbox.withdraw();
+    else this.#outbox.acknowledge(status.acked);
     this.#outbox.belongTo(board.dataset.socket ?? "");
     this.#show(status);
     if (!this.#outbox.pending.length || hasJustWon) {
@@ -152,6 +179,7 @@ export class Game {
       this.#focused = null;
     }
     if (status.did === "give-up") one(board, "#panel [data-focus]").focus();
+    if (status.did === "warned") this.#showWarning();
     expireRefusal(board);
     if (board.hasAttribute("data-fresh")) animateDeal(board);
     else animateDiscard(board, this.#before, animateChanges(board, this.#before, status.did));
@@ -162,6 +190,12 @@ export class Game {
     }
     if (missedAFrame || this.#pageOfSocket !== this.#outbox.page) this.#connection.reopen();
     else if (isSnapshot) this.#outbox.resend();
+  }
+
+  #showWarning() {
+    this.#picking.clear();
+    playSound("wrong");
+    one(this.#board, "[data-heed]").focus({ preventScroll: true });
   }
 
   /** @param {import("./status.js").Status} status */
@@ -183,6 +217,7 @@ export class Game {
     );
     this.#clock.awaitAnswer(pending.length > 0);
     markOpenSlots(this.#board);
+    markWarned(this.#board);
     this.#picking.show();
   }
 

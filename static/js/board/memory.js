@@ -12,7 +12,12 @@ const STEPS = ["remove", "draw", "recycle", "restart", "undo", "redo"];
  * @typedef {import("./status.js").Packed} Packed
  * @typedef {{ left: number, waste: number[], stock: number[], discard: string }} Layout
  * @typedef {{ now: Layout, past: Layout[], future: Layout[] }} History Nearest first.
- * @typedef {{ tops: Record<string, string>, beneath: string, stock: number, waste: number }} Forecast
+ * @typedef {object} Forecast
+ * @property {Record<string, string>} tops
+ * @property {string[]} covered The slots whose cards show but can't be played.
+ * @property {string} beneath
+ * @property {number} stock
+ * @property {number} waste
  */
 
 export class Memory {
@@ -25,9 +30,11 @@ export class Memory {
   /** @type {History | undefined} */
   #history;
   #moves = 0;
+  #isOpenPyramid = false;
 
   /** @param {import("./status.js").Status} status */
-  hear({ layout, start, seen, moves, did }) {
+  hear({ layout, start, seen, moves, did, open }) {
+    this.#isOpenPyramid = open ?? this.#isOpenPyramid;
     Object.assign(this.#seen, seen);
     if (start) this.#start = this.#unpack(start);
     const [history, made] = [this.#history, moves - this.#moves];
@@ -79,8 +86,8 @@ export class Memory {
    * @param {string[]} codes
    */
   #without(layout, slots, codes) {
-    const { tops } = this.#faces(layout);
-    const areThere = slots.every((slot, index) => tops[slot] === codes[index]);
+    const { tops, covered } = this.#faces(layout);
+    const areThere = slots.every((slot, n) => tops[slot] === codes[n] && !covered.includes(slot));
     if (!areThere || !areMarkedToGo(codes.map((code) => ({ card: cardFor(code) })))) return layout;
     const places = slots.filter((slot) => slot !== "w").map((slot) => Number(slot.slice(1)));
     return {
@@ -100,11 +107,14 @@ export class Memory {
       number === undefined ? "" : (this.#seen[number] ?? FACE_DOWN);
     /** @type {Record<string, string>} */
     const tops = { stock: stock.length ? FACE_DOWN : "", w: face(waste.at(-1)), discard };
+    const covered = [];
     for (const [place, covers] of this.#covers.entries()) {
       const isThere = (left >> place) & 1;
-      tops[`p${place}`] = isThere ? (left & covers ? FACE_DOWN : face(place)) : "";
+      const isFaceDown = left & covers && !this.#isOpenPyramid;
+      tops[`p${place}`] = isThere ? (isFaceDown ? FACE_DOWN : face(place)) : "";
+      if (isThere && left & covers && !isFaceDown) covered.push(`p${place}`);
     }
-    return { tops, beneath: face(waste.at(-2)), stock: stock.length, waste: waste.length };
+    return { tops, covered, beneath: face(waste.at(-2)), stock: stock.length, waste: waste.length };
   }
 
   /**

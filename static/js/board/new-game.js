@@ -2,13 +2,14 @@
 import "./second-tap.js";
 import { closest } from "../dom.js";
 
+const FORMS = "#new-game, #new-way";
 const DOUBLE_PRESS_MS = 500; // Of Enter, which no shield stops.
 let sentAt = -Infinity;
 
 document.addEventListener(
   "submit",
   (event) => {
-    if (!closest(event, "#new-game")) return;
+    if (!closest(event, FORMS)) return;
     // Offline it would lead to the browser's error page, and leave the moves that are waiting.
     const isOffline = !navigator.onLine || closest(event, '[data-health="struggling"]');
     if (asksFirst() || isOffline || event.timeStamp - sentAt < DOUBLE_PRESS_MS) {
@@ -34,6 +35,6 @@ function asksFirst() {
 
 // A refusal can't be swapped in as a board, so ask again for a page that explains it.
 document.addEventListener("htmx:responseError", (event) => {
-  const form = closest(event, "#new-game");
+  const form = closest(event, FORMS);
   if (form instanceof HTMLFormElement) form.submit();
 });

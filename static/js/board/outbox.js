@@ -4,7 +4,7 @@ import { recall, remember } from "./tab-storage.js";
 const RESEND_MS = 2500;
 
 /**
- * @typedef {{ do: string, cards?: string, waited?: number }} Wish
+ * @typedef {{ do: string, cards?: string, waited?: number, warn?: boolean }} Wish
  * @typedef {Wish & { n: number }} Input
  * @typedef {{ page: string, acked: number, pending: Input[] }} Batch One page's inputs.
  */
@@ -77,6 +77,11 @@ export class Outbox {
     this.#store(batch);
     if (!batch.pending.length) this.#inherited.shift();
     this.#awaitAnswer();
+  }
+
+  /** Gives up on every unanswered input. The server drops those that are on their way. */
+  withdraw() {
+    while (this.#first.pending.length) this.acknowledge(this.#first.pending.at(-1)?.n ?? 0);
   }
 
   resend() {

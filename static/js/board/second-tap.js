@@ -4,15 +4,22 @@ import { closest } from "../dom.js";
 import { recall, remember } from "./tab-storage.js";
 
 const DOUBLE_TAP_MS = 700;
-const GUARDED = '#new-game button, [form="new-game"], [data-opens], [data-do="give-up"]';
+const GUARDED = `#new-game button, #new-way button, [form="new-game"], [data-opens],
+  [data-do="give-up"], [data-heed], [data-insist], #board:not([data-ranked]) [data-do="rewind"]`;
 const REACH_PX = 32;
 
-document.addEventListener("click", (event) => {
-  if (!event.detail || !closest(event, GUARDED)) return;
-  const tap = { x: event.clientX, y: event.clientY, at: Date.now() };
-  remember("tap", tap);
-  setTimeout(() => cover(tap)); // Once the click has opened or closed its dialog.
-});
+// In the capture phase, since a click may take its button off the page.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (!event.detail || !closest(event, GUARDED)) return;
+    const tap = { x: event.clientX, y: event.clientY, at: Date.now() };
+    remember("tap", tap);
+    cover(tap);
+    setTimeout(() => cover(tap)); // Again once the click has opened or closed its dialog.
+  },
+  true,
+);
 
 cover(recall("tap") ?? { at: 0 });
 

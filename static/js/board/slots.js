@@ -20,7 +20,7 @@ export const codeOf = (card) => card.dataset.card ?? card.dataset.next ?? "";
  * @returns {Pick | null}
  */
 export function pickAt(slot) {
-  if (slot.dataset.slot === "discard" || slot.hasAttribute("data-awaiting")) return null;
+  if (slot.dataset.slot === "discard" || slot.matches("[data-awaiting], .covered")) return null;
   const card = all(slot, "[data-value]:not(.leaving)").at(-1);
   return card ? { slot, card } : null;
 }
@@ -38,7 +38,8 @@ export function areMarkedToGo([first, second]) {
 }
 
 /**
- * Lets pointers, the Tab key and screen readers meet only the slots that can be used.
+ * Lets pointers and the Tab key meet only the slots that can be used. Screen readers also meet an
+ * open pyramid's covered cards.
  * @param {HTMLElement} board
  */
 export function markOpenSlots(board) {
@@ -49,6 +50,8 @@ export function markOpenSlots(board) {
     slot.toggleAttribute("data-open", Boolean(pick));
     slot.toggleAttribute("data-cleared", !slot.querySelector(".card:not(.leaving)"));
     slot.tabIndex = pick || slot.dataset.slot === "stock" ? 0 : -1;
-    slot.ariaHidden = pick || isPile ? null : "true";
+    const isCovered = slot.classList.contains("covered");
+    slot.ariaDisabled = isCovered ? "true" : null;
+    slot.ariaHidden = pick || isPile || isCovered ? null : "true";
   }
 }

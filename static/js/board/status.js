@@ -18,6 +18,9 @@ import { all, one, setText } from "../dom.js";
  * @property {string} [socket]
  * @property {boolean} [probe]
  * @property {boolean} [slow]
+ * @property {boolean} [relaxed]
+ * @property {boolean} [open]
+ * @property {[gone: string, left: string]} [count] A digit for each value.
  * @property {Packed} [layout]
  * @property {Packed} [start]
  * @property {Record<number, string>} [seen]
@@ -37,6 +40,8 @@ export function showStatus(board, status) {
   board.dataset.status = status.status;
   board.dataset.moves = String(status.moves);
   setText(one(board, "[data-count]"), String(status.moves));
+  if (status.relaxed !== undefined) board.toggleAttribute("data-relaxed", status.relaxed);
+  if (status.count) showCount(board, status.count.join(""));
   for (const element of all(board, "[data-slot], [data-action]")) {
     const name = element.dataset.slot ?? element.dataset.action ?? "";
     element.toggleAttribute("data-hint", status.hint.includes(name));
@@ -49,4 +54,15 @@ export function showStatus(board, status) {
   }
   one(board, ".slow-mark").hidden = !status.slow || status.status !== "playing";
   one(board, ".spread").inert = !["playing", "dealing"].includes(status.status);
+}
+
+/**
+ * @param {HTMLElement} board
+ * @param {string} digits One for each cell of the card count.
+ */
+function showCount(board, digits) {
+  for (const [index, cell] of all(board, ".count th ~ td").entries()) {
+    setText(cell, digits[index]);
+    cell.classList.toggle("none", digits[index] === "0");
+  }
 }

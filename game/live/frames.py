@@ -1,0 +1,75 @@
+"""Draws the frames of one board's socket, each with only what that socket hasn't been sent."""
+
+from html import escape
+
+from game.engine.known_cards import KnownCards
+from game.engine.moves import Action
+from game.engine.view import View
+from game.play.modes import Lesson
+from game.play.session import GameSession
+from game.rendering import board
+from game.rendering.announcements import announcement
+from realtime.pushes import Regions, changed_regions
+
+
+class Frames:
+    """Whatever is drawn here must be sent, and in that order."""
+
+    def __init__(self, session: GameSession, language: str, *, is_bare: bool) -> None:
+        self._session = session
+        self._language = language
+        self._is_bare = is_bare
+        self._known = KnownCards(session.state.start)
+        self._view = View()
+        self._shown: Regions = {}
+        self.number = 0  # Of the next frame.
+        self.remark = ""
+        self.result = ""
+
+    @property
+    def is_behind(self) -> bool:
+        """The game has moved on from the cards that were last drawn."""
+        view = self._session.view()
+        return (view.score.moves, view.status) != (self._view.score.moves, self._view.status)
+
+    def board(self, action: Action | None, notice: str, line: str, **status: object) -> str:
+        """`notice` is HTML that passes, and `line` is text that stays."""
+        session, view = self._session, self._session.view()
+        since = self._view if self.number else None
+        regions = board.regions(
+            view,
+            self._language,
+            since=since,
+            lesson=Lesson(line) if line else session.mode.lesson(view),
+            remark=self.remark,
+            result=self.result,
+            may_give_up=session.mode.has_review,
+            bare=self._is_bare,
+        )
+        if notice:
+            regions["refusal"] = notice
+            self._shown.pop("refusal", None)  # The same slip twice is told twice.
+        html = changed_regions(self._shown, regions)
+        if since is None:
+            html += changed_regions({}, {"menu": board.menu(session.game, session.mode)})
+        is_news = since or not view.score.moves  # A deal is; a mere reconnect is not.
+        if is_news and (spoken := announcement(self._language, action, self._view, view)):
+            html += changed_regions({}, {"announcer": escape(spoken)})
+        self._view = view
+        self._shown |= regions
+        return self._status(view, status | board.news(view, since)) + html
+
+    def status(self, notice: str = "", **status: object) -> str:
+        """Leaves the cards as they are."""
+        region = {"refusal": notice} if notice else {}
+        self._shown |= region
+        return self._status(self._session.view(), status) + changed_regions({}, region)
+
+    def _status(self, view: View, more: dict[str, object]) -> str:
+        session, fields = self._session, {"frame": self.number, **more}
+        if session.has_begun:
+            fields |= self._known.news(session.state)
+        if not self.number:
+            fields["socket"] = session.game.socket_path
+        self.number += 1
+        return board.status_element(view, session.mode.lesson(view), **fields)

@@ -1,0 +1,192 @@
+"""Learning from a rewind, the card count, and the two gentler ways to play."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from game.models import Game
+from game.solver.hints import winning_line
+from leaderboard.dailies import days
+from storage.threads import in_thread
+from tests.browser.test_new_game import STOP_THE_SHIELDS_CLOCK, centre_of
+from tests.browser.wire import Wire
+from tests.support.deals import (
+    LATE_SLIP,
+    QUICK,
+    QUICK_LINE,
+    TRAP,
+    TRAP_MOVE,
+    dealt,
+    greedy_line,
+    played,
+)
+from tests.support.visitors import deal_daily
+
+SHIELD = "body > div[style], dialog > div[style]"
+
+
+@pytest.fixture
+async def small(new_table):
+    return await new_table((320, 568), has_touch=True, is_mobile=True, locale="en")
+
+
+async def tap(table, name):
+    await table.page.get_by_role("button", name=name).tap()
+    await expect(table.page.locator(SHIELD)).to_have_count(0)
+
+
+async def choose(table, opener, *labels):
+    """Taps those switches and deals, and returns the new game."""
+    before = await table.board.get_attribute("data-socket")
+    await tap(table, opener)
+    for label in labels:
+        await table.page.locator("#ways").get_by_text(label).tap()
+    await tap(table, "Start a new game")
+    await expect(table.board).not_to_have_attribute("data-socket", before)
+    await table.connected()
+    return await in_thread(Game.objects.get, is_current=True)
+
+
+async def win(table, position, bot=None):
+    """With a bot, only the last moves are left to the page."""
+    line = [str(move) for move in winning_line(position)]
+    if bot:
+        await table.play(line[:3], table.tapping)
+        await table.have_played(await table.board.get_attribute("data-socket"), line[3:-3], bot)
+        await table.has_moves(len(line) - 3)
+    await table.play(line[-3:] if bot else line, table.tapping)
+    await table.is_won()
+
+
+async def warned(table):
+    await table.choose_way("relaxed", "warn")
+    await table.deal(TRAP)
+    await table.tapping(*TRAP_MOVE.split("+"))
+    await expect(table.refusal).to_contain_text("That move loses the game.")
+
+
+async def test_on_a_phone_a_loss_teaches_and_a_relaxed_and_an_open_game_are_won(small, bot):
+    table, page, line = small, small.page, greedy_line(LATE_SLIP)
+    await table.deal_and_reach(LATE_SLIP, line, bot)
+    await tap(table, "Hint: rewind")
+    await table.has_moves(len(line) + 2)
+    await expect(table.message).to_contain_text(re.compile("a mistake|bad luck"))
+    why = await table.message.inner_text()
+    await page.reload()
+    await expect(table.message).to_have_text(why)
+    await win(table, played(dealt(LATE_SLIP), line[:-1]))
+
+    await table.action("new").tap()
+    await expect(table.board).to_have_attribute("data-moves", "0")
+    await table.connected()
+    game = await choose(table, "Play relaxed", "No clock")
+    await expect(page.locator("[data-clock]")).to_be_hidden()
+    await win(table, dealt(game.deal), bot)
+    await expect(page.locator(".outcome dt")).not_to_contain_text(["Time"])
+
+    await table.action("new").tap()
+    game = await choose(table, "Relaxed: change", "No clock", "Open pyramid")
+    await expect(page.locator("[data-clock]")).to_be_visible()
+    cards = await table.cards()
+    assert [cards[f"p{place}"] for place in range(28)] == game.deal.split()[:28]
+    await win(table, dealt(game.deal), bot)
+
+
+async def test_a_way_chosen_in_mid_game_reaches_the_warning_and_another_tab(small):
+    await small.open("/")
+    other = await small.page.context.new_page()
+    await other.goto("/")
+    await small.play(["draw"], small.tapping)
+    await tap(small, "Give up")
+    game = await choose(small, "New game: relaxed", "No clock", "Warn me")
+    assert game.is_relaxed
+    await expect(small.page.locator("html:not([data-warn])")).to_have_count(1)
+    await expect(other.locator("#ways [name=relaxed]")).to_be_checked()
+
+
+async def test_a_double_tap_on_rewind_rewinds_once_and_leaves_the_line(small, bot):
+    line = greedy_line(LATE_SLIP)
+    await small.page.add_init_script(STOP_THE_SHIELDS_CLOCK)
+    wire = await Wire().attach(small)
+    await small.deal_and_reach(LATE_SLIP, line, bot)
+    wire.hold_answers()
+    button = small.message.get_by_role("button").first
+    await small.page.touchscreen.tap(*await centre_of(button))
+    await button.press("Enter")
+    wire.release_answers()
+    await expect(small.message).to_contain_text("remov")
+    assert sum("rewind" in each for each in wire.inputs) == 1
+
+
+async def test_a_warning_takes_back_the_move_and_whatever_was_tapped_after_it(small):
+    wire = await Wire().attach(small)
+    await small.choose_way("relaxed", "warn")
+    await small.deal(TRAP)
+    cards = await small.cards()
+    wire.hold_answers()
+    await small.tapping(*TRAP_MOVE.split("+"), "stock", "stock")
+    wire.release_answers()
+    await expect(small.board.locator("[data-warned][data-open]")).to_have_count(2)
+    await expect(small.slot("stock").locator("b")).to_have_text("24")
+    await tap(small, "Leave it")
+    await expect(small.board.locator("[data-warned], .warning")).to_have_count(0)
+    assert await small.cards() == cards
+    await small.play(["draw"], small.tapping)
+    await small.page.reload()
+    await small.connected()
+    await small.play(["draw"], small.tapping)
+    await expect(small.slot("w").locator("b")).to_have_text("2")
+
+
+async def test_insisting_makes_the_move_and_the_keyboard_can_do_it(small):
+    await warned(small)
+    await expect(small.page.get_by_role("button", name="Leave it")).to_be_focused()
+    for key in ("Tab", "Enter"):
+        await small.page.keyboard.press(key)
+    await small.has_moves(1)
+    assert "p21" not in await small.cards()
+    await expect(small.slot("stock")).to_be_focused()
+
+
+async def test_a_reload_drops_the_warning_and_the_setting_turns_it_off_at_once(small):
+    await warned(small)
+    await small.page.reload()
+    await small.connected()
+    assert (await small.refusal.inner_text(), "p21" in await small.cards()) == ("", True)
+    await tap(small, "Settings")
+    await small.page.locator("#settings [name=warn]").uncheck()
+    await small.page.keyboard.press("Escape")
+    await small.play([TRAP_MOVE], small.tapping)
+
+
+async def test_a_covered_card_is_read_out_but_not_picked_until_its_cover_has_been_played(small):
+    wire = await Wire().attach(small)
+    await small.choose_way("open_pyramid")
+    await small.deal(QUICK)
+    name = re.compile("^king of spades, covered")
+    await expect(small.page.get_by_role("button", name=name)).to_be_disabled()
+    await small.tapping("p0")
+    assert wire.inputs == []
+    wire.hold_answers()
+    await small.tapping(*"+".join(QUICK_LINE[:5]).split("+"))
+    await expect(small.board.locator(".row [data-open]")).to_have_count(5)
+    await expect(small.board.locator(".row .back")).to_have_count(0)
+    wire.release_answers()
+    await small.has_moves(5)
+
+
+async def test_the_card_count_shows_at_once_in_the_daily_and_follows_undo(small):
+    count = small.page.get_by_role("table", name="Card count")
+    await in_thread(deal_daily, days.today())
+    await small.start_daily()
+    await small.play(["p27"], small.tapping)
+    await expect(count).to_be_hidden()
+    await tap(small, "Settings")
+    await small.page.locator("#settings [name=card_count]").check()
+    await small.page.keyboard.press("Escape")
+    kings = count.locator("tr > :last-child")
+    await expect(count).to_be_visible()
+    await expect(kings).to_have_text(["K", "1", "3"])
+    await small.action("undo").tap()
+    await expect(kings).to_have_text(["K", "0", "4"])
