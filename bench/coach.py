@@ -25,7 +25,10 @@ REVIEWS = 50
 
 def skill_order(_site: Site) -> list[Figure]:
     chance = Random(2027)
-    blind, greedy, careless, luck = [], [], [], []
+    blind: list[int] = []
+    greedy: list[int] = []
+    careless: list[int] = []
+    luck = []
     for _ in range(DEALS):
         start = Position.dealt(shuffled_until_winnable(chance))
         lines = blind_line(start), styles.greedy(start), styles.careless(start, chance)

@@ -38,9 +38,7 @@ def of_losing(steps: Sequence[story.Step], lost: Position) -> str:
     cards = {"cards": words.names_in(choice.move, View.of(steps[choice.step].state, 0))}
     if mark.grade is coach.Grade.BAD_LUCK:
         return (
-            _(
-                "Just bad luck: removing the %(cards)s lost the game, but no move looked clearly better."
-            )
+            _("Just bad luck: removing the %(cards)s lost it, but no move looked clearly better.")
             % cards
         )
     # The better move isn't named: it was better by the odds, and may lose this very deal.
