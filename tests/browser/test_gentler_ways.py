@@ -139,7 +139,7 @@ async def test_a_warning_takes_back_the_move_and_whatever_was_tapped_after_it(sm
     await expect(small.slot("w").locator("b")).to_have_text("2")
 
 
-async def test_insisting_makes_the_move_and_the_keyboard_can_do_it(small):
+async def test_the_keyboard_can_insist_on_a_pair_and_heed_or_insist_on_its_redo(small):
     await warned(small)
     await expect(small.page.get_by_role("button", name="Leave it")).to_be_focused()
     for key in ("Tab", "Enter"):
@@ -147,6 +147,15 @@ async def test_insisting_makes_the_move_and_the_keyboard_can_do_it(small):
     await small.has_moves(1)
     assert "p21" not in await small.cards()
     await expect(small.slot("stock")).to_be_focused()
+    await small.page.keyboard.press("u")
+    await small.has_moves(2)
+    for answer in (["Escape"], ["Tab", "Enter"]):
+        await small.page.keyboard.press("r")
+        await expect(small.page.get_by_role("button", name="Leave it")).to_be_focused()
+        for key in answer:
+            await small.page.keyboard.press(key)
+        await expect(small.refusal).to_be_empty()
+    await small.has_moves(3)
 
 
 async def test_a_reload_drops_the_warning_and_the_setting_turns_it_off_at_once(small):

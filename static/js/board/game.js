@@ -1,6 +1,6 @@
 // One game on the board: gestures go to the outbox, and the server's frames come back to the page.
 import { Connection } from "../connection.js";
-import { all, closest, one } from "../dom.js";
+import { closest, one } from "../dom.js";
 import { keepAddress } from "./address.js";
 import { Anticipation } from "./anticipation.js";
 import { celebrate } from "./celebration.js";
@@ -15,11 +15,11 @@ import { dismissExplanation, expireRefusal, explainSlowLine, showHealth } from "
 import { Outbox } from "./outbox.js";
 import { Picking } from "./picking.js";
 import { watchPointers } from "./pointer.js";
-import { areMarkedToGo, codeOf, markOpenSlots, pickAt } from "./slots.js";
+import { areMarkedToGo, codeOf, markOpenSlots } from "./slots.js";
 import { playSound } from "./sound.js";
 import { readStatus, showStatus } from "./status.js";
 import { Waiting } from "./waiting.js";
-import { markWarned, wantsWarnings } from "./warning.js";
+import { drawAttention, markWarned, wantsWarnings, watchAnswers } from "./warning.js";
 
 export class Game {
   #board;
@@ -60,13 +60,13 @@ export class Game {
         this.#remove(picks, from);
       },
     });
-    watchKeys(board, () => {
+    watchKeys(board, () => this.#picking.clear());
+    watchAnswers(board, (word, picks) => {
       this.#picking.clear();
-      this.#answerWarning();
+      if (picks.length) this.#remove(picks, undefined, true);
+      else this.#do(word, true);
     });
     board.addEventListener("click", (event) => {
-      const answer = closest(event, "[data-heed], [data-insist]");
-      if (answer) this.#answerWarning(answer.dataset.insist);
       const button = closest(event, "[data-do]");
       // A dimmed button may be about to wake up, if an input is on its way.
       const isIdle = button?.ariaDisabled && !this.#outbox.pending.length;
@@ -85,17 +85,6 @@ export class Game {
   #pick(slot) {
     this.#waiting.cardPicked();
     this.#picking.tap(slot);
-  }
-
-  /** @param {string} [insistedOn] The move to make after all. */
-  #answerWarning(insistedOn) {
-    const [board, focused] = [this.#board, this.#focusedWithin()];
-    const picks = all(board, "[data-warned]").flatMap((slot) => pickAt(slot) ?? []);
-    dismissExplanation(board);
-    markWarned(board);
-    if (picks.length && insistedOn) this.#remove(picks, undefined, true);
-    else if (insistedOn) this.#do(insistedOn, true);
-    repairFocus(board, focused);
   }
 
   /**
@@ -179,7 +168,7 @@ export class Game {
       this.#focused = null;
     }
     if (status.did === "give-up") one(board, "#panel [data-focus]").focus();
-    if (status.did === "warned") this.#showWarning();
+    if (status.did === "warned") drawAttention(board);
     expireRefusal(board);
     if (board.hasAttribute("data-fresh")) animateDeal(board);
     else animateDiscard(board, this.#before, animateChanges(board, this.#before, status.did));
@@ -190,12 +179,6 @@ export class Game {
     }
     if (missedAFrame || this.#pageOfSocket !== this.#outbox.page) this.#connection.reopen();
     else if (isSnapshot) this.#outbox.resend();
-  }
-
-  #showWarning() {
-    this.#picking.clear();
-    playSound("wrong");
-    one(this.#board, "[data-heed]").focus({ preventScroll: true });
   }
 
   /** @param {import("./status.js").Status} status */
@@ -224,6 +207,7 @@ export class Game {
   /** @param {import("../connection.js").Health} health */
   #showHealth(health) {
     showHealth(this.#board, health);
+    markWarned(this.#board);
     this.#waiting.setLineDown(health !== "live");
     if (health !== "gone") return;
     this.#outbox.forget();
