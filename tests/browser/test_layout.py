@@ -183,6 +183,8 @@ async def test_the_gentler_ways_and_the_card_count_fit(survey, bot):
     await table.deal_and_reach(QUICK, QUICK_LINE, bot)
     await survey.look("won")
     await survey.visit("/me/")
+    await table.open("/learn/")
+    await survey.look()
 
 
 async def test_every_stage_of_a_race_fits(survey, new_bot):
