@@ -10,11 +10,11 @@ from typing import NamedTuple
 from bench.figures import Figure, heading
 from bench.solver import timed
 from game.dealing.shuffling import shuffled_until_winnable
-from game.engine.moves import WASTE, IllegalMove, Move
+from game.engine.moves import IllegalMove
 from game.engine.position import Position
-from game.engine.pyramid import opened_by
 from game.engine.state import GameState
 from game.solver.blind import blind_line
+from tests.support import styles
 
 DEALS = 1000
 SEED = 1  # Never tune the player on these deals.
@@ -28,18 +28,6 @@ class Trial(NamedTuple):
     greedy_wins: bool
 
 
-def greedy_wins(position: Position) -> bool:
-    """Takes what is on offer: kings, then pairs within the pyramid, then whatever opens most."""
-    while not (position.is_won or position.is_stuck):
-        ranked = {
-            move: (len(move.slots), WASTE in move.slots, -len(opened_by(position.left, move.slots)))
-            for move in position.removals()
-        }
-        move: Move = min(ranked, key=ranked.__getitem__) if ranked else position.next_turn
-        position = position.after(move)
-    return position.is_won
-
-
 def try_deal(start: Position) -> Trial:
     line, seconds = timed(blind_line, start)
     try:
@@ -47,7 +35,8 @@ def try_deal(start: Position) -> Trial:
         is_won, is_faulty = end.position.is_won, not (end.position.is_won or end.is_known_stuck)
     except IllegalMove:
         is_won, is_faulty = False, True
-    return Trial(is_won, is_faulty, len(line), seconds, greedy_wins(start))
+    greedy_wins = reduce(Position.after, styles.greedy(start), start).is_won
+    return Trial(is_won, is_faulty, len(line), seconds, greedy_wins)
 
 
 def figures_of(trials: list[Trial]) -> list[Figure]:

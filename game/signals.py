@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from django.forms.models import model_to_dict
+
 from game.models import Game, LogRow
 from game.play import log
 from game.play.modes import MODES
@@ -27,7 +29,9 @@ def _games_of(player: Player) -> Iterator[dict[str, object]]:
         rows = LogRow.objects.filter(game__in=batch).order_by("game", "index")
         for game_id, *values in rows.values_list("game", *LOG_FIELDS):
             logs[game_id].append(values)
-        for game in Game.objects.filter(pk__in=batch).select_related(*related).order_by("pk"):
+        for game in (
+            Game.objects.filter(pk__in=batch).select_related("assessment", *related).order_by("pk")
+        ):
             yield {
                 "mode": game.mode,
                 "is_relaxed": game.is_relaxed,
@@ -40,8 +44,14 @@ def _games_of(player: Player) -> Iterator[dict[str, object]]:
                 # Not while it is being played, nor while others still are.
                 "deal": game.deal if game.outcome and MODES[game.mode].may_reveal(game) else None,
                 "typed_text": game.typed_text,
+                "assessment": _assessment_of(game),
                 "log": [dict(zip(LOG_FIELDS, values, strict=True)) for values in logs[game.pk]],
             }
+
+
+def _assessment_of(game: Game) -> dict[str, object] | None:
+    found = getattr(game, "assessment", None)
+    return model_to_dict(found, ["skill", "luck", "marks"]) if found else None
 
 
 def update_challenges(player: Player, **_signal: object) -> None:

@@ -56,9 +56,10 @@ def _of_mistake(step: Step, judgement: Judgement, mark: Mark, view: View) -> Cap
         outcome = _("You got away with removing the %(cards)s.")
     else:
         outcome = _("The game was lost already when you removed the %(cards)s.")
+    stranded = judgement.mistake.stranded if judgement.mistake else None
     said = [
         outcome % {"cards": words.names_in(move, view)},
-        sentences.reason(Knowledge.of(step.state), move, mark),
+        sentences.reason(Knowledge.of(step.state), move, mark) or _left_alone(stranded),
         _("Better: %(move)s") % {"move": sentences.advice(mark.other, view)},
         _("In this deal that happens to lose.") if mark.other_loses else "",
     ]
@@ -66,6 +67,7 @@ def _of_mistake(step: Step, judgement: Judgement, mark: Mark, view: View) -> Cap
     return Caption(
         " ".join(filter(None, said)),
         marks(better) if better else ["stock", SLOT_NAMES[mark.other[0]]],
+        stranded=stranded,
         better_chance=sentences.percent(mark.other_chance, is_fatal=mark.other_loses),
     )
 
@@ -77,12 +79,16 @@ def _with_hindsight(step: Step, mistake: Mistake, bad_luck: Mark | None, view: V
         cards = words.names_in(step.next_action, view)
         said = [_("Removing the %(cards)s lost the game.") % {"cards": cards}]
     if mistake.stranded:
-        card = words.card_name(mistake.stranded)
-        said.append(_("It left the %(card)s without a partner.") % {"card": card})
+        said.append(_left_alone(mistake.stranded))
     way_out = _("No move looked clearly better. In hindsight: %(move)s")
     advice = way_out if bad_luck else _("Better: %(move)s")
     said.append(advice % {"move": words.action_text(mistake.better, view)})
     return Caption(" ".join(said), marks(mistake.better), stranded=mistake.stranded)
+
+
+def _left_alone(card: Card | None) -> str:
+    text = _("It left the %(card)s without a partner.")
+    return text % {"card": words.card_name(card)} if card else ""
 
 
 def _of_good_choice(step: Step, mark: Mark, view: View) -> str:

@@ -4,7 +4,7 @@ from datetime import datetime
 from statistics import mean
 from typing import NamedTuple
 
-from game.models import Assessment
+from game.models import GENTLE, Assessment
 from game.unranked import free_play
 from leaderboard.dailies import attempts
 from players.models import Player
@@ -22,9 +22,8 @@ class Point(NamedTuple):
 
 
 def trend(player: Player) -> list[Point]:
-    assessed = Assessment.objects.filter(
-        game__player=player, game__mode__in=_FIRST_SIGHT, skill__isnull=False
-    )
+    ordinary = player.games.filter(~GENTLE, mode__in=_FIRST_SIGHT)
+    assessed = Assessment.objects.filter(game__in=ordinary, skill__isnull=False)
     latest = assessed.order_by("-game__ended_at")[: GAMES + AVERAGED]
     games = [(at, skill or 0) for at, skill in latest.values_list("game__ended_at", "skill")][::-1]
     skills = [skill for _, skill in games]

@@ -143,7 +143,9 @@ async def test_every_state_of_the_board_fits(survey, bot):
     await survey.look("lost")
     await survey.give_up()
     await survey.look("given up")
-    await survey.visit(f"{page.url}review/", page.url.replace("/play/", "/challenge/"))
+    await expect(page.locator("[data-skill]")).to_be_visible()
+    await survey.look("assessed")
+    await survey.visit(f"{page.url}review/", page.url.replace("/play/", "/challenge/"), "/me/")
 
     await table.deal(QUICK)
     await table.action("hint").click()

@@ -162,12 +162,14 @@ def test_an_assessment_follows_a_log_in_is_exported_and_goes_with_deletion(guest
     assert not Assessment.objects.exists()
 
 
-def test_the_trend_is_the_average_of_the_last_ten(guest):
+def test_the_trend_is_the_average_of_the_last_ten_ordinary_games(guest):
     for skill in [0, 0, *[50] * 9, 100, None]:
         game = guest.game_at(f"/play/?deal={ORDINARY}")
         play(game, "give-up")
         Assessment.objects.create(game=game, skill=skill, luck=50)
     assert 'data-skill-trend="55"' in guest.page("/me/")
+    Game.objects.filter(assessment__skill=100).update(is_open=True)
+    assert 'data-skill-trend="45"' in guest.page("/me/")
 
 
 @pytest.mark.parametrize(

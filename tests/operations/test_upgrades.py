@@ -59,6 +59,16 @@ def check_names_notices_and_typed_text(server, visit):
     assert "Min kabale" in guest.get("/solve/", game=key).text
 
 
+def check_credit_and_coaching(server, visit):
+    guest = visit(server)
+    guest.http.cookies.set("guest", GUEST_COOKIE[::-1], domain="127.0.0.1")
+    credited, gentle = query(server, "SELECT key FROM game_game WHERE id > 7 ORDER BY id")
+    assert "A mistake." in guest.get(f"/play/{credited[0]}/review/").text
+    assert "· 1:07" in guest.get(f"/play/{credited[0]}/review/", step=999).text
+    status = guest.sit(f"/ws/game/{gentle[0]}/").status
+    assert (status["relaxed"], status["open"], status["moves"]) == (True, True, 5)
+
+
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     unpack(dump, tmp_path / "pyramidekabale.sqlite3")
@@ -69,6 +79,8 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
         assert [row.name for row in places] == ["Far", "Søren"]
     if dump.stem >= "04":
         check_names_notices_and_typed_text(server, visit)
+    if dump.stem >= "05":
+        check_credit_and_coaching(server, visit)
 
 
 def test_stored_jobs_are_done_after_an_upgrade(serve, tmp_path):
