@@ -3,6 +3,7 @@
 Django's own `makemessages` needs GNU gettext, which a fresh machine may lack.
 """
 
+import ast
 import sys
 from collections.abc import Iterator
 from io import BytesIO
@@ -51,12 +52,23 @@ def faults(message: Message, catalogue: Catalog) -> Iterator[str]:
     yield from (f"{error}: {message.id!r}" for error in message.check(catalogue))
 
 
+def calls_in_f_strings() -> Iterator[str]:
+    """Extraction can't see them, so they would stay in English unnoticed."""
+    for path in (path for package in PACKAGES for path in Path(package).rglob("*.py")):
+        nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+        for text in (node for node in nodes if isinstance(node, ast.JoinedStr)):
+            calls = (node for node in ast.walk(text) if isinstance(node, ast.Call))
+            if any(ast.unparse(call.func) in KEYWORDS for call in calls):
+                yield f"Translated inside an f-string: {path}:{text.lineno}"
+
+
 def main() -> None:
     stored = CATALOGUE.read_bytes()
     catalogue = updated(read_po(BytesIO(stored)))
     written = BytesIO()
     write_po(written, catalogue, width=0, include_lineno=False)
     found = [fault for message in catalogue if message.id for fault in faults(message, catalogue)]
+    found += calls_in_f_strings()
     if "--check" not in sys.argv:
         CATALOGUE.write_bytes(written.getvalue())
     elif written.getvalue() != stored:

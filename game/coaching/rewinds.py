@@ -1,4 +1,7 @@
-"""The line that a player reads on going back to the move that decided a game."""
+"""The line that a player reads on going back to the move that decided a game.
+
+Both functions wait for the solver, so call them from a thread.
+"""
 
 from collections.abc import Sequence
 
@@ -13,35 +16,38 @@ from game.engine.view import View
 from game.models import Game
 from game.play import log
 from game.rendering import words
-from game.solver import coach
+from game.solver.coach import Grade, mark_fatal
+from game.solver.knowledge import Knowledge
+from game.solver.mistakes import why
 from realtime import limits
 
 
 def explanation(game: Game) -> str:
-    """Of the move that the latest rewind took back. Call it from a thread."""
+    """Of the move that the latest rewind took back."""
     steps = story.steps(game.first_state(), log.actions(game))
     rewinds = [index for index, step in enumerate(steps) if step.next_action is Command.REWIND]
     if not rewinds:
         return ""
-    history = steps[rewinds[-1] + 1].state.history
-    return of_losing(steps[: rewinds[-1] + 1], history.redone().now)
+    return of_losing(game, steps, steps[rewinds[-1] + 1].state.history.redone().now)
 
 
-def of_losing(steps: Sequence[story.Step], lost: Position) -> str:
-    """Of the move that led to that position. It names no card that was face down."""
-    leading_there = (c for c in coach.choices(steps) if steps[c.step + 1].state.position is lost)
-    choice = next(leading_there, None)
-    if choice is None or not isinstance(choice.move, Removal):
+def of_losing(game: Game, steps: Sequence[story.Step], lost: Position) -> str:
+    """Of the move that first led to that position. It names no card that was face down."""
+    index = next(index for index, step in enumerate(steps) if step.state.position is lost) - 1
+    state, _ms, move = steps[index]
+    if not isinstance(move, Removal):
         return ""
     limits.SOLVER_JOBS.spend()
-    mark = solver_pools.pool.run_from_thread(coach.mark_fatal, choice)
-    cards = {"cards": words.names_in(choice.move, View.of(steps[choice.step].state, 0))}
-    if mark.grade is coach.Grade.BAD_LUCK:
-        return (
-            _("Just bad luck: removing the %(cards)s lost it, but no move looked clearly better.")
-            % cards
+    mark = solver_pools.pool.run_from_thread(
+        mark_fatal, game.first_state(), log.actions(game), index
+    )
+    cards = {"cards": words.names_in(move, View.of(state, 0))}
+    if mark.grade is Grade.BAD_LUCK:
+        text = _(
+            "Just bad luck: removing the %(cards)s lost it, but no move looked clearly better."
         )
+        return text % cards
     # The better move isn't named: it was better by the odds, and may lose this very deal.
-    reason = sentences.reason(choice.knowledge, choice.move, mark)
-    mistake = _("It was a mistake to remove the %(cards)s.") % cards
-    return f"{mistake} {reason or _('Another move had a better chance.')}"
+    found = why(Knowledge.of(state), move, mark)
+    reason = sentences.reason(found) if found else _("Another move had a better chance.")
+    return _("It was a mistake to remove the %(cards)s.") % cards + f" {reason}"

@@ -4,13 +4,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from game.engine.cards import KING, PAIR_TOTAL
-from game.engine.moves import WASTE, Move, Removal, removal
+from game.engine.moves import WASTE, Removal, removal
 from game.engine.pyramid import ROW_OF
 from game.engine.view import View
 from game.rendering import words
-from game.solver.coach import Mark, Places
-from game.solver.knowledge import Knowledge
-from game.solver.mistakes import Cause, Why, why
+from game.solver.coach import Places
+from game.solver.mistakes import Cause, Why
 
 # Each form is translated whole, since Danish inflects by gender: “esset”, but “toeren”.
 _NAMES = {
@@ -27,12 +26,6 @@ _NAMES = {
     11: (gettext_lazy("the jack"), gettext_lazy("one jack"), gettext_lazy("jacks")),
     12: (gettext_lazy("the queen"), gettext_lazy("one queen"), gettext_lazy("queens")),
 }
-
-
-def reason(knowledge: Knowledge, move: Move, mistake: Mark) -> str:
-    """One line about cards that the player had seen, or nothing."""
-    found = why(knowledge, move, mistake)
-    return _reason_text(found) if found else ""
 
 
 def on_offer(places: Places, view: View) -> Removal | None:
@@ -56,15 +49,16 @@ def percent(chance: float, *, is_fatal: bool = False) -> int:
     return 100 if chance == 1 and not is_fatal else min(99, round(100 * chance))
 
 
-def _reason_text(found: Why) -> str:
+def reason(found: Why) -> str:
+    """One line about cards that the player had seen."""
     match found.cause:
         case Cause.COVERS_MORE:
             return _("Of two equal cards, remove the one that covers more.")
         case Cause.SAFE_MOVE_FIRST:
-            return _("There was a safe move. Take those before you take a risk.")
+            return _("Make the safe moves before you take a risk.")
         case Cause.LAST_SPARE:
             text = _(
-                "The stock had only %(one_partner)s left, and %(card)s in row %(row)d needed it."
+                "There was only %(one_partner)s to spare, and %(card)s in row %(row)d needed it."
             )
         case Cause.PAIR_IN_PYRAMID:
             text = _("A pair within the pyramid would have saved %(partner)s for later.")

@@ -14,6 +14,7 @@ from game.rendering.board import marks
 from game.review.recordings import Recording
 from game.solver.coach import Grade, Mark
 from game.solver.knowledge import Knowledge
+from game.solver.mistakes import Cause, why
 from game.solver.review import Judgement, Mistake
 
 
@@ -57,11 +58,14 @@ def _of_mistake(step: Step, judgement: Judgement, mark: Mark, view: View) -> Cap
     else:
         outcome = _("The game was lost already when you removed the %(cards)s.")
     stranded = judgement.mistake.stranded if judgement.mistake else None
+    found = why(Knowledge.of(step.state), move, mark)
+    if found and found.cause is Cause.LAST_SPARE:
+        stranded = step.state.position.pyramid[found.place]  # The one that the reason names.
     said = [
         outcome % {"cards": words.names_in(move, view)},
-        sentences.reason(Knowledge.of(step.state), move, mark) or _left_alone(stranded),
+        sentences.reason(found) if found else _left_alone(stranded),
         _("Better: %(move)s") % {"move": sentences.advice(mark.other, view)},
-        _("In this deal that happens to lose.") if mark.other_loses else "",
+        _("In this deal, the better move happens to lose.") if mark.other_loses else "",
     ]
     better = sentences.on_offer(mark.other, view)
     return Caption(
@@ -96,7 +100,7 @@ def _of_good_choice(step: Step, mark: Mark, view: View) -> str:
     played = words.action_text(step.next_action, view)
     trap = sentences.on_offer(mark.other, view) if mark.other else None
     if trap is None or mark.other_chance is None:
-        return f"{played} {_('It was a risk, but no move was clearly safer.')}"
+        return f"{played} " + _("It was a risk, but no move was clearly safer.")
     avoided = _("Removing the %(cards)s would have had only %(chance)d%%.")
     facts = {"cards": words.names_in(trap, view), "chance": sentences.percent(mark.other_chance)}
     return f"{played} {avoided % facts}"

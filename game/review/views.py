@@ -68,7 +68,7 @@ def play_on(request: HttpRequest, key: str) -> HttpResponse:
     if "step" not in request.POST and step in recording.mistakes:  # It has not been explained.
         with suppress(OverLimit):
             lost = recording.steps[step + 1].state.position
-            messages.info(request, rewinds.of_losing(recording.steps, lost))
+            messages.info(request, rewinds.of_losing(game, recording.steps, lost))
     return redirect(continuation)
 
 

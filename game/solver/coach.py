@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 from game.engine import story
 from game.engine.moves import WASTE, Action, Move, Removal, Turn
 from game.engine.position import Position
+from game.engine.pyramid import open_places
 from game.engine.state import GameState
 from game.solver.knowledge import Knowledge
 from game.solver.odds import LEAVE, Odds, odds_of
@@ -34,7 +35,7 @@ class Choice(NamedTuple):
     step: int
     knowledge: Knowledge
     move: Move
-    taken_back: frozenset[Places]  # Tried from this pyramid before, so not held up as better.
+    ruled_out: frozenset[Places]  # The player may have learnt that these lose, whatever the odds.
 
 
 class Mark(NamedTuple):
@@ -61,7 +62,7 @@ class Report(NamedTuple):
 def assess(start: GameState, log: Iterable[tuple[Action, int]]) -> Report:
     steps, solver = story.steps(start, log), Solver(start.position.pyramid)
     marks, kept, surprises = [], {}, {}
-    for choice in islice(choices(steps), MOST_CHOICES):
+    for choice in islice(choices(steps, solver), MOST_CHOICES):
         before, after = steps[choice.step].state, steps[choice.step + 1].state
         could_win, can_win = solver.can_win(before.position), solver.can_win(after.position)
         if can_win and before.position in after.hinted:
@@ -81,14 +82,15 @@ def assess(start: GameState, log: Iterable[tuple[Action, int]]) -> Report:
     return Report(round(100 * prod(kept.values())), round(luck), marks)
 
 
-def choices(steps: Sequence[story.Step]) -> Iterator[Choice]:
+def choices(steps: Sequence[story.Step], solver: Solver) -> Iterator[Choice]:
     """Each pair that was taken, and each the first time that it was left alone."""
     tried: defaultdict[int, frozenset[Places]] = defaultdict(frozenset)
     left_alone: set[tuple[int, Removal]] = set()
     for index, (step, _) in enumerate(pairwise(steps)):
         move, position = step.next_action, step.state.position
         if isinstance(move, Removal) and len(move.slots) == 2:
-            yield Choice(index, Knowledge.of(step.state), move, tried[position.left])
+            ruled_out = _ruled_out(step.state, tried[position.left], solver)
+            yield Choice(index, Knowledge.of(step.state), move, ruled_out)
             tried[position.left] |= {places_of(move)}
         elif isinstance(move, Turn) and (offered := _pairs_in(position) - left_alone):
             yield Choice(index, Knowledge.of(step.state), move, frozenset())
@@ -107,7 +109,7 @@ def mark(choice: Choice, *, is_fatal: bool) -> Mark | None:
     better = [
         places
         for places, won in options.items()
-        if _is_clearly_better(odds, won, own) and places not in choice.taken_back
+        if _is_clearly_better(odds, won, own) and places not in choice.ruled_out
     ]
     if better:
         best = _most_telling(better, options, odds, choice)
@@ -126,8 +128,10 @@ def mark(choice: Choice, *, is_fatal: bool) -> Mark | None:
     return Mark(choice.step, Grade.GOOD, chance) if is_risk else None
 
 
-def mark_fatal(choice: Choice) -> Mark:
-    found = mark(choice, is_fatal=True)
+def mark_fatal(start: GameState, log: Iterable[tuple[Action, int]], step: int) -> Mark:
+    """Of the pair that lost the game at that step."""
+    every = choices(story.steps(start, log), Solver(start.position.pyramid))
+    found = mark(next(choice for choice in every if choice.step == step), is_fatal=True)
     assert found
     return found
 
@@ -137,13 +141,23 @@ def places_of(move: Move) -> Places:
     return tuple(slot for slot in slots if slot != WASTE)
 
 
+def _ruled_out(state: GameState, tried: frozenset[Places], solver: Solver) -> frozenset[Places]:
+    """A warning leaves no trace in the log, so in a relaxed game any pair may have been tried."""
+    position = state.position
+    if state.way.is_relaxed:
+        tried |= {(place,) for place in open_places(position.left)}
+        tried |= {places_of(move) for _, move in _pairs_in(position)}
+    return frozenset(places for places in tried if not solver.can_win(_after(position, places)))
+
+
 def _after(position: Position, places: Places) -> Position:
     """Turns the stock for a partner if need be. Without one there, nothing is removed."""
     for _ in range(len(position.stock + position.waste) + 2):
         for move in position.removals():
             if places_of(move) == places:
                 return position.after(move)
-        position = position.after(position.next_turn)
+        if position.stock or position.waste:
+            position = position.after(position.next_turn)
     return position
 
 

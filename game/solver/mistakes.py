@@ -29,13 +29,16 @@ class Why(NamedTuple):
 
 def why(knowledge: Knowledge, move: Move, mistake: Mark) -> Why | None:
     """None where nothing that the player had seen explains it."""
+    if not knowledge.hidden_places:  # Then the rest of the pack must be in the stock.
+        knowledge = knowledge._replace(spare=(*knowledge.spare, *knowledge.missing))
     taken, better = places_of(move), mistake.other
     found = _spent_spare(knowledge, taken[0], better) if len(taken) == 1 else None
     if found and found.cause in (Cause.LAST_SPARE, Cause.PAIR_IN_PYRAMID):
         return found
     if _covers_more(knowledge, better, taken):
         return Why(Cause.COVERS_MORE)
-    return found or (Why(Cause.SAFE_MOVE_FIRST) if mistake.other_chance == 1 else None)
+    was_needless_risk = mistake.other_chance == 1 and mistake.chance
+    return found or (Why(Cause.SAFE_MOVE_FIRST) if was_needless_risk else None)
 
 
 def _spent_spare(knowledge: Knowledge, place: int, better: Places) -> Why | None:

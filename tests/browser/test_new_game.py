@@ -30,6 +30,21 @@ async def test_a_double_tap_on_new_game_deals_one_game_and_presses_nothing_else(
     assert await in_thread(Game.objects.count) == 2
 
 
+async def test_nor_does_one_in_the_dialog_that_the_new_board_takes_away(new_table):
+    table = await new_table((390, 844))
+    page = table.page
+    await page.add_init_script(STOP_THE_SHIELDS_CLOCK)
+    await table.open("/")
+    await page.locator('#new-game [data-opens="ways"]').press("Enter")
+    spot = await centre_of(page.locator("#new-way .button"))
+    await page.mouse.click(*spot)
+    await expect(page.locator("dialog[open]")).to_have_count(0)
+    await table.connected()
+    await page.evaluate("addEventListener('click', (event) => (pressed = event.target))")
+    await page.mouse.click(*spot)
+    assert await page.evaluate("pressed.closest('#board')") is None
+
+
 async def test_new_game_in_a_running_daily_asks_first_and_the_front_page_leads_back(new_table):
     table = await new_table(locale="en")
     page, question = table.page, table.page.get_by_role("dialog")

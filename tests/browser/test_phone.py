@@ -16,7 +16,8 @@ MARGINS = """() => [...document.querySelectorAll(".actions :is(span, small)")]
     .map((label) => {
         const range = new Range();
         range.selectNodeContents(label);
-        const [words, button] = [range, label.parentNode].map((e) => e.getBoundingClientRect());
+        const [words, button] = [range, label.closest("button")]
+            .map((each) => each.getBoundingClientRect());
         return Math.min(words.left - button.left, button.right - words.right);
     })"""
 

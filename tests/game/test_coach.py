@@ -49,7 +49,7 @@ def test_a_mistake_shows_the_better_move_both_chances_and_a_reason(guest):
     own, better = map(int, re.findall(r'data-chance="(\d+)"', page))
     assert own < 50 < better
     assert re.search(
-        r"lost the game\. The stock had only one \w+ left, and the \w+ in row \d", page
+        r"lost the game\. There was only one \w+ to spare, and the \w+ in row \d", page
     )
 
 
@@ -175,8 +175,8 @@ def test_the_trend_is_the_average_of_the_last_ten_ordinary_games(guest):
 @pytest.mark.parametrize(
     ("deal", "language", "line"),
     [
-        (MISTAKE, "en", r"It was a mistake to remove the .+\. The stock had only one "),
-        (MISTAKE, "da", r"Det var en fejl at fjerne .+\. Bunken havde kun é[nt] \w+ tilbage"),
+        (MISTAKE, "en", r"It was a mistake to remove the .+\. There was only one "),
+        (MISTAKE, "da", r"Det var en fejl at fjerne .+\. Der var kun é[nt] "),
         (BAD_LUCK, "en", "Just bad luck: "),
     ],
 )

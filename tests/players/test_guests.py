@@ -59,7 +59,7 @@ def test_settings_are_kept_for_each_player(guest):
         'data-back="lotus" data-four-colours="on" data-level="any" data-theme="dark"'
         in guest.page("/")
     )
-    assert 'data-back="dunes" data-level="any" data-theme="auto">' in Visitor().page("/")
+    assert 'data-back="dunes" data-level="any" data-theme="auto"' in Visitor().page("/")
 
 
 def test_a_setting_that_does_not_exist_changes_nothing(guest):

@@ -5,14 +5,14 @@ import pytest
 from game.engine.cards import PACK
 from game.engine.moves import parse_action, parse_move
 from game.engine.position import Position
-from game.engine.state import GameState
+from game.engine.state import GameState, Way
 from game.engine.story import steps
 from game.solver import coach
 from game.solver.coach import Grade, Mark, assess
 from game.solver.knowledge import Knowledge
 from game.solver.mistakes import Cause, Why, why
 from tests.support import styles
-from tests.support.deals import WINNABLE, dealt, drawn
+from tests.support.deals import WINNABLE, dealt, drawn, greedy_line
 
 
 def endgame(pyramid, waste, stock=""):
@@ -67,9 +67,17 @@ def test_a_card_glimpsed_before_an_undo_turns_the_same_guess_into_a_mistake():
     assert [mark.grade for mark in marks] == [Grade.BAD_LUCK, Grade.MISTAKE]
 
 
-def test_a_move_that_was_taken_back_is_not_held_up_as_the_better_one():
-    choice = coach.Choice(0, Knowledge.of(PLAIN), parse_move("w+p2"), frozenset({(3,)}))
-    assert coach.mark_fatal(choice).grade is Grade.BAD_LUCK
+def test_undoing_the_right_move_does_not_make_the_wrong_one_bad_luck():
+    assert report(PLAIN, "w+p3", "undo", "w+p2").marks[-1].grade is Grade.MISTAKE
+
+
+def test_heeding_a_warning_against_the_odds_is_no_mistake():
+    start = dealt(WINNABLE[26]["deal"])
+    line = [*greedy_line(WINNABLE[26]["deal"])[:46], "w+p20"]
+    ordinary = report(GameState.begin(start), *line).marks[-1]
+    relaxed = report(GameState.begin(start, way=Way(is_relaxed=True)), *line).marks[-1]
+    assert (ordinary.grade, ordinary.other_loses) == (Grade.MISTAKE, True)
+    assert (relaxed.step, relaxed.grade) == (46, Grade.GOOD)
 
 
 def test_following_a_hint_earns_neither_skill_nor_luck():
@@ -116,3 +124,9 @@ def test_a_grade_does_not_depend_on_where_the_unseen_cards_lie(seed):
 def test_a_reason_comes_from_the_seen_cards(start, move, better, reason):
     mistake = Mark(0, Grade.MISTAKE, 0.5, better, 1)
     assert why(Knowledge.of(start), parse_move(move), mistake) == reason
+
+
+def test_in_an_open_pyramid_no_reason_speaks_of_unseen_cards():
+    start = endgame("6H  6C KS", "7D", "6D 7H")
+    knowledge = Knowledge.of(start._replace(seen=start.seen | set(start.position.pyramid[:3])))
+    assert why(knowledge, parse_move("w+p1"), Mark(0, Grade.MISTAKE, 0, (2,), 1)) is None

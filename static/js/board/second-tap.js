@@ -5,7 +5,7 @@ import { recall, remember } from "./tab-storage.js";
 
 const DOUBLE_TAP_MS = 700;
 const GUARDED = `#new-game button, #new-way button, [form="new-game"], [data-opens],
-  [data-do="give-up"], [data-heed], [data-insist], #board:not([data-ranked]) [data-do="rewind"]`;
+  [data-do="give-up"], [data-heed], [data-insist], #board:not([data-against-the-clock]) [data-do="rewind"]`;
 const REACH_PX = 32;
 
 // In the capture phase, since a click may take its button off the page.
@@ -21,7 +21,9 @@ document.addEventListener(
   true,
 );
 
-cover(recall("tap") ?? { at: 0 });
+const coverLastTap = () => cover(recall("tap") ?? { at: 0 });
+coverLastTap();
+document.addEventListener("htmx:afterSwap", coverLastTap); // A dialog takes its shield with it.
 
 /** @param {{ x: number, y: number, at: number }} tap */
 function cover({ x, y, at }) {
