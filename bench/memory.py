@@ -31,10 +31,10 @@ def per_socket(site: Site) -> list[Figure]:
             guest, known = games[number]
             board = await Guest(session, guest.token).sit(paths[number])
             await board.play(steps_of(known["deal"], " ".join(known["line"]))[MOVES_MADE - 1])
-            idle.append(asyncio.create_task(board.socket.receive()))  # Answers the pings.
+            idle.append(asyncio.create_task(_listen(board)))
             return board
 
-        idle: list[asyncio.Task[object]] = []
+        idle: list[asyncio.Task[None]] = []
         async with network(server) as session:
             await a_few_at_a_time(resume, range(WARM_UP))
             before = server.kibibytes()
@@ -48,6 +48,12 @@ def per_socket(site: Site) -> list[Figure]:
 
     label = "Memory per idle player in mid-game, 10,000 sockets"
     return [Figure("kib_per_socket", label, "KiB", asyncio.run(measure()), 64)]
+
+
+async def _listen(board: Board) -> None:
+    """Until the socket closes. Reading answers its pings, and news of a slow line may come."""
+    async for _frame in board.socket:
+        pass
 
 
 def after_many_games(site: Site) -> list[Figure]:

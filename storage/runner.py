@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 from time import monotonic
 
@@ -14,6 +15,8 @@ logger = logging.getLogger(__name__)
 
 POLL_S = 1
 AT_ONCE = {Queue.QUICK: 2, Queue.SOLVER: 1, Queue.COACH: 1}
+# Fetching and storing a job costs as much as 20 moves. A crowd's results must not crowd those out.
+SHORTEST_RUN_S = {Queue.COACH: 0.5}
 
 
 class Runner:
@@ -39,9 +42,13 @@ class Runner:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._wakeup.wait(), POLL_S)
 
-    def _wake(self, **_signal: object) -> None:
+    def _wake(self, sender: type[jobs.Task], **_signal: object) -> None:
         with suppress(RuntimeError):  # The server has stopped.
-            self._loop.call_soon_threadsafe(self._wakeup.set)
+            self._loop.call_soon_threadsafe(self._wake_if_free, sender.queue)
+
+    def _wake_if_free(self, queue: Queue) -> None:
+        if queue in _free_queues(self._running.values()):
+            self._wakeup.set()
 
     def _poll(self, running: list[Job]) -> Job | None:
         for job in running:
@@ -49,20 +56,26 @@ class Runner:
         for name, task in jobs.TASKS.items():
             if monotonic() >= self._check_at.get(name, 0):
                 self._check_at[name] = monotonic() + _enqueue_due(task)
-        busy = [jobs.TASKS[job.task].queue for job in running]
-        return jobs.claim([queue for queue, most in AT_ONCE.items() if busy.count(queue) < most])
+        return jobs.claim(_free_queues(running))
 
     async def _run(self, job: Job) -> None:
+        ends_at = monotonic() + SHORTEST_RUN_S.get(jobs.TASKS[job.task].queue, 0)
         try:
             await self._in_thread(jobs.run, job)
         except Exception as error:
             _report(f"A {job.task} job failed, and will be run again", error)
             with suppress(*UNAVAILABLE):  # Then its lease runs out instead.
                 await self._in_thread(jobs.back_off, job)
+        await asyncio.sleep(max(0, ends_at - monotonic()))
 
     def _forget(self, run: asyncio.Task[None]) -> None:
         del self._running[run]
         self._wakeup.set()
+
+
+def _free_queues(running: Iterable[Job]) -> list[Queue]:
+    busy = [jobs.TASKS[job.task].queue for job in running]
+    return [queue for queue, most in AT_ONCE.items() if busy.count(queue) < most]
 
 
 def _enqueue_due(task: jobs.Task) -> float:
