@@ -1,1 +1,1 @@
-"""Exact answers about positions, in pure Python on top of the engine."""
+"""What can be said about a position, with all cards known or only those seen. Pure Python."""
