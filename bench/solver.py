@@ -19,6 +19,7 @@ from game.solver.verdict import can_win
 
 DEALS = Path(__file__).parent.parent / "tests" / "data" / "deals.jsonl"
 
+_Given = TypeVar("_Given")
 _Answer = TypeVar("_Answer")
 
 
@@ -29,9 +30,9 @@ class Trial(NamedTuple):
     fault: str | None
 
 
-def timed(solve: Callable[[Position], _Answer], position: Position) -> tuple[_Answer, float]:
+def timed(solve: Callable[[_Given], _Answer], given: _Given) -> tuple[_Answer, float]:
     began = process_time()
-    return solve(position), process_time() - began
+    return solve(given), process_time() - began
 
 
 def line_fault(position: Position, line: list[Move] | None, par: int | None) -> str | None:

@@ -48,6 +48,8 @@ class Game(models.Model):
     # The gentler ways to play, which only free play has. See `Way`.
     is_relaxed = models.BooleanField(default=False, db_default=False)
     is_open = models.BooleanField(default=False, db_default=False)
+    # Nobody could have rehearsed its deal, so a win shows its player's own pace.
+    is_fresh = models.BooleanField(default=False, db_default=False)
     # The one game that the front page resumes.
     is_current = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
@@ -150,6 +152,17 @@ class Solution(models.Model):
 
     def __str__(self) -> str:
         return f"par {self.par}"
+
+
+class DealTimes(models.Model):
+    """What two of the computers take on a deal. Once stored, it never changes."""
+
+    deal = models.CharField(max_length=155, primary_key=True)
+    silver_ms = models.IntegerField()
+    gold_ms = models.IntegerField()
+
+    def __str__(self) -> str:
+        return f"silver {self.silver_ms}, gold {self.gold_ms}"
 
 
 class Sighting(models.Model):

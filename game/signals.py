@@ -36,6 +36,7 @@ def _games_of(player: Player) -> Iterator[dict[str, object]]:
                 "mode": game.mode,
                 "is_relaxed": game.is_relaxed,
                 "is_open": game.is_open,
+                "is_fresh": game.is_fresh,
                 "created_at": game.created_at,
                 "outcome": game.outcome,
                 "ms": game.ms,

@@ -6,18 +6,21 @@ class LeaderboardConfig(AppConfig):
     name = "leaderboard"
 
     def ready(self) -> None:
-        from game.play import modes
+        from game.play import log, modes
         from leaderboard import signals
         from leaderboard.clubs import membership
         from leaderboard.dailies.preparing import PrepareDaily
+        from leaderboard.medals import confirming
         from leaderboard.modes import DailyMode, PracticeMode
         from leaderboard.ranking import tallies
         from players.signals import exporting, guest_merging, player_changed
         from storage import jobs
 
         modes.register(DailyMode(), PracticeMode())
-        jobs.register(PrepareDaily())
+        jobs.register(PrepareDaily(), confirming.TimeWin(), confirming.TimePastDailies())
+        log.fresh_win.connect(confirming.after_fresh_win)
         guest_merging.connect(signals.hand_over_attempts)
+        guest_merging.connect(confirming.after_log_in)  # After the games and the attempts.
         guest_merging.connect(membership.hand_over_memberships)
         player_changed.connect(tallies.refresh_and_announce)
         player_changed.connect(membership.announce_player)

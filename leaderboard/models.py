@@ -52,6 +52,7 @@ class Win(NamedTuple):
     hints: int
     undos: int
     is_counted: bool
+    is_confirmed: bool
 
     @property
     def is_clean(self) -> bool:
@@ -94,6 +95,8 @@ class Attempt(models.Model):
     hints = models.IntegerField(default=0)
     undos = models.IntegerField(default=0)
     is_counted = models.BooleanField(default=False)  # In its day's bands.
+    # See leaderboard/medals/pace.py. Once it is, it stays so.
+    is_confirmed = models.BooleanField(default=False, db_default=False)
 
     objects = AttemptManager()
 
@@ -143,6 +146,8 @@ class Band(models.Model):
     start = models.BigIntegerField()
     results = models.IntegerField()
     clean_results = models.IntegerField()  # With no hint and no undo.
+    confirmed_results = models.IntegerField(default=0, db_default=0)
+    clean_confirmed_results = models.IntegerField(default=0, db_default=0)
 
     objects = BandManager()
 

@@ -9,12 +9,14 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from game.coaching import assessments
+from game.dealing import deal_times
 from game.engine.view import View
 from game.models import Game, Outcome
 from game.play.modes import RECORDINGS, Mode, Suggestion, invitation_for
 from game.unranked import free_play
 from leaderboard.dailies import attempts, days, streaks
-from leaderboard.models import IS_RANKED, Attempt, Daily, Standing
+from leaderboard.medals import awards, confirming
+from leaderboard.models import IS_RANKED, UNCOUNTED, Attempt, Daily, Standing
 from leaderboard.ranking import tables, tallies
 from leaderboard.ranking.feed import STANDINGS_CHANGED
 from leaderboard.ranking.histogram import histogram_around
@@ -54,6 +56,8 @@ class DailyMode(Mode):
         Attempt.objects.filter(pk=attempt.pk).update(
             standing=attempt.standing, finished_at=won_at, **view.score._asdict()
         )
+        if won_at:
+            confirming.reconsider(game.player_id)
         tallies.refresh(game.player_id)
         if game.against_the_clock:
             assessments.schedule(game)
@@ -126,7 +130,8 @@ class DailyMode(Mode):
         player, day = attempt.player, attempt.daily_id
         context = tables.context(Listing.brief(day), player)
         won = streaks.days_won(player)
-        is_scored = attempt.standing in _WITH_HISTOGRAM
+        is_scored, times = attempt.standing in _WITH_HISTOGRAM, deal_times.stored(game.deal)
+        lacks_proof = is_scored and not attempt.is_confirmed
         return context | {
             "attempt": attempt,
             "player": player,
@@ -139,6 +144,9 @@ class DailyMode(Mode):
             "streak": streaks.current(player, won),
             "streak_that_day": streaks.up_to(day, won),
             "histogram": histogram_around(attempt, context["bands"]) if is_scored else None,
+            "medal": awards.medal_for(attempt, times),
+            "medal_times": times if attempt.standing not in UNCOUNTED else None,
+            "proof": confirming.progress_of(attempt, times) if lacks_proof else None,
             "level": LEVELS[days.level_of(day)],
             "is_today": day == days.today(),
             "is_closed": days.is_closed(day),

@@ -3,7 +3,7 @@
 from leaderboard.models import COUNTS, SCORED, Attempt, Standing
 from players.models import Player
 
-_RESULT = ("daily", "standing", "finished_at", "ms", "moves", "hints", "undos")
+_RESULT = ("daily", "standing", "finished_at", "ms", "moves", "hints", "undos", "is_confirmed")
 
 
 def export_results(player: Player, **_signal: object) -> dict[str, object]:

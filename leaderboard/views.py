@@ -13,6 +13,7 @@ from game.rendering.pages import board_of, undealt_board
 from game.review import recordings, replays
 from game.review.views import solution_page
 from leaderboard.dailies import attempts, days, streaks
+from leaderboard.medals import awards
 from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.ranking import tables, tallies
 from leaderboard.ranking.standings import Listing, Ranking, page_number
@@ -119,6 +120,7 @@ def _start_screen(request: HttpRequest, day: date) -> HttpResponse:
     context |= {
         "streak": streaks.current(player, won),
         "is_new": not won,
+        "medal_times": awards.times_of(day) if is_today else None,
         "won_yesterday": day_before if day_before in won else None,
         "earlier": None if is_today else attempts.on_the_table(player, day),
         "ms_until_stale": days.ms_until_next() if is_today else days.ms_until(days.closes_at(day)),

@@ -16,12 +16,14 @@ from leaderboard.clubs.live import ClubSocket
 from leaderboard.ranking.tables import StandingsSocket
 from pyramide_site.web import discovery
 from races import routing as race_routing
+from races.ratings.views import ratings
 from realtime.consumer import Nowhere
 
 urlpatterns = [
     path("", include("game.urls")),
     path("", include("game.typed.urls")),
     path("", include("leaderboard.urls")),
+    path("leaderboard/rating/", ratings, name="ratings"),
     path("race/", include("races.urls")),
     path("", include("players.urls")),
     # The same log-in and log-out as everyone's, with their limits and their care for sockets.

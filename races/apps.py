@@ -10,12 +10,15 @@ class RacesConfig(AppConfig):
         from players.signals import exporting, guest_merging
         from races.lobby import rooms
         from races.modes import RaceMode
-        from races.play import placing, rounds
+        from races.play import placing, rounds, stand_ins
+        from races.ratings import updates
         from races.results import history
         from storage import jobs
 
         modes.register(RaceMode())
-        jobs.register(rounds.StartRace(), rounds.SettleRace())
+        jobs.register(rounds.StartRace(), rounds.SettleRace(), stand_ins.SendComputer())
         guest_merging.connect(rooms.hand_over_seats)
+        guest_merging.connect(updates.hand_over_rating)
         exporting.connect(history.export_races)
+        exporting.connect(updates.export_rating)
         pre_delete.connect(placing.vacate, sender="races.Racer")

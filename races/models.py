@@ -10,16 +10,21 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from game.computers.roster import COMPUTERS, Computer
+from game.engine.moves import Action, parse_action
 from game.models import Game, Outcome, new_key
 from game.solver.difficulty import Level
 from players.models import Player
 from players.naming.names import LONGEST_NAME
+from races.ratings import models as rating_models  # noqa: F401  So that Django finds them.
 
 MODE = "race"
 MOST_SEATS = 12
 TIME_LIMIT = timedelta(minutes=10)
 TIME_LIMIT_MS = TIME_LIMIT // timedelta(milliseconds=1)
 LONGEST_IDLE = timedelta(hours=2)
+# By then its player has been away, and must not be put in a race unasked on coming back.
+COMPUTER_IS_OVERDUE = timedelta(seconds=30)
 # A code is read out: it has no vowels, so that it spells nothing, and no 0, 1 or L to mistake.
 CODE_ALPHABET = "BCDFGHJKMNPQRSTVWXZ23456789"
 CODE_LENGTH = 6
@@ -44,12 +49,17 @@ class Room(models.Model):
     # Made by Quick race, so its players may be strangers.
     is_quick = models.BooleanField(default=False)
     is_waiting = models.BooleanField(default=False)  # For the next who presses Quick race.
+    # These two matter while it waits. With no time for a computer, it waits for a person.
+    rating_band = models.SmallIntegerField(default=0, db_default=0)
+    computer_at = models.DateTimeField(null=True)
+    # The numbers of those that the host has added. Each takes up a seat.
+    computers = models.JSONField(default=list, db_default=[], blank=True)
     active_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                name="one_waiting_room", fields=["is_waiting"], condition=Q(is_waiting=True)
+                name="one_waiting_room_a_band", fields=["rating_band"], condition=Q(is_waiting=True)
             )
         ]
 
@@ -65,6 +75,11 @@ class Room(models.Model):
 
     def unfinished_games(self) -> models.QuerySet[Game]:
         return Game.objects.filter(racers__race__room=self, outcome="")
+
+    @property
+    def awaits_computer(self) -> bool:
+        due_at = self.computer_at if self.is_waiting else None
+        return due_at is not None and timezone.now() < due_at + COMPUTER_IS_OVERDUE
 
     @property
     def has_expired(self) -> bool:
@@ -104,6 +119,7 @@ class Race(models.Model):
     deal = models.CharField(max_length=155)
     starts_at = models.DateTimeField()
     is_over = models.BooleanField(default=False)  # Its places have been given.
+    is_rated = models.BooleanField(default=False, db_default=False)
     # A `placing.Vacancy` for each racer who has been deleted, so that places and counts stay.
     vacancies = models.JSONField(default=list, db_default=[], blank=True)
 
@@ -153,11 +169,46 @@ class Racer(models.Model):
         return shown_name(player, self.nickname)
 
     @property
+    def has_cleared(self) -> bool:
+        return self.game.outcome == Outcome.WON
+
+    @property
     def went_away(self) -> bool:
         """Time is called before the deadline only on a racer who has been gone for too long."""
         game = self.game
         is_early = bool(game.ended_at and game.deadline and game.ended_at < game.deadline)
         return game.outcome == Outcome.TIME_UP and is_early
+
+
+class ComputerRacer(models.Model):
+    """A computer's whole game in one race. It is no `Game`, so no list of people can hold it."""
+
+    race = models.ForeignKey(Race, models.CASCADE, related_name="computers")
+    number = models.SmallIntegerField()
+    log = models.TextField()  # As `draw@1200 w+p22@3100`, with the milliseconds since the start.
+    ms = models.IntegerField()
+    moves = models.IntegerField()
+    cards_left = models.IntegerField()  # More than none if its time ran out.
+    place = models.IntegerField(null=True)
+    points = models.IntegerField(default=0)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.computer.name
+
+    @property
+    def computer(self) -> Computer:
+        return COMPUTERS[self.number]
+
+    @property
+    def has_cleared(self) -> bool:
+        return not self.cards_left
+
+    def actions(self) -> list[tuple[Action, int]]:
+        rows = (row.split("@") for row in self.log.split())
+        return [(parse_action(action), int(at)) for action, at in rows]
 
 
 def shown_name(player: Player, nickname: str) -> str:

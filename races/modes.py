@@ -54,5 +54,8 @@ class RaceMode(Mode):
 
     def remark(self, game: Game) -> str:
         assert game.deadline
-        context = {"ms_left": max(0, to_ms(game.deadline) - now_ms())}
+        context = {
+            "ms_left": max(0, to_ms(game.deadline) - now_ms()),
+            "is_rated": game.racers.filter(is_ghost=False, race__is_rated=True).exists(),
+        }
         return render_to_string("races/time_left.html", context).strip()

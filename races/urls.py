@@ -9,6 +9,11 @@ urlpatterns = [
     path("quick/", views.quick_race, name="quick_race"),
     re_path(f"^result/{KEY}/$", result_views.result, name="race_result"),
     re_path(rf"^result/{KEY}/(?P<number>[0-9]{{1,18}})/$", result_views.replay, name="race_replay"),
+    re_path(
+        rf"^result/{KEY}/computer/(?P<number>[0-9]{{1,2}})/$",
+        result_views.computer_replay,
+        name="computer_replay",
+    ),
     path("<str:code>/", views.room_page, name="room"),
     path("<str:code>/board/", views.board, name="room_board"),
     path("<str:code>/act/", views.act, name="room_act"),

@@ -9,17 +9,18 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from game.computers.roster import COMPUTERS
 from game.dealing import rated_deals
 from game.models import Game
 from game.rendering.pages import board_of
 from game.solver.difficulty import Level
 from players.visitors.visitor import visitor_of
-from races.display import own_rooms, rendering, snapshots
+from races.display import fields, own_rooms, rendering
 from races.display.presenter import present
 from races.forms import NICKNAME, REACTIONS, RoomForm
 from races.lobby import quick, rooms
 from races.models import Room, read_code, shown_name
-from races.play import actions, rounds
+from races.play import actions, rounds, stand_ins
 from realtime import limits
 
 
@@ -36,7 +37,8 @@ def races(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def quick_race(request: HttpRequest) -> HttpResponse:
-    room = quick.enter(visitor_of(request).stored_player())
+    player = visitor_of(request).stored_player()
+    room = quick.enter(player, None if "person" in request.POST else stand_ins.wait_for(player))
     rated_deals.stock_up(Level(room.level))
     rounds.start_if_ready(room)
     return redirect(room)
@@ -114,6 +116,8 @@ def _ask_before_leaving(request: HttpRequest, room: Room, is_racing: bool) -> Ht
     if is_racing:
         question = _("Leave the race in room %(code)s?")
         consequence = _("It has begun, so you give it up, and can’t play on in it.")
+        if room.races.filter(is_over=False, is_rated=True).exists():
+            consequence = " ".join([consequence, _("It counts as a loss in your rating.")])
         button = _("Give up and leave")
     context = {"question": question % {"code": room.code}, "consequence": consequence}
     context |= {"button": button, "back_url": room.get_absolute_url()}
@@ -146,6 +150,7 @@ def _room(request: HttpRequest, room: Room) -> HttpResponse:
         "room": room,
         "regions": html,
         "rivals": [(region, html[region]) for region in rendering.RIVALS],
+        "computers": COMPUTERS.values(),
         "reactions": REACTIONS,
         "link": request.build_absolute_uri(room.get_absolute_url()),
         "seat": room.seats.filter(player=player).first() if player else None,
@@ -157,6 +162,6 @@ def _own_board(request: HttpRequest, room: Room) -> dict[str, object]:
     player, race = visitor_of(request).player, room.races.order_by("pk").last()
     if player is None or race is None:
         return {}
-    entry = snapshots.result_of(race).entry_of(player.pk)
+    entry = fields.result_of(race).entry_of(player.pk)
     game = Game.objects.filter(pk=entry.game_id).first() if entry else None
     return {"board": board_of(game), "in_race": True} if game else {}

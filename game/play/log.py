@@ -4,7 +4,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import Max, Min, Sum
+from django.dispatch import Signal
 
 from game.engine.moves import Action, Move, parse_action
 from game.engine.view import View
@@ -18,6 +19,8 @@ from storage.sqlite import writer_lock
 
 # Changes nothing on the board, but makes the next write from any socket of the old owner conflict.
 NEW_OWNER = "owner"
+# Sent with `game`, inside the transaction that stores the win of a game that `is_fresh`.
+fresh_win = Signal()
 _COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter", "credit_ms")
 
 
@@ -58,6 +61,12 @@ def actions(game: Game) -> list[tuple[Action, int]]:
     ]
 
 
+def span_ms(game: Game) -> int:
+    """From the first row to the last, pauses included."""
+    rows = game.log.exclude(action=NEW_OWNER)
+    return int(rows.aggregate(ms=Max("at_ms") - Min("at_ms"))["ms"])
+
+
 def credit_so_far(game_ids: list[int]) -> dict[int, int]:
     """Leaves out a game that has had none."""
     rows = LogRow.objects.filter(game__in=game_ids, credit_ms__gt=0)
@@ -92,6 +101,8 @@ def append_ending(row: Row, view: View, owner_id: int, credit_ms: int = 0) -> Ga
     game.ms, game.moves, game.credit_ms = view.score.ms, view.score.moves, credit_ms
     game.save(update_fields=["outcome", "ended_at", "is_current", "ms", "moves", "credit_ms"])
     MODES[game.mode].record_ending(game, view)
+    if game.is_fresh and game.outcome == Outcome.WON:
+        fresh_win.send(Game, game=game)
     return game
 
 

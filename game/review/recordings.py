@@ -3,9 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from game.computers.games import first_state
 from game.dealing import solver_pools
 from game.engine import story
-from game.engine.moves import Removal, Turn, parse_action
+from game.engine.deal import Deal
+from game.engine.moves import Action, Removal, Turn, parse_action
 from game.models import Game, Solution
 from game.play import log
 from game.solver.coach import Grade, Mark
@@ -70,10 +72,18 @@ def recording_of(game: Game) -> Recording:
 
 @lru_cache(maxsize=32)  # Someone who watches asks for each step in turn.
 def _recording_of(game: Game, *_unchanging: object) -> Recording:
-    steps = story.steps(game.first_state(), log.actions(game))
+    return _judged(game.deal, story.steps(game.first_state(), log.actions(game)))
+
+
+@lru_cache(maxsize=32)
+def recording_of_computer(deal: str, actions: tuple[tuple[Action, int], ...]) -> Recording:
+    return _judged(deal, story.steps(first_state(Deal.parse(deal)), actions))
+
+
+def _judged(deal: str, steps: list[story.Step]) -> Recording:
     limits.SOLVER_JOBS.spend()
     positions = [step.state.position for step in steps]
-    return Recording(game.deal, steps, solver_pools.pool.run_from_thread(judge, positions))
+    return Recording(deal, steps, solver_pools.pool.run_from_thread(judge, positions))
 
 
 def recording_of_solution(solution: Solution) -> Recording:

@@ -47,6 +47,8 @@ def accept(player: Player, challenge: Game) -> Game:
     game = free_play.new_game(player, Deal.parse(challenge.deal))
     game.challenge = challenge
     game.save(update_fields=["challenge"])
+    # The friend may be its player, in a private window.
+    Game.objects.filter(pk=challenge.pk, outcome="").update(is_fresh=False)
     transaction.on_commit(lambda: hub.publish_from_thread(_topic(challenge)))
     return game
 

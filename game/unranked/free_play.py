@@ -21,7 +21,7 @@ HAS_MOVES = Exists(LogRow.objects.filter(game=OuterRef("pk")).exclude(action=NEW
 def current_or_new_game(player: Player) -> Game:
     if game := current_game(player):
         return game
-    return _deal(player, _fresh_deal(player), MODE, chosen_way(player), replace=False)
+    return _deal(player, None, MODE, chosen_way(player), replace=False)
 
 
 def chosen_way(player: Player | None) -> Way:
@@ -44,7 +44,7 @@ def previous_game(player: Player | None) -> Game | None:
 def new_game(
     player: Player, deal: Deal | None = None, mode: str = MODE, way: Way = ORDINARY_WAY
 ) -> Game:
-    return _deal(player, deal or _fresh_deal(player), mode, way, replace=True)
+    return _deal(player, deal, mode, way, replace=True)
 
 
 @transaction.atomic
@@ -74,10 +74,11 @@ def _fresh_deal(player: Player) -> Deal:
     return rated_deals.take(Level(preferences.level))
 
 
-@transaction.atomic
-def _deal(player: Player, deal: Deal, mode: str, way: Way, *, replace: bool) -> Game:
-    Player.objects.lock(pk=player.pk)  # Two tabs dealing at once take turns.
-    if replace and player.games.filter(is_current=True).update(is_current=False):
-        announce_change(player.pk)
-    defaults = {"mode": mode, "deal": str(deal), **way._asdict()}
-    return player.games.get_or_create(is_current=True, defaults=defaults)[0]
+def _deal(player: Player, chosen: Deal | None, mode: str, way: Way, *, replace: bool) -> Game:
+    deal, is_fresh = chosen or _fresh_deal(player), chosen is None and way == ORDINARY_WAY
+    defaults = {"mode": mode, "deal": str(deal), "is_fresh": is_fresh, **way._asdict()}
+    with transaction.atomic():
+        Player.objects.lock(pk=player.pk)  # Two tabs dealing at once take turns.
+        if replace and player.games.filter(is_current=True).update(is_current=False):
+            announce_change(player.pk)
+        return player.games.get_or_create(is_current=True, defaults=defaults)[0]

@@ -6,11 +6,15 @@ from datetime import datetime
 from django.template.loader import render_to_string
 
 from game.engine.deal import Deal
+from game.engine.view import View
 from game.models import Game
+from game.play import log
 from game.play.modes import Mode, Suggestion, invitation_for
 from game.unranked import challenges, free_play
 from players.visitors.visitor import Visitor
 from realtime.hub import hub
+
+LONGEST_BREAK_MS = 60_000  # In all, for a game to stay fresh. A break is time to plan.
 
 
 class FreePlay(Mode):
@@ -20,6 +24,11 @@ class FreePlay(Mode):
 
     def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game:
         return free_play.current_or_new_game(visitor.stored_player())
+
+    def record_ending(self, game: Game, view: View) -> None:
+        if game.is_fresh and log.span_ms(game) - game.credit_ms > game.ms + LONGEST_BREAK_MS:
+            game.is_fresh = False
+            game.save(update_fields=["is_fresh"])
 
     def announce_ending(self, game: Game) -> None:
         hub.publish(free_play.topic(game.player_id))

@@ -17,7 +17,7 @@ from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import SCORED, Attempt, Win
 from leaderboard.ranking import tallies
 from leaderboard.ranking.feed import Watcher, feed
-from leaderboard.ranking.standings import Order
+from leaderboard.ranking.standings import Order, asks_for_confirmed
 from realtime.presence import presence
 from realtime.pushes import Regions, fragment
 from storage.threads import in_thread
@@ -34,7 +34,7 @@ class Line(NamedTuple):
     ms: int
 
 
-def tables(members: list[Member]) -> dict[str, object]:
+def tables(members: list[Member], *, only_confirmed: bool) -> dict[str, object]:
     today = days.today()
     monday = days.week_around(today)[0]
     last_monday = monday - 7 * days.ONE_DAY
@@ -43,8 +43,12 @@ def tables(members: list[Member]) -> dict[str, object]:
     lines = _lines(members, [win for win in wins if win.daily_id >= monday], today)
     yesterday = _lines(members, wins, today - days.ONE_DAY)
     last_week = _lines(members, [win for win in wins if win.daily_id < monday], today)
+    finished = _by_result(lines)
+    if only_confirmed:
+        finished = [line for line in finished if line.result and line.result.is_confirmed]
     return {
-        "finished": _by_result(lines),
+        "only_confirmed": only_confirmed,
+        "finished": finished,
         "waiting": sorted(
             (line for line in lines if not line.result), key=lambda line: not line.is_playing
         ),
@@ -77,25 +81,31 @@ def _by_points(lines: list[Line]) -> list[Line]:
     return sorted((line for line in lines if line.wins), key=lambda line: (-line.points, line.ms))
 
 
-class ClubSocket(Watcher):
-    subject: Club
+class Subject(NamedTuple):
+    club: Club
+    only_confirmed: bool
 
-    async def find_subject(self) -> Club | None:
+
+class ClubSocket(Watcher):
+    subject: Subject
+
+    async def find_subject(self) -> Subject | None:
         key = self.scope["url_route"]["kwargs"]["key"]
         own = Club.objects.filter(key=key, members__player=self.viewer)
         self.members: Collection[int] = ()
         self._playing: frozenset[int] = frozenset()
         self._midnight = days.opens_at(days.today() + days.ONE_DAY)
-        if club := await in_thread(own.first) if self.viewer else None:
-            self.listen(club.topic, lambda _: feed.redraw({self}))
-        return club
+        if not self.viewer or (club := await in_thread(own.first)) is None:
+            return None
+        self.listen(club.topic, lambda _: feed.redraw({self}))
+        return Subject(club, asks_for_confirmed(self.query))
 
     def draw(self, audience: Sequence[Self]) -> dict[Self, Regions]:
-        members = {each.player_id: each for each in self.subject.members.all()}
+        members = {each.player_id: each for each in self.subject.club.members.all()}
         for watcher in audience:
             watcher.members = members.keys()  # First, so that no win falls between the two reads.
-        club, listed = Club.objects.filter(pk=self.subject.pk).first(), list(members.values())
-        context = tables(listed) | {"members": listed}
+        club, listed = Club.objects.filter(pk=self.subject.club.pk).first(), list(members.values())
+        context = tables(listed, only_confirmed=self.subject.only_confirmed) | {"members": listed}
         return {
             watcher: watcher.regions(club, context | {"me": me, "is_owner": me == listed[0]})
             for watcher in audience

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from leaderboard.clubs import live, membership
 from leaderboard.clubs.forms import ClubNameForm, NewClubForm, NicknameForm
 from leaderboard.clubs.models import Club, Member
+from leaderboard.ranking.standings import asks_for_confirmed
 from players.visitors.visitor import visitor_of
 
 View = Callable[..., HttpResponse]
@@ -69,8 +70,10 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
 @for_members
 def club(request: HttpRequest, me: Member) -> HttpResponse:
     link = request.build_absolute_uri(me.club.invitation_path)
-    context = {"club": me.club, "me": me, "link": link}
-    return render(request, "clubs/club.html", context | live.tables(list(me.club.members.all())))
+    context: dict[str, object] = {"club": me.club, "me": me, "link": link}
+    members, only_confirmed = list(me.club.members.all()), asks_for_confirmed(request.GET.dict())
+    context |= live.tables(members, only_confirmed=only_confirmed)
+    return render(request, "clubs/club.html", context)
 
 
 @for_members

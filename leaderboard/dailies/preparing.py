@@ -1,10 +1,10 @@
-"""Deals the coming days and works out their par, so that midnight's crowd waits for nothing."""
+"""Deals the coming days, with par and medal times, so that midnight's crowd waits for nothing."""
 
 from datetime import date
 
 from django.conf import settings
 
-from game.dealing import solutions, solver_pools
+from game.dealing import deal_times, solutions, solver_pools
 from leaderboard.dailies import days
 from leaderboard.models import Daily
 from storage import jobs
@@ -22,7 +22,9 @@ class PrepareDaily(jobs.Task):
     def work(self, argument: str) -> str:
         day = date.fromisoformat(argument)
         dealt = Daily.objects.filter(day=day).first()  # By the first to press Start.
-        return dealt.deal if dealt else str(solver_pools.winnable_deal(days.level_of(day)))
+        deal = dealt.deal if dealt else str(solver_pools.winnable_deal(days.level_of(day)))
+        deal_times.work_out(deal)
+        return deal
 
     def store(self, argument: str, result: str) -> None:
         daily, _ = Daily.objects.get_or_create(day=argument, defaults={"deal": result})

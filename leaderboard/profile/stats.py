@@ -11,6 +11,7 @@ from django.db.models import Count, F, Min, OuterRef, Q, QuerySet, Subquery
 from game.models import GENTLE, Game, Outcome, Solution
 from game.unranked import free_play
 from leaderboard.dailies import attempts, days, streaks
+from leaderboard.medals import awards
 from leaderboard.models import COUNTS
 from players.models import Player
 
@@ -25,6 +26,7 @@ _MODES = (*_TIMED_MODES, free_play.CONTINUED_MODE, attempts.PRACTICE_MODE)
 class Day(NamedTuple):
     date: date
     mark: str  # won, won-late, tried, missed, open or future
+    medal: awards.Medal | None
 
 
 class Recent(NamedTuple):
@@ -99,6 +101,7 @@ def month(player: Player | None, first: date) -> list[list[Day | None]]:
     """Weeks from Monday, with None for the days of the neighbouring months."""
     weeks = Calendar().monthdatescalendar(first.year, first.month)
     marks = dict.fromkeys(streaks.days_won(player), "won")
+    medals = awards.best_by_day(player, weeks[0][0], weeks[-1][-1]) if player else {}
     if player:
         tried = player.attempts.filter(daily__gte=weeks[0][0], daily__lte=weeks[-1][-1])
         for day, finished_at in tried.order_by(F("finished_at").asc(nulls_last=True)).values_list(
@@ -107,7 +110,9 @@ def month(player: Player | None, first: date) -> list[list[Day | None]]:
             marks.setdefault(day, "won-late" if finished_at else "tried")
     return [
         [
-            Day(day, marks.get(day) or _untouched(day)) if day.month == first.month else None
+            Day(day, marks.get(day) or _untouched(day), medals.get(day))
+            if day.month == first.month
+            else None
             for day in week
         ]
         for week in weeks

@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from leaderboard.dailies import days, streaks
+from leaderboard.medals.awards import Medal
 from leaderboard.profile import skill, stats
 from players.visitors.visitor import visitor_of
 
@@ -39,6 +40,7 @@ def calendar(request: HttpRequest, year: str = "", month: str = "") -> HttpRespo
         "first": first,
         "ms_until_stale": days.ms_until_next(),
         "weeks": weeks,
+        "medals": list(Medal)[::-1],
         "won": marks.count("won"),
         "length": len(marks),
         "month_before": first - days.ONE_DAY if first > days.FIRST else None,

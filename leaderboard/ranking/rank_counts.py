@@ -4,10 +4,10 @@ A rank is then the sum of some bands and a count within one, instead of a count 
 """
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import date
-from itertools import accumulate
+from itertools import accumulate, product
 
 from django.db.models import F
 
@@ -21,6 +21,13 @@ START_SQL = {
     "ms": f"{{0}} - {{0}} %% CASE WHEN {{0}} < {_BY_THE_SECOND_MS} THEN 1000 ELSE 60000 END",
     "moves": "{0}",
 }
+# By whether only clean wins are counted, and whether only confirmed ones.
+_COLUMNS = {
+    (False, False): "results",
+    (True, False): "clean_results",
+    (False, True): "confirmed_results",
+    (True, True): "clean_confirmed_results",
+}
 
 
 def start_of(by: str, value: int) -> int:
@@ -32,8 +39,10 @@ def start_of(by: str, value: int) -> int:
 class Bands:
     """One day's bands, in one order."""
 
-    def __init__(self, day: date, by: str, *, only_clean: bool = False) -> None:
-        self._by, column = by, "clean_results" if only_clean else "results"
+    def __init__(
+        self, day: date, by: str, *, only_clean: bool = False, only_confirmed: bool = False
+    ) -> None:
+        self._by, column = by, _COLUMNS[only_clean, only_confirmed]
         self._starts, counts = Band.objects.counts(day, by, column)
         self._before = [0, *accumulate(counts)]
         self.total = self._before[-1]
@@ -54,26 +63,34 @@ def follow(wins: Iterable[Win]) -> None:
     Needs a transaction in which their player is locked.
     """
     changed = [win for win in wins if win.is_counted != (win.standing == Standing.RANKED)]
-    results: Counter[tuple[date, str, int]] = Counter()
-    clean = results.copy()
-    for win in changed:
-        change = -1 if win.is_counted else 1
-        for by in START_SQL:
-            band = win.daily_id, by, start_of(by, getattr(win, by))
-            results[band] += change
-            clean[band] += change * win.is_clean
     if not changed:
         return
     Attempt.objects.filter(pk__in=[win.id for win in changed]).update(is_counted=~F("is_counted"))
+    _add([(win, -1 if win.is_counted else 1) for win in changed])
+    if lessened := {win.daily_id for win in changed if win.is_counted}:
+        # An empty one would still tell the time of a player who has deleted their data.
+        Band.objects.filter(daily__in=lessened, results=0).delete()
+
+
+def count_as_confirmed(wins: Iterable[Win]) -> None:
+    """For those that have just become so. Needs the same lock."""
+    if counted := [win for win in wins if win.is_counted]:
+        before = [(win._replace(is_confirmed=False), -1) for win in counted]
+        _add(before + [(win, 1) for win in counted])
+
+
+def _add(changes: list[tuple[Win, int]]) -> None:
+    bands: defaultdict[tuple[date, str, int], Counter[str]] = defaultdict(Counter)
+    for (win, change), by in product(changes, START_SQL):
+        for (only_clean, only_confirmed), column in _COLUMNS.items():
+            if win.is_clean >= only_clean and win.is_confirmed >= only_confirmed:
+                bands[win.daily_id, by, start_of(by, getattr(win, by))][column] += change
+    columns = list(_COLUMNS.values())
+    sums = ", ".join(f"{each} = leaderboard_band.{each} + excluded.{each}" for each in columns)
     # In one order everywhere, so that two wins can't deadlock.
     sql.insert_rows(
         "leaderboard_band",
-        ("daily_id", "by", "start", "results", "clean_results"),
-        [(*band, results[band], clean[band]) for band in sorted(results)],
-        'ON CONFLICT (daily_id, "by", start) DO UPDATE '
-        "SET results = leaderboard_band.results + excluded.results, "
-        "clean_results = leaderboard_band.clean_results + excluded.clean_results",
+        ("daily_id", "by", "start", *columns),
+        [(*band, *(bands[band][each] for each in columns)) for band in sorted(bands)],
+        f'ON CONFLICT (daily_id, "by", start) DO UPDATE SET {sums}',
     )
-    if lessened := {day for (day, *_), change in results.items() if change < 0}:
-        # An empty one would still tell the time of a player who has deleted their data.
-        Band.objects.filter(daily__in=lessened, results=0).delete()

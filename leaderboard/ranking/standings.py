@@ -34,6 +34,7 @@ class Result(NamedTuple):
     moves: int
     hints: int
     undos: int
+    is_confirmed: bool
     name: str
 
 
@@ -53,6 +54,10 @@ def page_number(query: Mapping[str, str]) -> int:
     return max(1, int(text)) if text.isdecimal() and len(text) < 7 else 1
 
 
+def asks_for_confirmed(query: Mapping[str, str]) -> bool:
+    return query.get("confirmed", "") not in ("", "0")
+
+
 @dataclass(frozen=True, slots=True)
 class Listing:
     """One page of one day's standings."""
@@ -62,6 +67,7 @@ class Listing:
     page: int = 1
     size: int = PAGE_SIZE
     only_clean: bool = False  # No hint and no undo.
+    only_confirmed: bool = False
 
     @classmethod
     def brief(cls, day: date) -> Self:
@@ -76,6 +82,7 @@ class Listing:
             page_number(query),
             BRIEF_SIZE if "brief" in query else PAGE_SIZE,
             "clean" in query,
+            asks_for_confirmed(query),
         )
 
     @property
@@ -85,7 +92,8 @@ class Listing:
     @property
     def query(self) -> str:
         """All but the page."""
-        return f"by={self.order}" + "&clean=1" * self.only_clean + "&brief=1" * self.is_brief
+        flags = {"clean": self.only_clean, "confirmed": self.only_confirmed, "brief": self.is_brief}
+        return f"by={self.order}" + "".join(f"&{name}=1" for name in flags if flags[name])
 
     @property
     def socket_path(self) -> str:
@@ -97,7 +105,12 @@ class Ranking:
 
     def __init__(self, listing: Listing) -> None:
         self._listing, self._by = listing, listing.order.columns[0]
-        self.bands = Bands(listing.day, self._by, only_clean=listing.only_clean)
+        self.bands = Bands(
+            listing.day,
+            self._by,
+            only_clean=listing.only_clean,
+            only_confirmed=listing.only_confirmed,
+        )
 
     def rows(self) -> list[Row]:
         """Those on the listing's page."""
@@ -138,8 +151,9 @@ class Ranking:
         return sql.fetch(statement, self._listing.day, *params)
 
     def _is_listed(self, table: str) -> str:
-        is_clean = f" AND {table}.hints = 0 AND {table}.undos = 0"
-        return f"{table}.standing = '{Standing.RANKED}'" + is_clean * self._listing.only_clean
+        is_clean = f" AND {table}.hints = 0 AND {table}.undos = 0" * self._listing.only_clean
+        is_confirmed = f" AND {table}.is_confirmed" * self._listing.only_confirmed
+        return f"{table}.standing = '{Standing.RANKED}'{is_clean}{is_confirmed}"
 
     def _key(self, table: str) -> str:
         return ", ".join(f"{table}.{column}" for column in self._listing.order.columns)

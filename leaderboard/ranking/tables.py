@@ -33,6 +33,7 @@ class Table:
         self._rows = self.ranking.rows()
         self._on_page = {row.result.player_id for row in self._rows}
         self._look = translation.get_language(), days.is_closed(listing.day)
+        self._is_filtered = listing.only_clean or listing.only_confirmed
         total = self.ranking.bands.total
         paging = {"listing": listing, "total": total, "pages": max(1, ceil(total / listing.size))}
         self._pages = fragment("leaderboard/pages.html", self._look[0], **paging)
@@ -60,7 +61,7 @@ class Table:
             _row(result, result.player_id == viewer, *self._look).replace(_RANK, str(rank))
             for rank, result in rows
         )
-        context = {"rows": drawn and _ROWS, "is_apart": is_apart}
+        context = {"rows": drawn and _ROWS, "is_apart": is_apart, "is_filtered": self._is_filtered}
         return fragment("leaderboard/table.html", self._look[0], **context).replace(_ROWS, drawn)
 
 

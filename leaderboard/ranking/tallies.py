@@ -75,8 +75,11 @@ def _store(player_id: int, wanted: dict[str, Totals]) -> None:
 
 
 def refresh_and_announce(player: Player, **_signal: object) -> None:
-    player_id = player.pk
-    refresh(player_id)
+    refresh(player.pk)
+    announce(player.pk)
+
+
+def announce(player_id: int) -> None:
     transaction.on_commit(lambda: hub.publish_from_thread(STANDINGS_CHANGED, player_id))
     transaction.on_commit(lambda: hub.publish_from_thread(attempts.topic(player_id)))
 

@@ -19,6 +19,7 @@ from realtime.tasks import spawn
 PAGES = {
     "race_result": "room__races__key",
     "race_replay": "room__races__key",
+    "computer_replay": "room__races__key",
     "review": "room__races__racers__game__key",
     "solution": "room__races__racers__game__key",
     "leave_room": "",

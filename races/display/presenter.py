@@ -6,6 +6,7 @@ from math import inf
 from django.utils import translation
 
 from races.display import rendering, snapshots
+from races.display.fields import Entry, Round
 from races.display.snapshots import Snapshot
 from races.forms import REACTIONS
 from races.models import Room
@@ -19,20 +20,20 @@ REACTION_MS = 5000
 
 
 class Presenter:
-    def __init__(self, snapshot: Snapshot, playbacks: dict[int, Playback], now: int) -> None:
+    def __init__(self, snapshot: Snapshot, playbacks: list[Playback], now: int) -> None:
         self.snapshot = snapshot
         self.drawn: dict[tuple[int | None, str], Regions] = {}
         race = snapshot.round
         self._race = race = race if race and not race.is_over else None
         self._taken_at = self._now = now
-        self.progress: dict[int, Progress] = {}
-        self._ghosts: dict[int, Playback] = {}
+        self.progress: dict[int, Progress] = {}  # Of those who are playing now, by game.
+        self._played_back: dict[Entry, Playback] = {}  # Ghosts and computers.
         self.reactions: dict[int, tuple[int, str]] = {}  # Until when, and which, by player.
-        for entry in race.entries if race else ():
+        for entry, playback in zip(race.entries if race else (), playbacks, strict=True):
             if entry.player_id:
-                self.progress[entry.game_id] = playbacks[entry.game_id].last
+                self.progress[entry.game_id] = playback.last
             else:
-                self._ghosts[entry.game_id] = playbacks[entry.game_id]
+                self._played_back[entry] = playback
         self.game_ids = list(self.progress)
 
     def carry_on_from(self, earlier: "Presenter | None") -> None:
@@ -60,10 +61,8 @@ class Presenter:
         """Nothing for someone who has come since the snapshot was drawn."""
         if (player_id, language) not in self.drawn:
             return {}
-        race, progress = self._race, self.progress
-        if race:
-            elapsed = self._now - race.starts_at
-            progress = progress | {key: each.at(elapsed) for key, each in self._ghosts.items()}
+        race = self._race
+        progress = [self._progress_of(each, race) for each in race.entries] if race else []
         reactions = tuple(
             (member.name, self.reactions[member.player_id][1])
             for member in self.snapshot.members
@@ -80,16 +79,22 @@ class Presenter:
 
     @property
     def next_snapshot(self) -> float:
-        """When a recording finishes, which is the one change that nobody announces."""
+        """When a ghost or a computer finishes, which is the one change that nobody announces."""
         start = self._race.starts_at if self._race else 0
-        ends = (start + ghost.times[-1] for ghost in self._ghosts.values())
+        ends = (start + each.times[-1] for each in self._played_back.values())
         return min((end for end in ends if end > self._taken_at), default=inf)
+
+    def _progress_of(self, entry: Entry, race: Round) -> Progress:
+        if entry.player_id:
+            return self.progress[entry.game_id]
+        return self._played_back[entry].at(self._now - race.starts_at)
 
     def _changes(self) -> Iterator[float]:
         yield from (until for until, _ in self.reactions.values())
         if race := self._race:
             elapsed = self._now - race.starts_at
-            yield from (race.starts_at + each.next_step(elapsed) for each in self._ghosts.values())
+            for playback in self._played_back.values():
+                yield race.starts_at + playback.next_step(elapsed)
             if elapsed < 0:
                 yield self._now + 1000 - elapsed % 1000
 

@@ -7,7 +7,8 @@ from django.template.loader import render_to_string
 
 from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from players.forms import LEVELS
-from races.display.snapshots import Entry, Round, Snapshot
+from races.display.fields import Entry, Round
+from races.display.snapshots import Snapshot
 from races.forms import RACE_LEVELS
 from races.models import MOST_SEATS, TIME_LIMIT_MS
 from races.play.progress import Progress
@@ -30,8 +31,8 @@ def regions(snapshot: Snapshot, viewer: int | None) -> Regions:
         "host": present[0] if present else None,
         "own": own,
         "is_racing": own and not own.outcome,
-        "is_alone": len(present) < 2,
-        "is_deserted": snapshot.round and len(snapshot.members) < 2,
+        "is_alone": snapshot.is_alone,
+        "is_deserted": snapshot.round and len(snapshot.members) + len(snapshot.computers) < 2,
         "level": LEVELS[snapshot.level],
         "levels": RACE_LEVELS,
     }
@@ -42,7 +43,7 @@ def regions(snapshot: Snapshot, viewer: int | None) -> Regions:
 
 
 def moving_regions(
-    race: Round | None, progress: dict[int, Progress], now: int, viewer: int | None, language: str
+    race: Round | None, progress: list[Progress], now: int, viewer: int | None, language: str
 ) -> Regions:
     """What changes with every move, or with the clock. Cheap enough for the event loop."""
     drawn = dict.fromkeys([*RIVALS, "room-countdown", "room-clock"], "")
@@ -50,8 +51,8 @@ def moving_regions(
         return drawn
     own = race.entry_of(viewer)
     is_racing = bool(own and not own.outcome)
-    for region, entry in zip(RIVALS, race.entries, strict=False):
-        drawn[region] = _rival(entry, progress[entry.game_id], entry is own, is_racing, language)
+    for region, entry, so_far in zip(RIVALS, race.entries, progress, strict=False):
+        drawn[region] = _rival(entry, so_far, entry is own, is_racing, language)
     if now < race.starts_at:
         seconds = ceil((race.starts_at - now) / 1000)
         number = seconds if seconds <= COUNT_FROM else None

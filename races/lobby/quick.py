@@ -1,4 +1,6 @@
-"""Quick race: one room at most is waiting, and the next to come takes its other seat."""
+"""Quick race: take the seat beside a waiting player of similar rating, or else wait."""
+
+from datetime import timedelta
 
 from django.db import IntegrityError, transaction
 from django.db.models import Count, Q
@@ -7,16 +9,23 @@ from django.utils import timezone
 from players.models import Player
 from races.lobby import rooms
 from races.models import Room
+from races.ratings.glicko import Strength
+from races.ratings.updates import strength_of
 from realtime import limits
 
+# Two ratings are similar within this and the larger deviation, and more with each second waited.
+SIMILAR = 200
+WIDENING_PER_S = 25
 
-def enter(player: Player) -> Room:
+
+def enter(player: Player, wait: timedelta | None) -> Room:
+    """`wait` is how long before a computer steps in. With None, any person will do."""
     limits.NEW_ROOMS.spend()
     while True:
         try:
             with transaction.atomic():
                 Player.objects.lock(pk=player.pk)  # A double click takes turns.
-                return _matched(player) or _pair(player) or _wait(player)
+                return _matched(player) or _pair_or_wait(player, wait)
         except IntegrityError:
             player.refresh_from_db()  # Somebody began to wait first, unless the player has gone.
 
@@ -34,23 +43,57 @@ def _matched(player: Player) -> Room | None:
     return own.filter(running).first() or paired.first()
 
 
-def _pair(player: Player) -> Room | None:
-    room = Room.objects.select_for_update(no_key=True).filter(is_waiting=True).first()
-    if room is None:
-        return None
-    if not room.has_expired and rooms.renew(room, [player.pk]):
-        return room
-    is_abandoned = room.has_expired or not rooms.present(room, surely=True)
-    room.is_waiting = False
-    if not is_abandoned:
+def _pair_or_wait(player: Player, wait: timedelta | None) -> Room:
+    own, others = _waiting_rooms(player)
+    if own is None and (room := _matched(player)):
+        return room  # Somebody sat down with them while we waited for the locks.
+    strength = strength_of(player.pk)
+    if room := _nearest(others, strength, takes_anybody=wait is None):
+        if own:
+            own.seats.all().delete()
+            _stop_waiting(own)
         rooms.add_seat(room, player, is_ready=True)
         room.active_at = timezone.now()
+        _stop_waiting(room)
+        return room
+    room = own or Room(is_quick=True, is_waiting=True, rating_band=int(strength.rating // SIMILAR))
+    if wait is None or not room.awaits_computer:
+        room.computer_at = timezone.now() + wait if wait else None
+    room.save()
+    if own is None:
+        rooms.add_seat(room, player, is_ready=True)
+    rooms.announce(room)
+    return room
+
+
+def _waiting_rooms(player: Player) -> tuple[Room | None, dict[Room, Strength]]:
+    """The player's own, and each other with its player's strength. Closes the abandoned ones."""
+    own, others = None, {}
+    for room in Room.objects.select_for_update(no_key=True).filter(is_waiting=True).order_by("pk"):
+        if not room.has_expired and rooms.renew(room, [player.pk]):
+            own = room
+        elif not room.has_expired and (seats := rooms.present(room, surely=True)):
+            others[room] = strength_of(seats[0].player_id)
+        else:
+            _stop_waiting(room)
+    return own, others
+
+
+def _nearest(waiting: dict[Room, Strength], own: Strength, *, takes_anybody: bool) -> Room | None:
+    def gap(room: Room) -> float:
+        return abs(waiting[room].rating - own.rating)
+
+    def will_do(room: Room) -> bool:
+        waited_s = (timezone.now() - room.active_at).total_seconds()
+        reach = SIMILAR + max(own.deviation, waiting[room].deviation) + WIDENING_PER_S * waited_s
+        # A band holds one waiting room, even if its player's rating has changed meanwhile.
+        is_in_band = room.rating_band == own.rating // SIMILAR
+        return takes_anybody or not room.awaits_computer or is_in_band or gap(room) <= reach
+
+    return min(filter(will_do, waiting), key=gap, default=None)
+
+
+def _stop_waiting(room: Room) -> None:
+    room.is_waiting = False
     room.save()
     rooms.announce(room)
-    return None if is_abandoned else room
-
-
-def _wait(player: Player) -> Room:
-    room = Room.objects.create(is_quick=True, is_waiting=True)
-    rooms.add_seat(room, player, is_ready=True)
-    return room

@@ -2,19 +2,24 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from game.computers.roster import COMPUTERS
+from game.engine.moves import Command
+from game.models import LogRow
 from game.solver.difficulty import Level
 from players import notices
 from players.models import Player
 from players.naming.names import as_read
 from races.models import MOST_SEATS, Race, Room, Seat, read_code
 from realtime import limits
+from realtime.clock import to_ms
 from realtime.hub import hub
 
 LEASE = timedelta(seconds=15)
@@ -105,6 +110,7 @@ def join(room: Room, player: Player) -> None:
         if not room.seats.filter(player=player).exists():
             add_seat(room, player)
             room.is_waiting = False
+            del room.computers[MOST_SEATS - room.seats.count() :]  # People go first.
 
 
 def renew(room: Room, player_ids: Collection[int], lease: timedelta = LEASE) -> int:
@@ -114,6 +120,18 @@ def renew(room: Room, player_ids: Collection[int], lease: timedelta = LEASE) -> 
 def present(room: Room, *, surely: bool = False) -> list[Seat]:
     """The host first. `surely` leaves out those whose page has just closed."""
     return list(room.seats.filter(here_until__gt=timezone.now() + LINGER * surely))
+
+
+def was_around(moment: datetime) -> Q:
+    """For racers: whether they have had their seat or made a move since a minute before."""
+    since = moment - PATIENCE
+    seated = Seat.objects.filter(
+        room=OuterRef("race__room"), player=OuterRef("game__player"), here_until__gt=since
+    )
+    # A board can be played while the room's own socket is down.
+    rows = LogRow.objects.filter(game=OuterRef("game"), at_ms__gt=to_ms(since))
+    moves = rows.exclude(action=Command.TIME_UP)
+    return Q(Exists(seated)) | Q(Exists(moves))
 
 
 def to_return_to(race: Race, player: Player | None) -> Room | None:
@@ -134,7 +152,8 @@ def rename(room: Room, player: Player, nickname: str) -> None:
         raise Refused(_("In a quick race, everybody goes by their usual name."))
     with changing(room):
         others = room.seats.exclude(player=player).select_related("player")
-        if nickname and any(as_read(other.name) == as_read(nickname) for other in others):
+        taken = [each.name for each in others] + [each.name for each in COMPUTERS.values()]
+        if nickname and as_read(nickname) in map(as_read, taken):
             raise Refused(_("Someone in the room has that name. Try another."))
         room.seats.filter(player=player).update(nickname=nickname)
 
@@ -150,6 +169,17 @@ def set_level(room: Room, player: Player, level: Level) -> None:
     with changing(room):
         require_host(room, player)
         room.level = level
+
+
+def seat_computer(room: Room, player: Player, number: int, *, is_wanted: bool) -> None:
+    if room.is_quick:
+        raise Refused(_("Computers can’t be added to a quick race."))
+    with changing(room):
+        require_host(room, player)
+        others = set(room.computers) - {number}
+        if is_wanted and room.seats.count() + len(others) >= MOST_SEATS:
+            raise Refused(_("That room is full. It has seats for twelve."))
+        room.computers = sorted(others | {number} if is_wanted else others)
 
 
 def hand_over_seats(guest: Player, account: Player, **_signal: object) -> None:

@@ -3,17 +3,19 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from game.computers.roster import COMPUTERS
 from game.dealing import rated_deals
 from game.solver.difficulty import Level
 from players.models import Player
 from races.forms import NICKNAME, RACE_LEVELS, REACTIONS
 from races.lobby import rooms
 from races.models import Room
-from races.play import ghosts, rounds
+from races.play import ghosts, rounds, stand_ins
 from realtime.hub import hub
 
 # Whoever types a nickname and presses Ready means both.
 RENAMING = ("join", "ready", "start")
+_SEATING = {f"{verb}-{number}": (verb, number) for verb in ("add", "drop") for number in COMPUTERS}
 
 
 def perform(room: Room, player: Player, word: str, nickname: str | None) -> None:
@@ -31,6 +33,11 @@ def perform(room: Room, player: Player, word: str, nickname: str | None) -> None
             rounds.start_as_host(room, player)
         case "ghost":
             ghosts.race_one(room, player)
+        case "computer":
+            stand_ins.race_one(room)
+        case _ if word in _SEATING:
+            verb, number = _SEATING[word]
+            rooms.seat_computer(room, player, number, is_wanted=verb == "add")
         case _ if word in RACE_LEVELS:
             rooms.set_level(room, player, Level(word))
             rated_deals.stock_up(Level(word))

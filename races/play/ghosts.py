@@ -38,7 +38,5 @@ def race_one(room: Room, player: Player) -> None:
         raise rooms.Refused(_("There is no recording that you haven’t seen."))
     ghost = random.choice(found)
     with rounds.starting(room):
-        seats = rooms.present(room)
-        is_alone = [seat.player_id for seat in seats] == [player.pk]
-        if room.is_quick and is_alone and not rounds.is_being_raced(room):
-            rounds.begin(room, ghost.deal, seats).racers.create(game=ghost, is_ghost=True)
+        if (seat := rounds.lone_seat(room)) and seat.player_id == player.pk:
+            rounds.begin(room, ghost.deal, [seat], ghost=ghost)

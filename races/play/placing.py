@@ -8,11 +8,11 @@ from django.db import transaction
 
 from game.engine.lag import LONGEST_CREDIT_MS
 from game.engine.pyramid import PLACES
-from game.models import Outcome
 from game.play import log
 from races.lobby import rooms
-from races.models import Race, Racer
+from races.models import ComputerRacer, Race, Racer
 
+Contender = Racer | ComputerRacer
 Merit = list[int]  # The lower, the better.
 LONGEST_COMMIT_MS = 2000  # A win that has been timed may not be stored yet.
 
@@ -29,39 +29,47 @@ def vacancies_of(race: Race) -> list[Vacancy]:
     return [Vacancy(**stored) for stored in race.vacancies]
 
 
-def placed(racers: Iterable[Racer], vacancies: Iterable[Vacancy] = ()) -> list[tuple[int, Racer]]:
+def contenders(race: Race) -> list[Contender]:
+    return [*race.racers.select_related("game__player", "rated"), *race.computers.all()]
+
+
+def placed(
+    racers: Iterable[Contender], vacancies: Iterable[Vacancy] = ()
+) -> list[tuple[int, Contender]]:
     """Best first. Those who can't be told apart share a place."""
     ordered = sorted(racers, key=_merit)
     merits = _merits(ordered, vacancies)
     return [(merits.index(_merit(racer)) + 1, racer) for racer in ordered]
 
 
-def placed_vacancies(racers: Iterable[Racer], vacancies: list[Vacancy]) -> list[Vacancy]:
+def placed_vacancies(racers: Iterable[Contender], vacancies: list[Vacancy]) -> list[Vacancy]:
     merits = _merits(racers, vacancies)
     return [
         Vacancy(each.has_cleared, merits.index(each.merit) + 1) for each in vacancies if each.merit
     ]
 
 
-def best_time_left(racing: list[Racer], elapsed_ms: int) -> float:
+def best_time_left(racing: list[Contender], elapsed_ms: int) -> float:
     """None of those still racing can finish in less, whatever they are given back for lag.
 
     A move's credit never exceeds the time that it took, so only the next one can set a clock back.
     """
-    credits = log.credit_so_far([each.game_id for each in racing if not each.is_ghost])
-    clocks = (elapsed_ms - credits.get(each.game_id, 0) for each in racing)
-    return min(clocks, default=inf) - LONGEST_CREDIT_MS - LONGEST_COMMIT_MS
+    if not racing:
+        return inf
+    live = [each.game_id for each in racing if isinstance(each, Racer) and not each.is_ghost]
+    most_credit_ms = max(log.credit_so_far(live).values(), default=0)
+    return elapsed_ms - most_credit_ms - LONGEST_CREDIT_MS - LONGEST_COMMIT_MS
 
 
 def give_places(race: Race) -> None:
     """A point for each racer beaten, and one for clearing the pyramid."""
-    racers, unplaced = list(race.racers.select_related("game")), vacancies_of(race)
+    racers, unplaced = contenders(race), vacancies_of(race)
     places, vacancies = placed(racers, unplaced), placed_vacancies(racers, unplaced)
     taken = [place for place, _ in places] + [each.place or 0 for each in vacancies]
     for place, racer in places:
         beaten = sum(other > place for other in taken)
-        racer.place, racer.points = place, beaten + _has_cleared(racer)
-    Racer.objects.bulk_update(racers, ["place", "points"])
+        racer.place, racer.points = place, beaten + racer.has_cleared
+        racer.save(update_fields=["place", "points"])
     if vacancies:
         _store(race, vacancies)
 
@@ -74,7 +82,7 @@ def vacate(instance: Racer, **_signal: object) -> None:
     racer = Racer.objects.select_related("game").filter(pk=instance.pk).first()
     if race and racer:
         merit = None if race.is_over else _merit(racer)
-        _store(race, [*vacancies_of(race), Vacancy(_has_cleared(racer), racer.place, merit)])
+        _store(race, [*vacancies_of(race), Vacancy(racer.has_cleared, racer.place, merit)])
         rooms.announce_race(race)
 
 
@@ -82,16 +90,12 @@ def _store(race: Race, vacancies: list[Vacancy]) -> None:
     Race.objects.filter(pk=race.pk).update(vacancies=[each._asdict() for each in vacancies])
 
 
-def _has_cleared(racer: Racer) -> bool:
-    return racer.game.outcome == Outcome.WON
-
-
-def _merits(racers: Iterable[Racer], vacancies: Iterable[Vacancy]) -> list[Merit]:
+def _merits(racers: Iterable[Contender], vacancies: Iterable[Vacancy]) -> list[Merit]:
     return sorted([*map(_merit, racers), *(each.merit for each in vacancies if each.merit)])
 
 
-def _merit(racer: Racer) -> Merit:
-    game = racer.game
-    if not game.outcome:
+def _merit(racer: Contender) -> Merit:
+    if isinstance(racer, Racer) and not racer.game.outcome:
         return [len(PLACES) + 1]  # Deleted while racing, and so behind everybody.
-    return [0, game.ms, game.moves] if _has_cleared(racer) else [racer.cards_left]
+    result = racer.game if isinstance(racer, Racer) else racer
+    return [0, result.ms, result.moves] if racer.has_cleared else [racer.cards_left]

@@ -1,14 +1,19 @@
 """How far a racer has come: all that a rival gets to know, and never a card."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import lru_cache
 from math import inf
 from typing import NamedTuple, Self
 
+from game.computers.games import first_state
+from game.engine.deal import Deal
+from game.engine.moves import Action
 from game.engine.pyramid import FULL
 from game.engine.state import GameState
 from game.models import Game
 from game.play import log
+from races.models import ComputerRacer, Racer
 from realtime.clock import to_ms
 
 
@@ -46,8 +51,11 @@ def topic(game_id: int) -> str:
     return f"racing:{game_id}"
 
 
-def playback_of(game: Game) -> Playback:
+def playback_of(racer: Racer | ComputerRacer) -> Playback:
     """Queries the database."""
+    if isinstance(racer, ComputerRacer):
+        return _of_computer(racer, racer.race.key)
+    game = racer.game
     return _of_ended(game, game.key) if game.outcome else _read(game)
 
 
@@ -56,9 +64,18 @@ def _of_ended(game: Game, _key: str) -> Playback:
     return _read(game)
 
 
+@lru_cache(maxsize=1024)
+def _of_computer(racer: ComputerRacer, _key: str) -> Playback:
+    return _played(first_state(Deal.parse(racer.race.deal)), racer.actions(), start=0)
+
+
 def _read(game: Game) -> Playback:
-    state, start, playback = game.first_state(), to_ms(game.created_at), Playback([], [])
-    for action, at in log.actions(game):
+    return _played(game.first_state(), log.actions(game), to_ms(game.created_at))
+
+
+def _played(state: GameState, actions: Iterable[tuple[Action, int]], start: int) -> Playback:
+    playback = Playback([], [])
+    for action, at in actions:
         state = state.after(action, at)
         playback.times.append(at - start)
         playback.steps.append(Progress.of(state))

@@ -1,6 +1,6 @@
 """Starting and ending races, by a player's command or by a job. No process owns a race."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
@@ -13,15 +13,15 @@ from django.utils.translation import gettext_noop
 
 from game.dealing import rated_deals
 from game.engine.moves import Command
-from game.models import Game, LogRow
+from game.models import Game
 from game.play.session import GameGone, GameSession
 from game.solver.difficulty import Level
 from players import notices
 from players.models import Player
 from races.lobby import rooms
-from races.models import MODE, TIME_LIMIT, Race, Racer, Room, Seat
-from races.play import placing
-from realtime.clock import now_ms, to_ms
+from races.models import MODE, TIME_LIMIT, ComputerRacer, Race, Racer, Room, Seat
+from races.play import computers, placing, stakes
+from realtime.clock import now_ms
 from realtime.hub import hub
 from realtime.limits import OverLimit
 from storage import jobs
@@ -30,6 +30,7 @@ from storage import jobs
 LEAD = timedelta(seconds=4)
 # Whoever completes a quick race's pair has the whole page still to load.
 QUICK_LEAD = timedelta(seconds=6)
+LONE_LEAD = timedelta(seconds=3)  # Against a computer, there is nobody else's board to wait for.
 
 
 class StartRace(jobs.Task):
@@ -40,8 +41,9 @@ class StartRace(jobs.Task):
 
     def due(self) -> list[str]:
         ready = Seat.objects.filter(is_ready=True, here_until__gt=timezone.now())
-        pairs = ready.values("room").annotate(count=Count("pk")).filter(count__gt=1).values("room")
-        return [room.code for room in Room.objects.filter(pk__in=pairs) if _starters(room)]
+        counted = ready.values("room").annotate(count=Count("pk"))
+        with_rival = counted.filter(Q(count__gt=1) | ~Q(room__computers=[])).values("room")
+        return [room.code for room in Room.objects.filter(pk__in=with_rival) if _starters(room)]
 
     def work(self, argument: str) -> None:
         for room in Room.objects.filter(code=argument):
@@ -74,7 +76,7 @@ def start_if_ready(room: Room) -> None:
 def start_as_host(room: Room, player: Player) -> None:
     rooms.require_host(room, player)
     if _start(room, only_if_ready=False) is None and not is_being_raced(room):
-        raise rooms.Refused(_("A race takes two. Share the link, and wait for somebody."))
+        raise rooms.Refused(_("A race takes two. Share the link, or add a computer."))
 
 
 @contextmanager
@@ -85,25 +87,42 @@ def starting(room: Room) -> Iterator[None]:
         yield
 
 
-def begin(room: Room, deal: str, seats: list[Seat]) -> Race:
+def begin(
+    room: Room,
+    deal: str,
+    seats: list[Seat],
+    rivals: Sequence[ComputerRacer] = (),
+    ghost: Game | None = None,
+) -> Race:
     """Call it within `starting`."""
     for earlier in room.races.filter(is_over=False):
         call_time(earlier)
-    lead = QUICK_LEAD if room.is_quick and len(seats) > 1 and not room.races.exists() else LEAD
-    race = room.races.create(deal=deal, starts_at=timezone.now() + lead)
+    race = room.races.create(
+        deal=deal,
+        starts_at=timezone.now() + _lead(room, seats, rivals),
+        is_rated=room.is_quick and len(seats) + len(rivals) == 2,
+    )
     games = Game.objects.bulk_create(
         Game(
             player_id=seat.player_id,
             mode=MODE,
             deal=deal,
             against_the_clock=True,
+            is_fresh=ghost is None,
             created_at=race.starts_at,
             deadline=race.starts_at + TIME_LIMIT,
         )
         for seat in seats
     )
-    for seat, game in zip(seats, games, strict=True):
+    racers = [
         race.racers.create(game=game, nickname=seat.nickname)
+        for seat, game in zip(seats, games, strict=True)
+    ]
+    race.computers.add(*rivals, bulk=False)
+    if ghost:
+        race.racers.create(game=ghost, is_ghost=True)
+    if race.is_rated:
+        stakes.enter(racers[0], rivals[0] if rivals else racers[1])
     _tell_those_left_out(room, seats)
     room.seats.update(is_ready=False)
     room.is_waiting = False
@@ -117,12 +136,16 @@ def call_time(race: Race) -> None:
 
 @transaction.atomic
 def settle(race: Race) -> None:
-    """Gives the places, once, if every game has ended."""
+    """Gives the places, once, if every game has ended, and rates whoever can be rated."""
     still_open = Race.objects.select_for_update(no_key=True).filter(pk=race.pk, is_over=False)
-    if (locked := still_open.first()) and not race.unfinished_games().exists():
+    if (locked := still_open.first()) is None:
+        return
+    if not race.unfinished_games().exists():
         placing.give_places(locked)
         still_open.update(is_over=True)
+        locked.refresh_from_db()
         rooms.announce_race(race)
+    stakes.rate(locked)
 
 
 def leave(room: Room, player: Player) -> None:
@@ -139,19 +162,25 @@ def is_being_raced(room: Room) -> bool:
     return room.unfinished_games().filter(player__in=around).exists()
 
 
+def lone_seat(room: Room) -> Seat | None:
+    """Of someone who has no rival in a quick race's room."""
+    seats = rooms.present(room)
+    return seats[0] if room.is_quick and len(seats) == 1 and not is_being_raced(room) else None
+
+
+def _lead(room: Room, seats: list[Seat], rivals: Sequence[ComputerRacer]) -> timedelta:
+    if room.is_quick and rivals:
+        return LONE_LEAD
+    return QUICK_LEAD if room.is_quick and len(seats) > 1 and not room.races.exists() else LEAD
+
+
 def _due_to_end() -> QuerySet[Race]:
     now = timezone.now()
-    since = now - rooms.PATIENCE
-    seated = Seat.objects.filter(
-        room=OuterRef("race__room"), player=OuterRef("game__player"), here_until__gt=since
-    )
-    # A board can be played while the room's own socket is down.
-    moves = LogRow.objects.filter(game=OuterRef("game"), at_ms__gt=to_ms(since))
     racers = Racer.objects.filter(race=OuterRef("pk"), is_ghost=False)
     racing = racers.filter(game__outcome="")
     # Until somebody has finished, nobody waits for a result, and anybody may still come back.
     is_deserted = Exists(racers.exclude(game__outcome="")) & ~Exists(
-        racing.filter(Exists(seated) | Exists(moves))
+        racing.filter(rooms.was_around(now))
     )
     is_due = Q(starts_at__lte=now - TIME_LIMIT) | ~Exists(racing) | is_deserted
     return Race.objects.filter(is_due, is_over=False)
@@ -179,14 +208,19 @@ def _start(room: Room, *, only_if_ready: bool) -> Race | None:
     if not _starters(room, only_if_ready):
         return None
     deal = rated_deals.take(Level(room.level))  # It may wait, so not while the room is locked.
+    played = computers.racers_on(deal, room.computers)
     with starting(room):
         seats = _starters(room, only_if_ready)
-        return begin(room, str(deal), seats) if seats else None
+        rivals = [each for each in played if each.number in room.computers]
+        if not seats or len(seats) + len(rivals) < 2:
+            return None
+        return begin(room, str(deal), seats, rivals)
 
 
 def _starters(room: Room, only_if_ready: bool = True) -> list[Seat]:
     seats = rooms.present(room)
-    is_wanted = len(seats) > 1 and (not only_if_ready or all(seat.is_ready for seat in seats))
+    has_field = len(seats) + len(room.computers) > 1
+    is_wanted = has_field and (not only_if_ready or all(seat.is_ready for seat in seats))
     return seats if is_wanted and not is_being_raced(room) else []
 
 

@@ -26,12 +26,9 @@ def summary(player: Player) -> dict[str, object]:
         first=Count("pk", filter=has_cleared & Q(place=1)),
         best_ms=Min("game__ms", filter=has_cleared),
     )
-    recent = own.select_related("game", "race").annotate(
-        field=Count("race__racers"),
-        wins=Count("race__racers", filter=Q(race__racers__game__outcome=Outcome.WON)),
-    )
-    lines = [_line(each, each.field, each.wins) for each in recent.order_by("-pk")[:RECENT_RACES]]
-    return figures | {"lines": lines}
+    recent = own.select_related("game", "race").order_by("-pk")[:RECENT_RACES]
+    with_rivals = recent.prefetch_related("race__racers__game", "race__computers")
+    return figures | {"lines": list(map(_line, with_rivals))}
 
 
 def export_races(player: Player, **_signal: object) -> dict[str, object]:
@@ -46,7 +43,11 @@ def _racers_of(player: Player) -> QuerySet[Racer]:
     return Racer.objects.filter(game__player=player, is_ghost=False)
 
 
-def _line(racer: Racer, field: int, wins: int) -> Line:
-    vacancies = placing.vacancies_of(racer.race)
-    was_cleared = wins > 0 or any(each.has_cleared for each in vacancies)
-    return Line(racer, field + len(vacancies), was_cleared)
+def _line(racer: Racer) -> Line:
+    race = racer.race
+    field: list[placing.Contender | placing.Vacancy] = [
+        *race.racers.all(),
+        *race.computers.all(),
+        *placing.vacancies_of(race),
+    ]
+    return Line(racer, len(field), any(each.has_cleared for each in field))

@@ -3,7 +3,7 @@
 from django.template.loader import render_to_string
 
 from players.models import Player
-from races.display import snapshots
+from races.display import fields
 from races.display.follower import Drawing, Follower
 from races.lobby import rooms
 from races.models import Race
@@ -12,7 +12,7 @@ REREAD_S, REREAD_WHEN_OVER_S = 4, 60
 
 
 def context(race: Race, player: Player | None) -> dict[str, object]:
-    result = snapshots.result_of(race)
+    result = fields.result_of(race)
     return {
         "race": race,
         "round": result,

@@ -22,6 +22,20 @@ def result(request: HttpRequest, key: str) -> HttpResponse:
 def replay(request: HttpRequest, key: str, number: int) -> HttpResponse:
     race = get_object_or_404(Race, key=key, is_over=True)
     racer = get_object_or_404(race.racers.select_related("game__player"), pk=number)
+    return _replay(request, race, racer.name, recordings.recording_of(racer.game))
+
+
+@require_safe
+def computer_replay(request: HttpRequest, key: str, number: int) -> HttpResponse:
+    race = get_object_or_404(Race, key=key, is_over=True)
+    racer = get_object_or_404(race.computers, number=number)
+    recording = recordings.recording_of_computer(race.deal, tuple(racer.actions()))
+    return _replay(request, race, racer.computer.name, recording)
+
+
+def _replay(
+    request: HttpRequest, race: Race, name: str, recording: recordings.Recording
+) -> HttpResponse:
     back = rooms.to_return_to(race, visitor_of(request).player) or race
-    framing = replays.Framing(_("%(name)s’s game") % {"name": racer.name}, back.get_absolute_url())
-    return replays.page(request, recordings.recording_of(racer.game), framing)
+    framing = replays.Framing(_("%(name)s’s game") % {"name": name}, back.get_absolute_url())
+    return replays.page(request, recording, framing)

@@ -10,7 +10,9 @@ from django.utils.translation import gettext as _
 from players.models import Player
 from players.visitors.visitor import visitor_of
 from races.display import call
-from races.display.snapshots import Entry
+from races.display.fields import Entry
+from races.ratings.curve import curve_of
+from races.ratings.models import Rating
 from races.results import history
 
 register = template.Library()
@@ -19,6 +21,12 @@ register = template.Library()
 @register.inclusion_tag("races/record.html")
 def race_record(player: Player | None) -> dict[str, object]:
     return history.summary(player) if player else {}
+
+
+@register.inclusion_tag("races/own_rating.html")
+def own_rating(player: Player | None) -> dict[str, object]:
+    curve = curve_of(player) if player else None
+    return {"curve": curve, "rating": Rating.objects.of(player.pk)} if player and curve else {}
 
 
 @register.simple_tag(takes_context=True)

@@ -1,10 +1,11 @@
 from datetime import timedelta
+from random import Random
 
 import pytest
 
 from game.dealing import rated_deals
 from game.engine.deal import Deal
-from races.play import rounds
+from races.play import computers, rounds
 from tests.support.deals import QUICK
 from tests.support.jobs import do_jobs
 from tests.support.races import own_game, press
@@ -13,12 +14,13 @@ from tests.support.visitors import Visitor
 
 @pytest.fixture
 def levels_dealt(monkeypatch):
-    """Races in the test's own process get the sixteen-move deal."""
+    """Races in the test's own process get the sixteen-move deal, and seeded computers."""
     levels = []
     monkeypatch.setattr(rated_deals, "stock_up", lambda level: None)
     monkeypatch.setattr(
         rated_deals, "take", lambda level: levels.append(level) or Deal.parse(QUICK)
     )
+    monkeypatch.setattr(computers, "Random", lambda: Random(1))
     return levels
 
 

@@ -7,15 +7,12 @@ from races.lobby import rooms
 from races.models import Race, Room
 from races.play import rounds
 from tests.support.deals import QUICK, QUICK_LINE
-from tests.support.races import own_game, press
+from tests.support.jobs import do_jobs
+from tests.support.races import own_game, press, quick
 from tests.support.visitors import Visitor, play
 
 pytestmark = pytest.mark.usefixtures("transactional_db", "clock", "levels_dealt")
 NO_RECORDING = "There is no recording that you haven’t seen. Invite a friend with the link"
-
-
-def quick(visitor):
-    return visitor.post("/race/quick/").url
 
 
 def offer_to(visitor, clock):
@@ -96,9 +93,20 @@ def test_a_ghost_is_a_real_win_played_back_and_labelled(clock, yesterdays_winner
     ]
     assert "The recording won" in ann.reads(address)
     assert "Åse Recording 1" in ann.reads(address)
-    press(ann, address, "join")  # As her socket would have kept her seat.
-    assert "no recording" in ann.reads(address)  # That deal has been seen now.
+    assert "no recording" in press(ann, address, "ghost")  # That deal has been seen now.
+    assert not Race.objects.get().is_rated
+    assert not own_game(ann, address).is_fresh
     assert "data-race" not in yesterdays_winner.page("/me/")
+
+
+def test_a_computer_leaves_time_to_take_up_a_recording(clock, yesterdays_winner):
+    ann = Visitor()
+    address = quick(ann)
+    for seconds, races in ((19, 0), (1, 1)):
+        clock.shift(timedelta(seconds=seconds))
+        press(ann, address, "join")
+        do_jobs()
+        assert Race.objects.count() == races
 
 
 def test_a_daily_that_is_still_open_is_no_ghost(clock):

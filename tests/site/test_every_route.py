@@ -25,7 +25,7 @@ FOR_EVERYBODY = """
     / /learn/ /solve/ /settings/ /me/ /calendar/ /calendar/2026-06/ /privacy/ /clubs/ /daily/
     /daily/{day}/ /leaderboard/ /leaderboard/{day}/ /leaderboard/{day}/par/ /leaderboard/streaks/
     /leaderboard/{day}/replay/{attempt}/ /leaderboard/week/{day}/ /leaderboard/month/{day}/
-    /race/ {room} {room}board/ {race} {race}{racer}/
+    /race/ {room} {room}board/ {race} {race}{racer}/ {race}computer/3/ /leaderboard/rating/
     /challenge/{key}/ /privacy/download/ /robots.txt /sitemap.xml /manifest.webmanifest /offline/
     /service-worker.js /accounts/inactive/ /accounts/password/reset/ /accounts/password/reset/done/
     /accounts/password/reset/key/done/ /accounts/password/reset/key/1-x/
@@ -77,6 +77,7 @@ def test_each_route_answers_each_visitor_as_it_should(guest, clock):
     Solution.objects.create(deal=QUICK, line=" ".join(QUICK_LINE), par=16)
     clock.shift(timedelta(days=2))
     room = make_room(owner, other)
+    press(owner, room, "add-3")
     press(owner, room, "start")
     clock.shift(timedelta(minutes=11))
     do_jobs()

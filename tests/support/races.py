@@ -32,6 +32,15 @@ def own_game(visitor, address):
     return Game.objects.get(key=game_path(visitor.page(address)).split("/")[-2])
 
 
+def quick(visitor, **fields):
+    return visitor.post("/race/quick/", fields).url
+
+
+def rating_of(visitor):
+    found = re.search(r'data-rating="(\d+)"', visitor.page("/me/"))
+    return found and int(found[1])
+
+
 def game_path(markup):
     return re.search(r"/ws/game/\w+/", markup)[0]
 

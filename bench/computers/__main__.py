@@ -1,0 +1,31 @@
+"""`python -m bench.computers`"""
+
+import json
+import sys
+from random import Random
+
+from bench.computers import ladder, medals
+from bench.figures import heading
+from game.dealing.shuffling import shuffled_to
+from game.solver.difficulty import Level
+
+SEED = 1  # Never tune on these deals, other than to set the computers' ratings.
+DEALS = {Level.EASY: 500, Level.MEDIUM: 200, Level.HARD: 200}
+
+
+def main() -> int:
+    chance = Random(SEED)
+    print(f"Dealing {sum(DEALS.values())} deals", file=sys.stderr, flush=True)
+    deals = {level: [shuffled_to(level, chance) for _ in range(n)] for level, n in DEALS.items()}
+    figures = []
+    for title, measure in (("Races", ladder.figures), ("Medals", medals.figures)):
+        found = measure(deals, chance)
+        print(heading(title), *found, "", sep="\n", flush=True)
+        figures += found
+    passed = not any(figure.is_missed for figure in figures)
+    print(json.dumps({each.key: round(each.measured, 3) for each in figures} | {"passed": passed}))
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""A daily's results against the computers' times: medals, and confirmed results."""

@@ -1,0 +1,49 @@
+"""Which medal a win has earned. It follows from the stored times, and so is never stored."""
+
+from datetime import date
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from game.computers.medal_times import MedalTimes
+from game.dealing import deal_times
+from leaderboard.dailies import days
+from leaderboard.models import UNCOUNTED, Attempt, Daily
+from players.models import Player
+
+
+class Medal(models.TextChoices):
+    """The least first."""
+
+    BRONZE = "bronze", _("Bronze")
+    SILVER = "silver", _("Silver")
+    GOLD = "gold", _("Gold")
+
+    @property
+    def emoji(self) -> str:
+        return {"bronze": "🥉", "silver": "🥈", "gold": "🥇"}[self]
+
+
+def times_of(day: date) -> MedalTimes | None:
+    daily = Daily.objects.filter(day=day).first()
+    return deal_times.stored(daily.deal) if daily else None
+
+
+def medal_for(attempt: Attempt, times: MedalTimes | None) -> Medal | None:
+    """A second go at the deal earns bronze at most, and a win after the day has closed nothing."""
+    if attempt.finished_at is None or days.had_closed(attempt.daily_id, attempt.finished_at):
+        return None
+    if times is None or attempt.standing in UNCOUNTED or attempt.ms >= times.silver_ms:
+        return Medal.BRONZE
+    return Medal.GOLD if attempt.ms < times.gold_ms else Medal.SILVER
+
+
+def best_by_day(player: Player, first: date, last: date) -> dict[date, Medal]:
+    attempts = player.attempts.filter(daily__gte=first, daily__lte=last).select_related("daily")
+    times = deal_times.stored_for({each.daily.deal for each in attempts})
+    won = [
+        (each.daily_id, medal)
+        for each in attempts
+        if (medal := medal_for(each, times.get(each.daily.deal)))
+    ]
+    return dict(sorted(won, key=lambda each: list(Medal).index(each[1])))

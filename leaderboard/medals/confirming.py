@@ -1,0 +1,123 @@
+"""Marks results as confirmed. A fresh win's deal is timed only when a result needs it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from game.computers.medal_times import MedalTimes
+from game.dealing import deal_times
+from game.models import DealTimes, Game, Outcome
+from leaderboard.dailies.streaks import wins_among
+from leaderboard.medals import pace
+from leaderboard.medals.pace import Pace
+from leaderboard.models import COUNTS, Attempt, Daily
+from leaderboard.ranking import rank_counts, tallies
+from players.models import Player
+from storage import jobs
+from storage.sqlite import writer_lock
+
+_UNCONFIRMED = Attempt.objects.filter(COUNTS, is_confirmed=False, finished_at__isnull=False)
+
+
+class Progress(NamedTuple):
+    """Of a result that is not confirmed."""
+
+    is_being_checked: bool
+    wins: int
+    needed: int = pace.WINS_NEEDED
+
+
+class TimeWin(jobs.Task):
+    """By game and not by deal, so that a second winner of the deal isn't passed over."""
+
+    name = "time win"
+    queue = jobs.Queue.SOLVER
+
+    def work(self, argument: str) -> None:
+        game = Game.objects.filter(key=argument)
+        for deal in game.values_list("deal", flat=True):
+            deal_times.work_out(deal)
+        _reconsider_each(game.values_list("player", flat=True))
+
+
+class TimePastDailies(jobs.Task):
+    """For the days, from the argument on, that were dealt without times."""
+
+    name = "time past dailies"
+    queue = jobs.Queue.SOLVER
+
+    def due(self) -> list[str]:
+        return [str(daily.day) for daily in _untimed_dailies().order_by("day")[:1]]
+
+    def work(self, argument: str) -> None:
+        for daily in _untimed_dailies().order_by("-day"):
+            deal_times.work_out(daily.deal)
+        waiting = _UNCONFIRMED.filter(daily__gte=argument)
+        _reconsider_each(waiting.values_list("player", flat=True).distinct())
+
+
+def reconsider(player_id: int) -> bool:
+    """Returns whether a result was confirmed. Needs a transaction in which the player is locked."""
+    unconfirmed = _UNCONFIRMED.filter(player=player_id)
+    results = _paces(unconfirmed.values_list("game__key", "game__deal", "ms", "moves"))
+    wins = _fresh_wins(player_id) if any(each.needs_proof for each in results.values()) else {}
+    earned = [key for key, each in results.items() if pace.is_confirmed(each, wins.values())]
+    for key in _untimed({key: results[key] for key in results.keys() - earned}, wins):
+        jobs.enqueue(TimeWin, key, player_id, turn=0)
+    if earned:
+        confirmed = Attempt.objects.filter(game__key__in=earned)
+        confirmed.update(is_confirmed=True)
+        rank_counts.count_as_confirmed(wins_among(confirmed))
+    return bool(earned)
+
+
+def progress_of(attempt: Attempt, times: MedalTimes | None) -> Progress:
+    result, wins = Pace(attempt.ms, attempt.moves, times), _fresh_wins(attempt.player_id)
+    return Progress(bool(_untimed({"": result}, wins)), pace.support_for(result, wins.values()))
+
+
+def after_fresh_win(game: Game, **_signal: object) -> None:
+    if reconsider(game.player_id):
+        tallies.announce(game.player_id)
+
+
+def after_log_in(account: Player, **_signal: object) -> None:
+    """The guest's wins may confirm the account's results, or the other way round."""
+    reconsider(account.pk)
+
+
+def _reconsider_each(player_ids: Iterable[int]) -> None:
+    for player_id in list(player_ids):
+        with writer_lock(), transaction.atomic():
+            Player.objects.lock(pk=player_id)
+            reconsider(player_id)
+            tallies.announce(player_id)  # Even if unconfirmed, since a medal may have changed.
+
+
+def _untimed(results: dict[str, Pace], wins: dict[str, Pace]) -> list[str]:
+    """The games whose deals must be timed before these results can be judged."""
+    promising = {
+        key: win
+        for key, win in wins.items()
+        if any(map(win.moves_about_as_fast_as, results.values()))
+    }
+    return [key for key, each in (results | promising).items() if each.times is None]
+
+
+def _untimed_dailies() -> QuerySet[Daily]:
+    return Daily.objects.exclude(deal__in=DealTimes.objects.values("deal"))
+
+
+def _fresh_wins(player_id: int) -> dict[str, Pace]:
+    won = Game.objects.filter(player=player_id, is_fresh=True, outcome=Outcome.WON)
+    latest = won.order_by("-ended_at")[: pace.WINS_CONSIDERED]
+    return _paces(latest.values_list("key", "deal", "ms", "moves"))
+
+
+def _paces(games: Iterable[tuple[str, str, int, int]]) -> dict[str, Pace]:
+    """By the game's key."""
+    rows = list(games)
+    times = deal_times.stored_for({deal for _, deal, _, _ in rows})
+    return {key: Pace(ms, moves, times.get(deal)) for key, deal, ms, moves in rows}

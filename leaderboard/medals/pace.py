@@ -1,0 +1,44 @@
+"""The rule for a confirmed result. See docs/fairness.md."""
+
+from collections.abc import Iterable
+from math import sqrt
+from typing import NamedTuple
+
+from game.computers.medal_times import MedalTimes
+
+WINS_NEEDED = 3
+WINS_CONSIDERED = 20  # The latest fresh ones.
+LEEWAY = 1.5
+
+
+class Pace(NamedTuple):
+    """Of one win."""
+
+    ms: int
+    moves: int
+    times: MedalTimes | None  # None until the deal has been timed.
+
+    @property
+    def needs_proof(self) -> bool:
+        return self.times is None or self.ms < self.times.silver_ms
+
+    def moves_about_as_fast_as(self, result: "Pace") -> bool:
+        """Luck changes how many moves a game takes, but hardly how long each takes."""
+        return self.ms / self.moves <= LEEWAY * result.ms / result.moves
+
+    def supports(self, result: "Pace") -> bool:
+        if not (self.times and result.times and self.moves_about_as_fast_as(result)):
+            return False
+        return _relative(self.ms, self.times) <= LEEWAY * _relative(result.ms, result.times)
+
+
+def support_for(result: Pace, fresh_wins: Iterable[Pace]) -> int:
+    return sum(win.supports(result) for win in fresh_wins)
+
+
+def is_confirmed(result: Pace, fresh_wins: Iterable[Pace]) -> bool:
+    return not result.needs_proof or support_for(result, fresh_wins) >= WINS_NEEDED
+
+
+def _relative(ms: int, times: MedalTimes) -> float:
+    return ms / sqrt(times.silver_ms * times.gold_ms)

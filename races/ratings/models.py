@@ -1,0 +1,71 @@
+from datetime import datetime, timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from players.models import Player
+from races.ratings.glicko import NEWCOMER, Strength
+
+ESTABLISHED_AFTER = 10  # Races.
+ACTIVE_FOR = timedelta(days=30)
+
+
+class RatingManager(models.Manager["Rating"]):
+    def listed(self) -> models.QuerySet["Rating"]:
+        return self.filter(
+            races__gte=ESTABLISHED_AFTER,
+            rated_at__gt=timezone.now() - ACTIVE_FOR,
+            player__is_unlisted=False,
+            player__is_banned=False,
+        ).order_by("-value", "player")
+
+    def of(self, player_id: int) -> "Rating":
+        """A newcomer's, if none is stored."""
+        return self.filter(player=player_id).first() or Rating(player_id=player_id)
+
+
+class Rating(models.Model):
+    """What a player's rated races add up to."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="rating")
+    value = models.FloatField(default=NEWCOMER.rating, db_index=True)
+    deviation = models.FloatField(default=NEWCOMER.deviation)
+    volatility = models.FloatField(default=NEWCOMER.volatility)
+    races = models.IntegerField(default=0)
+    rated_at = models.DateTimeField(null=True)
+
+    objects = RatingManager()
+
+    def __str__(self) -> str:
+        return str(self.shown)
+
+    @property
+    def shown(self) -> int:
+        return round(self.value)
+
+    @property
+    def races_until_established(self) -> int:
+        return max(0, ESTABLISHED_AFTER - self.races)
+
+    def strength_at(self, moment: datetime) -> Strength:
+        idle_days = (moment - self.rated_at).days if self.rated_at else 0
+        return Strength(self.value, self.deviation, self.volatility).after_idle(idle_days)
+
+
+class RatedRace(models.Model):
+    """One player's side of a rated race, stored as it starts. It outlasts the rival's data."""
+
+    racer = models.OneToOneField(
+        "races.Racer", models.CASCADE, primary_key=True, related_name="rated"
+    )
+    player = models.ForeignKey(Player, models.CASCADE, related_name="rated_races")
+    rival_rating = models.FloatField()
+    rival_deviation = models.FloatField()
+    # The rest is set once, together with the player's rating.
+    score = models.FloatField(null=True)
+    rated_at = models.DateTimeField(null=True)
+    before = models.IntegerField(null=True)
+    after = models.IntegerField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.before} to {self.after}"

@@ -1,0 +1,81 @@
+"""Changing a rating. Every writer locks the rated races first, and then the ratings."""
+
+from collections.abc import Callable
+
+from django.utils import timezone
+
+from players.models import Player
+from races.models import Race, Racer
+from races.ratings.glicko import LOSS, Strength
+from races.ratings.models import RatedRace, Rating
+
+
+def strength_of(player_id: int) -> Strength:
+    return Rating.objects.of(player_id).strength_at(timezone.now())
+
+
+def enter(racer: Racer, rival: Strength) -> None:
+    """As a rated race starts, with its player locked."""
+    player_id = racer.game.player_id
+    Rating.objects.get_or_create(player_id=player_id)  # Now, so that the ending has a row to lock.
+    RatedRace.objects.create(
+        racer=racer, player_id=player_id, rival_rating=rival.rating, rival_deviation=rival.deviation
+    )
+
+
+def rate(race: Race, score_of: Callable[[int], float | None]) -> None:
+    """Once for each racer, as soon as `score_of` their id says. Needs the race's lock."""
+    unrated = RatedRace.objects.filter(racer__in=race.racers.all(), score=None)
+    decided = []
+    for each in unrated.select_for_update(no_key=True).order_by("pk"):
+        each.score, each.rated_at = score_of(each.pk), timezone.now()
+        if each.score is not None:
+            decided.append(each)
+    ratings = _locked([each.player_id for each in decided])
+    for each in decided:
+        _apply(each, ratings[each.player_id])
+        each.save()
+    for rating in ratings.values():
+        rating.save()
+
+
+def hand_over_rating(guest: Player, account: Player, **_signal: object) -> None:
+    """The rating is worked out again, as if one player had raced all of both's races."""
+    if not guest.rated_races.exists():
+        return
+    both = RatedRace.objects.filter(player__in=[guest, account])
+    list(both.select_for_update().order_by("pk").values_list("pk"))
+    _locked([guest.pk, account.pk])
+    if guest.is_banned and account.last_login:
+        guest.rated_races.filter(score__gt=LOSS).delete()  # As their dailies stay off the lists.
+    guest.rated_races.update(player=account)
+    rating, history = Rating(player=account), both.exclude(score=None).order_by("rated_at", "pk")
+    for each in history:
+        _apply(each, rating)
+    RatedRace.objects.bulk_update(history, ["before", "after"], batch_size=200)
+    rating.save()
+
+
+def export_rating(player: Player, **_signal: object) -> dict[str, object]:
+    rating = Rating.objects.filter(player=player, races__gt=0)
+    fields = ("rated_at", "rival_rating", "rival_deviation", "score", "before", "after")
+    return {
+        "rating": rating.values("value", "deviation", "volatility", "races", "rated_at").first(),
+        "rated_races": player.rated_races.order_by("pk").values(*fields),
+    }
+
+
+def _locked(player_ids: list[int]) -> dict[int, Rating]:
+    ratings = Rating.objects.select_for_update().filter(player__in=player_ids).order_by("pk")
+    return {rating.pk: rating for rating in ratings}
+
+
+def _apply(race: RatedRace, rating: Rating) -> None:
+    assert race.score is not None
+    assert race.rated_at
+    rival = Strength(race.rival_rating, race.rival_deviation)
+    strength = rating.strength_at(race.rated_at).after([(rival, race.score)])
+    race.before = rating.shown
+    rating.value, rating.deviation, rating.volatility = strength
+    rating.races, rating.rated_at = rating.races + 1, race.rated_at
+    race.after = rating.shown

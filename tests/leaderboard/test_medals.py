@@ -1,0 +1,236 @@
+"""Medals and confirmed results."""
+
+import json
+import re
+from datetime import date, timedelta
+from random import Random
+
+import pytest
+from django.db import transaction
+
+from game.computers.medal_times import MedalTimes
+from game.dealing import rated_deals, solver_pools
+from game.engine.deal import Deal
+from game.models import DealTimes, Game
+from leaderboard.medals import confirming
+from leaderboard.medals.pace import Pace, is_confirmed
+from leaderboard.models import Attempt, Daily
+from leaderboard.ranking.standings import Listing, Order, Ranking
+from players.account import player_data
+from players.models import Player
+from races.play import rounds
+from storage.models import Job
+from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.jobs import do_jobs
+from tests.support.markup import text_of
+from tests.support.races import own_game, press, quick
+from tests.support.results import store_results
+from tests.support.visitors import Visitor, play
+
+pytestmark = pytest.mark.usefixtures("transactional_db", "clock")
+DAY = "2026-06-10"
+# The same game in other suits, so that it is not the daily's deal.
+FRESH = QUICK.translate(str.maketrans("CDHS", "DHSC"))
+
+
+@pytest.fixture(autouse=True)
+def _short_fresh_deals(monkeypatch):
+    monkeypatch.setattr(solver_pools, "winnable_deal", lambda level=None: Deal.parse(FRESH))
+    monkeypatch.setattr(rated_deals, "take", lambda level: Deal.parse(FRESH))
+    monkeypatch.setattr(rated_deals, "stock_up", lambda level: None)
+
+
+@pytest.fixture
+def timed(transactional_db):
+    for deal in (QUICK, FRESH):
+        DealTimes.objects.create(deal=deal, silver_ms=40_000, gold_ms=20_000)
+
+
+def finish(game, clock, seconds):
+    session = play(game, QUICK_LINE[0])
+    clock.shift(timedelta(seconds=seconds))
+    play(session, *QUICK_LINE[1:])
+
+
+def new_free_game(visitor, **way):
+    visitor.post("/play/new/", way)
+    return visitor.game_at("/")
+
+
+def win_free_games(visitor, clock, count, seconds):
+    for _ in range(count):
+        finish(new_free_game(visitor), clock, seconds)
+
+
+def marks(visitor, path="/leaderboard/"):
+    rows = re.findall(r'<tr data-rank="\d+" data-ms="(\d+)"([^>]*)>', visitor.page(path))
+    return [(int(ms) // 1000, "data-confirmed" in rest) for ms, rest in rows]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "medal", "emoji"),
+    [(19.9, "gold", "🥇"), (20, "silver", "🥈"), (39.9, "silver", "🥈"), (40, "bronze", "🥉")],
+)
+def test_a_medal_is_on_the_result_the_calendar_and_the_shared_text(
+    timed, guest, clock, seconds, medal, emoji
+):
+    result = guest.win(DAY, clock, seconds).result()
+    assert f"{medal.title()} Silver: under 0:40 Gold: under 0:20" in text_of(result)
+    assert f"{emoji} {medal.title()}" in re.search("<textarea.*</textarea>", result, re.S)[0]
+    assert re.findall(r'data-medal="(\w+)"', guest.page("/calendar/")) == [medal]
+
+
+def test_a_second_go_earns_bronze_at_most_and_a_closed_day_nothing(timed, guest, clock):
+    game = play(guest.start(DAY), "draw", "give-up").game
+    assert "data-medal" not in guest.page("/daily/") + guest.page("/calendar/")
+    finish(
+        guest.game_at(guest.post(f"{game.get_absolute_url()}play-on/", {"step": 0}).url), clock, 5
+    )
+    Daily.objects.create(day="2026-06-01", deal=QUICK)
+    finish(guest.game_at(guest.post("/daily/2026-06-01/archive/").url), clock, 5)
+    assert re.findall(r'data-medal="(\w+)"', guest.page("/calendar/")) == ["bronze"]
+
+
+def test_the_times_are_on_the_start_screen_when_the_day_opens(guest, clock, settings):
+    settings.DAYS_PREPARED = 2
+    do_jobs()
+    clock.shift(timedelta(hours=12))
+    times = DealTimes.objects.get(deal=Daily.objects.get(day="2026-06-11").deal)
+    assert f'data-silver="{times.silver_ms}" data-gold="{times.gold_ms}"' in guest.page("/daily/")
+
+
+def test_a_win_of_a_day_that_was_not_prepared_gets_its_medal_shortly(guest, clock):
+    assert "We are comparing" in guest.win(DAY, clock, 5).result()
+    assert Job.objects.filter(task=confirming.TimeWin.name).exists()
+    do_jobs()
+    assert 'data-medal="gold"' in guest.page("/daily/")
+
+
+def test_results_from_before_there_were_medals_are_confirmed_by_a_job(guest):
+    store_results(DAY, [(5_000, 16), (300_000, 16)])
+    do_jobs()
+    assert marks(guest) == [(5, False), (300, True)]
+    assert marks(guest, "/leaderboard/?confirmed=1&by=moves") == [(300, True)]
+
+
+def test_a_newcomers_perfect_quick_line_is_listed_but_not_confirmed(timed, guest, clock):
+    Visitor().win(DAY, clock, 40)
+    result = text_of(guest.win(DAY, clock, 6).result())
+    do_jobs()
+    assert marks(guest) == [(6, False), (40, True)]
+    assert marks(guest, "/leaderboard/?confirmed=1") == [(40, True)]
+    assert "Win 3 races or new free games at about this pace" in result
+    assert "You have 0 so far" in result
+
+
+def test_earning_it_afterwards_marks_the_earlier_result_and_changes_no_points(guest, clock):
+    game = guest.win(DAY, clock, 10).game
+    clock.shift(timedelta(days=3))
+    points = guest.reads("/leaderboard/all-time/")
+    win_free_games(guest, clock, 3, seconds=21)
+    win_free_games(guest, clock, 2, seconds=12)
+    do_jobs()
+    assert "You have 2 so far" in guest.reads(game.get_absolute_url())
+    assert marks(guest, f"/leaderboard/{DAY}/?confirmed=1") == []
+    address = quick(guest)
+    press(guest, address, "computer")
+    clock.shift(rounds.LONE_LEAD)
+    finish(own_game(guest, address), clock, 12)
+    assert marks(guest, f"/leaderboard/{DAY}/?confirmed=1") == [(10, True)]
+    assert "data-proof" not in guest.page(game.get_absolute_url())
+    assert guest.reads("/leaderboard/all-time/") == points
+    assert json.loads(guest.get("/privacy/download/").getvalue())["dailies"][0]["is_confirmed"]
+
+
+def test_a_fresh_deal_is_timed_only_when_a_result_needs_it(guest, clock):
+    win_free_games(guest, clock, 3, seconds=10)
+    do_jobs()
+    assert not DealTimes.objects.exists()
+    guest.win(DAY, clock, 10)
+    do_jobs()
+    assert marks(guest) == [(10, True)]
+
+
+def test_a_log_in_joins_the_result_and_the_wins_that_confirm_it(timed, guest, clock):
+    account = Visitor()
+    account.sign_up("Anne")
+    account.win(DAY, clock, 10)
+    win_free_games(guest, clock, 3, seconds=10)
+    guest.log_in("Anne")
+    assert marks(guest, "/leaderboard/?confirmed=1") == [(10, True)]
+
+
+@pytest.mark.parametrize(
+    "how", ["typed in", "open", "relaxed", "a friend's", "shared first", "paused", "played on"]
+)
+def test_a_win_that_could_have_been_rehearsed_is_not_fresh(guest, clock, how):
+    way = {"open": "open_pyramid", "relaxed": "relaxed"}.get(how)
+    game = new_free_game(guest, **{"choose": "", way: "on"} if way else {})
+    if how == "typed in":
+        game = guest.game_at(f"/play/?deal={FRESH}")
+    elif how in ("a friend's", "shared first"):
+        friend = Visitor()
+        theirs = friend.game_at(friend.post(f"/challenge/{game.key}/").url)
+        game = theirs if how == "a friend's" else game
+    elif how == "paused":
+        play(game, "draw", "pause")
+        clock.shift(timedelta(seconds=61))
+        play(game, "resume")
+    elif how == "played on":
+        play(game, "draw", "give-up")
+        game = guest.game_at(guest.post(f"{game.get_absolute_url()}play-on/", {"step": 0}).url)
+    finish(game, clock, 10)
+    assert list(Game.objects.filter(outcome="won").values_list("is_fresh")) == [(False,)]
+
+
+def test_a_challenge_taken_up_after_the_win_leaves_it_fresh(guest, clock):
+    finish(game := new_free_game(guest), clock, 10)
+    Visitor().post(f"/challenge/{game.key}/")
+    assert Game.objects.get(pk=game.pk).is_fresh
+
+
+@pytest.mark.parametrize(
+    ("win", "supports"),
+    [
+        (Pace(89_000, 60, MedalTimes(200_000, 100_000)), True),
+        (Pace(178_000, 120, MedalTimes(400_000, 200_000)), True),  # A harder deal.
+        (Pace(120_000, 120, MedalTimes(200_000, 100_000)), False),  # As quick, but twice the moves.
+        (Pace(80_000, 40, MedalTimes(200_000, 100_000)), False),  # Lucky, at half the speed.
+        (Pace(60_000, 60, None), False),
+    ],
+)
+def test_a_win_supports_a_result_if_both_its_time_and_its_moves_are_about_as_quick(win, supports):
+    result = Pace(60_000, 60, MedalTimes(200_000, 100_000))
+    assert (is_confirmed(result, [win] * 3), is_confirmed(result, [win] * 2)) == (supports, False)
+
+
+def test_a_club_marks_its_results_and_can_show_only_the_confirmed(timed, guest, clock):
+    club, invitation = guest.make_club()
+    (other := Visitor()).post(invitation, {"nickname": "Bo"})
+    guest.win(DAY, clock, 10)
+    other.win(DAY, clock, 50)
+    assert marks(guest, club) == [(10, False), (50, True)]
+    assert marks(guest, f"{club}?confirmed=1") == [(50, True)]
+
+
+def test_every_filtered_rank_is_exact_as_results_are_confirmed_hidden_and_shown(timed):
+    chance = Random(1)
+    scores = [
+        (chance.randrange(38_000, 43_000), chance.randrange(50, 53), n % 2) for n in range(60)
+    ]
+    store_results(DAY, scores)
+    for _ in range(100):
+        player = chance.choice(Player.objects.order_by("pk"))
+        with transaction.atomic():
+            confirming.reconsider(player.pk)
+        player_data.change(chance.choice(Player.objects.all()), is_unlisted=chance.random() < 0.4)
+    confirmed = Attempt.objects.filter(standing="ranked", is_confirmed=True)
+    for order in Order:
+        for wins, only_clean in ((confirmed, False), (confirmed.filter(undos=0), True)):
+            players = list(wins.order_by(*order.columns).values_list("player", flat=True))
+            listing = Listing(date(2026, 6, 10), order, 1, 50, only_clean, only_confirmed=True)
+            ranking = Ranking(listing)
+            assert [row.result.player_id for row in ranking.rows()] == players
+            rows = ranking.rows_of(players)
+            assert [rows[each].rank for each in players] == list(range(1, ranking.bands.total + 1))
+            assert len(players) > 3

@@ -1,0 +1,176 @@
+"""Computers in quick races and in rooms."""
+
+import re
+from datetime import timedelta
+
+import pytest
+
+from game.computers.roster import COMPUTERS
+from players.models import Player
+from races.lobby import rooms
+from races.models import ComputerRacer, Race, Room
+from races.play import rounds
+from races.ratings.models import Rating
+from tests.support.deals import QUICK_LINE
+from tests.support.jobs import do_jobs
+from tests.support.markup import codes_in
+from tests.support.races import make_room, own_game, press, quick
+from tests.support.visitors import Visitor, play
+
+pytestmark = pytest.mark.usefixtures("transactional_db", "clock", "levels_dealt")
+
+
+def wait_in_room(visitor, address, clock, seconds):
+    """With the page open, which renews the seat's lease."""
+    clock.shift(timedelta(seconds=seconds))
+    press(visitor, address, "join")
+    do_jobs()
+
+
+def rated(value, deviation=60):
+    visitor = Visitor()
+    visitor.post("/race/")
+    Rating.objects.create(player=Player.objects.latest("pk"), value=value, deviation=deviation)
+    return visitor
+
+
+def test_a_computer_steps_in_after_five_seconds_alone(clock):
+    ann = Visitor()
+    address = quick(ann)
+    assert "If nobody comes in a moment, you race Sobek (computer)" in ann.reads(address)
+    wait_in_room(ann, address, clock, 4)
+    assert not Race.objects.exists()
+    wait_in_room(ann, address, clock, 1)
+    assert re.search(r"data-rival [^>]*data-computer", ann.page(address))
+    assert 'data-rated="true"' in ann.page(address)
+    assert Player.objects.count() == 1
+
+
+@pytest.mark.parametrize("how", ["never loads", "is closed", "is opened again much later"])
+def test_nobody_is_put_in_a_race_unless_their_page_is_waiting_for_it(clock, how):
+    ann = Visitor()
+    address = quick(ann)
+    if how == "is closed":
+        rooms.renew(Room.objects.get(), [Player.objects.get().pk], rooms.LINGER)
+    clock.shift(timedelta(seconds=5))
+    do_jobs()
+    if how == "is opened again much later":
+        wait_in_room(ann, address, clock, 60)
+        assert "as soon as somebody comes" in ann.reads(address)
+    assert not Race.objects.exists()
+
+
+def test_someone_who_waits_for_a_person_gets_no_computer_and_takes_anybody(clock):
+    ann = rated(900)
+    address = quick(ann)
+    assert quick(ann, person="") == address
+    wait_in_room(ann, address, clock, 10)
+    assert not Race.objects.exists()
+    assert quick(rated(2300)) == address
+
+
+def test_the_nearest_waiting_person_is_taken_and_a_distant_one_is_left():
+    weak, strong = quick(rated(1100)), quick(rated(1700))
+    assert weak != strong
+    assert quick(rated(2300)) not in (weak, strong)
+    assert quick(Visitor()) == strong  # A newcomer's rating is vague enough for either.
+    assert quick(rated(1250)) == weak
+
+
+def test_two_who_are_far_apart_meet_when_one_asks_for_a_person():
+    weak, strong = rated(1000), rated(2000)
+    address = quick(weak)
+    quick(strong)
+    assert quick(strong, person="") == address
+    assert (Race.objects.get().is_rated, Room.objects.filter(is_waiting=True).count()) == (True, 0)
+
+
+@pytest.mark.parametrize(("rating", "name"), [(100, "Bes"), (1800, "Anubis"), (3000, "Thot")])
+def test_the_button_races_the_nearest_computer_at_once_and_only_once(rating, name):
+    ann = rated(rating)
+    address = quick(ann)
+    assert 'data-action="computer"' in ann.page(address)
+    assert [press(ann, address, "computer") for _ in range(2)] == ["", ""]
+    assert ComputerRacer.objects.get().computer.short_name == name
+    assert quick(ann) == address
+
+
+def test_a_live_rival_who_came_first_takes_the_computers_place():
+    ann = Visitor()
+    address = quick(ann)
+    quick(Visitor())
+    press(ann, address, "computer")
+    assert (Race.objects.count(), ComputerRacer.objects.count()) == (1, 0)
+
+
+def test_its_game_is_played_back_and_gives_away_neither_cards_nor_its_time(clock):
+    ann = Visitor()
+    address = quick(ann)
+    press(ann, address, "computer")
+    computer, result = ComputerRacer.objects.get(), Race.objects.get().get_absolute_url()
+    clock.shift(rounds.LONE_LEAD + timedelta(milliseconds=computer.actions()[4][1]))
+    assert re.search(r"Sobek \(computer\) \d+ cards 5 moves", ann.reads(address))
+    watched = Visitor().page(address) + ann.page(result)
+    assert (codes_in(watched), "data-ms" in watched) == ([], False)
+    assert ann.get(f"{result}computer/3/").status_code == 404
+
+    clock.shift(timedelta(milliseconds=computer.ms))
+    assert f'data-rank="1" data-ms="{computer.ms}"' in ann.page(address)
+    play(own_game(ann, address), *QUICK_LINE)
+    assert "Sobek (computer) won" in ann.reads(result)
+    assert re.findall(r'<tr data-rank="(\d)"[^>]*data-computer', ann.page(result)) == ["1"]
+    assert "Sobek (computer)’s game" in ann.reads(f"{result}computer/3/")
+    assert "No. 2 of 2" in ann.reads("/me/")
+
+
+def test_nobody_waits_for_a_slower_computer(clock):
+    ann = Visitor()
+    address = quick(ann)
+    press(ann, address, "computer")
+    clock.shift(rounds.LONE_LEAD + timedelta(seconds=5))
+    play(own_game(ann, address), *QUICK_LINE)
+    assert "You won the race!" in ann.reads(address)
+    assert [row.ms for row in ann.standings(address)] == [5000, ComputerRacer.objects.get().ms]
+
+
+def test_a_host_races_the_computers_that_they_add_unrated(clock):
+    ann = Visitor()
+    address = make_room(ann)
+    for word in ("add-1", "add-8", "add-8", "add-5", "drop-5", "drop-5", "ready"):
+        assert press(ann, address, word) == ""
+    clock.shift(rounds.LEAD + timedelta(seconds=5))
+    play(own_game(ann, address), *QUICK_LINE)
+    page = ann.page(address)
+    assert [row.name[:4] for row in ann.standings(address)[1:]] == ["Thot", "Bes "]
+    assert re.findall(r'<tr data-computer data-points="(\d)"', page) == ["1", "2"]
+    assert ('data-rated="false"' in page, Rating.objects.exists()) == (True, False)
+
+
+def test_someone_who_is_ready_alone_starts_when_a_computer_is_added():
+    ann = Visitor()
+    address = make_room(ann)
+    press(ann, address, "ready")
+    press(ann, address, "add-2")
+    do_jobs()
+    assert ComputerRacer.objects.get().number == 2
+
+
+def test_only_a_private_rooms_host_adds_computers_and_nobody_passes_for_one():
+    ann, bo = Visitor(), Visitor()
+    address = make_room(ann, bo)
+    assert "Only the host" in press(bo, address, "add-1")
+    assert "host who adds" in press(bo, address, "computer")
+    assert "no sense" in press(ann, address, "add-9")
+    assert "has that name" in press(bo, address, "join", nickname="thot (Computer)")
+    assert "can’t be added" in press(bo, quick(bo), "add-1")
+    assert list(Room.objects.values_list("computers", flat=True)) == [[], []]
+
+
+def test_computers_take_seats_and_give_them_up_to_people():
+    ann = Visitor()
+    address = make_room(ann, *(Visitor() for _ in range(4)))
+    refusals = [press(ann, address, f"add-{number}") for number in COMPUTERS]
+    assert ["full" in each for each in refusals] == [False] * 7 + [True]
+    assert press(Visitor(), address, "join") == ""
+    press(ann, address, "start")
+    assert (ann.page(address).count("data-rival "), ComputerRacer.objects.count()) == (12, 6)

@@ -1,0 +1,211 @@
+import json
+import re
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from players.account import player_data
+from players.models import Player
+from races.models import ComputerRacer, Race
+from races.play import rounds
+from races.ratings.glicko import LOSS, NEWCOMER, WIN, Strength
+from races.ratings.models import RatedRace, Rating
+from tests.support.deals import QUICK_LINE
+from tests.support.jobs import do_jobs
+from tests.support.races import own_game, press, quick, rating_of
+from tests.support.visitors import Visitor, play
+
+pytestmark = pytest.mark.usefixtures("transactional_db", "clock", "levels_dealt")
+LIST = "/leaderboard/rating/"
+
+
+def against_a_computer(visitor, clock):
+    """Returns the room's address and the game, five seconds in."""
+    address = quick(visitor)
+    press(visitor, address, "computer")
+    clock.shift(rounds.LONE_LEAD + timedelta(seconds=5))
+    return address, own_game(visitor, address)
+
+
+def race_computers(visitor, clock, results):
+    for result in results:
+        play(against_a_computer(visitor, clock)[1], *QUICK_LINE if result == "W" else ["give-up"])
+    return rating_of(visitor)
+
+
+def pair(clock, *visitors):
+    (address,) = set(map(quick, visitors))
+    clock.shift(rounds.QUICK_LEAD + timedelta(seconds=5))
+    return address, [own_game(each, address) for each in visitors]
+
+
+def listed(visitor, path=LIST):
+    rows = re.findall(r'data-rank="(\d+)" data-rating="(\d+)"', visitor.page(path))
+    return [(int(rank), int(rating)) for rank, rating in rows]
+
+
+def test_the_example_in_glickmans_paper():
+    results = [(Strength(1400, 30), WIN), (Strength(1550, 100), LOSS), (Strength(1700, 300), LOSS)]
+    rating, deviation, volatility = Strength(1500, 200).after(results)
+    # The paper rounds as it goes.
+    assert (rating, deviation) == pytest.approx((1464.06, 151.52), abs=0.011)
+    assert volatility == pytest.approx(0.05999, abs=0.00001)
+
+
+def test_time_away_makes_a_rating_less_certain_but_no_more_than_a_newcomers():
+    after = [Strength(1800, 60).after_idle(days) for days in (0, 30, 5000)]
+    assert [(each.rating, round(each.deviation)) for each in after] == [
+        (1800, 60),
+        (1800, 83),
+        (1800, NEWCOMER.deviation),
+    ]
+
+
+def test_a_win_raises_it_and_the_result_and_my_page_say_so(clock):
+    ann = Visitor()
+    address, game = against_a_computer(ann, clock)
+    assert rating_of(ann) is None
+    play(game, *QUICK_LINE)
+    assert "Your rating 1675 +175" in ann.reads(address)
+    assert "Your rating 1675 +175" in ann.reads(Race.objects.get().get_absolute_url())
+    assert "Your rating" not in Visitor().reads(Race.objects.get().get_absolute_url())
+    assert 'data-rating="1675" data-provisional' in ann.page("/me/")
+    assert "Provisional for 9 more quick races" in ann.reads("/me/")
+    assert 'aria-label="1500, 1675"' in ann.page("/me/")
+
+
+@pytest.mark.parametrize("how", ["gives up", "leaves", "leaves in the countdown", "vanishes"])
+def test_leaving_is_a_loss_even_against_a_computer_that_gets_nowhere(clock, how):
+    ann = Visitor()
+    address, game = against_a_computer(ann, clock)
+    ComputerRacer.objects.update(cards_left=28, ms=600_000)
+    if how == "leaves in the countdown":
+        clock.shift(timedelta(seconds=-7))
+    else:
+        play(game, QUICK_LINE[0], *["give-up"] * (how == "gives up"))
+    if how.startswith("leaves"):
+        assert "counts as a loss" in ann.reads(f"{address}leave/")
+        ann.post(f"{address}leave/")
+    clock.shift(timedelta(minutes=11))
+    do_jobs()
+    assert rating_of(ann) == 1325
+    assert "Your rating 1325 −175" in ann.reads(Race.objects.get().get_absolute_url())
+
+
+def test_time_running_out_for_both_is_a_draw_for_whoever_stayed(clock):
+    ann, bo = Visitor(), Visitor()
+    address, _ = pair(clock, ann, bo)
+    clock.shift(timedelta(minutes=10))
+    press(ann, address, "join")
+    do_jobs()
+    assert (rating_of(ann), rating_of(bo)) == (1500, 1338)
+
+
+def test_whoever_leaves_is_rated_at_once_and_their_rival_on_finishing(clock):
+    ann, bo = Visitor(), Visitor()
+    address, (anns, _) = pair(clock, ann, bo)
+    bo.post(f"{address}leave/")
+    assert (rating_of(ann), rating_of(bo)) == (None, 1338)
+    play(anns, *QUICK_LINE)
+    rounds.settle(Race.objects.get())
+    assert (rating_of(ann), rating_of(bo)) == (1662, 1338)
+    assert list(Rating.objects.values_list("races", flat=True)) == [1, 1]
+
+
+@pytest.mark.parametrize(("has_won", "rating"), [(True, 1338), (False, 1662)])
+def test_a_rival_who_deletes_their_data_in_mid_race_still_counts(clock, has_won, rating):
+    ann, bo = Visitor(), Visitor()
+    _, (anns, bos) = pair(clock, ann, bo)
+    play(bos, *QUICK_LINE[: None if has_won else 1])
+    bo.post("/privacy/delete/")
+    clock.shift(timedelta(seconds=5))
+    play(anns, *QUICK_LINE)
+    assert rating_of(ann) == rating
+    assert (Rating.objects.count(), RatedRace.objects.count()) == (1, 1)
+
+
+def test_three_in_a_quick_races_room_are_told_that_they_are_not_rated(clock):
+    ann, bo, cy = Visitor(), Visitor(), Visitor()
+    address = quick(ann)
+    for each in (bo, cy):
+        press(each, address, "join")
+    assert "Not rated, since you are more than two" in ann.reads(address)
+    press(ann, address, "start")
+    assert (Race.objects.get().is_rated, RatedRace.objects.exists()) == (False, False)
+
+
+def test_a_log_in_gives_the_rating_that_one_player_would_have_had(clock):
+    at_home, at_work, twin = Visitor(), Visitor(), Visitor()
+    at_home.sign_up("Anne")
+    before = race_computers(at_home, clock, "WW")
+    race_computers(at_work, clock, "LL")
+    at_work.log_in("Anne")
+    expected = NEWCOMER
+    for each in RatedRace.objects.order_by("rated_at"):
+        expected = expected.after([(Strength(each.rival_rating, 30), each.score)])
+    assert rating_of(at_work) == rating_of(at_home) == round(expected.rating) < before
+    assert Rating.objects.get().races == 4
+    guests = race_computers(twin, clock, "LWL")
+    twin.sign_up("Tvilling")
+    assert rating_of(twin) == guests
+
+
+def test_a_log_in_in_mid_race_takes_the_loss_along(clock):
+    Visitor().sign_up("Anne")
+    ann = Visitor()
+    against_a_computer(ann, clock)
+    ann.log_in("Anne")
+    clock.shift(timedelta(minutes=11))
+    do_jobs()
+    assert rating_of(ann) == 1325
+
+
+def test_a_banned_guest_brings_an_account_its_losses_and_not_its_wins(clock):
+    Visitor().sign_up("Anne")
+    guest = Visitor()
+    race_computers(guest, clock, "WL")
+    player_data.change(Player.objects.get(username=None), is_banned=True)
+    guest.log_in("Anne")
+    assert list(RatedRace.objects.values_list("score", flat=True)) == [LOSS]
+    assert rating_of(guest) < 1500
+
+
+def test_the_list_has_those_who_are_established_active_and_public(clock):
+    ann = Visitor()
+    race_computers(ann, clock, "WLWLWLWLW")
+    assert (listed(ann), "Provisional for one more" in ann.reads(LIST)) == ([], True)
+    rating = race_computers(ann, clock, "W")
+    assert (listed(Visitor()), "data-provisional" in ann.page("/me/")) == ([(1, rating)], False)
+    assert "(computer)" not in ann.page(LIST)
+    for field, reason in (("is_unlisted", "chosen to be hidden"), ("is_banned", "A moderator")):
+        player_data.change(Player.objects.get(), **{field: True})
+        assert (listed(ann), reason in ann.reads(LIST)) == ([], True)
+        player_data.change(Player.objects.get(), **{field: False})
+    clock.shift(timedelta(days=30))
+    assert (listed(ann), "back on the list" in ann.reads(LIST)) == ([], True)
+
+
+def test_ones_own_row_shows_on_every_page():
+    ann = Visitor()
+    ann.post("/race/")
+    others = Player.objects.bulk_create(Player(guest_key=str(n), name=str(n)) for n in range(60))
+    Rating.objects.bulk_create(
+        Rating(player=player, value=value, races=10, rated_at=timezone.now())
+        for value, player in enumerate([Player.objects.first(), *others], start=1000)
+    )
+    assert listed(ann)[-2:] == [(50, 1011), (61, 1000)]
+    assert [len(listed(ann, f"{LIST}?page={page}")) for page in (2, 99, "x")] == [11, 11, 51]
+
+
+def test_it_is_exported_and_goes_with_the_player(clock):
+    ann = Visitor()
+    race_computers(ann, clock, "WL")
+    data = json.loads(ann.get("/privacy/download/").getvalue())
+    assert round(data["rating"]["value"]) == rating_of(ann)
+    assert [(each["score"], each["before"]) for each in data["rated_races"]] == [
+        (1, 1500),
+        (0, 1675),
+    ]
+    ann.post("/privacy/delete/")
+    assert (Rating.objects.exists(), RatedRace.objects.exists()) == (False, False)
