@@ -14,7 +14,7 @@ from game.solver.difficulty import Level
 from races.ratings.glicko import COMPUTERS_DEVIATION, DRAW, NEWCOMER, Strength
 
 GAMES_A_DEAL = 4
-ANCHOR = COMPUTERS[3]  # It has a newcomer's rating, and the others follow from it.
+ANCHOR = COMPUTERS[4]  # It has a newcomer's rating, and the others follow from it.
 RACES, CAREERS, CLOSE_ENOUGH = 20, 500, 150
 
 

@@ -17,7 +17,7 @@ from game.solver.hints import winning_line
 from leaderboard.medals.pace import WINS_CONSIDERED, Pace, is_confirmed
 
 DEALS_A_LEVEL = 200
-PLAYERS, FRESH_WINS, DAILIES = 500, 10, 6
+PLAYERS, DAILIES = 500, 6
 MOVE_MS = 700, 3500  # The range of the players' pace.
 MOST_SLIPS = 0.8
 FORM = 0.12  # How much a player's pace varies from game to game.
@@ -41,7 +41,6 @@ def figures(deals: dict[Level, list[Deal]], chance: Random) -> list[Figure]:
         Figure("honest_quick", "… of those faster than silver", "%", share["honest and quick"]),
         Figure("doubled", "Confirmed: own game at twice the pace", "%", share["doubled"], 10),
         Figure("halved", "… a learnt line in half the usual time", "%", share["halved"], 10),
-        Figure("halved_20", "… the same, with twenty fresh wins", "%", share["halved, twenty"]),
         Figure("learnt", "… a learnt line at the usual time a move", "%", share["learnt"]),
     ]
 
@@ -50,8 +49,7 @@ def _verdicts(times: dict[Deal, MedalTimes], chance: Random) -> list[tuple[str, 
     """Of one player, whose pace and care are drawn independently."""
     slips = chance.uniform(0, MOST_SLIPS)
     style = Style(round(exp(chance.uniform(*map(log, MOVE_MS)))), slips, slips / 6)
-    wins = [_win(style, times, chance)[1] for _ in range(WINS_CONSIDERED)]
-    fresh = wins[:FRESH_WINS]
+    fresh = [_win(style, times, chance)[1] for _ in range(WINS_CONSIDERED)]
     usual = median(each.ms / each.times.silver_ms for each in fresh if each.times)
     usual_move_ms = median(each.ms / each.moves for each in fresh)
     verdicts = []
@@ -59,14 +57,14 @@ def _verdicts(times: dict[Deal, MedalTimes], chance: Random) -> list[tuple[str, 
         moves = len(winning_line(Position.dealt(deal)) or ())
         halved = Pace(round(usual * times[deal].silver_ms / 2), moves, times[deal])
         trials = {
-            "honest and quick": (honest, fresh),
-            "doubled": (honest._replace(ms=honest.ms // 2), fresh),
-            "halved": (halved, fresh),
-            "halved, twenty": (halved, wins),
-            "learnt": (halved._replace(ms=round(usual_move_ms * moves)), fresh),
+            "honest and quick": honest,
+            "doubled": honest._replace(ms=honest.ms // 2),
+            "halved": halved,
+            "learnt": halved._replace(ms=round(usual_move_ms * moves)),
         }
         verdicts.append(("honest", is_confirmed(honest, fresh)))
-        verdicts += [(kind, is_confirmed(*t)) for kind, t in trials.items() if t[0].needs_proof]
+        quick = {kind: result for kind, result in trials.items() if result.needs_proof}
+        verdicts += [(kind, is_confirmed(result, fresh)) for kind, result in quick.items()]
     return verdicts
 
 

@@ -4,11 +4,12 @@ from random import Random
 from statistics import geometric_mean
 from typing import NamedTuple
 
-from game.computers.games import play
+from game.computers.games import Played, play
 from game.computers.roster import GOLD, SILVER, Computer
 from game.engine.deal import Deal
 
 GAMES = 8
+ENOUGH_MOVES = 1100  # Fewer games will do where they are long, which bounds the cost.
 SECOND_MS = 1000
 
 
@@ -25,6 +26,8 @@ def medal_times(deal: Deal, first_seed: int = 0) -> MedalTimes:
 
 
 def _usual_ms(deal: Deal, computer: Computer, first_seed: int) -> int:
+    games: list[Played] = []
+    while len(games) < GAMES and sum(game.moves for game in games) < ENOUGH_MOVES:
+        games.append(play(deal, computer.style, Random(first_seed + len(games))))
     # A median would jump between the games that went straight through and those that got stuck.
-    games = (play(deal, computer.style, Random(first_seed + n)) for n in range(GAMES))
     return round(geometric_mean(game.ms for game in games) / SECOND_MS) * SECOND_MS

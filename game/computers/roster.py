@@ -24,14 +24,14 @@ class Computer(NamedTuple):
 COMPUTERS = {
     each.number: each
     for each in (
-        Computer(1, "Bes", Style(3500, 0.80, 0.14), 1130),
-        Computer(2, "Nut", Style(2750, 0.68, 0.11), 1320),
-        Computer(3, "Sobek", Style(2200, 0.56, 0.09), 1500),
-        Computer(4, "Bastet", Style(1780, 0.44, 0.07), 1680),
-        Computer(5, "Anubis", Style(1460, 0.32, 0.05), 1850),
-        Computer(6, "Hathor", Style(1210, 0.20, 0.03), 2020),
-        Computer(7, "Horus", Style(1010, 0.10, 0.015), 2180),
-        Computer(8, "Thot", Style(850, 0.02, 0.0), 2350),
+        Computer(1, "Bes", Style(3500, 0.80, 0.14), 950),
+        Computer(2, "Nut", Style(2750, 0.68, 0.11), 1140),
+        Computer(3, "Sobek", Style(2200, 0.56, 0.09), 1320),
+        Computer(4, "Bastet", Style(1780, 0.44, 0.07), 1500),
+        Computer(5, "Anubis", Style(1460, 0.32, 0.05), 1670),
+        Computer(6, "Hathor", Style(1210, 0.20, 0.03), 1840),
+        Computer(7, "Horus", Style(1010, 0.10, 0.015), 2000),
+        Computer(8, "Thot", Style(850, 0.02, 0.0), 2170),
     )
 }
 SILVER, GOLD = COMPUTERS[4], COMPUTERS[7]

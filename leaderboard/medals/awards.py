@@ -15,9 +15,9 @@ from players.models import Player
 class Medal(models.TextChoices):
     """The least first."""
 
-    BRONZE = "bronze", _("Bronze")
-    SILVER = "silver", _("Silver")
-    GOLD = "gold", _("Gold")
+    BRONZE = "bronze", _("Bronze medal")
+    SILVER = "silver", _("Silver medal")
+    GOLD = "gold", _("Gold medal")
 
     @property
     def emoji(self) -> str:

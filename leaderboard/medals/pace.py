@@ -7,7 +7,7 @@ from typing import NamedTuple
 from game.computers.medal_times import MedalTimes
 
 WINS_NEEDED = 3
-WINS_CONSIDERED = 20  # The latest fresh ones.
+WINS_CONSIDERED = 10  # The latest fresh ones. Among more, three lucky ones are easily found.
 LEEWAY = 1.5
 
 

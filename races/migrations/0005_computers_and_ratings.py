@@ -67,7 +67,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("value", models.FloatField(db_index=True, default=1500)),
-                ("deviation", models.FloatField(default=350)),
+                ("deviation", models.FloatField(default=500)),
                 ("volatility", models.FloatField(default=0.06)),
                 ("races", models.IntegerField(default=0)),
                 ("rated_at", models.DateTimeField(null=True)),

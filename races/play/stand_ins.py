@@ -18,7 +18,7 @@ from races.ratings.models import Rating
 from realtime.limits import OverLimit
 from storage import jobs
 
-WAIT = timedelta(seconds=5)
+WAIT = timedelta(seconds=4.5)  # An open page renews its seat within this long.
 # A recording shows that people play here, and the player needs time to take up its offer.
 WAIT_WITH_RECORDING = timedelta(seconds=20)
 

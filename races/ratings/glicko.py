@@ -14,7 +14,8 @@ class Strength(NamedTuple):
     """The defaults are a newcomer's."""
 
     rating: float = 1500
-    deviation: float = 350
+    # Not the paper's 350, from which the ends of the ladder take too many races to reach.
+    deviation: float = 500
     volatility: float = 0.06
 
     def after(self, results: Iterable[tuple["Strength", float]]) -> "Strength":

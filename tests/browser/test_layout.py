@@ -215,6 +215,28 @@ async def test_every_stage_of_a_race_fits(survey, new_bot):
     await survey.visit(replay, f"{replay}../")
 
 
+async def test_computers_and_ratings_fit(survey):
+    table, page = survey.table, survey.page
+    await page.goto("/race/")
+    await table.action("create-race").click()
+    await survey.press(".add-computer summary", "[value=add-4]", "[value=add-6]")
+    await expect(page.locator("[data-computer]")).to_have_count(2)
+    await survey.look("with computers")
+    await page.goto("/race/")
+    await table.action("quick-race").click()
+    await survey.press("[data-action=person]")
+    await expect(table.action("person")).to_have_count(0)
+    await survey.look("waiting")
+    await table.action("computer").click()
+    await expect(table.board).to_have_attribute("data-status", "playing")
+    await table.connected()
+    await survey.look("racing")
+    await survey.give_up()
+    await expect(page.locator("[data-rating-change]")).to_be_visible()
+    await survey.look("rated")
+    await survey.visit("/me/", "/leaderboard/rating/", "/leaderboard/?confirmed=1")
+
+
 async def test_the_survey_sees_each_kind_of_fault(table):
     planted = {
         "<p style='font-size: 11px'>x</p>": "small",

@@ -3,10 +3,11 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
+from races.models import Race
 from storage.threads import in_thread
 from tests.browser.axe import audit
 from tests.support.deals import QUICK, QUICK_LINE
-from tests.support.races import store_race
+from tests.support.races import shortest_win, store_race
 
 ROWS = "rows => rows.map(({ dataset: d }) => [d.rank, d.ms, d.moves])"
 
@@ -85,6 +86,44 @@ async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch
     assert [cards[0][f"p{place}"] for place in range(21, 28)] != QUICK.split()[21:28]
     await sideways.page.keyboard.press("d")
     await sideways.has_moves(1)
+
+
+async def test_alone_on_a_new_site_a_guest_wins_a_rated_race_and_then_leaves_one(new_table, bot):
+    table = await new_table((320, 568))
+    page, change = table.page, table.page.locator("[data-rating-change]")
+    await page.goto("/race/")
+    await table.action("quick-race").click()
+    await expect(table.action("computer")).to_be_visible()
+    await is_racing(table)
+    await expect(page.locator("[data-rival][data-computer]")).to_contain_text("Bastet (computer)")
+    await expect(table.board.locator("[data-rated]")).to_be_visible()
+    assert await fits(table)
+    line = await in_thread(lambda: shortest_win(Race.objects.get().deal))
+    await table.have_played(await table.board.get_attribute("data-socket"), line, bot)
+    await expect(change).to_have_text("Din rating 1735 +235")
+    await expect(page.locator('[data-rank="2"][data-computer]')).to_be_visible()
+    await audit(table)
+
+    await table.action("computer").dblclick(delay=100)
+    await is_racing(table)
+    await page.locator('.tools [data-opens="this-game"]').click()
+    await expect(page.get_by_text("Det tæller som et nederlag")).to_be_visible()
+    await page.locator('[data-do="give-up"]').click()
+    await expect(change).to_contain_text("−")
+    await page.goto("/me/")
+    assert int(await page.locator("[data-rating]").get_attribute("data-rating")) < 1735
+    assert await in_thread(Race.objects.count) == 2
+    await audit(table)
+
+
+async def test_a_double_tap_adds_one_computer_although_the_buttons_move(table):
+    await table.page.goto("/race/")
+    await table.action("create-race").click()
+    await table.page.get_by_text("Tilføj en computer", exact=True).click()
+    await table.page.locator("[value=add-5]").dblclick(delay=200)
+    await table.page.locator("[value=add-8]").click()
+    await expect(table.page.locator("[data-computer] th")).to_contain_text(["Anubis", "Thot"])
+    await expect(table.page.locator("[data-computer]")).to_have_count(2)
 
 
 @pytest.mark.goes_back

@@ -6,7 +6,9 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
+from game.models import DealTimes
 from leaderboard.clubs.models import Club, Member
+from tests.support.deals import QUICK
 from tests.support.markup import invitation_in, listed, socket_path, text_of
 from tests.support.results import win_in
 from tests.support.visitors import Visitor, copenhagen
@@ -202,3 +204,17 @@ def test_the_tables_follow_joining_playing_winning_and_removal(new_bot):
     removed.receive()
     owner.post(f"{page.url.path}remove/{Member.objects.last().pk}/")
     assert removed.close_code() == 4404
+
+
+def test_a_filtered_table_stays_filtered_beside_an_unfiltered_one(new_bot):
+    DealTimes.objects.create(deal=QUICK, silver_ms=40_000, gold_ms=20_000)
+    owner, member = new_bot(), new_bot()
+    page = owner.post("/clubs/", name="Kontoret", nickname="Chefen")
+    member.post(invitation_in(page.text), nickname="Bo")
+    watchers = [owner.watch(page.url.path + query) for query in ("", "?confirmed=1")]
+    win_in(owner, 10)
+    win_in(member, 60)
+    for watcher in watchers:
+        watcher.until(lambda w=watcher: "data-confirmed" in w.regions.get("club-tables", ""))
+    names = [[row.name for row in listed(each.regions["club-tables"])] for each in watchers]
+    assert names == [["Chefen", "Bo"], ["Bo"]]

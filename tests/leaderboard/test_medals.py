@@ -75,7 +75,7 @@ def test_a_medal_is_on_the_result_the_calendar_and_the_shared_text(
     timed, guest, clock, seconds, medal, emoji
 ):
     result = guest.win(DAY, clock, seconds).result()
-    assert f"{medal.title()} Silver: under 0:40 Gold: under 0:20" in text_of(result)
+    assert f"{medal.title()} medal Silver: under 0:40 Gold: under 0:20" in text_of(result)
     assert f"{emoji} {medal.title()}" in re.search("<textarea.*</textarea>", result, re.S)[0]
     assert re.findall(r'data-medal="(\w+)"', guest.page("/calendar/")) == [medal]
 

@@ -99,7 +99,7 @@ def test_the_shared_text_is_a_few_lines_with_a_link_and_no_card(guest, clock):
     text = re.search(r"<textarea[^>]*>(.*?)</textarea>", result, re.DOTALL)[1]
     assert text.splitlines() == [
         "🔺 Pyramidekabale June 10, 2026 · Medium",
-        "⏱ 1:35 · 17 moves · 💡 1 · 🥉 Bronze",
+        "⏱ 1:35 · 17 moves · 💡 1 · 🥉 Bronze medal",
         "/daily/2026-06-10/",
     ]
 

@@ -1,8 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
+import pytest
+
 from tests.support.markup import listed
 from tests.support.races import enter, gather, rivals_in, shortest_win, summoned
 from tests.support.stored import query
+from tests.support.waiting import eventually
 
 
 def test_a_race_over_two_processes_outlives_the_one_that_started_it(serve, visit, services):
@@ -64,3 +68,56 @@ def test_two_processes_settle_a_race_whose_time_is_up_once(serve, visit, service
         room.until(lambda room=room: "Nobody cleared" in room.text("room-heading"))
     assert query(servers[0], "SELECT action FROM game_logrow") == [("time-up",)] * 2
     assert query(servers[0], "SELECT place, points FROM races_racer") == [(1, 0)] * 2
+
+
+@pytest.mark.parametrize("killed", ["while it rates", "after it has rated"])
+def test_a_race_is_rated_once_although_its_process_is_killed_as_it_ends(
+    serve, visit, services, killed
+):
+    doomed, survivor = serve(count=2, **services)
+    winner, loser = visit(survivor), visit(doomed)
+    address = winner.post("/race/quick/", person="").url.path
+    room = enter(winner, address)
+    loser.post("/race/quick/")
+    winners, losers = summoned(winner, room), summoned(loser, enter(loser, address))
+    for board in (winners, losers):
+        board.until(lambda board=board: board.status["status"] == "playing")
+    line = shortest_win(query(survivor, "SELECT deal FROM races_race")[0][0])
+    winners.play(*line)
+    last = losers.play(*line[:-1]).message(line[-1], len(line))
+    rated = "SELECT round(value), races FROM races_rating ORDER BY value"
+    waiting = "SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query ~ '_rating'"
+
+    with psycopg.connect(services["DATABASE_URL"]) as blocker:
+        if killed == "while it rates":
+            blocker.execute("SELECT 1 FROM races_rating FOR UPDATE")
+            losers.raw.send(last)
+            eventually(lambda: query(survivor, waiting))
+        else:
+            losers.raw.send(last)
+            eventually(lambda: query(survivor, rated) == [(1258, 1), (1742, 1)])
+        doomed.kill()
+    loser.server = survivor
+    losers = loser.sit(losers.path, losers.page)
+    assert losers.status["status"] == ("playing" if killed == "while it rates" else "won")
+    losers.send(last)
+    room.until(lambda: "Your rating 1742 +242" in room.text("room-results"))
+    assert query(survivor, rated) == [(1258, 1), (1742, 1)]
+    assert query(survivor, "SELECT score FROM races_ratedrace ORDER BY score") == [(0,), (1,)]
+
+
+def test_two_processes_send_one_computer_and_rate_its_race_once(serve, visit, services):
+    servers = serve(count=2, **services)
+    guest = visit(servers[0])
+    room = enter(guest, guest.post("/race/quick/").url.path)
+    summoned(guest, room)
+    earlier = "- interval '11 minutes'"
+    query(
+        servers[0],
+        f"UPDATE game_game SET created_at = created_at {earlier}, deadline = deadline {earlier};"
+        f"UPDATE races_race SET starts_at = starts_at {earlier};"
+        "UPDATE races_computerracer SET cards_left = 0",
+    )
+    room.until(lambda: "Your rating 1265 −235" in room.text("room-results"))
+    assert query(servers[0], "SELECT count(*) FROM races_computerracer") == [(1,)]
+    assert query(servers[0], "SELECT round(value), races FROM races_rating") == [(1265, 1)]

@@ -62,11 +62,25 @@ def check_names_notices_and_typed_text(server, visit):
 def check_credit_and_coaching(server, visit):
     guest = visit(server)
     guest.http.cookies.set("guest", GUEST_COOKIE[::-1], domain="127.0.0.1")
-    credited, gentle = query(server, "SELECT key FROM game_game WHERE id > 7 ORDER BY id")
+    credited, gentle = query(server, "SELECT key FROM game_game WHERE id IN (8, 9) ORDER BY id")
     assert "A mistake." in guest.get(f"/play/{credited[0]}/review/").text
     assert "· 1:07" in guest.get(f"/play/{credited[0]}/review/", step=999).text
     status = guest.sit(f"/ws/game/{gentle[0]}/").status
     assert (status["relaxed"], status["open"], status["moves"]) == (True, True, 5)
+
+
+def check_ratings_and_medals(server, visit):
+    guest = visit(server)
+    guest.http.cookies.set("guest", GUEST_COOKIE[::-1], domain="127.0.0.1")
+    assert 'data-rating="1735" data-provisional' in guest.get("/me/").text
+    ((key,),) = query(server, "SELECT key FROM races_race WHERE is_rated")
+    assert listed(guest.get(f"/race/result/{key}/").text)[1].name == "Bastet (computer)"
+    assert "Bastet (computer)’s game" in guest.get(f"/race/result/{key}/computer/4/").text
+    confirmed = listed(guest.get("/leaderboard/2026-12-25/", confirmed=1).text)
+    assert [row.name for row in confirmed] == ["Søren"]
+    account = visit(server)
+    account.log_in("Søren")
+    assert 'data-medal="silver"' in account.get("/calendar/2026-12/").text
 
 
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
@@ -74,13 +88,18 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     unpack(dump, tmp_path / "pyramidekabale.sqlite3")
     server = serve(folder=tmp_path)
     check_it_plays(server, visit)
-    for (key,) in query(server, "SELECT key FROM races_race"):
+    for (key,) in query(server, "SELECT key FROM races_race WHERE id = 1"):
         places = listed(server.get(f"/race/result/{key}/").text)
         assert [row.name for row in places] == ["Far", "Søren"]
     if dump.stem >= "04":
         check_names_notices_and_typed_text(server, visit)
     if dump.stem >= "05":
         check_credit_and_coaching(server, visit)
+    if dump.stem >= "06":
+        check_ratings_and_medals(server, visit)
+    eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"))
+    fresh = query(server, "SELECT DISTINCT is_fresh FROM game_game WHERE mode = 'race'")
+    assert fresh == [(1,)] * (dump.stem >= "02")
 
 
 def test_stored_jobs_are_done_after_an_upgrade(serve, tmp_path):

@@ -37,7 +37,7 @@ def rated(value, deviation=60):
 def test_a_computer_steps_in_after_five_seconds_alone(clock):
     ann = Visitor()
     address = quick(ann)
-    assert "If nobody comes in a moment, you race Sobek (computer)" in ann.reads(address)
+    assert "If nobody comes in a moment, you race Bastet (computer)" in ann.reads(address)
     wait_in_room(ann, address, clock, 4)
     assert not Race.objects.exists()
     wait_in_room(ann, address, clock, 1)
@@ -85,7 +85,7 @@ def test_two_who_are_far_apart_meet_when_one_asks_for_a_person():
     assert (Race.objects.get().is_rated, Room.objects.filter(is_waiting=True).count()) == (True, 0)
 
 
-@pytest.mark.parametrize(("rating", "name"), [(100, "Bes"), (1800, "Anubis"), (3000, "Thot")])
+@pytest.mark.parametrize(("rating", "name"), [(100, "Bes"), (1660, "Anubis"), (3000, "Thot")])
 def test_the_button_races_the_nearest_computer_at_once_and_only_once(rating, name):
     ann = rated(rating)
     address = quick(ann)
@@ -109,17 +109,17 @@ def test_its_game_is_played_back_and_gives_away_neither_cards_nor_its_time(clock
     press(ann, address, "computer")
     computer, result = ComputerRacer.objects.get(), Race.objects.get().get_absolute_url()
     clock.shift(rounds.LONE_LEAD + timedelta(milliseconds=computer.actions()[4][1]))
-    assert re.search(r"Sobek \(computer\) \d+ cards 5 moves", ann.reads(address))
+    assert re.search(r"Bastet \(computer\) \d+ cards 5 moves", ann.reads(address))
     watched = Visitor().page(address) + ann.page(result)
     assert (codes_in(watched), "data-ms" in watched) == ([], False)
-    assert ann.get(f"{result}computer/3/").status_code == 404
+    assert ann.get(f"{result}computer/4/").status_code == 404
 
     clock.shift(timedelta(milliseconds=computer.ms))
     assert f'data-rank="1" data-ms="{computer.ms}"' in ann.page(address)
     play(own_game(ann, address), *QUICK_LINE)
-    assert "Sobek (computer) won" in ann.reads(result)
+    assert "Bastet (computer) won" in ann.reads(result)
     assert re.findall(r'<tr data-rank="(\d)"[^>]*data-computer', ann.page(result)) == ["1"]
-    assert "Sobek (computer)’s game" in ann.reads(f"{result}computer/3/")
+    assert "Bastet (computer)’s game" in ann.reads(f"{result}computer/4/")
     assert "No. 2 of 2" in ann.reads("/me/")
 
 

@@ -67,12 +67,12 @@ def test_a_win_raises_it_and_the_result_and_my_page_say_so(clock):
     address, game = against_a_computer(ann, clock)
     assert rating_of(ann) is None
     play(game, *QUICK_LINE)
-    assert "Your rating 1675 +175" in ann.reads(address)
-    assert "Your rating 1675 +175" in ann.reads(Race.objects.get().get_absolute_url())
+    assert "Your rating 1735 +235" in ann.reads(address)
+    assert "Your rating 1735 +235" in ann.reads(Race.objects.get().get_absolute_url())
     assert "Your rating" not in Visitor().reads(Race.objects.get().get_absolute_url())
-    assert 'data-rating="1675" data-provisional' in ann.page("/me/")
+    assert 'data-rating="1735" data-provisional' in ann.page("/me/")
     assert "Provisional for 9 more quick races" in ann.reads("/me/")
-    assert 'aria-label="1500, 1675"' in ann.page("/me/")
+    assert 'aria-label="1500, 1735"' in ann.page("/me/")
 
 
 @pytest.mark.parametrize("how", ["gives up", "leaves", "leaves in the countdown", "vanishes"])
@@ -89,8 +89,8 @@ def test_leaving_is_a_loss_even_against_a_computer_that_gets_nowhere(clock, how)
         ann.post(f"{address}leave/")
     clock.shift(timedelta(minutes=11))
     do_jobs()
-    assert rating_of(ann) == 1325
-    assert "Your rating 1325 −175" in ann.reads(Race.objects.get().get_absolute_url())
+    assert rating_of(ann) == 1265
+    assert "Your rating 1265 −235" in ann.reads(Race.objects.get().get_absolute_url())
 
 
 def test_time_running_out_for_both_is_a_draw_for_whoever_stayed(clock):
@@ -99,21 +99,21 @@ def test_time_running_out_for_both_is_a_draw_for_whoever_stayed(clock):
     clock.shift(timedelta(minutes=10))
     press(ann, address, "join")
     do_jobs()
-    assert (rating_of(ann), rating_of(bo)) == (1500, 1338)
+    assert (rating_of(ann), rating_of(bo)) == (1500, 1258)
 
 
 def test_whoever_leaves_is_rated_at_once_and_their_rival_on_finishing(clock):
     ann, bo = Visitor(), Visitor()
     address, (anns, _) = pair(clock, ann, bo)
     bo.post(f"{address}leave/")
-    assert (rating_of(ann), rating_of(bo)) == (None, 1338)
+    assert (rating_of(ann), rating_of(bo)) == (None, 1258)
     play(anns, *QUICK_LINE)
     rounds.settle(Race.objects.get())
-    assert (rating_of(ann), rating_of(bo)) == (1662, 1338)
+    assert (rating_of(ann), rating_of(bo)) == (1742, 1258)
     assert list(Rating.objects.values_list("races", flat=True)) == [1, 1]
 
 
-@pytest.mark.parametrize(("has_won", "rating"), [(True, 1338), (False, 1662)])
+@pytest.mark.parametrize(("has_won", "rating"), [(True, 1258), (False, 1742)])
 def test_a_rival_who_deletes_their_data_in_mid_race_still_counts(clock, has_won, rating):
     ann, bo = Visitor(), Visitor()
     _, (anns, bos) = pair(clock, ann, bo)
@@ -158,7 +158,7 @@ def test_a_log_in_in_mid_race_takes_the_loss_along(clock):
     ann.log_in("Anne")
     clock.shift(timedelta(minutes=11))
     do_jobs()
-    assert rating_of(ann) == 1325
+    assert rating_of(ann) == 1265
 
 
 def test_a_banned_guest_brings_an_account_its_losses_and_not_its_wins(clock):
@@ -205,7 +205,7 @@ def test_it_is_exported_and_goes_with_the_player(clock):
     assert round(data["rating"]["value"]) == rating_of(ann)
     assert [(each["score"], each["before"]) for each in data["rated_races"]] == [
         (1, 1500),
-        (0, 1675),
+        (0, 1735),
     ]
     ann.post("/privacy/delete/")
     assert (Rating.objects.exists(), RatedRace.objects.exists()) == (False, False)
