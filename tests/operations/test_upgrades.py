@@ -80,7 +80,7 @@ def check_ratings_and_medals(server, visit):
     assert [row.name for row in confirmed] == ["Søren"]
     account = visit(server)
     account.log_in("Søren")
-    assert 'data-medal="silver"' in account.get("/calendar/2026-12/").text
+    assert 'data-medal="gold"' in account.get("/calendar/2026-12/").text
 
 
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
