@@ -93,9 +93,17 @@ def renew(job: Job) -> None:
     _this_run(job).update(due_at=timezone.now() + LEASE)
 
 
-def back_off(job: Job) -> None:
+def failed() -> QuerySet[Job]:
+    """Those that wait to be tried again."""
+    return Job.objects.exclude(failure="")
+
+
+def back_off(job: Job, error: Exception) -> None:
     pause = timedelta(seconds=min(job.runs**2, LONGEST_BACKOFF_S))
-    _this_run(job).update(due_at=timezone.now() + pause, runs=job.runs + 1)  # No late renewal.
+    # Counting a run keeps a late renewal from cutting the pause short.
+    _this_run(job).update(
+        due_at=timezone.now() + pause, runs=job.runs + 1, failure=type(error).__name__[:100]
+    )
 
 
 def run(job: Job) -> None:

@@ -17,12 +17,25 @@ class Job(models.Model):
     due_at = models.DateTimeField(default=timezone.now)
     # Also a fencing token: only the latest run may store the effect.
     runs = models.IntegerField(default=0)
+    # The kind of error that ended its last run. The log has the rest, which may be private.
+    failure = models.CharField(max_length=100, blank=True, default="", db_default="")
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_job", fields=["task", "argument"])]
 
     def __str__(self) -> str:
         return self.task
+
+
+class Chore(models.Model):
+    """How something that the site does once a day last went."""
+
+    name = models.CharField(max_length=16, primary_key=True)
+    done_at = models.DateTimeField(null=True)
+    failure = models.TextField(blank=True)  # Why a later try failed, if one did.
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class SubmissionManager(models.Manager["Submission"]):

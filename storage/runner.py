@@ -65,7 +65,7 @@ class Runner:
         except Exception as error:
             _report(f"A {job.task} job failed, and will be run again", error)
             with suppress(*UNAVAILABLE):  # Then its lease runs out instead.
-                await self._in_thread(jobs.back_off, job)
+                await self._in_thread(jobs.back_off, job, error)
         await asyncio.sleep(max(0, ends_at - monotonic()))
 
     def _forget(self, run: asyncio.Task[None]) -> None:

@@ -1,1 +1,1 @@
-"""Backups and migrations."""
+"""Backups, migrations and the state of the site."""
