@@ -46,6 +46,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "pyramide_site.web.explaining.ExplainMistakes",
     "django.middleware.security.SecurityMiddleware",
     "pyramide_site.web.middleware.ContentSecurityPolicy",
     "django.middleware.gzip.GZipMiddleware",
@@ -170,6 +171,10 @@ LANGUAGES = [("da", "Dansk"), ("en", "English")]
 LOCALE_PATHS = [data_folder.compiled_catalogues(ASSETS / "locale", DATA_DIR)]
 TIME_ZONE = environment.time_zone()
 DAYS_PREPARED = environment.number("PYRAMIDE_DAYS_PREPARED", 3, most=30)
+
+BACKUPS_KEPT = environment.number("PYRAMIDE_BACKUPS_KEPT", 7, most=1000)
+BACKUP_DIR = DATA_DIR / Path(environment.text("PYRAMIDE_BACKUP_DIR", "daily-backups")).expanduser()
+PRUNE_DAILY = environment.flag("PYRAMIDE_PRUNE_DAILY")
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"

@@ -22,6 +22,7 @@ class Queue(Enum):
     QUICK = "quick"
     SOLVER = "solver"
     COACH = "coach"
+    CHORES = "chores"
 
 
 class Task:

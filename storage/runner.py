@@ -14,7 +14,7 @@ from storage.threads import UNAVAILABLE, DatabaseThreads
 logger = logging.getLogger(__name__)
 
 POLL_S = 1
-AT_ONCE = {Queue.QUICK: 2, Queue.SOLVER: 1, Queue.COACH: 1}
+AT_ONCE = {Queue.QUICK: 2, Queue.SOLVER: 1, Queue.COACH: 1, Queue.CHORES: 1}
 # Fetching and storing a job costs as much as 20 moves. A crowd's results must not crowd those out.
 SHORTEST_RUN_S = {Queue.COACH: 0.5}
 

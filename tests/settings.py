@@ -25,6 +25,6 @@ if TEST_SERVICES:
 else:
     # A file, so that the daphne process which the tests start can share it.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
-DAYS_PREPARED = 0  # Tests deal their own dailies.
+DAYS_PREPARED = BACKUPS_KEPT = 0  # Tests deal their own dailies, and make their own backups.
 STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

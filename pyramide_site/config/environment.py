@@ -52,6 +52,18 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
+def url_with_password(name: str) -> str:
+    """A bare #, / or ? in a password ends the host there, and leaves the @ in what follows."""
+    value = text(name)
+    without_options = re.sub(r"\?\w+=.*", "", value)  # They may hold an @, as in ?user=me@home.
+    if re.match(r"[\w+]+://[^#/?]*:[^#/?]*[#/?].*@", without_options):
+        raise ImproperlyConfigured(
+            f"The password in {name} holds a #, / or ?, which has a meaning in a URL. "
+            "Percent-encode it: write %23 for #, %2F for / and %3F for ?."
+        )
+    return value
+
+
 def words(name: str) -> list[str]:
     return text(name).replace(",", " ").split()
 
@@ -144,7 +156,7 @@ def trusted_proxies(*, required: bool) -> list[IPv4Network | IPv6Network]:
 
 
 def redis_url() -> str:
-    url = text("REDIS_URL")
+    url = url_with_password("REDIS_URL")
     try:
         if url:
             parse_redis_url(url)
@@ -186,7 +198,7 @@ def time_zone() -> str:
 
 
 def database(folder: Path) -> dict[str, Any]:
-    url = text("DATABASE_URL")
+    url = url_with_password("DATABASE_URL")
     if not url:
         return _sqlite(str(folder / "pyramidekabale.sqlite3"))
     try:
@@ -216,7 +228,7 @@ def _sqlite(path: str) -> dict[str, Any]:
 def smtp() -> tuple[str, int, str, str, str]:
     """Host, port, user, password and scheme. The host is empty if no mail can be sent."""
     name, ports = "PYRAMIDE_SMTP_URL", {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
-    if not text(name):
+    if not url_with_password(name):
         return "", 0, "", "", ""
     with suppress(ValueError):
         url = urlsplit(text(name))

@@ -18,6 +18,10 @@ _PRIVATE = re.compile(
 )
 
 
+def masked(text: str) -> str:
+    return _PRIVATE.sub("[hidden]", text)
+
+
 class Formatter(JsonFormatter):
     def __init__(self) -> None:
         super().__init__(
@@ -31,7 +35,7 @@ class Formatter(JsonFormatter):
         if log_data["logger"].startswith("django.security"):
             log_data.pop("exc_info", None)  # A stranger's odd request, not a fault of ours.
         return {
-            name: _PRIVATE.sub("[hidden]", value) if isinstance(value, str) else value
+            name: masked(value) if isinstance(value, str) else value
             for name, value in log_data.items()
         }
 

@@ -5,6 +5,7 @@ migrating a copy of it.
 """
 
 import logging
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -27,19 +28,34 @@ logger = logging.getLogger(__name__)
 
 # Aliases among Django's connections.
 SITE, FILE, DRAFT = "default", "backup", "draft"
+DRAFT_PREFIX = "draft-"
 _CHUNK = 2000
 
 
-def write(path: Path) -> None:
+def write(path: Path, *, is_checked: bool = False) -> None:
     """One consistent moment of the site. The file appears whole or not at all."""
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=path.parent) as folder:
         draft = Path(folder) / "draft"
         if connection.vendor == "sqlite":
             connection.cursor().execute("VACUUM INTO %s", [str(draft)])
         else:
             _write_from_postgresql(draft)
         draft.chmod(0o600)
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        if is_checked:
+            check(draft)
         draft.replace(path)
+
+
+def write_checked(path: Path) -> None:
+    write(path, is_checked=True)
+
+
+def check(path: Path) -> None:
+    """Raises CommandError unless this version could restore it."""
+    with _connected(FILE, path):
+        _check(path)
 
 
 def write_automatic(occasion: str) -> Path:
@@ -51,7 +67,7 @@ def write_automatic(occasion: str) -> Path:
 
 def set_aside_if_damaged() -> None:
     """Makes room for a restore, which is most needed when SQLite's own file is ruined."""
-    if connection.vendor == "sqlite" and not _is_whole(SITE):
+    if connection.vendor == "sqlite" and not is_whole(SITE):
         connection.close()
         kept = _automatic_path("damaged")
         for suffix in ("", "-wal", "-shm"):
@@ -103,7 +119,7 @@ def _automatic_path(occasion: str) -> Path:
     return folder / f"{timezone.now():%Y-%m-%d-%H%M%S}-{occasion}.sqlite3"
 
 
-def _is_whole(alias: str) -> bool:
+def is_whole(alias: str) -> bool:
     try:
         with connections[alias].cursor() as cursor:
             return bool(cursor.execute("PRAGMA quick_check").fetchone() == ("ok",))
@@ -114,7 +130,7 @@ def _is_whole(alias: str) -> bool:
 
 
 def _check(path: Path) -> Schema:
-    tables = connections[FILE].introspection.table_names() if _is_whole(FILE) else []
+    tables = connections[FILE].introspection.table_names() if is_whole(FILE) else []
     if Game._meta.db_table not in tables:
         raise CommandError(f"{path} is damaged, or is not a backup of this site. Nothing changed.")
     if (schema := Schema(FILE)).is_ahead:

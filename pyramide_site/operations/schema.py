@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import psycopg
 from django.core.management import CommandError, call_command
@@ -32,23 +33,26 @@ class Schema:
         call_command("migrate", database=self._alias, interactive=False, verbosity=0)
 
 
+class Fault(NamedTuple):
+    reason: str
+    fix: str
+
+
+def fault_of_connection() -> Fault | None:
+    try:
+        connection.ensure_connection()
+    except UNAVAILABLE as error:
+        return Fault(f"can't be reached: {_reason(error)}", "Start it, or correct DATABASE_URL.")
+    except DatabaseError as error:
+        return Fault(f"is damaged: {error}", "Run `pyramidekabale restore` with a backup.")
+    return None
+
+
 def wait_for_database() -> None:
     deadline = time.monotonic() + PATIENCE_S
-    while True:
-        try:
-            connection.ensure_connection()
-        except UNAVAILABLE as error:
-            if connection.vendor == "sqlite" or time.monotonic() > deadline:
-                raise CommandError(
-                    f"The database can't be reached: {_reason(error)}\n"
-                    "Start it, or correct DATABASE_URL."
-                ) from None
-        except DatabaseError as error:
-            raise CommandError(
-                f"The database is damaged: {error}. Run `pyramidekabale restore` with a backup."
-            ) from None
-        else:
-            return
+    while fault := fault_of_connection():
+        if connection.vendor == "sqlite" or time.monotonic() > deadline:
+            raise CommandError(f"The database {fault.reason}\n{fault.fix}")
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from storage import sql
 from storage.models import Chore
 
 BACKUP = "backup"
+SPARE_BYTES = 100 * 10**6  # For the games to go on with.
 
 
 class DiskUse(NamedTuple):
@@ -27,8 +28,29 @@ def disk_use() -> DiskUse:
         database = _size(path, path.with_name(f"{path.name}-wal"))
     else:
         ((database,),) = sql.fetch("SELECT pg_database_size(current_database())")
-    backups = _size(*(settings.DATA_DIR / "backups").glob("*.sqlite3"))
-    return DiskUse(database, backups, shutil.disk_usage(settings.DATA_DIR).free)
+    backups = _size(*(settings.DATA_DIR / "backups").glob("*.sqlite3"), *daily_backups())
+    return DiskUse(database, backups, free_in(settings.DATA_DIR))
+
+
+def free_in(folder: Path) -> int:
+    return shutil.disk_usage(folder).free
+
+
+def shortage_in(folder: Path, *, database_size: int | None = None) -> str | None:
+    """Says so if the folder's disk lacks room for a copy of the database."""
+    needed = SPARE_BYTES + (disk_use().database if database_size is None else database_size)
+    if (free := free_in(folder)) >= needed:
+        return None
+    return f"The disk of {folder} is full: it has {megabytes(free)} and needs {megabytes(needed)}."
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 10**6:,.0f} MB"
+
+
+def daily_backups() -> list[Path]:
+    """The oldest first."""
+    return sorted(settings.BACKUP_DIR.glob("????-??-??.sqlite3"))
 
 
 def last_backup() -> Chore:

@@ -1,6 +1,7 @@
 """One serving process, and the port that it shares with the others."""
 
 import gc
+import multiprocessing
 import socket
 import sys
 from contextlib import suppress
@@ -48,6 +49,8 @@ def run(listener: socket.socket, worker: int = 0, server: str = "daphne") -> Non
     adapter.serve(listener)
     for pool in solver_pools.POOLS:
         pool.close()
+    for chore in multiprocessing.active_children():
+        chore.terminate()  # Its job is stored, and so it is done after the restart.
 
 
 def _serve_metrics(port: int) -> None:

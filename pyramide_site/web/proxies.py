@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 
+from pyramide_site.web.explaining import examine_socket
 from realtime import limits
 
 Address = IPv4Address | IPv6Address
@@ -14,6 +15,8 @@ def resolving(inner: Any) -> Any:
     async def application(scope: Any, receive: Any, send: Any) -> None:
         scope = forwarded(scope)
         limits.address.set(_household(scope["client"][0]))
+        if scope["type"] == "websocket":
+            await examine_socket(scope)
         await inner(scope, receive, send)
 
     return application
@@ -21,7 +24,7 @@ def resolving(inner: Any) -> Any:
 
 def forwarded(scope: dict[str, Any]) -> dict[str, Any]:
     client = _parse((scope.get("client") or [""])[0]) or IPv4Address(0)
-    changes: dict[str, Any] = {}
+    changes: dict[str, Any] = {"peer": (str(client), _is_trusted(client))}
     if _is_trusted(client):
         # From the right: whatever stands left of the first stranger is that stranger's own claim.
         for hop in map(_parse, reversed(_listed(scope, b"x-forwarded-for"))):

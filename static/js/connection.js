@@ -8,6 +8,7 @@ const LONGEST_RETRY_MS = 4500;
 const NEW_IDENTITY = 4401;
 const GONE = 4404;
 const OVER_LIMIT = 4429;
+const CHECK_PATH = "/ws/check/";
 
 /**
  * @typedef {"connecting" | "live" | "struggling" | "refused" | "gone"} Health
@@ -29,6 +30,7 @@ export class Connection {
   /** @type {Health} */
   #health = "connecting";
   #hasHeard = false;
+  #hasOpened = false;
   #heardAt = 0;
   #failures = 0;
   #retryAt = 0;
@@ -89,6 +91,7 @@ export class Connection {
     link.setAttribute("ws-connect", this.#address());
     this.#on(link, "htmx:wsOpen", ({ socketWrapper }) => {
       this.#socket = socketWrapper;
+      this.#hasOpened = true;
       this.#retryAt = performance.now() + Number(this.#host.dataset.patienceMs ?? DEAD_MS);
     });
     this.#on(link, "htmx:wsBeforeMessage", () => this.#listener.beforeMessage?.());
@@ -146,6 +149,7 @@ export class Connection {
       this.#retryAt = now + LONGEST_RETRY_MS;
       return;
     }
+    if (!this.#hasOpened && !this.#failures && navigator.onLine) askWhatIsWrong();
     // Random, so that a restarted server doesn't get everybody back in the same instant.
     const backOff = Math.random() * Math.min(LONGEST_RETRY_MS, 1000 * 2 ** this.#failures++);
     // A log-in's new cookie may still be on its way to this browser.
@@ -186,4 +190,10 @@ export class Connection {
     this.#health = health;
     this.#listener.onHealth(health);
   }
+}
+
+/** The site knows if a socket failed because of its proxy, and has a page that says so. */
+async function askWhatIsWrong() {
+  const answer = await fetch(CHECK_PATH, { method: "HEAD" }).catch(() => undefined);
+  if (answer && !answer.ok && answer.headers.has("Pyramide-Mistake")) location.assign(CHECK_PATH);
 }

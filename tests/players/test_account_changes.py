@@ -1,5 +1,4 @@
 import re
-from email import message_from_bytes, policy
 
 import pytest
 from aiosmtpd.controller import Controller
@@ -10,17 +9,12 @@ from players.naming.name_filter import is_abusive
 from pyramide_site.config import environment
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK
+from tests.support.mail import Inbox
 from tests.support.server import Server
 from tests.support.services import free_port
 from tests.support.visitors import Visitor
 
 NEW = {"password1": "en helt ny kode", "password2": "en helt ny kode"}
-
-
-class Inbox(list):
-    async def handle_DATA(self, server, session, envelope):
-        self.append(message_from_bytes(envelope.content, policy=policy.default))
-        return "250 OK"
 
 
 def test_a_new_name_shows_on_the_list_logs_in_and_frees_the_old(guest, clock):

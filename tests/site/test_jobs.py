@@ -76,9 +76,10 @@ def test_a_job_that_fails_stays_and_waits_longer_each_time(notes, clock):
         while (job := jobs.claim(QUEUES)) is None:
             clock.shift(timedelta(seconds=1))
             waits[-1] += 1
-        with pytest.raises(OSError, match="disk"):
+        with pytest.raises(OSError, match="disk") as raised:
             jobs.run(job)
-        jobs.back_off(job)
+        jobs.back_off(job, raised.value)
+    assert jobs.failed().get().failure == "OSError"
     assert waits[0] == 0 < waits[1] < waits[2]
 
 

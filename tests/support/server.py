@@ -16,6 +16,7 @@ from tests.support.waiting import eventually
 
 ROOT = Path(__file__).parent.parent.parent
 COMMAND = [sys.executable, "-m", "pyramide_site"]
+LEFT_TO_THE_TEST = {"PYRAMIDE_DAYS_PREPARED": "0", "PYRAMIDE_BACKUPS_KEPT": "0"}
 
 
 def clean_environment(**settings):
@@ -76,8 +77,7 @@ class Server:
             self.process = subprocess.Popen(
                 [*COMMAND, "serve", *options],
                 cwd=self._checkout,
-                # Tests deal their own dailies.
-                env=clean_environment(**{"PYRAMIDE_DAYS_PREPARED": "0"} | self.settings),
+                env=clean_environment(**LEFT_TO_THE_TEST | self.settings),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

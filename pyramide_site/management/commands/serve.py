@@ -34,7 +34,7 @@ class Command(SiteCommand):
     def handle(
         self, *args: Any, host: str, port: int, workers: int, server: str, **options: Any
     ) -> None:
-        if server == "uvicorn" and not all(map(find_spec, ("uvicorn", "websockets"))):
+        if server == "uvicorn" and not find_spec("uvicorn"):
             raise CommandError(
                 "uvicorn is not installed. Get it with `pip install 'pyramidekabale[uvicorn]'`, or "
                 "in a checkout with `.venv/bin/pip install '.[uvicorn]'`."

@@ -1,0 +1,1 @@
+"""The checks of `pyramidekabale doctor`. None of them changes the site."""

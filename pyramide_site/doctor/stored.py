@@ -1,0 +1,115 @@
+"""Checks of the database, and of what it says about the site's own work."""
+
+import time
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+from django.db.models import Count
+from django.utils import timezone
+
+from game.models import Game
+from leaderboard.dailies import days
+from leaderboard.models import Daily
+from pyramide_site.doctor.findings import Finding, about_clock, advice, fine, problem, quoted
+from pyramide_site.operations import backups, schema, status
+from storage import jobs, sql
+from storage.models import Job
+
+STALLED_AFTER = timedelta(minutes=15)
+OLDEST_BACKUP = timedelta(days=2)
+KEEP_SERVING = "Start `pyramidekabale serve`, which does the jobs. If it is running, read its log."
+
+
+def check_database() -> Finding:
+    """The other checks here need this one to be fine."""
+    not_set_up = advice("The site hasn't been served from here yet.", "Run `pyramidekabale serve`.")
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+        return not_set_up
+    if fault := schema.fault_of_connection():
+        return problem(f"It {quoted(fault.reason)}.", fault.fix)
+    if connection.vendor == "sqlite" and not backups.is_whole(backups.SITE):
+        return problem("It is damaged.", "Stop the server, and run `pyramidekabale restore`.")
+    found = schema.Schema()
+    if found.is_empty:
+        return not_set_up
+    if found.is_ahead:
+        return problem("It is from a newer version.", "Install that version.")
+    if found.is_behind:
+        return problem(
+            "Migrations are waiting.", "Restart `pyramidekabale serve`, which runs them."
+        )
+    size = status.megabytes(status.disk_use().database)
+    return fine(f"{connection.display_name} answers, holds {size}, and is migrated.")
+
+
+def check_clocks() -> Iterator[Finding]:
+    if connection.vendor == "postgresql":
+        ((now,),) = sql.fetch("SELECT clock_timestamp()")
+        yield about_clock("the database's", time.time() - now.timestamp())
+    latest = Game.objects.order_by("pk").values_list("created_at", flat=True).last()
+    if latest and latest > timezone.now() + timedelta(minutes=1):  # A race begins seconds ahead.
+        yield about_clock("the latest game's", (timezone.now() - latest).total_seconds())
+    else:
+        yield fine(f"It is {timezone.localtime():%H:%M on %Y-%m-%d} in {settings.TIME_ZONE}.")
+
+
+def check_jobs() -> Iterator[Finding]:
+    failed = jobs.failed().values_list("task", "failure").annotate(Count("pk"))
+    for task, failure, count in failed:
+        yield problem(
+            f"{count} of the kind “{task}” failed with {failure}.",
+            "Mend the cause, which is in the server's log. They are tried again within an hour.",
+        )
+    if stalled := Job.objects.filter(due_at__lt=timezone.now() - STALLED_AFTER).count():
+        yield problem(f"{stalled} have been stalled for over 15 minutes.", KEEP_SERVING)
+    elif not failed:
+        yield fine(f"None has failed or stalled, and {Job.objects.count()} are waiting.")
+
+
+def check_dailies() -> Iterator[Finding]:
+    today, wanted = days.today(), settings.DAYS_PREPARED
+    prepared = Daily.objects.filter(day__gte=today).count()
+    if not wanted:
+        yield advice("Each day's first player waits for the deal.", "Unset PYRAMIDE_DAYS_PREPARED.")
+    elif prepared >= wanted:
+        yield fine(f"{prepared} are dealt, from today on.")
+    else:
+        has_run_out = not prepared and wanted > 1 and Daily.objects.exists()
+        report = problem if has_run_out else advice
+        yield report(f"{prepared} of the coming {wanted} are dealt.", KEEP_SERVING)
+
+
+def check_backups() -> Iterator[Finding]:
+    if not settings.BACKUPS_KEPT:
+        yield advice("The site makes none.", "Unset PYRAMIDE_BACKUPS_KEPT, or make your own.")
+        return
+    last, folder = status.last_backup(), settings.BACKUP_DIR
+    make_room = f"Free some space, or see that PYRAMIDE_BACKUP_DIR ({folder}) can be written."
+    if last.failure:
+        yield problem(f"The last one failed: {quoted(last.failure)}.", make_room)
+    elif folder.is_dir() and (shortage := status.shortage_in(folder)):
+        yield problem(shortage, make_room)
+    if last.done_at is None:
+        yield advice("There is none yet.", "Keep the site serving for a few minutes.")
+        return
+    made = f"The latest was made at {timezone.localtime(last.done_at):%H:%M on %Y-%m-%d}."
+    is_old = timezone.now() - last.done_at > OLDEST_BACKUP
+    yield problem(made, KEEP_SERVING) if is_old else fine(made)
+    yield _check_files()
+
+
+def _check_files() -> Finding:
+    by_hand = "Make one now with `pyramidekabale backup FILE`."
+    if not (kept := status.daily_backups()):
+        return problem(
+            f"{settings.BACKUP_DIR} holds none.", f"Give every host that folder. {by_hand}"
+        )
+    try:
+        backups.check(kept[-1])
+    except CommandError:
+        return problem(f"{kept[-1]} doesn't open.", f"Delete it, and check the disk. {by_hand}")
+    return fine(f"It opens, and {settings.BACKUP_DIR} holds {len(kept)}.")

@@ -1,0 +1,99 @@
+"""The daily backup and pruning."""
+
+import shutil
+from datetime import timedelta
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+
+from players.models import Player
+from pyramide_site.operations import chores, status
+from storage import jobs
+from storage.models import Chore
+from tests.support.jobs import do_jobs
+from tests.support.markup import listed
+from tests.support.server import run_command
+from tests.support.stored import query, ready_to_win
+from tests.support.visitors import copenhagen
+from tests.support.waiting import eventually
+
+DONE = "SELECT name FROM storage_chore WHERE done_at IS NOT NULL ORDER BY done_at"
+
+
+def names_in(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def restart(server, **settings):
+    server.stop()
+    server.settings |= settings
+    server.start()
+
+
+def test_two_workers_make_one_backup_a_day_and_it_restores(serve, visit, services, tmp_path):
+    server = serve("--workers", "2", **services)
+    ready_to_win(visit(server)).play("p0")
+    restart(server, PYRAMIDE_BACKUPS_KEPT="7")
+    eventually(lambda: query(server, DONE), patience=90)
+    (backup,) = (server.folder / "daily-backups").iterdir()
+    written, done = backup.stat().st_mtime_ns, query(server, "SELECT * FROM storage_chore")
+    query(server, "INSERT INTO storage_job VALUES (DEFAULT, 'backup', 'daily', 0, now(), 0)")
+    restart(server)
+    eventually(lambda: not query(server, "SELECT 1 FROM storage_job WHERE task = 'backup'"))
+    assert [each.stat().st_mtime_ns for each in backup.parent.iterdir()] == [written]
+    assert query(server, "SELECT * FROM storage_chore") == done
+    assert "It opens" in run_command(server.folder, "doctor", **server.settings).stdout.decode()
+    assert run_command(tmp_path, "restore", backup).returncode == 0
+    assert len(listed(serve(folder=tmp_path).get("/leaderboard/").text)) == 1
+
+
+@pytest.mark.slow
+def test_the_stated_number_is_kept_and_pruning_waits_to_be_asked(serve, visit):
+    server = serve()
+    visit(server).post("/play/new/")
+    query(server, "UPDATE players_player SET last_seen = '2020-01-01'")
+    (folder := server.folder / "daily-backups").mkdir()
+    for name in ("2020-01-01.sqlite3", "2020-01-02.sqlite3", "mine.sqlite3"):
+        (folder / name).touch()
+    (folder / "draft-killed").mkdir()
+    restart(server, PYRAMIDE_BACKUPS_KEPT="2")
+    eventually(lambda: query(server, DONE), patience=90)
+    today = f"{chores.day_of(timezone.now())}.sqlite3"
+    assert names_in(folder) == ["2020-01-02.sqlite3", today, "mine.sqlite3"]
+    assert query(server, "SELECT 1 FROM players_player")
+    restart(server, PYRAMIDE_PRUNE_DAILY="1")
+    eventually(lambda: not query(server, "SELECT 1 FROM players_player"), patience=90)
+
+    (folder / today).write_bytes((folder / today).read_bytes()[:20_000])
+    result = run_command(server.folder, "doctor", **server.settings)
+    assert (result.returncode, b"doesn't open" in result.stdout) == (1, True)
+
+
+@pytest.fixture
+def backing_up(transactional_db, settings, tmp_path):
+    settings.BACKUPS_KEPT, settings.BACKUP_DIR = 1, tmp_path
+    Player.objects.create(guest_key="x")
+
+
+def test_a_full_disk_leaves_the_older_one_whole_and_shows_in_doctor(
+    backing_up, tmp_path, monkeypatch
+):
+    (older := tmp_path / "2020-01-01.sqlite3").write_text("whole")
+    monkeypatch.setattr(status, "SPARE_BYTES", 2 * shutil.disk_usage(tmp_path).total)
+    with pytest.raises(OSError, match="is full"):
+        do_jobs()
+    assert (names_in(tmp_path), older.read_text()) == ([older.name], "whole")
+    with pytest.raises(CommandError):
+        call_command("doctor", stdout=(report := StringIO()))
+    assert "PROBLEM Backups: The last one failed: The disk of" in report.getvalue()
+
+
+@pytest.mark.parametrize("day", ["2026-06-10", "2026-03-29", "2026-10-25"])
+def test_the_next_is_due_at_four_in_the_morning_when_the_clocks_change_too(backing_up, clock, day):
+    clock.move_to(copenhagen(f"{day} 03:59"))
+    Chore.objects.create(name="backup", done_at=timezone.now() - timedelta(hours=20))
+    assert not jobs.TASKS["backup"].due()
+    clock.shift(timedelta(minutes=1))
+    assert jobs.TASKS["backup"].due()
