@@ -12,7 +12,9 @@ from django.db import connection, transaction
 from django.db.models import NOT_PROVIDED, Model, QuerySet
 from django.utils import timezone
 
-from game.models import Game, Outcome, new_key
+from game.computers.medal_times import medal_times
+from game.engine.deal import Deal
+from game.models import DealTimes, Game, Outcome, new_key
 from game.unranked import free_play
 from leaderboard.dailies import attempts, days
 from leaderboard.dailies.streaks import wins_among
@@ -26,6 +28,11 @@ from storage import sql
 from tests.support.deals import ORDINARY, ORDINARY_LINE
 
 _RELEASED_LOG_COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter")
+_LATER_COLUMNS = (
+    ("leaderboard_attempt", "is_confirmed"),
+    ("leaderboard_band", "confirmed_results"),
+    ("leaderboard_band", "clean_confirmed_results"),
+)
 DAILY_DEAL: str = ORDINARY
 DAILY_LINE = " ".join(ORDINARY_LINE)
 _chance = random.Random(13)
@@ -46,6 +53,15 @@ def guests(count: int) -> list[Returning]:
 
 def deal_daily(day: date) -> None:
     Daily.objects.get_or_create(day=day, defaults={"deal": DAILY_DEAL})
+    if _is_of_the_release():
+        return
+    # Or the server would begin by confirming every stored result.
+    times = medal_times(Deal.parse(DAILY_DEAL))._asdict()
+    DealTimes.objects.get_or_create(deal=DAILY_DEAL, defaults=times)
+
+
+def _is_of_the_release() -> bool:
+    return DealTimes._meta.db_table not in connection.introspection.table_names()
 
 
 def results(day: date, winners: list[Returning], slower_by_ms: int = 0) -> None:
@@ -75,6 +91,9 @@ def results(day: date, winners: list[Returning], slower_by_ms: int = 0) -> None:
 
 def derive() -> None:
     """The bands and tallies of results stored since last time, whose players must be new."""
+    if _is_of_the_release():  # Today's code counts the bands, and the release ignores these.
+        for table, column in _LATER_COLUMNS:
+            connection.cursor().execute(f"ALTER TABLE {table} ADD {column} integer DEFAULT 0")
     ids = list(Player.objects.order_by("pk").values_list("pk", flat=True))
     for first in range(0, len(ids), 1000):
         some = ids[first : first + 1000]

@@ -20,8 +20,8 @@ class LeaderboardConfig(AppConfig):
         jobs.register(PrepareDaily(), confirming.TimeWin(), confirming.TimePastDailies())
         log.fresh_win.connect(confirming.after_fresh_win)
         guest_merging.connect(signals.hand_over_attempts)
-        guest_merging.connect(confirming.after_log_in)  # After the games and the attempts.
         guest_merging.connect(membership.hand_over_memberships)
+        player_changed.connect(confirming.after_change)
         player_changed.connect(tallies.refresh_and_announce)
         player_changed.connect(membership.announce_player)
         exporting.connect(signals.export_results)

@@ -58,8 +58,8 @@ class TimePastDailies(jobs.Task):
         _reconsider_each(waiting.values_list("player", flat=True).distinct())
 
 
-def reconsider(player_id: int) -> bool:
-    """Returns whether a result was confirmed. Needs a transaction in which the player is locked."""
+def reconsider(player_id: int) -> None:
+    """Needs a transaction in which the player is locked."""
     unconfirmed = _UNCONFIRMED.filter(player=player_id)
     results = _paces(unconfirmed.values_list("game__key", "game__deal", "ms", "moves"))
     wins = _fresh_wins(player_id) if any(each.needs_proof for each in results.values()) else {}
@@ -70,7 +70,6 @@ def reconsider(player_id: int) -> bool:
         confirmed = Attempt.objects.filter(game__key__in=earned)
         confirmed.update(is_confirmed=True)
         rank_counts.count_as_confirmed(wins_among(confirmed))
-    return bool(earned)
 
 
 def progress_of(attempt: Attempt, times: MedalTimes | None) -> Progress:
@@ -79,13 +78,14 @@ def progress_of(attempt: Attempt, times: MedalTimes | None) -> Progress:
 
 
 def after_fresh_win(game: Game, **_signal: object) -> None:
-    if reconsider(game.player_id):
-        tallies.announce(game.player_id)
+    """By a job, since a race's ending holds locks that must not be held along with the bands'."""
+    if _UNCONFIRMED.filter(player=game.player_id).exists():
+        jobs.enqueue(TimeWin, game.key, game.player_id, turn=0)
 
 
-def after_log_in(account: Player, **_signal: object) -> None:
-    """The guest's wins may confirm the account's results, or the other way round."""
-    reconsider(account.pk)
+def after_change(player: Player, **_signal: object) -> None:
+    """After a log-in, the guest's wins may confirm the account's results, or the reverse."""
+    reconsider(player.pk)
 
 
 def _reconsider_each(player_ids: Iterable[int]) -> None:

@@ -46,6 +46,7 @@ def merge(guest: Player, account: Player) -> None:
     guest.refresh_from_db()
     account.refresh_from_db()
     guest_merging.send(Player, guest=guest, account=account)
+    account.refresh_from_db(fields=["notices"])  # A receiver may have left one.
     guest.jobs.update(player=account)
     account.preferences = guest.preferences | account.preferences
     account.hidden_names = sorted({*account.hidden_names, *guest.hidden_names})

@@ -24,6 +24,7 @@ def enter(player: Player, wait: timedelta | None) -> Room:
     while True:
         try:
             with transaction.atomic():
+                _lock_waiting_rooms()  # Before the player, as starting a race does.
                 Player.objects.lock(pk=player.pk)  # A double click takes turns.
                 return _matched(player) or _pair_or_wait(player, wait)
         except IntegrityError:
@@ -45,8 +46,6 @@ def _matched(player: Player) -> Room | None:
 
 def _pair_or_wait(player: Player, wait: timedelta | None) -> Room:
     own, others = _waiting_rooms(player)
-    if own is None and (room := _matched(player)):
-        return room  # Somebody sat down with them while we waited for the locks.
     strength = strength_of(player.pk)
     if room := _nearest(others, strength, takes_anybody=wait is None):
         if own:
@@ -66,10 +65,14 @@ def _pair_or_wait(player: Player, wait: timedelta | None) -> Room:
     return room
 
 
+def _lock_waiting_rooms() -> list[Room]:
+    return list(Room.objects.select_for_update(no_key=True).filter(is_waiting=True).order_by("pk"))
+
+
 def _waiting_rooms(player: Player) -> tuple[Room | None, dict[Room, Strength]]:
     """The player's own, and each other with its player's strength. Closes the abandoned ones."""
     own, others = None, {}
-    for room in Room.objects.select_for_update(no_key=True).filter(is_waiting=True).order_by("pk"):
+    for room in _lock_waiting_rooms():
         if not room.has_expired and rooms.renew(room, [player.pk]):
             own = room
         elif not room.has_expired and (seats := rooms.present(room, surely=True)):

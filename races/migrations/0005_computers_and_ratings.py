@@ -47,6 +47,7 @@ class Migration(migrations.Migration):
                 ),
                 ("rival_rating", models.FloatField()),
                 ("rival_deviation", models.FloatField()),
+                ("counts_only_if_lost", models.BooleanField(default=False)),
                 ("score", models.FloatField(null=True)),
                 ("rated_at", models.DateTimeField(null=True)),
                 ("before", models.IntegerField(null=True)),

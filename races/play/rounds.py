@@ -97,10 +97,12 @@ def begin(
     """Call it within `starting`."""
     for earlier in room.races.filter(is_over=False):
         call_time(earlier)
+    # Nobody's rating is put at stake by a host who starts without them.
+    is_agreed = len(seats) == 1 or all(seat.is_ready for seat in seats)
     race = room.races.create(
         deal=deal,
         starts_at=timezone.now() + _lead(room, seats, rivals),
-        is_rated=room.is_quick and len(seats) + len(rivals) == 2,
+        is_rated=room.is_quick and len(seats) + len(rivals) == 2 and is_agreed,
     )
     games = Game.objects.bulk_create(
         Game(

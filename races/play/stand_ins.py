@@ -56,7 +56,7 @@ def race_one(room: Room) -> None:
 def _start(room: Room, *, only_if_waiting: bool) -> None:
     if (seat := rounds.lone_seat(room)) is None:
         return
-    deal = rated_deals.take(Level(room.level))
+    deal = rated_deals.take(Level.EASY)  # As the computers' ratings were measured on.
     rivals = computers.racers_on(deal, [rival_for(seat.player_id).number])
     with rounds.starting(room):
         is_wanted = room.awaits_computer or not only_if_waiting

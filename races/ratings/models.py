@@ -61,6 +61,8 @@ class RatedRace(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="rated_races")
     rival_rating = models.FloatField()
     rival_deviation = models.FloatField()
+    # A guest's, brought to an account that could have picked which guests to bring.
+    counts_only_if_lost = models.BooleanField(default=False)
     # The rest is set once, together with the player's rating.
     score = models.FloatField(null=True)
     rated_at = models.DateTimeField(null=True)

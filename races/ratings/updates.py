@@ -3,11 +3,17 @@
 from collections.abc import Callable
 
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
+from players import notices
 from players.models import Player
 from races.models import Race, Racer
 from races.ratings.glicko import LOSS, Strength
 from races.ratings.models import RatedRace, Rating
+
+_ONLY_LOSSES = gettext_noop(
+    "Races that you played as a guest can’t raise this account’s rating. Log in before you race."
+)
 
 
 def strength_of(player_id: int) -> Strength:
@@ -40,14 +46,17 @@ def rate(race: Race, score_of: Callable[[int], float | None]) -> None:
 
 
 def hand_over_rating(guest: Player, account: Player, **_signal: object) -> None:
-    """The rating is worked out again, as if one player had raced all of both's races."""
+    """The rating is worked out again from both's races, in the order that they were rated."""
     if not guest.rated_races.exists():
         return
     both = RatedRace.objects.filter(player__in=[guest, account])
     list(both.select_for_update().order_by("pk").values_list("pk"))
     _locked([guest.pk, account.pk])
-    if guest.is_banned and account.last_login:
-        guest.rated_races.filter(score__gt=LOSS).delete()  # As their dailies stay off the lists.
+    # Or one could race in a private window, and log in only after a win.
+    if account.rated_races.exists() or (guest.is_banned and account.last_login):
+        guest.rated_races.update(counts_only_if_lost=True)
+        if guest.rated_races.exclude(score=LOSS).exists():
+            notices.leave(account.pk, _ONLY_LOSSES)
     guest.rated_races.update(player=account)
     rating, history = Rating(player=account), both.exclude(score=None).order_by("rated_at", "pk")
     for each in history:
@@ -58,7 +67,15 @@ def hand_over_rating(guest: Player, account: Player, **_signal: object) -> None:
 
 def export_rating(player: Player, **_signal: object) -> dict[str, object]:
     rating = Rating.objects.filter(player=player, races__gt=0)
-    fields = ("rated_at", "rival_rating", "rival_deviation", "score", "before", "after")
+    fields = (
+        "rated_at",
+        "rival_rating",
+        "rival_deviation",
+        "score",
+        "counts_only_if_lost",
+        "before",
+        "after",
+    )
     return {
         "rating": rating.values("value", "deviation", "volatility", "races", "rated_at").first(),
         "rated_races": player.rated_races.order_by("pk").values(*fields),
@@ -76,6 +93,7 @@ def _apply(race: RatedRace, rating: Rating) -> None:
     rival = Strength(race.rival_rating, race.rival_deviation)
     strength = rating.strength_at(race.rated_at).after([(rival, race.score)])
     race.before = rating.shown
-    rating.value, rating.deviation, rating.volatility = strength
-    rating.races, rating.rated_at = rating.races + 1, race.rated_at
+    if race.score == LOSS or not race.counts_only_if_lost:
+        rating.value, rating.deviation, rating.volatility = strength
+        rating.races, rating.rated_at = rating.races + 1, race.rated_at
     race.after = rating.shown

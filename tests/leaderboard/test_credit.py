@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from game.play import log
 from game.review import recordings
 from leaderboard.models import Attempt, Standing
+from races.models import Racer
 from races.play.progress import playback_of
 from tests.support.deals import QUICK_LINE
 from tests.support.visitors import play
@@ -24,7 +25,8 @@ def win(guest, clock, paces_and_credits):
 def test_the_list_the_review_and_a_recording_agree(clock, guest):
     game = win(guest, clock, [(1250, 250)] * 16)
     assert [row.ms for row in guest.standings()] == [game.ms] == [16_000]
-    assert recordings.recording_of(game).steps[-1].ms == playback_of(game).times[-1] == 16_000
+    playback = playback_of(Racer(game=game))
+    assert recordings.recording_of(game).steps[-1].ms == playback.times[-1] == 16_000
     assert "You waited 4.0 seconds" in guest.reads("/daily/")
 
 

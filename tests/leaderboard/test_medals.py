@@ -100,7 +100,10 @@ def test_the_times_are_on_the_start_screen_when_the_day_opens(guest, clock, sett
 
 
 def test_a_win_of_a_day_that_was_not_prepared_gets_its_medal_shortly(guest, clock):
-    assert "We are comparing" in guest.win(DAY, clock, 5).result()
+    game = guest.start(DAY)
+    DealTimes.objects.all().delete()
+    clock.shift(timedelta(seconds=5))
+    assert "We are comparing" in play(game, *QUICK_LINE).result()
     assert Job.objects.filter(task=confirming.TimeWin.name).exists()
     do_jobs()
     assert 'data-medal="gold"' in guest.page("/daily/")
@@ -108,6 +111,7 @@ def test_a_win_of_a_day_that_was_not_prepared_gets_its_medal_shortly(guest, cloc
 
 def test_results_from_before_there_were_medals_are_confirmed_by_a_job(guest):
     store_results(DAY, [(5_000, 16), (300_000, 16)])
+    DealTimes.objects.all().delete()
     do_jobs()
     assert marks(guest) == [(5, False), (300, True)]
     assert marks(guest, "/leaderboard/?confirmed=1&by=moves") == [(300, True)]
@@ -119,7 +123,7 @@ def test_a_newcomers_perfect_quick_line_is_listed_but_not_confirmed(timed, guest
     do_jobs()
     assert marks(guest) == [(6, False), (40, True)]
     assert marks(guest, "/leaderboard/?confirmed=1") == [(40, True)]
-    assert "Win 3 races or new free games at about this pace" in result
+    assert "Clear the pyramid at about this pace in 3 races" in result
     assert "You have 0 so far" in result
 
 
@@ -136,6 +140,7 @@ def test_earning_it_afterwards_marks_the_earlier_result_and_changes_no_points(gu
     press(guest, address, "computer")
     clock.shift(rounds.LONE_LEAD)
     finish(own_game(guest, address), clock, 12)
+    do_jobs()
     assert marks(guest, f"/leaderboard/{DAY}/?confirmed=1") == [(10, True)]
     assert "data-proof" not in guest.page(game.get_absolute_url())
     assert guest.reads("/leaderboard/all-time/") == points

@@ -98,8 +98,8 @@ def test_the_shared_text_is_a_few_lines_with_a_link_and_no_card(guest, clock):
     result = win_on(guest, clock, "2026-06-10", 75, first=["hint"]).result()
     text = re.search(r"<textarea[^>]*>(.*?)</textarea>", result, re.DOTALL)[1]
     assert text.splitlines() == [
-        "🔺 Pyramidekabale June 10, 2026 · Medium",
-        "⏱ 1:35 · 17 moves · 💡 1 · 🥉 Bronze medal",
+        "🔺 Pyramidekabale June 10, 2026 · Medium · 🥉 Bronze medal",
+        "⏱ 1:35 · 17 moves · 💡 1",
         "/daily/2026-06-10/",
     ]
 

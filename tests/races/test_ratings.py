@@ -151,6 +151,31 @@ def test_a_log_in_gives_the_rating_that_one_player_would_have_had(clock):
     assert rating_of(twin) == guests
 
 
+@pytest.mark.parametrize("when", ["after the win", "just before it"])
+def test_a_rated_account_gains_nothing_by_picking_which_guest_logs_in(clock, when):
+    ann, window = Visitor(), Visitor()
+    ann.sign_up("Anne")
+    before = race_computers(ann, clock, "WL")
+    address, game = against_a_computer(window, clock)
+    play(game, *QUICK_LINE[: None if when == "after the win" else -1])
+    assert "can’t raise this account’s rating" in window.reads(window.log_in("Anne").url)
+    if when == "just before it":
+        play(own_game(window, address), QUICK_LINE[-1])
+    assert (rating_of(ann), Rating.objects.get().races) == (before, 2)
+
+
+def test_a_host_cannot_put_a_rivals_rating_at_stake(clock):
+    ann, bo = Visitor(), Visitor()
+    address, games = pair(clock, ann, bo)
+    for game in games:
+        play(game, "give-up")
+    press(bo, address, "join")
+    press(ann, address, "ready")
+    assert 'data-action="start"' not in ann.page(address)
+    press(ann, address, "start")
+    assert list(Race.objects.order_by("pk").values_list("is_rated", flat=True)) == [True, False]
+
+
 def test_a_log_in_in_mid_race_takes_the_loss_along(clock):
     Visitor().sign_up("Anne")
     ann = Visitor()
@@ -167,7 +192,7 @@ def test_a_banned_guest_brings_an_account_its_losses_and_not_its_wins(clock):
     race_computers(guest, clock, "WL")
     player_data.change(Player.objects.get(username=None), is_banned=True)
     guest.log_in("Anne")
-    assert list(RatedRace.objects.values_list("score", flat=True)) == [LOSS]
+    assert Rating.objects.get().races == 1
     assert rating_of(guest) < 1500
 
 

@@ -81,7 +81,7 @@ def test_places_are_by_time_with_penalties_and_then_moves(party):
     party.wait(30)
     play(anns, "hint", *QUICK_LINE)
     assert places(party) == [(1, "Ann")]
-    assert "At most 10 minutes to go. Rematch Provisional" in party.ann.reads(party.address)
+    assert "At most 10 minutes to go. Rematch Not rated Prov" in party.ann.reads(party.address)
     assert party.cy.page(party.address).count('data-rank="1" data-ms="50000" data-moves="17"') == 1
     assert "1? Ann 0:50.0 17 moves" in party.cy.reads(party.address)
     party.wait(19)

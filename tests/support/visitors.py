@@ -9,7 +9,7 @@ from django.test import Client
 
 from compat.sitting import Sitting
 from game.engine.moves import Removal
-from game.models import Game
+from game.models import DealTimes, Game
 from game.play.inputs import Input, parse_wish
 from leaderboard.models import Daily
 from tests.support.bot import PASSWORD
@@ -24,6 +24,7 @@ def copenhagen(text):
 
 def deal_daily(day, deal=QUICK):
     Daily.objects.get_or_create(day=day, defaults={"deal": deal})
+    DealTimes.objects.get_or_create(deal=deal, defaults={"silver_ms": 50_000, "gold_ms": 25_000})
 
 
 def play(game, *moves, earned_ms=0):
