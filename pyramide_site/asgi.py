@@ -14,14 +14,16 @@ django.setup(set_prefix=False)
 # These load models, so Django has to be set up first.
 from pyramide_site import urls
 from pyramide_site.web import handler, health, proxies, static_files
+from pyramide_site.web.cookies.layer import translating
 from realtime.hub import hub
 from realtime.presence import presence
 from realtime.tasks import spawn
 from storage.runner import Runner
 from storage.sqlite import checkpoint_forever
 
-_http = health.answering(static_files.serving(handler.Pages()))
-_routed = proxies.resolving(ProtocolTypeRouter({"http": _http, "websocket": urls.sockets}))
+_http = health.answering(static_files.serving(translating(handler.Pages())))
+_sockets = translating(urls.sockets)
+_routed = proxies.resolving(ProtocolTypeRouter({"http": _http, "websocket": _sockets}))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

@@ -14,6 +14,7 @@ from twisted.internet import reactor
 from pyramide_site import asgi
 from pyramide_site.serving.server import LARGEST_FRAME, MOST_UNSENT_BYTES
 from pyramide_site.web import bodies
+from pyramide_site.web.cookies.layer import plain_header
 from realtime import limits
 
 
@@ -44,7 +45,7 @@ class CappedRequest(WebRequest):
             self.is_refused = True
             self.requestHeaders.removeHeader(b"expect")  # Or Twisted would ask for the body.
             headers = {name.lower(): v[0] for name, v in self.requestHeaders.getAllRawHeaders()}
-            page = bodies.refusal(headers).serialize()
+            page = bodies.refusal(plain_header(headers)).serialize()
             self.transport.write(b"HTTP/1.1 413 Content Too Large\r\n" + page)
             asyncio.get_event_loop().call_later(bodies.DISCARD_S, self.transport.abortConnection)
 
