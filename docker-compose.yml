@@ -3,7 +3,10 @@ services:
   app:
     build: .
     command: ["pyramidekabale", "serve", "--host", "0.0.0.0", "--workers", "${WORKERS:-2}"]
+    # Any setting of docs/settings.md. Those under `environment` outweigh it.
+    env_file: .env
     environment:
+      PYRAMIDE_DATA_DIR: /data
       ALLOWED_HOSTS: ${DOMAIN:?Set DOMAIN to the host name of the site}
       DATABASE_URL: postgres://pyramide@postgres/pyramide
       # Apart from the URL, so that any character may be in it.

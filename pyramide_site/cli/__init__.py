@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from pathlib import Path
 
 USAGE = """\
 Pyramid Solitaire in the browser.
@@ -11,12 +12,13 @@ usage: pyramidekabale COMMAND [--data-dir FOLDER] [OPTIONS]
 
   serve    Set up the data folder and serve the site
   solve    Say whether deals can be won, and how
+  doctor   Check a site, and name the fix for what is wrong
   backup   Write everything to one file, also while serving
   restore  Replace everything with a backup
   prune    Delete abandoned guests and games
   help     List every command, Django's own included
 
-`pyramidekabale COMMAND --help` gives a command's options.\
+`pyramidekabale COMMAND --help` gives a command's options, and `--version` the version.\
 """
 
 
@@ -28,6 +30,9 @@ def main() -> None:
     if not arguments or arguments[0] in ("-h", "--help"):
         print(USAGE)
         return
+    if arguments[0] in ("--version", "version"):  # Django would answer both with its own.
+        print(f"pyramidekabale {version()}")
+        return
     if arguments[0] == "solve" or arguments == ["help", "solve"]:
         from pyramide_site.cli import solve
 
@@ -36,6 +41,17 @@ def main() -> None:
         os.environ["PYRAMIDE_DATA_DIR"] = options.data_dir
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pyramide_site.settings")
     _run(arguments)
+
+
+def version() -> str:
+    """A checkout's own, even if another version is installed beside it."""
+    import tomllib
+    from importlib import metadata
+
+    checkout = Path(__file__).resolve().parents[2]
+    if (checkout / "manage.py").exists() and (project := checkout / "pyproject.toml").exists():
+        return str(tomllib.loads(project.read_text("utf-8"))["project"]["version"])
+    return metadata.version("pyramidekabale")
 
 
 def _run(arguments: list[str]) -> None:

@@ -4,12 +4,12 @@ import hashlib
 import os
 import secrets
 import tempfile
-from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
+from filelock import FileLock
 
 
 def secret_key(folder: Path) -> str:
@@ -36,9 +36,16 @@ def compiled_catalogues(sources: Path, folder: Path) -> Path:
 def _write_once(path: Path, content: bytes) -> None:
     """Whole, readable by the owner alone, and the first of several processes wins."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent) as draft:
-        draft.write(content)
-        draft.flush()
-        os.fsync(draft.fileno())
-        with suppress(FileExistsError):
-            os.link(draft.name, path)
+    # A lock and a rename, since FAT and many shared folders have no hard links.
+    with FileLock(f"{path}.lock"):
+        if path.exists():
+            return
+        descriptor, draft = tempfile.mkstemp(dir=path.parent)
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(descriptor)
+            Path(draft).replace(path)
+        finally:
+            Path(draft).unlink(missing_ok=True)

@@ -1,9 +1,12 @@
 """The four programs of docker-compose.yml, as plain processes with the same Caddyfile."""
 
 import os
+import shutil
 import signal
 import ssl
 import subprocess
+import tempfile
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -19,13 +22,13 @@ from tests.support.stored import ready_to_win
 
 
 def compose_config(**variables):
+    """With the variables in a .env of its own, beside a copy of the file."""
     program = require("docker-compose", "Install it: apt-get install docker-compose")
-    command = [program, "config"]
-    # Empty ones outweigh a developer's own .env.
-    environment = {"PATH": os.environ["PATH"], "POSTGRES_PASSWORD": "", "WORKERS": ""} | variables
-    return subprocess.run(
-        command, cwd=ROOT, env=environment, capture_output=True, text=True, check=False
-    )
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(ROOT / "docker-compose.yml", folder)
+        Path(folder, ".env").write_text("".join(f"{k}={v}\n" for k, v in variables.items()))
+        options = {"cwd": folder, "env": {"PATH": os.environ["PATH"]}, "text": True}
+        return subprocess.run([program, "config"], capture_output=True, check=False, **options)
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +71,13 @@ def test_there_is_no_default_secret():
     assert (result.returncode != 0, "POSTGRES_PASSWORD" in result.stderr) == (True, True)
 
 
+def test_settings_in_the_env_file_reach_the_app_but_cannot_move_its_data():
+    settings = {"PYRAMIDE_CONTACT": "inge@kabale.example", "PYRAMIDE_DATA_DIR": "elsewhere"}
+    result = compose_config(DOMAIN="localhost", POSTGRES_PASSWORD="secret", **settings)
+    environment = yaml.safe_load(result.stdout)["services"]["app"]["environment"]
+    assert [environment[name] for name in settings] == ["inge@kabale.example", "/data"]
+
+
 def test_only_caddy_is_public_and_everything_is_checked_and_kept(stack):
     assert [name for name, service in stack.items() if service.get("ports")] == ["caddy"]
     assert {name for name, service in stack.items() if "healthcheck" not in service} == {"app"}
@@ -89,9 +99,8 @@ def test_a_game_is_won_through_tls(stack, serve, visit, services, running):
     winner, watcher = visit(public, tls=caddy.tls()), visit(public, tls=caddy.tls()).watch()
     page = winner.sign_up("Inge")
     assert "max-age=31536000" in page.headers["strict-transport-security"]
-    assert {cookie.name: cookie.secure for cookie in winner.http.cookies.jar} == dict.fromkeys(
-        ("csrftoken", "guest", "sessionid"), True
-    )
+    assert {"csrftoken", "guest", "sessionid"} < set(winner.http.cookies)
+    assert all(cookie.secure for cookie in winner.http.cookies.jar)
     board = ready_to_win(winner).play("p0")
     watcher.until(
         lambda: [row.name for row in listed(watcher.regions.get("standings", ""))] == ["Inge"]

@@ -1,5 +1,8 @@
 import re
 import stat
+import subprocess
+import sys
+import tomllib
 
 import pytest
 
@@ -8,6 +11,45 @@ from tests.support.server import ROOT, run_command
 
 def test_the_first_start_makes_a_private_secret_key(site):
     assert stat.S_IMODE((site.folder / "secret_key").stat().st_mode) == 0o600
+
+
+# Says when it is ready and waits for the word, so that all of them start at once.
+_WITHOUT_LINKS = """
+import os, pathlib, sys
+from pyramide_site.config import data_folder
+
+def refuse(event, arguments):
+    if event in ("os.link", "os.symlink"):
+        raise PermissionError(event)
+
+sys.addaudithook(refuse)
+print(flush=True)
+input()
+folder = pathlib.Path(sys.argv[1])
+print(data_folder.secret_key(folder))
+data_folder.compiled_catalogues(pathlib.Path("locale"), folder)
+"""
+
+
+def test_processes_that_start_at_once_agree_on_a_key_without_hard_links(tmp_path):
+    command = [sys.executable, "-c", _WITHOUT_LINKS, tmp_path]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    processes = [subprocess.Popen(command, cwd=ROOT, **pipes) for _ in range(4)]
+    for process in processes:
+        process.stdout.readline()
+    for process in processes:
+        process.stdin.write("\n")
+    keys = {process.communicate(timeout=60)[0].strip() for process in processes}
+    assert [process.returncode for process in processes] == [0] * 4
+    assert keys == {(tmp_path / "secret_key").read_text()}
+
+
+def test_the_version_is_the_projects_and_needs_no_data_folder(tmp_path):
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    result = run_command(tmp_path / "data", "--version")
+    assert result.stdout.decode() == f"pyramidekabale {version}\n"
+    assert not (tmp_path / "data").exists()
+    assert f"## {version}\n" in (ROOT / "CHANGELOG.md").read_text()
 
 
 def test_health_checks_answer_and_set_no_cookie(bot):
