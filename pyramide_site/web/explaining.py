@@ -15,6 +15,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from pyramide_site.web.mistakes import REDIRECTED_COOKIE, Arrival, Mistake
+from realtime import limits
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ class ExplainMistakes:
             _report(mistake, arrival)
             return _page(request, mistake)
         if lesser := arrival.lesser_mistake():
-            _log(lesser, arrival)
+            _log(lesser, arrival, logging.WARNING)
         if request.path == CHECK_PATH:
             return _answer_check(request, arrival, lesser)
         response = self.get_response(request)
@@ -75,17 +76,18 @@ def _page(request: HttpRequest, mistake: Mistake) -> HttpResponse:
 
 def _report(mistake: Mistake, arrival: Arrival) -> None:
     _log(mistake, arrival)
-    if "sec-websocket-key" in arrival.headers and "cookie" in arrival.headers:
+    if "sec-websocket-key" in arrival.headers:
         cache.set(_key_of(arrival), mistake.name, REMEMBERED_S)
 
 
-def _log(mistake: Mistake, arrival: Arrival) -> None:
+def _log(mistake: Mistake, arrival: Arrival, level: int = logging.ERROR) -> None:
     if monotonic() >= _logged_at.get(mistake, -inf) + LOGGED_EVERY_S:
         _logged_at[mistake] = monotonic()
-        logger.error("%s", mistake.value, extra={"from": arrival.peer, "host": arrival.host[:100]})
+        source = {"from": arrival.peer, "host": arrival.host[:100]}
+        logger.log(level, "%s", mistake.value, extra=source)
 
 
 def _key_of(arrival: Arrival) -> str:
-    """By browser, so that nobody can have another shown the page."""
-    cookies = sorted(arrival.headers.get("cookie", "").split("; "))
-    return f"mistake:{sha256(repr(cookies).encode()).hexdigest()}"
+    """By address and browser, since it may be one visitor's own network that is at fault."""
+    visitor = limits.address.get(), arrival.headers.get("user-agent")
+    return f"mistake:{sha256(repr(visitor).encode()).hexdigest()}"

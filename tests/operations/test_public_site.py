@@ -2,22 +2,18 @@
 
 import os
 import shutil
-import signal
-import ssl
 import subprocess
 import tempfile
 from pathlib import Path
-from types import SimpleNamespace
 
-import httpx
 import pytest
 import yaml
 from websockets.exceptions import InvalidStatus
 
 from tests.support.markup import listed
 from tests.support.programs import require
+from tests.support.proxies import Caddy
 from tests.support.server import ROOT, run_command
-from tests.support.services import Service, free_port
 from tests.support.stored import ready_to_win
 
 
@@ -36,34 +32,6 @@ def stack():
     result = compose_config(DOMAIN="localhost", POSTGRES_PASSWORD="p@ss/word")
     assert result.returncode == 0, result.stderr
     return yaml.safe_load(result.stdout)["services"]
-
-
-class Caddy(Service):
-    crash_signal = signal.SIGTERM
-
-    def __init__(self, upstream):
-        super().__init__()
-        self._upstream = upstream
-        self.url = f"https://localhost:{self.port}"
-
-    def start(self):
-        # For localhost, Caddy signs its own certificate and asks nobody outside.
-        environment = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(self.folder))
-        environment |= {"DOMAIN": "localhost", "BIND": "127.0.0.1", "UPSTREAM": self._upstream}
-        environment |= {"HTTP_PORT": str(free_port()), "HTTPS_PORT": str(self.port)}
-        program = require("caddy", "Install it: apt-get install caddy")
-        self.run([program, "run", "--config", ROOT / "Caddyfile"], env=environment)
-
-    def tls(self):
-        return ssl.create_default_context(
-            cafile=self.folder / "caddy/pki/authorities/local/root.crt"
-        )
-
-    def answers(self):
-        try:
-            return httpx.get(f"{self.url}/readyz", verify=self.tls(), trust_env=False).is_success
-        except httpx.TransportError:
-            return False
 
 
 def test_there_is_no_default_secret():
@@ -94,9 +62,8 @@ def test_the_deployment_checks_are_clean(stack, tmp_path):
 def test_a_game_is_won_through_tls(stack, serve, visit, services, running):
     settings = stack["app"]["environment"] | services | {"PYRAMIDE_TRUSTED_PROXIES": "127.0.0.1"}
     app = serve(*stack["app"]["command"][-2:], **settings)
-    caddy = running.enter_context(Caddy(f"127.0.0.1:{app.port}"))
-    public = SimpleNamespace(url=caddy.url, settings=settings)
-    winner, watcher = visit(public, tls=caddy.tls()), visit(public, tls=caddy.tls()).watch()
+    caddy = running.enter_context(Caddy(app))
+    winner, watcher = visit(caddy, tls=caddy.tls()), visit(caddy, tls=caddy.tls()).watch()
     page = winner.sign_up("Inge")
     assert "max-age=31536000" in page.headers["strict-transport-security"]
     assert {"csrftoken", "guest", "sessionid"} < set(winner.http.cookies)

@@ -3,9 +3,12 @@ import stat
 import subprocess
 import sys
 import tomllib
+from urllib.parse import quote
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 
+from pyramide_site.config import environment
 from tests.support.server import ROOT, run_command
 
 
@@ -70,6 +73,7 @@ def test_a_port_in_use_names_the_fix(site, tmp_path):
         ("PYRAMIDE_DEBUG", "maybe", "1 or 0"),
         ("DATABASE_URL", "mysql://db/x", "postgres://"),
         ("DATABASE_URL", "nonsense", "postgres://"),
+        ("DATABASE_URL", "postgres://me:pa#ss@db/site", "%23"),
         ("REDIS_URL", "localhost:6379", "redis://"),
         ("ALLOWED_HOSTS", "https://kabale.example", "host name alone"),
         ("PYRAMIDE_HTTPS", "1", "PYRAMIDE_TRUSTED_PROXIES"),
@@ -100,3 +104,24 @@ def test_the_docs_list_every_setting():
     names = set(re.findall(r'"(PYRAMIDE_\w+|\w+_URL|SECRET_KEY|ALLOWED_HOSTS)"', source))
     assert len(names) > 10
     assert {name for name in names if f"`{name}" not in page} == set()
+
+
+@pytest.mark.parametrize("password", ["a#b", "a/b", "a?b", "12/34", "#", "a@b#c", "a?b=c", "1?x"])
+@pytest.mark.parametrize(
+    "url", ["postgres://me:{}@db:5432/site", "redis://:{}@db", "smtps://a:{}@b"]
+)
+def test_a_password_that_cuts_a_url_short_is_told_to_be_encoded(monkeypatch, url, password):
+    monkeypatch.setenv("SOME_URL", url.format(password))
+    with pytest.raises(ImproperlyConfigured, match="Percent-encode") as refusal:
+        environment.url_with_password("SOME_URL")
+    assert url.format(password) not in str(refusal.value)
+    monkeypatch.setenv("SOME_URL", encoded := url.format(quote(password, safe="")))
+    assert environment.url_with_password("SOME_URL") == encoded
+
+
+@pytest.mark.parametrize(
+    "url", ["postgres://db:5432/site?user=me@home", "unix:///run/redis@1.sock", "redis://:a@b@c/0"]
+)
+def test_an_at_sign_elsewhere_in_a_url_is_left_alone(monkeypatch, url):
+    monkeypatch.setenv("SOME_URL", url)
+    assert environment.url_with_password("SOME_URL") == url

@@ -28,3 +28,17 @@ def test_forwarded_headers_are_ignored_by_default():
 def test_only_a_trusted_proxy_is_believed(settings, peer, forwarded_for, expected):
     settings.TRUSTED_PROXIES = [ip_network("127.0.0.0/24")]
     assert seen(peer, forwarded_for) == expected
+
+
+@pytest.mark.parametrize(
+    ("headers", "status", "mistake"),
+    [
+        ({"Origin": "http://elsewhere.test"}, 403, None),
+        ({"Origin": "null"}, 403, None),
+        ({"Host": "kabale.test"}, 400, "UNKNOWN_HOST"),
+    ],
+)
+def test_a_strangers_request_is_not_taken_for_a_proxys_mistake(bot, headers, status, mistake):
+    bot.get("/settings/")
+    answer = bot.http.post(f"{bot.server.url}/play/new/", headers=headers)
+    assert (answer.status_code, answer.headers.get("Pyramide-Mistake")) == (status, mistake)
