@@ -42,7 +42,10 @@ def fault_of_connection() -> Fault | None:
     try:
         connection.ensure_connection()
     except UNAVAILABLE as error:
-        return Fault(f"can't be reached: {_reason(error)}", "Start it, or correct DATABASE_URL.")
+        fix = "Start it, or correct DATABASE_URL."
+        if connection.vendor == "sqlite":
+            fix = "See that its disk has room and can be written, or correct DATABASE_URL."
+        return Fault(f"can't be reached: {_reason(error)}", fix)
     except DatabaseError as error:
         return Fault(f"is damaged: {error}", "Run `pyramidekabale restore` with a backup.")
     return None

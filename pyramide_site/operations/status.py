@@ -11,7 +11,8 @@ from storage import sql
 from storage.models import Chore
 
 BACKUP = "backup"
-SPARE_BYTES = 100 * 10**6  # For the games to go on with.
+# For the games to go on with: this much, or this share of a small disk.
+SPARE_BYTES, SPARE_SHARE = 100 * 10**6, 0.05
 
 
 class DiskUse(NamedTuple):
@@ -38,7 +39,8 @@ def free_in(folder: Path) -> int:
 
 def shortage_in(folder: Path, *, database_size: int | None = None) -> str | None:
     """Says so if the folder's disk lacks room for a copy of the database."""
-    needed = SPARE_BYTES + (disk_use().database if database_size is None else database_size)
+    spare = min(SPARE_BYTES, int(SPARE_SHARE * shutil.disk_usage(folder).total))
+    needed = spare + (disk_use().database if database_size is None else database_size)
     if (free := free_in(folder)) >= needed:
         return None
     return f"The disk of {folder} is full: it has {megabytes(free)} and needs {megabytes(needed)}."

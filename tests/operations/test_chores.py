@@ -82,6 +82,7 @@ def test_a_full_disk_leaves_the_older_one_whole_and_shows_in_doctor(
 ):
     (older := tmp_path / "2020-01-01.sqlite3").write_text("whole")
     monkeypatch.setattr(status, "SPARE_BYTES", 2 * shutil.disk_usage(tmp_path).total)
+    monkeypatch.setattr(status, "SPARE_SHARE", 2)
     with pytest.raises(OSError, match="is full"):
         do_jobs()
     assert (names_in(tmp_path), older.read_text()) == ([older.name], "whole")
