@@ -66,7 +66,7 @@ def _hardest_to_rank(by: str) -> int:
     start = Band.objects.filter(by=by).latest("results").start
     width = 1 if by == "moves" else 1000
     attempt = Attempt.objects.filter(Q((f"{by}__range", (start, start + width - 1)))).latest("ms")
-    if not attempt.game.log.exists():
+    if not log.read(attempt.game):
         log.begin_with(attempt.game, list(map(parse_move, history.DAILY_LINE.split())))
     return attempt.player_id
 

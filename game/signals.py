@@ -1,11 +1,10 @@
-"""A player's games, when they log in, change their name or download their data."""
+"""A player's games, when they log in, change their name, download their data or leave."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from django.forms.models import model_to_dict
 
-from game.models import Game, LogRow
+from game.models import Game
 from game.play import log
 from game.play.modes import MODES
 from game.review import sightings
@@ -25,10 +24,8 @@ def _games_of(player: Player) -> Iterator[dict[str, object]]:
     related = {name for mode in MODES.values() for name in mode.related}
     ids = list(player.games.order_by("pk").values_list("pk", flat=True))
     for start in range(0, len(ids), GAMES_AT_ONCE):
-        batch, logs = ids[start : start + GAMES_AT_ONCE], defaultdict(list)
-        rows = LogRow.objects.filter(game__in=batch).order_by("game", "index")
-        for game_id, *values in rows.values_list("game", *LOG_FIELDS):
-            logs[game_id].append(values)
+        batch = ids[start : start + GAMES_AT_ONCE]
+        logs = log.read_all(batch)
         for game in (
             Game.objects.filter(pk__in=batch).select_related("assessment", *related).order_by("pk")
         ):
@@ -46,7 +43,7 @@ def _games_of(player: Player) -> Iterator[dict[str, object]]:
                 "deal": game.deal if game.outcome and MODES[game.mode].may_reveal(game) else None,
                 "typed_text": game.typed_text,
                 "assessment": _assessment_of(game),
-                "log": [dict(zip(LOG_FIELDS, values, strict=True)) for values in logs[game.pk]],
+                "log": [{name: getattr(row, name) for name in LOG_FIELDS} for row in logs[game.pk]],
             }
 
 
@@ -59,11 +56,16 @@ def update_challenges(player: Player, **_signal: object) -> None:
     announce_change(player.pk)
 
 
+def hold_games(instance: Player, **_signal: object) -> None:
+    """A log that was packed in the middle of its player's deletion would make that fail."""
+    log.keep_from_packing(instance.games.all())
+
+
 def hand_over_games(guest: Player, account: Player, **_signal: object) -> None:
     unfinished = list(guest.games.select_for_update(no_key=True).filter(outcome=""))
     if guests_game := current_game(guest):
         # Merely opening the front page on a new device must not push aside a game in progress.
-        if guests_game.log.exists():
+        if log.has_rows(guests_game):
             account.games.filter(is_current=True).update(is_current=False)
         elif current_game(account):
             guest.games.filter(is_current=True).update(is_current=False)

@@ -86,7 +86,7 @@ def _append(rows: list[log.Row]) -> set[log.Row]:
         with metrics.COMMIT_SECONDS.time(), writer_lock():
             log.append_all(rows)
     except IntegrityError:
-        # Rare: a place was taken, or a game deleted. Halving finds it without failing the others.
+        # Rare: a place was taken, or a game packed or deleted. Halving spares the others.
         half = len(rows) // 2
         return _append(rows[:half]) | _append(rows[half:]) if half else set()
     return set(rows)

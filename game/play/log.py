@@ -1,19 +1,24 @@
-"""Reading and appending a game's log."""
+"""Reading, appending and packing a game's log. It is either rows or one packed value."""
 
-from itertools import accumulate
-from typing import NamedTuple
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from itertools import accumulate, groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Max, Min, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from django.dispatch import Signal
+from django.utils import timezone
 
-from game.engine.moves import Action, Move, parse_action
+from game.engine.moves import Action, Command, Move, parse_action
 from game.engine.view import View
-from game.models import Game, LogRow, Outcome
+from game.models import Game, LogRow, Outcome, PackedLog
+from game.play import packing
 from game.play.modes import MODES
 from players.models import Player
 from realtime import metrics
-from realtime.clock import from_ms, now_ms
+from realtime.clock import from_ms, now_ms, to_ms
 from storage import sql
 from storage.sqlite import writer_lock
 
@@ -21,7 +26,11 @@ from storage.sqlite import writer_lock
 NEW_OWNER = "owner"
 # Sent with `game`, inside the transaction that stores the win of a game that `is_fresh`.
 fresh_win = Signal()
+PACK_DELAY = timedelta(minutes=1)
+GAMES_AT_ONCE, ROWS_AT_ONCE = 10, 1000  # A transaction packs games until it has either.
+LONGEST_UNPACKING = timedelta(seconds=0.1)  # Of an ordinary game, on a slow disk.
 _COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter", "credit_ms")
+_ENDING_FIELDS = ("outcome", "ended_at", "is_current", "ms", "moves", "credit_ms", "pack_after")
 
 
 class Row(NamedTuple):
@@ -34,21 +43,62 @@ class Row(NamedTuple):
     credit_ms: int = 0
 
 
-def read(game: Game, start: int) -> list[Row]:
-    rows = LogRow.objects.filter(game=game, index__gte=start).order_by("index")
-    return list(map(Row._make, rows.values_list(*_COLUMNS)))
+def read(game: Game, start: int = 0) -> list[Row]:
+    return [row for row in read_all([game.pk]).get(game.pk, []) if row.place >= start]
+
+
+def read_all(game_ids: list[int]) -> dict[int, list[Row]]:
+    """Leaves out a game that has been deleted."""
+    columns = [f"log__{column}" for column in _COLUMNS[1:]]
+    games = Game.objects.filter(pk__in=game_ids).order_by("pk")
+    found = games.values_list("pk", *columns, "packed_log__data")
+    return {game_id: _joined_rows(joined) for game_id, joined in groupby(found, itemgetter(0))}
 
 
 def read_as_owner(game: Game, start: int) -> list[Row] | None:
     """None if the game has been deleted, or has changed hands since it was loaded."""
     statement = """
-        SELECT game_id, "index", action, at_ms, page, counter, game_logrow.credit_ms
-        FROM game_game game LEFT JOIN game_logrow ON game_id = game.id AND "index" >= %s
+        SELECT game.id, "index", action, at_ms, page, counter, log.credit_ms, packed.data
+        FROM game_game game
+        LEFT JOIN game_logrow log ON log.game_id = game.id AND "index" >= %s
+        LEFT JOIN game_packedlog packed ON packed.game_id = game.id
         WHERE game.id = %s AND player_id = %s
     """
     found = sql.fetch(statement, start, game.pk, game.player_id)
-    # Where there is nothing to read, the join gives one row of nulls.
-    return sorted(Row._make(row) for row in found if row[0]) if found else None
+    return [row for row in _joined_rows(found) if row.place >= start] if found else None
+
+
+def _joined_rows(joined: Iterable[tuple[Any, ...]]) -> list[Row]:
+    """Of a game joined to both tables in one statement, which sees a packing all or not at all."""
+    rows = []
+    for *columns, packed in joined:
+        if packed is not None:
+            return _unpacked(columns[0], packed)
+        if columns[1] is not None:  # Where there is nothing to read, the join gives nulls.
+            rows.append(Row._make(columns))
+    return sorted(rows)
+
+
+def _unpacked(game_id: int, packed: bytes | memoryview) -> list[Row]:
+    return [Row(game_id, *entry) for entry in packing.unpack(bytes(packed))]
+
+
+def has_rows(game: Game) -> bool:
+    """Of a game that has not ended."""
+    return LogRow.stored.filter(game=game).exists()
+
+
+def has_moves() -> Q:
+    """For a query of games. A packed one has at least the move that ended it."""
+    rows = LogRow.stored.filter(game=OuterRef("pk")).exclude(action=NEW_OWNER)
+    return Q(Exists(PackedLog.objects.filter(game=OuterRef("pk")))) | Q(Exists(rows))
+
+
+def active_after(game: OuterRef, moment: datetime) -> Q:
+    """For a query: whether the game has a later row, other than its time running out."""
+    rows = LogRow.stored.filter(game=game, at_ms__gt=to_ms(moment)).exclude(action=Command.TIME_UP)
+    packed = PackedLog.objects.filter(game=game, active_at_ms__gt=to_ms(moment))
+    return Q(Exists(rows)) | Q(Exists(packed))
 
 
 def actions(game: Game) -> list[tuple[Action, int]]:
@@ -63,23 +113,27 @@ def actions(game: Game) -> list[tuple[Action, int]]:
 
 def span_ms(game: Game) -> int:
     """From the first row to the last, pauses included."""
-    rows = game.log.exclude(action=NEW_OWNER)
-    return int(rows.aggregate(ms=Max("at_ms") - Min("at_ms"))["ms"])
+    times = [row.at_ms for row in read(game) if row.action != NEW_OWNER]
+    return max(times) - min(times)
 
 
 def credit_so_far(game_ids: list[int]) -> dict[int, int]:
     """Leaves out a game that has had none."""
-    rows = LogRow.objects.filter(game__in=game_ids, credit_ms__gt=0)
-    return dict(rows.values_list("game").annotate(Sum("credit_ms")))
+    games = Game.objects.filter(pk__in=game_ids).values_list("pk", "packed_log__data")
+    credits = {
+        game_id: sum(row.credit_ms for row in _unpacked(game_id, packed)) if packed else in_rows
+        for game_id, packed, in_rows in games.annotate(Sum("log__credit_ms"))
+    }
+    return {game_id: credit_ms for game_id, credit_ms in credits.items() if credit_ms}
 
 
 def append(row: Row) -> bool:
-    """Returns whether its place was still free."""
+    """To a game that has not ended. Returns whether its place was still free."""
     return _insert([row], "ON CONFLICT DO NOTHING") == 1
 
 
 def append_all(rows: list[Row]) -> None:
-    """Raises IntegrityError, and stores none, if a place is taken or a game is gone."""
+    """Raises IntegrityError, and stores none, if a place is taken or a game is packed or gone."""
     _insert(rows, "")
 
 
@@ -95,11 +149,12 @@ def append_ending(row: Row, view: View, owner_id: int, credit_ms: int = 0) -> Ga
     """A game's last row and its result are stored together or not at all. Returns it, ended."""
     Player.objects.lock(pk=owner_id)  # First, as logging in does, or the two could deadlock.
     game = sql.first(Game.objects, "id = %s AND player_id = %s", row.game_id, owner_id)
-    if game is None or not append(row):
+    if game is None or game.outcome or not append(row):
         return None
     game.outcome, game.ended_at, game.is_current = Outcome(view.status), from_ms(row.at_ms), False
     game.ms, game.moves, game.credit_ms = view.score.ms, view.score.moves, credit_ms
-    game.save(update_fields=["outcome", "ended_at", "is_current", "ms", "moves", "credit_ms"])
+    game.pack_after = timezone.now() + PACK_DELAY  # A time-up may be dated well before now.
+    game.save(update_fields=_ENDING_FIELDS)
     MODES[game.mode].record_ending(game, view)
     if game.is_fresh and game.outcome == Outcome.WON:
         fresh_win.send(Game, game=game)
@@ -114,5 +169,75 @@ def begin_with(game: Game, line: list[Move]) -> None:
 
 
 def append_new_owner(game: Game) -> None:
-    while not append(Row(game.pk, game.log.count(), NEW_OWNER, now_ms())):
+    while not append(Row(game.pk, LogRow.stored.filter(game=game).count(), NEW_OWNER, now_ms())):
         pass  # A move took that place first.
+
+
+def due_for_packing() -> QuerySet[Game, int]:
+    """Their ids, from an index that holds only the finished games that are not yet packed."""
+    now = timezone.now()
+    due = Game.objects.filter(pack_after__lte=now, ended_at__lte=now - PACK_DELAY)
+    return due.order_by("pack_after").values_list("pk", flat=True)
+
+
+def pack_some() -> int:
+    """Packs a few of the games that are due, in one short transaction. Returns how many."""
+    logs: dict[int, list[Row]] = {}
+    for game_id in list(due_for_packing()[:GAMES_AT_ONCE]):
+        rows = LogRow.stored.filter(game=game_id).order_by("index").values_list(*_COLUMNS)
+        logs[game_id] = list(map(Row._make, rows))
+        if sum(map(len, logs.values())) >= ROWS_AT_ONCE:
+            break
+    # Compressed before any lock is taken, which is safe since a finished log doesn't change.
+    packed = [_packed(rows) for rows in logs.values() if rows]
+    return _replace_rows(list(logs), packed) if logs else 0
+
+
+def _packed(rows: list[Row]) -> PackedLog:
+    active_at_ms = max((row.at_ms for row in rows if row.action != Command.TIME_UP), default=None)
+    data = packing.pack([row[1:] for row in rows])
+    return PackedLog(game_id=rows[0].game_id, active_at_ms=active_at_ms, data=data)
+
+
+@writer_lock()
+@transaction.atomic
+def _replace_rows(game_ids: list[int], packed: list[PackedLog]) -> int:
+    # One that is changing hands or being deleted is left for later, so this can't deadlock.
+    due = due_for_packing().filter(pk__in=game_ids)
+    locked = list(due.select_for_update(no_key=True, skip_locked=True))
+    stored = PackedLog.objects.bulk_create([each for each in packed if each.pk in locked])
+    LogRow.stored.filter(game__in=[each.pk for each in stored]).delete()
+    return Game.objects.filter(pk__in=locked).update(pack_after=None)
+
+
+def keep_from_packing(games: QuerySet[Game]) -> None:
+    """Until the transaction ends. Waits for a packing that is under way."""
+    list(games.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+
+
+def unpack(condition: Q, **_signal: object) -> None:
+    """Makes sure that these games' logs are in rows, and will be for half a minute at least."""
+    packed = PackedLog.objects.filter(condition)
+    soon_packed = LogRow.stored.filter(
+        condition,
+        game__ended_at__isnull=False,
+        game__pack_after__lt=timezone.now() + PACK_DELAY / 2,
+    )
+    try:
+        found = list(packed.values_list("game").union(soon_packed.values_list("game")))
+    except ValueError:
+        return  # It has an OuterRef, so only the outer query knows which games are meant.
+    # The first must still be in rows when the last has been unpacked.
+    until = timezone.now() + PACK_DELAY + len(found) * LONGEST_UNPACKING
+    for (game_id,) in found:
+        _restore_rows(game_id, until)
+
+
+@writer_lock()
+@transaction.atomic
+def _restore_rows(game_id: int, until: datetime) -> None:
+    Game.objects.filter(pk=game_id).update(pack_after=until)  # Which also locks it.
+    if packed := PackedLog.objects.filter(game=game_id).first():
+        rows = _unpacked(game_id, packed.data)
+        packed.delete()
+        LogRow.stored.bulk_create(LogRow(**dict(zip(_COLUMNS, row, strict=True))) for row in rows)

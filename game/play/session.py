@@ -74,6 +74,12 @@ class GameSession:
             row = log.Row(self.game.pk, self._length, str(how), at)
             self._append_ending(self._state_after(row), row)
             self._read_log()
+            self._require_taken(row)
+
+    def _require_taken(self, row: log.Row) -> None:
+        """A closed log that doesn't end its game would otherwise be tried for ever."""
+        if self._length <= row.place:
+            raise GameGone
 
     def _read_log(self) -> None:
         rows = log.read_as_owner(self.game, self._length)
@@ -111,6 +117,7 @@ class GameSession:
                 raise IllegalMove(Refusal.TIME_UP)
             if not await self._commit(state, row):
                 await in_thread(self.catch_up)
+                self._require_taken(row)
                 continue
             self._advance(state, row)
             self.mode.announce_move(self.game, state)

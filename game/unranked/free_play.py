@@ -1,13 +1,12 @@
 """Unranked games, of which the front page keeps one going for each player."""
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 
 from game.dealing import rated_deals, shuffling, solver_pools
 from game.engine.deal import Deal
 from game.engine.state import ORDINARY_WAY, Way
-from game.models import Game, LogRow
-from game.play.log import NEW_OWNER
+from game.models import Game
+from game.play import log
 from game.solver.difficulty import Level
 from players.models import Player, Preferences
 from realtime.hub import hub
@@ -15,7 +14,7 @@ from realtime.hub import hub
 MODE = "free"
 CONTINUED_MODE = "continued"
 _MODES = (MODE, CONTINUED_MODE)
-HAS_MOVES = Exists(LogRow.objects.filter(game=OuterRef("pk")).exclude(action=NEW_OWNER))
+HAS_MOVES = log.has_moves()
 
 
 def current_or_new_game(player: Player) -> Game:

@@ -11,15 +11,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from game.computers.roster import COMPUTERS
-from game.engine.moves import Command
-from game.models import LogRow
+from game.play import log
 from game.solver.difficulty import Level
 from players import notices
 from players.models import Player
 from players.naming.names import as_read
 from races.models import MOST_SEATS, Race, Room, Seat, read_code
 from realtime import limits
-from realtime.clock import to_ms
 from realtime.hub import hub
 
 LEASE = timedelta(seconds=15)
@@ -129,9 +127,7 @@ def was_around(moment: datetime) -> Q:
         room=OuterRef("race__room"), player=OuterRef("game__player"), here_until__gt=since
     )
     # A board can be played while the room's own socket is down.
-    rows = LogRow.objects.filter(game=OuterRef("game"), at_ms__gt=to_ms(since))
-    moves = rows.exclude(action=Command.TIME_UP)
-    return Q(Exists(seated)) | Q(Exists(moves))
+    return Q(Exists(seated)) | log.active_after(OuterRef("game"), since)
 
 
 def to_return_to(race: Race, player: Player | None) -> Room | None:

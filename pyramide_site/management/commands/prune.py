@@ -6,11 +6,11 @@ from django.core.management import BaseCommand, call_command
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from game.models import Game, LogRow, Outcome
+from game.models import Game, Outcome
+from game.play import log
 from leaderboard.models import Attempt
 from players.models import Player
 from races.models import Room
-from realtime.clock import to_ms
 from storage.sqlite import checkpoint
 
 # For this long, an old link says that its room has expired rather than that there is none.
@@ -54,7 +54,7 @@ def _abandoned_guests(age: timedelta) -> QuerySet[Player]:
 def _abandoned_games(age: timedelta) -> QuerySet[Game]:
     """Never a daily, a race, the front page's game, or one that a friend has taken up."""
     since = timezone.now() - age
-    played_since = Exists(LogRow.objects.filter(game=OuterRef("pk"), at_ms__gte=to_ms(since)))
+    played_since = log.active_after(OuterRef("pk"), since)
     taken_up = Exists(Game.objects.filter(challenge=OuterRef("pk")))
     unplayed = Game.objects.filter(outcome__in=["", Outcome.SOLVED], is_current=False, attempt=None)
     return unplayed.filter(~played_since, ~taken_up, deadline=None, created_at__lt=since)

@@ -1,0 +1,103 @@
+"""Regulars win the daily for some days, and the database is measured before and after packing."""
+
+from datetime import date, timedelta
+from random import Random
+from statistics import median
+from time import perf_counter
+
+import time_machine
+from django.db import connection
+from django.db.models import Max
+from django.db.models.functions import Length
+
+from bench import history
+from bench.figures import Figure, percentile
+from bench.site import Site
+from game.coaching.assessments import Assess
+from game.engine.moves import parse_action
+from game.engine.view import View
+from game.models import Game, LogRow, PackedLog
+from game.play import log
+from game.solver.coach import assess
+from leaderboard.dailies import attempts, days
+from players.models import Player
+from realtime.clock import to_ms
+from storage import sql
+from storage.models import Job
+from tests.support.logs import ordinary_rows
+
+PLAYERS, DAYS = 100, 14
+_chance = Random(13)
+
+
+def bytes_per_daily(_site: Site) -> list[Figure]:
+    history.guests(PLAYERS)
+    empty = _bytes_in_use()
+    for ago in range(DAYS + 1, 1, -1):
+        _win_together(days.today() - ago * days.ONE_DAY)
+    _assess_all()
+    before = (_bytes_in_use() - empty) / (PLAYERS * DAYS)
+    times = _pack_all()
+    after = (_bytes_in_use() - empty) / (PLAYERS * DAYS)
+    largest = PackedLog.objects.aggregate(most=Max(Length("data")))["most"]
+    return [
+        Figure("daily_in_rows", "A daily in all tables and indexes, its log in rows", "B", before),
+        Figure("daily_packed", "The same, its log packed", "B", after),
+        Figure("packed_log", "The largest packed log", "B", largest, 1500),
+        Figure("packing_ms", "Reading, packing and committing ten games", "ms", median(times)),
+        Figure("packing_p99_ms", "  p99", "ms", percentile(times, 99)),
+    ]
+
+
+def _win_together(day: date) -> None:
+    history.deal_daily(day)
+    with time_machine.travel((days.opens_at(day) + timedelta(hours=12)).timestamp()):
+        games = [attempts.start(player, day).game for player in Player.objects.all()]
+        logs = [ordinary_rows(game.pk, to_ms(game.created_at), _chance) for game in games]
+        for turn in zip(*(rows[:-1] for rows in logs), strict=True):
+            log.append_all(list(turn))
+        for game, rows in zip(games, logs, strict=True):
+            _end(game, rows)
+
+
+def _end(game: Game, rows: list[log.Row]) -> None:
+    state, credit_ms = game.first_state(), 0
+    for row in rows:
+        credit_ms += row.credit_ms
+        state = state.after(parse_action(row.action), row.at_ms - credit_ms)
+    view = View.of(state, rows[-1].at_ms - credit_ms)
+    log.append_ending(rows[-1], view, game.player_id, credit_ms)
+
+
+def _assess_all() -> None:
+    """The games are alike, so one report does for all."""
+    game = Game.objects.earliest("pk")
+    report = assess(game.first_state(), log.actions(game))
+    for key in Game.objects.values_list("key", flat=True):
+        Assess().store(key, report)
+    Job.objects.all().delete()
+
+
+def _pack_all() -> list[float]:
+    times, began = [], perf_counter()
+    while log.pack_some():
+        times.append((perf_counter() - began) * 1000)
+        began = perf_counter()
+    return times
+
+
+def _bytes_in_use() -> int:
+    """Leaves out the space that deleted jobs and rows of logs have freed, since it is reused."""
+    if connection.vendor == "sqlite":
+        pages, free, size = (
+            sql.fetch(f"PRAGMA {name}")[0][0]
+            for name in ("page_count", "freelist_count", "page_size")
+        )
+        return int((pages - free) * size)
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM FULL storage_job")
+        if not LogRow.stored.exists():
+            cursor.execute("VACUUM FULL game_logrow")
+        cursor.execute("VACUUM")
+    tables = "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables"
+    return int(sql.fetch(tables)[0][0])
