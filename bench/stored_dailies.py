@@ -2,16 +2,14 @@
 
 from datetime import date, timedelta
 from random import Random
-from statistics import median
-from time import perf_counter
 
 import time_machine
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Max
 from django.db.models.functions import Length
 
 from bench import history
-from bench.figures import Figure, percentile
+from bench.figures import Figure
 from bench.site import Site
 from game.coaching.assessments import Assess
 from game.engine.moves import parse_action
@@ -35,17 +33,21 @@ def bytes_per_daily(_site: Site) -> list[Figure]:
     empty = _bytes_in_use()
     for ago in range(DAYS + 1, 1, -1):
         _win_together(days.today() - ago * days.ONE_DAY)
+    Job.objects.all().delete()
+    played = _bytes_in_use()
     _assess_all()
-    before = (_bytes_in_use() - empty) / (PLAYERS * DAYS)
-    times = _pack_all()
-    after = (_bytes_in_use() - empty) / (PLAYERS * DAYS)
+    in_rows = _bytes_in_use()
+    while log.pack_some():
+        pass
+    sizes = {
+        "daily_in_rows": ("A daily in all tables and indexes, its log in rows", in_rows - empty),
+        "daily_packed": ("The same, its log packed", _bytes_in_use() - empty),
+        "assessment": ("  of which the coach's assessment", in_rows - played),
+    }
     largest = PackedLog.objects.aggregate(most=Max(Length("data")))["most"]
     return [
-        Figure("daily_in_rows", "A daily in all tables and indexes, its log in rows", "B", before),
-        Figure("daily_packed", "The same, its log packed", "B", after),
+        *(Figure(key, label, "B", size / (PLAYERS * DAYS)) for key, (label, size) in sizes.items()),
         Figure("packed_log", "The largest packed log", "B", largest, 1500),
-        Figure("packing_ms", "Reading, packing and committing ten games", "ms", median(times)),
-        Figure("packing_p99_ms", "  p99", "ms", percentile(times, 99)),
     ]
 
 
@@ -69,21 +71,13 @@ def _end(game: Game, rows: list[log.Row]) -> None:
     log.append_ending(rows[-1], view, game.player_id, credit_ms)
 
 
+@transaction.atomic
 def _assess_all() -> None:
     """The games are alike, so one report does for all."""
     game = Game.objects.earliest("pk")
     report = assess(game.first_state(), log.actions(game))
     for key in Game.objects.values_list("key", flat=True):
         Assess().store(key, report)
-    Job.objects.all().delete()
-
-
-def _pack_all() -> list[float]:
-    times, began = [], perf_counter()
-    while log.pack_some():
-        times.append((perf_counter() - began) * 1000)
-        began = perf_counter()
-    return times
 
 
 def _bytes_in_use() -> int:

@@ -20,7 +20,8 @@ CREATE_TRIGGER = {
         """
         CREATE FUNCTION game_log_is_closed() RETURNS trigger LANGUAGE plpgsql AS $$
         BEGIN
-            IF EXISTS (SELECT 1 FROM game_packedlog WHERE game_id = NEW.game_id) THEN
+            PERFORM FROM game_packedlog WHERE game_id = ANY (ARRAY(SELECT game_id FROM added));
+            IF FOUND THEN
                 RAISE unique_violation USING MESSAGE = 'The log is packed.';
             END IF;
             RETURN NULL;
@@ -28,7 +29,7 @@ CREATE_TRIGGER = {
         """,
         """
         CREATE TRIGGER game_log_is_closed AFTER INSERT ON game_logrow
-        FOR EACH ROW EXECUTE FUNCTION game_log_is_closed()
+        REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION game_log_is_closed()
         """,
     ],
 }

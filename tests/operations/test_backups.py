@@ -7,6 +7,7 @@ from threading import Event
 import pytest
 
 from tests.support.deals import ORDINARY, ORDINARY_LINE
+from tests.support.logs import logged
 from tests.support.markup import listed
 from tests.support.server import run_command
 from tests.support.stored import query, ready_to_win
@@ -60,8 +61,8 @@ def test_a_backup_taken_under_load_restores_to_the_same_standings(
     restored, at_source = results(target), results(source)
     assert 1 < len(restored) <= len(at_source)
     assert restored == [row for row in at_source if row in restored]
-    wins = "SELECT count(*) FROM game_logrow WHERE action = 'p0'"
-    assert query(target, wins) == [(len(restored),)]  # One moment: no win without its result.
+    wins = [row for row in logged(target) if row.action == "p0"]
+    assert len(wins) == len(restored)  # One moment: no win without its result.
     returning = visit(target)
     returning.log_in("Inge")
     shown = listed(returning.get("/leaderboard/").text)

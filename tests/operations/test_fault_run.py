@@ -8,6 +8,7 @@ from game.engine.state import GameState
 from leaderboard.dailies import days
 from tests.support.crowd import StubbornPlayer, script
 from tests.support.deals import QUICK, QUICK_LINE, dealt
+from tests.support.logs import logged
 from tests.support.stored import deal_quick_daily, query
 
 PLAYERS = 200
@@ -44,10 +45,8 @@ async def test_nothing_is_lost_or_doubled(serve, services, postgres, redis):
 
     assert sum(player.connects for player in players) > PLAYERS * 1.5
     logs = {}
-    for page, *row in query(
-        servers[0], 'SELECT page, "index", counter, action FROM game_logrow ORDER BY 2'
-    ):
-        logs.setdefault(page, []).append(tuple(row))
+    for row in logged(servers[0]):
+        logs.setdefault(row.page, []).append((row.place, row.counter, row.action))
     results = query(
         servers[0],
         "SELECT key, a.moves FROM leaderboard_attempt a JOIN game_game g ON g.id = game_id "

@@ -6,6 +6,7 @@ import psycopg
 import pytest
 
 from tests.support.deals import ORDINARY
+from tests.support.logs import logged
 from tests.support.markup import listed
 from tests.support.relay import Relay
 from tests.support.services import PgBouncer
@@ -41,7 +42,7 @@ def test_moves_resume_by_themselves_and_none_is_doubled(serve, visit, behind_rel
     with ThreadPoolExecutor() as threads:
         list(threads.map(resend_until_acknowledged, (free, daily), ("draw", "p0")))
     assert (free.status["moves"], daily.status["status"]) == (2, "won")
-    assert query(server, "SELECT count(*) FROM game_logrow") == [(2 + 16,)]
+    assert len(logged(server)) == 2 + 16
     eventually(lambda: server.get("/readyz").status_code == 200)
 
 

@@ -1,12 +1,27 @@
-"""Logs as a browser's player leaves them."""
+"""Logs as a browser's player leaves them, and as a site has stored them."""
 
 import string
 
 from game.engine.moves import Hint, parse_move
+from game.play import packing
 from game.play.log import Row
 from tests.support.deals import ORDINARY_LINE
+from tests.support.stored import query
 
 MOVES = 100
+
+
+def logged(server):
+    """Every game's rows, in order, whether the site has packed them yet or not."""
+    statement = """
+        SELECT game_id, "index", action, at_ms, page, counter, credit_ms, NULL FROM game_logrow
+        UNION ALL SELECT game_id, 0, '', 0, '', 0, 0, data FROM game_packedlog
+    """
+    return sorted(
+        Row(game_id, *entry)
+        for game_id, *columns, packed in query(server, statement)
+        for entry in (packing.unpack(packed) if packed else [columns])
+    )
 
 
 def ordinary_rows(game_id, began_ms, chance):
