@@ -1,11 +1,15 @@
 """How pages grow with the results that are stored."""
 
 import asyncio
+import secrets
 from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
+from aiohttp import ClientSession
+from django.conf import settings
 from django.db.models import Q
+from django.test import Client
 
 from bench import history
 from bench.figures import Figure
@@ -15,6 +19,7 @@ from game.engine.moves import parse_move
 from game.play import log
 from leaderboard.dailies import days
 from leaderboard.models import Attempt, Band
+from players.models import Player
 
 FETCHES = 25
 DAY_PAGES = {
@@ -34,6 +39,7 @@ class Visit(NamedTuple):
     path: str
     token: str
     shows: str
+    log_in: str = ""  # A session cookie.
 
 
 def leaderboard_growth(site: Site) -> list[Figure]:
@@ -72,22 +78,28 @@ def _hardest_to_rank(by: str) -> int:
 
 
 def with_a_million_results(site: Site) -> list[Figure]:
-    """The lists as their last player sees them, and My page after a year of daily wins."""
+    """The lists as their last player sees them, My page after a year of wins, and the overview."""
     today, regulars = days.today(), history.guests(REGULARS)
     veteran, newcomer = history.guests(2)
-    for ago in range(DAYS):
-        history.results(today - ago * days.ONE_DAY, regulars)
-    for ago in range(365):
-        history.results(today - ago * days.ONE_DAY, [veteran])
+    for ago in reversed(range(365)):
+        history.results(today - ago * days.ONE_DAY, [*regulars * (ago < DAYS), veteran])
     history.results(today, [newcomer], slower_by_ms=3_600_000)
     history.derive()
     visits = {page: Visit(path, newcomer.token, " data-me") for page, path in LISTS.items()}
     visits["my_page"] = Visit("/me/", veteran.token, "<dd>365</dd>")
+    visits["overview"] = Visit("/admin/", "", f"<td>{REGULARS + 2}</td>", _admins_cookie())
     times = asyncio.run(_times(site.serve(), visits))
+    targets = dict.fromkeys(visits, 100) | {"overview": 200}
     return [
-        Figure(f"{page}_ms", f"{visit.path} with 1,000,000 results", "ms", times[page], 100)
-        for page, visit in visits.items()
+        Figure(f"{page}_ms", f"{visit.path} with 1,000,000 results", "ms", times[page], most)
+        for (page, visit), most in zip(visits.items(), targets.values(), strict=True)
     ]
+
+
+def _admins_cookie() -> str:
+    browser = Client()
+    browser.force_login(Player.objects.create_superuser("Vagten", secrets.token_hex()))
+    return f"{settings.SESSION_COOKIE_NAME}={browser.session.session_key}"
 
 
 async def _times(server: Running, visits: dict[str, Visit]) -> dict[str, float]:
@@ -96,8 +108,15 @@ async def _times(server: Running, visits: dict[str, Visit]) -> dict[str, float]:
     async with network(server) as session:
         for page, visit in [*visits.items()] * FETCHES:
             began = perf_counter()
-            html = await Guest(session, visit.token).fetch(visit.path)
+            html = await _fetch(session, visit)
             times[page].append((perf_counter() - began) * 1000)
             if visit.shows not in html:
                 raise RuntimeError(f"{visit.path} does not show {visit.shows}.")
     return {page: median(each) for page, each in times.items()}
+
+
+async def _fetch(session: ClientSession, visit: Visit) -> str:
+    if not visit.log_in:
+        return await Guest(session, visit.token).fetch(visit.path)
+    async with session.get(visit.path, headers={"Cookie": visit.log_in}) as response:
+        return await response.text()

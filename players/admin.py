@@ -1,21 +1,25 @@
 """Moderating players. Every change is an action, so that the lists follow it."""
 
 import secrets
+from typing import Any
 
 from allauth.account.adapter import get_adapter
 from django.contrib import admin
 from django.contrib.auth import admin as _auth_admin  # noqa: F401  Registers groups, unused here.
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.models import Group
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from players import notices
-from players.account import player_data, renaming
+from players.account import player_data
 from players.account.moderation import ActionsOnly, ask, report, should_ask
-from players.models import Player
+from players.models import Player, Report
+from players.reports import records
 
 admin.site.unregister(Group)
 admin.site.disable_action("delete_selected")
@@ -41,7 +45,7 @@ class PlayerAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
             return ask(request, players, gettext("Hide these names?"), consequence)
         names = _names(players)
         for player in players:
-            renaming.hide_name(player)
+            records.hide_name(player)
         report(request, gettext("Names hidden (%(count)d): %(names)s"), names)
         return None
 
@@ -76,6 +80,47 @@ class PlayerAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
                 update_session_auth_hash(request, account)
             self.message_user(request, f"{account.username}: {password}")
         return None
+
+
+@admin.register(Report)
+class ReportAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
+    """One row for each name that has open reports, the most reported first."""
+
+    list_display = ("name", "reporters", "plays_as", "created_at")
+    list_display_links = None
+    fields = ("name", "created_at")
+    list_select_related = ("player",)
+    actions = ("hide_name", "dismiss")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
+        return records.open_names().order_by(F("reporters").desc(), "pk")
+
+    @admin.display(description=_("Reports"), ordering="reporters")
+    def reporters(self, row: Any) -> int:
+        return int(row.reporters)
+
+    @admin.display(description=_("Now plays as"))
+    def plays_as(self, row: Report) -> str:
+        address = reverse("admin:players_player_change", args=[row.player_id])
+        return format_html('<a href="{}">{}</a>', address, row.player.name)
+
+    @admin.action(description=_("Hide the name"), permissions=["change"])
+    def hide_name(self, request: HttpRequest, chosen: QuerySet[Report]) -> HttpResponse | None:
+        rows = list(chosen)
+        if should_ask(request, rows):
+            consequence = gettext("Each name is taken out of use, and its player is told.")
+            return ask(request, rows, gettext("Hide these names?"), consequence)
+        for row in rows:
+            records.uphold(row)
+        report(request, gettext("Names hidden (%(count)d): %(names)s"), list(map(str, rows)))
+        return None
+
+    @admin.action(description=_("Dismiss the reports"), permissions=["change"])
+    def dismiss(self, request: HttpRequest, chosen: QuerySet[Report]) -> None:
+        rows = list(chosen)
+        for row in rows:
+            records.dismiss(row)
+        report(request, gettext("Reports dismissed (%(count)d): %(names)s"), list(map(str, rows)))
 
 
 def _names(players: list[Player]) -> list[str]:

@@ -6,7 +6,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import connection, models, transaction
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from players.naming.name_filter import skeleton
 from players.naming.names import LONGEST_NAME, LONGEST_SHOWN_NAME, tidy, unmarked, username_for
@@ -157,3 +157,26 @@ class Player(AbstractBaseUser, PermissionsMixin):
     @property
     def is_guest(self) -> bool:
         return self.username is None
+
+
+class Report(models.Model):
+    """One player's objection to a name that another has chosen."""
+
+    reporter = models.ForeignKey(
+        Player, models.CASCADE, related_name="reports_made", db_index=False
+    )
+    player = models.ForeignKey(Player, models.CASCADE, related_name="reports")
+    # As it was shown. The player may have changed it since, or it may be a nickname in a race.
+    name = models.CharField(gettext_lazy("Name"), max_length=LONGEST_SHOWN_NAME)
+    created_at = models.DateTimeField(gettext_lazy("Reported"), default=timezone.now)
+    is_open = models.BooleanField(default=True)
+
+    class Meta:
+        verbose_name = gettext_lazy("reported name")
+        verbose_name_plural = gettext_lazy("reported names")
+        constraints = [
+            models.UniqueConstraint(name="reported_once", fields=["reporter", "player", "name"])
+        ]
+
+    def __str__(self) -> str:
+        return self.name

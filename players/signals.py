@@ -7,6 +7,8 @@ from django.dispatch import Signal
 guest_merging = Signal()
 # Sent inside the transaction, with `player`, when their name or their place on lists has changed.
 player_changed = Signal()
+# Sent with `player`, when a moderator has added to their `hidden_names`.
+name_hidden = Signal()
 # Sent with `player`. Each receiver returns a dict of what it keeps about them. A value that can
 # grow large should be an iterator that reads in batches; it is written as a list.
 exporting = Signal()

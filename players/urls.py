@@ -4,6 +4,7 @@ from django.urls import include, path, re_path
 from players import views
 from players.account import entrance
 from players.account import views as account_views
+from players.reports.views import report_name
 
 _KEY = "^key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$"
 _NAME = "account_reset_password"
@@ -33,4 +34,5 @@ urlpatterns = [
     path("privacy/download/", account_views.download, name="download_data"),
     path("privacy/delete/", account_views.delete, name="delete_data"),
     path("settings/", views.preferences, name="preferences"),
+    path("report/", report_name, name="report_name"),
 ]

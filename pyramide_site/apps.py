@@ -5,7 +5,8 @@ class SiteConfig(AppConfig):
     name = "pyramide_site"
 
     def ready(self) -> None:
+        from pyramide_site.overview.activity import CountDays
         from pyramide_site.web.submissions import ForgetSubmissions
         from storage import jobs
 
-        jobs.register(ForgetSubmissions())
+        jobs.register(ForgetSubmissions(), CountDays())

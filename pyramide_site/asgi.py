@@ -13,9 +13,10 @@ django.setup(set_prefix=False)
 
 # These load models, so Django has to be set up first.
 from pyramide_site import urls
+from pyramide_site.overview import announcements
 from pyramide_site.web import handler, health, proxies, static_files
 from realtime.hub import hub
-from realtime.presence import presence
+from realtime.presence import everyone, presence
 from realtime.tasks import spawn
 from storage.runner import Runner
 from storage.sqlite import checkpoint_forever
@@ -36,4 +37,6 @@ def start_background_work() -> None:
     threading.Thread(target=checkpoint_forever, name="checkpoints", daemon=True).start()
     spawn(Runner().run_forever())
     spawn(presence.report_forever())
+    spawn(everyone.report_forever())
+    spawn(announcements.follow_forever())
     hub.start()

@@ -14,6 +14,7 @@ from game.unranked.challenge_socket import ChallengeSocket
 from game.urls import KEY
 from leaderboard.clubs.live import ClubSocket
 from leaderboard.ranking.tables import StandingsSocket
+from pyramide_site.overview import views as overview
 from pyramide_site.web import discovery
 from races import routing as race_routing
 from races.ratings.views import ratings
@@ -29,6 +30,8 @@ urlpatterns = [
     # The same log-in and log-out as everyone's, with their limits and their care for sockets.
     path("admin/login/", secure_admin_login(admin.site.login)),
     path("admin/logout/", allauth.logout),
+    path("admin/", overview.overview),
+    path("admin/announcement/", overview.announcement, name="announcement"),
     path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
     path("favicon.ico", discovery.favicon),

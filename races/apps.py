@@ -7,12 +7,12 @@ class RacesConfig(AppConfig):
 
     def ready(self) -> None:
         from game.play import modes
-        from players.signals import exporting, guest_merging
+        from players.signals import exporting, guest_merging, name_hidden
         from races.lobby import rooms
         from races.modes import RaceMode
         from races.play import placing, rounds, stand_ins
         from races.ratings import updates
-        from races.results import history
+        from races.results import history, reports
         from storage import jobs
 
         modes.register(RaceMode())
@@ -21,4 +21,5 @@ class RacesConfig(AppConfig):
         guest_merging.connect(updates.hand_over_rating)
         exporting.connect(history.export_races)
         exporting.connect(updates.export_rating)
+        name_hidden.connect(reports.clear_hidden_nicknames)
         pre_delete.connect(placing.vacate, sender="races.Racer")

@@ -169,6 +169,12 @@ class Racer(models.Model):
         return shown_name(player, self.nickname)
 
     @property
+    def shows_own_name(self) -> bool:
+        """False if "A player" stands in for it."""
+        player = self.game.player
+        return not (player.is_banned or (self.is_ghost and player.is_unlisted))
+
+    @property
     def has_cleared(self) -> bool:
         return self.game.outcome == Outcome.WON
 

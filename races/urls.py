@@ -2,12 +2,14 @@ from django.urls import path, re_path
 
 from game.urls import KEY
 from races import views
+from races.results import reports
 from races.results import views as result_views
 
 urlpatterns = [
     path("", views.races, name="races"),
     path("quick/", views.quick_race, name="quick_race"),
     re_path(f"^result/{KEY}/$", result_views.result, name="race_result"),
+    re_path(f"^result/{KEY}/report/$", reports.report_name, name="report_racer"),
     re_path(rf"^result/{KEY}/(?P<number>[0-9]{{1,18}})/$", result_views.replay, name="race_replay"),
     re_path(
         rf"^result/{KEY}/computer/(?P<number>[0-9]{{1,2}})/$",

@@ -150,6 +150,16 @@ ACCOUNT_CHANGES = PerAddress("ACCOUNT_CHANGES", 20, 60, _TOO_MUCH)
 DOWNLOADS = PerPlayer(
     "DOWNLOADS", 5, 600, _("You have just downloaded your data. Try again in ten minutes.")
 )
+REPORTS = PerPlayer(
+    "REPORTS", 10, 86_400, _("You have reported as many names as one can in a day.")
+)
+# Whoever clears their cookies is a new player.
+REPORTS_PER_ADDRESS = PerAddress(
+    "REPORTS_PER_ADDRESS",
+    100,
+    3600,
+    _("Many names have been reported from your network. Try again in an hour."),
+)
 CLUB_MEMBERS = Limit("CLUB_MEMBERS", 100, _("The club is full."))
 CLUBS_PER_PLAYER = Limit(
     "CLUBS_PER_PLAYER", 20, _("You are in as many clubs as one can be. Leave one first.")

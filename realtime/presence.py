@@ -3,6 +3,8 @@
 import asyncio
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from realtime.hub import hub
@@ -15,10 +17,19 @@ FORGET_S = 3 * REPEAT_S
 
 
 class Presence:
-    def __init__(self) -> None:
+    def __init__(self, topic: str, check_s: float) -> None:
+        self._topic, self._check_s = topic, check_s
         self._sockets: defaultdict[str, Counter[int]] = defaultdict(Counter)
         self._reports: dict[str, tuple[float, dict[str, list[int]]]] = {}
         self._rooms: dict[str, frozenset[int]] = {}
+
+    @contextmanager
+    def holding(self, room: str, player_id: int) -> Iterator[None]:
+        self.enter(room, player_id)
+        try:
+            yield
+        finally:
+            self.leave(room, player_id)
 
     def enter(self, room: str, player_id: int) -> None:
         self._sockets[room][player_id] += 1
@@ -33,6 +44,10 @@ class Presence:
         """Safe to call from any thread."""
         return self._rooms.get(room, frozenset())
 
+    def anywhere(self) -> frozenset[int]:
+        """Safe to call from any thread."""
+        return frozenset[int]().union(*self._rooms.values())
+
     def _note(self, report: Any) -> None:
         now = time.monotonic()
         alive = {key: old for key, old in self._reports.items() if old[0] > now - FORGET_S}
@@ -44,14 +59,16 @@ class Presence:
         self._rooms = rooms
 
     async def report_forever(self) -> None:
-        hub.subscribe(TOPIC, self._note)
+        hub.subscribe(self._topic, self._note)
         reported, due = None, 0.0
         while True:
             rooms = {room: list(players) for room, players in self._sockets.items()}
             if rooms != reported or time.monotonic() >= due:
-                hub.publish(TOPIC, {"process": hub.process, "rooms": rooms})
+                hub.publish(self._topic, {"process": hub.process, "rooms": rooms})
                 reported, due = rooms, time.monotonic() + REPEAT_S
-            await asyncio.sleep(CHECK_S)
+            await asyncio.sleep(self._check_s)
 
 
-presence = Presence()
+presence = Presence(TOPIC, CHECK_S)
+# Everybody with a socket open, for the admin. On a topic of its own, so that it redraws no list.
+everyone = Presence("everyone", 2)

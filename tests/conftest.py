@@ -9,6 +9,7 @@ from django.db.models.signals import post_migrate
 from django.utils import translation
 from hypothesis import settings
 
+from pyramide_site.overview import announcements
 from tests.support.bot import Bot
 from tests.support.server import Server
 from tests.support.visitors import Visitor, copenhagen
@@ -50,6 +51,7 @@ def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
 @pytest.fixture(autouse=True)
 def _fresh_process_state():
     cache.clear()
+    announcements._current = None
     with translation.override("en"):
         yield
 

@@ -27,7 +27,7 @@ from players.visitors.visitor import Visitor
 from realtime.clock import now_ms
 from realtime.consumer import Close
 from realtime.limits import OverLimit
-from realtime.presence import presence
+from realtime.presence import everyone, presence
 from realtime.tasks import Worker, spawn
 from storage.threads import UNAVAILABLE, in_thread
 
@@ -68,6 +68,7 @@ class BoardSocket(VisitorSocket):
         game = await in_thread(_find_game, visitor, self.query, **self.scope["url_route"]["kwargs"])
         if is_newcomer:  # `identify` found no row to watch.
             self.listen(f"player:{game.player_id}", self._identity_changed)
+            self.on_close.enter_context(everyone.holding("site", game.player_id))
         # Before the log is read, so that no move falls between the two.
         self._tabs = OtherTabs(self, game.topic, self._look_again)
         self.session, triggers, remark = await in_thread(_open_session, game, page)
@@ -78,6 +79,7 @@ class BoardSocket(VisitorSocket):
         self._frames.remark = remark
         self._line = RewindLine(self, self.session, self._show_line)
         self._lag = LagMeter(is_dealing=not self.session.state.moves)
+        self._present.enter_context(everyone.holding(game.mode, game.player_id))
         if self.session.mode.shows_presence:
             presence.enter(game.mode, game.player_id)
             self._present.callback(presence.leave, game.mode, game.player_id)

@@ -13,6 +13,7 @@ from leaderboard.ranking.feed import Watcher, feed
 from leaderboard.ranking.own_notes import OwnNotes
 from leaderboard.ranking.standings import Listing, Ranking, Result, Row
 from players.models import Player
+from players.naming.names import looks_generated
 from realtime.presence import presence
 from realtime.pushes import Regions, fragment
 
@@ -122,4 +123,5 @@ def _day_links(listing: Listing) -> str:
 
 def _row(result: Result, is_own: bool, language: str | None, has_replay: bool) -> str:
     context = {"result": result, "is_own": is_own, "has_replay": has_replay, "rank": _RANK}
+    context["can_report"] = not (is_own or looks_generated(result.name))
     return fragment("leaderboard/row.html", language, name=result.name, **context)

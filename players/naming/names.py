@@ -5,7 +5,9 @@ import string
 import unicodedata
 
 from django import forms
+from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 SHORTEST_NAME = 2
@@ -44,6 +46,14 @@ def marked_as_guest(name: str) -> str:
 
 def unmarked(name: str) -> str:
     return name.partition(" (")[0]
+
+
+def as_hidden(name: str) -> str:
+    """A shown name or nickname, as `hidden_names` holds it. A nickname's own brackets stay."""
+    for language, _label in settings.LANGUAGES:
+        with translation.override(language):
+            name = name.removesuffix(marked_as_guest(""))
+    return username_for(name)
 
 
 def looks_generated(name: str) -> bool:

@@ -13,6 +13,7 @@ from players.visitors.visitor import GUEST_COOKIE, Visitor, fingerprint, visitor
 from realtime import limits
 from realtime.consumer import Close, Socket
 from realtime.hub import MISSED, hub
+from realtime.presence import everyone
 from realtime.tasks import spawn
 from storage.threads import UNAVAILABLE, in_thread
 
@@ -30,6 +31,7 @@ class VisitorSocket(Socket):
             self.on_close.enter_context(limits.SOCKETS_PER_PLAYER.hold(visitor.identity))
         if visitor and visitor.player:
             self.listen(f"player:{visitor.player.pk}", self._identity_changed)
+            self.on_close.enter_context(everyone.holding("site", visitor.player.pk))
         if visitor and visitor.account:
             self.listen(MISSED, lambda _: spawn(self._close_if_logged_out(cookies)))
         return visitor

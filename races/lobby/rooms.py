@@ -16,7 +16,7 @@ from game.models import LogRow
 from game.solver.difficulty import Level
 from players import notices
 from players.models import Player
-from players.naming.names import as_read
+from players.naming.names import as_hidden, as_read
 from races.models import MOST_SEATS, Race, Room, Seat, read_code
 from realtime import limits
 from realtime.clock import to_ms
@@ -148,6 +148,8 @@ def require_host(room: Room, player: Player) -> None:
 
 def rename(room: Room, player: Player, nickname: str) -> None:
     """An empty nickname means the player's usual name."""
+    if nickname and as_hidden(nickname) in player.hidden_names:
+        raise Refused(_("A moderator has hidden that name. Try another."))
     if room.is_quick:
         raise Refused(_("In a quick race, everybody goes by their usual name."))
     with changing(room):

@@ -1,6 +1,7 @@
 """Every page and state of the board, at five sizes and in both languages."""
 
 import asyncio
+from contextlib import asynccontextmanager
 from datetime import timedelta
 from urllib.parse import urlencode, urlsplit
 
@@ -8,11 +9,13 @@ import pytest
 from playwright.async_api import expect
 
 from leaderboard.dailies import days
+from pyramide_site.overview import announcements
 from storage.threads import in_thread
 from tests.browser.fit import FAULTS, at_each_size, faults_of
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, TRAP, TRAP_MOVE, greedy_line
 from tests.support.races import begin_without_countdown, enter, summoned
 from tests.support.results import backdate, store_results
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
 
@@ -35,6 +38,16 @@ LONGEST_LINE = (
     "Det var en fejl at fjerne hjerter knægt og hjerter 2. De knægte, som du endnu ikke havde "
     "set, kunne få brug for toeren. Kig hele bunken igennem, før du tager den chance."
 )
+LONGEST_ANNOUNCEMENT = (
+    "Siden er lukket på søndag mellem klokken 22 og 23, mens vi flytter til en ny server. "
+    "Dine spil og resultater er gemt nu."
+)
+# How far the announcement's text sticks out of its bar, and the board out of the window.
+OVERFLOWS = """() => {
+    const bar = document.querySelector(".announcement");
+    const { bottom } = document.getElementById("board").getBoundingClientRect();
+    return [bar.scrollHeight - bar.clientHeight, Math.round(bottom - innerHeight)];
+}"""
 
 
 class Survey:
@@ -235,6 +248,50 @@ async def test_computers_and_ratings_fit(survey):
     await expect(page.locator("[data-rating-change]")).to_be_visible()
     await survey.look("rated")
     await survey.visit("/me/", "/leaderboard/rating/", "/leaderboard/?confirmed=1")
+
+
+async def test_the_report_buttons_fit(survey):
+    await in_thread(fill_the_lists)
+    await survey.page.goto("/leaderboard/")
+    await survey.press(".reporting summary")
+    await expect(survey.page.locator(".report").first).to_be_visible()
+    await survey.look("reporting")
+
+
+async def test_the_longest_announcement_fits_and_leaves_the_board_in_the_window(survey, bot):
+    table, page = survey.table, survey.page
+    async with announcing(bot, LONGEST_ANNOUNCEMENT):
+        await survey.visit("/daily/", "/leaderboard/")
+        await table.open("/")
+        await survey.look()
+        await survey.look_for_sections()
+        async for size in at_each_size(page):
+            assert await page.evaluate(OVERFLOWS) == [0, 0], size
+        await table.deal_and_reach(QUICK, QUICK_LINE, bot)
+        await survey.look("won")
+        await survey.visit(f"{page.url}review/")
+        await page.goto("/race/")
+        await table.action("quick-race").click()
+        await table.action("computer").click()
+        await expect(table.board).to_have_attribute("data-status", "playing")
+        await table.connected()
+        await survey.look("racing")
+
+
+@asynccontextmanager
+async def announcing(bot, text):
+    """Waits for the server both ways, since the next test shares it."""
+
+    def is_shown():
+        return text in bot.get("/settings/").text
+
+    await in_thread(announcements.publish, text, "")
+    try:
+        await asyncio.to_thread(eventually, is_shown)
+        yield
+    finally:
+        await in_thread(announcements.remove)
+        await asyncio.to_thread(eventually, lambda: not is_shown())
 
 
 async def test_the_survey_sees_each_kind_of_fault(table):

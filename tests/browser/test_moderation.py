@@ -1,9 +1,11 @@
+import asyncio
+
 from playwright.async_api import expect
 
 from leaderboard.dailies import days
 from players.models import Player
 from storage.threads import in_thread
-from tests.support.results import store_results
+from tests.support.results import store_results, win_in
 
 
 async def test_a_moderator_hides_a_result_and_it_leaves_the_live_list(new_table):
@@ -23,3 +25,16 @@ async def test_a_moderator_hides_a_result_and_it_leaves_the_live_list(new_table)
     await moderator.page.select_option("[name=action]", "hide")
     await moderator.page.click("[name=index]")
     await expect(watcher.page.locator("[data-rank]")).to_have_count(0)
+
+
+async def test_a_name_that_arrives_on_the_live_list_is_reported_with_one_press(table, bot):
+    page, flag = table.page, table.page.get_by_role("button", name="Anmeld Grimrian")
+    await page.goto("/leaderboard/")
+    await expect(page.locator("live-region")).to_have_attribute("data-live", "true")
+    await asyncio.to_thread(bot.sign_up, "Grimrian")
+    await in_thread(win_in, bot, 60)
+    await expect(page.locator("[data-rank]")).to_have_count(1)
+    await expect(flag).to_be_hidden()
+    await page.get_by_text("Anmeld et navn").click()
+    await flag.click()
+    await expect(page.locator(".notices")).to_contain_text("ser på navnet Grimrian")

@@ -14,12 +14,14 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.test import Client, RequestFactory
 from django.urls import get_resolver, resolve
+from django.utils import timezone
 
 from leaderboard.clubs.models import Club, Member
 from leaderboard.models import Attempt
 from players.models import Player
+from pyramide_site.overview import announcements
 from pyramide_site.web import submissions
-from races.models import Room
+from races.models import Race, Room
 from storage.models import Submission
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK, QUICK_LINE
@@ -85,8 +87,25 @@ def quick_race(me):
     return "/race/quick/", {}
 
 
-def moderate(me):
+def report_racer(me):
+    rival = account(other := Visitor())
+    race = Race.objects.create(deal=QUICK, starts_at=timezone.now(), is_over=True)
+    race.racers.create(game=other.game_at(f"/play/?deal={QUICK}"), place=1)
+    return f"{race.get_absolute_url()}report/", {"name": rival.name}
+
+
+def become_admin(me):
     Player.objects.filter(pk=account(me).pk).update(is_staff=True, is_superuser=True)
+
+
+def announce(me):
+    become_admin(me)
+    announcements.remove()
+    return "/admin/announcement/", {"text": "Vi lukker kl. 22."}
+
+
+def moderate(me):
+    become_admin(me)
     return "/admin/players/player/", {"action": "ban", "_selected_action": account(Visitor()).pk}
 
 
@@ -115,6 +134,8 @@ FORMS = {
     "race/quick/": quick_race,
     "race/CODE/act/": lambda me: (f"{make_room(Visitor())}act/", {"do": "join"}),
     "race/CODE/leave/": lambda me: (f"{make_room(Visitor(), me)}leave/", {}),
+    "race/result/KEY/report/": report_racer,
+    "report/": lambda me: ("/report/", {"name": account(Visitor()).name}),
     "accounts/signup/": sign_up,
     "accounts/login/": log_in,
     "accounts/logout/": as_account("/accounts/logout/"),
@@ -131,6 +152,7 @@ FORMS = {
     "privacy/listing/": lambda me: ("/privacy/listing/", {"hide": ""}),
     "privacy/delete/": as_account("/privacy/delete/", password=PASSWORD),
     "admin/logout/": as_account("/admin/logout/"),
+    "admin/announcement/": announce,
     "admin/players/player/": moderate,
 }
 

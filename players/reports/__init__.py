@@ -1,0 +1,1 @@
+"""Names that players have reported to the moderators."""

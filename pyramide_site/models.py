@@ -1,0 +1,28 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+# Three lines on the smallest phone, which is what a board can spare.
+LONGEST_ANNOUNCEMENT = 120
+
+
+class Announcement(models.Model):
+    """The one row, if there is one, is shown on every page."""
+
+    text = models.CharField(_("Text"), max_length=LONGEST_ANNOUNCEMENT)
+    english = models.CharField(_("In English"), max_length=LONGEST_ANNOUNCEMENT, blank=True)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class DayCount(models.Model):
+    """A closed day's activity, for the overview. It holds nothing about any player."""
+
+    day = models.DateField(primary_key=True)
+    players = models.IntegerField()
+    games = models.IntegerField()
+    dailies = models.IntegerField()
+    races = models.IntegerField()
+
+    def __str__(self) -> str:
+        return str(self.day)
