@@ -3,6 +3,7 @@ from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from django.db import connection, models
+from django.utils.translation import gettext_lazy
 
 from game.models import Game
 from leaderboard.clubs import models as club_models  # noqa: F401  So that Django finds them.
@@ -101,6 +102,7 @@ class Attempt(models.Model):
     objects = AttemptManager()
 
     class Meta:
+        verbose_name_plural = gettext_lazy("Attempts")
         constraints = [
             models.UniqueConstraint(
                 name="one_attempt_a_day", fields=["player", "daily"], condition=COUNTS

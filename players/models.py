@@ -103,6 +103,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     USERNAME_FIELD = "username"
 
     class Meta:
+        verbose_name_plural = gettext_lazy("Players")
         constraints = [
             models.CheckConstraint(
                 name="player_is_guest_or_account",

@@ -10,6 +10,10 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterModelOptions(
+            name="player",
+            options={"verbose_name_plural": "Players"},
+        ),
         migrations.CreateModel(
             name="Report",
             fields=[

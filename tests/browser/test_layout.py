@@ -258,9 +258,9 @@ async def test_the_report_buttons_fit(survey):
     await survey.look("reporting")
 
 
-async def test_the_longest_announcement_fits_and_leaves_the_board_in_the_window(survey, bot):
+async def test_the_longest_announcement_fits_beside_a_whole_board(survey, bot, new_bot):
     table, page = survey.table, survey.page
-    async with announcing(bot, LONGEST_ANNOUNCEMENT):
+    async with announcing(await asyncio.to_thread(new_bot), LONGEST_ANNOUNCEMENT):
         await survey.visit("/daily/", "/leaderboard/")
         await table.open("/")
         await survey.look()
