@@ -6,7 +6,8 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         from pyramide_site.operations import chores
+        from pyramide_site.overview.activity import CountDays
         from pyramide_site.web.submissions import ForgetSubmissions
         from storage import jobs
 
-        jobs.register(ForgetSubmissions(), chores.BackUp(), chores.Prune())
+        jobs.register(ForgetSubmissions(), CountDays(), chores.BackUp(), chores.Prune())

@@ -18,6 +18,7 @@ from players.models import Player
 from storage import jobs
 from storage.sqlite import writer_lock
 
+PLAYERS_AT_ONCE = 200
 _UNCONFIRMED = Attempt.objects.filter(COUNTS, is_confirmed=False, finished_at__isnull=False)
 
 
@@ -43,19 +44,29 @@ class TimeWin(jobs.Task):
 
 
 class TimePastDailies(jobs.Task):
-    """For the days, from the argument on, that were dealt without times."""
+    """For days that were dealt without times. It goes through their players a batch at a time.
+
+    Its argument is the first such day, and the last player that is done.
+    """
 
     name = "time past dailies"
     queue = jobs.Queue.SOLVER
 
     def due(self) -> list[str]:
-        return [str(daily.day) for daily in _untimed_dailies().order_by("day")[:1]]
+        return [f"{daily.day} 0" for daily in _untimed_dailies().order_by("day")[:1]]
 
-    def work(self, argument: str) -> None:
+    def work(self, argument: str) -> str | None:
         for daily in _untimed_dailies().order_by("-day"):
             deal_times.work_out(daily.deal)
-        waiting = _UNCONFIRMED.filter(daily__gte=argument)
-        _reconsider_each(waiting.values_list("player", flat=True).distinct())
+        day, last = argument.split()
+        waiting = _UNCONFIRMED.filter(daily__gte=day, player__gt=int(last)).order_by("player_id")
+        batch = list(waiting.values_list("player", flat=True).distinct()[:PLAYERS_AT_ONCE])
+        _reconsider_each(batch)
+        return f"{day} {batch[-1]}" if len(batch) == PLAYERS_AT_ONCE else None
+
+    def store(self, argument: str, result: str | None) -> None:
+        if result:
+            jobs.enqueue(TimePastDailies, result, turn=0)  # Behind whatever is waiting.
 
 
 def reconsider(player_id: int) -> None:

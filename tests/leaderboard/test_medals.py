@@ -109,7 +109,8 @@ def test_a_win_of_a_day_that_was_not_prepared_gets_its_medal_shortly(guest, cloc
     assert 'data-medal="gold"' in guest.page("/daily/")
 
 
-def test_results_from_before_there_were_medals_are_confirmed_by_a_job(guest):
+def test_results_from_before_there_were_medals_are_confirmed_by_a_job(guest, monkeypatch):
+    monkeypatch.setattr(confirming, "PLAYERS_AT_ONCE", 1)
     store_results(DAY, [(5_000, 16), (300_000, 16)])
     DealTimes.objects.all().delete()
     do_jobs()
