@@ -87,6 +87,8 @@ def results(day: date, winners: list[Returning], slower_by_ms: int = 0) -> None:
         undos=[_chance.choice((0, 0, 1, 4)) for _ in winners],
         **scores,
     )
+    if not _is_of_the_release():  # They have no logs to pack.
+        Game.objects.filter(ended_at=ended_at, pack_after__isnull=False).update(pack_after=None)
 
 
 def derive() -> None:

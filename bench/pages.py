@@ -16,7 +16,6 @@ from bench.figures import Figure
 from bench.players import Guest, network
 from bench.site import Running, Site
 from game.engine.moves import parse_move
-from game.models import DealTimes
 from game.play import log
 from leaderboard.dailies import days
 from leaderboard.models import Attempt, Band
@@ -86,8 +85,6 @@ def with_a_million_results(site: Site) -> list[Figure]:
         history.results(today - ago * days.ONE_DAY, [*regulars * (ago < DAYS), veteran])
     history.results(today, [newcomer], slower_by_ms=3_600_000)
     history.derive()
-    # As on a running site. Without them, a job would be confirming every result meanwhile.
-    DealTimes.objects.create(deal=history.DAILY_DEAL, silver_ms=120_000, gold_ms=90_000)
     visits = {page: Visit(path, newcomer.token, " data-me") for page, path in LISTS.items()}
     visits["my_page"] = Visit("/me/", veteran.token, "<dd>365</dd>")
     visits["overview"] = Visit("/admin/", "", f"<td>{REGULARS + 2}</td>", _admins_cookie())

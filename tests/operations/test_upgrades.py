@@ -83,6 +83,15 @@ def check_ratings_and_medals(server, visit):
     assert 'data-medal="gold"' in account.get("/calendar/2026-12/").text
 
 
+def check_what_the_operator_stored(server, visit):
+    """Its finished games, which the checks above replay, are packed."""
+    guest = visit(server)
+    guest.http.cookies.set("pyramide_5e1ec7ed_guest", GUEST_COOKIE, domain="127.0.0.1")
+    assert 'data-back="lotus"' in guest.get("/").text
+    eventually(lambda: "Happy New Year" in guest.get("/").text)
+    assert "Søren" in str(guest.get("/privacy/download/").json()["reports_made"])
+
+
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     unpack(dump, tmp_path / "pyramidekabale.sqlite3")
@@ -97,6 +106,8 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
         check_credit_and_coaching(server, visit)
     if dump.stem >= "06":
         check_ratings_and_medals(server, visit)
+    if dump.stem >= "07":
+        check_what_the_operator_stored(server, visit)
     eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"))
     fresh = query(server, "SELECT DISTINCT is_fresh FROM game_game WHERE mode = 'race'")
     assert fresh == [(1,)] * (dump.stem >= "02")
