@@ -56,7 +56,7 @@ def url_with_password(name: str) -> str:
     """A bare #, / or ? in a password ends the host there, and leaves the @ in what follows."""
     value = text(name)
     # Options follow a path, and may hold an @, as in /name?user=me@home.
-    without_options = re.sub(r"(?<!/)/\w*\?\w+=.*", "", value)
+    without_options = re.sub(r"(?<!/)/[\w.%-]*\?\w+=.*", "", value)
     if re.match(r"[\w+]+://[^#/?]*:[^#/?]*[#/?].*@", without_options):
         raise ImproperlyConfigured(
             f"The password in {name} holds a #, / or ?, which has a meaning in a URL. "

@@ -26,16 +26,15 @@ KEEP_SERVING = "Start `pyramidekabale serve`, which does the jobs. If it is runn
 
 def check_database() -> Finding:
     """The other checks here need this one to be fine."""
-    not_set_up = advice("The site hasn't been served from here yet.", "Run `pyramidekabale serve`.")
     if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
-        return not_set_up
+        return _no_site()
     if fault := schema.fault_of_connection():
         return problem(f"It {quoted(fault.reason)}.", fault.fix)
     if connection.vendor == "sqlite" and not backups.is_whole(backups.SITE):
         return problem("It is damaged.", "Stop the server, and run `pyramidekabale restore`.")
     found = schema.Schema()
     if found.is_empty:
-        return not_set_up
+        return _no_site()
     if found.is_ahead:
         return problem("It is from a newer version.", "Install that version.")
     if found.is_behind:
@@ -44,6 +43,15 @@ def check_database() -> Finding:
         )
     size = status.megabytes(status.disk_use().database)
     return fine(f"{connection.display_name} answers, holds {size}, and is migrated.")
+
+
+def _no_site() -> Finding:
+    if kept := status.daily_backups():
+        return problem("It is gone, but has backups.", f"Run `pyramidekabale restore {kept[-1]}`.")
+    return advice(
+        f"No site has been served from {settings.DATA_DIR} yet.",
+        "Run `pyramidekabale serve`, or give the --data-dir that the site is served with.",
+    )
 
 
 def check_clocks() -> Iterator[Finding]:
@@ -99,17 +107,15 @@ def check_backups() -> Iterator[Finding]:
     made = f"The latest was made at {timezone.localtime(last.done_at):%H:%M on %Y-%m-%d}."
     is_old = timezone.now() - last.done_at > OLDEST_BACKUP
     yield problem(made, KEEP_SERVING) if is_old else fine(made)
-    yield _check_files()
+    yield _check_file(status.daily_backup_of(status.day_of(last.done_at)))
 
 
-def _check_files() -> Finding:
-    by_hand = "Make one now with `pyramidekabale backup FILE`."
-    if not (kept := status.daily_backups()):
-        return problem(
-            f"{settings.BACKUP_DIR} holds none.", f"Give every host that folder. {by_hand}"
-        )
+def _check_file(path: Path) -> Finding:
+    by_hand = f"Make it again with `pyramidekabale backup {path}`."
+    if not path.exists():
+        return problem(f"{path} is missing.", f"Let all hosts share that folder. {by_hand}")
     try:
-        backups.check(kept[-1])
+        backups.check(path)
     except CommandError:
-        return problem(f"{kept[-1]} doesn't open.", f"Delete it, and check the disk. {by_hand}")
-    return fine(f"It opens, and {settings.BACKUP_DIR} holds {len(kept)}.")
+        return problem(f"{path} doesn't open.", f"Check the disk. {by_hand}")
+    return fine(f"It opens, and {path.parent} holds {len(status.daily_backups())}.")

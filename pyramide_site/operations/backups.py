@@ -28,13 +28,12 @@ logger = logging.getLogger(__name__)
 
 # Aliases among Django's connections.
 SITE, FILE, DRAFT = "default", "backup", "draft"
-DRAFT_PREFIX = "draft-"
 _CHUNK = 2000
 
 
 def write(path: Path, *, is_checked: bool = False) -> None:
     """One consistent moment of the site. The file appears whole or not at all."""
-    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=path.parent) as folder:
+    with tempfile.TemporaryDirectory(prefix=draft_prefix(path), dir=path.parent) as folder:
         draft = Path(folder) / "draft"
         if connection.vendor == "sqlite":
             connection.cursor().execute("VACUUM INTO %s", [str(draft)])
@@ -46,6 +45,10 @@ def write(path: Path, *, is_checked: bool = False) -> None:
         if is_checked:
             check(draft)
         draft.replace(path)
+
+
+def draft_prefix(path: Path) -> str:
+    return f".{path.name}.draft-"
 
 
 def write_checked(path: Path) -> None:

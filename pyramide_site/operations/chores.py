@@ -1,9 +1,8 @@
 """What the site does once a day: a backup and, if asked for, pruning."""
 
 import shutil
-from datetime import date, datetime, timedelta
+from datetime import datetime
 from io import StringIO
-from pathlib import Path
 from typing import ClassVar
 
 from django.conf import settings
@@ -13,16 +12,10 @@ from django.utils import timezone
 from leaderboard.models import Daily
 from players.models import Player
 from pyramide_site.operations import backups, status
+from pyramide_site.operations.status import day_of
 from realtime import processes
 from storage import jobs
 from storage.models import Chore
-
-QUIET_HOUR = timedelta(hours=4)  # After the daily has closed. A site that was off catches up.
-
-
-def day_of(moment: datetime) -> date:
-    """A chore's day turns at the quiet hour."""
-    return (timezone.localtime(moment) - QUIET_HOUR).date()
 
 
 class DailyChore(jobs.Task):
@@ -65,16 +58,14 @@ class BackUp(DailyChore):
         return bool(settings.BACKUPS_KEPT) and (Player.objects.exists() or Daily.objects.exists())
 
     def do(self) -> None:
-        folder: Path = settings.BACKUP_DIR
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for draft in folder.glob(f"{backups.DRAFT_PREFIX}*"):
+        path = status.daily_backup_of(day_of(timezone.now()))
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for draft in path.parent.glob(backups.draft_prefix(status.daily_backup_of("*")) + "*"):
             shutil.rmtree(draft)  # Left by a process that was killed.
-        path = folder / f"{day_of(timezone.now())}.sqlite3"
-        if not path.exists():
-            # A backup that filled the disk would stop the games too.
-            if shortage := status.shortage_in(folder):
-                raise OSError(shortage)
-            processes.run_apart(backups.write_checked, path)
+        # A backup that filled the disk would stop the games too.
+        if shortage := status.shortage_in(path.parent):
+            raise OSError(shortage)
+        processes.run_apart(backups.write_checked, path)
         for old in status.daily_backups()[: -settings.BACKUPS_KEPT]:
             old.unlink()
 

@@ -1,16 +1,20 @@
 """How the site is doing, for `doctor` and the admin's overview."""
 
 import shutil
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
 from django.db import connection
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from storage import sql
 from storage.models import Chore
 
 BACKUP = "backup"
+QUIET_HOUR = timedelta(hours=4)  # After the daily has closed. A site that was off catches up.
 # For the games to go on with: this much, or this share of a small disk.
 SPARE_BYTES, SPARE_SHARE = 100 * 10**6, 0.05
 
@@ -50,9 +54,20 @@ def megabytes(size: int) -> str:
     return f"{size / 10**6:,.0f} MB"
 
 
+def day_of(moment: datetime) -> date:
+    """A chore's day turns at the quiet hour."""
+    return (timezone.localtime(moment) - QUIET_HOUR).date()
+
+
+def daily_backup_of(day: date | str) -> Path:
+    """Its name tells it from another site's in the same folder."""
+    site = salted_hmac("daily backups", "").hexdigest()[:8]
+    return Path(settings.BACKUP_DIR, f"{day}-{site}.sqlite3")
+
+
 def daily_backups() -> list[Path]:
     """The oldest first."""
-    return sorted(settings.BACKUP_DIR.glob("????-??-??.sqlite3"))
+    return sorted(settings.BACKUP_DIR.glob(daily_backup_of("????-??-??").name))
 
 
 def last_backup() -> Chore:

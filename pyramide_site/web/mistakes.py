@@ -16,7 +16,7 @@ class Mistake(Enum):
 
     HOST = (
         "The proxy doesn't pass on the Host header as the browser sent it, port included. "
-        "In nginx, add `proxy_set_header Host $http_host;`."
+        "In nginx, add `proxy_set_header Host $http_host;`. (Or this request bypassed the proxy.)"
     )
     UNKNOWN_HOST = (
         "ALLOWED_HOSTS doesn't hold the name in the Host header. If that is the site's name, "
@@ -102,7 +102,7 @@ class Arrival(NamedTuple):
             return True
         claimed = self.headers.get("x-forwarded-proto", "https" if self.is_forwarded else "")
         is_looping = f"{REDIRECTED_COOKIE}=" in self.headers.get("cookie", "")
-        return bool(settings.HTTPS) and (claimed == "https" or is_looping)
+        return bool(settings.HTTPS) and (claimed in ("https", "wss") or is_looping)
 
     def _is_own_page_under_another_name(self) -> bool:
         """Not another site's page, whose requests come without our cookies."""

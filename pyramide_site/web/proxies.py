@@ -31,7 +31,7 @@ def forwarded(scope: dict[str, Any]) -> dict[str, Any]:
             if hop is None or not _is_trusted(client):
                 break
             client = hop
-        if _listed(scope, b"x-forwarded-proto")[-1:] == ["https"]:
+        if _listed(scope, b"x-forwarded-proto")[-1:] in (["https"], ["wss"]):
             changes["scheme"] = "wss" if scope["type"] == "websocket" else "https"
     return scope | changes | {"client": [str(client), 0]}
 

@@ -7,9 +7,10 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from players.models import Player
-from pyramide_site.operations import chores, status
+from pyramide_site.operations import status
 from storage import jobs
 from storage.models import Chore
 from tests.support.jobs import do_jobs
@@ -24,6 +25,17 @@ DONE = "SELECT name FROM storage_chore WHERE done_at IS NOT NULL ORDER BY done_a
 
 def names_in(folder):
     return sorted(path.name for path in folder.iterdir())
+
+
+def site_code(server):
+    key = (server.folder / "secret_key").read_text()
+    return salted_hmac("daily backups", "", key).hexdigest()[:8]
+
+
+def complaint_of_doctor(server):
+    result = run_command(server.folder, "doctor", **server.settings)
+    assert result.returncode == 1
+    return result.stdout.decode()
 
 
 def restart(server, **settings):
@@ -55,20 +67,26 @@ def test_the_stated_number_is_kept_and_pruning_waits_to_be_asked(serve, visit):
     visit(server).post("/play/new/")
     query(server, "UPDATE players_player SET last_seen = '2020-01-01'")
     (folder := server.folder / "daily-backups").mkdir()
-    for name in ("2020-01-01.sqlite3", "2020-01-02.sqlite3", "mine.sqlite3"):
+    own = f"{{}}-{site_code(server)}.sqlite3".format
+    others = ["2020-01-01-0ther000.sqlite3", "draft-of-my-thesis"]
+    for name in (own("2020-01-01"), own("2020-01-02"), *others):
         (folder / name).touch()
-    (folder / "draft-killed").mkdir()
+    (folder / f".{own('2020-01-03')}.draft-killed").mkdir()
     restart(server, PYRAMIDE_BACKUPS_KEPT="2")
     eventually(lambda: query(server, DONE), patience=90)
-    today = f"{chores.day_of(timezone.now())}.sqlite3"
-    assert names_in(folder) == ["2020-01-02.sqlite3", today, "mine.sqlite3"]
+    today = own(status.day_of(timezone.now()))
+    assert names_in(folder) == sorted([own("2020-01-02"), today, *others])
     assert query(server, "SELECT 1 FROM players_player")
     restart(server, PYRAMIDE_PRUNE_DAILY="1")
     eventually(lambda: not query(server, "SELECT 1 FROM players_player"), patience=90)
 
     (folder / today).write_bytes((folder / today).read_bytes()[:20_000])
-    result = run_command(server.folder, "doctor", **server.settings)
-    assert (result.returncode, b"doesn't open" in result.stdout) == (1, True)
+    assert "doesn't open" in complaint_of_doctor(server)
+    (folder / today).unlink()
+    assert f"{today} is missing" in complaint_of_doctor(server)
+    server.stop()
+    (server.folder / "pyramidekabale.sqlite3").unlink()
+    assert f"restore {folder / own('2020-01-02')}" in complaint_of_doctor(server)
 
 
 @pytest.fixture
@@ -80,7 +98,7 @@ def backing_up(transactional_db, settings, tmp_path):
 def test_a_full_disk_leaves_the_older_one_whole_and_shows_in_doctor(
     backing_up, tmp_path, monkeypatch
 ):
-    (older := tmp_path / "2020-01-01.sqlite3").write_text("whole")
+    (older := status.daily_backup_of("2020-01-01")).write_text("whole")
     monkeypatch.setattr(status, "SPARE_BYTES", 2 * shutil.disk_usage(tmp_path).total)
     monkeypatch.setattr(status, "SPARE_SHARE", 2)
     with pytest.raises(OSError, match="is full"):

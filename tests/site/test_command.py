@@ -120,7 +120,8 @@ def test_a_password_that_cuts_a_url_short_is_told_to_be_encoded(monkeypatch, url
 
 
 @pytest.mark.parametrize(
-    "url", ["postgres://db:5432/site?user=me@home", "unix:///run/redis@1.sock", "redis://:a@b@c/0"]
+    "url",
+    ["postgres://db:5432/my-site?user=me@home", "unix:///run/redis@1.sock", "redis://:a@b@c/0"],
 )
 def test_an_at_sign_elsewhere_in_a_url_is_left_alone(monkeypatch, url):
     monkeypatch.setenv("SOME_URL", url)

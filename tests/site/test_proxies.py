@@ -5,8 +5,8 @@ import pytest
 from pyramide_site.web.proxies import forwarded
 
 
-def seen(peer, forwarded_for):
-    headers = [(b"x-forwarded-for", forwarded_for.encode()), (b"x-forwarded-proto", b"https")]
+def seen(peer, forwarded_for, proto=b"https"):
+    headers = [(b"x-forwarded-for", forwarded_for.encode()), (b"x-forwarded-proto", proto)]
     scope = forwarded({"type": "http", "scheme": "http", "client": [peer, 1], "headers": headers})
     return scope["client"][0], scope["scheme"]
 
@@ -27,7 +27,7 @@ def test_forwarded_headers_are_ignored_by_default():
 )
 def test_only_a_trusted_proxy_is_believed(settings, peer, forwarded_for, expected):
     settings.TRUSTED_PROXIES = [ip_network("127.0.0.0/24")]
-    assert seen(peer, forwarded_for) == expected
+    assert seen(peer, forwarded_for) == seen(peer, forwarded_for, b"wss") == expected
 
 
 @pytest.mark.parametrize(
