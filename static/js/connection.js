@@ -85,6 +85,7 @@ export class Connection {
     this.#retryAt = now + LONGEST_RETRY_MS;
     // So long that the extension's own reconnect never comes.
     htmx.config.wsReconnectDelay = () => 2 ** 31 - 1;
+    htmx.createWebSocket = createSocket;
     const link = document.createElement("div");
     link.hidden = true;
     link.setAttribute("hx-ext", "ws");
@@ -190,6 +191,16 @@ export class Connection {
     this.#health = health;
     this.#listener.onHealth(health);
   }
+}
+
+/**
+ * A close follows every error. The extension would also log one for a socket that we dropped.
+ * @param {string} address
+ */
+function createSocket(address) {
+  const socket = new WebSocket(address);
+  socket.addEventListener("error", (event) => event.stopImmediatePropagation());
+  return socket;
 }
 
 /** The site knows if a socket failed because of its proxy, and has a page that says so. */

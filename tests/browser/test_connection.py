@@ -186,7 +186,6 @@ async def test_new_game_waits_for_the_connection(table):
     assert table.page.url.endswith("/daily/")
     await table.page.close()
     table.forgive("WebSocket connection")
-    table.forgive("[object Event]")  # How htmx reports the same failed attempts.
 
 
 async def test_a_page_that_cannot_be_fetched_gives_the_offline_page(new_table, tmp_path):
@@ -200,3 +199,18 @@ async def test_a_page_that_cannot_be_fetched_gives_the_offline_page(new_table, t
     await expect(table.page.locator(".sheet")).to_have_css("background-color", "rgb(255, 250, 240)")
     await table.page.close()
     table.forgive("ERR_")
+
+
+async def test_a_socket_that_is_dropped_while_it_opens_is_no_error(table):
+    await table.page.goto("/leaderboard/")
+    async with table.page.expect_console_message(lambda line: "closed before" in line.text):
+        await table.page.evaluate(
+            """async () => {
+                const region = document.querySelector("live-region").cloneNode();
+                document.body.append(region);
+                await Promise.resolve();
+                region.remove();
+            }"""
+        )
+    await table.page.evaluate("fetch('/healthz')")  # The error would follow the warning.
+    assert table.errors == []

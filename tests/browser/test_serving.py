@@ -35,4 +35,3 @@ async def test_a_restart_costs_a_reconnect_and_no_move(new_table, tmp_path):
         await table.has_moves(4)
         await table.page.close()
     table.forgive("WebSocket connection")
-    table.forgive("[object Event]")  # How htmx reports the same failed attempts.

@@ -97,7 +97,6 @@ async def test_a_start_that_waits_for_the_network_is_called_off(table, is_put_aw
     await table.action("start").click()
     await table.connected()
     table.forgive("WebSocket connection")
-    table.forgive("[object Event]")  # How htmx reports the same failed attempts.
     table.forgive("ERR_INTERNET_DISCONNECTED")
 
 

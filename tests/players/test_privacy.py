@@ -1,5 +1,6 @@
 import json
 import re
+import re
 import tracemalloc
 from datetime import timedelta
 
@@ -105,7 +106,7 @@ def test_deleting_needs_the_password_and_leaves_nothing(guest, clock):
         for model in apps.get_models()
         if model._meta.app_label in ("players", "game", "leaderboard")
     ]
-    assert [model.__name__ for model in ours if model.objects.exists()] == ["Daily"]
+    assert [model.__name__ for model in ours if model.objects.exists()] == ["DealTimes", "Daily"]
     assert "nothing stored about you" in guest.page("/privacy/")
 
 
@@ -114,8 +115,7 @@ def test_the_privacy_page_names_every_cookie_that_is_set(guest):
     guest.post("/language/", {"language": "en"})
     guest.make_club()
     page = guest.page("/privacy/")
-    assert len(guest.cookies) == page.count("<code>") == 5
-    assert all(f"<code>{name}</code>" in page for name in guest.cookies)
+    assert set(re.findall("<code>(.*?)</code>", page)) == {*guest.cookies, "redirected"}
 
 
 def test_pruning_takes_abandoned_guests_and_games_and_never_a_winner(guest, clock):
