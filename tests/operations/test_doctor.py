@@ -37,6 +37,7 @@ def problems_in(report):
     return [lines[number].removeprefix("PROBLEM ") for number in found]
 
 
+@pytest.mark.slow
 def test_a_new_site_passes_before_and_while_it_serves_and_a_visit_stores_nothing(serve, tmp_path):
     assert doctor(tmp_path, SECRET_KEY=SECRET)[0] == 0
     assert not (tmp_path / "pyramidekabale.sqlite3").exists()
@@ -105,6 +106,7 @@ def test_neglect_is_found(transactional_db, clock, settings, finding):
     assert problems_in(report.getvalue())[0].startswith(finding)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Session.login_data")
 def test_a_password_reset_arrives_through_starttls_and_doctor_finds_a_wrong_password(
     serve, visit, running, tmp_path

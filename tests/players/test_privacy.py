@@ -1,6 +1,5 @@
 import json
 import re
-import re
 import tracemalloc
 from datetime import timedelta
 
