@@ -1,11 +1,12 @@
 """The computers' times on a deal, worked out once and stored."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from game.computers.medal_times import MedalTimes, medal_times
 from game.dealing import solver_pools
 from game.engine.deal import Deal
 from game.models import DealTimes
+from storage import sql
 
 
 def stored(deal: str) -> MedalTimes | None:
@@ -20,6 +21,10 @@ def work_out(deal: str) -> None:
         DealTimes.objects.bulk_create([row], ignore_conflicts=True)
 
 
-def stored_for(deals: Iterable[str]) -> dict[str, MedalTimes]:
-    rows = DealTimes.objects.filter(deal__in=deals).values_list("deal", *MedalTimes._fields)
-    return {deal: MedalTimes(*times) for deal, *times in rows}
+def stored_for(deals: Collection[str]) -> dict[str, MedalTimes]:
+    """Written out, since every start screen and every win of the daily asks."""
+    if not deals:
+        return {}
+    blanks = ", ".join(["%s"] * len(deals))
+    statement = f"SELECT deal, silver_ms, gold_ms FROM game_dealtimes WHERE deal IN ({blanks})"
+    return {deal: MedalTimes(*times) for deal, *times in sql.fetch(statement, *deals)}

@@ -10,6 +10,7 @@ from game.dealing import deal_times
 from leaderboard.dailies import days
 from leaderboard.models import UNCOUNTED, Attempt, Daily
 from players.models import Player
+from storage import sql
 
 
 class Medal(models.TextChoices):
@@ -25,7 +26,7 @@ class Medal(models.TextChoices):
 
 
 def times_of(day: date) -> MedalTimes | None:
-    daily = Daily.objects.filter(day=day).first()
+    daily = sql.first(Daily.objects, "day = %s", day)
     return deal_times.stored(daily.deal) if daily else None
 
 
