@@ -17,6 +17,7 @@ from game.solver.difficulty import Level
 from players.models import Player
 from players.naming.names import LONGEST_NAME
 from races.ratings import models as rating_models  # noqa: F401  So that Django finds them.
+from races.tournaments.models import MOST_ENTRANTS, Tournament, tournament_in
 
 MODE = "race"
 MOST_SEATS = 12
@@ -36,7 +37,8 @@ def new_code() -> str:
 
 def read_code(typed: str) -> str | None:
     """Ignores case, spaces and hyphens, and takes a pasted link too."""
-    last_part = re.split("[?#]", typed.strip())[0].rstrip("/").rpartition("/")[2]
+    path = re.split("[?#]", typed.strip())[0].rstrip("/").removesuffix("/screen")
+    last_part = path.rpartition("/")[2]
     code = "".join(last_part.upper().replace("-", " ").split())
     return code if len(code) == CODE_LENGTH and set(code) <= set(CODE_ALPHABET) else None
 
@@ -54,6 +56,7 @@ class Room(models.Model):
     computer_at = models.DateTimeField(null=True)
     # The numbers of those that the host has added. Each takes up a seat.
     computers = models.JSONField(default=list, db_default=[], blank=True)
+    # In the future while a tournament waits for its start time.
     active_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -70,8 +73,16 @@ class Room(models.Model):
         return reverse("room", args=[self.code])
 
     @property
+    def screen_url(self) -> str:
+        return reverse("room_screen", args=[self.code])
+
+    @property
     def topic(self) -> str:
         return f"room:{self.pk}"
+
+    @property
+    def most_seats(self) -> int:
+        return MOST_ENTRANTS if tournament_in(self) else MOST_SEATS
 
     def unfinished_games(self) -> models.QuerySet[Game]:
         return Game.objects.filter(racers__race__room=self, outcome="")
@@ -118,6 +129,9 @@ class Race(models.Model):
     room = models.ForeignKey(Room, models.SET_NULL, null=True, related_name="races")
     deal = models.CharField(max_length=155)
     starts_at = models.DateTimeField()
+    time_limit = models.DurationField(default=TIME_LIMIT, db_default=TIME_LIMIT)
+    tournament = models.ForeignKey(Tournament, models.SET_NULL, null=True, related_name="races")
+    round_number = models.SmallIntegerField(default=0, db_default=0)  # In its tournament, from 1.
     is_over = models.BooleanField(default=False)  # Its places have been given.
     is_rated = models.BooleanField(default=False, db_default=False)
     # A `placing.Vacancy` for each racer who has been deleted, so that places and counts stay.

@@ -6,7 +6,7 @@ from django.urls import path, re_path
 
 from game.urls import KEY
 from races.display.call import CallSocket
-from races.display.consumer import RoomSocket
+from races.display.consumer import RoomSocket, ScreenSocket
 from races.display.own_rooms import OwnRoomsSocket
 from races.results.live import ResultSocket
 
@@ -14,5 +14,6 @@ sockets: list[Any] = [
     path("ws/race/", OwnRoomsSocket.as_asgi()),  # type: ignore[arg-type]
     re_path(f"^ws/race/result/{KEY}/$", ResultSocket.as_asgi()),  # type: ignore[arg-type]
     path("ws/race/<slug:code>/", RoomSocket.as_asgi()),  # type: ignore[arg-type]
+    path("ws/race/<slug:code>/screen/", ScreenSocket.as_asgi()),  # type: ignore[arg-type]
     path("ws/race/<slug:code>/call/", CallSocket.as_asgi()),  # type: ignore[arg-type]
 ]

@@ -4,6 +4,7 @@ from game.urls import KEY
 from races import views
 from races.results import reports
 from races.results import views as result_views
+from races.tournaments import views as tournament_views
 
 urlpatterns = [
     path("", views.races, name="races"),
@@ -16,7 +17,13 @@ urlpatterns = [
         result_views.computer_replay,
         name="computer_replay",
     ),
+    path("tournament/", tournament_views.create, name="create_tournament"),
+    re_path(f"^tournament/{KEY}/$", tournament_views.result, name="tournament_result"),
+    re_path(f"^tournament/{KEY}/csv/$", tournament_views.spreadsheet, name="tournament_csv"),
     path("<str:code>/", views.room_page, name="room"),
+    path("<str:code>/screen/", views.screen_page, name="room_screen"),
+    path("<str:code>/host/", tournament_views.host, name="tournament_host"),
+    path("<str:code>/calendar/", tournament_views.calendar, name="tournament_calendar"),
     path("<str:code>/board/", views.board, name="room_board"),
     path("<str:code>/act/", views.act, name="room_act"),
     path("<str:code>/leave/", views.leave, name="leave_room"),

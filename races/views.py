@@ -1,10 +1,10 @@
-"""Making and finding a room, and the room's own page."""
+"""Making and finding a room, and the room's own page and screen."""
 
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.safestring import mark_safe
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -14,13 +14,17 @@ from game.dealing import rated_deals
 from game.models import Game
 from game.rendering.pages import board_of
 from game.solver.difficulty import Level
+from players.models import Player
 from players.visitors.visitor import visitor_of
-from races.display import fields, own_rooms, rendering
-from races.display.presenter import present
+from races import front
+from races.display import fields, phone, rendering, screen
+from races.display.presenter import Viewer, present
 from races.forms import NICKNAME, REACTIONS, RoomForm
 from races.lobby import quick, rooms
 from races.models import Room, read_code, shown_name
 from races.play import actions, rounds, stand_ins
+from races.tournaments import actions as tournament_actions
+from races.tournaments.models import tournament_in
 from realtime import limits
 
 
@@ -30,7 +34,7 @@ def races(request: HttpRequest) -> HttpResponse:
         return room_page(request, request.GET["code"])
     form = RoomForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return _front(request, form=form)
+        return front.page(request, form=form)
     rated_deals.stock_up(form.cleaned_data["level"])
     return redirect(rooms.create(visitor_of(request).stored_player(), form.cleaned_data["level"]))
 
@@ -51,10 +55,29 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
         room = rooms.find(code)
         rooms.require_space(room, visitor.player)
     except rooms.Refused as error:
-        return _front(request, error.status, fault=str(error), code=code)
+        return front.refused(request, error, code)
     if request.path != room.get_absolute_url():
         return redirect(room)
     return _room(request, room)
+
+
+@require_safe
+def screen_page(request: HttpRequest, code: str) -> HttpResponse:
+    try:
+        room = rooms.find(code)
+    except rooms.Refused as error:
+        return front.refused(request, error, code)
+    if request.path != room.screen_url:
+        return redirect(room.screen_url)
+    html = _regions(request, room, is_screen=True)
+    context = {
+        "room": room,
+        "tournament": tournament_in(room),
+        "regions": html,
+        "racers": [(region, html[region]) for region in screen.RACERS],
+        "link": request.build_absolute_uri(room.get_absolute_url()),
+    }
+    return render(request, "races/screen/screen.html", context)
 
 
 @require_safe
@@ -78,17 +101,19 @@ def act(request: HttpRequest, code: str) -> HttpResponse:
     try:
         limits.ROOM_ACTIONS.spend()
         room = rooms.find(code)
-        actions.perform(room, visitor_of(request).stored_player(), word, nickname)
+        _perform(room, visitor_of(request).stored_player(), word, nickname, sent.dict())
     except (rooms.Refused, limits.OverLimit) as error:
         fault = error.text if isinstance(error, limits.OverLimit) else str(error)
         if is_swap:
             return render(request, "races/room/notice.html", {"fault": fault})
-        return _front(request, getattr(error, "status", 429), fault=fault, code=code)
+        return front.page(request, getattr(error, "status", 429), fault=fault, code=code)
     # A script that sends a nickname along with Ready expects an empty answer.
     is_asked = word == "join" or (word in actions.RENAMING and "saved_nickname" in sent)
     if nickname is not None and is_asked:
         return _renamed(request, room, nickname)
-    return HttpResponse() if is_swap else redirect(room)
+    if is_swap:
+        return HttpResponse()
+    return redirect(room.screen_url if "screen" in sent else room)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -108,6 +133,19 @@ def leave(request: HttpRequest, code: str) -> HttpResponse:
     else:
         messages.success(request, _("You have left room %(code)s.") % names)
     return redirect("races")
+
+
+def _perform(
+    room: Room, player: Player, word: str, nickname: str | None, sent: dict[str, str]
+) -> None:
+    if tournament_in(room):
+        number = sent.get("round", "")[:2]
+        drawn_for = int(number) if number.isdecimal() else None
+        tournament_actions.perform(room, player, word, nickname, drawn_for)
+    elif "screen" in sent and word == "start":
+        rounds.start_as_host(room, player)
+    else:
+        actions.perform(room, player, word, nickname)
 
 
 def _ask_before_leaving(request: HttpRequest, room: Room, is_racing: bool) -> HttpResponse:
@@ -134,22 +172,26 @@ def _renamed(request: HttpRequest, room: Room, nickname: str) -> HttpResponse:
     return redirect(room)
 
 
-def _front(request: HttpRequest, status: int = 200, **context: object) -> HttpResponse:
-    if player := visitor_of(request).player:
-        context["own_rooms"] = own_rooms.rooms_of(player)
-        context["latest_race"] = own_rooms.latest_race(player)
-    return render(request, "races/races.html", {"form": RoomForm()} | context, status=status)
+def _regions(request: HttpRequest, room: Room, *, is_screen: bool) -> dict[str, SafeString]:
+    """By their ids, less the prefix, since a template can't look up a name with a hyphen."""
+    player, language = visitor_of(request).player, get_language() or settings.LANGUAGE_CODE
+    viewer = Viewer(player.pk if player else None, language, is_screen)
+    return {
+        name.removeprefix("room-").removeprefix("screen-"): mark_safe(markup)
+        for name, markup in present(room, {viewer}).regions_for(viewer).items()
+    }
 
 
 def _room(request: HttpRequest, room: Room) -> HttpResponse:
-    player = visitor_of(request).player
-    viewer = (player.pk if player else None, get_language() or settings.LANGUAGE_CODE)
-    regions = present(room, {viewer}).regions_for(*viewer)
-    html = {name.removeprefix("room-"): mark_safe(markup) for name, markup in regions.items()}
+    player, tournament = visitor_of(request).player, tournament_in(room)
+    html = _regions(request, room, is_screen=False)
     context = {
         "room": room,
+        "tournament": tournament,
         "regions": html,
-        "rivals": [(region, html[region]) for region in rendering.RIVALS],
+        "rivals": [
+            (region, html[region]) for region in (phone if tournament else rendering).RIVALS
+        ],
         "computers": COMPUTERS.values(),
         "reactions": REACTIONS,
         "link": request.build_absolute_uri(room.get_absolute_url()),

@@ -15,13 +15,15 @@ from races.lobby import rooms
 from races.models import LONGEST_IDLE, Room, Seat
 from realtime.tasks import spawn
 
-# The pages that call back, by name. For one that shows a race: what its key is the key of.
+# The pages that call back, by name. For one that shows a race: what its key or code is that of.
 PAGES = {
     "race_result": "room__races__key",
     "race_replay": "room__races__key",
     "computer_replay": "room__races__key",
     "review": "room__races__racers__game__key",
     "solution": "room__races__racers__game__key",
+    "tournament_result": "room__tournament__key",
+    "tournament_host": "room__code",
     "leave_room": "",
     "races": "",
     "me": "",
@@ -39,8 +41,9 @@ def seat_to_keep(player: Player, page: str, arguments: dict[str, Any]) -> Seat |
     )
     latest = seats.select_related("room").order_by("-here_until")
     seat = latest.filter(is_wanted).first()
-    if seat is None and (lookup := PAGES[page]) and "key" in arguments:
-        return latest.filter(**{lookup: arguments["key"]}).first()
+    key = arguments.get("key") or arguments.get("code")
+    if seat is None and (lookup := PAGES[page]) and key:
+        return latest.filter(**{lookup: key}).first()
     return seat
 
 

@@ -14,10 +14,11 @@ from django.urls import reverse
 
 from players.visitors.sockets import VisitorSocket
 from players.visitors.visitor import Visitor
-from races.display.presenter import Audience, Presenter, present
+from races.display.presenter import Presenter, Viewer, present
 from races.lobby import rooms
 from races.models import Room
 from races.play import progress
+from races.tournaments import hosting
 from realtime.clock import now_ms
 from realtime.consumer import Close
 from realtime.hub import hub
@@ -33,7 +34,39 @@ RETRY_MS = 1000
 PAUSE_S = 0.1
 
 
-class RoomSocket(VisitorSocket):
+class Onlooker(VisitorSocket):
+    pusher: Pusher
+    viewer: Viewer
+
+    def watch(self, room: Room) -> None:
+        live = _live[room.code] = _live.get(room.code) or LiveRoom(room)
+        live.add(self)
+        self.on_close.callback(live.remove, self)
+
+    def send_to(self, address: str) -> None:
+        summons = render_to_string("races/room/summons.html", {"address": address})
+        self.pusher.show({"room-summons": summons})
+        self.pusher.close()
+
+
+class ScreenSocket(Onlooker):
+    """For anybody who has the code. It takes no seat."""
+
+    async def opened(self) -> None:
+        self.pusher = Pusher(self)
+        visitor, code = await self.identify(), self.scope["url_route"]["kwargs"]["code"]
+        player = visitor.player if visitor else None
+        self.viewer = Viewer(player.pk if player else None, self.language, is_screen=True)
+        try:
+            self.watch(await in_thread(rooms.find, code))
+        except rooms.Refused:
+            await self.close(Close.GONE)
+
+    def send_to(self, address: str) -> None:
+        self.pusher.close()
+
+
+class RoomSocket(Onlooker):
     """Opening it takes a seat, so that a link's preview takes none."""
 
     async def opened(self) -> None:
@@ -43,18 +76,12 @@ class RoomSocket(VisitorSocket):
             await self.close(Close.GONE)
             return
         try:
-            room, self.player_id = await in_thread(_take_seat, visitor, code)
+            room, player_id = await in_thread(_take_seat, visitor, code)
         except rooms.Refused:
             self.send_to(Room(code=code).get_absolute_url())  # Which says why.
             return
-        live = _live[room.code] = _live.get(room.code) or LiveRoom(room)
-        live.add(self)
-        self.on_close.callback(live.remove, self)
-
-    def send_to(self, address: str) -> None:
-        summons = render_to_string("races/room/summons.html", {"address": address})
-        self.pusher.show({"room-summons": summons})
-        self.pusher.close()
+        self.viewer = Viewer(player_id, self.language)
+        self.watch(room)
 
 
 def _take_seat(visitor: Visitor, code: str) -> tuple[Room, int]:
@@ -71,22 +98,22 @@ async def let_linger(room: Room, player_id: int) -> None:
 class LiveRoom:
     def __init__(self, room: Room) -> None:
         self._room = room
-        self._viewers: set[RoomSocket] = set()
+        self._sockets: set[Onlooker] = set()
         self._presenter: Presenter | None = None
         self._read_at = self._renew_at = 0.0
         self._news = asyncio.Event()
         self._listening = ExitStack()
         spawn(self._run())
 
-    def add(self, viewer: RoomSocket) -> None:
-        self._viewers.add(viewer)
+    def add(self, socket: Onlooker) -> None:
+        self._sockets.add(socket)
         self._hear_room(None)
 
-    def remove(self, viewer: RoomSocket) -> None:
-        self._viewers.remove(viewer)
+    def remove(self, socket: Onlooker) -> None:
+        self._sockets.remove(socket)
         self._news.set()
-        if all(other.player_id != viewer.player_id for other in self._viewers):
-            spawn(let_linger(self._room, viewer.player_id))
+        for player_id in _seated({socket}) - _seated(self._sockets):
+            spawn(let_linger(self._room, player_id))
 
     def _hear_room(self, reaction: Any) -> None:
         if reaction is None:
@@ -105,7 +132,7 @@ class LiveRoom:
     async def _run(self) -> None:
         with self._listening:
             self._listen()
-            while self._viewers:
+            while self._sockets:
                 self._news.clear()
                 try:
                     await self._push()
@@ -128,15 +155,15 @@ class LiveRoom:
             await self._refresh()
         if presenter := self._presenter:
             presenter.move_to(now_ms())
-            for viewer in list(self._viewers):
-                viewer.pusher.show(presenter.regions_for(viewer.player_id, viewer.language))
+            for socket in list(self._sockets):
+                socket.pusher.show(presenter.regions_for(socket.viewer))
 
     async def _refresh(self) -> None:
-        viewers, now = set(self._viewers), now_ms()
-        audience: Audience = {(viewer.player_id, viewer.language) for viewer in viewers}
+        sockets, now = set(self._sockets), now_ms()
+        audience = {socket.viewer for socket in sockets}
         if now >= self._renew_at:  # An open socket is what keeps a seat.
             self._renew_at = now + RENEW_EVERY_MS
-            await in_thread(rooms.renew, self._room, {viewer.player_id for viewer in viewers})
+            await in_thread(self._renew, sockets)
         self._read_at = self._renew_at
         presenter = await in_thread(self._read, audience)
         if presenter:
@@ -144,13 +171,18 @@ class LiveRoom:
             self._read_at = min(self._read_at, presenter.next_snapshot)
         self._presenter = presenter
         self._listen()
-        for viewer in viewers:
+        for socket in sockets:
             if presenter is None:
-                viewer.send_to(self._room.get_absolute_url())  # Which says what happened.
-            elif not presenter.has_seat(viewer.player_id):
-                viewer.send_to(reverse("races"))
+                socket.send_to(self._room.get_absolute_url())  # Which says what happened.
+            elif not (socket.viewer.is_screen or presenter.has_seat(socket.viewer.player_id)):
+                socket.send_to(reverse("races"))
 
-    def _read(self, audience: Audience) -> Presenter | None:
+    def _renew(self, sockets: set[Onlooker]) -> None:
+        """Runs in a thread."""
+        rooms.renew(self._room, _seated(sockets))
+        hosting.note_present(self._room, {socket.viewer.player_id for socket in sockets})
+
+    def _read(self, audience: set[Viewer]) -> Presenter | None:
         """Runs in a thread. None if the room has expired."""
         try:
             room = rooms.find(self._room.code)
@@ -165,6 +197,11 @@ class LiveRoom:
         for topic, listener in [*listeners.items(), (self._room.topic, self._hear_room)]:
             hub.subscribe(topic, listener)
             self._listening.callback(hub.unsubscribe, topic, listener)
+
+
+def _seated(sockets: set[Onlooker]) -> set[int]:
+    viewers = (socket.viewer for socket in sockets)
+    return {each.player_id for each in viewers if each.player_id and not each.is_screen}
 
 
 _live: dict[str, LiveRoom] = {}

@@ -1,5 +1,6 @@
 """A race's field as it stands at one moment: who has finished, and where."""
 
+from datetime import timedelta
 from math import inf
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ class Entry(NamedTuple):
     credit_ms: int = 0
     went_away: bool = False  # And the race was ended without them.
     rating: RatingChange | None = None
+    points: int = 0
 
     @property
     def has_cleared(self) -> bool:
@@ -46,6 +48,7 @@ class Entry(NamedTuple):
 class Round(NamedTuple):
     key: str
     starts_at: int
+    limit_ms: int
     is_over: bool
     is_rated: bool
     entries: list[Entry]
@@ -107,9 +110,9 @@ def result_of(race: Race) -> Round:
 def round_of(race: Race, racers: list[Contender], here: set[int]) -> Round:
     """Its entries are in the order of `racers`. `here` holds the ids of the players present."""
     elapsed_ms = now_ms() - to_ms(race.starts_at)
-    racing = [] if race.is_over else [each for each in racers if _is_racing(each, elapsed_ms)]
+    racing = {each for each in racers if not race.is_over and _is_racing(each, elapsed_ms)}
     winners = [each for each in racers if each.has_cleared and each not in racing]
-    best_left_ms = placing.best_time_left(racing, elapsed_ms) if winners else inf
+    best_left_ms = placing.best_time_left(list(racing), elapsed_ms) if winners else inf
     vacancies = placing.vacancies_of(race)
     provisional = {racer: place for place, racer in placing.placed(winners, vacancies)}
     if not race.is_over:
@@ -120,11 +123,13 @@ def round_of(race: Race, racers: list[Contender], here: set[int]) -> Round:
         return entry._replace(
             outcome="" if racer in racing else entry.outcome,
             place=racer.place if race.is_over else provisional.get(racer),
+            points=racer.points,
             is_provisional=racer in provisional and entry.ms >= best_left_ms,
         )
 
     entries = list(map(entry_of, racers))
-    return Round(race.key, to_ms(race.starts_at), race.is_over, race.is_rated, entries, vacancies)
+    times = to_ms(race.starts_at), race.time_limit // timedelta(milliseconds=1)
+    return Round(race.key, *times, race.is_over, race.is_rated, entries, vacancies)
 
 
 def _is_racing(racer: Contender, elapsed_ms: int) -> bool:

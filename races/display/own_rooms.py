@@ -1,5 +1,7 @@
 """The rooms that a player can go back to, and their latest race, for the page that lists them."""
 
+from typing import Any
+
 from django.db.models import Exists, OuterRef, Q
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -8,6 +10,7 @@ from game.models import Game
 from players.models import Player
 from races.display.follower import Drawing, Follower
 from races.models import LONGEST_IDLE, TIME_LIMIT, Race, Room
+from races.tournaments.models import Tournament
 
 LISTED = 3
 REREAD_S = 10
@@ -19,18 +22,32 @@ def rooms_of(player: Player) -> list[Room]:
         active_at__gt=now - TIME_LIMIT
     )
     racing = Game.objects.filter(racers__race__room=OuterRef("pk"), outcome="")
-    own = Room.objects.filter(is_open, seats__player=player).annotate(is_racing=Exists(racing))
-    return list(own.order_by("-active_at")[:LISTED])
+    seats, hosted = player.seats.values("room"), player.hosted_tournaments.values("room")
+    own = Room.objects.filter(is_open, pk__in=seats.order_by().union(hosted))
+    described = own.annotate(is_racing=Exists(racing), is_seated=Q(pk__in=seats))
+    return list(described.select_related("tournament").order_by("-active_at")[:LISTED])
 
 
 def latest_race(player: Player) -> Race | None:
     return Race.objects.filter(racers__game__player=player, racers__is_ghost=False).last()
 
 
+def context(player: Player | None) -> dict[str, Any]:
+    if player is None:
+        return {"own_rooms": [], "latest_race": None}
+    entered = Q(pk__in=player.entries.values("tournament")) | Q(
+        pk__in=player.hosted_tournaments.all()
+    )
+    return {
+        "own_rooms": rooms_of(player),
+        "latest_race": latest_race(player),
+        "latest_tournament": Tournament.objects.filter(entered, finished_at__isnull=False).last(),
+    }
+
+
 class OwnRoomsSocket(Follower):
     def draw(self) -> Drawing:
-        own = rooms_of(self.player) if self.player else []
-        latest = latest_race(self.player) if self.player else None
-        html = render_to_string("races/own_rooms.html", {"own_rooms": own, "latest_race": latest})
-        topics = [room.topic for room in own] + ([latest.topic] if latest else [])
+        own = context(self.player)
+        html = render_to_string("races/own_rooms.html", own)
+        topics = [each.topic for each in (*own["own_rooms"], own["latest_race"]) if each]
         return Drawing({"own-rooms": html}, topics, REREAD_S)

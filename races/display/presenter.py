@@ -2,30 +2,39 @@
 
 from collections.abc import Iterator
 from math import inf
+from typing import NamedTuple, Protocol
 
-from django.utils import translation
-
-from races.display import rendering, snapshots
+from races.display import phone, rendering, screen, snapshots
 from races.display.fields import Entry, Round
+from races.display.moments import Moment, Runner
 from races.display.snapshots import Snapshot
 from races.forms import REACTIONS
 from races.models import Room
 from races.play.progress import Playback, Progress
 from realtime.clock import now_ms
-from realtime.pushes import Regions, fragment
-
-Audience = set[tuple[int | None, str]]  # Players, each with a language.
+from realtime.pushes import Regions
 
 REACTION_MS = 5000
+
+
+class Viewer(NamedTuple):
+    player_id: int | None
+    language: str
+    is_screen: bool = False
+
+
+class Layout(Protocol):
+    def regions(self, snapshot: Snapshot, viewer: int | None, language: str) -> Regions: ...
+
+    def moving_regions(self, moment: Moment, viewer: int | None, language: str) -> Regions: ...
 
 
 class Presenter:
     def __init__(self, snapshot: Snapshot, playbacks: list[Playback], now: int) -> None:
         self.snapshot = snapshot
-        self.drawn: dict[tuple[int | None, str], Regions] = {}
-        race = snapshot.round
-        self._race = race = race if race and not race.is_over else None
-        self._taken_at = self._now = now
+        self.drawn: dict[Viewer, Regions] = {}
+        self._race = race = snapshot.under_way
+        self._taken_at = now
         self.progress: dict[int, Progress] = {}  # Of those who are playing now, by game.
         self._played_back: dict[Entry, Playback] = {}  # Ghosts and computers.
         self.reactions: dict[int, tuple[int, str]] = {}  # Until when, and which, by player.
@@ -35,15 +44,20 @@ class Presenter:
             else:
                 self._played_back[entry] = playback
         self.game_ids = list(self.progress)
+        self._moment = self._moment_at(now)
+        # A tournament's phones move once a second, however many play.
+        self.beat = self._moment
+        self.drawn_on_beat: dict[Viewer, Regions] = {}
 
     def carry_on_from(self, earlier: "Presenter | None") -> None:
         """Keeps what was heard while the database was being read."""
         if earlier:
             self.reactions = earlier.reactions
+            self.beat, self.drawn_on_beat = earlier.beat, earlier.drawn_on_beat
             for game_id, progress in earlier.progress.items():
                 self.note(game_id, progress)
 
-    def has_seat(self, player_id: int) -> bool:
+    def has_seat(self, player_id: int | None) -> bool:
         return any(member.player_id == player_id for member in self.snapshot.members)
 
     def note(self, game_id: int, progress: Progress) -> None:
@@ -54,23 +68,26 @@ class Presenter:
         self.reactions[player_id] = (now_ms() + REACTION_MS, REACTIONS[reaction][0])
 
     def move_to(self, now: int) -> None:
-        self._now = now
         self.reactions = {who: shown for who, shown in self.reactions.items() if shown[0] > now}
+        self._moment = self._moment_at(now)
+        if now >= self.beat.next_second or self._moment.counts_to != self.beat.counts_to:
+            self.beat, self.drawn_on_beat = self._moment, {}
 
-    def regions_for(self, player_id: int | None, language: str) -> Regions:
+    def layout_for(self, viewer: Viewer) -> Layout:
+        if viewer.is_screen:
+            return screen
+        return phone if self.snapshot.stage else rendering
+
+    def regions_for(self, viewer: Viewer) -> Regions:
         """Nothing for someone who has come since the snapshot was drawn."""
-        if (player_id, language) not in self.drawn:
+        if viewer not in self.drawn:
             return {}
-        race = self._race
-        progress = [self._progress_of(each, race) for each in race.entries] if race else []
-        reactions = tuple(
-            (member.name, self.reactions[member.player_id][1])
-            for member in self.snapshot.members
-            if member.player_id in self.reactions
-        )
-        moving = rendering.moving_regions(race, progress, self._now, player_id, language)
-        moving["room-reactions"] = fragment("races/room/reactions.html", language, shown=reactions)
-        return self.drawn[player_id, language] | moving
+        layout, whose = self.layout_for(viewer), (viewer.player_id, viewer.language)
+        if layout is not phone:
+            return self.drawn[viewer] | layout.moving_regions(self._moment, *whose)
+        if viewer not in self.drawn_on_beat:
+            self.drawn_on_beat[viewer] = layout.moving_regions(self.beat, *whose)
+        return self.drawn[viewer] | self.drawn_on_beat[viewer]
 
     @property
     def next_change(self) -> float:
@@ -81,32 +98,41 @@ class Presenter:
     def next_snapshot(self) -> float:
         """When a ghost or a computer finishes, which is the one change that nobody announces."""
         start = self._race.starts_at if self._race else 0
-        ends = (start + each.times[-1] for each in self._played_back.values())
+        ends = (start + each.times[-1] for each in self._played_back.values() if each.times)
         return min((end for end in ends if end > self._taken_at), default=inf)
 
-    def _progress_of(self, entry: Entry, race: Round) -> Progress:
+    def _moment_at(self, now: int) -> Moment:
+        race = self._race
+        runners = [self._runner(each, race, now) for each in race.entries] if race else []
+        reactions = tuple(
+            (member.name, self.reactions[member.player_id][1])
+            for member in self.snapshot.members
+            if member.player_id in self.reactions
+        )
+        return Moment(self.snapshot, now, runners, reactions)
+
+    def _runner(self, entry: Entry, race: Round, now: int) -> Runner:
         if entry.player_id:
-            return self.progress[entry.game_id]
-        return self._played_back[entry].at(self._now - race.starts_at)
+            return Runner(entry, self.progress[entry.game_id])
+        return Runner(entry, self._played_back[entry].at(now - race.starts_at))
 
     def _changes(self) -> Iterator[float]:
         yield from (until for until, _ in self.reactions.values())
+        if self._race or self.snapshot.stage:
+            yield self._moment.next_second
         if race := self._race:
-            elapsed = self._now - race.starts_at
             for playback in self._played_back.values():
-                yield race.starts_at + playback.next_step(elapsed)
-            if elapsed < 0:
-                yield self._now + 1000 - elapsed % 1000
+                yield race.starts_at + playback.next_step(self._moment.now - race.starts_at)
 
 
-def present(room: Room, audience: Audience, earlier: Presenter | None = None) -> Presenter:
+def present(room: Room, audience: set[Viewer], earlier: Presenter | None = None) -> Presenter:
     """Queries the database, and draws whatever the earlier presenter hadn't."""
     now = now_ms()
     snapshot, playbacks = snapshots.take(room)
     presenter = Presenter(snapshot, playbacks, now)
     known = earlier.drawn if earlier and earlier.snapshot == snapshot else {}
-    for player_id, language in audience:
-        with translation.override(language):
-            drawn = known.get((player_id, language)) or rendering.regions(snapshot, player_id)
-        presenter.drawn[player_id, language] = drawn
+    for viewer in audience:
+        presenter.drawn[viewer] = known.get(viewer) or presenter.layout_for(viewer).regions(
+            snapshot, viewer.player_id, viewer.language
+        )
     return presenter

@@ -1,25 +1,25 @@
 """Draws a room as regions of HTML, the same for a page and for a push. It is given no card."""
 
-from functools import cache
 from math import ceil
 
 from django.template.loader import render_to_string
+from django.utils import translation
 
-from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from players.forms import LEVELS
-from races.display.fields import Entry, Round
+from races.display.fields import Entry
+from races.display.moments import Moment, Runner
 from races.display.snapshots import Snapshot
 from races.forms import RACE_LEVELS
-from races.models import MOST_SEATS, TIME_LIMIT_MS
-from races.play.progress import Progress
+from races.models import MOST_SEATS
 from realtime.pushes import Regions, fragment
 
 COUNT_FROM = 3
+_DAY_S = 86_400
 RIVALS = [f"rival-{number}" for number in range(MOST_SEATS)]
 _PARTS = ("summons", "heading", "results", "controls", "members", "finishers")
 
 
-def regions(snapshot: Snapshot, viewer: int | None) -> Regions:
+def regions(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
     """What changes only with the snapshot."""
     present = snapshot.present
     own = snapshot.round.entry_of(viewer) if snapshot.round else None
@@ -36,50 +36,55 @@ def regions(snapshot: Snapshot, viewer: int | None) -> Regions:
         "level": LEVELS[snapshot.level],
         "levels": RACE_LEVELS,
     }
-    return {
-        f"room-{part}": render_to_string(f"races/room/{part}.html", context).strip()
-        for part in _PARTS
-    }
+    with translation.override(language):
+        return {
+            f"room-{part}": render_to_string(f"races/room/{part}.html", context).strip()
+            for part in _PARTS
+        }
 
 
-def moving_regions(
-    race: Round | None, progress: list[Progress], now: int, viewer: int | None, language: str
-) -> Regions:
+def moving_regions(moment: Moment, viewer: int | None, language: str) -> Regions:
     """What changes with every move, or with the clock. Cheap enough for the event loop."""
-    drawn = dict.fromkeys([*RIVALS, "room-countdown", "room-clock"], "")
-    if race is None:
-        return drawn
-    own = race.entry_of(viewer)
-    is_racing = bool(own and not own.outcome)
-    for region, entry, so_far in zip(RIVALS, race.entries, progress, strict=False):
-        drawn[region] = _rival(entry, so_far, entry is own, is_racing, language)
-    if now < race.starts_at:
-        seconds = ceil((race.starts_at - now) / 1000)
-        number = seconds if seconds <= COUNT_FROM else None
-        drawn["room-countdown"] = fragment("races/room/countdown.html", language, number=number)
-    minutes = ceil((TIME_LIMIT_MS - max(0, now - race.starts_at)) / 60_000)
-    drawn["room-clock"] = fragment("races/room/clock.html", language, minutes=max(1, minutes))
+    drawn = dict.fromkeys([*RIVALS, "room-clock"], "") | {
+        "room-reactions": fragment("races/room/reactions.html", language, shown=moment.reactions),
+        "room-countdown": countdown(moment, language),
+    }
+    if race := moment.race:
+        own = race.entry_of(viewer)
+        for region, runner in zip(RIVALS, moment.runners, strict=False):
+            drawn[region] = rival(runner, own, language)
+        minutes = ceil((race.limit_ms - max(0, moment.now - race.starts_at)) / 60_000)
+        drawn["room-clock"] = fragment("races/room/clock.html", language, minutes=max(1, minutes))
     return drawn
 
 
-def _rival(entry: Entry, progress: Progress, is_own: bool, is_racing: bool, language: str) -> str:
+def countdown(moment: Moment, language: str) -> str:
+    if moment.race is None or moment.now >= moment.race.starts_at:
+        return ""
+    seconds = moment.seconds_left or 0
+    number = seconds if seconds <= COUNT_FROM else None
+    return fragment("races/room/countdown.html", language, number=number)
+
+
+def timer(moment: Moment, language: str) -> str:
+    """The time left of a round, or until the next one."""
+    if (seconds := moment.seconds_left) is None:
+        return ""
+    race, days = moment.race, seconds // _DAY_S
+    if race and moment.now < race.starts_at:
+        seconds = race.limit_ms // 1000
+    shown = {"days": days} if days > 1 else {"ms": seconds * 1000}
+    return fragment("races/room/timer.html", language, is_racing=race is not None, **shown)
+
+
+def rival(runner: Runner, own: Entry | None, language: str) -> str:
     context = {
-        "entry": entry,
-        "moves": progress.moves,
-        "left": progress.left.bit_count(),
-        "outline": _outline(progress.left),
-        "is_own": is_own,
+        "entry": runner.entry,
+        "moves": runner.progress.moves,
+        "left": runner.cards_left,
+        "outline": runner.outline,
+        "is_own": runner.entry is own,
         # Someone who is still racing sees no table, so this stands for the finisher's row.
-        "is_result": is_racing and entry.place,
+        "is_result": bool(own and not own.outcome and runner.entry.place),
     }
     return fragment("races/room/rival.html", language, **context)
-
-
-@cache
-def _outline(left: int) -> str:
-    """An SVG path: a stroke for each card, in a box of 14 by 14."""
-    return "".join(
-        f"M{7 - ROW_OF[place] + 2 * (place - ROWS[ROW_OF[place]].start)} {2 * ROW_OF[place]}v2"
-        for place in PLACES
-        if left >> place & 1
-    )

@@ -8,9 +8,13 @@ from django.utils import timezone
 from game.computers.roster import COMPUTERS, Computer
 from players.models import Player
 from races.display.fields import Round, round_of
+from races.display.stages import Stage
 from races.models import ComputerRacer, Racer, Room
 from races.play import ghosts, placing, rounds, stand_ins
 from races.play.progress import Playback, playback_of
+from races.tournaments import table
+from races.tournaments.models import tournament_in
+from races.tournaments.table import Line
 
 
 class Member(NamedTuple):
@@ -37,6 +41,28 @@ class Snapshot(NamedTuple):
     round: Round | None
     is_being_raced: bool
     offer: Offer | None
+    stage: Stage | None = None  # If the room is a tournament's.
+    table: tuple[Line, ...] = ()
+
+    @property
+    def under_way(self) -> Round | None:
+        return self.round if self.round and not self.round.is_over else None
+
+    @property
+    def field_size(self) -> int:
+        return len(self.members) + len(self.computers)
+
+    def powers_of(self, viewer: int | None) -> dict[str, bool]:
+        """Which of the host's buttons to draw. Pressing one is checked again."""
+        here = (each.player_id for each in self.members if each.is_here or each.player_id == viewer)
+        is_first = viewer is not None and next(here, None) == viewer
+        if (stage := self.stage) is None:
+            may_start = is_first and not (self.is_being_raced or self.is_rated)
+            return {"is_host": is_first, "may_start": may_start}
+        is_host = viewer in stage.hosts
+        has_next = not (stage.is_in_round or stage.is_finished)
+        may_start = has_next and (is_host or (is_first and stage.lacks_host))
+        return {"is_host": is_host, "may_start": may_start}
 
     @property
     def present(self) -> list[Member]:
@@ -85,7 +111,25 @@ def take(room: Room) -> tuple[Snapshot, list[Playback]]:
         is_being_raced,
         _offer_to(next(iter(present), None), room) if has_no_rival else None,
     )
-    return snapshot, playbacks
+    if tournament := tournament_in(room):
+        return snapshot._replace(stage=Stage.of(room), table=(*table.of(tournament),)), playbacks
+    return snapshot._replace(table=_running_score(snapshot)), playbacks
+
+
+def _running_score(snapshot: Snapshot) -> tuple[Line, ...]:
+    """An ordinary room's, as if its earlier races were one round and its latest another."""
+    if snapshot.round is None or snapshot.under_way:
+        return ()
+    latest = {each.player_id or each.computer: each.points for each in snapshot.round.entries}
+
+    def scores(who: int | Computer, points: int) -> table.Scores:
+        return points - latest.get(who, 0), latest.get(who)
+
+    people = [Line(m.name, scores(m.player_id, m.points), m.player_id) for m in snapshot.members]
+    computers = [
+        Line(c.name, scores(c, points), computer=c) for c, points in snapshot.computers.items()
+    ]
+    return (*table.ranked(people + computers),)
 
 
 def _computers_in(room: Room) -> dict[Computer, int]:

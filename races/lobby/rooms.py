@@ -16,7 +16,8 @@ from game.solver.difficulty import Level
 from players import notices
 from players.models import Player
 from players.naming.names import as_hidden, as_read
-from races.models import MOST_SEATS, Race, Room, Seat, read_code
+from races.models import Race, Room, Seat, read_code
+from races.tournaments.models import Entrant, Tournament, tournament_in
 from realtime import limits
 from realtime.hub import hub
 
@@ -37,11 +38,28 @@ class NoRoom(Refused):
     status = 404
 
 
+class NotHost(Refused):
+    def __init__(self) -> None:
+        super().__init__(_("Only the host can do that."))
+
+
+class Finished(Refused):
+    def __init__(self, tournament: Tournament) -> None:
+        super().__init__(_("That tournament is over."))
+        self.tournament = tournament
+
+
+class LongFinished(Finished, NoRoom):
+    """Its room has expired too."""
+
+
 def find(typed: str) -> Room:
-    room = Room.objects.filter(code=read_code(typed) or "").first()
+    room = Room.objects.filter(code=read_code(typed) or "").select_related("tournament").first()
     if room is None:
         raise NoRoom(_("There is no room with that code. Check it, or ask for the link."))
     if room.has_expired:
+        if (tournament := tournament_in(room)) and tournament.rounds_begun:
+            raise LongFinished(tournament)
         raise NoRoom(_("That room has expired, as nobody has used it for two hours."))
     return room
 
@@ -52,7 +70,7 @@ def changing(room: Room) -> Iterator[None]:
     with transaction.atomic():
         room.refresh_from_db(from_queryset=Room.objects.select_for_update(no_key=True))
         yield
-        room.active_at = timezone.now()
+        room.active_at = max(room.active_at, timezone.now())
         room.save()
         announce(room)
 
@@ -80,19 +98,54 @@ def create(player: Player, level: Level) -> Room:
 
 
 def add_seat(room: Room, player: Player, *, is_ready: bool = False) -> Seat:
-    return room.seats.create(player=player, is_ready=is_ready, here_until=timezone.now() + LEASE)
+    entrant, until = _entrant(room, player), timezone.now() + LEASE
+    nickname = entrant.nickname if entrant else ""
+    return room.seats.create(player=player, nickname=nickname, is_ready=is_ready, here_until=until)
+
+
+def require_unfinished(room: Room) -> None:
+    if (tournament := tournament_in(room)) and tournament.finished_at:
+        raise Finished(tournament)
 
 
 def require_space(room: Room, player: Player | None) -> Seat | None:
     """Returns the seat that would have to go, if any."""
     seats = list(room.seats.all())
-    if len(seats) < MOST_SEATS or (player and any(seat.player_id == player.pk for seat in seats)):
+    if player and any(seat.player_id == player.pk for seat in seats):
         return None
-    longest_away = min(seats, key=lambda seat: seat.here_until)
-    is_racing = room.unfinished_games().filter(player=longest_away.player_id).exists()
-    if is_racing or longest_away.here_until > timezone.now() - PATIENCE:
-        raise Refused(_("That room is full. It has seats for twelve."))
+    _require_open_door(room, player)
+    if len(seats) < room.most_seats:
+        return None
+    # Nobody loses the seat of a race that they are in, or of a tournament that they have played.
+    kept = {*room.unfinished_games().values_list("player", flat=True)}
+    kept |= {*Entrant.objects.filter(tournament__room=room).values_list("player", flat=True)}
+    others = (seat for seat in seats if seat.player_id not in kept)
+    longest_away = min(others, key=lambda seat: seat.here_until, default=None)
+    if longest_away is None or longest_away.here_until > timezone.now() - PATIENCE:
+        raise _full(room)
     return longest_away
+
+
+def _require_open_door(room: Room, player: Player | None) -> None:
+    if (tournament := tournament_in(room)) is None:
+        return
+    entrant = _entrant(room, player)
+    if entrant and entrant.is_removed:
+        raise Refused(_("The host has removed you from that tournament."))
+    require_unfinished(room)
+    if tournament.is_locked and not (entrant or tournament.is_hosted_by(player)):
+        raise Refused(_("That tournament is locked. Ask its host to let you in."))
+
+
+def _entrant(room: Room, player: Player | None) -> Entrant | None:
+    tournament = tournament_in(room)
+    return tournament.entrants.filter(player=player).first() if tournament and player else None
+
+
+def _full(room: Room) -> Refused:
+    if tournament_in(room):
+        return Refused(_("That tournament is full. It has seats for a hundred."))
+    return Refused(_("That room is full. It has seats for twelve."))
 
 
 def join(room: Room, player: Player) -> None:
@@ -108,7 +161,7 @@ def join(room: Room, player: Player) -> None:
         if not room.seats.filter(player=player).exists():
             add_seat(room, player)
             room.is_waiting = False
-            del room.computers[MOST_SEATS - room.seats.count() :]  # People go first.
+            del room.computers[room.most_seats - room.seats.count() :]  # People go first.
 
 
 def renew(room: Room, player_ids: Collection[int], lease: timedelta = LEASE) -> int:
@@ -138,8 +191,15 @@ def to_return_to(race: Race, player: Player | None) -> Room | None:
 
 
 def require_host(room: Room, player: Player) -> None:
-    if [seat.player_id for seat in present(room)[:1]] != [player.pk]:
-        raise Refused(_("Only the host can do that."))
+    tournament = tournament_in(room)
+    if not (tournament.is_hosted_by(player) if tournament else is_first_here(room, player)):
+        raise NotHost
+
+
+def is_first_here(room: Room, player: Player) -> bool:
+    """They count as here themselves, since they may be at the screen."""
+    seat = room.seats.filter(Q(here_until__gt=timezone.now()) | Q(player=player)).first()
+    return seat is not None and seat.player_id == player.pk
 
 
 def rename(room: Room, player: Player, nickname: str) -> None:
@@ -149,11 +209,18 @@ def rename(room: Room, player: Player, nickname: str) -> None:
     if room.is_quick:
         raise Refused(_("In a quick race, everybody goes by their usual name."))
     with changing(room):
+        entrant = _entrant(room, player)
+        if entrant and entrant.name_is_hidden:
+            raise Refused(_("The host has hidden your name, so it stays as it is."))
+        require_unfinished(room)
         others = room.seats.exclude(player=player).select_related("player")
         taken = [each.name for each in others] + [each.name for each in COMPUTERS.values()]
         if nickname and as_read(nickname) in map(as_read, taken):
             raise Refused(_("Someone in the room has that name. Try another."))
         room.seats.filter(player=player).update(nickname=nickname)
+        if entrant:
+            entrant.nickname = nickname
+            entrant.save(update_fields=["nickname"])
 
 
 def set_ready(room: Room, player: Player, *, is_ready: bool) -> None:
@@ -175,8 +242,8 @@ def seat_computer(room: Room, player: Player, number: int, *, is_wanted: bool) -
     with changing(room):
         require_host(room, player)
         others = set(room.computers) - {number}
-        if is_wanted and room.seats.count() + len(others) >= MOST_SEATS:
-            raise Refused(_("That room is full. It has seats for twelve."))
+        if is_wanted and room.seats.count() + len(others) >= room.most_seats:
+            raise _full(room)
         room.computers = sorted(others | {number} if is_wanted else others)
 
 

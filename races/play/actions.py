@@ -16,6 +16,7 @@ from realtime.hub import hub
 # Whoever types a nickname and presses Ready means both.
 RENAMING = ("join", "ready", "start")
 _SEATING = {f"{verb}-{number}": (verb, number) for verb in ("add", "drop") for number in COMPUTERS}
+SETTING_UP = {*_SEATING, *RACE_LEVELS}
 
 
 def perform(room: Room, player: Player, word: str, nickname: str | None) -> None:
@@ -35,16 +36,21 @@ def perform(room: Room, player: Player, word: str, nickname: str | None) -> None
             ghosts.race_one(room, player)
         case "computer":
             stand_ins.race_one(room)
-        case _ if word in _SEATING:
-            verb, number = _SEATING[word]
-            rooms.seat_computer(room, player, number, is_wanted=verb == "add")
-        case _ if word in RACE_LEVELS:
-            rooms.set_level(room, player, Level(word))
-            rated_deals.stock_up(Level(word))
+        case _ if word in SETTING_UP:
+            set_up(room, player, word)
         case _ if word in REACTIONS:
             hub.publish_from_thread(room.topic, [player.pk, word])
         case _:
             raise rooms.Refused(_("That message made no sense, so nothing has changed."))
+
+
+def set_up(room: Room, player: Player, word: str) -> None:
+    if word in _SEATING:
+        verb, number = _SEATING[word]
+        rooms.seat_computer(room, player, number, is_wanted=verb == "add")
+    else:
+        rooms.set_level(room, player, Level(word))
+        rated_deals.stock_up(Level(word))
 
 
 def _tidied(nickname: str) -> str:

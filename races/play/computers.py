@@ -1,11 +1,13 @@
 """A computer's game in a race: worked out once, before the start, and then only played back."""
 
+from datetime import timedelta
 from random import Random
 
 from game.computers import games
 from game.computers.roster import COMPUTERS
 from game.dealing import solver_pools
 from game.engine.deal import Deal
+from game.engine.moves import Action
 from races.models import ComputerRacer
 
 
@@ -14,11 +16,28 @@ def racers_on(deal: Deal, numbers: list[int]) -> list[ComputerRacer]:
     return [_racer_on(deal, number) for number in numbers]
 
 
+def cut_short(racer: ComputerRacer, deal: Deal, limit: timedelta) -> None:
+    """Keeps what it had played when the time was up. It is not saved."""
+    limit_ms = limit // timedelta(milliseconds=1)
+    if racer.ms <= limit_ms:
+        return
+    played = [(action, at) for action, at in racer.actions() if at < limit_ms]
+    state = games.first_state(deal)
+    for action, at in played:
+        state = state.after(action, at)
+    racer.log, racer.ms, racer.moves = _written(played), limit_ms, len(played)
+    racer.cards_left = state.position.left.bit_count()
+
+
+def _written(log: list[tuple[Action, int]]) -> str:
+    return " ".join(f"{action}@{at}" for action, at in log)
+
+
 def _racer_on(deal: Deal, number: int) -> ComputerRacer:
     played = solver_pools.pool.run_from_thread(games.race, deal, COMPUTERS[number].style, Random())
     return ComputerRacer(
         number=number,
-        log=" ".join(f"{action}@{at}" for action, at in played.log),
+        log=_written(played.log),
         ms=played.ms,
         moves=played.moves,
         cards_left=played.cards_left,

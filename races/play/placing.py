@@ -15,6 +15,7 @@ from races.models import ComputerRacer, Race, Racer
 Contender = Racer | ComputerRacer
 Merit = list[int]  # The lower, the better.
 LONGEST_COMMIT_MS = 2000  # A win that has been timed may not be stored yet.
+FOR_PLAYING = FOR_CLEARING = 5  # In a tournament, so that the slowest have something to play for.
 
 
 class Vacancy(NamedTuple):
@@ -62,13 +63,12 @@ def best_time_left(racing: list[Contender], elapsed_ms: int) -> float:
 
 
 def give_places(race: Race) -> None:
-    """A point for each racer beaten, and one for clearing the pyramid."""
     racers, unplaced = contenders(race), vacancies_of(race)
     places, vacancies = placed(racers, unplaced), placed_vacancies(racers, unplaced)
     taken = [place for place, _ in places] + [each.place or 0 for each in vacancies]
     for place, racer in places:
         beaten = sum(other > place for other in taken)
-        racer.place, racer.points = place, beaten + racer.has_cleared
+        racer.place, racer.points = place, beaten + _bonus(race, racer)
         racer.save(update_fields=["place", "points"])
     if vacancies:
         _store(race, vacancies)
@@ -84,6 +84,14 @@ def vacate(instance: Racer, **_signal: object) -> None:
         merit = None if race.is_over else _merit(racer)
         _store(race, [*vacancies_of(race), Vacancy(racer.has_cleared, racer.place, merit)])
         rooms.announce_race(race)
+
+
+def _bonus(race: Race, racer: Contender) -> int:
+    """Besides the point for each racer beaten."""
+    if race.tournament_id is None:
+        return racer.has_cleared
+    moves = racer.game.moves if isinstance(racer, Racer) else racer.moves
+    return FOR_PLAYING * (moves > 0) + FOR_CLEARING * racer.has_cleared
 
 
 def _store(race: Race, vacancies: list[Vacancy]) -> None:

@@ -6,12 +6,13 @@ from datetime import timedelta
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from game.dealing import rated_deals
+from game.engine.deal import Deal
 from game.engine.moves import Command
 from game.models import Game
 from game.play.session import GameGone, GameSession
@@ -63,7 +64,7 @@ class SettleRace(jobs.Task):
 
     def work(self, argument: str) -> None:
         for race in Race.objects.filter(key=argument).select_related("room"):
-            with _locked(race.room):
+            with locked(race.room):
                 if _due_to_end().filter(pk=race.pk).exists():  # Unless they have just come back.
                     call_time(race)
 
@@ -93,6 +94,8 @@ def begin(
     seats: list[Seat],
     rivals: Sequence[ComputerRacer] = (),
     ghost: Game | None = None,
+    *,
+    time_limit: timedelta = TIME_LIMIT,
 ) -> Race:
     """Call it within `starting`."""
     for earlier in room.races.filter(is_over=False):
@@ -102,6 +105,7 @@ def begin(
     race = room.races.create(
         deal=deal,
         starts_at=timezone.now() + _lead(room, seats, rivals),
+        time_limit=time_limit,
         is_rated=room.is_quick and len(seats) + len(rivals) == 2 and is_agreed,
     )
     games = Game.objects.bulk_create(
@@ -112,7 +116,7 @@ def begin(
             against_the_clock=True,
             is_fresh=ghost is None,
             created_at=race.starts_at,
-            deadline=race.starts_at + TIME_LIMIT,
+            deadline=race.starts_at + time_limit,
         )
         for seat in seats
     )
@@ -136,27 +140,45 @@ def call_time(race: Race) -> None:
     settle(race)
 
 
+def cut_short(race: Race) -> None:
+    """Moves the deadline to now, for the computers too. Call it within `starting`."""
+    race.time_limit = min(race.time_limit, timezone.now() - race.starts_at)
+    if not Race.objects.filter(pk=race.pk, is_over=False).update(time_limit=race.time_limit):
+        return
+    for rival in race.computers.all():
+        computers.cut_short(rival, Deal.parse(race.deal), race.time_limit)
+        rival.save()
+    playing = list(race.unfinished_games().values_list("pk", flat=True))
+    call_time(race)
+    # Or they would seem to have gone away.
+    Game.objects.filter(pk__in=playing).update(deadline=F("ended_at"))
+
+
 @transaction.atomic
 def settle(race: Race) -> None:
     """Gives the places, once, if every game has ended, and rates whoever can be rated."""
     still_open = Race.objects.select_for_update(no_key=True).filter(pk=race.pk, is_over=False)
-    if (locked := still_open.first()) is None:
+    if (current := still_open.first()) is None:
         return
     if not race.unfinished_games().exists():
-        placing.give_places(locked)
+        placing.give_places(current)
         still_open.update(is_over=True)
-        locked.refresh_from_db()
+        current.refresh_from_db()
         rooms.announce_race(race)
-    stakes.rate(locked)
+    stakes.rate(current)
 
 
 def leave(room: Room, player: Player) -> None:
     """A race that they are in is given up."""
     with rooms.changing(room):
-        _end(room.unfinished_games().filter(player=player), Command.GIVE_UP)
+        give_up(room, player.pk)
         if room.seats.filter(player=player).delete()[0]:
             room.is_waiting = False
     start_if_ready(room)
+
+
+def give_up(room: Room, player_id: int) -> None:
+    _end(room.unfinished_games().filter(player=player_id), Command.GIVE_UP)
 
 
 def is_being_raced(room: Room) -> bool:
@@ -184,12 +206,12 @@ def _due_to_end() -> QuerySet[Race]:
     is_deserted = Exists(racers.exclude(game__outcome="")) & ~Exists(
         racing.filter(rooms.was_around(now))
     )
-    is_due = Q(starts_at__lte=now - TIME_LIMIT) | ~Exists(racing) | is_deserted
+    is_due = Q(starts_at__lte=now - F("time_limit")) | ~Exists(racing) | is_deserted
     return Race.objects.filter(is_due, is_over=False)
 
 
 @contextmanager
-def _locked(room: Room | None) -> Iterator[None]:
+def locked(room: Room | None) -> Iterator[None]:
     """The locks of `starting`, for a job, which doesn't count as using the room."""
     with transaction.atomic():
         if room:

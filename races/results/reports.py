@@ -30,6 +30,9 @@ def clear_hidden_nicknames(player: Player, **_signal: object) -> None:
     racers = Racer.objects.filter(game__player=player)
     used = racers.exclude(nickname="").order_by().values_list("nickname", flat=True).distinct()
     racers.filter(nickname__in=list(filter(is_hidden, used))).update(nickname="")
+    for entrant in player.entries.exclude(nickname=""):
+        if is_hidden(entrant.nickname):
+            player.entries.filter(pk=entrant.pk).update(nickname="")
     for seat in player.seats.exclude(nickname="").select_related("room"):
         if is_hidden(seat.nickname):
             player.seats.filter(pk=seat.pk).update(nickname="")

@@ -1,0 +1,44 @@
+"""What the buttons of a tournament do, on a phone, on the screen and on the host's page."""
+
+import re
+
+from django.utils.translation import gettext as _
+
+from players.models import Player
+from races.lobby import rooms
+from races.models import Room
+from races.play import actions
+from races.tournaments import entrants, hosting
+
+_ABOUT_A_PLAYER = {
+    "hide": entrants.hide_name,
+    "remove": entrants.remove,
+    "readmit": entrants.readmit,
+    "appoint": entrants.appoint,
+}
+
+
+def perform(
+    room: Room, player: Player, word: str, nickname: str | None = None, number: int | None = None
+) -> None:
+    """`number` is the round that the page was drawn for. A host's word takes no seat."""
+    about = re.fullmatch(r"([a-z]+)-([0-9]{1,18})", word)
+    match word:
+        case "join" | "ready" | "wait":  # Nobody is waited for, so being ready is being there.
+            actions.perform(room, player, "join", nickname)
+        case "start":
+            if nickname is not None:
+                actions.perform(room, player, "join", nickname)
+            hosting.start(room, player, number)
+        case "end":
+            hosting.end_round(room, player, number)
+        case "longer":
+            hosting.lengthen_break(room, player)
+        case "lock" | "unlock":
+            hosting.set_lock(room, player, is_locked=word == "lock")
+        case _ if about and about[1] in _ABOUT_A_PLAYER:
+            _ABOUT_A_PLAYER[about[1]](room, player, int(about[2]))
+        case _ if word in actions.SETTING_UP:
+            actions.set_up(room, player, word)
+        case _:
+            raise rooms.Refused(_("That message made no sense, so nothing has changed."))

@@ -1,0 +1,99 @@
+"""What a tournament adds to its room, and the part of it that outlasts the room."""
+
+from datetime import timedelta
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from game.models import new_key
+from players.models import Player
+from players.naming.names import LONGEST_NAME
+
+MOST_ENTRANTS = 100
+MOST_ROUNDS = 10
+LONGEST_TITLE = 40
+# After this long without a host, a player may start the first round.
+HOST_IS_MISSED = timedelta(minutes=2)
+
+
+class Tournament(models.Model):
+    """It changes only under its room's lock."""
+
+    key = models.CharField(max_length=20, unique=True, default=new_key)
+    room = models.OneToOneField("races.Room", models.SET_NULL, null=True, related_name="tournament")
+    name = models.CharField(max_length=LONGEST_TITLE, blank=True)
+    hosts = models.ManyToManyField(Player, related_name="hosted_tournaments")
+    host_seen_at = models.DateTimeField(default=timezone.now)
+    round_count = models.SmallIntegerField(default=3)
+    minutes = models.SmallIntegerField(default=5)  # For each round.
+    is_locked = models.BooleanField(default=False)
+    starts_at = models.DateTimeField(null=True)  # As announced, and then as it happened.
+    next_round_at = models.DateTimeField(null=True)
+    rounds_begun = models.SmallIntegerField(default=0)
+    rounds_counted = models.SmallIntegerField(default=0)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                name="open_tournaments",
+                fields=["next_round_at"],
+                condition=models.Q(finished_at=None),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament_result", args=[self.key])
+
+    @property
+    def title(self) -> str:
+        return self.name or gettext("Tournament")
+
+    @property
+    def is_in_round(self) -> bool:
+        """Until the round's points have been counted."""
+        return self.rounds_begun > self.rounds_counted
+
+    @property
+    def lacks_host(self) -> bool:
+        """Only the first round needs one, and not even that if it has a time."""
+        is_stuck = not (self.rounds_begun or self.starts_at)
+        return is_stuck and timezone.now() >= self.host_seen_at + HOST_IS_MISSED
+
+    def is_hosted_by(self, player: Player | None) -> bool:
+        return player is not None and self.hosts.filter(pk=player.pk).exists()
+
+
+class Entrant(models.Model):
+    """A line in the table, or someone whom the host has dealt with before they had one.
+
+    With neither a player nor a computer, it is what a deleted player leaves: nameless points.
+    """
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants")
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="entries")
+    computer = models.SmallIntegerField(null=True)
+    nickname = models.CharField(max_length=LONGEST_NAME, blank=True)
+    # Points by round, with None for one that they weren't in. It ends with their latest.
+    scores = models.JSONField(default=list, blank=True)
+    name_is_hidden = models.BooleanField(default=False)  # So the nickname is not theirs to change.
+    is_removed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(name="entered_once", fields=["tournament", "player"])
+        ]
+
+    def __str__(self) -> str:
+        return self.nickname
+
+
+def tournament_in(room: models.Model) -> Tournament | None:
+    """As it was when the room was last read."""
+    return getattr(room, "tournament", None)

@@ -1,0 +1,72 @@
+"""The table: points added up over the rounds, and who has climbed."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from game.computers.roster import COMPUTERS, Computer
+from races.models import shown_name
+from races.tournaments.models import Entrant, Tournament
+
+Scores = tuple[int | None, ...]  # None for a round that they weren't in.
+
+
+class Line(NamedTuple):
+    name: str  # Empty for a deleted player.
+    scores: Scores
+    player_id: int | None = None
+    computer: Computer | None = None
+    place: int = 0
+    climb: int = 0  # Places gained in the latest round.
+
+    @property
+    def points(self) -> int:
+        return _total(self.scores)
+
+    @property
+    def latest(self) -> int | None:
+        return self.scores[-1] if self.scores else None
+
+
+def of(tournament: Tournament) -> list[Line]:
+    """Best first, after the rounds that have been counted."""
+    entrants = tournament.entrants.filter(is_removed=False).select_related("player")
+    return ranked(_line(each, tournament.rounds_counted) for each in entrants if each.scores)
+
+
+def winners(tournament: Tournament) -> list[Line]:
+    """Nobody wins a tournament in which nobody scored."""
+    return [line for line in of(tournament) if line.place == 1 and line.points]
+
+
+def ranked(unplaced: Iterable[Line]) -> list[Line]:
+    """Equal points are settled by the latest round that differs. If none does, they share."""
+    lines = sorted(unplaced, key=lambda line: _merit(line.scores))
+    now = _places([line.scores for line in lines])
+    before = _places([line.scores[:-1] for line in lines])
+    return [
+        line._replace(place=place, climb=earlier - place if any(line.scores[:-1]) else 0)
+        for line, place, earlier in zip(lines, now, before, strict=True)
+    ]
+
+
+def _places(field: Sequence[Scores]) -> list[int]:
+    merits = list(map(_merit, field))
+    in_order = sorted(merits)
+    return [in_order.index(merit) + 1 for merit in merits]
+
+
+def _merit(scores: Scores) -> list[int]:
+    return [-_total(scores), *(-(points or 0) for points in reversed(scores))]
+
+
+def _total(scores: Scores) -> int:
+    return sum(points or 0 for points in scores)
+
+
+def _line(entrant: Entrant, rounds: int) -> Line:
+    scores = (*entrant.scores, *[None] * rounds)[:rounds]
+    if entrant.computer is not None:
+        computer = COMPUTERS[entrant.computer]
+        return Line(computer.name, scores, computer=computer)
+    name = shown_name(entrant.player, entrant.nickname) if entrant.player else ""
+    return Line(name, scores, entrant.player_id)

@@ -1,0 +1,132 @@
+"""Making a tournament, its host's page, and its lasting result."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from game.computers.roster import COMPUTERS
+from players.models import Player
+from players.visitors.visitor import visitor_of
+from races import front
+from races.display import fields
+from races.lobby import rooms
+from races.models import Room
+from races.tournaments import actions, entrants, files, hosting, table
+from races.tournaments.forms import TournamentForm
+from races.tournaments.models import Tournament, tournament_in
+from realtime import limits
+
+_RECEIPTS = {
+    "lock": gettext_lazy("The door is locked. Those who are in can still come back."),
+    "unlock": gettext_lazy("The door is open."),
+    "add": gettext_lazy("The computer plays from the next round."),
+    "drop": gettext_lazy("The computer plays no more rounds."),
+    "hide": gettext_lazy("The name is hidden, and a made-up one stands in its place."),
+    "remove": gettext_lazy("The player has been removed, and their name is hidden."),
+    "readmit": gettext_lazy("The player can come back, with their points."),
+    "appoint": gettext_lazy("That player is now a host too."),
+}
+
+
+@require_POST
+def create(request: HttpRequest) -> HttpResponse:
+    room = hosting.create(visitor_of(request).stored_player()).room
+    assert room
+    return redirect(room.screen_url)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def host(request: HttpRequest, code: str) -> HttpResponse:
+    try:
+        room, player = _tournaments_room(code), visitor_of(request).player
+        if player is None:
+            raise rooms.NotHost
+        rooms.require_host(room, player)
+    except rooms.Refused as error:
+        return front.refused(request, error, code)
+    sent = request.POST.dict() if request.method == "POST" else None
+    if sent and "do" in sent:
+        _perform(request, room, player, sent["do"])
+        return redirect("tournament_host", room.code)
+    form = TournamentForm(sent, room.tournament, room.level)
+    if form.is_valid():
+        hosting.arrange(room, player, **form.cleaned_data)
+        messages.success(request, _("The tournament’s settings are saved."))
+        return redirect("tournament_host", room.code)
+    context = {
+        "room": room,
+        "tournament": room.tournament,
+        "form": form,
+        "people": entrants.people_in(room),
+        "computers": COMPUTERS.values(),
+        "is_seated": room.seats.filter(player=player).exists(),
+    }
+    return render(request, "races/tournament/host.html", context)
+
+
+@require_safe
+def calendar(request: HttpRequest, code: str) -> HttpResponse:
+    try:
+        room = _tournaments_room(code)
+        if room.tournament.starts_at is None:
+            raise rooms.NoRoom(_("That tournament has no start time."))
+    except rooms.Refused as error:
+        return front.refused(request, error, code)
+    file = files.calendar(room.tournament, request.build_absolute_uri(room.get_absolute_url()))
+    return _download(room.tournament, file, "text/calendar", "ics")
+
+
+@require_safe
+def result(request: HttpRequest, key: str) -> HttpResponse:
+    tournament, player = get_object_or_404(Tournament, key=key), visitor_of(request).player
+    lines, room = table.of(tournament), tournament.room
+    races = tournament.races.filter(round_number__lte=tournament.rounds_counted).order_by("pk")
+    is_open = room is not None and not room.has_expired
+    context = {
+        "tournament": tournament,
+        "lines": lines,
+        "own_line": next((line for line in lines if player and line.player_id == player.pk), None),
+        "rounds": [fields.result_of(race) for race in races],
+        # Only for those who are in it, since the room's address is its invitation.
+        "is_seated": room and is_open and player and room.seats.filter(player=player).exists(),
+        "is_host": is_open and tournament.is_hosted_by(player),
+    }
+    return render(request, "races/tournament/result.html", context)
+
+
+@require_safe
+def spreadsheet(_request: HttpRequest, key: str) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, key=key)
+    return _download(tournament, files.spreadsheet(tournament), "text/csv", "csv")
+
+
+def _tournaments_room(code: str) -> Room:
+    room = rooms.find(code)
+    if tournament_in(room) is None:
+        raise Http404
+    return room
+
+
+def _perform(request: HttpRequest, room: Room, player: Player, word: str) -> None:
+    limits.ROOM_ACTIONS.spend()
+    try:
+        actions.perform(room, player, word)
+    except rooms.Refused as error:
+        messages.error(request, str(error))
+    else:
+        if receipt := _RECEIPTS.get(word.partition("-")[0]):
+            messages.success(request, receipt)
+
+
+def _download(tournament: Tournament, file: bytes, kind: str, extension: str) -> HttpResponse:
+    name = f"{slugify(tournament.title, allow_unicode=True) or 'pyramidekabale'}.{extension}"
+    headers = {
+        "Content-Disposition": content_disposition_header(True, name),
+        "X-Robots-Tag": "noindex",
+    }
+    return HttpResponse(file, content_type=f"{kind}; charset=utf-8", headers=headers)

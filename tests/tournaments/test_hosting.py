@@ -1,0 +1,171 @@
+from datetime import UTC, datetime, timedelta
+
+import icalendar
+import pytest
+
+from players.models import Player
+from races.lobby import rooms
+from races.models import Race, Room
+from tests.support.markup import text_of
+from tests.support.races import make_room, press
+from tests.support.tournaments import SETTINGS
+from tests.support.visitors import Visitor, copenhagen
+
+NOT_HOST = "Only the host can do that."
+
+
+def turned_away(visitor, address):
+    answer = visitor.get(address)
+    assert answer.status_code >= 400
+    return text_of(answer.text)
+
+
+def test_only_the_host_has_the_controls(office):
+    ann, stranger = office.ann, Visitor()
+    bo = office.tournament.room.seats.get(nickname="Bo").player_id
+    words = ["start", "end", "longer", "lock", "unlock", "add-1", "drop-1", "hard"]
+    words += [f"{verb}-{bo}" for verb in ("hide", "remove", "readmit", "appoint")]
+    for visitor in (ann, stranger):
+        assert {office.press(visitor, word) for word in words} == {NOT_HOST}
+        assert NOT_HOST in turned_away(visitor, f"{office.address}host/")
+        visitor.post(f"{office.address}host/", SETTINGS | {"name": "Mine"})
+        assert 'data-action="start"' not in visitor.page(office.screen)
+    assert office.tournament.name == ""
+    assert office.host.page(office.screen).count("data-member") == 3
+    assert 'data-action="start"' in office.host.page(office.screen)
+
+
+def test_a_phone_can_be_made_a_host(office):
+    office.deal_with("appoint", "Bo")
+    assert 'data-action="start"' in office.bo.page(office.address)
+    assert office.press(office.bo, "start") == ""
+
+
+def test_it_takes_two_to_start(office):
+    for visitor in (office.bo, office.cy):
+        visitor.post(f"{office.address}leave/")
+    assert "aren’t enough players" in office.press(office.host, "start")
+    office.press(office.host, "add-2")
+    assert office.press(office.host, "start") == ""
+
+
+def test_a_locked_door_stops_only_newcomers(office):
+    office.round(*office.all)
+    office.press(office.host, "lock")
+    office.ann.post(f"{office.address}leave/")
+    assert "That tournament is locked" in turned_away(Visitor(), office.address)
+    assert "That tournament is locked" in office.press(Visitor(), "join")
+    assert office.press(office.ann, "join") == office.press(office.host, "join") == ""
+    office.press(office.host, "unlock")
+    assert office.press(Visitor(), "join") == ""
+
+
+def test_the_hundred_and_first_is_told_unless_someone_who_never_played_has_gone(office):
+    office.round(*office.all)
+    office.press(office.host, "longer")
+    room = office.tournament.room
+    for number in range(97):
+        rooms.add_seat(room, Player.objects.create(guest_key=str(number), name="Gæst"))
+    room.seats.filter(player__guest_key="5").update(nickname="Gone")
+    office.wait(76, away=["Ann"])
+    assert "That tournament is full" in turned_away(Visitor(), office.address)
+    assert "That tournament is full" in office.press(office.host, "add-1")
+    office.wait(76, away=["Ann", "Gone"])
+    assert office.press(Visitor(), "join") == ""
+    assert not room.seats.filter(nickname="Gone").exists()
+
+
+def test_a_finished_tournament_and_a_mistyped_code_say_which(office):
+    office.arrange(round_count=1)
+    office.round(*office.all)
+    assert "That tournament is over. See the result" in turned_away(Visitor(), office.address)
+    for path in ("/race/BBBBBB/screen/", "/race/BBBBBB/host/", "/race/BBBBBB/calendar/"):
+        assert "There is no room with that code" in turned_away(office.ann, path)
+    pasted = office.ann.get("/race/", {"code": f"http://testserver{office.screen}"})
+    assert pasted.url == office.address
+
+
+def test_a_hidden_name_goes_from_every_page_and_stays_hidden(office):
+    office.round(*office.all)
+    office.deal_with("hide", "Ann")
+    assert "hidden your name" in office.press(office.ann, "join", nickname="Ann")
+    office.ann.post(f"{office.address}leave/")
+    office.press(office.ann, "join")
+    office.round(*office.all)
+    result = office.tournament.get_absolute_url()
+    races = [race.get_absolute_url() for race in Race.objects.all()]
+    for path in (office.screen, office.address, result, f"{result}csv/", *races):
+        assert "Ann" not in office.bo.reads(path)
+    assert office.table[0][2] == 24
+
+
+def test_someone_removed_is_told_stays_out_and_can_be_let_back_in(office):
+    office.round(*office.all)
+    office.start()
+    game = office.game(office.ann)
+    ann = office.deal_with("remove", "Ann")
+    game.refresh_from_db()
+    assert game.outcome
+    assert "The host has removed you" in office.ann.reads("/race/")
+    assert [name for _, name, _ in office.table] == ["Bo", "Cy"]
+    office.ann.sign_up("Annette")
+    assert "The host has removed you" in office.press(office.ann, "join")
+    ann = Player.objects.get(username="annette").pk
+    office.press(office.host, f"readmit-{ann}")
+    assert office.press(office.ann, "join", nickname="Anne") != ""  # The receipt.
+    assert office.table[0] == (1, "Anne", 12)
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("2030-03-01T11:59", "That time has passed"),
+        ("2030-03-31T02:30", "That time doesn’t exist"),
+        ("2030-10-27T02:30", "That time comes twice"),
+        ("2030-06-30T12:00", "at most 90 days ahead"),
+        ("9999-12-31T23:59", "at most 90 days ahead"),
+        ("0001-01-01T00:00", "That time has passed"),
+        ("i morgen", "Give a date and a time"),
+    ],
+)
+def test_a_start_time_that_cannot_be_is_explained_and_nothing_typed_is_lost(
+    transactional_db, clock, levels_dealt, typed, said
+):
+    clock.move_to(copenhagen("2030-03-01 12:00"))
+    host = Visitor()
+    address = host.post("/race/tournament/").url.replace("screen", "host")
+    page = host.post(address, SETTINGS | {"starts_at": typed, "name": "Påske"}).text
+    assert said in text_of(page)
+    assert 'value="Påske"' in page
+
+
+def test_it_waits_days_for_its_time_is_in_the_calendar_and_starts_by_itself(office):
+    start = datetime.now(UTC).replace(hour=10, minute=30, second=0, microsecond=0)
+    start += timedelta(days=5)
+    office.arrange(name="Æbler; pærer,\\ og øl", starts_at=start.isoformat())
+    assert " days" in office.ann.reads(office.address)
+    file = office.ann.get(f"{office.address}calendar/")
+    [event] = icalendar.Calendar.from_ical(file.content).events
+    assert (event.start, event["summary"]) == (start, "Pyramidekabale: Æbler; pærer,\\ og øl")
+    assert event["url"].endswith(office.address)
+
+    office.wait((start - datetime.now(UTC)).total_seconds() - 1)
+    assert office.press(office.ann, "start") == NOT_HOST
+    assert not Race.objects.exists()
+    office.wait(1)
+    assert Race.objects.get().racers.count() == 3
+
+
+def test_any_room_has_a_screen_where_its_host_starts_without_racing(
+    transactional_db, clock, levels_dealt
+):
+    host, ann, bo = Visitor(), Visitor(), Visitor()
+    address = make_room(host)
+    clock.shift(timedelta(seconds=30))
+    for visitor in (ann, bo):
+        press(visitor, address, "join")
+    assert 'data-action="start"' in host.page(f"{address}screen/")
+    assert 'data-action="start"' not in bo.page(f"{address}screen/")
+    assert press(Visitor(), address, "start", screen="").strip() == NOT_HOST
+    assert press(host, address, "start", screen="") == ""
+    assert (Race.objects.get().racers.count(), Room.objects.get().seats.count()) == (2, 3)

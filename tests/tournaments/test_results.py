@@ -1,0 +1,88 @@
+import json
+
+import pytest
+
+from players.account import player_data
+from players.models import Player
+from races.models import Race, Room
+from races.tournaments.models import Entrant
+from tests.support.jobs import do_jobs
+from tests.support.tournaments import rows_in, table_in_csv
+from tests.support.visitors import Visitor
+
+
+def test_the_result_and_its_replays_outlast_the_room(office):
+    office.round(*office.all)
+    office.round(*office.all)
+    before = office.table
+    Room.objects.all().delete()
+    do_jobs()
+    assert office.table == before
+    stranger = Visitor()
+    page = stranger.page(office.tournament.get_absolute_url())
+    for race in Race.objects.all():
+        assert race.get_absolute_url() in page
+        assert stranger.page(f"{race.get_absolute_url()}{race.racers.first().pk}/")
+
+
+def test_the_csv_is_as_danish_excel_reads_it(office):
+    office.press(office.ann, "join", nickname='Søren; "Å"')
+    office.arrange(name="Blåbær/cup")
+    office.round(*office.all)
+    file = office.bo.get(
+        f"{office.tournament.get_absolute_url()}csv/", headers={"accept-language": "da"}
+    )
+    assert file.content.startswith(b"\xef\xbb\xbfPlads;Spiller;Point;Runde 1: point;")
+    assert rows_in(file.content)[1] == ["1", 'Søren; "Å"', "12", "12", "1", "10,000", "16", "0"]
+    assert table_in_csv(file.content) == office.table
+    assert file["Content-Disposition"].endswith("bl%C3%A5b%C3%A6rcup.csv")
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+45", "-A1", "@SUM(A1)", " ＝1+1"])  # noqa: RUF001
+def test_a_name_like_a_formula_stays_text(office, name):
+    office.press(office.ann, "join", nickname=name)
+    office.round(*office.all)
+    file = office.bo.get(f"{office.tournament.get_absolute_url()}csv/")
+    assert rows_in(file.content)[1][1] == f"'{office.table[0][1]}"
+
+
+def test_names_stay_text_on_every_page(office):
+    office.arrange(name="<i>cup")
+    office.press(office.ann, "join", nickname="<i>Ann")
+    paths = [office.screen, office.address, f"{office.address}host/", "/race/"]
+    office.deal_with("appoint", "<i>Ann")
+    pages = [office.ann.page(path) for path in paths]
+    office.start()
+    pages += [office.ann.page(path) for path in paths]
+    office.win(*office.all)
+    pages += [office.ann.page(path) for path in (*paths, office.tournament.get_absolute_url())]
+    assert not [page for page in pages if "<i>Ann" in page or "<i>cup" in page]
+    assert "&lt;i&gt;Ann" in pages[-1]
+
+
+def test_a_deleted_winner_leaves_the_place_and_no_name(office):
+    office.round(*office.all)
+    office.round(*office.all)
+    player_data.delete(Entrant.objects.get(nickname="Ann").player)
+    assert office.table == [(1, "A deleted player", 24), (2, "Bo", 22), (3, "Cy", 20)]
+    assert not Entrant.objects.filter(nickname="Ann").exists()
+    file = office.bo.get(f"{office.tournament.get_absolute_url()}csv/")
+    assert table_in_csv(file.content) == office.table
+
+
+def test_points_and_hosting_follow_a_log_in_and_are_exported(office):
+    office.ann.sign_up("Annette")
+    office.host.sign_up("Chefen")
+    office.round(office.bo, office.ann, office.cy)
+    office.round(office.ann, office.cy, office.bo)
+    office.bo.log_in("Annette")  # The same person, on two phones.
+    assert office.table == [(1, "Ann", 24), (2, "Cy", 21)]
+
+    def exported(name):
+        data = player_data.export(Player.objects.get(username=name))
+        return json.loads(
+            json.dumps([data["tournaments"], data["tournaments_hosted"]], default=str)
+        )
+
+    assert [each["scores"] for each in exported("annette")[0]] == [[12, 12]]
+    assert len(exported("chefen")[1]) == 1

@@ -1,0 +1,170 @@
+import itertools
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from game.models import Game
+from races.models import ComputerRacer, Race
+from races.ratings.models import Rating
+from races.tournaments import running, table
+from races.tournaments.models import Tournament
+from tests.support.deals import QUICK_LINE
+from tests.support.jobs import do_jobs
+from tests.support.markup import text_of
+from tests.support.tournaments import table_in
+from tests.support.visitors import play
+
+
+def test_points_add_up_and_everybody_sees_one_table(office):
+    ann, bo, cy = office.all
+    office.round(ann, bo, cy)
+    assert office.table == [(1, "Ann", 12), (2, "Bo", 11), (3, "Cy", 10)]
+    office.round(cy, ann, bo)
+
+    final = [(1, "Ann", 23), (2, "Cy", 22), (3, "Bo", 21)]
+    assert office.table == table_in(bo.page(office.address)) == final
+    assert table_in(office.host.page(office.screen)) == final
+    assert "You won the tournament!" in ann.reads(office.address)
+    assert "You came in as no. 3" in bo.reads(office.address)
+    assert office.press(office.host, "start") == "That tournament is over."
+    assert Race.objects.count() == 2
+    assert not Rating.objects.exists()
+    assert Game.objects.count() == 6  # The host had no seat.
+
+
+def test_time_runs_out_and_every_card_counts_but_sitting_still_does_not(office):
+    office.arrange(minutes=1)
+    office.start()
+    play(office.game(office.bo), *QUICK_LINE[:8])
+    play(office.game(office.cy), "draw")
+    office.wait(59)
+    assert office.table == []
+    office.wait(1)
+    office.wait(0)
+    assert office.table == [(1, "Bo", 7), (2, "Cy", 5), (3, "Ann", 0)]
+
+
+def test_it_goes_on_to_the_end_without_its_host(office):
+    office.round(*office.all)
+    office.wait(running.BREAK.seconds - 1)
+    assert "Starts in 0:01" in office.bo.reads(office.address)
+    assert Race.objects.count() == 1
+    office.wait(1)
+    office.win(*office.all)
+    assert office.tournament.finished_at
+    assert office.table[0] == (1, "Ann", 24)
+
+
+def test_the_first_to_come_may_start_once_the_host_has_been_gone_a_while(office):
+    assert office.press(office.ann, "start") == "Only the host can do that."
+    office.wait(121)
+    assert 'data-action="start"' in office.ann.page(office.address)
+    assert office.press(office.bo, "start") == "Only the host can do that."
+    assert office.press(office.ann, "lock") == "Only the host can do that."
+    assert office.press(office.ann, "start") == ""
+    assert Race.objects.count() == 1
+
+
+def test_someone_late_plays_the_next_round_and_someone_who_left_keeps_their_points(office):
+    ann, bo, cy = office.all
+    office.start()
+    di = office.enter("Di")
+    assert "play from the next round" in di.reads(office.address)
+    assert "/ws/game/" not in di.page(office.address)
+    office.win(ann, bo, cy)
+    ann.post(f"{office.address}leave/")
+    office.press(ann, "join")
+    office.round(di, ann, bo, cy)
+    assert office.table == [(1, "Ann", 24), (2, "Bo", 22), (3, "Cy", 20), (4, "Di", 13)]
+
+
+def test_a_sleeping_phone_is_dealt_in_but_not_waited_for(office):
+    office.wait(300, away=["Cy"])
+    office.start()
+    assert Game.objects.count() == 3
+    for visitor in (office.ann, office.bo):
+        office.wait(10, away=["Cy"])
+        play(office.game(visitor), *QUICK_LINE)
+    do_jobs()
+    do_jobs()
+    assert office.table == [(1, "Ann", 12), (2, "Bo", 11), (3, "Cy", 0)]
+
+
+def test_ending_a_round_stops_people_and_computers_at_the_same_moment(office):
+    office.press(office.host, "add-1")
+    office.start()
+    office.win(office.bo)
+    assert office.press(office.host, "end", round=1) == ""
+
+    computer = ComputerRacer.objects.get()
+    assert computer.cards_left > 0
+    assert computer.ms == 10_000
+    assert all(at < 10_000 for _, at in computer.actions())
+    assert office.table[0] == (1, "Bo", 13)
+    result = office.ann.reads(Race.objects.get().get_absolute_url())
+    assert "Out of time" in result
+    assert "Went away" not in result
+
+
+def test_a_button_drawn_for_one_round_does_nothing_to_another(office):
+    office.press(office.host, "start", round=1)
+    office.press(office.host, "start", round=1)
+    office.wait(10)
+    office.press(office.host, "end", round=1)
+    office.press(office.host, "start", round=1)
+    assert Race.objects.count() == 1
+    office.start()
+    office.wait(1)
+    office.press(office.host, "end", round=1)
+    assert office.tournament.is_in_round
+
+
+def test_the_job_counts_a_round_once_however_often_it_runs(office):
+    office.round(*office.all)
+    before = office.table
+    running.AdvanceTournament().work(office.tournament.key)
+    assert office.table == before
+    assert running.AdvanceTournament().due() == []
+
+
+def test_the_host_can_lengthen_a_break_or_end_after_fewer_rounds(office):
+    office.round(*office.all)
+    office.press(office.host, "longer")
+    office.wait(120)
+    assert Race.objects.count() == 1
+    office.arrange(round_count=1)
+    assert "The final table" in office.host.reads(office.screen)
+
+
+def test_an_abandoned_tournament_keeps_its_rounds_and_says_that_it_is_over(office):
+    office.round(*office.all)
+    office.wait(2 * 3600, away=["Ann", "Bo", "Cy"])
+    assert office.tournament.finished_at
+    assert Race.objects.count() == 1
+    page = office.ann.get(office.address).text
+    assert "That tournament is over." in text_of(page)
+    assert office.tournament.get_absolute_url() in page
+
+
+def test_one_that_never_began_goes_with_its_room(office):
+    office.wait(2 * 3600)
+    assert not Tournament.objects.exists()
+
+
+def test_the_screen_says_who_climbed(office):
+    office.arrange(round_count=3)
+    ann, bo, cy = office.all
+    office.round(ann, bo, cy)
+    assert "data-climb" not in office.host.page(office.screen)
+    office.round(cy, bo, ann)  # All have 22, so the latest round decides.
+    assert office.table == [(1, "Cy", 22), (2, "Bo", 22), (3, "Ann", 22)]
+    assert "Cy climbed the most, to no. 1 ▲2" in office.host.reads(office.screen)
+
+
+@given(st.lists(st.tuples(*[st.none() | st.integers(0, 3)] * 3), max_size=8))
+def test_more_points_never_mean_a_worse_place_and_only_equals_share_one(field):
+    lines = table.ranked(table.Line("", scores) for scores in field)
+    for index, (one, other) in enumerate(itertools.pairwise(lines), start=2):
+        is_equal = [each or 0 for each in one.scores] == [each or 0 for each in other.scores]
+        assert one.points >= other.points
+        assert other.place == (one.place if is_equal else index)
