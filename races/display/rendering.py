@@ -74,7 +74,8 @@ def timer(moment: Moment, language: str) -> str:
     if race and moment.now < race.starts_at:
         seconds = race.limit_ms // 1000
     shown = {"days": days} if days > 1 else {"ms": seconds * 1000}
-    return fragment("races/room/timer.html", language, is_racing=race is not None, **shown)
+    shown |= {"is_racing": race is not None, "is_break": moment.snapshot.round is not None}
+    return fragment("races/room/timer.html", language, **shown)
 
 
 def rival(runner: Runner, own: Entry | None, language: str) -> str:

@@ -67,8 +67,8 @@ class TournamentForm(forms.Form):
             del self.fields["starts_at"]
             hint = _("To end the tournament early, give the number of rounds played so far.")
             self.fields["round_count"].help_text = hint
-        for name in ("round_count", "minutes", "level"):
-            self.fields[name].disabled = tournament.finished_at is not None
+        if tournament.finished_at:
+            self.fields = {"name": self.fields["name"]}
 
     def clean_starts_at(self) -> datetime | None:
         starts_at: datetime | None = self.cleaned_data["starts_at"]

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -83,25 +84,16 @@ def set_lock(room: Room, player: Player, *, is_locked: bool) -> None:
         tournament.is_locked = is_locked
 
 
-def arrange(
-    room: Room,
-    player: Player,
-    *,
-    name: str,
-    level: Level,
-    round_count: int,
-    minutes: int,
-    starts_at: datetime | None = None,
-) -> None:
-    """For the rounds to come. With none to come, the tournament is over."""
+def arrange(room: Room, player: Player, settings: dict[str, Any]) -> None:
+    """Takes a `TournamentForm`'s values, for the rounds to come. With none to come, it is over."""
     with as_host(room, player) as tournament:
-        tournament.name = name
+        tournament.name = settings["name"]
         if tournament.finished_at:
             return
-        room.level, tournament.minutes = level, minutes
-        tournament.round_count = max(round_count, tournament.rounds_begun)
+        room.level, tournament.minutes = settings["level"], settings["minutes"]
+        tournament.round_count = max(settings["round_count"], tournament.rounds_begun)
         running.finish_if_complete(tournament)
         if not tournament.rounds_begun:
-            tournament.starts_at = tournament.next_round_at = starts_at
-            room.active_at = starts_at or timezone.now()  # So that it doesn't expire before then.
-    rated_deals.stock_up(level)
+            tournament.starts_at = tournament.next_round_at = settings["starts_at"]
+            room.active_at = tournament.starts_at or timezone.now()  # Or it might expire first.
+    rated_deals.stock_up(Level(room.level))

@@ -55,7 +55,7 @@ def host(request: HttpRequest, code: str) -> HttpResponse:
         return redirect("tournament_host", room.code)
     form = TournamentForm(sent, room.tournament, room.level)
     if form.is_valid():
-        hosting.arrange(room, player, **form.cleaned_data)
+        hosting.arrange(room, player, form.cleaned_data)
         messages.success(request, _("The tournament’s settings are saved."))
         return redirect("tournament_host", room.code)
     context = {

@@ -122,6 +122,8 @@
     for (const [index, a] of lines.entries()) {
       for (const b of lines.slice(0, index)) {
         const slack = (a.rect.height + b.rect.height) / 4;
+        // A line that ends in an ellipsis has two boxes.
+        if (a.element === b.element && style(a.element).textOverflow === "ellipsis") continue;
         if (overlap(a.rect, b.rect, slack)) report("overlap", a.element, b.element);
       }
     }

@@ -15,6 +15,7 @@ from tests.browser.fit import FAULTS, at_each_size, faults_of
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, TRAP, TRAP_MOVE, greedy_line
 from tests.support.races import begin_without_countdown, enter, summoned
 from tests.support.results import backdate, store_results
+from tests.support.tournaments import seat_a_crowd
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
@@ -226,6 +227,34 @@ async def test_every_stage_of_a_race_fits(survey, new_bot):
     await survey.look("over")
     replay = await page.locator("[data-rank] a").first.get_attribute("href")
     await survey.visit(replay, f"{replay}../")
+
+
+async def test_every_stage_of_a_tournament_fits(survey):
+    table, page = survey.table, survey.page
+    await page.goto("/race/")
+    await table.action("create-tournament").click()
+    await expect(table.action("start")).to_be_visible()
+    address = page.url.removesuffix("screen/")
+    await in_thread(seat_a_crowd, 7)
+    await page.goto(f"{address}host/")
+    await survey.press(".computer-choice summary", ".person summary")
+    await survey.look()
+    await page.fill("[name=round_count]", "1")
+    await table.action("save").click()
+    await page.goto(address)
+    await expect(page.locator("[data-member]")).to_be_visible()
+    await survey.look("gathering")
+    await survey.press("[data-action=start]")
+    await expect(table.board).to_have_attribute("data-status", "playing")
+    await table.connected()
+    await survey.look("racing")
+    await survey.give_up()
+    await survey.press("#ask-to-end")
+    await survey.look("waiting")
+    await survey.press("[data-action=end-round]")
+    await expect(page.locator("#result-link")).to_be_visible()
+    await survey.look("over")
+    await survey.visit(await page.locator("#result-link").get_attribute("href"), "/race/")
 
 
 async def test_computers_and_ratings_fit(survey):

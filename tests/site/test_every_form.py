@@ -28,6 +28,7 @@ from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.jobs import do_jobs
 from tests.support.races import make_room
 from tests.support.routes import views_in
+from tests.support.tournaments import SETTINGS
 from tests.support.visitors import Visitor, deal_daily, play
 
 TODAY, CLOSED = "2026-06-10", "2026-06-01"
@@ -132,6 +133,11 @@ FORMS = {
     "clubs/KEY/delete/": lambda me: (f"{club(me)}delete/", {}),
     "race/": lambda me: ("/race/", {}),
     "race/quick/": quick_race,
+    "race/tournament/": lambda me: ("/race/tournament/", {}),
+    "race/CODE/host/": lambda me: (
+        me.post("/race/tournament/").url.replace("screen", "host"),
+        SETTINGS | {"name": "Frokost"},
+    ),
     "race/CODE/act/": lambda me: (f"{make_room(Visitor())}act/", {"do": "join"}),
     "race/CODE/leave/": lambda me: (f"{make_room(Visitor(), me)}leave/", {}),
     "race/result/KEY/report/": report_racer,

@@ -11,6 +11,7 @@ from leaderboard.clubs.models import Club, Member
 from leaderboard.models import Attempt
 from leaderboard.ranking import tallies
 from races.models import Race, Racer
+from races.tournaments.models import Tournament
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.jobs import do_jobs
 from tests.support.races import make_room, press
@@ -26,6 +27,7 @@ FOR_EVERYBODY = """
     /daily/{day}/ /leaderboard/ /leaderboard/{day}/ /leaderboard/{day}/par/ /leaderboard/streaks/
     /leaderboard/{day}/replay/{attempt}/ /leaderboard/week/{day}/ /leaderboard/month/{day}/
     /race/ {room} {room}board/ {race} {race}{racer}/ {race}computer/3/ /leaderboard/rating/
+    {room}screen/ {tournament} {tournament}csv/ {tournaments_room}screen/
     /challenge/{key}/ /privacy/download/ /robots.txt /sitemap.xml /manifest.webmanifest /offline/
     /service-worker.js /accounts/inactive/ /accounts/password/reset/ /accounts/password/reset/done/
     /accounts/password/reset/key/done/ /accounts/password/reset/key/1-x/
@@ -57,6 +59,10 @@ ROUTES = {
     "*{race}report/": MOVED,
     "*/play/new/": MOVED,
     "*/race/quick/": MOVED,
+    "*/race/tournament/": MOVED,
+    "{tournaments_room}host/": (200, 409, 409),
+    "{tournaments_room}calendar/": (404, 404, 404),
+    "{room}host/": (404, 404, 404),
     "*{room}act/": (409, 409, 409),
     "*{room}leave/": MOVED,
     "*/daily/{day}/start/": MOVED,
@@ -87,6 +93,8 @@ def test_each_route_answers_each_visitor_as_it_should(guest, clock):
     do_jobs()
     names = {
         "room": room,
+        "tournaments_room": owner.post("/race/tournament/").url.removesuffix("screen/"),
+        "tournament": Tournament.objects.get().get_absolute_url(),
         "race": Race.objects.get().get_absolute_url(),
         "racer": Racer.objects.first().pk,
         "day": day,

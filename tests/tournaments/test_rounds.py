@@ -47,7 +47,7 @@ def test_time_runs_out_and_every_card_counts_but_sitting_still_does_not(office):
 def test_it_goes_on_to_the_end_without_its_host(office):
     office.round(*office.all)
     office.wait(running.BREAK.seconds - 1)
-    assert "Starts in 0:01" in office.bo.reads(office.address)
+    assert "Next round in 0:01" in office.bo.reads(office.address)
     assert Race.objects.count() == 1
     office.wait(1)
     office.win(*office.all)
