@@ -10,6 +10,7 @@ from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from game.play import log
+from leaderboard.clubs import history
 from leaderboard.models import SCORED, Attempt, Standing
 from leaderboard.ranking import tallies
 from players import notices
@@ -59,6 +60,7 @@ def _move(attempts: QuerySet[Attempt], standing: Standing, notice: str) -> list[
             Player.objects.lock(pk=attempt.player_id)
             if attempts.filter(pk=attempt.pk).update(standing=standing):
                 tallies.refresh_and_announce(attempt.player)
+                history.follow_moderation(attempt)
                 notices.leave(attempt.player_id, notice, day=str(attempt.daily_id))
                 moved.append(f"{attempt.player.name} {attempt.daily_id}")
     return moved

@@ -1,5 +1,5 @@
 from django.apps import AppConfig
-from django.db.models.signals import post_delete
+from django.db.models.signals import post_delete, pre_delete
 
 
 class LeaderboardConfig(AppConfig):
@@ -8,21 +8,28 @@ class LeaderboardConfig(AppConfig):
     def ready(self) -> None:
         from game.play import log, modes
         from leaderboard import signals
-        from leaderboard.clubs import membership
+        from leaderboard.clubs import history, membership
         from leaderboard.dailies.preparing import PrepareDaily
         from leaderboard.medals import confirming
         from leaderboard.modes import DailyMode, PracticeMode
         from leaderboard.ranking import tallies
-        from players.signals import exporting, guest_merging, player_changed
+        from players.signals import exporting, guest_merging, name_hidden, player_changed
         from storage import jobs
 
         modes.register(DailyMode(), PracticeMode())
         jobs.register(PrepareDaily(), confirming.TimeWin(), confirming.TimePastDailies())
+        jobs.register(history.StorePlacings())
         log.fresh_win.connect(confirming.after_fresh_win)
+        guest_merging.connect(history.before_merging)
         guest_merging.connect(signals.hand_over_attempts)
         guest_merging.connect(membership.hand_over_memberships)
         player_changed.connect(confirming.after_change)
         player_changed.connect(tallies.refresh_and_announce)
         player_changed.connect(membership.announce_player)
+        player_changed.connect(history.follow_ban)
+        name_hidden.connect(membership.replace_hidden_nicknames)
+        name_hidden.connect(history.clear_hidden_nicknames)
         exporting.connect(signals.export_results)
+        exporting.connect(history.export)
+        pre_delete.connect(history.before_deleting, sender="players.Player")
         post_delete.connect(membership.member_left, sender="leaderboard.Member")

@@ -87,6 +87,10 @@ class PerAddress(Limit):
             key = f"limit:{self.name}:{address.get()}"
             self.check(cache.count(key, self.window_s))  # type: ignore[attr-defined]
 
+    def require_some_left(self) -> None:
+        """Spends nothing, for a limit that counts only failures."""
+        self.check(cache.get(f"limit:{self.name}:{address.get()}", 0) + 1)
+
 
 class PerPlayer(Limit):
     """How many a player may use in a window of time, over all processes and addresses."""
@@ -99,6 +103,10 @@ class PerPlayer(Limit):
         """Asks the cache, so call it from a thread."""
         key = f"limit:{self.name}:{identity}"
         self.check(cache.count(key, self.window_s))  # type: ignore[attr-defined]
+
+    def require_some_left(self, identity: str) -> None:
+        """Spends nothing, for a limit that counts only failures."""
+        self.check(cache.get(f"limit:{self.name}:{identity}", 0) + 1)
 
 
 class Allowance:
@@ -163,6 +171,19 @@ REPORTS_PER_ADDRESS = PerAddress(
 CLUB_MEMBERS = Limit("CLUB_MEMBERS", 100, _("The club is full."))
 CLUBS_PER_PLAYER = Limit(
     "CLUBS_PER_PLAYER", 20, _("You are in as many clubs as one can be. Leave one first.")
+)
+# The first keeps one person from using up what the whole office has.
+WRONG_CLUB_CODES = PerPlayer(
+    "WRONG_CLUB_CODES",
+    10,
+    600,
+    _("You have tried many wrong codes. Wait ten minutes, or use the club’s link."),
+)
+WRONG_CLUB_CODES_PER_ADDRESS = PerAddress(
+    "WRONG_CLUB_CODES_PER_ADDRESS",
+    150,
+    600,
+    _("Many wrong codes have come from your network. Wait ten minutes, or use the club’s link."),
 )
 NEW_ROOMS = PerAddress(
     "NEW_ROOMS", 500, 600, _("Many races have been made from your network. Try again shortly.")

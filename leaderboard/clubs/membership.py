@@ -5,12 +5,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from leaderboard.clubs.models import Club, Member, new_invitation
+from leaderboard.clubs import history
+from leaderboard.clubs.models import Club, Member, announce, new_code, new_invitation
 from players import notices
 from players.models import Player
-from players.naming.names import as_read
+from players.naming.names import as_hidden, as_read
 from realtime import limits
-from realtime.hub import hub
 
 
 @transaction.atomic
@@ -28,6 +28,8 @@ def join(player: Player, club: Club, nickname: str) -> None:
     others = list(club.members.exclude(player=player))
     if player.is_banned:
         raise ValidationError(_("You have been banned from clubs."))
+    if as_hidden(nickname) in player.hidden_names:
+        raise ValidationError({"nickname": _("A moderator has hidden that name. Try another.")})
     if any(as_read(other.nickname) == as_read(nickname) for other in others):
         raise ValidationError(
             {"nickname": _("Someone in the club has that nickname. Try another.")}
@@ -48,13 +50,21 @@ def rename(club: Club, name: str) -> None:
 
 
 def renew_invitation(club: Club) -> None:
-    Club.objects.filter(pk=club.pk).update(invitation=new_invitation())
+    Club.objects.filter(pk=club.pk).update(invitation=new_invitation(), code=new_code())
     announce(club.pk)
 
 
 @transaction.atomic
+def leave(member: Member) -> bool:
+    """False if they had already gone."""
+    Player.objects.lock(pk=member.player_id)
+    history.before_leaving(member)
+    return bool(Member.objects.filter(pk=member.pk).delete()[0])
+
+
+@transaction.atomic
 def remove(member: Member) -> None:
-    if Member.objects.filter(pk=member.pk).delete()[0]:
+    if leave(member):
         text = gettext_noop("You have been removed from the club “%(club)s”.")
         _tell_after_commit(member.player_id, text, member.club.name)
 
@@ -66,10 +76,6 @@ def delete(club: Club) -> None:
             text = gettext_noop("The club “%(club)s” has been deleted by its owner.")
             _tell_after_commit(member.player_id, text, club.name)
         club.delete()
-
-
-def announce(club_id: int) -> None:
-    transaction.on_commit(lambda: hub.publish_from_thread(Club(pk=club_id).topic))
 
 
 def member_left(instance: Member, **_signal: object) -> None:
@@ -90,9 +96,20 @@ def hand_over_memberships(guest: Player, account: Player, **_signal: object) -> 
     own = {member.club_id: member for member in account.memberships.all()}
     for member in guest.memberships.all():
         if twin := own.get(member.club_id):
-            max(twin, member, key=lambda each: each.pk).delete()  # The earlier may be the owner.
+            # The earlier may be the owner.
+            earlier, later = sorted((twin, member), key=lambda each: each.pk)
+            earlier.stored_through = min(twin.stored_through, member.stored_through)
+            earlier.save(update_fields=["stored_through"])
+            later.delete()
         announce(member.club_id)
     guest.memberships.update(player=account)
+
+
+def replace_hidden_nicknames(player: Player, **_signal: object) -> None:
+    for member in Member.even_banned.filter(player=player):
+        if as_hidden(member.nickname) in player.hidden_names:
+            Member.even_banned.filter(pk=member.pk).update(nickname=player.plain_name)
+            announce(member.club_id)
 
 
 def _lock(club_id: int) -> Club | None:

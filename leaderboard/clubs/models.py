@@ -1,17 +1,28 @@
 import secrets
+from datetime import date
 
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 
 from game.models import new_key
+from leaderboard.clubs.periods import Span, yesterday
+from leaderboard.dailies import days
 from players.models import Player
 from players.naming.names import LONGEST_NAME
+from races.models import CODE_ALPHABET
+from realtime.hub import hub
 
 LONGEST_CLUB_NAME = 40
+CODE_LENGTH = 8  # Longer than a room's, since it lasts for years.
+WHILE_BANNED = date.max  # As a member's `stored_through`, it leaves nothing to store.
 
 
 def new_invitation() -> str:
     return secrets.token_urlsafe(12)
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
 
 
 class Club(models.Model):
@@ -20,6 +31,9 @@ class Club(models.Model):
     key = models.CharField(max_length=20, unique=True, default=new_key)
     name = models.CharField(max_length=LONGEST_CLUB_NAME)
     invitation = models.CharField(max_length=16, unique=True, default=new_invitation)
+    code = models.CharField(  # noqa: DJ001  Unique, so its `db_default` can only be null.
+        max_length=CODE_LENGTH, unique=True, null=True, default=new_code, db_default=None
+    )
 
     def __str__(self) -> str:
         return self.name
@@ -36,6 +50,10 @@ class Club(models.Model):
         return f"club:{self.pk}"
 
 
+def announce(club_id: int) -> None:
+    transaction.on_commit(lambda: hub.publish_from_thread(Club(pk=club_id).topic))
+
+
 class InGoodStanding(models.Manager["Member"]):
     """A banned member's place is kept, unseen, in case the ban is lifted."""
 
@@ -47,8 +65,11 @@ class Member(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="members", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
     nickname = models.CharField(max_length=LONGEST_NAME)
+    # A period that ends by this day has their placing stored, or ended before they joined.
+    stored_through = models.DateField(default=yesterday, db_default=days.FIRST)
 
     objects = InGoodStanding()
+    even_banned = models.Manager["Member"]()
 
     class Meta:
         ordering = ["pk"]
@@ -59,3 +80,27 @@ class Member(models.Model):
 
     def is_owner(self) -> bool:
         return self.club.members.first() == self
+
+
+class Placing(models.Model):
+    """What a member did in a closed day, week or month. It outlasts the member and the player."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="placings", db_index=False)
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="placings")
+    nickname = models.CharField(max_length=LONGEST_NAME, blank=True)  # The one that they left with.
+    span = models.CharField(max_length=5, choices=Span)
+    first = models.DateField()
+    wins = models.SmallIntegerField(default=0)
+    points = models.SmallIntegerField(default=0)
+    ms = models.BigIntegerField(default=0)
+    # These two are for a day.
+    moves = models.IntegerField(default=0)
+    cards_left = models.SmallIntegerField(default=0)
+    # The lower goes first: when a day's win was finished, and otherwise the member's id.
+    tiebreak = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(name="placings_by_period", fields=["club", "span", "first"])]
+
+    def __str__(self) -> str:
+        return f"{self.span} {self.first}: {self.points}"

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from datetime import date
 from functools import wraps
 
 from django.contrib import messages
@@ -9,11 +10,15 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from leaderboard.clubs import live, membership
+from leaderboard.clubs import codes, history, membership, pages
 from leaderboard.clubs.forms import ClubNameForm, NewClubForm, NicknameForm
 from leaderboard.clubs.models import Club, Member
-from leaderboard.ranking.standings import asks_for_confirmed
+from leaderboard.clubs.periods import Period, Span
+from leaderboard.clubs.tables import Tables
+from leaderboard.dailies import days
+from leaderboard.ranking.standings import asks_for_confirmed, page_number
 from players.visitors.visitor import visitor_of
+from realtime import limits
 
 View = Callable[..., HttpResponse]
 asks_first = require_http_methods(["GET", "HEAD", "POST"])
@@ -51,7 +56,17 @@ def clubs(request: HttpRequest) -> HttpResponse:
         else:
             return _done(request, _("The club is made. Share its link to invite others."), club)
     own = visitor.player.memberships.select_related("club") if visitor.player else []
-    return render(request, "clubs/clubs.html", {"form": form, "memberships": own})
+    context: dict[str, object] = {"form": form, "memberships": own}
+    if form.is_bound or "code" not in request.GET:
+        return render(request, "clubs/clubs.html", context)
+    try:
+        return redirect("join_club", codes.invitation_for(request.GET["code"], visitor.identity))
+    except ValidationError as error:
+        fault, status = error.message, 404
+    except limits.OverLimit as error:
+        fault, status = error.text, 429
+    context |= {"fault": fault, "code": request.GET["code"][: codes.LONGEST_TYPED]}
+    return render(request, "clubs/clubs.html", context, status=status)
 
 
 def join(request: HttpRequest, invitation: str) -> HttpResponse:
@@ -70,10 +85,26 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
 @for_members
 def club(request: HttpRequest, me: Member) -> HttpResponse:
     link = request.build_absolute_uri(me.club.invitation_path)
-    context: dict[str, object] = {"club": me.club, "me": me, "link": link}
-    members, only_confirmed = list(me.club.members.all()), asks_for_confirmed(request.GET.dict())
-    context |= live.tables(members, only_confirmed=only_confirmed)
-    return render(request, "clubs/club.html", context)
+    context = pages.front(Tables(me.club), only_confirmed=asks_for_confirmed(request.GET.dict()))
+    return render(request, "clubs/club.html", context | {"me": me, "link": link})
+
+
+@require_safe
+@for_members
+def period(request: HttpRequest, me: Member, span: Span, day: date | None = None) -> HttpResponse:
+    if day is None:
+        # The club's own page has today and this week.
+        current = Period.around(span, days.today())
+        day = (current if span == Span.MONTH else current.before).first
+    context = pages.period(Tables(me.club), Period.around(span, day))
+    return render(request, "clubs/period.html", context | {"me": me})
+
+
+@require_safe
+@for_members
+def hall_of_fame(request: HttpRequest, me: Member) -> HttpResponse:
+    context = pages.hall_of_fame(Tables(me.club), page_number(request.GET.dict()))
+    return render(request, "clubs/hall_of_fame.html", context | {"me": me})
 
 
 @for_members
@@ -93,6 +124,7 @@ def manage(request: HttpRequest, me: Member) -> HttpResponse:
         return _done(request, _("Your nickname is saved."), me.club)
     context = {"club": me.club, "me": me, "members": members, "is_owner": is_owner}
     context |= {"nickname_form": nickname_form, "name_form": name_form}
+    context["former_members"] = history.former_members(me.club)
     return render(request, "clubs/manage.html", context)
 
 
@@ -101,14 +133,14 @@ def manage(request: HttpRequest, me: Member) -> HttpResponse:
 def leave(request: HttpRequest, me: Member) -> HttpResponse:
     names = {"club": me.club.name}
     if request.method == "POST":
-        me.delete()
+        membership.leave(me)
         return _done(request, _("You have left the club “%(club)s”.") % names, "clubs")
     if (heir := me.club.members.exclude(pk=me.pk).first()) is None:
         consequence = _("You are its only member, so the club will be deleted.")
     elif me.is_owner():
         consequence = _("%(name)s will be its new owner.") % {"name": heir.nickname}
     else:
-        consequence = _("You will need its link to come back.")
+        consequence = _("You stay in its earlier tables, and will need its link to come back.")
     return _ask(request, me.club, _("Leave “%(club)s”?") % names, consequence, _("Leave the club"))
 
 
@@ -128,12 +160,29 @@ def remove(request: HttpRequest, club: Club, number: str) -> HttpResponse:
 
 @asks_first
 @for_the_owner
+def hide_name(request: HttpRequest, club: Club, number: str) -> HttpResponse:
+    former = next((each for each in history.former_members(club) if each.pk == int(number)), None)
+    if former and request.method != "POST":
+        question = _("Hide the name %(name)s?") % {"name": former.nickname}
+        consequence = _("Their places stay in the club’s earlier tables, as “A player”.")
+        return _ask(request, club, question, consequence, _("Hide the name"))
+    if former:
+        history.hide_name(former)
+    return _done(request, _("That name is no longer shown."), _settings_of(club))
+
+
+@asks_first
+@for_the_owner
 def renew(request: HttpRequest, club: Club) -> HttpResponse:
     if request.method == "POST":
         membership.renew_invitation(club)
-        return _done(request, _("The club has a new link. The old one no longer works."), club)
+        return _done(
+            request,
+            _("The club has a new link. The old one no longer works. Its code is new too."),
+            club,
+        )
     question = _("Renew the link to “%(club)s”?") % {"club": club.name}
-    consequence = _("The old link and QR code stop working. The members stay.")
+    consequence = _("The old link, code and QR code stop working. The members stay.")
     return _ask(request, club, question, consequence, _("Renew the link"))
 
 

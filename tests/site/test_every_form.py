@@ -16,7 +16,7 @@ from django.test import Client, RequestFactory
 from django.urls import get_resolver, resolve
 from django.utils import timezone
 
-from leaderboard.clubs.models import Club, Member
+from leaderboard.clubs.models import Club, Member, Placing
 from leaderboard.models import Attempt
 from players.models import Player
 from pyramide_site.overview import announcements
@@ -59,6 +59,13 @@ def club(me):
     address, invitation = me.make_club()
     Visitor().post(invitation, {"nickname": "Bo"})
     return address
+
+
+def hide_former_member(me):
+    address, former = club(me), account(Visitor())
+    week = {"span": "week", "first": CLOSED, "tiebreak": 0}
+    placing = Placing.objects.create(club=Club.objects.last(), player=former, nickname="Ib", **week)
+    return f"{address}hide/{placing.pk}/", {}
 
 
 def sign_up(me):
@@ -129,6 +136,7 @@ FORMS = {
     "clubs/KEY/manage/": lambda me: (f"{club(me)}manage/", {"name": "Kantinen"}),
     "clubs/KEY/leave/": lambda me: (f"{club(me)}leave/", {}),
     "clubs/KEY/remove/NUMBER/": lambda me: (f"{club(me)}remove/{Member.objects.last().pk}/", {}),
+    "clubs/KEY/hide/NUMBER/": hide_former_member,
     "clubs/KEY/renew/": lambda me: (f"{club(me)}renew/", {}),
     "clubs/KEY/delete/": lambda me: (f"{club(me)}delete/", {}),
     "race/": lambda me: ("/race/", {}),

@@ -53,6 +53,18 @@ ROUTES = {
     "*/play/{key}/play-on/": OWN_FORM,
     "{club}": (200, 200, 404),
     "{club}manage/": (200, 200, 404),
+    **{
+        f"{{club}}{page}/": (200, 200, 404)
+        for page in [
+            "day",
+            "day/{day}",
+            "week",
+            "week/{day}",
+            "month",
+            "month/{day}",
+            "hall-of-fame",
+        ]
+    },
     "{invitation}": (302, 302, 200),
     "*/language/": MOVED,
     "*/report/": MOVED,
@@ -70,6 +82,7 @@ ROUTES = {
     "*/privacy/listing/": MOVED,
     "*{club}renew/": OWN_FORM,
     "*{club}remove/0/": OWN_FORM,
+    "*{club}hide/0/": OWN_FORM,
     "*{club}delete/": OWN_FORM,
     "*{club}leave/": (404, 404, 404),
 }
@@ -122,6 +135,7 @@ def test_no_list_makes_more_queries_for_more_rows(guest, clock):
     Visitor().win("2026-06-10", clock)
     pages = [club, f"{club}manage/", "/clubs/", "/me/", "/calendar/", "/leaderboard/", "/daily/"]
     pages += ["/leaderboard/week/", "/leaderboard/streaks/", "/privacy/download/"]
+    pages += [f"{club}{page}/" for page in ("day/2026-06-10", "month", "hall-of-fame")]
 
     def queries(path):
         with CaptureQueriesContext(connection) as made:

@@ -1,0 +1,40 @@
+"""Finding a club by what someone has typed or pasted."""
+
+import re
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from leaderboard.clubs.models import CODE_LENGTH, Club
+from players.naming.names import tidy
+from races.models import CODE_ALPHABET, read_code
+from realtime import limits
+
+LONGEST_TYPED = 300
+_LINK = re.compile(r"/clubs/join/([A-Za-z0-9_-]+)")
+_SEPARATORS = re.compile(r"[\W_]")
+
+
+def invitation_for(typed: str, identity: str) -> str:
+    """Raises ValidationError in words for the form, or OverLimit. Only a wrong code is counted."""
+    if len(typed) > LONGEST_TYPED:
+        raise ValidationError(_("That is too long to be a club’s code or link."))
+    if link := _LINK.search(typed):
+        return link[1]  # Too long to guess, and its own page says if it no longer works.
+    code = _SEPARATORS.sub("", tidy(typed)).upper()
+    if len(code) != CODE_LENGTH or not set(code) <= set(CODE_ALPHABET):
+        raise ValidationError(_why_not_a_code(typed))
+    # Before looking, or a guesser who is over the limit would still learn of a hit.
+    limits.WRONG_CLUB_CODES.require_some_left(identity)
+    limits.WRONG_CLUB_CODES_PER_ADDRESS.require_some_left()
+    if club := Club.objects.filter(code=code).first():
+        return club.invitation
+    limits.WRONG_CLUB_CODES.spend(identity)
+    limits.WRONG_CLUB_CODES_PER_ADDRESS.spend()
+    raise ValidationError(_("No club has that code. Check it, or ask if it has been renewed."))
+
+
+def _why_not_a_code(typed: str) -> str:
+    if read_code(typed):
+        return _("A club’s code has eight characters. One with six is for a race: see Races.")
+    return _("A club’s code has eight letters and digits, with no vowels and no 0, 1 or L.")

@@ -1,0 +1,142 @@
+"""Stores each member's placings once a period has closed, and keeps them true to the player.
+
+Whatever changes a member's attempts or ends their membership stores their placings first. So a
+table is the same before and after the job has run, however late that is.
+"""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from django.db import transaction
+from django.db.models import Min, QuerySet
+from django.utils import timezone
+
+from leaderboard.clubs import scoring
+from leaderboard.clubs.models import WHILE_BANNED, Club, Member, Placing, announce
+from leaderboard.clubs.periods import Period, Span, yesterday
+from leaderboard.dailies import days
+from leaderboard.models import Attempt
+from players.models import Player
+from players.naming.names import as_hidden
+from storage import jobs
+
+CLUBS_AT_ONCE = 100
+# A move that was made just before a day closed may still be on its way to the database.
+SETTLING = timedelta(minutes=1)
+_EXPORTED = ("club__name", "nickname", "span", "first", "wins", "points", "ms", "cards_left")
+
+
+class StorePlacings(jobs.Task):
+    name = "club-placings"
+    queue = jobs.Queue.CHORES
+    check_every_s = 30
+
+    def due(self) -> Iterable[str]:
+        closed = days.last_closed()
+        if timezone.now() < days.closes_at(closed) + SETTLING:
+            return []
+        behind = Member.objects.filter(stored_through__lt=closed).order_by("club")
+        return map(str, behind.values_list("club", flat=True).distinct()[:CLUBS_AT_ONCE])
+
+    def work(self, argument: str) -> date:
+        closed = days.last_closed()
+        # Fills the cache of replayed games before anything is locked.
+        scoring.unstored(list(Member.objects.filter(club=int(argument))), closed, [Span.DAY])
+        return closed
+
+    def store(self, argument: str, result: date) -> None:
+        Player.objects.lock(memberships__club=int(argument))
+        _store(Member.objects.filter(club=int(argument)), result)
+
+
+def before_leaving(member: Member) -> None:
+    """Needs the player's lock. Someone who leaves just after midnight was there all yesterday."""
+    _store(Member.even_banned.filter(pk=member.pk), yesterday())
+    Placing.objects.filter(club=member.club_id, player=member.player_id).update(
+        nickname=member.nickname
+    )
+
+
+def before_deleting(instance: Player, **_signal: object) -> None:
+    """Their places stay, with nothing to say whose they were."""
+    _store(Member.even_banned.filter(player=instance), yesterday())
+    if _announce_clubs_of(instance):
+        instance.placings.filter(wins=0).delete()
+        instance.placings.update(player=None, nickname="")
+
+
+def before_merging(guest: Player, account: Player, **_signal: object) -> None:
+    """Must come before the attempts change hands, or they would count in closed periods."""
+    _store(Member.even_banned.filter(player__in=(guest, account)), days.last_closed())
+    _announce_clubs_of(guest)
+    if guest.is_banned and account.last_login:
+        guest.placings.all().delete()  # Their results are about to be hidden.
+    guest.placings.update(player=account)
+
+
+def follow_ban(player: Player, **_signal: object) -> None:
+    """A period that closes during a ban closes without them."""
+    memberships = Member.even_banned.filter(player=player)
+    if player.is_banned:
+        _store(memberships, yesterday())
+        memberships.update(stored_through=WHILE_BANNED)
+    else:
+        memberships.filter(stored_through=WHILE_BANNED).update(stored_through=yesterday())
+    _announce_clubs_of(player)
+
+
+def follow_moderation(attempt: Attempt) -> None:
+    """A result that is released or hidden changes closed periods too. Needs the player's lock."""
+    wins = Attempt.objects.wins_of(attempt.player_id)
+    for period in (Period.around(span, attempt.daily_id) for span in Span):
+        stored = attempt.player.placings.filter(span=period.span, first=period.first)
+        within = [win for win in wins if period.first <= win.daily_id <= period.last]
+        counted = set[int]()
+        for placing in stored.filter(cards_left=0).order_by("pk"):
+            # A log-in may have left the player with two in one club.
+            scoring.scored(placing, [] if placing.club_id in counted else within).save()
+            counted.add(placing.club_id)
+    _announce_clubs_of(attempt.player)
+
+
+def clear_hidden_nicknames(player: Player, **_signal: object) -> None:
+    used = player.placings.values_list("nickname", flat=True).distinct()
+    hidden = [nickname for nickname in used if as_hidden(nickname) in player.hidden_names]
+    player.placings.filter(nickname__in=hidden).update(nickname="")
+    _announce_clubs_of(player)
+
+
+def former_members(club: Club) -> list[Placing]:
+    """One placing for each name that is still shown of someone who has left."""
+    named = club.placings.exclude(nickname="").filter(player__is_banned=False)
+    gone = named.exclude(player__in=club.members.values("player"))
+    firsts = gone.values("player").annotate(earliest=Min("pk")).values("earliest")
+    return list(Placing.objects.filter(pk__in=firsts).order_by("nickname"))
+
+
+def hide_name(former: Placing) -> None:
+    Placing.objects.filter(club=former.club_id, player=former.player_id).update(nickname="")
+    announce(former.club_id)
+
+
+def export(player: Player, **_signal: object) -> dict[str, object]:
+    return {"club_placings": player.placings.order_by("pk").values(*_EXPORTED)}
+
+
+@transaction.atomic
+def _store(members: QuerySet[Member], through: date) -> None:
+    """The players are locked first and then the clubs, as everywhere."""
+    behind = members.filter(stored_through__lt=through)
+    clubs = Club.objects.filter(pk__in=behind.values("club")).order_by("pk")
+    for club in list(clubs.select_for_update(no_key=True)):
+        own = list(behind.filter(club=club))
+        Placing.objects.bulk_create(scoring.unstored(own, through, list(Span)))
+        members.filter(pk__in=[each.pk for each in own]).update(stored_through=through)
+
+
+def _announce_clubs_of(player: Player) -> bool:
+    """Returns whether any club has a placing of theirs."""
+    clubs = list(player.placings.values_list("club", flat=True).distinct())
+    for club_id in clubs:
+        announce(club_id)
+    return bool(clubs)

@@ -1,0 +1,122 @@
+"""Reads a club's table for any period: what is stored, and the rest from its members' attempts."""
+
+from collections import Counter
+from collections.abc import Collection
+from datetime import date
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from django.db.models import F, Min, QuerySet
+from django.utils.translation import gettext as _
+
+from leaderboard.clubs import scoring
+from leaderboard.clubs.models import Club, Placing
+from leaderboard.clubs.periods import Period, Span
+from leaderboard.dailies import days
+from leaderboard.dailies.attempts import RANKED_MODE
+from leaderboard.dailies.streaks import wins_among
+from leaderboard.models import Attempt, Win
+from realtime.presence import presence
+
+MOST_CHAMPIONS = 5
+
+
+class Line(NamedTuple):
+    player_id: int | None
+    name: str  # Empty for a deleted player.
+    placing: Placing | None = None
+    result: Win | None = None
+    is_playing: bool = False
+
+
+class Day(NamedTuple):
+    finished: list[Line]
+    others: list[Line]
+
+
+class Tables:
+    """One club's, with its members as they are now."""
+
+    def __init__(self, club: Club) -> None:
+        self.club = club
+        self.members = list(club.members.all())
+        self.nicknames = {member.player_id: member.nickname for member in self.members}
+
+    def day(self, day: date) -> Day:
+        """Today's has every member, and an earlier one only those who played."""
+        is_today = day == days.today()
+        playing = presence.players(RANKED_MODE) & self.nicknames.keys() if is_today else ()
+        placings = self._placings(Period.around(Span.DAY, day), playing)
+        winners = _in_order(placings)
+        attempts = Attempt.objects.filter(daily=day, player__in=[p.player_id for p in winners])
+        results = {(win.player_id, win.ms): win for win in wins_among(attempts)}
+        finished = [
+            self._line(each, results.get((each.player_id or 0, each.ms))) for each in winners
+        ]
+        unplaced = sorted(
+            (p for p in placings if not p.wins), key=attrgetter("cards_left", "tiebreak")
+        )
+        listed = {each.player_id for each in placings} if is_today else self.nicknames.keys()
+        waiting = [
+            Line(player, name, is_playing=player in playing)
+            for player, name in self.nicknames.items()
+            if player not in listed
+        ]
+        others = [*map(self._line, unplaced), *waiting]
+        return Day(finished, sorted(others, key=lambda line: not line.is_playing))
+
+    def ranked(self, period: Period) -> list[Line]:
+        """Those who have a win, best first."""
+        playing = self.nicknames.keys()  # So that no cards are counted.
+        return list(map(self._line, _in_order(self._placings(period, playing))))
+
+    def weekly_winners(self) -> list[Line]:
+        """Of the closed weeks, the latest first."""
+        closed = days.last_closed()
+        fresh = scoring.unstored(self.members, closed, [Span.WEEK])
+        stored = self._stored(Span.WEEK).filter(first__lte=closed - 6 * days.ONE_DAY)
+        latest_first = sorted(_joined(stored, fresh), key=attrgetter("first"), reverse=True)
+        weeks = (_in_order(list(week)) for _, week in groupby(latest_first, attrgetter("first")))
+        return [self._line(week[0]) for week in weeks if week]
+
+    def goes_back_before(self, period: Period) -> bool:
+        stored = self.club.placings.filter(span=period.span).aggregate(first=Min("first"))["first"]
+        unstored = min((member.stored_through for member in self.members), default=period.last)
+        return bool(stored and stored < period.first) or unstored < period.before.last
+
+    def _placings(self, period: Period, playing: Collection[int]) -> list[Placing]:
+        fresh = scoring.placings(self.members, [period], playing=playing)
+        if period.last >= days.today():
+            return fresh
+        return _joined(self._stored(period.span).filter(first=period.first), fresh)
+
+    def _stored(self, span: Span) -> QuerySet[Placing]:
+        return self.club.placings.filter(span=span).annotate(is_banned=F("player__is_banned"))
+
+    def _line(self, placing: Placing, result: Win | None = None) -> Line:
+        if placing.player_id is None:
+            return Line(None, "", placing)
+        former = "" if getattr(placing, "is_banned", False) else placing.nickname
+        name = self.nicknames.get(placing.player_id) or former or _("A player")
+        return Line(placing.player_id, name, placing, result)
+
+
+def champions(winners: list[Line]) -> list[tuple[Line, int]]:
+    """Those who have won most often, and how often. The latest winner goes first in a tie."""
+    lines = {line.player_id: line for line in winners}
+    counts = Counter(line.player_id for line in winners if line.player_id)
+    return [(lines[player], count) for player, count in counts.most_common(MOST_CHAMPIONS)]
+
+
+def _joined(stored: QuerySet[Placing], fresh: list[Placing]) -> list[Placing]:
+    """A job may have stored the fresh ones since the members were read."""
+    known = {(each.player_id, each.first) for each in stored}
+    return [*stored, *(each for each in fresh if (each.player_id, each.first) not in known)]
+
+
+def _in_order(placings: list[Placing]) -> list[Placing]:
+    def order(each: Placing) -> tuple[int, ...]:
+        return (0 if each.span == Span.DAY else -each.points, each.ms, each.moves, each.tiebreak)
+
+    return sorted((each for each in placings if each.wins), key=order)

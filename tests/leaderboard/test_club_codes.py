@@ -1,0 +1,93 @@
+import re
+from datetime import timedelta
+
+import pytest
+
+from leaderboard.clubs.models import Club
+from realtime import limits
+from tests.support.markup import text_of
+from tests.support.visitors import Visitor
+
+CODE, WRONG = "BCDF2345", "ZZZZ 9999"
+
+
+@pytest.fixture
+def invitation(guest):
+    _, invitation = guest.make_club()
+    Club.objects.update(code=CODE)
+    return invitation
+
+
+@pytest.fixture
+def one_address():
+    token = limits.address.set("192.0.2.1")
+    yield
+    limits.address.reset(token)
+
+
+def find(visitor, typed):
+    return visitor.get("/clubs/", {"code": typed})
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        CODE,
+        " bcdf 2345 ",
+        "Bcdf-2345.",
+        "b c d f\u20132\u00a03 4 5",
+        "Kom med: http://x.dk{}?utm=1 !",
+    ],
+)
+def test_a_code_leads_to_the_invitation_however_it_is_typed(invitation, typed):
+    assert find(Visitor(), typed.format(invitation)).url == invitation
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        (WRONG, "No club has that code"),
+        ("BCD 234", "is for a race"),
+        ("BCDF 234O", "no vowels"),
+        ("", "eight letters and digits"),
+        ('"><b>\x00', "eight letters and digits"),
+        ("B" * 301, "too long"),
+    ],
+)
+def test_what_is_not_the_code_is_explained(invitation, typed, message):
+    response = find(Visitor(), typed)
+    assert (response.status_code, message in text_of(response.text)) == (404, True)
+    assert '"><b>' not in response.text
+
+
+def test_renewing_the_link_renews_the_code_that_is_shown_beside_it(guest, invitation):
+    address = Club.objects.get().get_absolute_url()
+    assert "<b data-code>BCDF 2345</b>" in guest.page(address)
+    guest.post(f"{address}renew/")
+    shown = re.search("<b data-code>(.*?)</b>", guest.page(address))[1]
+    assert find(Visitor(), CODE).status_code == 404
+    assert find(Visitor(), shown).url == Club.objects.get().invitation_path != invitation
+
+
+def test_an_office_of_100_gets_in_with_a_slip_each_beside_someone_who_keeps_guessing(
+    invitation, one_address
+):
+    guesser = Visitor()
+    answers = [find(guesser, WRONG).status_code for _ in range(60)]
+    assert (answers, find(guesser, CODE).status_code) == ([404] * 10 + [429] * 50, 429)
+    colleague = Visitor()
+    for _ in range(100):
+        colleague.cookies.clear()
+        assert [find(colleague, typed).status_code for typed in (WRONG, CODE)] == [404, 302]
+
+
+def test_clearing_cookies_does_not_help_a_guesser_and_the_link_still_works(
+    invitation, one_address, settings, clock
+):
+    settings.LIMITS = {"WRONG_CLUB_CODES_PER_ADDRESS": 3}
+    assert [find(Visitor(), WRONG).status_code for _ in range(4)] == [404, 404, 404, 429]
+    refused = find(Visitor(), CODE)
+    assert (refused.status_code, "use the club’s link" in refused.text) == (429, True)
+    assert find(Visitor(), f"https://x.dk{invitation}").url == invitation
+    clock.shift(timedelta(minutes=11))
+    assert find(Visitor(), CODE).url == invitation
