@@ -8,7 +8,7 @@ class LeaderboardConfig(AppConfig):
     def ready(self) -> None:
         from game.play import log, modes
         from leaderboard import signals
-        from leaderboard.clubs import history, membership
+        from leaderboard.clubs import events, history, membership
         from leaderboard.dailies.preparing import PrepareDaily
         from leaderboard.medals import confirming
         from leaderboard.modes import DailyMode, PracticeMode
@@ -32,4 +32,5 @@ class LeaderboardConfig(AppConfig):
         exporting.connect(signals.export_results)
         exporting.connect(history.export)
         pre_delete.connect(history.before_deleting, sender="players.Player")
+        pre_delete.connect(events.forget_race, sender="races.Room")
         post_delete.connect(membership.member_left, sender="leaderboard.Member")

@@ -91,6 +91,8 @@ class Player(AbstractBaseUser, PermissionsMixin):
     preferences = models.JSONField(default=dict, blank=True)
     # In the player's own row, so that a page needs no query to find that there are none.
     notices = models.JSONField(default=list, db_default=[], blank=True)
+    # Likewise: only a member's pages listen for invitations. Kept by leaderboard/clubs.
+    is_in_a_club = models.BooleanField(default=False, db_default=False)
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
     is_unlisted = models.BooleanField(default=False)

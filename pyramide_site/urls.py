@@ -12,6 +12,7 @@ from django.views.i18n import set_language
 from game.live.consumer import BoardSocket
 from game.unranked.challenge_socket import ChallengeSocket
 from game.urls import KEY
+from leaderboard.clubs.call import ClubCallSocket
 from leaderboard.clubs.live import ClubSocket
 from leaderboard.ranking.tables import StandingsSocket
 from pyramide_site.overview import views as overview
@@ -60,6 +61,7 @@ _routes: list[Any] = [
     re_path(f"^ws/challenge/{KEY}/$", ChallengeSocket.as_asgi()),  # type: ignore[arg-type]
     path("ws/leaderboard/<day:day>/", StandingsSocket.as_asgi()),  # type: ignore[arg-type]
     re_path(f"^ws/club/{KEY}/$", ClubSocket.as_asgi()),  # type: ignore[arg-type]
+    path("ws/clubs/", ClubCallSocket.as_asgi()),  # type: ignore[arg-type]
     *race_routing.sockets,
     re_path("", Nowhere.as_asgi()),  # type: ignore[arg-type]
 ]

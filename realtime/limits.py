@@ -172,6 +172,9 @@ CLUB_MEMBERS = Limit("CLUB_MEMBERS", 100, _("The club is full."))
 CLUBS_PER_PLAYER = Limit(
     "CLUBS_PER_PLAYER", 20, _("You are in as many clubs as one can be. Leave one first.")
 )
+CLUB_EVENTS = PerPlayer(
+    "CLUB_EVENTS", 10, 600, _("You have invited your clubs many times. Try again in ten minutes.")
+)
 # The first keeps one person from using up what the whole office has.
 WRONG_CLUB_CODES = PerPlayer(
     "WRONG_CLUB_CODES",

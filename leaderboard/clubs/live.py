@@ -2,13 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from math import inf
+from time import monotonic
 from typing import NamedTuple, Self
 
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.html import escape
 
-from leaderboard.clubs import history, pages
+from leaderboard.clubs import events, history, pages
 from leaderboard.clubs.models import Club
 from leaderboard.clubs.periods import Period, Span
 from leaderboard.clubs.tables import Tables
@@ -40,6 +42,7 @@ class ClubSocket(Watcher):
         self.members: Collection[int] = ()
         self._playing: frozenset[int] = frozenset()
         self._next_change = days.next_change()
+        self.look_again_at = inf
         if not self.viewer or (club := await in_thread(own.first)) is None:
             return None
         self.listen(club.topic, lambda _: feed.redraw({self}))
@@ -54,6 +57,9 @@ class ClubSocket(Watcher):
         for watcher in audience:
             watcher.members = members.keys()  # First, so that no win falls between the two reads.
         templates, context = self._page(tables)
+        wait_s = events.LOOK_AGAIN_S if context.get("has_open_events") else inf
+        for watcher in audience:
+            watcher.look_again_at = monotonic() + wait_s
         return {
             watcher: watcher.same_for_all(club)
             | {
@@ -99,6 +105,8 @@ class ClubSocket(Watcher):
     def has_news(self) -> bool:
         if timezone.now() >= self._next_change:
             self._next_change = days.next_change()
+            return True
+        if monotonic() >= self.look_again_at:
             return True
         known = self._playing
         self._playing = presence.players(RANKED_MODE).intersection(self.members)

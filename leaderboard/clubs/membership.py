@@ -23,6 +23,7 @@ def create(player: Player, name: str, nickname: str) -> Club:
 @transaction.atomic
 def join(player: Player, club: Club, nickname: str) -> None:
     """Also changes a member's nickname. Raises ValidationError in words for the form."""
+    Player.objects.lock(pk=player.pk)  # Before the club, as logging in does.
     if not _lock(club.pk):
         raise ValidationError(_("That club has just been deleted."))
     others = list(club.members.exclude(player=player))
@@ -41,6 +42,7 @@ def join(player: Player, club: Club, nickname: str) -> None:
         except limits.OverLimit as error:
             raise ValidationError(error.text) from None
         club.members.create(player=player, nickname=nickname)
+        Player.objects.filter(pk=player.pk).update(is_in_a_club=True)
     announce(club.pk)
 
 
@@ -83,6 +85,7 @@ def member_left(instance: Member, **_signal: object) -> None:
     club_id, is_banned = instance.club_id, instance.player.is_banned
     was_owner = not (is_banned or Member.objects.filter(club=club_id, pk__lt=instance.pk).exists())
     transaction.on_commit(lambda: _after_leaving(club_id, was_owner=was_owner))
+    transaction.on_commit(lambda: _note_whether_in_a_club(instance.player_id))
     announce(club_id)
 
 
@@ -103,6 +106,7 @@ def hand_over_memberships(guest: Player, account: Player, **_signal: object) -> 
             later.delete()
         announce(member.club_id)
     guest.memberships.update(player=account)
+    _note_whether_in_a_club(account.pk)
 
 
 def replace_hidden_nicknames(player: Player, **_signal: object) -> None:
@@ -126,6 +130,13 @@ def _after_leaving(club_id: int, *, was_owner: bool) -> None:
     elif was_owner and (heir := club.members.first()):
         text = gettext_noop("The club “%(club)s” is yours now, since its owner has left.")
         _tell_after_commit(heir.player_id, text, club.name)
+
+
+@transaction.atomic
+def _note_whether_in_a_club(player_id: int) -> None:
+    Player.objects.lock(pk=player_id)
+    is_member = Member.even_banned.filter(player=player_id).exists()
+    Player.objects.filter(pk=player_id).update(is_in_a_club=is_member)
 
 
 def _tell_after_commit(player_id: int, text: str, club: str) -> None:

@@ -1,15 +1,17 @@
 import secrets
-from datetime import date
+from datetime import date, datetime
 
 from django.db import models, transaction
 from django.urls import reverse
+from django.utils import timezone
 
 from game.models import new_key
 from leaderboard.clubs.periods import Span, yesterday
 from leaderboard.dailies import days
 from players.models import Player
 from players.naming.names import LONGEST_NAME
-from races.models import CODE_ALPHABET
+from races.models import CODE_ALPHABET, Room
+from races.tournaments.models import Tournament
 from realtime.hub import hub
 
 LONGEST_CLUB_NAME = 40
@@ -104,3 +106,23 @@ class Placing(models.Model):
 
     def __str__(self) -> str:
         return f"{self.span} {self.first}: {self.points}"
+
+
+class Event(models.Model):
+    """A race's room or a tournament that a member has started for the club."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="events")
+    room = models.OneToOneField(Room, models.SET_NULL, null=True, related_name="club_event")
+    tournament = models.OneToOneField(
+        Tournament, models.CASCADE, null=True, related_name="club_event"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    present: int  # Annotated by `events.open_in`.
+
+    def __str__(self) -> str:
+        return str(self.tournament or self.room)
+
+    @property
+    def starts_at(self) -> datetime | None:
+        return self.tournament.starts_at if self.tournament else None

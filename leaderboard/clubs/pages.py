@@ -1,5 +1,6 @@
 """What each of a club's pages shows, the same for the page and for a push."""
 
+from leaderboard.clubs import events
 from leaderboard.clubs.periods import Period, Span
 from leaderboard.clubs.tables import Tables, champions
 from leaderboard.dailies import days
@@ -40,10 +41,13 @@ def period(tables: Tables, shown: Period) -> Context:
 
 def hall_of_fame(tables: Tables, page: int) -> Context:
     weeks, start, end = tables.weekly_winners(), (page - 1) * WINNERS_A_PAGE, page * WINNERS_A_PAGE
+    tournaments = events.finished_tournaments(tables.club)
     return {
         "club": tables.club,
+        "has_open_events": bool(events.open_in([tables.club.pk])),
+        "tournaments": [events.champions_of(each, tables) for each in tournaments[start:end]],
         "champions": champions(weeks) if page == 1 and len(weeks) > 1 else [],
         "weeks": weeks[start:end],
         "page": page,
-        "has_more": len(weeks) > end,
+        "has_more": len(weeks) > end or tournaments[end:].exists(),
     }

@@ -16,6 +16,8 @@ urlpatterns = [
     re_path(f"^{KEY}/$", views.club, name="club"),
     re_path(f"^{KEY}/", include(_periods)),
     re_path(f"^{KEY}/hall-of-fame/$", views.hall_of_fame, name="hall_of_fame"),
+    re_path(f"^{KEY}/race/$", views.start_race, name="start_club_race"),
+    re_path(f"^{KEY}/tournament/$", views.start_tournament, name="start_club_tournament"),
     re_path(f"^{KEY}/manage/$", views.manage, name="manage_club"),
     re_path(f"^{KEY}/leave/$", views.leave, name="leave_club"),
     re_path(rf"^{KEY}/remove/(?P<number>[0-9]{{1,18}})/$", views.remove, name="remove_member"),

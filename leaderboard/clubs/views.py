@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from leaderboard.clubs import codes, history, membership, pages
+from leaderboard.clubs import codes, events, history, membership, pages
 from leaderboard.clubs.forms import ClubNameForm, NewClubForm, NicknameForm
 from leaderboard.clubs.models import Club, Member
 from leaderboard.clubs.periods import Period, Span
@@ -86,6 +86,7 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
 def club(request: HttpRequest, me: Member) -> HttpResponse:
     link = request.build_absolute_uri(me.club.invitation_path)
     context = pages.front(Tables(me.club), only_confirmed=asks_for_confirmed(request.GET.dict()))
+    context["events"] = events.listed(events.open_in([me.club_id]))
     return render(request, "clubs/club.html", context | {"me": me, "link": link})
 
 
@@ -105,6 +106,18 @@ def period(request: HttpRequest, me: Member, span: Span, day: date | None = None
 def hall_of_fame(request: HttpRequest, me: Member) -> HttpResponse:
     context = pages.hall_of_fame(Tables(me.club), page_number(request.GET.dict()))
     return render(request, "clubs/hall_of_fame.html", context | {"me": me})
+
+
+@require_POST
+@for_members
+def start_race(request: HttpRequest, me: Member) -> HttpResponse:
+    return _done(request, _("The club is invited."), events.start_race(me).get_absolute_url())
+
+
+@require_POST
+@for_members
+def start_tournament(request: HttpRequest, me: Member) -> HttpResponse:
+    return _done(request, _("The club is invited."), events.start_tournament(me).screen_url)
 
 
 @for_members

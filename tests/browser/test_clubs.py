@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from leaderboard.dailies import days
 from storage.threads import in_thread
-from tests.support.deals import QUICK_LINE
+from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.results import backdate
 from tests.support.visitors import deal_daily
 
@@ -68,3 +68,32 @@ async def test_a_club_that_is_deleted_leaves_the_screen_and_the_history(table):
     await expect(table.action("create-club")).to_be_visible()
     history = await table.devtools("Page.getNavigationHistory")
     assert club not in [entry["url"] for entry in history["entries"]]
+
+
+@pytest.mark.slow
+async def test_a_member_who_came_by_code_is_invited_without_their_board_moving(new_table):
+    owner, member = await new_table(), await new_table((320, 568), has_touch=True)
+    await owner.make_club("Kontoret", "Chefen")
+    code = await owner.page.locator("[data-code]").inner_text()
+    await member.page.goto("/clubs/")
+    await member.page.fill("[name=code]", code.lower())
+    await member.action("find-club").click()
+    await member.action("join").click()
+    await member.deal(QUICK)
+    await expect(member.page.locator("club-call")).to_have_attribute("data-listening", "true")
+    call, board = member.page.locator("[data-call]"), await member.board.bounding_box()
+
+    await owner.action("create-race").click()
+    await expect(call).to_contain_text("Kontoret")
+    assert await member.board.bounding_box() == board
+    await member.play(QUICK_LINE[:2], member.tapping)
+    await call.get_by_role("button").tap()
+    await expect(call).to_be_hidden()
+    await member.page.reload()
+    await expect(call).to_have_attribute("hidden", "")
+
+    await owner.page.goto("/clubs/")
+    await owner.page.get_by_role("link", name="Kontoret").click()
+    await owner.action("create-tournament").click()
+    await call.get_by_role("link", name="Til turnering").tap()
+    await expect(owner.page.locator("race-screen [data-member]")).to_have_count(1)

@@ -12,6 +12,7 @@ from leaderboard.dailies import days
 from pyramide_site.overview import announcements
 from storage.threads import in_thread
 from tests.browser.fit import FAULTS, at_each_size, faults_of
+from tests.support.clubs import fill_a_club
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, TRAP, TRAP_MOVE, greedy_line
 from tests.support.races import begin_without_countdown, enter, summoned
 from tests.support.results import backdate, store_results
@@ -277,6 +278,21 @@ async def test_computers_and_ratings_fit(survey):
     await expect(page.locator("[data-rating-change]")).to_be_visible()
     await survey.look("rated")
     await survey.visit("/me/", "/leaderboard/rating/", "/leaderboard/?confirmed=1")
+
+
+async def test_a_clubs_past_and_its_invitations_fit(survey):
+    table, page = survey.table, survey.page
+    await table.make_club("Kortklubben af 1948 i Ry og den nære egn", "Formanden")
+    club = page.url
+    await in_thread(fill_a_club, LONG_NAME)
+    await survey.visit(*(f"{club}{each}/" for each in ("day", "week", "month", "hall-of-fame")))
+    await survey.visit(f"{club}manage/", "/clubs/?code=x")
+    for address in (club, "/"):
+        await page.goto(address)
+        await expect(page.locator("[data-call]")).to_be_visible()
+        await survey.look("invited")
+    await survey.look_for_sections()
+    table.forgive("status of 404")
 
 
 async def test_the_report_buttons_fit(survey):

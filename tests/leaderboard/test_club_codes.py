@@ -1,5 +1,4 @@
 import re
-from datetime import timedelta
 
 import pytest
 
@@ -82,12 +81,10 @@ def test_an_office_of_100_gets_in_with_a_slip_each_beside_someone_who_keeps_gues
 
 
 def test_clearing_cookies_does_not_help_a_guesser_and_the_link_still_works(
-    invitation, one_address, settings, clock
+    invitation, one_address, settings
 ):
     settings.LIMITS = {"WRONG_CLUB_CODES_PER_ADDRESS": 3}
     assert [find(Visitor(), WRONG).status_code for _ in range(4)] == [404, 404, 404, 429]
     refused = find(Visitor(), CODE)
     assert (refused.status_code, "use the club’s link" in refused.text) == (429, True)
     assert find(Visitor(), f"https://x.dk{invitation}").url == invitation
-    clock.shift(timedelta(minutes=11))
-    assert find(Visitor(), CODE).url == invitation

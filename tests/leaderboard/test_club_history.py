@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from django.core.management import call_command
 
+from leaderboard.clubs.history import StorePlacings
 from leaderboard.clubs.models import Club, Placing
 from leaderboard.dailies import days
 from leaderboard.models import Attempt
@@ -75,7 +76,7 @@ def july(request, office):
 
 
 def store_placings():
-    do_jobs("club-placings")
+    do_jobs(StorePlacings.name)
 
 
 def led_by(name):

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from leaderboard.dailies import days
 from tests.support.deals import ORDINARY_LINE, QUICK
 from tests.support.markup import listed, socket_path
 from tests.support.server import ROOT, run_command
@@ -111,6 +112,21 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"))
     fresh = query(server, "SELECT DISTINCT is_fresh FROM game_game WHERE mode = 'race'")
     assert fresh == [(1,)] * (dump.stem >= "02")
+
+
+def test_a_club_from_before_gets_a_code_invitations_and_last_weeks_table(serve, visit, tmp_path):
+    monday = days.week_around(days.today())[0] - 7 * days.ONE_DAY
+    dump = tmp_path / "dump.sql"
+    dump.write_text(SITES[0].read_text("utf-8").replace("2026-12-25", str(monday)), "utf-8")
+    unpack(dump, tmp_path / "pyramidekabale.sqlite3")
+    server = serve(folder=tmp_path)
+    (member := visit(server)).log_in("Søren")
+    page = member.get(club := re.search(r"/clubs/\w{20}/", member.get("/clubs/").text)[0]).text
+    assert ("won last week" in page, "<club-call" in page) == (True, True)
+    code = re.search("<b data-code>(.*?)</b>", page)[1]
+    assert "You are invited" in visit(server).get("/clubs/", code=code).text
+    eventually(lambda: query(server, "SELECT 1 FROM leaderboard_placing WHERE span = 'day'"))
+    assert len(listed(member.get(f"{club}day/{monday}/").text)) == 2
 
 
 def test_stored_jobs_are_done_after_an_upgrade(serve, tmp_path):

@@ -133,6 +133,8 @@ FORMS = {
     "daily/DAY/archive/": lambda me: (f"/daily/{CLOSED}/archive/", {}),
     "clubs/": lambda me: ("/clubs/", {"name": "Kontoret", "nickname": "Bo"}),
     "clubs/join/INVITATION/": lambda me: (Visitor().make_club()[1], {"nickname": "Bo"}),
+    "clubs/KEY/race/": lambda me: (f"{club(me)}race/", {}),
+    "clubs/KEY/tournament/": lambda me: (f"{club(me)}tournament/", {}),
     "clubs/KEY/manage/": lambda me: (f"{club(me)}manage/", {"name": "Kantinen"}),
     "clubs/KEY/leave/": lambda me: (f"{club(me)}leave/", {}),
     "clubs/KEY/remove/NUMBER/": lambda me: (f"{club(me)}remove/{Member.objects.last().pk}/", {}),

@@ -80,6 +80,8 @@ ROUTES = {
     "*/daily/{day}/start/": MOVED,
     "*/daily/{day}/archive/": MOVED,
     "*/privacy/listing/": MOVED,
+    "*{club}race/": (302, 302, 404),
+    "*{club}tournament/": (302, 302, 404),
     "*{club}renew/": OWN_FORM,
     "*{club}remove/0/": OWN_FORM,
     "*{club}hide/0/": OWN_FORM,

@@ -22,10 +22,16 @@ def begin_with_last_week(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) ->
     members.filter(player__is_banned=True).update(stored_through=date.max)
 
 
+def mark_members(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    players = apps.get_model("players", "Player").objects.using(schema_editor.connection.alias)
+    players.filter(memberships__isnull=False).update(is_in_a_club=True)
+
+
 class Migration(migrations.Migration):
-    dependencies = [("leaderboard", "0006_club_history")]
+    dependencies = [("leaderboard", "0007_club_events"), ("players", "0005_is_in_a_club")]
 
     operations = [
         migrations.RunPython(give_codes, migrations.RunPython.noop),
         migrations.RunPython(begin_with_last_week, migrations.RunPython.noop),
+        migrations.RunPython(mark_members, migrations.RunPython.noop),
     ]

@@ -1,0 +1,114 @@
+"""The races and tournaments that members start for their club."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from game.dealing import rated_deals
+from game.solver.difficulty import Level
+from leaderboard.clubs.models import Club, Event, Member, announce
+from leaderboard.clubs.tables import Tables
+from races.lobby import rooms
+from races.models import LONGEST_IDLE, Room
+from races.tournaments import hosting, table
+from races.tournaments.models import Tournament
+from realtime import limits
+from realtime.hub import hub
+
+MOST_LISTED = 6
+# Rooms change with every seat and move, so those who only hear of them ask this often instead.
+LOOK_AGAIN_S = 10
+# Members are called for this long after an event is made, and this long around its start.
+CALLING = timedelta(minutes=15)
+
+
+class Champions(NamedTuple):
+    tournament: Tournament
+    lines: list[table.Line]
+
+
+def topic(club_id: int) -> str:
+    """Apart from the club's own, which every new member wakes."""
+    return f"club-events:{club_id}"
+
+
+def start_race(member: Member) -> Room:
+    limits.CLUB_EVENTS.spend(str(member.player_id))
+    rated_deals.stock_up(Level.EASY)
+    return _link(member.club_id, rooms.create(member.player, Level.EASY))
+
+
+def start_tournament(member: Member) -> Room:
+    limits.CLUB_EVENTS.spend(str(member.player_id))
+    tournament = hosting.create(member.player, member.club.name)
+    assert tournament.room
+    return _link(member.club_id, tournament.room, tournament)
+
+
+def open_in(club_ids: Collection[int]) -> list[Event]:
+    """The latest first, each with the number who are `present`. Nobody may be there just now."""
+    now = timezone.now()
+    present = Count("room__seats", filter=Q(room__seats__here_until__gt=now))
+    is_open = Q(room__active_at__gt=now - LONGEST_IDLE, tournament__finished_at=None)
+    events = Event.objects.filter(is_open, club__in=club_ids)
+    events = events.annotate(present=present)  # type: ignore[no-redef]
+    return list(events.select_related("club", "room", "tournament").order_by("-pk"))
+
+
+def listed(events: list[Event]) -> list[Event]:
+    """Those with most people first, so that a row of abandoned ones can't hide them."""
+    on = [event for event in events if event.tournament or event.present]
+    return sorted(on, key=lambda each: (not each.present, not each.starts_at))[:MOST_LISTED]
+
+
+def call_for(player_id: int, events: list[Event]) -> Event | None:
+    """The latest that the player could join now, and has nothing to do with yet."""
+    calling = [event.pk for event in events if _is_calling(event)]
+    if not calling:
+        return None
+    unmet = Event.objects.filter(pk__in=calling).exclude(room__seats__player=player_id)
+    unmet = unmet.exclude(tournament__hosts=player_id)
+    found = set(unmet.exclude(tournament__entrants__player=player_id).values_list("pk", flat=True))
+    return next((event for event in events if event.pk in found), None)
+
+
+def finished_tournaments(club: Club) -> QuerySet[Tournament]:
+    won = Tournament.objects.filter(club_event__club=club, finished_at__isnull=False)
+    return won.order_by("-finished_at")
+
+
+def champions_of(tournament: Tournament, tables: Tables) -> Champions:
+    """A member goes by their nickname in the club."""
+    lines = [
+        line._replace(name=tables.nicknames.get(line.player_id or 0, line.name))
+        for line in table.winners(tournament)
+    ]
+    return Champions(tournament, lines)
+
+
+def forget_race(instance: Room, **_signal: object) -> None:
+    """When its room is pruned. A tournament's event stays, for the hall of fame."""
+    Event.objects.filter(room=instance, tournament=None).delete()
+
+
+def _is_calling(event: Event) -> bool:
+    now, tournament = timezone.now(), event.tournament
+    is_new = now < event.created_at + CALLING
+    if tournament is None:
+        return is_new and event.present > 0
+    is_about_to_begin = event.starts_at is not None and abs(event.starts_at - now) < CALLING
+    return (is_new or is_about_to_begin) and not tournament.is_locked
+
+
+@transaction.atomic
+def _link(club_id: int, room: Room, tournament: Tournament | None = None) -> Room:
+    """If the club has just been deleted, the room is an ordinary one."""
+    if Club.objects.select_for_update(no_key=True).filter(pk=club_id).first():
+        Event.objects.create(club_id=club_id, room=room, tournament=tournament)
+        announce(club_id)  # An open hall of fame begins to look out for its result.
+        transaction.on_commit(lambda: hub.publish_from_thread(topic(club_id)))
+    return room
