@@ -51,7 +51,8 @@ def test_two_workers_make_one_backup_a_day_and_it_restores(serve, visit, service
     eventually(lambda: query(server, DONE), patience=90)
     (backup,) = (server.folder / "daily-backups").iterdir()
     written, done = backup.stat().st_mtime_ns, query(server, "SELECT * FROM storage_chore")
-    query(server, "INSERT INTO storage_job VALUES (DEFAULT, 'backup', 'daily', 0, now(), 0)")
+    job = "(task, argument, turn, due_at, runs) VALUES ('backup', 'daily', 0, now(), 0)"
+    query(server, f"INSERT INTO storage_job {job}")
     restart(server)
     eventually(lambda: not query(server, "SELECT 1 FROM storage_job WHERE task = 'backup'"))
     assert [each.stat().st_mtime_ns for each in backup.parent.iterdir()] == [written]
