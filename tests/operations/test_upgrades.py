@@ -11,6 +11,7 @@ from tests.support.deals import ORDINARY_LINE, QUICK
 from tests.support.markup import listed, socket_path
 from tests.support.server import ROOT, run_command
 from tests.support.stored import query
+from tests.support.tournaments import table_in, table_in_csv
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
@@ -93,6 +94,20 @@ def check_what_the_operator_stored(server, visit):
     assert "Søren" in str(guest.get("/privacy/download/").json()["reports_made"])
 
 
+def check_tournament_and_club_history(server, visit):
+    ((key,),) = query(server, "SELECT key FROM races_tournament")
+    final = [(1, "Søren Å", 24), (2, "A deleted player", 22), (3, "Bes (computer)", 20)]
+    (member := visit(server)).log_in("Søren")
+    assert table_in(member.get(f"/race/tournament/{key}/").text) == final
+    assert table_in_csv(member.get(f"/race/tournament/{key}/csv/").content) == final
+    club = member.get("/clubs/", code="skp9 twp5").url.path
+    assert "Julefrokost" in member.get(f"{club}hall-of-fame/").text
+    assert re.findall(r'data-points="(\d+)"', member.get(f"{club}week/2026-12-21/").text) == [
+        "20",
+        "15",
+    ]
+
+
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     unpack(dump, tmp_path / "pyramidekabale.sqlite3")
@@ -109,6 +124,8 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
         check_ratings_and_medals(server, visit)
     if dump.stem >= "07":
         check_what_the_operator_stored(server, visit)
+    if dump.stem >= "08":
+        check_tournament_and_club_history(server, visit)
     eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"))
     fresh = query(server, "SELECT DISTINCT is_fresh FROM game_game WHERE mode = 'race'")
     assert fresh == [(1,)] * (dump.stem >= "02")
