@@ -54,8 +54,10 @@ class RaceMode(Mode):
 
     def remark(self, game: Game) -> str:
         assert game.deadline
+        race = game.racers.select_related("race").get(is_ghost=False).race
         context = {
             "ms_left": max(0, to_ms(game.deadline) - now_ms()),
-            "is_rated": game.racers.filter(is_ghost=False, race__is_rated=True).exists(),
+            "is_rated": race.is_rated,
+            "is_round": race.round_number > 0,
         }
         return render_to_string("races/time_left.html", context).strip()

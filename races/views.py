@@ -139,9 +139,7 @@ def _perform(
     room: Room, player: Player, word: str, nickname: str | None, sent: dict[str, str]
 ) -> None:
     if tournament_in(room):
-        number = sent.get("round", "")[:2]
-        drawn_for = int(number) if number.isdecimal() else None
-        tournament_actions.perform(room, player, word, nickname, drawn_for)
+        tournament_actions.perform(room, player, word, nickname, tournament_actions.round_in(sent))
     elif "screen" in sent and word == "start":
         rounds.start_as_host(room, player)
     else:

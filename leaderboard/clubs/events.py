@@ -1,7 +1,6 @@
 """The races and tournaments that members start for their club."""
 
 from collections.abc import Collection
-from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
@@ -10,10 +9,10 @@ from django.utils import timezone
 
 from game.dealing import rated_deals
 from game.solver.difficulty import Level
-from leaderboard.clubs.models import Club, Event, Member, announce
+from leaderboard.clubs.models import CALLING, Club, Event, Member, announce
 from leaderboard.clubs.tables import Tables
 from races.lobby import rooms
-from races.models import LONGEST_IDLE, Room
+from races.models import LONGEST_IDLE, Room, Seat
 from races.tournaments import hosting, table
 from races.tournaments.models import Tournament
 from realtime import limits
@@ -22,8 +21,6 @@ from realtime.hub import hub
 MOST_LISTED = 6
 # Rooms change with every seat and move, so those who only hear of them ask this often instead.
 LOOK_AGAIN_S = 10
-# Members are called for this long after an event is made, and this long around its start.
-CALLING = timedelta(minutes=15)
 
 
 class Champions(NamedTuple):
@@ -66,14 +63,17 @@ def listed(events: list[Event]) -> list[Event]:
 
 
 def call_for(player_id: int, events: list[Event]) -> Event | None:
-    """The latest that the player could join now, and has nothing to do with yet."""
-    calling = [event.pk for event in events if _is_calling(event)]
+    """The latest that the player could join now. Those who know of it are only reminded."""
+    calling = [event for event in events if _is_calling(event)]
     if not calling:
         return None
-    unmet = Event.objects.filter(pk__in=calling).exclude(room__seats__player=player_id)
-    unmet = unmet.exclude(tournament__hosts=player_id)
+    unmet = Event.objects.filter(pk__in=[event.pk for event in calling])
+    unmet = unmet.exclude(room__seats__player=player_id).exclude(tournament__hosts=player_id)
     found = set(unmet.exclude(tournament__entrants__player=player_id).values_list("pk", flat=True))
-    return next((event for event in events if event.pk in found), None)
+    seats = Seat.objects.filter(player=player_id, here_until__gt=timezone.now())
+    in_now = set(seats.values_list("room", flat=True))
+    found |= {each.pk for each in calling if each.is_about_to_begin and each.room_id not in in_now}
+    return next((event for event in calling if event.pk in found), None)
 
 
 def finished_tournaments(club: Club) -> QuerySet[Tournament]:
@@ -100,8 +100,8 @@ def _is_calling(event: Event) -> bool:
     is_new = now < event.created_at + CALLING
     if tournament is None:
         return is_new and event.present > 0
-    is_about_to_begin = event.starts_at is not None and abs(event.starts_at - now) < CALLING
-    return (is_new or is_about_to_begin) and not tournament.is_locked
+    is_near_start = event.starts_at is not None and abs(event.starts_at - now) < CALLING
+    return (is_new or is_near_start) and not tournament.is_locked
 
 
 @transaction.atomic

@@ -1,5 +1,5 @@
 import secrets
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from django.db import models, transaction
 from django.urls import reverse
@@ -16,6 +16,8 @@ from realtime.hub import hub
 
 LONGEST_CLUB_NAME = 40
 CODE_LENGTH = 8  # Longer than a room's, since it lasts for years.
+# Members are called for this long after an event is made, and this long around its start.
+CALLING = timedelta(minutes=15)
 WHILE_BANNED = date.max  # As a member's `stored_through`, it leaves nothing to store.
 
 
@@ -126,3 +128,9 @@ class Event(models.Model):
     @property
     def starts_at(self) -> datetime | None:
         return self.tournament.starts_at if self.tournament else None
+
+    @property
+    def is_about_to_begin(self) -> bool:
+        if self.tournament is None or self.tournament.rounds_begun or self.starts_at is None:
+            return False
+        return self.starts_at < timezone.now() + CALLING

@@ -31,6 +31,9 @@ def regions(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
         "room-summons": fragment("races/room/summons.html", language, own=own),
         "room-heading": part("heading", own=own, own_line=own_line),
         "room-controls": part("controls", **snapshot.powers_of(viewer)),
+        "room-hosting": part(
+            "host_link", is_shown=viewer in stage.hosts and own and not own.outcome
+        ),
         "room-results": part(
             "standing",
             lines=tuple(line for i, line in enumerate(table) if i in shown),

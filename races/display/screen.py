@@ -21,8 +21,10 @@ def regions(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
 
     main = ""
     if phase == "gathering":
-        people = tuple((member.name, member.is_here) for member in snapshot.members)
-        computers, count = tuple(snapshot.computers), snapshot.field_size
+        # An ordinary room races without those who are away, as its host is who has come here.
+        members = snapshot.members if stage else snapshot.present
+        people = tuple((member.name, member.is_here) for member in members)
+        computers, count = tuple(snapshot.computers), len(members) + len(snapshot.computers)
         main = part("gathering", people=people, computers=computers, count=count)
     elif phase != "racing":
         table = snapshot.table

@@ -1,10 +1,15 @@
 """Where a tournament has got to, in plain values."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple, Self
+
+from django.utils import timezone
 
 from races.models import Room
 from realtime.clock import to_ms
+
+# Starting this long before the announced time would leave people out, so it asks first.
+FAR_OFF = timedelta(minutes=10)
 
 
 class Stage(NamedTuple):
@@ -21,6 +26,7 @@ class Stage(NamedTuple):
     next_round_at: int | None
     hosts: frozenset[int]
     lacks_host: bool
+    is_far_off: bool
 
     @classmethod
     def of(cls, room: Room) -> Self:
@@ -39,6 +45,7 @@ class Stage(NamedTuple):
             to_ms(tournament.next_round_at) if tournament.next_round_at else None,
             frozenset(tournament.hosts.values_list("pk", flat=True)),
             tournament.lacks_host,
+            tournament.starts_at is not None and tournament.starts_at > timezone.now() + FAR_OFF,
         )
 
     @property

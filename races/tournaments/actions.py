@@ -18,10 +18,16 @@ _ABOUT_A_PLAYER = {
 }
 
 
+def round_in(sent: dict[str, str]) -> int | None:
+    """The round that the page was drawn for, if it says."""
+    number = sent.get("round", "")[:2]
+    return int(number) if number.isdecimal() else None
+
+
 def perform(
     room: Room, player: Player, word: str, nickname: str | None = None, number: int | None = None
 ) -> None:
-    """`number` is the round that the page was drawn for. A host's word takes no seat."""
+    """A host's word takes no seat."""
     about = re.fullmatch(r"([a-z]+)-([0-9]{1,18})", word)
     match word:
         case "join" | "ready" | "wait":  # Nobody is waited for, so being ready is being there.
@@ -32,6 +38,8 @@ def perform(
             hosting.start(room, player, number)
         case "end":
             hosting.end_round(room, player, number)
+        case "finish":
+            hosting.finish(room, player)
         case "longer":
             hosting.lengthen_break(room, player)
         case "lock" | "unlock":

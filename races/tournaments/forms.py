@@ -65,14 +65,19 @@ class TournamentForm(forms.Form):
         self._tournament = tournament
         if tournament.rounds_begun:
             del self.fields["starts_at"]
-            hint = _("To end the tournament early, give the number of rounds played so far.")
-            self.fields["round_count"].help_text = hint
         if tournament.finished_at:
             self.fields = {"name": self.fields["name"]}
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """From what the page showed, so that an old tab undoes nothing."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
 
     def clean_starts_at(self) -> datetime | None:
         starts_at: datetime | None = self.cleaned_data["starts_at"]
-        if starts_at is None or starts_at == self._tournament.starts_at:
+        if starts_at is None or "starts_at" not in self.changed_data:
             return starts_at
         if starts_at <= timezone.now():
             raise ValidationError(_("That time has passed. Choose a later one, or leave it empty."))
@@ -82,6 +87,8 @@ class TournamentForm(forms.Form):
 
     def clean_round_count(self) -> int:
         count: int = self.cleaned_data["round_count"]
-        if count < (begun := self._tournament.rounds_begun):
-            raise ValidationError(_("Round %(number)d has already begun.") % {"number": begun})
+        played = self._tournament.rounds_counted
+        if count <= played and "round_count" in self.changed_data:
+            text = _("Round %(number)d has been played. To stop here, end the tournament.")
+            raise ValidationError(text % {"number": played})
         return count

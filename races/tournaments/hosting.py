@@ -19,7 +19,6 @@ from races.tournaments import running
 from races.tournaments.models import Tournament, tournament_in
 
 LONGER_BREAK = timedelta(minutes=2)
-LONGEST_BREAK = timedelta(minutes=30)
 
 
 def create(player: Player, name: str = "") -> Tournament:
@@ -34,7 +33,7 @@ def create(player: Player, name: str = "") -> Tournament:
 
 
 def note_present(room: Room, player_ids: Collection[int | None]) -> None:
-    """Of those who have the room or its screen open."""
+    """Of those who have one of its pages open."""
     if tournament := tournament_in(room):
         awaited = Tournament.objects.filter(pk=tournament.pk, rounds_begun=0, hosts__in=player_ids)
         awaited.update(host_seen_at=timezone.now())
@@ -45,6 +44,7 @@ def as_host(room: Room, player: Player) -> Iterator[Tournament]:
     """Gives the tournament as it is under the room's lock, and saves it."""
     with rounds.starting(room):
         rooms.require_host(room, player)
+        room.tournament.host_seen_at = timezone.now()
         yield room.tournament
         room.tournament.save()
 
@@ -74,9 +74,7 @@ def lengthen_break(room: Room, player: Player) -> None:
     """There is no pause without an end, since its host might never come back."""
     with as_host(room, player) as tournament:
         if tournament.rounds_begun and tournament.next_round_at:
-            now = timezone.now()
-            later = max(tournament.next_round_at, now) + LONGER_BREAK
-            tournament.next_round_at = min(later, now + LONGEST_BREAK)
+            tournament.next_round_at = timezone.now() + LONGER_BREAK
 
 
 def set_lock(room: Room, player: Player, *, is_locked: bool) -> None:
@@ -84,16 +82,25 @@ def set_lock(room: Room, player: Player, *, is_locked: bool) -> None:
         tournament.is_locked = is_locked
 
 
-def arrange(room: Room, player: Player, settings: dict[str, Any]) -> None:
-    """Takes a `TournamentForm`'s values, for the rounds to come. With none to come, it is over."""
+def finish(room: Room, player: Player) -> None:
+    """With the rounds that have been played. One that is on is played to its end."""
     with as_host(room, player) as tournament:
-        tournament.name = settings["name"]
+        if tournament.rounds_begun and not tournament.finished_at:
+            tournament.round_count = tournament.rounds_begun
+            running.finish_if_complete(tournament)
+
+
+def arrange(room: Room, player: Player, changes: dict[str, Any]) -> None:
+    """Takes a `TournamentForm`'s changes, for the rounds to come."""
+    with as_host(room, player) as tournament:
+        tournament.name = changes.get("name", tournament.name)
         if tournament.finished_at:
             return
-        room.level, tournament.minutes = settings["level"], settings["minutes"]
-        tournament.round_count = max(settings["round_count"], tournament.rounds_begun)
-        running.finish_if_complete(tournament)
-        if not tournament.rounds_begun:
-            tournament.starts_at = tournament.next_round_at = settings["starts_at"]
+        room.level = changes.get("level", room.level)
+        tournament.minutes = changes.get("minutes", tournament.minutes)
+        round_count = changes.get("round_count", tournament.round_count)
+        tournament.round_count = max(round_count, tournament.rounds_counted + 1)
+        if "starts_at" in changes and not tournament.rounds_begun:
+            tournament.starts_at = tournament.next_round_at = changes["starts_at"]
             room.active_at = tournament.starts_at or timezone.now()  # Or it might expire first.
     rated_deals.stock_up(Level(room.level))

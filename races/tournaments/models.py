@@ -15,7 +15,7 @@ MOST_ENTRANTS = 100
 MOST_ROUNDS = 10
 LONGEST_TITLE = 40
 # After this long without a host, a player may start the first round.
-HOST_IS_MISSED = timedelta(minutes=2)
+HOST_IS_MISSED = timedelta(minutes=5)
 
 
 class Tournament(models.Model):

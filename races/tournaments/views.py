@@ -22,6 +22,8 @@ from races.tournaments.models import Tournament, tournament_in
 from realtime import limits
 
 _RECEIPTS = {
+    "end": gettext_lazy("The round is over."),
+    "finish": gettext_lazy("There will be no more rounds."),
     "lock": gettext_lazy("The door is locked. Those who are in can still come back."),
     "unlock": gettext_lazy("The door is open."),
     "add": gettext_lazy("The computer plays from the next round."),
@@ -50,14 +52,16 @@ def host(request: HttpRequest, code: str) -> HttpResponse:
     except rooms.Refused as error:
         return front.refused(request, error, code)
     sent = request.POST.dict() if request.method == "POST" else None
-    if sent and "do" in sent:
-        _perform(request, room, player, sent["do"])
-        return redirect("tournament_host", room.code)
+    # The page is one form, so that no button loses what has been typed.
     form = TournamentForm(sent, room.tournament, room.level)
-    if form.is_valid():
-        hosting.arrange(room, player, form.cleaned_data)
-        messages.success(request, _("The tournament’s settings are saved."))
+    if sent and form.is_valid():
+        if form.changes or "do" not in sent:
+            hosting.arrange(room, player, form.changes)
+            messages.success(request, _("The tournament’s settings are saved."))
+        if sent.get("do"):
+            _perform(request, room, player, sent)
         return redirect("tournament_host", room.code)
+    hosting.note_present(room, [player.pk])
     context = {
         "room": room,
         "tournament": room.tournament,
@@ -112,10 +116,11 @@ def _tournaments_room(code: str) -> Room:
     return room
 
 
-def _perform(request: HttpRequest, room: Room, player: Player, word: str) -> None:
+def _perform(request: HttpRequest, room: Room, player: Player, sent: dict[str, str]) -> None:
     limits.ROOM_ACTIONS.spend()
+    word = sent["do"]
     try:
-        actions.perform(room, player, word)
+        actions.perform(room, player, word, number=actions.round_in(sent))
     except rooms.Refused as error:
         messages.error(request, str(error))
     else:

@@ -93,7 +93,9 @@ async def test_a_screen_and_four_phones_play_two_rounds_and_see_one_table(new_ta
     line = await winning_line()
     for phone in (late, søren, ann):
         await win(phone, line, bot)
+    button = await screen.page.locator("#ask-to-end").bounding_box()
     await screen.page.locator("#ask-to-end").click()
+    assert await screen.page.locator("#ask-to-end").bounding_box() == button  # For a double click.
     await screen.action("end-round").click()
 
     final = [[1, "Ann", 23], [2, "Søren", 22], [3, "Åse", 13], [4, "=Bo", 11]]

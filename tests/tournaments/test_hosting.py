@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import icalendar
@@ -6,6 +7,7 @@ import pytest
 from players.models import Player
 from races.lobby import rooms
 from races.models import Race, Room
+from races.tournaments.models import Tournament
 from tests.support.markup import text_of
 from tests.support.races import make_room, press
 from tests.support.tournaments import SETTINGS
@@ -23,7 +25,7 @@ def turned_away(visitor, address):
 def test_only_the_host_has_the_controls(office):
     ann, stranger = office.ann, Visitor()
     bo = office.tournament.room.seats.get(nickname="Bo").player_id
-    words = ["start", "end", "longer", "lock", "unlock", "add-1", "drop-1", "hard"]
+    words = ["start", "end", "finish", "longer", "lock", "unlock", "add-1", "drop-1", "hard"]
     words += [f"{verb}-{bo}" for verb in ("hide", "remove", "readmit", "appoint")]
     for visitor in (ann, stranger):
         assert {office.press(visitor, word) for word in words} == {NOT_HOST}
@@ -39,6 +41,31 @@ def test_a_phone_can_be_made_a_host(office):
     office.deal_with("appoint", "Bo")
     assert 'data-action="start"' in office.bo.page(office.address)
     assert office.press(office.bo, "start") == ""
+
+
+def test_an_old_tab_saves_only_what_was_changed_in_it_whichever_button_is_pressed(office):
+    page = office.host.page(f"{office.address}host/")
+    shown = dict(re.findall(r'name="(initial-\w+)" value="([^"]*)"', page))
+    office.arrange(round_count=5, minutes=3)
+    office.round(*office.all)
+    office.round(*office.all)
+    office.arrange(**shown, name="Frokost", do="lock")
+    saved = office.tournament
+    assert (saved.name, saved.round_count, saved.minutes) == ("Frokost", 5, 3)
+    assert (saved.is_locked, saved.finished_at) == (True, None)
+
+
+def test_the_name_of_someone_who_has_left_the_table_is_still_taken(office):
+    office.round(*office.all)
+    office.ann.post(f"{office.address}leave/")
+    assert "has that name" in office.press(Visitor(), "join", nickname="ann")
+
+
+def test_a_host_who_is_playing_has_a_way_to_the_controls(office):
+    office.deal_with("appoint", "Bo")
+    office.start()
+    assert ["host-link" in each.page(office.address) for each in office.all] == [False, True, False]
+    assert 'data-action="end-round"' in office.bo.page(f"{office.address}host/")
 
 
 def test_it_takes_two_to_start(office):
@@ -62,7 +89,7 @@ def test_a_locked_door_stops_only_newcomers(office):
 
 def test_the_hundred_and_first_is_told_unless_someone_who_never_played_has_gone(office):
     office.round(*office.all)
-    office.press(office.host, "longer")
+    Tournament.objects.update(next_round_at=None)
     room = office.tournament.room
     for number in range(97):
         rooms.add_seat(room, Player.objects.create(guest_key=str(number), name="Gæst"))
@@ -143,6 +170,7 @@ def test_it_waits_days_for_its_time_is_in_the_calendar_and_starts_by_itself(offi
     start = datetime.now(UTC).replace(hour=10, minute=30, second=0, microsecond=0)
     start += timedelta(days=5)
     office.arrange(name="Æbler; pærer,\\ og øl", starts_at=start.isoformat())
+    assert "Start early" in office.host.reads(office.screen)
     assert " days" in office.ann.reads(office.address)
     file = office.ann.get(f"{office.address}calendar/")
     [event] = icalendar.Calendar.from_ical(file.content).events
@@ -165,6 +193,7 @@ def test_any_room_has_a_screen_where_its_host_starts_without_racing(
     for visitor in (ann, bo):
         press(visitor, address, "join")
     assert 'data-action="start"' in host.page(f"{address}screen/")
+    assert host.page(f"{address}screen/").count("data-member") == 2
     assert 'data-action="start"' not in bo.page(f"{address}screen/")
     assert press(Visitor(), address, "start", screen="").strip() == NOT_HOST
     assert press(host, address, "start", screen="") == ""

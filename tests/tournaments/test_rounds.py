@@ -57,7 +57,11 @@ def test_it_goes_on_to_the_end_without_its_host(office):
 
 def test_the_first_to_come_may_start_once_the_host_has_been_gone_a_while(office):
     assert office.press(office.ann, "start") == "Only the host can do that."
-    office.wait(121)
+    office.wait(200)
+    office.host.page(f"{office.address}host/")
+    office.wait(299)
+    assert office.press(office.ann, "start") == "Only the host can do that."
+    office.wait(1)
     assert 'data-action="start"' in office.ann.page(office.address)
     assert office.press(office.bo, "start") == "Only the host can do that."
     assert office.press(office.ann, "lock") == "Only the host can do that."
@@ -130,9 +134,11 @@ def test_the_job_counts_a_round_once_however_often_it_runs(office):
 def test_the_host_can_lengthen_a_break_or_end_after_fewer_rounds(office):
     office.round(*office.all)
     office.press(office.host, "longer")
-    office.wait(120)
-    assert Race.objects.count() == 1
-    office.arrange(round_count=1)
+    office.press(office.host, "longer")
+    office.wait(119)
+    assert "Next round in 0:01" in office.host.reads(office.screen)
+    assert "Round 1 has been played" in office.arrange(round_count=1).text
+    office.press(office.host, "finish")
     assert "The final table" in office.host.reads(office.screen)
 
 

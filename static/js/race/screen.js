@@ -39,7 +39,7 @@ class RaceScreen extends HTMLElement {
   /** "Not enough players" must not stay on the wall when more have come. */
   #forgetOldRefusal() {
     const phase = `${one(this, "h1").dataset.phase} ${this.querySelector("h2")?.textContent}`;
-    if (phase !== this.#phase) setText(one(this, "#room-notice"), "");
+    if (this.#phase && phase !== this.#phase) setText(one(this, "#room-notice"), "");
     this.#phase = phase;
   }
 }
