@@ -109,6 +109,11 @@ async def test_the_pages_of_a_winner_break_no_rule(audited):
     await audit(audited)
     await audited.make_club("Kontoret", "Inge")
     await audit(audited)
-    for path in (f"{audited.page.url}manage/", "/me/", "/calendar/", "/leaderboard/week/"):
+    club = audited.page.url
+    await audited.action("create-tournament").click()
+    await audited.action("host").click()
+    await audit(audited)
+    in_club = [f"{club}{page}/" for page in ("manage", "day", "week", "hall-of-fame")]
+    for path in (*in_club, "/me/", "/calendar/", "/leaderboard/week/"):
         await audited.page.goto(path)
         await audit(audited)
