@@ -17,7 +17,7 @@ from game.solver.difficulty import Level
 from players.models import Player
 from players.visitors.visitor import visitor_of
 from races import front
-from races.display import fields, phone, rendering, screen
+from races.display import phone, rendering, screen
 from races.display.presenter import Viewer, present
 from races.forms import NICKNAME, REACTIONS, RoomForm
 from races.lobby import quick, rooms
@@ -202,6 +202,7 @@ def _own_board(request: HttpRequest, room: Room) -> dict[str, object]:
     player, race = visitor_of(request).player, room.races.order_by("pk").last()
     if player is None or race is None:
         return {}
-    entry = fields.result_of(race).entry_of(player.pk)
-    game = Game.objects.filter(pk=entry.game_id).first() if entry else None
+    own = Game.objects.filter(player=player, racers__race=race, racers__is_ghost=False)
+    # Logging in can give a player two. The one still being played comes first.
+    game = min(own.order_by("pk"), key=lambda each: bool(each.outcome), default=None)
     return {"board": board_of(game), "in_race": True} if game else {}
