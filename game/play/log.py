@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.dispatch import Signal
 from django.utils import timezone
 
@@ -86,6 +86,12 @@ def _unpacked(game_id: int, packed: bytes | memoryview) -> list[Row]:
 def has_rows(game: Game) -> bool:
     """Of a game that has not ended."""
     return LogRow.stored.filter(game=game).exists()
+
+
+def lengths(game_ids: list[int]) -> dict[int, int]:
+    """Of games that have not ended. Leaves out one that has no rows."""
+    rows = LogRow.stored.filter(game__in=game_ids).order_by()
+    return dict(rows.values_list("game").annotate(Count("index")))
 
 
 def has_moves() -> Q:

@@ -128,7 +128,7 @@ class Presenter:
 def present(room: Room, audience: set[Viewer], earlier: Presenter | None = None) -> Presenter:
     """Queries the database, and draws whatever the earlier presenter hadn't."""
     now = now_ms()
-    snapshot, playbacks = snapshots.take(room)
+    snapshot, playbacks = snapshots.take(room, earlier.progress if earlier else {})
     presenter = Presenter(snapshot, playbacks, now)
     known = earlier.drawn if earlier and earlier.snapshot == snapshot else {}
     for viewer in audience:

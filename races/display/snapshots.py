@@ -1,5 +1,6 @@
 """A room as it stands at one moment, in plain values: two equal snapshots need only one drawing."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from django.db.models import Sum
@@ -11,7 +12,7 @@ from races.display.fields import Round, round_of
 from races.display.stages import Stage
 from races.models import ComputerRacer, Racer, Room
 from races.play import ghosts, placing, rounds, stand_ins
-from races.play.progress import Playback, playback_of
+from races.play.progress import Playback, Progress, playbacks_of
 from races.tournaments import table
 from races.tournaments.models import tournament_in
 from races.tournaments.table import Line
@@ -86,14 +87,14 @@ class Snapshot(NamedTuple):
         return self.is_quick and len(self.present) <= 2
 
 
-def take(room: Room) -> tuple[Snapshot, list[Playback]]:
+def take(room: Room, heard: Mapping[int, Progress]) -> tuple[Snapshot, list[Playback]]:
     """Also returns the games so far of a race under way, in the order of its entries."""
     race = room.races.order_by("pk").last()
     seats = list(room.seats.select_related("player"))
     present = [seat.player for seat in seats if seat.is_here]
     racers = placing.contenders(race) if race else []
     is_under_way = race is not None and not race.is_over
-    playbacks = list(map(playback_of, racers)) if is_under_way else []
+    playbacks = playbacks_of(racers, heard) if is_under_way else []
     scores = Racer.objects.filter(race__room=room, is_ghost=False).order_by()
     points = dict(scores.values_list("game__player").annotate(Sum("points"))) if race else {}
     is_being_raced = is_under_way and rounds.is_being_raced(room)

@@ -1,7 +1,7 @@
 """How far a racer has come: all that a rival gets to know, and never a card."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from math import inf
 from typing import NamedTuple, Self
@@ -49,6 +49,20 @@ class Playback(NamedTuple):
 def topic(game_id: int) -> str:
     """Carries the game's id and its progress after a move, and None when it has ended."""
     return f"racing:{game_id}"
+
+
+def playbacks_of(
+    racers: list[Racer | ComputerRacer], heard: Mapping[int, Progress]
+) -> list[Playback]:
+    """A game under way that is still where it was `heard` to be is given only that last step."""
+    playing = {r: r.game_id for r in racers if isinstance(r, Racer) and not r.game.outcome}
+    lengths = log.lengths(list(playing.values()))
+    current: dict[Racer | ComputerRacer, Playback] = {}
+    for racer, game_id in playing.items():
+        progress = heard.get(game_id, Progress())
+        if progress.moves == lengths.get(game_id, 0):  # No row counts as more than one move.
+            current[racer] = Playback([0], [progress])
+    return [current.get(each) or playback_of(each) for each in racers]
 
 
 def playback_of(racer: Racer | ComputerRacer) -> Playback:
