@@ -31,6 +31,8 @@ class RaceMode(Mode):
     def record_ending(self, game: Game, view: View) -> None:
         is_real_win = game.outcome == Outcome.WON and game.had_human_pace(view.score)
         game.racers.update(cards_left=view.left.bit_count(), may_be_ghost=is_real_win)
+        if game.outcome == Outcome.TIME_UP:
+            return  # `rounds.call_time` settles once for the whole field, while moves wait.
         for racer in game.racers.select_related("race"):
             rounds.settle(racer.race)
             rooms.announce_race(racer.race)

@@ -120,21 +120,22 @@ def begin(
         )
         for seat in seats
     )
-    racers = [
-        race.racers.create(game=game, nickname=seat.nickname)
+    racers = Racer.objects.bulk_create(
+        Racer(race=race, game=game, nickname=seat.nickname)
         for seat, game in zip(seats, games, strict=True)
-    ]
+    )
     race.computers.add(*rivals, bulk=False)
     if ghost:
         race.racers.create(game=ghost, is_ghost=True)
     if race.is_rated:
         stakes.enter(racers[0], rivals[0] if rivals else racers[1])
     _tell_those_left_out(room, seats)
-    room.seats.update(is_ready=False)
+    room.seats.filter(is_ready=True).update(is_ready=False)
     room.is_waiting = False
     return race
 
 
+@transaction.atomic
 def call_time(race: Race) -> None:
     _end(race.unfinished_games(), Command.TIME_UP)
     settle(race)
@@ -249,7 +250,9 @@ def _starters(room: Room, only_if_ready: bool = True) -> list[Seat]:
 
 
 def _end(games: QuerySet[Game], how: Command) -> None:
-    for game in games.order_by("player"):  # Each locks its player, so in one order everywhere.
+    """Call it within a transaction."""
+    Player.objects.lock(pk__in=games.values("player"))  # Together, so in one order everywhere.
+    for game in games.order_by("pk"):  # As the committer does, or the two could deadlock.
         with suppress(GameGone):
             GameSession(game).end(how, now_ms())
         # To a board that is still open, this is a move in another tab.
