@@ -1,6 +1,5 @@
 """Races on the real server, over its sockets."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -9,7 +8,7 @@ from django.utils import timezone
 from game.models import Game
 from races.models import Race, Racer, Seat
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK_LINE, dealt, played
-from tests.support.markup import cards_in, listed
+from tests.support.markup import ANY_CARD, cards_in, listed
 from tests.support.races import (
     begin_without_countdown,
     enter,
@@ -19,8 +18,6 @@ from tests.support.races import (
     summoned,
 )
 from tests.support.waiting import eventually
-
-ANY_CARD = re.compile(r"\b[2-9ATJQK][CDHS]\b|of (?:clubs|diamonds|hearts|spades)")
 
 
 def test_the_countdown_reveals_one_deal_to_everybody_and_no_card_before(new_bot):

@@ -5,6 +5,8 @@ import json
 import re
 from typing import NamedTuple
 
+ANY_CARD = re.compile(r"\b[2-9ATJQK][CDHS]\b|of (?:clubs|diamonds|hearts|spades)")
+
 
 class ListedRow(NamedTuple):
     rank: int

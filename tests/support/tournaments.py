@@ -16,7 +16,15 @@ from races.models import Race, Room
 from tests.support.races import shortest_win
 from tests.support.visitors import play
 
+from game.solver.hints import winning_line
+from tests.support.deals import dealt
+
 SETTINGS = {"name": "", "starts_at": "", "round_count": 2, "minutes": 5, "level": "easy"}
+
+
+def any_win(deal):
+    """Found far sooner than the shortest."""
+    return [str(move) for move in winning_line(dealt(deal))]
 
 
 def table_in(markup):
