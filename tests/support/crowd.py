@@ -37,11 +37,7 @@ class StubbornPlayer:
         self.acked = self.connects = 0
 
     async def start_daily(self, day):
-        token = {"X-CSRFToken": self._cookies["csrftoken"]}
-        options = {"trust_env": False, "verify": False, "follow_redirects": True, "timeout": 60}
-        async with httpx.AsyncClient(cookies=self._cookies, headers=token, **options) as http:
-            response = await http.post(f"{self._any_server()}/daily/{day}/start/")
-        self.path = socket_path(response.raise_for_status().text)
+        self.path = socket_path(await self.request("POST", f"/daily/{day}/start/"))
 
     async def play(self, steps):
         while self.acked < len(steps):
@@ -50,11 +46,7 @@ class StubbornPlayer:
             await asyncio.sleep(self._chance.random())
 
     async def _play_until_cut_off(self, steps):
-        server = self._any_server()
-        address = f"{server.replace('http', 'ws')}{self.path}?page={self.page}"
-        cookie = {"Cookie": f"guest={self._cookies['guest']}"}
-        options = {"origin": server, "proxy": None, "open_timeout": 5, "close_timeout": 0}
-        async with connect(address, additional_headers=cookie, **options) as socket:
+        async with self._connect(f"{self.path}?page={self.page}") as socket:
             await self._read(socket)
             self.connects += 1
             while (sent := self.acked) < len(steps):
@@ -66,9 +58,23 @@ class StubbornPlayer:
                 await asyncio.sleep(self._pause_s * self._chance.uniform(0.5, 1.5))
 
     async def _read(self, socket):
-        frame = await asyncio.wait_for(socket.recv(), 6)
+        self._hear(await asyncio.wait_for(socket.recv(), 6))
+
+    def _hear(self, frame):
         assert '"did":"refused"' not in frame, frame
         self.acked = max(self.acked, int(re.search(r'"acked":(\d+)', frame)[1]))
+
+    async def request(self, method, path, **fields):
+        token = {"X-CSRFToken": self._cookies["csrftoken"]}
+        options = {"trust_env": False, "verify": False, "follow_redirects": True, "timeout": 60}
+        async with httpx.AsyncClient(cookies=self._cookies, headers=token, **options) as http:
+            response = await http.request(method, self._any_server() + path, data=fields)
+        return response.raise_for_status().text
+
+    def _connect(self, path):
+        server, cookie = self._any_server(), {"Cookie": f"guest={self._cookies['guest']}"}
+        options = {"origin": server, "proxy": None, "open_timeout": 5, "close_timeout": 0}
+        return connect(server.replace("http", "ws") + path, additional_headers=cookie, **options)
 
     def _any_server(self):
         return self._chance.choice(self._servers).url
