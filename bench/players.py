@@ -56,14 +56,21 @@ def steps_of(deal: str, line: str) -> list[Step]:
 class Guest:
     def __init__(self, session: ClientSession, token: str = "", language: str = "da") -> None:
         self._session, self._language = session, language
-        csrf = secrets.token_hex(16)
+        self._csrf = secrets.token_hex(16)
         self._headers = {
-            "Cookie": f"guest={token or secrets.token_hex(16)}; csrftoken={csrf}",
+            "Cookie": f"guest={token or secrets.token_hex(16)}; csrftoken={self._csrf}",
             "Accept-Language": language,
         }
 
     async def fetch(self, path: str) -> str:
         request = self._session.get(path, headers=self._headers, raise_for_status=True)
+        async with request as response:
+            return await response.text()
+
+    async def post(self, path: str, **fields: object) -> str:
+        """As htmx does. Returns the answer, which for a redirect is the next page."""
+        headers = self._headers | {"X-CSRFToken": self._csrf, "HX-Request": "true"}
+        request = self._session.post(path, data=fields, headers=headers, raise_for_status=True)
         async with request as response:
             return await response.text()
 
@@ -73,9 +80,12 @@ class Guest:
         return await self._session.ws_connect(path + query, headers=self._headers, compress=15)
 
     async def sit(self, path: str) -> "Board":
-        """Returns once the cards have come."""
+        """Returns once the cards have come, which in a race is after the countdown."""
         socket = await self.connect(path)
         frame = await socket.receive_str(timeout=PATIENCE_S)
+        while '"status":"dealing"' in frame:
+            await _answer_probe(socket, frame)
+            frame = await socket.receive_str(timeout=PATIENCE_S)
         if 'data-card="' not in frame:
             raise RuntimeError(f"No board came from {path}.")
         await _answer_probe(socket, frame)
@@ -93,12 +103,15 @@ class Board:
         self.socket, self.path, self.first_ms = socket, path, first_ms
         self.sent = 0
 
+    async def send(self, step: Step) -> None:
+        self.sent += 1
+        await self.socket.send_str(message(step, self.sent))
+
     async def play(self, *steps: Step) -> str:
         """Waits for each answer, and returns the last. Anything but acceptance is an error."""
         frame = ""
         for step in steps:
-            self.sent += 1
-            await self.socket.send_str(message(step, self.sent))
+            await self.send(step)
             frame = await self.socket.receive_str(timeout=PATIENCE_S)
             while (answer := _ANSWER.search(frame)) and int(answer[1]) < self.sent:
                 await _answer_probe(self.socket, frame)  # It says that the line has become slow.

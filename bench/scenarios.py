@@ -20,6 +20,7 @@ SCENARIOS: dict[str, Callable[[Stack], list[Figure]]] = {
     "midnight": partial(run, "bench.midnight:all_press_start"),
     "arrival": partial(run, "bench.midnight:all_arrive"),
     "far-database": comparisons.far_database,
+    "tournament": partial(run, "bench.tournaments:full_field"),
     "long-game": partial(run, "bench.moves:long_game"),
     "turnover": partial(run, "bench.memory:after_many_games"),
     "reviews": partial(run, "bench.coach:many_reviews"),
@@ -41,12 +42,12 @@ SETUPS = {
     "postgres": Setup(
         "PostgreSQL and Redis, one process",
         Stack(on_postgres=True),
-        [*HEADLINES, "midnight", "arrival", "far-database", "million"],
+        [*HEADLINES, "midnight", "arrival", "far-database", "tournament", "million"],
     ),
     "workers": Setup(
         "PostgreSQL and Redis, two workers",
         Stack(on_postgres=True, workers=2),
-        [*HEADLINES, "midnight", "arrival"],
+        [*HEADLINES, "midnight", "arrival", "tournament"],
     ),
 }
 
