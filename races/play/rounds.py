@@ -20,7 +20,7 @@ from game.solver.difficulty import Level
 from players import notices
 from players.models import Player
 from races.lobby import rooms
-from races.models import MODE, TIME_LIMIT, ComputerRacer, Race, Racer, Room, Seat
+from races.models import MODE, MOST_SEATS, TIME_LIMIT, ComputerRacer, Race, Racer, Room, Seat
 from races.play import computers, placing, stakes
 from realtime.clock import now_ms
 from realtime.hub import hub
@@ -31,6 +31,7 @@ from storage import jobs
 LEAD = timedelta(seconds=4)
 # Whoever completes a quick race's pair has the whole page still to load.
 QUICK_LEAD = timedelta(seconds=6)
+CROWD_LEAD = timedelta(seconds=7)  # A hundred boards can take one process four seconds.
 LONE_LEAD = timedelta(seconds=3)  # Against a computer, there is nobody else's board to wait for.
 
 
@@ -194,6 +195,8 @@ def lone_seat(room: Room) -> Seat | None:
 
 
 def _lead(room: Room, seats: list[Seat], rivals: Sequence[ComputerRacer]) -> timedelta:
+    if len(seats) > MOST_SEATS:
+        return CROWD_LEAD
     if room.is_quick and rivals:
         return LONE_LEAD
     return QUICK_LEAD if room.is_quick and len(seats) > 1 and not room.races.exists() else LEAD
