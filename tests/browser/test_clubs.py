@@ -36,6 +36,7 @@ async def test_a_guest_joins_by_the_link_and_their_win_is_seen_live_by_members_o
 
 
 @pytest.mark.parametrize("means", ["sheet", "clipboard", "refusing clipboard", "neither"])
+@pytest.mark.slow
 async def test_a_result_is_shared_by_whatever_the_browser_has(table, site, means):
     keep = "async (given) => { window.shared = given.text ?? given }"
     await table.page.add_init_script(

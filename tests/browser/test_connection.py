@@ -53,6 +53,7 @@ async def test_the_card_beneath_can_be_played_before_the_answer_to_the_one_on_to
     await table.has_moves(11)
 
 
+@pytest.mark.slow
 async def test_frames_dropped_without_a_close_bring_a_notice_and_a_resync(table):
     wire = await Wire().attach(table)
     await table.deal(ORDINARY)
@@ -188,6 +189,7 @@ async def test_new_game_waits_for_the_connection(table):
     table.forgive("WebSocket connection")
 
 
+@pytest.mark.slow
 async def test_a_page_that_cannot_be_fetched_gives_the_offline_page(new_table, tmp_path):
     with Server(tmp_path) as server:
         table = await new_table(base_url=server.url, service_workers="allow")

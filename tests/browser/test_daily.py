@@ -1,6 +1,7 @@
 import re
 from datetime import datetime
 
+import pytest
 from playwright.async_api import expect
 
 from game.solver.hints import winning_line
@@ -36,6 +37,7 @@ async def test_two_guests_get_the_same_daily_and_one_sees_the_others_win_arrive(
     assert await watcher.page.evaluate("window.neverReloaded")
 
 
+@pytest.mark.slow
 async def test_a_guest_signs_up_mid_game_and_finishes_in_a_second_browser(new_table):
     await in_thread(deal_daily, days.today())
     laptop, tablet = await new_table(), await new_table()

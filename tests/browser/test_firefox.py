@@ -23,6 +23,7 @@ def firefox(tmp_path):
         yield browser
 
 
+@pytest.mark.slow
 def test_a_whole_game_is_won_in_firefox_by_dragging_and_clicking(firefox, site):
     firefox.open(f"{site.url}/play/?{urlencode({'deal': QUICK})}")
     eventually(lambda: firefox.find('#board[data-connected="true"]'))

@@ -66,6 +66,7 @@ async def warned(table):
     await expect(table.refusal).to_contain_text("That move loses the game.")
 
 
+@pytest.mark.slow
 async def test_on_a_phone_a_loss_teaches_and_a_relaxed_and_an_open_game_are_won(small, bot):
     table, page, line = small, small.page, greedy_line(LATE_SLIP)
     await table.deal_and_reach(LATE_SLIP, line, bot)

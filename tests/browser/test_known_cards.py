@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.wire import Wire
@@ -58,6 +59,7 @@ async def test_a_card_that_is_new_stays_face_down_until_the_answer(table):
     assert STOCK[1] not in await table.page.content()
 
 
+@pytest.mark.slow
 async def test_any_play_among_known_cards_shows_just_what_the_server_will(table, bot):
     wire = await Wire().attach(table)
     await table.deal_and_reach(ORDINARY, [*["draw"] * 24, "restart", *ORDINARY_LINE[:-1]], bot)

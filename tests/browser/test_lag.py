@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+import pytest
 from playwright.async_api import expect
 
 from game.models import Game
@@ -25,6 +26,7 @@ def claims(wire):
     return [each.get("waited", 0) for each in inputs.values()]
 
 
+@pytest.mark.slow
 async def test_a_slow_line_is_marked_given_back_and_never_sets_the_clock_back(table):
     await in_thread(deal_daily, days.today())
     await Wire(one_way_s=0.125).attach(table)

@@ -28,6 +28,7 @@ async def fits(table):
     )
 
 
+@pytest.mark.slow
 async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch(new_table):
     tables = host, phone, sideways = [
         await new_table(),
@@ -88,6 +89,7 @@ async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch
     await sideways.has_moves(1)
 
 
+@pytest.mark.slow
 async def test_alone_on_a_new_site_a_guest_wins_a_rated_race_and_then_leaves_one(new_table, bot):
     table = await new_table((320, 568))
     page, change = table.page, table.page.locator("[data-rating-change]")

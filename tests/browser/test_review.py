@@ -10,6 +10,7 @@ from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE, gree
 from tests.support.visitors import deal_daily
 
 
+@pytest.mark.slow
 async def test_a_lost_game_is_reviewed_and_played_on(new_table, bot):
     table = await new_table((320, 568))
     page, review = table.page, table.page.locator("#review")
@@ -37,6 +38,7 @@ async def test_a_lost_game_is_reviewed_and_played_on(new_table, bot):
     await expect(table.board.locator("[data-slot][data-hint]").first).to_be_visible()
 
 
+@pytest.mark.slow
 async def test_a_review_and_a_share_text_fill_in_when_the_coach_is_ready(table, bot):
     page = table.page
     await asyncio.to_thread(deal_daily, days.today(), ORDINARY)
@@ -90,6 +92,7 @@ async def test_eight_taps_on_a_slow_line_are_eight_steps(table, bot):
         await expect(page.locator("#review")).to_have_attribute("data-step", step)
 
 
+@pytest.mark.slow
 async def test_a_friend_takes_up_a_challenge(new_table):
     host, friend = await new_table(), await new_table(locale="en")
     await host.page.add_init_script(

@@ -1,5 +1,6 @@
 import asyncio
 
+import pytest
 from playwright.async_api import expect
 
 from pyramide_site.management.commands.serve import network_addresses
@@ -7,6 +8,7 @@ from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.server import Server
 
 
+@pytest.mark.slow
 async def test_an_office_plays_and_logs_in_over_plain_http(new_table, tmp_path):
     with Server(tmp_path, "--host", "0.0.0.0") as server:
         table = await new_table(base_url=f"http://kontor.test:{server.port}")
@@ -22,6 +24,7 @@ async def test_an_office_plays_and_logs_in_over_plain_http(new_table, tmp_path):
         await table.page.close()
 
 
+@pytest.mark.slow
 async def test_a_restart_costs_a_reconnect_and_no_move(new_table, tmp_path):
     with Server(tmp_path) as server:
         table = await new_table(base_url=server.url)

@@ -78,6 +78,7 @@ async def test_a_double_click_presses_nothing_on_the_board(table):
 
 
 @pytest.mark.parametrize("is_put_away", [True, False])
+@pytest.mark.slow
 async def test_a_start_that_waits_for_the_network_is_called_off(table, is_put_away):
     await table.page.clock.install()
     await table.page.goto("/daily/")

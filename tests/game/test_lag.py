@@ -109,6 +109,7 @@ def test_a_slow_line_is_told_at_once(bot):
     assert board.status["slow"]
 
 
+@pytest.mark.slow
 def test_folding_the_log_gives_the_ranked_time_across_a_restart(site, bot):
     board = daily(bot, QUICK)
     reply(board, LINE_S)

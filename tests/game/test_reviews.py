@@ -101,6 +101,7 @@ def test_a_game_that_was_given_up_takes_no_more_moves(bot):
     assert (board.play("undo").said, board.status["moves"]) == ("This game has been given up.", 1)
 
 
+@pytest.mark.slow
 def test_par_appears_when_ready_and_is_stored_once_for_a_deal(guest):
     for detour, verdict in ([], "can’t be done better"), (["draw", "undo"], "you were 2 over"):
         game = guest.game_at(f"/play/?deal={ORDINARY}")
@@ -129,6 +130,7 @@ def test_a_typed_deal_can_be_played_and_a_slip_in_it_is_kept(guest):
     assert (response.status_code, "JS TC QX TD" in response.text) == (400, True)
 
 
+@pytest.mark.slow
 def test_a_full_queue_is_politely_refused_while_hints_and_moves_go_on(new_bot, tmp_path):
     with Server(tmp_path, PYRAMIDE_LIMIT_PAR_QUEUE="1") as server:
         bot = new_bot(server)
@@ -166,6 +168,7 @@ def test_a_game_given_up_too_soon_is_told_so_and_goes_on_from_its_end(guest):
     assert play(again).state.position == position
 
 
+@pytest.mark.slow
 def test_players_waiting_for_hard_deals_hold_up_nobody_else(new_bot, tmp_path):
     with Server(tmp_path) as server:
         bots = [new_bot(server) for _ in range(20)]

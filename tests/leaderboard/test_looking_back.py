@@ -26,6 +26,7 @@ def test_dailies_rise_from_easy_on_monday_to_hard_at_the_weekend(guest, clock):
     assert shown == ["Easy", "Easy", "Medium", "Medium", "Medium", "Hard", "Hard"]
 
 
+@pytest.mark.slow
 def test_preparing_deals_each_coming_day_at_its_level_and_changes_none(guest, clock, settings):
     settings.DAYS_PREPARED = 7
     do_jobs()
@@ -40,6 +41,7 @@ def test_preparing_deals_each_coming_day_at_its_level_and_changes_none(guest, cl
     assert guest.get("/daily/2026-06-11/").status_code == 404
 
 
+@pytest.mark.slow
 def test_a_server_prepares_by_itself(tmp_path):
     with Server(tmp_path, PYRAMIDE_DAYS_PREPARED="2") as server:
         eventually(

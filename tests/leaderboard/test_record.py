@@ -1,6 +1,8 @@
 import re
 from datetime import date, timedelta
 
+import pytest
+
 from game.models import Game, Solution
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.markup import text_of
@@ -55,6 +57,7 @@ def test_the_calendar_marks_each_kind_of_day(guest, clock):
     assert guest.get("/calendar/2026-07/").status_code == 404
 
 
+@pytest.mark.slow
 def test_a_full_month_earns_its_badge_on_its_last_day(guest, clock):
     for offset in range(28):
         assert "data-full-month" not in guest.page("/calendar/2026-02/")

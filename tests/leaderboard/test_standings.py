@@ -44,6 +44,7 @@ def test_pages_and_own_ranks_agree_with_a_plain_sort_whoever_comes_and_goes(db, 
         assert pages[0].bands.total == len(expected)
 
 
+@pytest.mark.slow
 def test_number_5000_sees_their_row_at_once(guest, clock):
     store_results(DAY, [(10_000 + number, 50) for number in range(4999)])
     result = guest.win(DAY, clock).result()

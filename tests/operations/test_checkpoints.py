@@ -12,6 +12,7 @@ from tests.support.waiting import eventually
 BALLAST = 5_000_000  # Bytes, and more than SQLite lets its WAL hold by default.
 
 
+@pytest.mark.slow
 def test_a_server_checkpoints_but_never_while_another_process_is_writing(serve):
     path = serve().folder / "pyramidekabale.sqlite3"
     with closing(sqlite3.connect(path, isolation_level=None)) as writer:

@@ -44,6 +44,7 @@ def test_a_result_won_on_one_process_appears_live_on_another(serve, visit, servi
     assert [row.moves for row in listed(watcher.regions["standings"])] == [16]
 
 
+@pytest.mark.slow
 def test_simultaneous_first_starts_in_one_folder_migrate_once_and_share_a_key(
     serve, visit, tmp_path
 ):

@@ -192,6 +192,7 @@ def test_without_a_mail_server_the_reset_points_to_the_admin(guest, settings):
     assert 'name="email"' not in guest.page("/accounts/signup/")
 
 
+@pytest.mark.slow
 def test_a_password_is_reset_through_a_real_mail_server(new_bot, tmp_path):
     inbox = Inbox()
     mail = Controller(

@@ -3,6 +3,7 @@ import re
 import tracemalloc
 from datetime import timedelta
 
+import pytest
 from django.apps import apps
 from django.core.management import call_command
 
@@ -55,6 +56,7 @@ def test_a_download_holds_everything_but_secrets_and_unseen_cards(guest, clock):
     assert Visitor().get("/privacy/download/").json() == {}
 
 
+@pytest.mark.slow
 def test_a_large_download_is_streamed_in_bounded_memory(guest):
     store_games(guest.game_at(f"/play/?deal={QUICK}").player, 300, moves=100)
     guest.get("/privacy/download/").close()  # So that no import is measured.

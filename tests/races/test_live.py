@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
+import pytest
 from django.utils import timezone
 
 from game.models import Game
@@ -150,6 +151,7 @@ def test_a_call_keeps_a_seat_but_takes_none(new_bot):
     assert Seat.objects.get().is_here
 
 
+@pytest.mark.slow
 def test_twenty_who_press_quick_race_together_each_land_in_exactly_one_race(new_bot):
     bots, together = [new_bot() for _ in range(20)], Barrier(20)
 

@@ -84,6 +84,7 @@ def test_a_port_in_use_names_the_fix(site, tmp_path):
         ("PYRAMIDE_LIMITS_NEW_GUESTS", "1", "mean PYRAMIDE_LIMIT_NEW_GUESTS"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_setting_stops_the_start_and_names_the_fix(tmp_path, name, value, fix):
     result = run_command(tmp_path, "serve", "--port", 0, **{name: value})
     message = result.stderr.decode()

@@ -123,6 +123,7 @@ def test_an_old_cookie_brings_back_no_log_in_and_no_deleted_guest(new_bot, heade
 
 
 @pytest.mark.parametrize("value", [b"", b'"', b"\xff\xfe", b"a b=c", b"%00", b"x" * 3000])
+@pytest.mark.slow
 def test_mangled_cookies_are_no_error(new_bot, site, value):
     bot = new_bot()
     bot.sign_up("Inge")

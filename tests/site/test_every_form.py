@@ -247,6 +247,7 @@ def site_with_mail(transactional_db, clock, settings):
 
 
 @pytest.mark.parametrize("route", FORMS)
+@pytest.mark.slow
 def test_a_form_applies_once_and_its_repeat_leads_where_the_first_did(site_with_mail, route):
     form = Form(FORMS[route])
     assert readable(resolve(form.path).route) == route

@@ -147,6 +147,7 @@ def test_a_players_jobs_follow_a_log_in_are_exported_and_go_with_deletion(guest)
     assert (Job.objects.count(), Solution.objects.count()) == (0, 0)
 
 
+@pytest.mark.slow
 def test_the_job_of_a_killed_process_is_done_by_another(tmp_path):
     with Server(tmp_path) as doomed, closing(Bot(doomed)) as bot:
         bot.post("/solve/", deal=QUICK, solve="")

@@ -87,6 +87,7 @@ def test_it_shows_what_waits_and_what_has_failed_and_links_to_the_lists(guest, o
         assert "Grimrian" in operator.page(link)
 
 
+@pytest.mark.slow
 def test_everybody_with_a_socket_is_here_until_they_leave(bot, new_bot):
     (operator := new_bot()).sign_up("Vagten")
     Player.objects.update(is_staff=True, is_superuser=True)

@@ -10,14 +10,13 @@ from random import Random
 
 from django.utils import timezone
 
+from game.solver.hints import winning_line
 from players.models import Player
 from players.naming.names import guest_name
 from races.models import Race, Room
+from tests.support.deals import dealt
 from tests.support.races import shortest_win
 from tests.support.visitors import play
-
-from game.solver.hints import winning_line
-from tests.support.deals import dealt
 
 SETTINGS = {"name": "", "starts_at": "", "round_count": 2, "minutes": 5, "level": "easy"}
 
