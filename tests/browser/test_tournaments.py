@@ -18,9 +18,10 @@ PROJECTORS = [(1920, 1080), (1280, 720)]
 TABLE = """rows => rows.map((row) =>
     [+row.dataset.rank, row.querySelector(".name").firstChild.data.trim(), +row.dataset.points])"""
 # As a share of the window's height, which is what decides how far away it can be read.
-SMALLEST_TEXT = """(all) => Math.min(...all.map((each) =>
+# These two find their elements themselves, since a push could replace what a locator had found.
+SMALLEST_TEXT = """(which) => Math.min(...[...document.querySelectorAll(which)].map((each) =>
     parseFloat(getComputedStyle(each).fontSize))) / innerHeight"""
-OUT_OF_SIGHT = """(all) => all.filter((each) => {
+OUT_OF_SIGHT = """(which) => [...document.querySelectorAll(which)].filter((each) => {
     const { x, y, width, height } = each.getBoundingClientRect();
     return !each.contains(document.elementFromPoint(x + width / 2, y + height - 2));
 }).length"""
@@ -122,8 +123,8 @@ async def test_the_screen_fits_and_reads_from_the_back(new_table, count, locale)
         for size in PROJECTORS:
             await page.set_viewport_size({"width": size[0], "height": size[1]})
             assert await fits(screen)
-            assert await page.locator(everybody).evaluate_all(OUT_OF_SIGHT) == 0
-            assert await page.locator(large).evaluate_all(SMALLEST_TEXT) > 1 / 30
+            assert await page.evaluate(OUT_OF_SIGHT, everybody) == 0
+            assert 1 / 30 < await page.evaluate(SMALLEST_TEXT, large) < 1
         assert await faults_of(page, [(320, 568), (1280, 720)]) == []
         await page.set_viewport_size({"width": 1280, "height": 720})
 
@@ -142,7 +143,8 @@ async def test_the_screen_fits_and_reads_from_the_back(new_table, count, locale)
         await page.locator("#ask-to-end").click()
         await screen.action("end-round").click()
         await expect(page.locator("[data-points]")).to_have_count(count)
-        await check("[data-points]:visible", ".lines .name, .podium span:not(.mark)")
+        lines = "[data-points]" if number == 1 else ".top [data-points]"
+        await check(lines, ".lines .name, .podium span:not(.mark)")
     step = page.locator(".podium li").first
     await expect(step).to_have_css("animation-name", "none")
     await page.emulate_media(reduced_motion="no-preference")
