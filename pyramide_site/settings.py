@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "game",
     "leaderboard",
     "races",
+    "journey",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.messages",
