@@ -15,7 +15,7 @@ from tests.support.server import ROOT
 RELEASE = "92224165dc908f508a3793d2309395ba6eda1091"
 ROUNDS = 3
 FAR_MS = 10
-_PACKAGES = ("pyramide_site", "realtime", "players", "game", "journey", "leaderboard", "races")
+_PACKAGES = ("pyramide_site", "realtime", "players", "game", "leaderboard", "races")
 _TITLES = {"release": f"Release {RELEASE[:7]}", "daphne": "On daphne", "uvicorn": "On uvicorn"}
 _OF_EACH_SERVER = (
     ("input_cpu_us", "  {title}: CPU per input", "µs"),

@@ -35,9 +35,10 @@ def game_page(request: HttpRequest, key: str) -> HttpResponse:
     game = own_game(request, key)
     if game.outcome == Outcome.SOLVED:
         return redirect("solution", key)
-    if elsewhere := MODES[game.mode].home(game):
+    mode = MODES[game.mode]
+    if elsewhere := mode.home(game):
         return redirect(elsewhere)
-    return render(request, "game/game.html", {"board": board_of(game)})
+    return render(request, mode.page_template, {"board": board_of(game)} | mode.page_context(game))
 
 
 @require_POST

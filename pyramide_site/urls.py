@@ -27,6 +27,7 @@ urlpatterns = [
     path("", include("leaderboard.urls")),
     path("leaderboard/rating/", ratings, name="ratings"),
     path("race/", include("races.urls")),
+    path("journey/", include("journey.urls")),
     path("", include("players.urls")),
     # The same log-in and log-out as everyone's, with their limits and their care for sockets.
     path("admin/login/", secure_admin_login(admin.site.login)),

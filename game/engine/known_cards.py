@@ -26,6 +26,7 @@ class KnownCards:
         self._cards = start.pyramid + start.waste + start.stock
         self._spare_bits = {card: 1 << n for n, card in enumerate(self._cards[len(PLACES) :])}
         self._told: frozenset[Card] | None = None
+        self._gone = frozenset(start.discard)  # No undo brings them back.
 
     def news(self, state: GameState) -> dict[str, object]:
         """As status fields. A paused game tells no card."""
@@ -35,7 +36,9 @@ class KnownCards:
         fields: dict[str, object] = {"layout": layout}
         if self._told is None:
             fields["start"] = self._layout(state.start)
-        if state.seen is not self._told and (fresh := state.seen.difference(self._told or ())):
+        if state.seen is not self._told and (
+            fresh := state.seen - self._gone - (self._told or set())
+        ):
             fields["seen"] = {n: str(card) for n, card in enumerate(self._cards) if card in fresh}
         self._told = state.seen
         return fields

@@ -44,8 +44,10 @@ class Frames:
             remark=self.remark,
             result=self.result,
             may_give_up=session.mode.has_review,
+            stuck_template=session.mode.stuck_template,
             bare=self._is_bare,
         )
+        regions |= session.mode.regions(session.game, session.state, self._language)
         if notice:
             regions["refusal"] = notice
             self._shown.pop("refusal", None)  # The same slip twice is told twice.

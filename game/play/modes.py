@@ -12,6 +12,7 @@ from game.engine.view import View
 from game.models import Game
 from players.models import Player
 from players.visitors.visitor import Visitor
+from realtime.pushes import Regions
 
 RECORDINGS = 10  # Enough for each mode to offer.
 
@@ -32,11 +33,14 @@ class Mode:
     name: ClassVar[str]
     result_template: ClassVar[str] = "game/outcome.html"
     menu_template: ClassVar[str] = "game/menu.html"
+    stuck_template: ClassVar[str] = "game/stuck.html"
+    page_template: ClassVar[str] = "game/game.html"  # At the game's own address.
     # What `may_reveal` reads, to be fetched along with many games at once.
     related: ClassVar[tuple[str, ...]] = ()
     has_review: ClassVar[bool] = True
     shows_presence: ClassVar[bool] = False
     has_challenges: ClassVar[bool] = False
+    has_warnings: ClassVar[bool] = True  # In a relaxed game, of a move that would lose it.
     # Its page deals anew once the game has ended, so the result needs the game's own address.
     page_moves_on: ClassVar[bool] = False
     draws_crowds: ClassVar[bool] = False  # Thousands may `open` it in the same moment.
@@ -48,6 +52,14 @@ class Mode:
     def home(self, game: Game) -> str | None:
         """The page that shows this game, if it has a better one than its own address."""
         return None
+
+    def page_context(self, game: Game) -> dict[str, object]:
+        """More for `page_template`. May query the database."""
+        return {}
+
+    def regions(self, game: Game, state: GameState, language: str) -> Regions:
+        """Parts of its own board that follow the moves. Drawn on the event loop, for each frame."""
+        return {}
 
     def announce_move(self, game: Game, state: GameState) -> None:
         """Runs on the event loop after each committed move, so it must be quick."""

@@ -102,7 +102,7 @@ class GameSession:
             action = await self._action_for(given)
             if action is self.state.hint:
                 break  # Asked again while it is still showing.
-            if given.warn and self.game.is_relaxed:
+            if given.warn and self.game.is_relaxed and self.mode.has_warnings:
                 await self._warn_of(action)
             at = now_ms()
             credit_ms = earned_ms and lag.granted(earned_ms, self.state, at - self._credit_ms)

@@ -40,6 +40,7 @@ def regions(
     remark: str = "",
     result: str = "",
     may_give_up: bool = True,
+    stuck_template: str = Mode.stuck_template,
     bare: bool = False,
 ) -> Regions:
     """Leaves out the pyramid's places that are as they were in `since`, a view of the same game.
@@ -63,7 +64,7 @@ def regions(
         piles["w"] = _beneath(view.under_waste) + piles["w"]
     for (pile, cards), count in zip(piles.items(), (stock, waste, None), strict=True):
         drawn[f"slot-{pile}"] = cards if bare else _caption(language, pile, count) + cards
-    drawn["message"] = _message(language, view, lesson)
+    drawn["message"] = _message(language, view, lesson, stuck_template)
     drawn["refusal"] = ""
     drawn["remark"] = "" if result else remark
     drawn["panel"] = (
@@ -158,14 +159,14 @@ def marks(move: Move | None) -> list[str]:
     return [SLOT_NAMES[slot] for slot in move.slots] if isinstance(move, Removal) else ["stock"]
 
 
-def _message(language: str, view: View, lesson: Lesson | None) -> str:
+def _message(language: str, view: View, lesson: Lesson | None, stuck_template: str) -> str:
     if view.hint and view.hint.move:
         return f'<p class="note">{escape(words.hint_text(view.hint.move, view))}</p>'
     if view.hint:
         return _cached("game/lost.html", language, steps=view.hint.steps_back)
     if view.stuck:
         prices = {"hint_is_paid": view.hint_is_paid, "relaxed": view.way.is_relaxed}
-        return _cached("game/stuck.html", language, ranked=view.ranked, **prices)
+        return _cached(stuck_template, language, ranked=view.ranked, **prices)
     if lesson is None:
         return ""
     return f'<p class="note{"" if lesson.move else " why"}">{escape(lesson.text)}</p>'

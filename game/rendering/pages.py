@@ -21,16 +21,25 @@ def board_of(game: Game) -> dict[str, object]:
     view, mode = session.view(), session.mode
     result = board.result(game, mode, view.score) if session.state.has_ended else ""
     regions = board.regions(
-        view, _language(), remark=mode.remark(game), result=result, may_give_up=mode.has_review
+        view,
+        _language(),
+        remark=mode.remark(game),
+        result=result,
+        may_give_up=mode.has_review,
+        stuck_template=mode.stuck_template,
     )
+    regions |= mode.regions(game, session.state, _language())
     known = KnownCards(session.state.start).news(session.state) if session.has_begun else {}
     return _context(view, regions, game.socket_path, **known) | {"ranked": game.against_the_clock}
 
 
-def undealt_board(mode: str, view: View, **query: object) -> dict[str, object]:
+def undealt_board(
+    mode: str, view: View, own_regions: Regions | None = None, **query: object
+) -> dict[str, object]:
     """Its socket will deal, so that fetching the page stores nothing."""
+    regions = board.regions(view, _language()) | (own_regions or {})
     socket_path = f"/ws/start/{mode}/?{urlencode(query)}".removesuffix("?")
-    return _context(view, board.regions(view, _language()), socket_path) | {"ranked": view.ranked}
+    return _context(view, regions, socket_path) | {"ranked": view.ranked}
 
 
 def cards_of(view: View) -> dict[str, object]:

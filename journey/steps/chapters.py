@@ -17,7 +17,7 @@ class Idea(StrEnum):
     KEEP_FOR_COVERED = "keep-for-covered"
     DEEPER_PARTNER = "deeper-partner"
     LEAVE_THE_PAIR = "leave-the-pair"
-    LOOK_FIRST = "look-first"
+    KEEP_AN_OPEN_CARD = "keep-an-open-card"
     DEADLOCK = "deadlock"
 
 
@@ -41,7 +41,7 @@ CHAPTERS = (
     Chapter(6, "dendera", Idea.KEEP_FOR_COVERED),
     Chapter(7, "abydos", Idea.DEEPER_PARTNER),
     Chapter(8, "amarna", Idea.LEAVE_THE_PAIR),
-    Chapter(9, "saqqara", Idea.LOOK_FIRST),
+    Chapter(9, "saqqara", Idea.KEEP_AN_OPEN_CARD),
     Chapter(10, "giza", Idea.DEADLOCK),
 )
 LAST_STEP = CHAPTERS[-1].steps[-1]

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from game.models import Game
 from game.urls import KEY
+from journey.play.games import MODES as STEP_MODES
 from leaderboard.dailies.attempts import PRACTICE_MODE, RANKED_MODE
 from races.models import MODE as RACE_MODE
 
@@ -38,6 +39,7 @@ PLAY = [
     Section(_("Free play"), "home", "cards", "/$|/play/.|/challenge/", "from-small-laptop"),
     Section(_("Daily deal"), "daily", "sun", "/daily/", "featured", modes=_DAILY_MODES),
     Section(_("Races"), "races", "race", "/race/", "from-large-phone", modes=(RACE_MODE,)),
+    Section(_("The journey"), "journey", "boat", "/journey/", modes=STEP_MODES),
     Section(_("Your own deal"), "own_deal", "pencil", "/solve/|/play/$"),
 ]
 RESULTS = [

@@ -9,7 +9,7 @@ from django.templatetags.static import static
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-_PUBLIC_PAGES = ("home", "daily", "leaderboard", "races", "learn", "own_deal")
+_PUBLIC_PAGES = ("home", "daily", "leaderboard", "races", "journey", "learn", "own_deal")
 
 
 def fixed(name: str, content_type: str) -> Callable[[HttpRequest], HttpResponse]:

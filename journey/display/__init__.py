@@ -1,0 +1,1 @@
+"""What the map and a step's board show and say."""

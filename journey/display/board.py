@@ -1,0 +1,52 @@
+"""What a step adds to the board: its goal, and in a puzzle the cards to reckon with."""
+
+from django.utils.translation import get_language
+
+from game.engine.cards import PACK, Card
+from game.engine.pyramid import open_places
+from game.engine.state import GameState
+from game.engine.view import View
+from game.rendering.pages import undealt_board
+from journey.play import games
+from journey.play.progress import Progress
+from journey.steps.catalogue import Kind, Step
+from journey.steps.goals import Standing
+from realtime.pushes import Regions, fragment
+
+
+def page_context(step: Step, progress: Progress) -> dict[str, object]:
+    return {"step": step, "may_pass_over": progress.may_pass_over(step.number)}
+
+
+def undealt(step: Step) -> dict[str, object]:
+    state = step.first_state()
+    start = state.start
+    view = View(
+        left=start.left, stock_count=len(start.stock), waste_count=len(start.waste), way=step.way
+    )
+    own = regions(step, state, Standing.of(step.goal, state), get_language())
+    return undealt_board(games.MODE, view, own, step=step.number)
+
+
+def regions(step: Step, state: GameState, standing: Standing, language: str | None) -> Regions:
+    drawn = {"goal": fragment("journey/goal.html", language, standing=standing)}
+    if not state.has_ended:
+        brief = {"kind": step.kind, "goal": step.goal, "stars": standing.stars}
+        drawn["remark"] = fragment("journey/brief.html", language, **brief)
+    if step.kind is Kind.PUZZLE:
+        spares, face_down = _cards_to_reckon_with(state)
+        drawn["clues"] = fragment(
+            "journey/clues.html", language, spares=spares, face_down=face_down
+        )
+    return drawn
+
+
+def _cards_to_reckon_with(state: GameState) -> tuple[tuple[Card, ...], tuple[int, ...] | None]:
+    """The spare cards, and the values that counting leaves for the cards that lie face down."""
+    position = state.position
+    spares = tuple(sorted(state.seen.intersection(position.waste + position.stock)))
+    if state.way.is_open:
+        return spares, None
+    opened = (position.pyramid[place] for place in open_places(position.left))
+    rest = set(PACK).difference(spares, opened, position.discard)
+    return spares, tuple(sorted(card.value for card in rest))

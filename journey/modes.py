@@ -1,0 +1,60 @@
+"""A step's side of the game's hooks."""
+
+from collections.abc import Mapping
+
+from django.urls import reverse
+
+from game.engine.state import GameState
+from game.engine.view import View
+from game.models import Game, Outcome
+from game.play.modes import Mode
+from game.play.session import GameSession
+from journey.display import board, results
+from journey.play import games
+from journey.play.progress import Progress, keep_best
+from journey.steps.catalogue import step_named, step_with
+from players.visitors.visitor import Visitor
+from realtime.pushes import Regions
+
+
+class StepMode(Mode):
+    name = games.MODE
+    result_template = "journey/result.html"
+    menu_template = "journey/menu.html"
+    stuck_template = "journey/stuck.html"
+    page_template = "journey/step.html"
+    has_warnings = False  # A warning leaves no trace, so it would be a free hint.
+    page_moves_on = True
+
+    def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game | None:
+        step = step_named(query.get("step", ""))
+        if step is None or not Progress.of(visitor.player).has_opened(step.number):
+            return None
+        return games.running_or_new(visitor.stored_player(), step)
+
+    def home(self, game: Game) -> str | None:
+        return None if game.outcome else reverse("step", args=[step_with(game.deal).number])
+
+    def page_context(self, game: Game) -> dict[str, object]:
+        return board.page_context(step_with(game.deal), Progress.of(game.player))
+
+    def regions(self, game: Game, state: GameState, language: str) -> Regions:
+        return board.regions(step_with(game.deal), state, games.standing_of(game, state), language)
+
+    def record_ending(self, game: Game, view: View) -> None:
+        if game.outcome == Outcome.WON:
+            stars = games.standing_of(game, GameSession(game).state).stars
+            keep_best(game.player_id, {step_with(game.deal).number: stars})
+
+    def result_context(self, game: Game) -> dict[str, object]:
+        return results.context(game)
+
+    def continuation(self, game: Game) -> Game:
+        return games.begin(game.player, step_with(game.deal), games.CONTINUED_MODE)
+
+
+class ContinuedStep(StepMode):
+    name = games.CONTINUED_MODE
+
+    def open(self, visitor: Visitor, query: Mapping[str, str]) -> None:
+        """It begins from a review."""

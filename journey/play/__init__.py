@@ -1,0 +1,1 @@
+"""A player's games at the steps, and how far those have brought them."""

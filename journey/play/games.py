@@ -1,0 +1,66 @@
+"""A player's tries at a step. Each is a game, and one at most is running."""
+
+from functools import partial
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from game.engine.moves import Command
+from game.engine.state import GameState
+from game.models import Game
+from game.play import log
+from game.play.session import GameSession
+from journey.steps.catalogue import Step, step_with
+from journey.steps.goals import Standing
+from players.models import Player
+from realtime.clock import now_ms
+from realtime.hub import hub
+
+MODE = "step"
+CONTINUED_MODE = "step-continued"  # Played on from a review, which is as good as a hint.
+MODES = (MODE, CONTINUED_MODE)
+
+
+def running(player: Player | None, step: Step) -> Game | None:
+    return unfinished(player).filter(deal=step.deal).first() if player else None
+
+
+def unfinished(player: Player) -> QuerySet[Game]:
+    return player.games.filter(mode__in=MODES, outcome="")
+
+
+def standing_of(game: Game, state: GameState) -> Standing:
+    return Standing.of(step_with(game.deal).goal, state, had_help=game.mode == CONTINUED_MODE)
+
+
+@transaction.atomic
+def running_or_new(player: Player, step: Step) -> Game:
+    Player.objects.lock(pk=player.pk)  # Two tabs opening at once take turns.
+    return running(player, step) or begin(player, step)
+
+
+@transaction.atomic
+def begin(player: Player, step: Step, mode: str = MODE) -> Game:
+    """In place of the running one."""
+    Player.objects.lock(pk=player.pk)
+    if earlier := running(player, step):
+        give_up(earlier)
+    fields = {"mode": mode, "deal": step.deal, "opening": step.opening, **step.way._asdict()}
+    return player.games.create(**fields)
+
+
+@transaction.atomic
+def try_again(player: Player, step: Step, replacing: str | None) -> None:
+    """A page names the game that it shows, so that an old tab can't throw a newer one away."""
+    Player.objects.lock(pk=player.pk)
+    game = running(player, step)
+    is_untouched = game and game.mode == MODE and not log.has_rows(game)
+    if game and replacing in (None, game.key) and not is_untouched:
+        begin(player, step)
+
+
+def give_up(game: Game) -> None:
+    """Call it within a transaction."""
+    GameSession(game).end(Command.GIVE_UP, now_ms())
+    # To a board that is still open, this is a move in another tab.
+    transaction.on_commit(partial(hub.publish_from_thread, game.topic, [MODE, "moved"]))

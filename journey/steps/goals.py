@@ -1,0 +1,74 @@
+"""A step's goal, and the stars that a game earns."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+from game.engine.moves import WASTE, Move, Removal, Turn
+from game.engine.state import GameState
+from game.engine.story import line_to
+
+MOST_STARS = 3
+
+
+class Measure(StrEnum):
+    MOVES = "moves"
+    PASSES = "passes"  # Through the stock.
+    UNDOS = "undos"  # As in a score, so a restart or a rewind is one too.
+    PAIRS = "pairs"  # Of two pyramid cards. The only one that a goal wants more of.
+
+    def of_line(self, line: Sequence[Move]) -> int:
+        match self:
+            case Measure.MOVES:
+                return len(line)
+            case Measure.PASSES:
+                return 1 + line.count(Turn.RECYCLE)
+            case Measure.UNDOS:
+                return 0
+            case Measure.PAIRS:
+                return sum(map(_is_pyramid_pair, line))
+
+    def of_game(self, state: GameState) -> int:
+        """Undo takes back a pass or a pair, but never a move."""
+        if self is Measure.MOVES:
+            return state.moves
+        return state.undos if self is Measure.UNDOS else self.of_line(line_to(state))
+
+
+class Goal(NamedTuple):
+    measure: Measure
+    target: int
+
+    def allows(self, count: int) -> bool:
+        return count >= self.target if self.measure is Measure.PAIRS else count <= self.target
+
+
+WITHOUT_UNDO = Goal(Measure.UNDOS, 0)
+
+
+class Standing(NamedTuple):
+    """How a game stands with its goal. It holds no card."""
+
+    goal: Goal
+    reached: int
+    is_missed: bool
+    had_help: bool
+
+    @classmethod
+    def of(cls, goal: Goal, state: GameState, *, had_help: bool = False) -> Self:
+        reached, cards_left = goal.measure.of_game(state), state.position.left.bit_count()
+        at_best = reached
+        if goal.measure is Measure.PAIRS:
+            at_best += cards_left // 2
+        elif goal.measure is Measure.MOVES:
+            at_best += (cards_left + 1) // 2
+        return cls(goal, reached, not goal.allows(at_best), had_help or bool(state.hinted))
+
+    @property
+    def stars(self) -> int:
+        """That a win gives, if nothing more goes wrong."""
+        return 1 if self.had_help else MOST_STARS - self.is_missed
+
+
+def _is_pyramid_pair(move: Move) -> bool:
+    return isinstance(move, Removal) and len(move.slots) == 2 and WASTE not in move.slots

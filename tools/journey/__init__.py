@@ -1,0 +1,1 @@
+"""Makes the journey's steps from a seed. See docs/journey.md."""
