@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from game.rendering.pages import board_of
-from journey.display import board, river
+from journey.display import board, river, words
 from journey.play import games
 from journey.play.progress import Progress, keep_best
-from journey.steps.catalogue import Step, step_named
+from journey.steps.catalogue import Step, step_named, steps
 from journey.steps.chapters import LAST_STEP
 from players.visitors.visitor import visitor_of
 
@@ -57,6 +57,8 @@ def try_again(request: HttpRequest, step: Step, progress: Progress) -> HttpRespo
 def pass_over(request: HttpRequest, step: Step, progress: Progress) -> HttpResponse:
     if progress.may_pass_over(step.number):
         keep_best(visitor_of(request).stored_player().pk, {step.number: 0})
-        text = _("You passed over step %(step)d. It waits for you on the map.")
-        messages.success(request, text % {"step": step.number})
+        # The receipt lies over the next step's goal, so it states that too.
+        text = _("You passed over step %(step)d. The next goal: %(goal)s, with no hint.")
+        goal = words.goal_text(steps()[step.number + 1].goal)
+        messages.success(request, text % {"step": step.number, "goal": goal})
     return redirect("step", min(step.number + 1, LAST_STEP))

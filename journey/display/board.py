@@ -31,7 +31,12 @@ def undealt(step: Step) -> dict[str, object]:
 def regions(step: Step, state: GameState, standing: Standing, language: str | None) -> Regions:
     drawn = {"goal": fragment("journey/goal.html", language, standing=standing)}
     if not state.has_ended:
-        brief = {"kind": step.kind, "goal": step.goal, "stars": standing.stars}
+        brief = {
+            "kind": step.kind,
+            "goal": step.goal,
+            "stars": standing.stars,
+            "is_at_a_trap": step.kind is Kind.PUZZLE and state.position == state.start,
+        }
         drawn["remark"] = fragment("journey/brief.html", language, **brief)
     if step.kind is Kind.PUZZLE:
         spares, face_down = _cards_to_reckon_with(state)

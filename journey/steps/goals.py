@@ -30,9 +30,13 @@ class Measure(StrEnum):
 
     def of_game(self, state: GameState) -> int:
         """Undo takes back a pass or a pair, but never a move."""
-        if self is Measure.MOVES:
-            return state.moves
-        return state.undos if self is Measure.UNDOS else self.of_line(line_to(state))
+        match self:
+            case Measure.MOVES:
+                return state.moves
+            case Measure.UNDOS:
+                return state.undos
+            case _:
+                return self.of_line(line_to(state))
 
 
 class Goal(NamedTuple):

@@ -8,6 +8,8 @@ from playwright.async_api import expect
 from tests.support.bot import PASSWORD
 from tests.support.markup import socket_path
 
+FOCUSED = "document.activeElement.dataset.slot"
+
 
 class Table:
     def __init__(self, page):
@@ -123,6 +125,19 @@ class Table:
                 *(["stock"] if move in ("draw", "recycle") else move.split("+"))
             )
             await self.has_moves(count)
+
+    async def reach(self, slot, key):
+        for _ in range(10):
+            if await self.page.evaluate(FOCUSED) == slot:
+                return
+            await self.page.keyboard.press(key)
+        raise AssertionError(f"{key} never reaches {slot}")
+
+    async def typing(self, *slots):
+        for slot in slots:
+            if slot != "stock":
+                await self.reach(slot, "ArrowRight")
+            await self.page.keyboard.press("d" if slot == "stock" else "Enter")
 
     # Each goes by coordinates, so a slot that is covered or off the screen is missed.
 

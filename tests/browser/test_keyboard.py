@@ -3,35 +3,17 @@ from playwright.async_api import expect
 
 from game.engine.cards import CARDS_BY_CODE
 from game.rendering.words import card_name
+from tests.browser.table import FOCUSED
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK
-
-FOCUSED = "document.activeElement.dataset.slot"
-
-
-async def reach(table, slot, key):
-    for _ in range(10):
-        if await table.page.evaluate(FOCUSED) == slot:
-            return
-        await table.page.keyboard.press(key)
-    raise AssertionError(f"{key} never reaches {slot}")
 
 
 @pytest.mark.slow
 async def test_a_game_is_won_by_keyboard_alone_with_each_turned_card_announced(new_table):
     table = await new_table(locale="en")
     await table.deal(ORDINARY)
-
-    async def typing(*slots):
-        if slots == ("stock",):
-            return await table.page.keyboard.press("d")
-        for slot in slots:
-            await reach(table, slot, "ArrowRight")
-            await table.page.keyboard.press("Enter")
-        return None
-
     for move in ORDINARY_LINE:
         before = await table.cards()
-        await table.play([move], by=typing)
+        await table.play([move], by=table.typing)
         spoken = await table.page.locator("#announcer").text_content()
         assert spoken
         for slot, card in (await table.cards()).items():
@@ -53,7 +35,7 @@ async def test_tab_visits_the_usable_cards_and_no_others(table):
 
 async def test_the_focus_survives_a_swap_and_moves_to_a_neighbour_when_its_card_goes(table):
     await table.deal(QUICK)
-    await reach(table, "p27", "ArrowLeft")
+    await table.reach("p27", "ArrowLeft")
     await table.page.keyboard.press("v")
     await table.has_moves(1)
     await expect(table.slot("p27")).to_be_focused()

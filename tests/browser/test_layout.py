@@ -8,12 +8,15 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from playwright.async_api import expect
 
+from journey.steps.goals import Measure
 from leaderboard.dailies import days
+from players.models import Player
 from pyramide_site.overview import announcements
 from storage.threads import in_thread
 from tests.browser.fit import FAULTS, at_each_size, faults_of
 from tests.support.clubs import fill_a_club
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, TRAP, TRAP_MOVE, greedy_line
+from tests.support.journey import PUZZLES, STEPS, first_with, reach, stuck_line
 from tests.support.races import begin_without_countdown, enter, summoned
 from tests.support.results import backdate, store_results
 from tests.support.tournaments import seat_a_crowd
@@ -23,7 +26,15 @@ pytestmark = pytest.mark.slow
 
 SECTIONS = {
     *("/", "/daily/", "/race/", "/solve/", "/leaderboard/", "/clubs/", "/calendar/", "/me/"),
-    *("/learn/", "/#rules", "/settings/", "/privacy/", "/accounts/login/", "/language/"),
+    *(
+        "/journey/",
+        "/learn/",
+        "/#rules",
+        "/settings/",
+        "/privacy/",
+        "/accounts/login/",
+        "/language/",
+    ),
 }
 # Where the labelled controls lead that a tap would hit, with no scrolling.
 WITHIN_A_TAP = """() => [...document.querySelectorAll(".menu :is(a, button, summary)")]
@@ -174,6 +185,37 @@ async def test_every_state_of_the_board_fits(survey, bot):
     await survey.look("paused")
     await table.deal_and_reach(QUICK, QUICK_LINE, bot)
     await survey.look("won")
+
+
+async def test_the_journey_fits(survey, bot):
+    table = survey.table
+    await survey.visit("/journey/2/", "/journey/0/", "/journey/")
+    await table.open("/journey/1/")
+    await survey.look_in_dialog(".tools [data-opens=this-game]")
+    await in_thread(lambda: reach(Player.objects.get(), 198, stars=2))
+    await survey.visit("/journey/", "/me/")
+    for number in (first_with(Measure.PASSES).number, first_with(Measure.PAIRS).number):
+        await table.open(f"/journey/{number}/")
+        await survey.look()
+    fullest = max(PUZZLES, key=lambda step: (not step.is_open, len(step.first_state().start.waste)))
+    await table.open(f"/journey/{fullest.number}/")
+    await survey.look()
+    await survey.press("[name=card_count]", "[name=one_handed][value=right]")
+    await survey.look("counted, by the right hand")
+    await table.open("/journey/198/")
+    await survey.look("by the right hand")
+    await survey.press("[name=card_count]", "[name=one_handed]")
+    await table.have_played(await table.board.get_attribute("data-socket"), stuck_line(198), bot)
+    await expect(table.message).not_to_be_empty()
+    await survey.look("stuck")
+    await survey.give_up()
+    await survey.look("given up")
+    await table.open("/journey/138/")
+    line = ["hint", *STEPS[138].line.split()]
+    await table.have_played(await table.board.get_attribute("data-socket"), line, bot)
+    await table.is_won()
+    await survey.look("won")
+    table.forgive("status of 40")
 
 
 async def test_the_gentler_ways_and_the_card_count_fit(survey, bot):

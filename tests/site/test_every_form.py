@@ -26,6 +26,7 @@ from storage.models import Submission
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.jobs import do_jobs
+from tests.support.journey import open_step
 from tests.support.races import make_room
 from tests.support.routes import views_in
 from tests.support.tournaments import SETTINGS
@@ -90,6 +91,11 @@ def resume(me):
     return f"{earlier}resume/", {}
 
 
+def try_step_again(me):
+    play(open_step(me, 1), "draw")
+    return "/journey/1/again/", {}
+
+
 def quick_race(me):
     Room.objects.all().delete()
     return "/race/quick/", {}
@@ -128,6 +134,8 @@ FORMS = {
     "solve/": lambda me: ("/solve/", {"deal": QUICK, "play": ""}),
     "play/KEY/resume/": resume,
     "play/KEY/play-on/": lambda me: (f"{game(me, *QUICK_LINE[:3], 'give-up')}play-on/", {}),
+    "journey/NUMBER/again/": try_step_again,
+    "journey/NUMBER/pass-over/": lambda me: ("/journey/1/pass-over/", {}),
     "challenge/KEY/": lambda me: (game(Visitor(), "draw").replace("play", "challenge"), {}),
     "daily/DAY/start/": lambda me: (f"/daily/{TODAY}/start/", {}),
     "daily/DAY/archive/": lambda me: (f"/daily/{CLOSED}/archive/", {}),

@@ -19,6 +19,7 @@ def main(address):
     while board.status["status"] == "playing":
         board.play("+".join(board.play("hint").status["hint"]))
     assert "You won!" in board.text("panel")
+    assert bot.get("/journey/").text.count("data-step=") >= 200
     bot.close()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil
+from random import Random
 
 from game.engine.cards import PACK
 from game.engine.deal import Deal
@@ -13,10 +14,10 @@ from journey.steps.catalogue import Kind, Step
 from journey.steps.goals import WITHOUT_UNDO, Goal, Measure
 from tools.journey import plan
 from tools.journey.dice import Dice
-from tools.journey.players import careful_win, casual_win
+from tools.journey.players import careful_win, casual_win, computer_win
 
-GAMES = 1000
-TOLERANCE = 0.03
+GAMES, TOLERANCE = 1000, 0.03
+COMPUTER_GAMES, COMPUTER_TOLERANCE = 80, 0.1
 # The share of the casual player's wins that meet the goal: an ordinary deal's, and a goal step's
 # at the journey's start and end.
 EASY_GOAL, FIRST_GOAL, LAST_GOAL = 0.85, 0.65, 0.5
@@ -36,8 +37,15 @@ def make(number: int, dice: Dice) -> Step:
         line = min(wins, key=lambda each: (not goal.allows(goal.measure.of_line(each)), len(each)))
         step = Step(number, kind, goal, str(deal), " ".join(map(str, line)), kind is Kind.OPEN)
         # Some deals reward only careless play, which would be no fair test.
-        if careful_win(step.first_state()):
+        if careful_win(step.first_state()) and _suits_a_computer(step, wanted, dice):
             return step
+
+
+def _suits_a_computer(step: Step, rate: float, dice: Dice) -> bool:
+    """A deal can suit one player's habits. This one chooses otherwise, and can plan."""
+    state, chance = step.first_state(), Random(dice.random())
+    wins = sum(bool(computer_win(state, chance)) for _ in range(COMPUTER_GAMES))
+    return abs(wins / COMPUTER_GAMES - rate) <= COMPUTER_TOLERANCE
 
 
 def _looks_like(rate: float, deal: Deal, dice: Dice) -> bool:

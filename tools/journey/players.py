@@ -1,5 +1,9 @@
-"""Two simulated players. Neither sees a hidden card, asks for a hint or undoes."""
+"""Simulated players. None of them sees a hidden card, asks for a hint or undoes."""
 
+from random import Random
+
+from game.computers.deciding import decide
+from game.computers.roster import Style
 from game.engine.deal import Deal
 from game.engine.moves import WASTE, Move, Turn, removal
 from game.engine.pyramid import PLACES
@@ -7,6 +11,8 @@ from game.engine.state import GameState
 from game.solver import blind, difficulty
 from game.solver.knowledge import Knowledge
 from game.solver.odds import LEAVE
+
+STYLE = Style(move_ms=0, slips=0.56, oversights=0.09)  # Of a computer in the ladder's lower half.
 
 
 def casual_win(deal: Deal, chance: difficulty.Chance) -> list[Move] | None:
@@ -34,3 +40,18 @@ def careful_win(state: GameState) -> list[Move] | None:
         line.append(state.position.next_turn if move is LEAVE else move)
         state = state.after(line[-1], now=0)
     return line if state.position.is_won else None
+
+
+def computer_win(state: GameState, chance: Random) -> list[Move] | None:
+    """A computer player's game, up to where it would undo. None if that came before a win."""
+    line: list[Move] = []
+    idle = 0  # Turns of the stock since a card was removed.
+    while not state.position.is_won:
+        if state.is_known_stuck:
+            return None
+        position = state.position
+        may_wait = idle <= len(position.stock + position.waste)
+        move, _ = decide(Knowledge.of(state), list(position.removals()), STYLE, chance, may_wait)
+        line.append(position.next_turn if move is LEAVE else move)
+        state, idle = state.after(line[-1], now=0), idle + 1 if move is LEAVE else 0
+    return line

@@ -1,0 +1,115 @@
+"""The map, which steps are open, and what becomes of a player's stars."""
+
+import re
+
+import pytest
+
+from game.models import Game
+from journey.models import StepResult
+from journey.steps.chapters import LAST_STEP
+from players.models import Player
+from tests.support.bot import PASSWORD
+from tests.support.journey import STEPS, open_step, player_in, reach, stars_on, win_step
+from tests.support.visitors import Visitor, play
+
+
+def current_on(page):
+    return int(re.search(r'data-step="(\d+)"[^>]* aria-current="step" autofocus', page)[1])
+
+
+def test_a_newcomer_sees_the_whole_map_and_the_first_board_and_nothing_is_stored(guest):
+    page = guest.page("/journey/")
+    assert stars_on(page) == dict.fromkeys(range(1, LAST_STEP + 1), 0)
+    assert (current_on(page), set(re.findall(r'href="/journey/(\d+)/', page))) == (1, {"1"})
+    assert "Win in at most" in guest.reads("/journey/1/")
+    assert (Player.objects.count(), Game.objects.count()) == (0, 0)
+
+
+def test_the_front_page_has_one_way_in_beside_the_menu(guest):
+    assert guest.page("/").split("<main>")[1].count('href="/journey/') == 1
+
+
+@pytest.mark.parametrize("number", ["0", "-1", "201", "tre", "1.5", "²", "٣", "9" * 5000, "<b>"])
+def test_a_step_that_does_not_exist_says_so_and_leads_to_the_current_one(guest, number):
+    reach(player_in(guest), 8)
+    for response in (guest.get(f"/journey/{number}/"), guest.post(f"/journey/{number}/again/")):
+        assert (response.status_code, "There is no such step" in response.text) == (404, True)
+        assert 'href="/journey/8/">Play step 8' in response.text
+
+
+def test_a_step_that_is_not_open_says_so_and_cannot_be_passed_over(guest):
+    for response in (guest.get("/journey/2/"), guest.post("/journey/2/pass-over/")):
+        assert (response.status_code, "Step 2 isn’t open yet" in response.text) == (403, True)
+        assert 'href="/journey/1/">Play step 1' in response.text
+    assert not Player.objects.exists()
+
+
+def test_a_step_is_passed_over_once_and_can_be_won_later(guest):
+    play(game := open_step(guest, 3), "recycle")
+    assert "You passed over step 3" in guest.post("/journey/3/pass-over/", follow=True).text
+    assert guest.post("/journey/3/pass-over/").url == "/journey/4/"
+    page = guest.page("/journey/")
+    assert (current_on(page), stars_on(page)[3], page.count("passed over")) == (4, 0, 1)
+    assert guest.game_at("/journey/3/") == game
+    play(game, "restart", *STEPS[3].line.split())
+    guest.post("/journey/3/pass-over/")  # From a tab that was left open.
+    page = guest.page("/journey/")
+    assert (current_on(page), stars_on(page)[3]) == (4, 2)
+
+
+def test_the_last_step_cannot_be_passed_over(guest):
+    reach(player_in(guest), LAST_STEP)
+    assert guest.post(f"/journey/{LAST_STEP}/pass-over/").url == f"/journey/{LAST_STEP}/"
+    assert not StepResult.objects.filter(step=LAST_STEP).exists()
+
+
+def test_a_new_try_replaces_only_the_game_that_its_page_shows(guest):
+    first = open_step(guest, 1)
+    guest.post("/journey/1/again/", {"game": first.key})
+    assert guest.game_at("/journey/1/") == first  # Nothing was played, so nothing is replaced.
+    play(first, "hint")
+    guest.post("/journey/1/again/", {"game": first.key})
+    play(second := guest.game_at("/journey/1/"), "draw")
+    guest.post("/journey/1/again/", {"game": first.key})
+    assert guest.game_at("/journey/1/") == second != first
+    assert "You have begun this step again" in guest.reads(first.get_absolute_url())
+
+
+def test_a_step_leaves_the_front_pages_game_and_every_figure_alone(guest):
+    guest.post("/play/new/")
+    at_home = guest.game_at("/")
+    game = win_step(guest, 1).game
+    assert (guest.game_at("/"), game.is_fresh, game.against_the_clock) == (at_home, False, False)
+    assert "Played 0 Won 0" in guest.reads("/me/")
+    assert guest.get(f"/challenge/{game.key}/").status_code == 404
+
+
+def test_a_log_in_keeps_the_better_result_of_each_step(guest):
+    (elsewhere := Visitor()).sign_up("Inge")
+    for browser, stars in ((elsewhere, [3, 1, 0, 2]), (guest, [1, 2, 3, 0, 1, 0])):
+        for step, count in enumerate(stars, start=1):
+            StepResult.objects.create(player=player_in(browser), step=step, stars=count)
+    guest.log_in("Inge")
+    for page in (guest.page("/journey/"), elsewhere.page("/journey/")):
+        assert (list(stars_on(page).values())[:7], current_on(page)) == ([3, 2, 3, 2, 1, 0, 0], 7)
+    assert StepResult.objects.count() == 6
+
+
+@pytest.mark.parametrize("guests_moves", [[], ["draw"]])
+def test_a_log_in_leaves_one_game_at_a_step_and_never_prefers_an_untouched_one(guest, guests_moves):
+    (elsewhere := Visitor()).sign_up("Inge")
+    play(accounts := open_step(elsewhere, 1), "draw")
+    play(guests := open_step(guest, 1), *guests_moves)
+    guest.log_in("Inge")
+    kept = guests if guests_moves else accounts
+    assert [guest.game_at("/journey/1/"), *Game.objects.filter(outcome="")] == [kept, kept]
+
+
+def test_stars_are_exported_and_deleted(guest):
+    guest.sign_up("Inge")
+    win_step(guest, 1)
+    guest.post("/journey/2/pass-over/")
+    data = guest.get("/privacy/download/").json()
+    assert data["journey"] == [{"step": 1, "stars": 3}, {"step": 2, "stars": 0}]
+    guest.post("/privacy/delete/", {"password": PASSWORD})
+    assert (StepResult.objects.count(), Game.objects.count()) == (0, 0)
