@@ -105,5 +105,4 @@ async def test_the_map_is_light_and_opens_where_the_player_is(new_table, bot):
     await expect(table.page.locator('[data-step="188"]')).to_be_in_viewport(ratio=1)
     sizes = await asyncio.gather(*(request.sizes() for request in requests))
     sent = sum(each["responseBodySize"] + each["responseHeadersSize"] for each in sizes)
-    print("SENT", sent)
     assert 20_000 < sent <= 100_000
