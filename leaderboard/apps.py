@@ -13,6 +13,7 @@ class LeaderboardConfig(AppConfig):
         from leaderboard.medals import confirming
         from leaderboard.modes import DailyMode, PracticeMode
         from leaderboard.ranking import tallies
+        from leaderboard.trophies import signals as trophies
         from players.signals import exporting, guest_merging, name_hidden, player_changed
         from storage import jobs
 
@@ -21,6 +22,7 @@ class LeaderboardConfig(AppConfig):
         jobs.register(history.StorePlacings())
         log.fresh_win.connect(confirming.after_fresh_win)
         guest_merging.connect(history.before_merging)
+        guest_merging.connect(trophies.hand_over)
         guest_merging.connect(signals.hand_over_attempts)
         guest_merging.connect(membership.hand_over_memberships)
         player_changed.connect(confirming.after_change)
@@ -31,6 +33,9 @@ class LeaderboardConfig(AppConfig):
         name_hidden.connect(history.clear_hidden_nicknames)
         exporting.connect(signals.export_results)
         exporting.connect(history.export)
+        exporting.connect(trophies.export)
         pre_delete.connect(history.before_deleting, sender="players.Player")
         pre_delete.connect(events.forget_race, sender="races.Room")
+        pre_delete.connect(trophies.before_member_goes, sender="leaderboard.Member")
+        pre_delete.connect(trophies.before_club_goes, sender="leaderboard.Club")
         post_delete.connect(membership.member_left, sender="leaderboard.Member")

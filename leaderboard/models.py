@@ -3,6 +3,8 @@ from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from django.db import connection, models
+from django.db.models.functions import Now
+from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
 from game.models import Game
@@ -177,3 +179,19 @@ class Tally(models.Model):
 
     def __str__(self) -> str:
         return f"{self.period}: {self.points}"
+
+
+class Grant(models.Model):
+    """A trophy that a player has. It outlasts the records that earned it."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="grants", db_index=False)
+    trophy = models.CharField(max_length=24)  # A name in trophies/catalogue.py.
+    # When it was found, which for past play is long after it was earned.
+    granted_at = models.DateTimeField(default=timezone.now, db_default=Now())
+    is_announced = models.BooleanField(default=False, db_default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="granted_once", fields=["player", "trophy"])]
+
+    def __str__(self) -> str:
+        return self.trophy

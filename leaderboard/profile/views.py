@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from leaderboard.dailies import days, streaks
 from leaderboard.medals.awards import Medal
 from leaderboard.profile import skill, stats
+from leaderboard.trophies.shelf import shelf_of
 from players.visitors.visitor import visitor_of
 
 
@@ -20,6 +21,7 @@ def me(request: HttpRequest) -> HttpResponse:
         "longest_streak": streaks.longest(won),
         "ms_until_stale": days.ms_until(days.next_change()),
         "can_send_mail": settings.CAN_SEND_MAIL,
+        "shelf": shelf_of(player),
     }
     if player:
         context |= stats.figures(player)

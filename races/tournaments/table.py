@@ -29,8 +29,11 @@ class Line(NamedTuple):
 
 def of(tournament: Tournament) -> list[Line]:
     """Best first, after the rounds that have been counted."""
-    entrants = tournament.entrants.filter(is_removed=False).select_related("player")
-    return ranked(_line(each, tournament.rounds_counted) for each in entrants if each.scores)
+    return among(tournament.entrants.select_related("player"), tournament.rounds_counted)
+
+
+def among(entrants: Iterable[Entrant], rounds: int) -> list[Line]:
+    return ranked(_line(each, rounds) for each in entrants if each.scores and not each.is_removed)
 
 
 def winners(tournament: Tournament) -> list[Line]:

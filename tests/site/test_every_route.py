@@ -35,6 +35,7 @@ FOR_EVERYBODY = """
 # In order, since the last ones delete what the others need. A star marks a POST.
 ROUTES = {
     **dict.fromkeys(FOR_EVERYBODY.split(), OPEN),
+    "/me/trophies/news/": (204, 204, 204),
     "/play/": MOVED,
     "/favicon.ico": MOVED,
     "/accounts/signup/": (302, 302, 200),
@@ -146,6 +147,7 @@ def test_no_list_makes_more_queries_for_more_rows(guest, clock):
             guest.page(path)
         return len(made)
 
+    guest.page("/me/")  # Which stores the trophies, once.
     few = {path: queries(path) for path in pages}
     for attempt in store_results("2026-06-10", [(90_000, 50)] * 20):
         Member.objects.create(club=Club.objects.first(), player=attempt.player, nickname=attempt.pk)

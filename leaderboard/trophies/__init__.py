@@ -1,0 +1,1 @@
+"""The trophy shelf, for the whole site. See docs/trophies.md."""

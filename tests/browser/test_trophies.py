@@ -1,0 +1,102 @@
+import pytest
+from playwright.async_api import expect
+
+from leaderboard.dailies import days
+from storage.threads import in_thread
+from tests.browser.axe import audit
+from tests.browser.fit import faults_of
+from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.markup import socket_path
+from tests.support.races import store_race
+from tests.support.results import backdate
+from tests.support.trophies import NEWS
+from tests.support.visitors import deal_daily
+
+PLACES = """() => [...document.querySelectorAll(":is(.outcome, .lounge) :is(button, .button)")]
+    .map((button) => button.getBoundingClientRect().toJSON())"""
+
+
+def line_on(table):
+    return table.page.locator("[data-trophy-news]")
+
+
+async def win_the_daily(table, bot):
+    await in_thread(deal_daily, days.today())
+    await table.start_daily()
+    await in_thread(backdate, 60)
+    await table.have_played(socket_path(await table.page.content()), QUICK_LINE[:-1], bot)
+    await table.open("/daily/")
+    await table.play(QUICK_LINE[-1:])
+
+
+async def test_a_first_win_is_announced_where_it_moves_nothing_and_leads_to_the_shelf(
+    new_table, bot
+):
+    phone, asked = await new_table((320, 568)), []
+    await phone.page.route(f"**{NEWS}", lambda route: asked.append(route))
+    async with phone.page.expect_request(f"**{NEWS}"):
+        await phone.deal_and_reach(QUICK, QUICK_LINE, bot)
+    await expect(phone.page.locator(".outcome [hx-get]:not(.trophy-news)")).to_have_count(0)
+    before, focused = await phone.page.evaluate(PLACES), phone.page.locator(".outcome:focus")
+    await asked[0].continue_()
+    await expect(line_on(phone)).to_have_text("Nyt trofæ: Den gik op")
+    assert (await phone.page.evaluate(PLACES), await focused.count()) == (before, 1)
+    assert await faults_of(phone.page, [(320, 568)]) == []
+    await line_on(phone).click()
+    await expect(phone.page.locator('[data-trophy="first-win"][data-earned]')).to_be_in_viewport()
+
+
+@pytest.mark.slow
+async def test_the_news_outlasts_a_redraw_but_not_a_reload(new_table, bot):
+    table = await new_table(locale="en-GB")
+    await win_the_daily(table, bot)
+    await expect(line_on(table)).to_contain_text("new trophies")
+    await audit(table)
+    assert await faults_of(table.page) == []
+
+    await table.page.locator(".outcome").evaluate("(sheet) => { sheet.dataset.old = '' }")
+    await table.page.evaluate("dispatchEvent(new Event('online'))")  # A new socket draws it all.
+    await expect(table.page.locator(".outcome:not([data-old])")).to_contain_text("new trophies")
+
+    await expect(table.page.locator("[data-par]")).to_be_visible()
+    await table.page.request.get(NEWS, headers={"HX-Request": "true"})  # In case par was late.
+    async with table.page.expect_response(f"**{NEWS}") as answer:
+        await table.page.reload()
+    assert ((await answer.value).status, await line_on(table).count()) == (204, 0)
+
+
+@pytest.mark.slow
+async def test_a_race_announces_its_trophies_in_the_room(new_table):
+    winner, loser = await new_table((320, 568)), await new_table()
+    await winner.page.goto("/race/")
+    await winner.action("create-race").click()
+    await expect(winner.page.locator("[data-member]")).to_have_count(1)
+    await loser.page.goto(winner.page.url)
+    await expect(winner.page.locator("[data-member]")).to_have_count(2)
+    await in_thread(store_race)
+    for table in (winner, loser):
+        await expect(table.board).to_have_attribute("data-status", "playing")
+        await table.connected()
+    await loser.give_up()
+    await winner.play(QUICK_LINE)
+    await expect(line_on(winner)).to_have_text("2 nye trofæer")
+    await audit(winner)
+
+    await winner.page.locator("#result-link").evaluate("(link) => { link.dataset.old = '' }")
+    await loser.page.goto("/privacy/delete/")
+    await loser.page.locator("main form button").click()
+    await expect(winner.page.locator("#result-link:not([data-old])")).to_be_visible()
+    await expect(line_on(winner)).to_have_text("2 nye trofæer")
+    assert await faults_of(winner.page) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("locale", "scheme"), [("da-DK", "light"), ("en-GB", "dark")])
+async def test_the_shelf_fits_and_is_accessible(new_table, bot, locale, scheme):
+    table = await new_table(locale=locale, color_scheme=scheme)
+    await win_the_daily(table, bot)
+    await table.page.goto("/me/")
+    await table.page.locator("#trophies summary").click()
+    await expect(table.page.locator("[data-trophy]:visible")).to_have_count(25)
+    await audit(table)
+    assert await faults_of(table.page) == []
