@@ -98,8 +98,8 @@ TROPHIES = (
     Trophy(
         "full-skill",
         _("A falcon’s eye"),
-        _("Win a new deal with a skill of 100, after at least five real choices."),
-        Record.has_won_without_a_mistake,
+        _("Win a new deal with five real choices or more, and no mistake."),
+        lambda record: record.feats.without_a_mistake,
     ),
     Trophy(
         "hundred-wins",
@@ -111,7 +111,7 @@ TROPHIES = (
         "silver",
         _("First silver"),
         _("Beat the daily’s time for silver."),
-        lambda record: record.has_beaten_medal_time("silver_ms"),
+        lambda record: record.feats.silver,
     ),
     Trophy(
         "beat-person",
@@ -154,13 +154,13 @@ TROPHIES = (
         "gold",
         _("First gold"),
         _("Beat the daily’s time for gold."),
-        lambda record: record.has_beaten_medal_time("gold_ms"),
+        lambda record: record.feats.gold,
     ),
     Trophy(
         "par",
         _("The shortest way"),
         _("Win a new deal at par, the fewest moves possible."),
-        Record.has_won_at_par,
+        lambda record: record.feats.at_par,
     ),
     Trophy(
         "beat-thot",

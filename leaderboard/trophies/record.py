@@ -5,37 +5,24 @@ from datetime import date
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 
-from game.models import DealTimes, Game, Outcome, Solution
-from game.unranked import free_play
+from game.models import Outcome
 from game.unranked.guide import Guide
 from journey.steps.chapters import CHAPTERS
 from leaderboard.clubs.models import Member, Placing
 from leaderboard.dailies import days, streaks
-from leaderboard.models import SCORED, Attempt, Standing, Win
-from leaderboard.trophies import clubs
+from leaderboard.models import Attempt, Win
+from leaderboard.trophies import clubs, summaries
 from players.models import Player
-from races.models import MODE as RACE_MODE
 from races.models import ComputerRacer, Racer
 from races.tournaments import table
 from races.tournaments.models import Entrant
 
-FULL_SKILL = 100
-LEAST_CHOICES = 5  # With fewer, a game without a mistake says little.
 PODIUM = 3
 _WON = Q(outcome=Outcome.WON)
 _LOST = Q(outcome__in=[Outcome.GIVEN_UP, Outcome.TIME_UP])
-_SCORED = (Standing.RANKED, Standing.UNLISTED)
-
-
-class Counts(NamedTuple):
-    deals_won: int
-    relaxed_wins: int
-    losses: int
-    races: int
 
 
 class Record:
@@ -43,17 +30,13 @@ class Record:
         self._player = player
 
     @cached_property
-    def counts(self) -> Counts:
+    def counts(self) -> summaries.Counts:
         """They also spare most players the queries about what they have never done."""
-        is_free = Q(mode__in=[free_play.MODE, free_play.CONTINUED_MODE])
-        return Counts(
-            **self._player.games.exclude(mode=Guide.name).aggregate(
-                deals_won=Count("deal", filter=_WON, distinct=True),
-                relaxed_wins=Count("pk", filter=_WON & is_free & Q(is_relaxed=True)),
-                losses=Count("pk", filter=_LOST),
-                races=Count("pk", filter=Q(mode=RACE_MODE)),
-            )
-        )
+        return summaries.counts_of(self._player.pk)
+
+    @cached_property
+    def feats(self) -> summaries.Feats:
+        return summaries.feats_of(self._player.pk)
 
     def has_won_after_losing(self) -> bool:
         if not (self.counts.deals_won and self.counts.losses):
@@ -61,20 +44,6 @@ class Record:
         deals = self._player.games.exclude(mode=Guide.name).values("deal")
         ends = deals.annotate(lost=Min("ended_at", filter=_LOST), won=Max("ended_at", filter=_WON))
         return ends.filter(won__gte=F("lost")).exists()
-
-    def has_won_at_par(self) -> bool:
-        par = Subquery(Solution.objects.filter(deal=OuterRef("deal")).values("par"))
-        return self._wins_at_first_sight().filter(moves=par).exists()
-
-    def has_won_without_a_mistake(self) -> bool:
-        has_choices = {f"assessment__marks__{LEAST_CHOICES - 1}__isnull": False}
-        wins = self._wins_at_first_sight()
-        return wins.filter(assessment__skill=FULL_SKILL, **has_choices).exists()
-
-    def _wins_at_first_sight(self) -> QuerySet[Game]:
-        """Of deals that were not typed in, published or played before."""
-        is_unseen = Q(is_fresh=True) | Q(attempt__standing__in=_SCORED)
-        return self._player.games.filter(_WON, is_unseen)
 
     @cached_property
     def _daily_wins(self) -> list[Win]:
@@ -94,13 +63,7 @@ class Record:
         return any(won == (after - first).days for (first, after), won in months.items())
 
     def has_clean_daily(self) -> bool:
-        return any(win.is_clean and win.standing in _SCORED for win in self._daily_wins)
-
-    def has_beaten_medal_time(self, column: str) -> bool:
-        if not self._daily_wins:
-            return False
-        time = Subquery(DealTimes.objects.filter(deal=OuterRef("daily__deal")).values(column))
-        return self._player.attempts.filter(SCORED, ms__lt=time).exists()
+        return any(win.is_clean and win.standing in summaries.SCORED for win in self._daily_wins)
 
     @cached_property
     def stars(self) -> dict[int, int]:
@@ -134,7 +97,7 @@ class Record:
         # A deleted rival leaves only a place. A race against a recording is never fresh.
         vacated = self._cleared_races().filter(game__is_fresh=True).exclude(race__vacancies=[])
         return any(
-            own and vacancy["place"] > own
+            own and (vacancy["place"] or 0) > own
             for own, vacancies in vacated.values_list("place", "race__vacancies")
             for vacancy in vacancies
         )
@@ -143,17 +106,13 @@ class Record:
         won = Racer.objects.filter(game__player=self._player, game__outcome=Outcome.WON)
         return won.filter(is_ghost=False, race__is_over=True)
 
-    @cached_property
-    def _tournaments_seen_through(self) -> list[int]:
-        """Those that are over, and in whose last round the player scored."""
-        if not self.counts.races:
-            return []
-        own = self._player.entries.filter(is_removed=False, tournament__finished_at__isnull=False)
-        rows = own.values_list("tournament", "tournament__rounds_counted", "scores")
-        return [key for key, rounds, scores in rows if any(scores[rounds - 1 : rounds])]
-
     def has_finished_a_tournament(self) -> bool:
-        return bool(self._tournaments_seen_through)
+        """With points in its last round, which a single move earns."""
+        if not self.counts.races:
+            return False
+        own = self._player.entries.filter(is_removed=False, tournament__finished_at__isnull=False)
+        rows = own.values_list("tournament__rounds_counted", "scores")
+        return any(any(scores[rounds - 1 : rounds]) for rounds, scores in rows)
 
     def has_stood_on_a_podium(self) -> bool:
         if not self.counts.races:

@@ -47,8 +47,11 @@ async def test_a_first_win_is_announced_where_it_moves_nothing_and_leads_to_the_
 
 
 @pytest.mark.slow
-async def test_the_news_outlasts_a_redraw_but_not_a_reload(new_table, bot):
+@pytest.mark.parametrize("can_move_nodes", [True, False])
+async def test_the_news_outlasts_a_redraw_but_not_a_reload(new_table, bot, can_move_nodes):
     table = await new_table(locale="en-GB")
+    if not can_move_nodes:  # As in Safari, where htmx preserves an element in another way.
+        await table.page.add_init_script("delete Element.prototype.moveBefore")
     await win_the_daily(table, bot)
     await expect(line_on(table)).to_contain_text("new trophies")
     await audit(table)

@@ -12,6 +12,7 @@ from tests.support.markup import listed, socket_path
 from tests.support.server import ROOT, run_command
 from tests.support.stored import query
 from tests.support.tournaments import table_in, table_in_csv
+from tests.support.trophies import NEWS, earned_in
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
@@ -51,6 +52,17 @@ def check_it_plays(server, visit):
     assert "Gave up" in guest.get(f"/challenge/{board.path.split('/')[-2]}/").text
 
 
+def check_trophies_for_past_play(server, visit, *, has_raced):
+    (account := visit(server)).log_in("Søren")
+    (guest := visit(server)).http.cookies.set("guest", GUEST_COOKIE, domain="127.0.0.1")
+    shelf = earned_in(account.get("/me/").text)
+    assert shelf >= {"first-win", "first-daily", "good-company"}
+    assert ("beat-person" in earned_in(guest.get("/me/").text)) == has_raced
+    account.http.headers["HX-Request"] = "true"
+    lines = [account.get(NEWS).text for _ in range(2)]
+    assert ["new trophies" in line for line in lines] == [True, False]
+
+
 def check_names_notices_and_typed_text(server, visit):
     guest = visit(server)
     guest.http.cookies.set("guest", GUEST_COOKIE[::-1], domain="127.0.0.1")
@@ -75,6 +87,7 @@ def check_ratings_and_medals(server, visit):
     guest = visit(server)
     guest.http.cookies.set("guest", GUEST_COOKIE[::-1], domain="127.0.0.1")
     assert 'data-rating="1735" data-provisional' in guest.get("/me/").text
+    assert "beat-computer" in earned_in(guest.get("/me/").text)
     ((key,),) = query(server, "SELECT key FROM races_race WHERE is_rated")
     assert listed(guest.get(f"/race/result/{key}/").text)[1].name == "Bastet (computer)"
     assert "Bastet (computer)’s game" in guest.get(f"/race/result/{key}/computer/4/").text
@@ -83,6 +96,7 @@ def check_ratings_and_medals(server, visit):
     account = visit(server)
     account.log_in("Søren")
     assert 'data-medal="gold"' in account.get("/calendar/2026-12/").text
+    assert "gold" in earned_in(account.get("/me/").text)
 
 
 def check_what_the_operator_stored(server, visit):
@@ -100,6 +114,7 @@ def check_tournament_and_club_history(server, visit):
     (member := visit(server)).log_in("Søren")
     assert table_in(member.get(f"/race/tournament/{key}/").text) == final
     assert table_in_csv(member.get(f"/race/tournament/{key}/csv/").content) == final
+    assert earned_in(member.get("/me/").text) >= {"tournament", "podium"}
     club = member.get("/clubs/", code="skp9 twp5").url.path
     assert "Julefrokost" in member.get(f"{club}hall-of-fame/").text
     assert re.findall(r'data-points="(\d+)"', member.get(f"{club}week/2026-12-21/").text) == [
@@ -112,6 +127,7 @@ def check_tournament_and_club_history(server, visit):
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     unpack(dump, tmp_path / "pyramidekabale.sqlite3")
     server = serve(folder=tmp_path)
+    check_trophies_for_past_play(server, visit, has_raced=dump.stem >= "02")
     check_it_plays(server, visit)
     for (key,) in query(server, "SELECT key FROM races_race WHERE id = 1"):
         places = listed(server.get(f"/race/result/{key}/").text)

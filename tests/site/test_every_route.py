@@ -143,11 +143,11 @@ def test_no_list_makes_more_queries_for_more_rows(guest, clock):
     pages += [f"{club}{page}/" for page in ("day/2026-06-10", "month", "hall-of-fame")]
 
     def queries(path):
+        guest.page("/me/")  # Which stores any new trophy, once.
         with CaptureQueriesContext(connection) as made:
             guest.page(path)
         return len(made)
 
-    guest.page("/me/")  # Which stores the trophies, once.
     few = {path: queries(path) for path in pages}
     for attempt in store_results("2026-06-10", [(90_000, 50)] * 20):
         Member.objects.create(club=Club.objects.first(), player=attempt.player, nickname=attempt.pk)

@@ -193,6 +193,7 @@ def test_a_person_is_beaten_by_clearing_the_pyramid_first_once_the_race_is_settl
     assert ["beat-person" in earned(each) for each in party.all] == [True, False, False]
 
 
+@pytest.mark.slow
 def test_a_beaten_rival_who_deletes_their_data_still_counts_and_the_last_has_beaten_nobody(party):
     for game in (games := party.race()):
         party.wait(10)
@@ -216,6 +217,7 @@ def test_a_computer_is_beaten_by_a_better_time(guest, clock, number, later_ms, e
     assert earned(guest) == {"first-win"} | expected
 
 
+@pytest.mark.slow
 def test_a_tournament_rewards_staying_to_its_end_and_its_top_three(office):
     players = [*office.all, office.enter("Di"), office.enter("Ea")]
     office.round(*players)
@@ -231,6 +233,7 @@ def test_a_tournament_rewards_staying_to_its_end_and_its_top_three(office):
     ]
 
 
+@pytest.mark.slow
 def test_the_last_of_three_is_not_on_the_podium(office):
     office.arrange(round_count=1)
     office.round(*office.all)
@@ -261,6 +264,7 @@ def close_the_week(clock):
     assert timezone.localdate().weekday() == 0
 
 
+@pytest.mark.slow
 def test_a_clubs_champion_has_won_a_closed_week_and_stays_so_when_the_club_goes(guest, clock):
     club, invitation = guest.make_club()
     (other := Visitor()).post(invitation, {"nickname": "Bo"})
@@ -275,6 +279,7 @@ def test_a_clubs_champion_has_won_a_closed_week_and_stays_so_when_the_club_goes(
     assert ["club-champion" in earned(each) for each in (guest, other)] == [False, True]
 
 
+@pytest.mark.slow
 def test_nobody_is_champion_before_every_members_week_is_stored(guest, clock):
     club, invitation = guest.make_club()
     guest.win(DAY, clock, 30)

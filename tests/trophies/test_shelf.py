@@ -71,6 +71,7 @@ def test_of_two_tabs_that_ask_at_once_one_is_told(guest):
         assert sorted(threads.map(ask, range(2))) == [0, 1]
 
 
+@pytest.mark.slow
 def test_a_race_asks_its_racers_for_news_when_it_is_over(party):
     anns, *others = party.race()
     play(anns, *QUICK_LINE)
@@ -81,6 +82,7 @@ def test_a_race_asks_its_racers_for_news_when_it_is_over(party):
     assert NEWS not in Visitor().page(party.address)
 
 
+@pytest.mark.slow
 def test_a_tournament_asks_for_news_after_its_last_round(office):
     office.round(*office.all)
     assert NEWS not in office.ann.page(office.address)
@@ -143,6 +145,6 @@ def test_a_check_makes_no_more_queries_for_more_games_and_none_for_what_is_held(
     few = queries()
     won = {"player": player, "mode": "free", "outcome": "won", "is_fresh": True}
     Game.objects.bulk_create(Game(deal=each["deal"], **won) for each in KNOWN)
-    assert queries() == few <= 9
+    assert queries() == few <= 6
     granting.store([Grant(player=player, trophy=each.name) for each in TROPHIES])
     assert queries() == 1
