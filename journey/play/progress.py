@@ -33,6 +33,10 @@ class Progress(NamedTuple):
     def total(self) -> int:
         return sum(self.stars.values())
 
+    @property
+    def steps_won(self) -> int:
+        return sum(map(bool, self.stars.values()))
+
     def stars_at(self, step: int) -> int:
         return self.stars.get(step, 0)
 

@@ -5,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from journey.play.progress import Progress
 from leaderboard.dailies import days, streaks
 from leaderboard.medals.awards import Medal
 from leaderboard.profile import skill, stats
@@ -21,6 +22,7 @@ def me(request: HttpRequest) -> HttpResponse:
         "longest_streak": streaks.longest(won),
         "ms_until_stale": days.ms_until(days.next_change()),
         "can_send_mail": settings.CAN_SEND_MAIL,
+        "journey": Progress.of(player),
         "shelf": shelf_of(player),
     }
     if player:

@@ -8,6 +8,7 @@ import pytest
 
 from leaderboard.dailies import days
 from tests.support.deals import ORDINARY_LINE, QUICK
+from tests.support.journey import STEPS, stars_on
 from tests.support.markup import listed, socket_path
 from tests.support.server import ROOT, run_command
 from tests.support.stored import query
@@ -123,6 +124,17 @@ def check_tournament_and_club_history(server, visit):
     ]
 
 
+def check_the_journey_and_a_granted_trophy(server, visit):
+    (guest := visit(server)).http.cookies.set("guest", GUEST_COOKIE[::-1], domain="127.0.0.1")
+    assert list(stars_on(guest.get("/journey/").text).values())[:4] == [3, 0, 0, 0]
+    board = guest.sit(socket_path(guest.get("/journey/3/").text))
+    assert board.status["moves"] == 2
+    assert 'data-stars-won="1"' in board.play(*STEPS[3].line.split()[1:]).regions["panel"]
+    guest.http.headers["HX-Request"] = "true"
+    assert guest.get(NEWS).status_code == 204
+    assert "first-step" in earned_in(guest.get("/me/").text)
+
+
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     unpack(dump, tmp_path / "pyramidekabale.sqlite3")
@@ -142,6 +154,8 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
         check_what_the_operator_stored(server, visit)
     if dump.stem >= "08":
         check_tournament_and_club_history(server, visit)
+    if dump.stem >= "09":
+        check_the_journey_and_a_granted_trophy(server, visit)
     eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"))
     fresh = query(server, "SELECT DISTINCT is_fresh FROM game_game WHERE mode = 'race'")
     assert fresh == [(1,)] * (dump.stem >= "02")
