@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from typing import TypeVar
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
@@ -18,7 +21,17 @@ from players.visitors.visitor import visitor_of
 # Raise it when board.html comes to need styles or scripts that an open page doesn't have.
 BOARD_VERSION = "2"
 
+_View = TypeVar("_View", bound=Callable[..., HttpResponse])
+_dealing_views: set[object] = set()
 
+
+def deals_unasked(view: _View) -> _View:
+    """Marks a page whose socket would store a new guest and game, just after a deletion."""
+    _dealing_views.add(view)
+    return view
+
+
+@deals_unasked
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).player
@@ -65,6 +78,7 @@ def resume_game(request: HttpRequest, key: str) -> HttpResponse:
     return redirect("home")
 
 
+@deals_unasked
 @require_safe
 def learn(request: HttpRequest) -> HttpResponse:
     game = guide.unfinished(visitor_of(request).player)
@@ -110,7 +124,7 @@ def own_game(request: HttpRequest, key: str) -> Game:
 def _outlasts_its_game(path: str) -> bool:
     """Whether that is a page of this site's that won't be a 404, or deal a game unasked."""
     try:
-        return resolve(path).func not in (home, game_page, learn, closed)
+        return resolve(path).func not in (game_page, closed, *_dealing_views)
     except Resolver404:
         return False
 

@@ -7,6 +7,7 @@ from django.urls import reverse
 from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game, Outcome
+from game.play import log
 from game.play.modes import Mode
 from game.play.session import GameSession
 from journey.display import board, results
@@ -36,7 +37,7 @@ class StepMode(Mode):
         return None if game.outcome else reverse("step", args=[step_with(game.deal).number])
 
     def page_context(self, game: Game) -> dict[str, object]:
-        return board.page_context(step_with(game.deal), Progress.of(game.player))
+        return board.page_context(step_with(game.deal), Progress.of(game.player), game)
 
     def regions(self, game: Game, state: GameState, language: str) -> Regions:
         return board.regions(step_with(game.deal), state, games.standing_of(game, state), language)
@@ -48,6 +49,10 @@ class StepMode(Mode):
 
     def result_context(self, game: Game) -> dict[str, object]:
         return results.context(game)
+
+    def game_in_the_way(self, game: Game) -> Game | None:
+        newer = games.running(game.player, step_with(game.deal))
+        return newer if newer and newer.mode == games.MODE and log.has_rows(newer) else None
 
     def continuation(self, game: Game) -> Game:
         return games.begin(game.player, step_with(game.deal), games.CONTINUED_MODE)

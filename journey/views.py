@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from game.rendering.pages import board_of
+from game.views import deals_unasked
 from journey.display import board, river, words
 from journey.play import games
 from journey.play.progress import Progress, keep_best
@@ -36,12 +37,13 @@ def journey(request: HttpRequest) -> HttpResponse:
     return render(request, "journey/map.html", river.context(progress))
 
 
+@deals_unasked
 @require_safe
 @_at_an_open_step
 def step_page(request: HttpRequest, step: Step, progress: Progress) -> HttpResponse:
     game = games.running(visitor_of(request).player, step)
-    context = {"board": board_of(game) if game else board.undealt(step), "game": game}
-    return render(request, "journey/step.html", context | board.page_context(step, progress))
+    context = {"board": board_of(game) if game else board.undealt(step)}
+    return render(request, "journey/step.html", context | board.page_context(step, progress, game))
 
 
 @require_POST
@@ -58,7 +60,7 @@ def pass_over(request: HttpRequest, step: Step, progress: Progress) -> HttpRespo
     if progress.may_pass_over(step.number):
         keep_best(visitor_of(request).stored_player().pk, {step.number: 0})
         # The receipt lies over the next step's goal, so it states that too.
-        text = _("You passed over step %(step)d. The next goal: %(goal)s, with no hint.")
+        text = _("You skipped step %(step)d. The next goal: %(goal)s, with no hint.")
         goal = words.goal_text(steps()[step.number + 1].goal)
         messages.success(request, text % {"step": step.number, "goal": goal})
     return redirect("step", min(step.number + 1, LAST_STEP))

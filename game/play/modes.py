@@ -90,6 +90,10 @@ class Mode:
         """A new unranked game of the same deal, for playing on from a review."""
         raise NotImplementedError
 
+    def game_in_the_way(self, game: Game) -> Game | None:
+        """One in progress that `continuation` would throw away."""
+        return None
+
     def remark(self, game: Game) -> str:
         """HTML that stays beside the board while the game lasts. May query the database."""
         return ""

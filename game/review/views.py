@@ -57,6 +57,11 @@ def skill(request: HttpRequest, key: str) -> HttpResponse:
 @require_POST
 def play_on(request: HttpRequest, key: str) -> HttpResponse:
     game = _ended_game(request, key)
+    if newer := MODES[game.mode].game_in_the_way(game):
+        messages.info(
+            request, _("You have a newer game of this deal. Finish it or give it up first.")
+        )
+        return redirect(newer)
     recording = recordings.recording_of(game)
     step = recording.step_asked_for(request.POST.get("step"), recording.last_winnable)
     state = recording.steps[step].state

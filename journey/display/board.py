@@ -6,6 +6,7 @@ from game.engine.cards import PACK, Card
 from game.engine.pyramid import open_places
 from game.engine.state import GameState
 from game.engine.view import View
+from game.models import Game
 from game.rendering.pages import undealt_board
 from journey.play import games
 from journey.play.progress import Progress
@@ -14,8 +15,8 @@ from journey.steps.goals import Standing
 from realtime.pushes import Regions, fragment
 
 
-def page_context(step: Step, progress: Progress) -> dict[str, object]:
-    return {"step": step, "may_pass_over": progress.may_pass_over(step.number)}
+def page_context(step: Step, progress: Progress, game: Game | None) -> dict[str, object]:
+    return {"step": step, "game": game, "may_pass_over": progress.may_pass_over(step.number)}
 
 
 def undealt(step: Step) -> dict[str, object]:
@@ -35,7 +36,7 @@ def regions(step: Step, state: GameState, standing: Standing, language: str | No
             "kind": step.kind,
             "goal": step.goal,
             "stars": standing.stars,
-            "is_at_a_trap": step.kind is Kind.PUZZLE and state.position == state.start,
+            "is_at_a_trap": step.kind is Kind.PUZZLE and state.position.left == state.start.left,
         }
         drawn["remark"] = fragment("journey/brief.html", language, **brief)
     if step.kind is Kind.PUZZLE:

@@ -10,7 +10,11 @@ from journey.steps.catalogue import Kind, step_with, steps
 
 def context(game: Game) -> dict[str, object]:
     step, progress = step_with(game.deal), Progress.of(game.player)
-    shown: dict[str, object] = {"step": step, "following": steps().get(step.number + 1)}
+    shown: dict[str, object] = {
+        "step": step,
+        "following": steps().get(step.number + 1),
+        "lesson": words.LESSONS[step.chapter.idea] if step.kind is Kind.PUZZLE else "",
+    }
     if game.outcome != Outcome.WON:
         return shown | {
             "has_newer_try": games.running(game.player, step) is not None,
@@ -19,5 +23,4 @@ def context(game: Game) -> dict[str, object]:
     return shown | {
         "standing": games.standing_of(game, GameSession(game).state),
         "best": progress.stars_at(step.number),
-        "lesson": words.LESSONS[step.chapter.idea] if step.kind is Kind.PUZZLE else "",
     }

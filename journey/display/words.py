@@ -34,7 +34,7 @@ LESSONS = {
         "The top card can only pair with the waste, so save a partner for whatever may lie there."
     ),
     Idea.SPARE_TO_DEEPER: gettext_lazy(
-        "When the waste’s card fits two cards, give it to the one that covers more."
+        "When the waste’s card fits two cards, the one that covers more is usually right."
     ),
     Idea.COVERS_ITS_PARTNER: gettext_lazy(
         "A card never pairs with one that it covers, so it may need the partner on the waste."
@@ -46,8 +46,8 @@ LESSONS = {
         "Before you use the waste’s last card of a value, ask whether a covered card needs it."
     ),
     Idea.DEEPER_PARTNER: gettext_lazy(
-        "When a card has two partners in the pyramid, take the one that covers more, since the "
-        "other can meet more cards later."
+        "When a card has two partners in the pyramid, the one that covers more is usually right, "
+        "since the other can meet more cards later."
     ),
     Idea.LEAVE_THE_PAIR: gettext_lazy(
         "Even a pair inside the pyramid can be wrong, when other cards need both as partners."

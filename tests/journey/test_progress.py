@@ -17,6 +17,10 @@ def current_on(page):
     return int(re.search(r'data-step="(\d+)"[^>]* aria-current="step" autofocus', page)[1])
 
 
+def form_on(browser, path):
+    return {"game": re.search(r'name="game" value="(\w*)"', browser.page(path))[1]}
+
+
 def test_a_newcomer_sees_the_whole_map_and_the_first_board_and_nothing_is_stored(guest):
     page = guest.page("/journey/")
     assert stars_on(page) == dict.fromkeys(range(1, LAST_STEP + 1), 0)
@@ -46,10 +50,10 @@ def test_a_step_that_is_not_open_says_so_and_cannot_be_passed_over(guest):
 
 def test_a_step_is_passed_over_once_and_can_be_won_later(guest):
     play(game := open_step(guest, 3), "recycle")
-    assert "You passed over step 3" in guest.post("/journey/3/pass-over/", follow=True).text
+    assert "You skipped step 3" in guest.post("/journey/3/pass-over/", follow=True).text
     assert guest.post("/journey/3/pass-over/").url == "/journey/4/"
     page = guest.page("/journey/")
-    assert (current_on(page), stars_on(page)[3], page.count("passed over")) == (4, 0, 1)
+    assert (current_on(page), stars_on(page)[3], page.count("skipped")) == (4, 0, 1)
     assert guest.game_at("/journey/3/") == game
     play(game, "restart", *STEPS[3].line.split())
     guest.post("/journey/3/pass-over/")  # From a tab that was left open.
@@ -64,13 +68,16 @@ def test_the_last_step_cannot_be_passed_over(guest):
 
 
 def test_a_new_try_replaces_only_the_game_that_its_page_shows(guest):
-    first = open_step(guest, 1)
-    guest.post("/journey/1/again/", {"game": first.key})
+    undealt, first = form_on(guest, "/journey/1/"), open_step(guest, 1)
+    guest.post("/journey/1/again/", form_on(guest, "/journey/1/"))
     assert guest.game_at("/journey/1/") == first  # Nothing was played, so nothing is replaced.
     play(first, "hint")
-    guest.post("/journey/1/again/", {"game": first.key})
+    guest.post("/journey/1/again/", form_on(guest, "/journey/1/"))
     play(second := guest.game_at("/journey/1/"), "draw")
-    guest.post("/journey/1/again/", {"game": first.key})
+    for old_tab in (undealt, form_on(guest, first.get_absolute_url())):
+        guest.post("/journey/1/again/", old_tab)
+    refused = guest.post(f"/play/{first.key}/play-on/", follow=True)
+    assert "You have a newer game of this deal" in refused.text
     assert guest.game_at("/journey/1/") == second != first
     assert "You have begun this step again" in guest.reads(first.get_absolute_url())
 
@@ -104,6 +111,10 @@ def test_a_log_in_leaves_one_game_at_a_step_and_never_prefers_an_untouched_one(g
     guest.log_in("Inge")
     kept = guests if guests_moves else accounts
     assert [guest.game_at("/journey/1/"), *Game.objects.filter(outcome="")] == [kept, kept]
+
+
+def test_a_board_whose_game_has_gone_is_not_sent_where_a_new_one_is_dealt(guest):
+    assert guest.get("/play/closed/", {"from": "/journey/1/"}).status_code == 200
 
 
 def test_stars_are_exported_and_deleted(guest):

@@ -58,12 +58,14 @@ def test_no_page_or_frame_holds_a_card_that_is_not_on_show(bot, step):
     for move in step.opening.split():
         table = table.after(move)
     board = sit(bot, step.number)
-    traffic = bot.get(f"/journey/{step.number}/").text + "".join(board.frames)
-    on_the_discard = {board.cards["discard"]} if step.opening else set()
-    shown = {*table.open_cards().values(), *table.waste, *on_the_discard}
-    assert set(codes_in(traffic)) == shown
-    named = {code for code, card in CARDS_BY_CODE.items() if card_name(card) in traffic}
-    assert named == shown
+    shown = {board.cards["discard"]} if step.opening else set()
+    for move in step.line.split()[:8]:
+        shown |= {*table.open_cards().values(), *table.waste}
+        traffic = bot.get(f"/journey/{step.number}/").text + "".join(board.frames)
+        named = {code for code, card in CARDS_BY_CODE.items() if card_name(card) in traffic}
+        assert set(codes_in(traffic)) == named == shown
+        board.play(move, "undo", "redo")
+        table = table.after(move)
 
 
 def test_a_puzzles_clues_list_the_spares_and_only_the_values_that_lie_face_down(bot):

@@ -103,6 +103,7 @@ def test_playing_on_from_a_review_is_the_same_step_for_one_star(guest):
     game = open_step(guest, 3)
     play(game, STEPS[3].tempting, "give-up")
     assert not StepResult.objects.filter(step=3).exists()
+    assert "pair inside the pyramid first" in guest.reads(game.get_absolute_url())
     assert "lost the game" in guest.reads(f"/play/{game.key}/review/")
     landed = guest.post(f"/play/{game.key}/play-on/", follow=True)
     assert (landed.request["PATH_INFO"], "one star" in landed.text) == ("/journey/3/", True)

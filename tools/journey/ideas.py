@@ -120,6 +120,9 @@ def _is_covered(it: Dilemma, place: int) -> bool:
     return bool(it.end.left & BLOCKED_BY[place])
 
 
+_RULES_OF_THUMB = (_pyramid_first, _spare_to_deeper, _deeper_partner)
+
+
 class Recipe(NamedTuple):
     """How many cards each of a chapter's puzzles has in its pyramid. Those face up come first.
 
@@ -129,6 +132,11 @@ class Recipe(NamedTuple):
     is_shown_by: Callable[[Dilemma], bool]
     face_up: tuple[int, ...]
     face_down: tuple[int, ...]
+
+    def fits(self, dilemma: Dilemma, is_open: bool) -> bool:
+        """Face up there is room to ask that no other chapter's rule of thumb will do."""
+        others = (rule for rule in _RULES_OF_THUMB if rule is not self.is_shown_by)
+        return self.is_shown_by(dilemma) and not (is_open and any(rule(dilemma) for rule in others))
 
 
 RECIPES = {

@@ -30,10 +30,9 @@ def make(number: int, dice: Dice) -> Step:
     cards, is_open = (*recipe.face_up, *recipe.face_down)[index], index < len(recipe.face_up)
     while True:
         end = endgames.endgame(cards, dice)
-        for dilemma in filter(recipe.is_shown_by, _dilemmas(end) if end else ()):
-            if _needs_no_guess(dilemma, is_open) and (
-                step := _step(number, dilemma, is_open, dice)
-            ):
+        for dilemma in _dilemmas(end) if end else ():
+            is_puzzle = recipe.fits(dilemma, is_open) and _needs_no_guess(dilemma, is_open)
+            if is_puzzle and (step := _step(number, dilemma, is_open, dice)):
                 return step
 
 

@@ -1,8 +1,8 @@
-// New game is a form, the one input that doesn't travel over the socket.
+// New game and Skip are forms, the only inputs that don't travel over the socket.
 import "./second-tap.js";
 import { closest } from "../dom.js";
 
-const FORMS = "#new-game, #new-way";
+const FORMS = "#new-game, #new-way, #pass-over";
 const DOUBLE_PRESS_MS = 500; // Of Enter, which no shield stops.
 let sentAt = -Infinity;
 

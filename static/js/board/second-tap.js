@@ -6,7 +6,8 @@ import { recall, remember } from "./tab-storage.js";
 const DOUBLE_TAP_MS = 700;
 const GUARDED = `#new-game button, #new-way button, [form="new-game"], [data-opens],
   [data-do="give-up"], [data-heed], [data-insist], #board:not([data-against-the-clock]) [data-do="rewind"],
-  [data-action$="-computer"], [data-action="person"], [data-action="next-step"], [data-action="pass-over"]`;
+  [data-action$="-computer"], [data-action="person"], [data-action="next-step"], [data-action="pass-over"],
+  .journey a[href^="/journey/"]`;
 const REACH_PX = 32;
 
 // In the capture phase, since a click may take its button off the page.

@@ -1,3 +1,5 @@
+import "../board/second-tap.js";
+
 // The Back button brings the map as it was, without the stars that were won since.
 window.addEventListener("pageshow", ({ persisted }) => {
   const [arrival] = performance.getEntriesByType("navigation");
