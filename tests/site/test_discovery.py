@@ -12,7 +12,7 @@ def test_the_sitemap_and_robots_lead_to_pages_with_titles_and_descriptions(bot):
     pages = [bot.http.get(address).text for address in addresses]
     titles = {re.search(r"<title>(.*Pyramidekabale.*)</title>", page)[1] for page in pages}
     descriptions = {re.search(r'name="description" content="(.+?)"', page)[1] for page in pages}
-    assert len(titles) == len(descriptions) == len(pages) == 6
+    assert len(titles) == len(descriptions) == len(pages) == 7
     preview = re.search(r'property="og:image" content="(.+?)"', pages[0])[1]
     assert bot.http.get(preview).headers["content-type"] == "image/png"
 

@@ -119,7 +119,7 @@ def test_a_log_in_that_unranks_a_gold_keeps_its_trophy(guest, clock):
 
 def test_trophies_are_mentioned_downloaded_and_deleted(guest):
     win_typed_deal(guest)
-    assert "which trophies you have earned" in guest.page("/privacy/")
+    assert "the trophies that you have earned" in guest.page("/privacy/")
     (exported,) = guest.get("/privacy/download/").json()["trophies"]
     assert (exported["trophy"], exported["is_announced"]) == ("first-win", False)
     guest.post("/privacy/delete/")
