@@ -5,8 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 from game.engine.moves import WASTE, Move, Removal, Turn
+from game.engine.position import Position
 from game.engine.state import GameState
-from game.engine.story import line_to
 
 MOST_STARS = 3
 
@@ -29,14 +29,16 @@ class Measure(StrEnum):
                 return sum(map(_is_pyramid_pair, line))
 
     def of_game(self, state: GameState) -> int:
-        """Undo takes back a pass or a pair, but never a move."""
+        """Undo takes back a pass or a pair, but never a move. Asked for each frame, so quick."""
         match self:
             case Measure.MOVES:
                 return state.moves
             case Measure.UNDOS:
                 return state.undos
-            case _:
-                return self.of_line(line_to(state))
+            case Measure.PASSES:
+                return _passes(state)
+            case Measure.PAIRS:
+                return _pyramid_pairs(state.position)
 
 
 class Goal(NamedTuple):
@@ -72,6 +74,24 @@ class Standing(NamedTuple):
     def stars(self) -> int:
         """That a win gives, if nothing more goes wrong."""
         return 1 if self.had_help else MOST_STARS - self.is_missed
+
+
+def _passes(state: GameState) -> int:
+    """Since the start, or the last restart."""
+    passes, later_stock = 1, 0
+    for position in state.history.backwards():
+        passes += later_stock > 0 and not position.stock  # Only a recycle refills it.
+        if position is state.start:
+            break
+        later_stock = len(position.stock)
+    return passes
+
+
+def _pyramid_pairs(position: Position) -> int:
+    """Such a pair takes two cards from the pyramid, and any other takes one and a spare one."""
+    paired = {card for card in position.discard if not card.is_king}
+    spares = paired.difference(position.pyramid)
+    return len(paired) // 2 - len(spares)
 
 
 def _is_pyramid_pair(move: Move) -> bool:

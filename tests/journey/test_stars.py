@@ -1,16 +1,18 @@
 """Goals and stars, as the board follows them and the result tells them."""
 
 import re
+from random import Random
 
 import pytest
 
-from game.engine.moves import parse_action
+from game.engine.moves import Command, parse_action
+from game.engine.story import line_to
 from game.models import Game
 from journey.models import StepResult
 from journey.steps.chapters import LAST_STEP
 from journey.steps.goals import Goal, Measure, Standing
 from tests.support.deals import QUICK
-from tests.support.journey import STEPS, first_with, open_step, stars_on, win_step
+from tests.support.journey import DEALS, STEPS, first_with, open_step, stars_on, win_step
 from tests.support.markup import text_of
 from tests.support.visitors import play
 
@@ -40,6 +42,22 @@ def test_a_limit_on_moves_counts_undos_and_is_missed_once_the_cards_left_need_to
     goal = Goal(Measure.MOVES, 16)
     assert standing(goal, "draw", "undo")[1:3] == (2, False)
     assert standing(goal, "draw", "undo", "redo")[1:3] == (3, True)
+
+
+def test_a_game_is_measured_as_its_line_is_through_undos_and_restarts():
+    chance = Random(19)
+    for step in DEALS[:10]:
+        state = step.first_state()
+        for _ in range(300):
+            ways_back = [Command.UNDO] * 4 * bool(state.history.past) + [Command.RESTART]
+            is_back = chance.random() < 0.05 or not state.position.legal_moves()
+            state = state.after(
+                chance.choice(ways_back if is_back else state.position.legal_moves()), 0
+            )
+            for measure in (Measure.PASSES, Measure.PAIRS):
+                assert measure.of_game(state) == measure.of_line(line_to(state))
+            if state.has_ended:
+                break
 
 
 @pytest.mark.parametrize("way_back", ["undo", "restart"])

@@ -86,6 +86,7 @@ def test_an_overlong_message_gets_a_notice(server, visit):
     assert board.play("draw").status["moves"] == 1
 
 
+@pytest.mark.slow
 def test_a_reader_that_stalls_is_dropped(server, visit):
     bot = visit(server)
     path = bot.deal(QUICK).path
