@@ -19,5 +19,5 @@ async def audit(table):
         await table.page.add_init_script(path=AXE)  # For the pages to come, and quicker.
         await table.page.evaluate(AXE.read_text() + ";0")
     found, passes = await table.page.evaluate(RUN, RULES)
-    assert found == [], table.page.url
+    assert found == [], f"{table.page.url}: {found}"
     assert passes
