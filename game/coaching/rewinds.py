@@ -35,12 +35,11 @@ def of_losing(game: Game, steps: Sequence[story.Step], lost: Position) -> str:
     """Of the move that first led to that position. It names no card that was face down."""
     index = next(index for index, step in enumerate(steps) if step.state.position is lost) - 1
     state, _ms, move = steps[index]
-    if not isinstance(move, Removal):
+    actions = log.actions(game)  # Empty if the game has been deleted since the steps were read.
+    if not (actions and isinstance(move, Removal)):
         return ""
     limits.SOLVER_JOBS.spend()
-    mark = solver_pools.pool.run_from_thread(
-        mark_fatal, game.first_state(), log.actions(game), index
-    )
+    mark = solver_pools.pool.run_from_thread(mark_fatal, game.first_state(), actions, index)
     cards = {"cards": words.names_in(move, View.of(state, 0))}
     if mark.grade is Grade.BAD_LUCK:
         text = _(

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from datetime import datetime
 from typing import NamedTuple
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.utils import timezone, translation
 
 from game.models import Game
@@ -51,9 +52,7 @@ class Redraws:
         game, triggers = await in_thread(_with_triggers, session.game, refetch)
         if has_ended == session.state.has_ended:
             self.watch(triggers)  # Before drawing, so that no push falls between the two.
-        if has_ended:
-            return await in_thread(board.result, game, session.mode, session.view().score)
-        return await in_thread(session.mode.remark, game)
+        return await in_thread(drawn, game, session, has_ended=has_ended)
 
     def watch(self, triggers: Triggers) -> None:
         """Instead of the earlier ones."""
@@ -87,9 +86,25 @@ class Redraws:
                 await self._redraw()
 
 
+def drawn(game: Game, session: GameSession, *, has_ended: bool) -> str:
+    """Its player may be deleted between any two of the queries."""
+    try:
+        if has_ended:
+            return board.result(game, session.mode, session.view().score)
+        return session.mode.remark(game)
+    except ObjectDoesNotExist:
+        _fetched_again(game)  # Raises GameGone, if that is the reason.
+        raise
+
+
 def _with_triggers(game: Game, refetch: bool) -> tuple[Game, Triggers]:
-    """Fetching it again also drops the related rows that it has cached."""
-    found = Game.objects.filter(pk=game.pk, player=game.player_id).first() if refetch else game
+    found = _fetched_again(game) if refetch else game
+    return found, Triggers.of(found)
+
+
+def _fetched_again(game: Game) -> Game:
+    """Without the related rows that it had cached."""
+    found = Game.objects.filter(pk=game.pk, player=game.player_id).first()
     if found is None:
         raise GameGone
-    return found, Triggers.of(found)
+    return found
