@@ -55,7 +55,7 @@ class Game(models.Model):
     against_the_clock = models.BooleanField(default=False)
     # A game with a deadline is played from `created_at`, which may lie ahead, until then.
     deadline = models.DateTimeField(null=True)
-    # The gentler ways to play, which only free play has. See `Way`.
+    # The gentler ways to play, of free play and the journey. See `Way`.
     is_relaxed = models.BooleanField(default=False, db_default=False)
     is_open = models.BooleanField(default=False, db_default=False)
     # Nobody could have rehearsed its deal, so a win shows its player's own pace.

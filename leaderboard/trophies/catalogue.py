@@ -98,7 +98,10 @@ TROPHIES = (
     Trophy(
         "full-skill",
         _("A falcon’s eye"),
-        _("Win a new deal with five real choices or more, and no mistake."),
+        _(
+            "Win with five real choices or more and no mistake, "
+            "in the daily or a new, ordinary game with no long break."
+        ),
         lambda record: record.feats.without_a_mistake,
     ),
     Trophy(
@@ -159,7 +162,10 @@ TROPHIES = (
     Trophy(
         "par",
         _("The shortest way"),
-        _("Win a new deal at par, the fewest moves possible."),
+        _(
+            "Use the fewest moves possible in the daily, "
+            "or in a new, ordinary free game with no long break."
+        ),
         lambda record: record.feats.at_par,
     ),
     Trophy(

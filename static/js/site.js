@@ -5,6 +5,7 @@ import "./live-region.js";
 import "./menu.js";
 import "./preferences.js";
 import "./share.js";
+import "./trophy-news.js";
 
 window.addEventListener("load", () => {
   // Only the offline page depends on it, and browsers refuse it in private windows.

@@ -14,6 +14,12 @@ from tests.support.visitors import deal_daily
 
 PLACES = """() => [...document.querySelectorAll(":is(.outcome, .lounge) :is(button, .button)")]
     .map((button) => button.getBoundingClientRect().toJSON())"""
+# Just as the news is due for the first time.
+SCROLL_AWAY = """document.addEventListener("htmx:configRequest", ({ target: slot }) => {
+    if (!slot.matches(".trophy-news:not([data-was-due])")) return;
+    slot.closest(".outcome").lastElementChild.scrollIntoView();
+    slot.dataset.wasDue = "";
+})"""
 
 
 def line_on(table):
@@ -44,6 +50,19 @@ async def test_a_first_win_is_announced_where_it_moves_nothing_and_leads_to_the_
     assert await faults_of(phone.page, [(320, 568)]) == []
     await line_on(phone).click()
     await expect(phone.page.locator('[data-trophy="first-win"][data-earned]')).to_be_in_viewport()
+
+
+@pytest.mark.slow
+async def test_the_news_waits_while_its_line_is_scrolled_away(new_table, bot):
+    phone, asked = await new_table((320, 568)), []
+    phone.page.on("request", lambda request: NEWS in request.url and asked.append(request))
+    await phone.page.add_init_script(SCROLL_AWAY)
+    await win_the_daily(phone, bot)
+    await phone.page.locator(".trophy-news[data-was-due]").wait_for(state="attached")
+    await phone.page.evaluate("fetch('/robots.txt')")  # An earlier request has been seen by now.
+    assert asked == []
+    await phone.page.locator("#panel-heading").scroll_into_view_if_needed()
+    await expect(line_on(phone)).to_be_in_viewport()
 
 
 @pytest.mark.slow
