@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Iterator
-from functools import reduce
 from typing import Any, Self
 
 from django.core.exceptions import FieldError
@@ -12,8 +11,6 @@ from django.dispatch import Signal
 from django.urls import reverse
 from django.utils import timezone
 
-from game.engine.deal import Deal
-from game.engine.moves import parse_move
 from game.engine.position import Position
 from game.engine.scoring import Score
 from game.engine.state import GameState, Way
@@ -128,8 +125,7 @@ class Game(models.Model):
         return score._replace(ms=score.ms + self.credit_ms).is_humanly_possible
 
     def first_state(self) -> GameState:
-        dealt = Position.dealt(Deal.parse(self.deal))
-        start = reduce(Position.after, map(parse_move, self.opening.split()), dealt)
+        start = Position.after_opening(self.deal, self.opening)
         ranked_from = to_ms(self.created_at) if self.against_the_clock else None
         return GameState.begin(start, ranked_from=ranked_from, way=self.way)
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import combinations
 from typing import Self
 
 from game.engine.cards import PAIR_TOTAL, Card
 from game.engine.deal import Deal
-from game.engine.moves import WASTE, IllegalMove, Move, Refusal, Removal, Turn
+from game.engine.moves import WASTE, IllegalMove, Move, Refusal, Removal, Turn, parse_move
 from game.engine.pyramid import FULL, open_places, without
 
 
@@ -24,6 +25,12 @@ class Position:
     @classmethod
     def dealt(cls, deal: Deal) -> Self:
         return cls(deal.pyramid, FULL, deal.stock)
+
+    @staticmethod
+    def after_opening(deal: str, opening: str) -> "Position":
+        """Both as they are stored."""
+        dealt = Position.dealt(Deal.parse(deal))
+        return reduce(Position.after, map(parse_move, opening.split()), dealt)
 
     @property
     def is_won(self) -> bool:

@@ -31,7 +31,12 @@ def blind_line(position: Position) -> list[Move]:
     spare = position.stock + position.waste
     if position.left.bit_count() + len(spare) + len(position.discard) != len(PACK):
         raise ValueError("the position does not hold a whole pack")
-    state, line = GameState.begin(position), []
+    return blind_line_from(GameState.begin(position))
+
+
+def blind_line_from(state: GameState) -> list[Move]:
+    """The same, knowing what that game has shown."""
+    line: list[Move] = []
     while (move := choose(Knowledge.of(state))) is not None:
         line.append(state.position.next_turn if move is LEAVE else move)
         state = state.after(line[-1], now=0)

@@ -1,12 +1,11 @@
 """A player's tries at a step. Each is a game, and one at most is running."""
 
-from functools import partial
-
 from django.db import transaction
 from django.db.models import QuerySet
 
 from game.engine.moves import Command
 from game.engine.state import GameState
+from game.live.tabs import tell_open_boards
 from game.models import Game
 from game.play import log
 from game.play.session import GameSession
@@ -14,7 +13,6 @@ from journey.steps.catalogue import Step, step_with
 from journey.steps.goals import Standing
 from players.models import Player
 from realtime.clock import now_ms
-from realtime.hub import hub
 
 MODE = "step"
 CONTINUED_MODE = "step-continued"  # Played on from a review, which is as good as a hint.
@@ -62,5 +60,4 @@ def try_again(player: Player, step: Step, replacing: str | None) -> None:
 def give_up(game: Game) -> None:
     """Call it within a transaction."""
     GameSession(game).end(Command.GIVE_UP, now_ms())
-    # To a board that is still open, this is a move in another tab.
-    transaction.on_commit(partial(hub.publish_from_thread, game.topic, [MODE, "moved"]))
+    tell_open_boards(game)

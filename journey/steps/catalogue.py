@@ -2,12 +2,10 @@
 
 import json
 from enum import StrEnum
-from functools import cache, reduce
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from game.engine.deal import Deal
-from game.engine.moves import parse_move
 from game.engine.position import Position
 from game.engine.state import GameState, Way
 from journey.steps.chapters import Chapter, chapter_of
@@ -53,8 +51,7 @@ class Step(NamedTuple):
         return Way(is_relaxed=True, is_open=self.is_open)
 
     def first_state(self) -> GameState:
-        dealt = Position.dealt(Deal.parse(self.deal))
-        start = reduce(Position.after, map(parse_move, self.opening.split()), dealt)
+        start = Position.after_opening(self.deal, self.opening)
         return GameState.begin(start, way=self.way)
 
 

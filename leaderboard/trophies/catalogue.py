@@ -44,7 +44,7 @@ TROPHIES = (
         "first-step",
         _("Setting sail"),
         _("Win a step of the journey."),
-        lambda record: record.stars,
+        lambda record: record.journey.steps_won,
     ),
     Trophy(
         "relaxed",
@@ -93,7 +93,7 @@ TROPHIES = (
         "hundred-stars",
         _("Starry sky"),
         _("Collect 100 stars on the journey."),
-        lambda record: sum(record.stars.values()) >= 100,
+        lambda record: record.journey.total >= 100,
     ),
     Trophy(
         "full-skill",
@@ -151,7 +151,7 @@ TROPHIES = (
         "last-step",
         _("Journey’s end"),
         _("Win the last step of the journey."),
-        lambda record: LAST_STEP in record.stars,
+        lambda record: record.journey.stars_at(LAST_STEP),
     ),
     Trophy(
         "gold",

@@ -10,6 +10,7 @@ from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 
 from game.models import Outcome
 from game.unranked.guide import Guide
+from journey.play.progress import Progress
 from journey.steps.chapters import CHAPTERS
 from leaderboard.clubs.models import Member, Placing
 from leaderboard.dailies import days, streaks
@@ -66,14 +67,14 @@ class Record:
         return any(win.is_clean and win.standing in summaries.SCORED for win in self._daily_wins)
 
     @cached_property
-    def stars(self) -> dict[int, int]:
-        """By step, of those that are won."""
-        return dict(self._player.step_results.filter(stars__gt=0).values_list("step", "stars"))
+    def journey(self) -> Progress:
+        return Progress.of(self._player)
 
     def has_chapter_with(self, stars: int) -> bool:
         """At least that many at every step."""
         return any(
-            all(self.stars.get(step, 0) >= stars for step in chapter.steps) for chapter in CHAPTERS
+            all(self.journey.stars_at(step) >= stars for step in chapter.steps)
+            for chapter in CHAPTERS
         )
 
     @cached_property

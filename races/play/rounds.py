@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from functools import partial
 
 from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
@@ -14,6 +13,7 @@ from django.utils.translation import gettext_noop
 from game.dealing import rated_deals
 from game.engine.deal import Deal
 from game.engine.moves import Command
+from game.live.tabs import tell_open_boards
 from game.models import Game
 from game.play.session import GameGone, GameSession
 from game.solver.difficulty import Level
@@ -23,7 +23,6 @@ from races.lobby import rooms
 from races.models import MODE, MOST_SEATS, TIME_LIMIT, ComputerRacer, Race, Racer, Room, Seat
 from races.play import computers, placing, stakes
 from realtime.clock import now_ms
-from realtime.hub import hub
 from realtime.limits import OverLimit
 from storage import jobs
 
@@ -258,5 +257,4 @@ def _end(games: QuerySet[Game], how: Command) -> None:
     for game in games.order_by("pk"):  # As the committer does, or the two could deadlock.
         with suppress(GameGone):
             GameSession(game).end(how, now_ms())
-        # To a board that is still open, this is a move in another tab.
-        transaction.on_commit(partial(hub.publish_from_thread, game.topic, [MODE, "moved"]))
+        tell_open_boards(game)

@@ -37,3 +37,14 @@ export function closest(event, selector) {
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
+
+/**
+ * Whether Back or Forward brought the page, from memory or from the browser's cache.
+ * @param {PageTransitionEvent} pageshow
+ */
+export function isReturn({ persisted }) {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  return persisted || arrival?.type === "back_forward";
+}

@@ -1,5 +1,5 @@
 // Keeps the two hidden fields of every form current: its CSRF token and its idempotency key.
-import { all, closest } from "./dom.js";
+import { all, closest, isReturn } from "./dom.js";
 
 const SHORTEST_KEY = 32;
 // The server takes the token of any instance on this host, so the page needn't know its prefix.
@@ -18,11 +18,8 @@ document.addEventListener("htmx:afterRequest", (event) => {
 });
 
 // So may one that Back returns to, unless that would only make a twin, as with a new club.
-window.addEventListener("pageshow", ({ persisted }) => {
-  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
-  if (!persisted && arrival?.type !== "back_forward") return;
+window.addEventListener("pageshow", (event) => {
+  if (!isReturn(event)) return;
   for (const form of document.forms) if (!form.hasAttribute("data-keeps-key")) renewKey(form);
 });
 

@@ -1,6 +1,6 @@
 // A setting shows at once, as an attribute of the root element; htmx saves it meanwhile. Only what
 // was changed here is saved, and what was changed in another tab or before Back is fetched.
-import { all, closest, one } from "./dom.js";
+import { all, closest, isReturn, one } from "./dom.js";
 
 const FORM = "[data-preferences]";
 const SAVED_MS = 2000;
@@ -52,12 +52,9 @@ document.addEventListener("preferences-saved", () => {
 
 // A message to a page in the back-forward cache would evict it.
 window.addEventListener("pagehide", () => tabs.close());
-window.addEventListener("pageshow", ({ persisted }) => {
-  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
-  if (persisted) tabs = listen();
-  if (persisted || arrival?.type === "back_forward") catchUp();
+window.addEventListener("pageshow", (event) => {
+  if (event.persisted) tabs = listen();
+  if (isReturn(event)) catchUp();
 });
 
 function listen() {

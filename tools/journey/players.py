@@ -1,11 +1,13 @@
 """Simulated players. None of them sees a hidden card, asks for a hint or undoes."""
 
+from functools import reduce
 from random import Random
 
 from game.computers.deciding import decide
 from game.computers.roster import Style
 from game.engine.deal import Deal
 from game.engine.moves import WASTE, Move, Turn, removal
+from game.engine.position import Position
 from game.engine.pyramid import PLACES
 from game.engine.state import GameState
 from game.solver import blind, difficulty
@@ -35,11 +37,8 @@ def casual_win(deal: Deal, chance: difficulty.Chance) -> list[Move] | None:
 
 def careful_win(state: GameState) -> list[Move] | None:
     """The game of the blind player, who weighs every choice. None if it was lost."""
-    line: list[Move] = []
-    while (move := blind.choose(Knowledge.of(state))) is not None:
-        line.append(state.position.next_turn if move is LEAVE else move)
-        state = state.after(line[-1], now=0)
-    return line if state.position.is_won else None
+    line = blind.blind_line_from(state)
+    return line if reduce(Position.after, line, state.position).is_won else None
 
 
 def computer_win(state: GameState, chance: Random) -> list[Move] | None:
