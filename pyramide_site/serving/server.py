@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from importlib import import_module
 
@@ -20,6 +21,8 @@ LARGEST_FRAME = 1024 * 1024
 BACKLOG = 2048  # daphne's own 50 would turn away midnight's crowd.
 # Left alone, the kernel would hold megabytes for each reader that has stalled.
 SEND_BUFFER = 64 * 1024
+# On a busy machine, a job of low priority would outlast a supervisor's patience.
+STOP_GRACE_S = 2
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -47,10 +50,15 @@ def run(listener: socket.socket, worker: int = 0, server: str = "daphne") -> Non
     gc.set_threshold(20_000, 20, 10)
     sys.setswitchinterval(0.001)  # Or the event loop waits 5 ms for the GIL while a page is drawn.
     adapter.serve(listener)
-    for pool in solver_pools.POOLS:
-        pool.close()
-    for chore in multiprocessing.active_children():
-        chore.terminate()  # Its job is stored, and so it is done after the restart.
+    _end_children()
+
+
+def _end_children() -> None:
+    """What takes long in a solver's or a chore's process is a stored job, done after a restart."""
+    with ThreadPoolExecutor(len(solver_pools.POOLS)) as closing:
+        wait([closing.submit(pool.close) for pool in solver_pools.POOLS], STOP_GRACE_S)
+        for child in multiprocessing.active_children():
+            child.kill()
 
 
 def _serve_metrics(port: int) -> None:

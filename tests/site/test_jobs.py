@@ -8,13 +8,14 @@ from asgiref.sync import async_to_sync
 from game.dealing import solutions
 from game.models import Solution
 from players.models import Player
+from pyramide_site.serving.server import SERVERS
 from realtime.limits import OverLimit
 from storage import jobs
 from storage.models import Job
 from storage.runner import Runner
 from tests.support.bot import PASSWORD, Bot
 from tests.support.deals import QUICK, WINNABLE
-from tests.support.processes import kill
+from tests.support.processes import is_alive, kill
 from tests.support.server import Server
 from tests.support.stored import query
 from tests.support.waiting import eventually
@@ -159,3 +160,16 @@ def test_the_job_of_a_killed_process_is_done_by_another(tmp_path):
     with Server(tmp_path) as other:
         eventually(lambda: not query(other, "SELECT 1 FROM storage_job"))
     assert query(other, "SELECT deal, par FROM game_solution") == [(QUICK, 16)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("program", SERVERS)
+def test_stopping_leaves_a_long_job_for_the_next_start(tmp_path, request, program):
+    with Server(tmp_path, "--server", program) as server, closing(Bot(server)) as bot:
+        bot.post("/solve/", deal=QUICK, solve="")
+        (solver,) = eventually(server.solver_processes)
+        solver.suspend()  # As good as what a busy machine does to a process of low priority.
+        request.addfinalizer(lambda: kill(solver))
+    assert (server.process.returncode, "Traceback" in server.log) == (0, False)
+    assert not is_alive(solver)
+    assert query(server, "SELECT task, runs FROM storage_job") == [("par", 1)]
