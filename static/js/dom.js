@@ -38,13 +38,18 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/**
- * Whether Back or Forward brought the page, from memory or from the browser's cache.
- * @param {PageTransitionEvent} pageshow
- */
-export function isReturn({ persisted }) {
+/** Whether Back or Forward loaded the page, which may then come from the browser's cache. */
+export function wasLoadedFromHistory() {
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
-  return persisted || arrival?.type === "back_forward";
+  return arrival?.type === "back_forward";
+}
+
+/**
+ * Whether Back or Forward brought the page, from memory or by loading it.
+ * @param {PageTransitionEvent} pageshow
+ */
+export function isReturn({ persisted }) {
+  return persisted || wasLoadedFromHistory();
 }

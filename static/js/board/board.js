@@ -1,6 +1,7 @@
 // The board's element, which lives for one game.
 import "./new-game.js";
 import "./tools.js";
+import { wasLoadedFromHistory } from "../dom.js";
 import { Game } from "./game.js";
 
 class GameBoard extends HTMLElement {
@@ -9,10 +10,7 @@ class GameBoard extends HTMLElement {
 
   connectedCallback() {
     // The Back button may bring a stored page, from before a new game was dealt.
-    const [navigation] = performance.getEntriesByType("navigation");
-    const isStored =
-      navigation instanceof PerformanceNavigationTiming && navigation.type === "back_forward";
-    if (isStored && this.dataset.current) this.dataset.socket = this.dataset.current;
+    if (wasLoadedFromHistory() && this.dataset.current) this.dataset.socket = this.dataset.current;
     this.#game = new Game(this);
     // So that the keys work at once. A board that this one replaces has gone by then.
     queueMicrotask(() => {
