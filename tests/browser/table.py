@@ -35,6 +35,15 @@ class Table:
         await self.page.goto(path)
         await self.connected()
 
+    async def follow(self, control):
+        """A bare click returns before the next page has its styles and scripts."""
+        async with self.page.expect_navigation():
+            await control.click()
+
+    async def make_room(self, action):
+        await self.page.goto("/race/")
+        await self.follow(self.action(action))
+
     async def deal(self, deal):
         await self.open("/play/?" + urlencode({"deal": deal}))
 
@@ -74,7 +83,7 @@ class Table:
         await self.page.goto("/clubs/")
         await self.page.fill("[name=name]", name)
         await self.page.fill("[name=nickname]", nickname)
-        await self.action("create-club").click()
+        await self.follow(self.action("create-club"))
         return await self.page.locator("a[data-invite]").get_attribute("href")
 
     async def give_up(self):

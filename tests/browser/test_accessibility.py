@@ -110,8 +110,8 @@ async def test_the_pages_of_a_winner_break_no_rule(audited):
     await audited.make_club("Kontoret", "Inge")
     await audit(audited)
     club = audited.page.url
-    await audited.action("create-tournament").click()
-    await audited.action("host").click()
+    await audited.follow(audited.action("create-tournament"))
+    await audited.follow(audited.action("host"))
     await audit(audited)
     in_club = [f"{club}{page}/" for page in ("manage", "day", "week", "hall-of-fame")]
     for path in (*in_club, "/me/", "/calendar/", "/leaderboard/week/"):

@@ -78,13 +78,13 @@ async def test_a_member_who_came_by_code_is_invited_without_their_board_moving(n
     code = await owner.page.locator("[data-code]").inner_text()
     await member.page.goto("/clubs/")
     await member.page.fill("[name=code]", code.lower())
-    await member.action("find-club").click()
-    await member.action("join").click()
+    await member.follow(member.action("find-club"))
+    await member.follow(member.action("join"))
     await member.deal(QUICK)
     await expect(member.page.locator("club-call")).to_have_attribute("data-listening", "true")
     call, board = member.page.locator("[data-call]"), await member.board.bounding_box()
 
-    await owner.action("create-race").click()
+    await owner.follow(owner.action("create-race"))
     await expect(call).to_contain_text("Kontoret")
     assert await member.board.bounding_box() == board
     await member.play(QUICK_LINE[:2], member.tapping)
@@ -94,7 +94,7 @@ async def test_a_member_who_came_by_code_is_invited_without_their_board_moving(n
     await expect(call).to_have_attribute("hidden", "")
 
     await owner.page.goto("/clubs/")
-    await owner.page.get_by_role("link", name="Kontoret").click()
+    await owner.follow(owner.page.get_by_role("link", name="Kontoret"))
     await owner.action("create-tournament").click()
     await call.get_by_role("link", name="Til turnering").tap()
     await expect(owner.page.locator("race-screen [data-member]")).to_have_count(1)

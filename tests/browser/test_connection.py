@@ -173,7 +173,7 @@ async def test_the_back_button_returns_to_the_current_game_true_and_living(table
     cards = await table.cards()
     # A page that holds a lock is not kept alive, and comes back from the HTTP cache instead.
     await table.page.evaluate("window.isOld = true" if is_kept_alive else HOLD_A_LOCK)
-    await table.page.get_by_role("link", name="Topliste").click()
+    await table.follow(table.page.get_by_role("link", name="Topliste"))
     await expect(table.page.locator("h1")).to_have_text("Topliste")
     await table.page.go_back(wait_until="commit")
     assert await table.page.evaluate(ONCE_CONNECTED) == [is_kept_alive, "1", cards["w"]]

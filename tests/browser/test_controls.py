@@ -165,6 +165,6 @@ async def test_a_win_is_celebrated_and_leads_to_a_new_game(new_table):
 async def test_the_language_switch_keeps_the_game(table):
     await table.deal(QUICK)
     await table.play(["p27"])
-    await table.page.get_by_role("button", name="English").click()
+    await table.follow(table.page.get_by_role("button", name="English"))
     await expect(table.action("undo")).to_have_text("Undo", use_inner_text=True)
     await table.has_moves(1)

@@ -75,12 +75,12 @@ async def test_a_button_pressed_again_after_back_is_meant_again(table):
 async def test_a_form_with_the_same_text_is_meant_again_after_back(table, bot):
     page = await asyncio.to_thread(bot.post, "/clubs/", name="Kontoret", nickname="Chefen")
     await table.page.goto(invitation_in(page.text))
-    await table.action("join").click()
+    await table.follow(table.action("join"))
     await expect(table.page.locator("#club-tables")).to_be_visible()
     await table.page.evaluate("history.back()")
     await expect(table.action("join")).to_be_visible()
     await in_thread(lambda: Member.objects.last().delete())
-    await table.action("join").click()
+    await table.follow(table.action("join"))
     await expect(table.page.locator("#club-tables")).to_be_visible()
     assert await in_thread(Member.objects.count) == 2
     for expected in ("WebSocket", "Back-Forward"):
@@ -116,12 +116,13 @@ async def test_remove_asks_first_takes_one_member_and_open_pages_follow(new_tabl
     await tap_twice(owner, owner.page.get_by_role("button", name="Remove Bo"), 0.4)
     await expect(owner.page.locator("h1")).to_have_text("Remove Bo from “Kontoret”?")
     assert await in_thread(Member.objects.count) == 3
-    await owner.page.get_by_role("button", name="Remove Bo").click()
+    await owner.follow(owner.page.get_by_role("button", name="Remove Bo"))
     await expect(owner.page.locator(".notices")).to_have_text("Bo has been removed.")
     await expect(owner.page.locator(".rows li")).to_have_count(2)
 
     await owner.page.fill("[name=name]", "Kantinen")
-    await owner.page.keyboard.press("Enter")
+    async with owner.page.expect_navigation():
+        await owner.page.keyboard.press("Enter")
     await expect(club_page).to_have_title("Kantinen · Pyramidekabale")
     await expect(club_page.locator("h1")).to_have_text("Kantinen")
     await owner.page.goto(f"{club}renew/")

@@ -140,7 +140,7 @@ async def test_every_page_fits(survey, bot):
     await survey.visit("/calendar/", "/leaderboard/", "/leaderboard/week/", "/leaderboard/streaks/")
     await page.goto("/solve/")
     await page.fill("[name=deal]", QUICK)
-    await page.locator("[name=solve]").click()
+    await table.follow(page.locator("[name=solve]"))
     await expect(page.locator("[data-action=play]").first).to_be_visible()
     await survey.look("solved")
     table.forgive("status of 40")
@@ -248,8 +248,7 @@ async def test_the_gentler_ways_and_the_card_count_fit(survey, bot):
 
 async def test_every_stage_of_a_race_fits(survey, new_bot):
     table, page = survey.table, survey.page
-    await page.goto("/race/")
-    await table.action("create-race").click()
+    await table.make_room("create-race")
     await expect(page.locator("[data-member]")).to_have_count(1)
     rival = await asyncio.to_thread(new_bot)
     address = urlsplit(page.url).path
@@ -274,8 +273,7 @@ async def test_every_stage_of_a_race_fits(survey, new_bot):
 
 async def test_every_stage_of_a_tournament_fits(survey):
     table, page = survey.table, survey.page
-    await page.goto("/race/")
-    await table.action("create-tournament").click()
+    await table.make_room("create-tournament")
     await expect(table.action("start")).to_be_visible()
     address = page.url.removesuffix("screen/")
     await in_thread(seat_a_crowd, 7)
@@ -283,7 +281,7 @@ async def test_every_stage_of_a_tournament_fits(survey):
     await survey.press(".computer-choice summary", ".person summary")
     await survey.look()
     await page.fill("[name=round_count]", "1")
-    await table.action("save").click()
+    await table.follow(table.action("save"))
     await page.goto(address)
     await expect(page.locator("[data-member]")).to_be_visible()
     await survey.look("gathering")
@@ -297,7 +295,7 @@ async def test_every_stage_of_a_tournament_fits(survey):
     await page.goto(f"{address}host/")
     await survey.press("#ask-to-end")
     await survey.look("in a round")
-    await table.action("end-round").click()
+    await table.follow(table.action("end-round"))
     await page.goto(address)
     await expect(page.locator("#result-link")).to_be_visible()
     await survey.look("over")
@@ -306,13 +304,11 @@ async def test_every_stage_of_a_tournament_fits(survey):
 
 async def test_computers_and_ratings_fit(survey):
     table, page = survey.table, survey.page
-    await page.goto("/race/")
-    await table.action("create-race").click()
+    await table.make_room("create-race")
     await survey.press(".add-computer summary", "[value=add-4]", "[value=add-6]")
     await expect(page.locator("[data-computer]")).to_have_count(2)
     await survey.look("with computers")
-    await page.goto("/race/")
-    await table.action("quick-race").click()
+    await table.make_room("quick-race")
     await survey.press("[data-action=person]")
     await expect(table.action("person")).to_have_count(0)
     await survey.look("waiting")
@@ -361,8 +357,7 @@ async def test_the_longest_announcement_fits_beside_a_whole_board(survey, bot, n
         await table.deal_and_reach(QUICK, QUICK_LINE, bot)
         await survey.look("won")
         await survey.visit(f"{page.url}review/")
-        await page.goto("/race/")
-        await table.action("quick-race").click()
+        await table.make_room("quick-race")
         await table.action("computer").click()
         await expect(table.board).to_have_attribute("data-status", "playing")
         await table.connected()

@@ -18,7 +18,7 @@ async def test_a_moderator_hides_a_result_and_it_leaves_the_live_list(new_table)
     await in_thread(Player.objects.filter(name="Vagten").update, is_staff=True, is_superuser=True)
     for path in ("", "players/player/", "leaderboard/attempt/"):
         assert (await moderator.page.goto(f"/admin/{path}")).ok
-    await moderator.page.locator("#result_list th a").last.click()
+    await moderator.follow(moderator.page.locator("#result_list th a").last)
     await expect(moderator.page.get_by_text("Milliseconds before each move")).to_be_visible()
     await moderator.page.goto("/admin/leaderboard/attempt/")
     await moderator.page.check("[name=_selected_action]")

@@ -35,8 +35,7 @@ async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch
         await new_table((320, 568)),
         await new_table((568, 320), locale="en-GB", color_scheme="dark"),
     ]
-    await host.page.goto("/race/")
-    await host.action("create-race").click()
+    await host.make_room("create-race")
     await expect(host.page.locator("[data-member]")).to_have_count(1)
     await phone.page.goto(host.page.url)
     await phone.page.fill("[name=nickname]", "Mormor")
@@ -77,7 +76,9 @@ async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch
     await expect(host.page.locator("#room-reactions")).to_have_text("👏 Mormor")
 
     await everybody((host, phone), lambda table: table.action("ready").dblclick(delay=100))
-    await phone.page.locator("[data-rank='1'] a").click()  # And is called back from the replay.
+    await phone.follow(
+        phone.page.locator("[data-rank='1'] a")
+    )  # And is called back from the replay.
     await expect(phone.page.locator("race-call")).to_have_attribute("data-connected", "true")
     assert await fits(phone)
     await sideways.action("ready").press("Enter")
@@ -93,8 +94,7 @@ async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch
 async def test_alone_on_a_new_site_a_guest_wins_a_rated_race_and_then_leaves_one(new_table, bot):
     table = await new_table((320, 568))
     page, change = table.page, table.page.locator("[data-rating-change]")
-    await page.goto("/race/")
-    await table.action("quick-race").click()
+    await table.make_room("quick-race")
     await expect(table.action("computer")).to_be_visible()
     await is_racing(table)
     await expect(page.locator("[data-rival][data-computer]")).to_contain_text("Bastet (computer)")
@@ -119,8 +119,7 @@ async def test_alone_on_a_new_site_a_guest_wins_a_rated_race_and_then_leaves_one
 
 
 async def test_a_double_tap_adds_one_computer_although_the_buttons_move(table):
-    await table.page.goto("/race/")
-    await table.action("create-race").click()
+    await table.make_room("create-race")
     await table.page.get_by_text("Tilføj en computer", exact=True).click()
     await table.page.locator("[value=add-5]").dblclick(delay=200)
     await table.page.locator("[value=add-8]").click()
@@ -130,8 +129,7 @@ async def test_a_double_tap_adds_one_computer_although_the_buttons_move(table):
 
 @pytest.mark.goes_back
 async def test_a_failed_button_says_so_and_a_room_that_was_left_works_after_back(table):
-    await table.page.goto("/race/")
-    await table.action("create-race").click()
+    await table.make_room("create-race")
     await expect(table.page.locator(".lounge")).to_have_attribute("data-connected", "true")
     room = table.page.url
     await table.page.context.set_offline(True)

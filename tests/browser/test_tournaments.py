@@ -30,12 +30,13 @@ OUT_OF_SIGHT = """(which) => [...document.querySelectorAll(which)].filter((each)
 async def new_tournament(screen, **settings):
     """Returns the players' address."""
     await screen.page.goto("/race/")
-    await screen.action("create-tournament").dblclick(delay=50)
-    await screen.action("host").click()
+    async with screen.page.expect_navigation():
+        await screen.action("create-tournament").dblclick(delay=50)
+    await screen.follow(screen.action("host"))
     for name, value in settings.items():
         await screen.page.fill(f"[name={name}]", str(value))
-    await screen.action("save").click()
-    await screen.page.locator("a.button[href$='/screen/']").click()
+    await screen.follow(screen.action("save"))
+    await screen.follow(screen.page.locator("a.button[href$='/screen/']"))
     return await screen.page.locator("[data-invite]").get_attribute("href")
 
 
@@ -104,7 +105,7 @@ async def test_a_screen_and_four_phones_play_two_rounds_and_see_one_table(new_ta
         await expect(table.page.locator(".podium")).to_be_visible()
         assert await table.page.locator("[data-rank]").evaluate_all(TABLE) == final
     await audit(screen)
-    await screen.page.locator("#result-link").click()
+    await screen.follow(screen.page.locator("#result-link"))
     assert await screen.page.locator("[data-rank]").evaluate_all(TABLE) == final
     await audit(screen)
     async with screen.page.expect_download() as download:

@@ -90,8 +90,7 @@ async def test_the_news_outlasts_a_redraw_but_not_a_reload(new_table, bot, can_m
 @pytest.mark.slow
 async def test_a_race_announces_its_trophies_in_the_room(new_table):
     winner, loser = await new_table((320, 568)), await new_table()
-    await winner.page.goto("/race/")
-    await winner.action("create-race").click()
+    await winner.make_room("create-race")
     await expect(winner.page.locator("[data-member]")).to_have_count(1)
     await loser.page.goto(winner.page.url)
     await expect(winner.page.locator("[data-member]")).to_have_count(2)
