@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from game.models import Assessment, Game
+from game.models import Assessment, Game, Solution
 from leaderboard.dailies import days
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE, greedy_line
 from tests.support.visitors import deal_daily
@@ -115,3 +115,24 @@ async def test_a_typed_deal_is_solved_without_a_reload(table):
     await table.page.get_by_label("De 52 kort").fill(ORDINARY)
     await table.page.get_by_role("button", name="Løs den").click()
     await expect(table.page.locator("h1")).to_have_text("Korteste løsning: 64 træk")
+
+
+@pytest.mark.slow
+async def test_a_solution_arrives_although_its_page_takes_longer_than_a_poll(table):
+    page, reloads = table.page, []
+    await page.goto("/solve/")
+    await page.get_by_label("De 52 kort").fill(QUICK)
+    await page.get_by_role("button", name="Løs den").click()
+    await expect(page.locator("#review")).to_be_visible()
+    await Solution.objects.all().adelete()
+
+    async def answer_late(route):
+        reloads.append(route)
+        if len(reloads) > 1:  # The first is the test's own, which finds no solution yet.
+            await asyncio.sleep(3)  # Chromium ignores a second reload for two seconds.
+        await route.continue_()
+
+    await page.route("**/solution/", answer_late)
+    await page.reload()
+    await expect(page.locator("#review")).to_be_visible()
+    assert len(reloads) == 2
