@@ -141,7 +141,8 @@ async def test_every_page_fits(survey, bot):
     await page.goto("/solve/")
     await page.fill("[name=deal]", QUICK)
     await table.follow(page.locator("[name=solve]"))
-    await expect(page.locator("[data-action=play]").first).to_be_visible()
+    await expect(page.locator("#review")).to_be_visible()  # Until then, the page may reload.
+    await page.wait_for_load_state()
     await survey.look("solved")
     table.forgive("status of 40")
 
@@ -309,7 +310,8 @@ async def test_computers_and_ratings_fit(survey):
     await expect(page.locator("[data-computer]")).to_have_count(2)
     await survey.look("with computers")
     await table.make_room("quick-race")
-    await survey.press("[data-action=person]")
+    async with page.expect_navigation():
+        await survey.press("[data-action=person]")
     await expect(table.action("person")).to_have_count(0)
     await survey.look("waiting")
     await table.action("computer").click()

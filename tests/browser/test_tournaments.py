@@ -30,8 +30,8 @@ OUT_OF_SIGHT = """(which) => [...document.querySelectorAll(which)].filter((each)
 async def new_tournament(screen, **settings):
     """Returns the players' address."""
     await screen.page.goto("/race/")
-    async with screen.page.expect_navigation():
-        await screen.action("create-tournament").dblclick(delay=50)
+    await screen.action("create-tournament").dblclick(delay=50)
+    await expect(screen.action("host")).to_be_visible()
     await screen.follow(screen.action("host"))
     for name, value in settings.items():
         await screen.page.fill(f"[name={name}]", str(value))

@@ -14,5 +14,5 @@ async def test_typed_cards_outlast_a_change_of_language_and_are_pictured_solved_
     await expect(page.locator("[data-row='1'] [data-read]")).to_have_attribute("data-read", "KS")
     await table.follow(page.locator("button[name=solve]"))
     await expect(page.locator("h1")).to_have_text("The shortest win: 16 moves")
-    await page.locator("[data-action=play]").click()
+    await table.follow(page.locator("[data-action=play]"))
     await expect(page.locator("[data-slot=p27] [data-card]")).to_have_attribute("data-card", "KC")
