@@ -76,9 +76,8 @@ async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch
     await expect(host.page.locator("#room-reactions")).to_have_text("👏 Mormor")
 
     await everybody((host, phone), lambda table: table.action("ready").dblclick(delay=100))
-    await phone.follow(
-        phone.page.locator("[data-rank='1'] a")
-    )  # And is called back from the replay.
+    replay = phone.page.locator("[data-rank='1'] a")
+    await phone.follow(replay)  # And is called back from it.
     await expect(phone.page.locator("race-call")).to_have_attribute("data-connected", "true")
     assert await fits(phone)
     await sideways.action("ready").press("Enter")

@@ -129,7 +129,7 @@ async def test_a_solution_arrives_although_its_page_takes_longer_than_a_poll(tab
     async def answer_late(route):
         reloads.append(route)
         if len(reloads) > 1:  # The first is the test's own, which finds no solution yet.
-            await asyncio.sleep(3)  # Chromium ignores a second reload for two seconds.
+            await asyncio.sleep(3)  # Time for several more polls.
         await route.continue_()
 
     await page.route("**/solution/", answer_late)
