@@ -1,5 +1,9 @@
+import secrets
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+
+from storage.sqlite import writer_lock
 
 # Three lines on the smallest phone, which is what a board can spare.
 LONGEST_ANNOUNCEMENT = 120
@@ -29,9 +33,20 @@ class DayCount(models.Model):
 
 
 class CookiePrefix(models.Model):
-    """One row. It is in the database so that every host has it, and a backup takes it along."""
+    """One row, and the site's identity: every host has it, and a backup takes it along."""
+
+    FAMILY = "pyramide_"
 
     text = models.CharField(max_length=32)
 
     def __str__(self) -> str:
         return self.text
+
+    @classmethod
+    def stored(cls, otherwise: str = "") -> str:
+        """Stores `otherwise`, or else a new one, if there is none."""
+        if row := cls.objects.first():
+            return row.text
+        text = otherwise or f"{cls.FAMILY}{secrets.token_hex(4)}_"
+        with writer_lock():
+            return cls.objects.get_or_create({"text": text}, pk=1)[0].text

@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, Self
 
 import psycopg
+from django import db
 from psycopg.pq import TransactionStatus
 
 DEADLINE_S = 5
@@ -32,6 +33,9 @@ class Connection(psycopg.Connection[Any]):
         _open.add(connection)
         # The server may never hear that we have given up, and must not keep our locks.
         connection.execute(f"SET idle_in_transaction_session_timeout = '{2 * DEADLINE_S}s'")
+        # Or a query that we have given up would wait on for its lock, and keep its connection.
+        with suppress(psycopg.errors.InvalidParameterValue):  # A server on Windows can't check.
+            connection.execute("SET client_connection_check_interval = '1s'")
         return connection
 
     def begin_call(self) -> None:
@@ -50,6 +54,20 @@ class Connection(psycopg.Connection[Any]):
     def rollback(self) -> None:
         self.begin_call()
         super().rollback()
+
+
+def connect_apart() -> Connection:
+    """To the site's database, outside the pool."""
+    return Connection.connect(autocommit=True, **db.connection.get_connection_params())
+
+
+def why_unreachable() -> str | None:
+    """The pool says only that it timed out; a connection of our own is told why."""
+    try:
+        connect_apart().close()
+    except psycopg.Error as cause:
+        return str(cause).strip()
+    return None
 
 
 @cache

@@ -9,8 +9,8 @@ import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
 
 from django.db import DatabaseError, OperationalError, connection, transaction
@@ -28,6 +28,30 @@ def writer_lock() -> Iterator[None]:
     if connection.vendor != "sqlite" or not transaction.get_autocommit():
         yield
         return
+    with _queued():
+        yield
+
+
+@contextmanager
+def locking_at_first_write() -> Iterator[None]:
+    """With autocommit off, begins SQLite's transaction at the first write or savepoint."""
+    is_reading = connection.vendor == "sqlite"
+
+    def begin_first(execute: Callable[..., object], statement: str, *rest: object) -> object:
+        nonlocal is_reading
+        if is_reading and not statement.lstrip().startswith("SELECT"):
+            held.enter_context(_queued())
+            is_reading = False
+            with connection.cursor() as cursor:
+                cursor.execute("BEGIN IMMEDIATE")
+        return execute(statement, *rest)
+
+    with ExitStack() as held, connection.execute_wrapper(begin_first):
+        yield
+
+
+@contextmanager
+def _queued() -> Iterator[None]:
     if not _writer.acquire(timeout=BUSY_TIMEOUT_S):
         raise OperationalError("database is locked")
     try:

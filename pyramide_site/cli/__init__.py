@@ -15,6 +15,7 @@ usage: pyramidekabale COMMAND [--data-dir FOLDER] [OPTIONS]
   doctor   Check a site, and name the fix for what is wrong
   backup   Write everything to one file, also while serving
   restore  Replace everything with a backup
+  newsite  Begin afresh where a site has been, and leave its backups alone
   prune    Delete abandoned guests and games
   help     List every command, Django's own included
 
@@ -60,8 +61,13 @@ def _run(arguments: list[str]) -> None:
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
+    from pyramide_site.config import data_folder
+
     try:
         _ = settings.INSTALLED_APPS
     except ImproperlyConfigured as error:
         sys.exit(f"pyramidekabale: {error}")
-    execute_from_command_line(["pyramidekabale", *arguments])
+    try:
+        execute_from_command_line(["pyramidekabale", *arguments])
+    finally:
+        data_folder.return_to_owner(settings.DATA_DIR)

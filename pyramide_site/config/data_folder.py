@@ -3,7 +3,9 @@
 import hashlib
 import os
 import secrets
+import sys
 import tempfile
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
@@ -31,6 +33,20 @@ def compiled_catalogues(sources: Path, folder: Path) -> Path:
             write_mo(compiled, read_po(BytesIO(catalogue.read_bytes())))
             _write_once(target, compiled.getvalue())
     return root
+
+
+def return_to_owner(folder: Path) -> None:
+    """What root makes in another user's data folder, that user could not write."""
+    owner = folder.stat()
+    if sys.platform == "win32" or os.geteuid() != 0 or owner.st_uid == 0:
+        return
+    # No link is followed, or that user could be given a file from anywhere.
+    for _, folders, files, parent in os.fwalk(folder):
+        for name in folders + files:
+            with suppress(FileNotFoundError):
+                found = os.stat(name, dir_fd=parent, follow_symlinks=False)
+                if found.st_uid == 0 and (name in folders or found.st_nlink == 1):
+                    os.chown(name, owner.st_uid, owner.st_gid, dir_fd=parent, follow_symlinks=False)
 
 
 def _write_once(path: Path, content: bytes) -> None:

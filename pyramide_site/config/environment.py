@@ -16,7 +16,7 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from redis.connection import parse_url as parse_redis_url
 
-from storage import postgresql, sqlite
+from storage import sqlite
 
 LOOPBACK_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
 
@@ -31,17 +31,13 @@ _SQLITE_OPTIONS = {
         f"PRAGMA journal_size_limit={64 * 2**20}"  # Or a WAL that grew during a backup stays large.
     ),
 }
-_POSTGRESQL_OPTIONS = {
-    "connect_timeout": 3,
-    "pool": {
-        "min_size": 2,
-        "connection_class": postgresql.Connection,
-        # One each for the threads of pages, sockets, endings and moves, and two for the rest.
-        "max_size": 24,
-        "timeout": 2,
-        # The pool doubles its pause between tries; giving up soon makes it start afresh.
-        "reconnect_timeout": 2,
-    },
+_POOL = {
+    "min_size": 2,
+    # One each for the threads of pages, sockets, endings and moves, and two for the rest.
+    "max_size": 24,
+    "timeout": 2,
+    # The pool doubles its pause between tries; giving up soon makes it start afresh.
+    "reconnect_timeout": 2,
 }
 
 _asked_for: set[str] = set()
@@ -213,7 +209,14 @@ def database(folder: Path) -> dict[str, Any]:
             "DATABASE_URL should look like postgres://user:password@host:5432/name. "
             "Leave it unset to use SQLite."
         )
-    options = _POSTGRESQL_OPTIONS | config.get("OPTIONS", {})
+    try:
+        from storage.postgresql import Connection  # Late: SQLite's users may lack libpq.
+    except ImportError:
+        raise ImproperlyConfigured(
+            "PostgreSQL needs libpq on this platform. Install it, and put its folder on PATH."
+        ) from None
+    pool = _POOL | {"connection_class": Connection}
+    options = {"connect_timeout": 3, "pool": pool} | config.get("OPTIONS", {})
     return config | {"OPTIONS": options}
 
 

@@ -6,13 +6,16 @@ from typing import Any
 
 from pythonjsonlogger.json import JsonFormatter
 
-# Our own messages hold none of these, but a database's error can quote a row or an address.
+# Our own messages hold none of these, but a library's can quote a row, a page or a visitor.
 _PRIVATE = re.compile(
     r"""
       (?<![0-9A-Za-z]) (?:[2-9ATJQK][CDHS] (?:[ +,]+|%20) )+ [2-9ATJQK][CDHS] \b  # Cards.
     | \b [0-9a-z]{32,} \b                                     # Cookies and their hashes.
     | pbkdf2_\w+\$ [\w$+/=]+                                  # Password hashes.
     | (?<=://) [^/\s@"]+ (?=@)                                # Credentials in an address.
+    | (?<![\w.+-]) [\w.+-]+ @ [\w-]+ \. [\w.-]+               # E-mail addresses.
+    | (?<=<WebRequest\ ) \S.* | (?<=<WebSocketProtocol\ ) \S.*  # daphne's client and path.
+    | \b tcp[46]: \S+                                         # autobahn's peer.
     """,
     re.VERBOSE,
 )
@@ -31,7 +34,11 @@ class Formatter(JsonFormatter):
         )
 
     def process_log_record(self, log_data: dict[str, Any]) -> dict[str, Any]:
-        log_data.pop("request", None)  # Django attaches it, query string and all.
+        request = log_data.pop("request", None)  # Django attaches it, query string and all.
+        if log_data["logger"] == "django.request":
+            # Its message is the path, which may be an invitation or a password's reset link.
+            match = getattr(request, "resolver_match", None)
+            log_data["message"] = f"A request failed in {match.view_name if match else 'no view'}"
         if log_data["logger"].startswith("django.security"):
             log_data.pop("exc_info", None)  # A stranger's odd request, not a fault of ours.
         return {

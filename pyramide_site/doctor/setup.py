@@ -30,9 +30,7 @@ def check_settings() -> Iterator[Finding]:
         )
     name = urlsplit(settings.SITE_URL).hostname
     if name and environment.hosts() and not validate_host(name, settings.ALLOWED_HOSTS):
-        yield problem(
-            f"Links in e-mails lead to {name}, which is refused.", "Add it to ALLOWED_HOSTS."
-        )
+        yield problem(f"Shared links lead to {name}, which is refused.", "Add it to ALLOWED_HOSTS.")
     if not settings.CONTACT:
         yield advice("Players aren't told who runs the site.", "Set PYRAMIDE_CONTACT.")
 

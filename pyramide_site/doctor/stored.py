@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from datetime import timedelta
-from pathlib import Path
+from datetime import date, timedelta
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -15,7 +14,7 @@ from game.models import Game
 from leaderboard.dailies import days
 from leaderboard.models import Daily
 from pyramide_site.doctor.findings import Finding, about_clock, advice, fine, problem, quoted
-from pyramide_site.operations import backups, schema, status
+from pyramide_site.operations import backup_files, backups, identity, schema, status
 from storage import jobs, sql
 from storage.models import Job
 
@@ -26,15 +25,17 @@ KEEP_SERVING = "Start `pyramidekabale serve`, which does the jobs. If it is runn
 
 def check_database() -> Finding:
     """The other checks here need this one to be fine."""
-    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+    if (file := schema.sqlite_file()) and not file.exists():
         return _no_site()
     if fault := schema.fault_of_connection():
-        return problem(f"It {quoted(fault.reason)}.", fault.fix)
-    if connection.vendor == "sqlite" and not backups.is_whole(backups.SITE):
+        return _problem_of(fault)
+    if file and not schema.is_whole():
         return problem("It is damaged.", "Stop the server, and run `pyramidekabale restore`.")
     found = schema.Schema()
-    if found.is_empty:
+    if found.is_empty or identity.fault_of_loss():
         return _no_site()
+    if fault := schema.fault_of_writing():
+        return _problem_of(fault)
     if found.is_ahead:
         return problem("It is from a newer version.", "Install that version.")
     if found.is_behind:
@@ -45,9 +46,13 @@ def check_database() -> Finding:
     return fine(f"{connection.display_name} answers, holds {size}, and is migrated.")
 
 
+def _problem_of(fault: schema.Fault) -> Finding:
+    return problem(f"It {quoted(fault.reason)}.", fault.fix)
+
+
 def _no_site() -> Finding:
-    if kept := status.daily_backups():
-        return problem("It is gone, but has backups.", f"Run `pyramidekabale restore {kept[-1]}`.")
+    if fault := identity.fault_of_loss():
+        return _problem_of(fault)
     return advice(
         f"No site has been served from {settings.DATA_DIR} yet.",
         "Run `pyramidekabale serve`, or give the --data-dir that the site is served with.",
@@ -92,6 +97,11 @@ def check_dailies() -> Iterator[Finding]:
 
 
 def check_backups() -> Iterator[Finding]:
+    if left := backup_files.of_earlier_sites():
+        yield advice(
+            f"{len(left)} are of a site that was here before, such as {left[-1]}.",
+            "Delete them once they aren't needed. They hold its players' data, and never expire.",
+        )
     if not settings.BACKUPS_KEPT:
         yield advice("The site makes none.", "Unset PYRAMIDE_BACKUPS_KEPT, or make your own.")
         return
@@ -107,15 +117,16 @@ def check_backups() -> Iterator[Finding]:
     made = f"The latest was made at {timezone.localtime(last.done_at):%H:%M on %Y-%m-%d}."
     is_old = timezone.now() - last.done_at > OLDEST_BACKUP
     yield problem(made, KEEP_SERVING) if is_old else fine(made)
-    yield _check_file(status.daily_backup_of(status.day_of(last.done_at)))
+    yield _check_file(status.day_of(last.done_at))
 
 
-def _check_file(path: Path) -> Finding:
-    by_hand = f"Make it again with `pyramidekabale backup {path}`."
+def _check_file(day: date) -> Finding:
+    path = backup_files.daily_of(day) or backup_files.daily_path(day)
+    by_hand = f"again with `pyramidekabale backup {path}`."
     if not path.exists():
-        return problem(f"{path} is missing.", f"Let all hosts share that folder. {by_hand}")
+        return problem(f"{path} is missing.", f"Let all hosts share that folder. Make it {by_hand}")
     try:
         backups.check(path)
     except CommandError:
-        return problem(f"{path} doesn't open.", f"Check the disk. {by_hand}")
-    return fine(f"It opens, and {path.parent} holds {len(status.daily_backups())}.")
+        return problem(f"{path} doesn't open.", f"Check the disk. Delete it, and make it {by_hand}")
+    return fine(f"It opens, and {path.parent} holds {len(backup_files.own_dailies())}.")

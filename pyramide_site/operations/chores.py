@@ -1,6 +1,6 @@
-"""What the site does once a day: a backup and, if asked for, pruning."""
+"""What the site does once a day: a backup, the expiry of old ones and, if asked for, pruning."""
 
-import shutil
+import time
 from datetime import datetime
 from io import StringIO
 from typing import ClassVar
@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from leaderboard.models import Daily
 from players.models import Player
-from pyramide_site.operations import backups, status
+from pyramide_site.operations import backup_files, backups, status
 from pyramide_site.operations.status import day_of
 from realtime import processes
 from storage import jobs
@@ -21,6 +21,7 @@ from storage.models import Chore
 class DailyChore(jobs.Task):
     queue = jobs.Queue.CHORES
     check_every_s = 60
+    needs_steady_clock = True
     name: ClassVar[str]
 
     def is_wanted(self) -> bool:
@@ -58,16 +59,36 @@ class BackUp(DailyChore):
         return bool(settings.BACKUPS_KEPT) and (Player.objects.exists() or Daily.objects.exists())
 
     def do(self) -> None:
-        path = status.daily_backup_of(day_of(timezone.now()))
+        day = day_of(timezone.now())
+        if backup_files.daily_of(day):
+            return  # The site has been restored to a moment before it, and must not replace it.
+        path = backup_files.daily_path(day)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for draft in path.parent.glob(backups.draft_prefix(status.daily_backup_of("*")) + "*"):
-            shutil.rmtree(draft)  # Left by a process that was killed.
-        # A backup that filled the disk would stop the games too.
-        if shortage := status.shortage_in(path.parent):
-            raise OSError(shortage)
-        processes.run_apart(backups.write_checked, path)
-        for old in status.daily_backups()[: -settings.BACKUPS_KEPT]:
-            old.unlink()
+        drafts = f".{backup_files.daily_path('*').name}{backup_files.DRAFT}*"
+        backup_files.delete(path.parent.glob(drafts))  # Left by a process that was killed.
+        status.require_room_in(path.parent)
+        processes.run_apart(backups.write, path)
+        backup_files.rotate(path)
+
+
+class ExpireBackups(jobs.Task):
+    """Whether or not daily ones are made. Every host asks, since each has backups of its own."""
+
+    name = "expire backups"
+    queue = jobs.Queue.CHORES
+    check_every_s = 60
+    needs_steady_clock = True
+
+    def __init__(self) -> None:
+        self._began = time.monotonic()
+
+    def due(self) -> list[str]:
+        # A site that has been off for long has a day to make a backup before its last ones go.
+        is_awaited = time.monotonic() < self._began + 24 * 3600 and BackUp().due()
+        return ["old"] if not is_awaited and backup_files.expired() else []
+
+    def work(self, argument: str) -> None:
+        backup_files.delete(backup_files.expired())
 
 
 class Prune(DailyChore):

@@ -2,22 +2,20 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
-import psycopg
 from django.core.management import CommandError, call_command
-from django.db import DatabaseError, connection, connections
+from django.db import DatabaseError, OperationalError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.db.models import Model
 
-from storage.postgresql import Connection
-from storage.threads import UNAVAILABLE
+from storage.locks import Lock
+from storage.threads import UNAVAILABLE, ping_for_writing
 
 # A database that starts along with us, as under Docker or at boot, needs a moment.
 PATIENCE_S = 10
-LOCK_PATIENCE_S = 900
-_ADVISORY_LOCK = 0x7079_7261
 
 
 class Schema:
@@ -25,70 +23,113 @@ class Schema:
         self._alias = alias
         executor = MigrationExecutor(connections[alias])
         loader = executor.loader
-        self.is_empty = not loader.applied_migrations
-        self.is_behind = bool(executor.migration_plan(loader.graph.leaf_nodes()))
-        self.is_ahead = bool(loader.applied_migrations.keys() - loader.disk_migrations.keys())
+        self._applied, leaves = loader.applied_migrations, loader.graph.leaf_nodes()
+        self._whole_plan = executor.migration_plan(leaves, clean_start=True)
+        self.is_empty = not self._applied
+        self.is_behind = bool(executor.migration_plan(leaves))
+        self.is_ahead = bool(self._applied.keys() - loader.disk_migrations.keys())
 
     def migrate(self) -> None:
         call_command("migrate", database=self._alias, interactive=False, verbosity=0)
+
+    def build_in(self, alias: str) -> list[type[Model]]:
+        """Gives an empty database this schema, even if it is behind. Returns its models."""
+        plan = [
+            (migration, backwards)
+            for migration, backwards in self._whole_plan
+            if (migration.app_label, migration.name) in self._applied
+        ]
+        state = MigrationExecutor(connections[alias]).migrate(None, plan)
+        return state.apps.get_models(include_auto_created=True)
+
+
+def update() -> bool:
+    """Call it under `exclusively`. Returns whether there was anything to migrate."""
+    schema = Schema()
+    if schema.is_ahead:
+        raise CommandError(
+            "The database is from a newer version. Install that one, or restore an older backup "
+            "into an empty database."
+        )
+    if not schema.is_empty and (fault := fault_of_writing()):
+        raise fault.error
+    if schema.is_behind:
+        schema.migrate()
+    return schema.is_behind
+
+
+def sqlite_file() -> Path | None:
+    return Path(connection.settings_dict["NAME"]) if connection.vendor == "sqlite" else None
+
+
+def is_whole(alias: str = "default") -> bool:
+    """Of a SQLite database."""
+    try:
+        with connections[alias].cursor() as cursor:
+            return bool(cursor.execute("PRAGMA quick_check").fetchone() == ("ok",))
+    except OperationalError:
+        raise  # Locked or unreadable, which says nothing of what it holds.
+    except DatabaseError:
+        return False
 
 
 class Fault(NamedTuple):
     reason: str
     fix: str
 
+    @property
+    def error(self) -> CommandError:
+        return CommandError(f"The database {self.reason}\n{self.fix}")
+
 
 def fault_of_connection() -> Fault | None:
     try:
         connection.ensure_connection()
     except UNAVAILABLE as error:
-        fix = "Start it, or correct DATABASE_URL."
-        if connection.vendor == "sqlite":
-            fix = "See that its disk has room and can be written, or correct DATABASE_URL."
-        return Fault(f"can't be reached: {_reason(error)}", fix)
+        if sqlite_file():
+            return Fault(f"can't be opened: {error}", _how_to_make_writable())
+        from storage import postgresql  # Late: SQLite's users may lack libpq.
+
+        reason = postgresql.why_unreachable() or error
+        return Fault(f"can't be reached: {reason}", "Start it, or correct DATABASE_URL.")
     except DatabaseError as error:
         return Fault(f"is damaged: {error}", "Run `pyramidekabale restore` with a backup.")
+    return None
+
+
+def fault_of_writing() -> Fault | None:
+    try:
+        ping_for_writing()
+    except DatabaseError as error:
+        return Fault(f"can't be written: {error}", _how_to_make_writable())
     return None
 
 
 def wait_for_database() -> None:
     deadline = time.monotonic() + PATIENCE_S
     while fault := fault_of_connection():
-        if connection.vendor == "sqlite" or time.monotonic() > deadline:
-            raise CommandError(f"The database {fault.reason}\n{fault.fix}")
+        if sqlite_file() or time.monotonic() > deadline:
+            raise fault.error
 
 
 @contextmanager
 def exclusively() -> Iterator[None]:
-    """Both kinds of lock are released if their holder dies."""
-    if connection.vendor == "sqlite":
-        # Before connecting: two processes that turn a new file to WAL at once can't both succeed.
-        with FileLock(f"{connection.settings_dict['NAME']}.lock"):
-            wait_for_database()
-            yield
-        return
-    wait_for_database()
-    # A transaction's lock, on a connection of its own. Behind PgBouncer, a session's would leak.
-    with _connect() as holder, holder.transaction():
-        holder.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
-        deadline = time.monotonic() + LOCK_PATIENCE_S
-        attempt = f"SELECT pg_try_advisory_xact_lock({_ADVISORY_LOCK})"
-        while holder.execute(attempt).fetchone() != (True,):
-            if time.monotonic() > deadline:
-                raise CommandError("Another process is still migrating or restoring the database.")
-            time.sleep(0.2)
+    if not sqlite_file():
+        wait_for_database()
+    with ExitStack() as locked:
+        try:
+            locked.enter_context(Lock.SCHEMA.held())
+        except OSError as error:
+            raise Fault(f"can't be locked: {error}", _how_to_make_writable()).error from None
+        # Only now on SQLite: two processes that turn a new file to WAL at once can't both succeed.
+        wait_for_database()
         yield
 
 
-def _connect() -> Connection:
-    return Connection.connect(autocommit=True, **connection.get_connection_params())
-
-
-def _reason(error: Exception) -> str:
-    """The pool says only that it timed out; a connection of our own is told why."""
-    if connection.vendor != "sqlite":
-        try:
-            _connect().close()
-        except psycopg.Error as cause:
-            return str(cause).strip()
-    return str(error)
+def _how_to_make_writable() -> str:
+    if file := sqlite_file():
+        return (
+            f"See that its disk has room, and that the user who serves the site owns all of "
+            f"{file.parent}, as with `chown -R`."
+        )
+    return "Let DATABASE_URL name the primary server, and a user who owns the tables."

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db import connection
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
+from pyramide_site.operations import backup_files, schema
 from storage import sql
 from storage.models import Chore
 
@@ -28,12 +27,11 @@ class DiskUse(NamedTuple):
 
 
 def disk_use() -> DiskUse:
-    if connection.vendor == "sqlite":
-        path = Path(connection.settings_dict["NAME"])
+    if path := schema.sqlite_file():
         database = _size(path, path.with_name(f"{path.name}-wal"))
     else:
         ((database,),) = sql.fetch("SELECT pg_database_size(current_database())")
-    backups = _size(*(settings.DATA_DIR / "backups").glob("*.sqlite3"), *daily_backups())
+    backups = _size(*backup_files.made_here())
     return DiskUse(database, backups, free_in(settings.DATA_DIR))
 
 
@@ -50,6 +48,12 @@ def shortage_in(folder: Path, *, database_size: int | None = None) -> str | None
     return f"The disk of {folder} is full: it has {megabytes(free)} and needs {megabytes(needed)}."
 
 
+def require_room_in(folder: Path) -> None:
+    """A backup that filled the disk would stop the games too."""
+    if shortage := shortage_in(folder):
+        raise OSError(shortage)
+
+
 def megabytes(size: int) -> str:
     return f"{size / 10**6:,.0f} MB"
 
@@ -57,17 +61,6 @@ def megabytes(size: int) -> str:
 def day_of(moment: datetime) -> date:
     """A chore's day turns at the quiet hour."""
     return (timezone.localtime(moment) - QUIET_HOUR).date()
-
-
-def daily_backup_of(day: date | str) -> Path:
-    """Its name tells it from another site's in the same folder."""
-    site = salted_hmac("daily backups", "").hexdigest()[:8]
-    return Path(settings.BACKUP_DIR, f"{day}-{site}.sqlite3")
-
-
-def daily_backups() -> list[Path]:
-    """The oldest first."""
-    return sorted(settings.BACKUP_DIR.glob(daily_backup_of("????-??-??").name))
 
 
 def last_backup() -> Chore:

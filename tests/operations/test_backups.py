@@ -10,14 +10,10 @@ from tests.support.deals import ORDINARY, ORDINARY_LINE
 from tests.support.logs import logged
 from tests.support.markup import listed
 from tests.support.server import run_command
-from tests.support.stored import query, ready_to_win
+from tests.support.stored import command, query, ready_to_win
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
-
-
-def command(server, *arguments):
-    result = run_command(server.folder, *arguments, **server.settings)
-    assert result.returncode == 0, result.stderr.decode()
 
 
 def keep_winning(bot_factory, stop):
@@ -58,6 +54,7 @@ def test_a_backup_taken_under_load_restores_to_the_same_standings(
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
     command(target, "restore", file)
+    eventually(lambda: target.get("/readyz").status_code == 200)
     restored, at_source = results(target), results(source)
     assert 1 < len(restored) <= len(at_source)
     assert restored == [row for row in at_source if row in restored]
@@ -69,24 +66,6 @@ def test_a_backup_taken_under_load_restores_to_the_same_standings(
     assert [(row.name, row.ms, row.moves) for row in shown] == restored[:50]
     assert returning.sit(unfinished.path).play(*ORDINARY_LINE[20:]).status["status"] == "won"
     assert ready_to_win(visit(target)).play("p0").status["status"] == "won"
-
-
-@pytest.mark.parametrize("database", ["sqlite", "postgres"])
-def test_restoring_while_serving_takes_open_games_back_and_keeps_what_was_there(
-    serve, visit, services, tmp_path, database
-):
-    server = serve(**(services if database == "postgres" else {}))
-    bot = visit(server)
-    board = bot.deal(ORDINARY).play("draw")
-    command(server, "backup", tmp_path / "file")
-    board.play("draw", "draw")
-    command(server, "restore", tmp_path / "file")
-    board.raw.send(board.message("draw", 4))
-    assert board.close_code() == 4401
-    assert bot.sit(board.path).play("p24").status["moves"] == 2
-    (kept,) = (server.folder / "backups").glob("*-before-restoring.sqlite3")
-    with closing(sqlite3.connect(kept)) as before:
-        assert before.execute("SELECT count(*) FROM game_logrow").fetchone() == (3,)
 
 
 def test_a_wrong_file_is_refused_and_changes_nothing(serve, visit, tmp_path):

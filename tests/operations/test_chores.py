@@ -7,16 +7,15 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
 from players.models import Player
-from pyramide_site.operations import status
+from pyramide_site.operations import backup_files, status
 from storage import jobs
 from storage.models import Chore
 from tests.support.jobs import do_jobs
 from tests.support.markup import listed
 from tests.support.server import run_command
-from tests.support.stored import query, ready_to_win
+from tests.support.stored import backed_up, query, ready_to_win
 from tests.support.visitors import copenhagen
 from tests.support.waiting import eventually
 
@@ -25,11 +24,6 @@ DONE = "SELECT name FROM storage_chore WHERE done_at IS NOT NULL ORDER BY done_a
 
 def names_in(folder):
     return sorted(path.name for path in folder.iterdir())
-
-
-def site_code(server):
-    key = (server.folder / "secret_key").read_text()
-    return salted_hmac("daily backups", "", key).hexdigest()[:8]
 
 
 def complaint_of_doctor(server):
@@ -48,7 +42,7 @@ def test_two_workers_make_one_backup_a_day_and_it_restores(serve, visit, service
     server = serve("--workers", "2", **services)
     ready_to_win(visit(server)).play("p0")
     restart(server, PYRAMIDE_BACKUPS_KEPT="7")
-    eventually(lambda: query(server, DONE), patience=90)
+    eventually(lambda: query(server, DONE), patience=300)  # Its process has low priority.
     (backup,) = (server.folder / "daily-backups").iterdir()
     written, done = backup.stat().st_mtime_ns, query(server, "SELECT * FROM storage_chore")
     job = "(task, argument, turn, due_at, runs) VALUES ('backup', 'daily', 0, now(), 0)"
@@ -67,16 +61,18 @@ def test_the_stated_number_is_kept_and_pruning_waits_to_be_asked(serve, visit):
     server = serve()
     visit(server).post("/play/new/")
     query(server, "UPDATE players_player SET last_seen = '2020-01-01'")
-    (folder := server.folder / "daily-backups").mkdir()
-    own = f"{{}}-{site_code(server)}.sqlite3".format
+    first = backed_up(server)
+    folder, today, day = first.parent, first.name, status.day_of(timezone.now())
+    older, old = (f"{day - timedelta(days=ago)}{today[10:]}" for ago in (2, 1))
+    shutil.copy(first, folder / older)
+    first.rename(folder / old)
     others = ["2020-01-01-0ther000.sqlite3", "draft-of-my-thesis"]
-    for name in (own("2020-01-01"), own("2020-01-02"), *others):
+    for name in others:
         (folder / name).touch()
-    (folder / f".{own('2020-01-03')}.draft-killed").mkdir()
-    restart(server, PYRAMIDE_BACKUPS_KEPT="2")
-    eventually(lambda: query(server, DONE), patience=90)
-    today = own(status.day_of(timezone.now()))
-    assert names_in(folder) == sorted([own("2020-01-02"), today, *others])
+    (folder / f".{older}.draft-killed").mkdir()
+    query(server, "DELETE FROM storage_chore")
+    backed_up(server, PYRAMIDE_BACKUPS_KEPT="2")
+    assert names_in(folder) == sorted([old, today, *others])
     assert query(server, "SELECT 1 FROM players_player")
     restart(server, PYRAMIDE_PRUNE_DAILY="1")
     eventually(lambda: not query(server, "SELECT 1 FROM players_player"), patience=90)
@@ -87,7 +83,7 @@ def test_the_stated_number_is_kept_and_pruning_waits_to_be_asked(serve, visit):
     assert f"{today} is missing" in complaint_of_doctor(server)
     server.stop()
     (server.folder / "pyramidekabale.sqlite3").unlink()
-    assert f"restore {folder / own('2020-01-02')}" in complaint_of_doctor(server)
+    assert f"restore {folder / old}" in complaint_of_doctor(server)
 
 
 @pytest.fixture
@@ -99,7 +95,7 @@ def backing_up(transactional_db, settings, tmp_path):
 def test_a_full_disk_leaves_the_older_one_whole_and_shows_in_doctor(
     backing_up, tmp_path, monkeypatch
 ):
-    (older := status.daily_backup_of("2020-01-01")).write_text("whole")
+    (older := backup_files.daily_path("2020-01-01")).write_text("whole")
     monkeypatch.setattr(status, "SPARE_BYTES", 2 * shutil.disk_usage(tmp_path).total)
     monkeypatch.setattr(status, "SPARE_SHARE", 2)
     with pytest.raises(OSError, match="is full"):

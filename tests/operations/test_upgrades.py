@@ -135,6 +135,17 @@ def check_the_journey_and_a_granted_trophy(server, visit):
     assert "first-step" in earned_in(guest.get("/me/").text)
 
 
+def check_an_outage_a_log_in_and_a_deletion(server, visit):
+    (inge := visit(server)).log_in("Inge")
+    ((key,),) = query(server, "SELECT key FROM races_race WHERE unrated_for = 'outage'")
+    assert "the server was interrupted" in inge.get(f"/race/result/{key}/").text
+    assert inge.sit(socket_path(inge.get("/journey/1/").text)).status["moves"] == 4
+    assert "step-set-aside" in {
+        each["mode"] for each in inge.get("/privacy/download/").json()["games"]
+    }
+    eventually(lambda: not query(server, "SELECT 1 FROM players_player WHERE NOT is_active"))
+
+
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     unpack(dump, tmp_path / "pyramidekabale.sqlite3")
@@ -156,6 +167,8 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
         check_tournament_and_club_history(server, visit)
     if dump.stem >= "09":
         check_the_journey_and_a_granted_trophy(server, visit)
+    if dump.stem >= "10":
+        check_an_outage_a_log_in_and_a_deletion(server, visit)
     eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"))
     fresh = query(server, "SELECT DISTINCT is_fresh FROM game_game WHERE mode = 'race'")
     assert fresh == [(1,)] * (dump.stem >= "02")
@@ -202,11 +215,30 @@ def test_the_oldest_stored_site_restores_into_postgresql(serve, visit, services,
     check_it_plays(serve(**services), visit)
 
 
-def test_sqlite_is_backed_up_before_it_is_migrated_and_only_then(serve, tmp_path):
-    unpack(SITES[0], tmp_path / "pyramidekabale.sqlite3")
-    assert run_command(tmp_path, "migrate", "sessions", "zero").returncode == 0
-    serve(folder=tmp_path, count=2)
-    (backup,) = (tmp_path / "backups").iterdir()
-    with closing(sqlite3.connect(backup)) as before:
-        tables = {name for (name,) in before.execute("SELECT name FROM sqlite_master")}
-    assert ("game_logrow" in tables, "django_session" in tables) == (True, False)
+def check_a_backup_precedes_each_migration(serve, folder, **settings):
+    def backups():
+        return sorted((folder / "backups").glob("*-before-migrating.sqlite3"))
+
+    def tables_in(backup):
+        with closing(sqlite3.connect(backup)) as file:
+            assert file.execute(
+                "SELECT name FROM players_player WHERE username = 'søren'"
+            ).fetchall()
+            return {name for (name,) in file.execute("SELECT name FROM sqlite_master")}
+
+    assert (
+        run_command(folder, "restore", unpack(SITES[0], folder / "f"), **settings).returncode == 0
+    )
+    assert not backups()
+    assert run_command(folder, "migrate", "journey", "zero", **settings).returncode == 0
+    serve(folder=folder, count=2, **settings)
+    assert ["journey_stepresult" in tables_in(each) for each in backups()] == [True, False]
+    assert run_command(folder, "restore", backups()[-1], **settings).returncode == 0
+
+
+def test_a_backup_precedes_each_migration_and_nothing_else(serve, tmp_path):
+    check_a_backup_precedes_each_migration(serve, tmp_path)
+
+
+def test_so_it_does_on_postgresql(serve, services, tmp_path):
+    check_a_backup_precedes_each_migration(serve, tmp_path, **services)

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 
 from pyramide_site.management import SiteCommand
-from pyramide_site.operations import backups, schema
+from pyramide_site.operations import backups, identity, schema
 
 
 class Command(SiteCommand):
@@ -17,9 +17,11 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        if file.resolve() == Path(connection.settings_dict["NAME"]).resolve():
+        if (own := schema.sqlite_file()) and file.resolve() == own.resolve():
             raise CommandError(f"{file} is the site's own database. Name another file.")
         schema.wait_for_database()
+        if fault := identity.fault_of_loss():
+            raise fault.error
         if schema.Schema().is_empty:
             raise CommandError(
                 f"There is no site to back up in {settings.DATA_DIR}. "

@@ -1,21 +1,24 @@
 from argparse import ArgumentParser
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from django.core.management import BaseCommand, call_command
+from django.contrib.sessions.models import Session
+from django.core.management import BaseCommand
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from game.models import Game, Outcome
 from game.play import log
 from leaderboard.models import Attempt
+from players.account import player_data
 from players.models import Player
 from races.models import Room
+from storage import deletion
 from storage.sqlite import checkpoint
 
 # For this long, an old link says that its room has expired rather than that there is none.
 EXPIRED_ROOMS_KEPT = timedelta(days=30)
-_BATCH = 200
 
 
 class Command(BaseCommand):
@@ -36,8 +39,8 @@ class Command(BaseCommand):
         if not options["dry_run"]:
             _delete(Room.objects.filter(active_at__lt=timezone.now() - EXPIRED_ROOMS_KEPT))
             _delete(games)
-            _delete(guests)
-            call_command("clearsessions")
+            _delete(guests, if_large=player_data.delete)
+            _delete(Session.objects.filter(expire_date__lt=timezone.now()))
 
 
 def _days(text: str) -> timedelta:
@@ -48,7 +51,8 @@ def _days(text: str) -> timedelta:
 
 def _abandoned_guests(age: timedelta) -> QuerySet[Player]:
     has_won = Exists(Attempt.objects.filter(player=OuterRef("pk")).exclude(finished_at=None))
-    return Player.objects.filter(~has_won, username=None, last_seen__lt=timezone.localdate() - age)
+    guests = Player.objects.filter(username=None, is_active=True)
+    return guests.filter(~has_won, last_seen__lt=timezone.localdate() - age)
 
 
 def _abandoned_games(age: timedelta) -> QuerySet[Game]:
@@ -60,8 +64,6 @@ def _abandoned_games(age: timedelta) -> QuerySet[Game]:
     return unplayed.filter(~played_since, ~taken_up, deadline=None, created_at__lt=since)
 
 
-def _delete(rows: QuerySet[Any]) -> None:
-    """A few at a time, so that moves aren't kept waiting for the database."""
-    while batch := list(rows.values_list("pk", flat=True)[:_BATCH]):
-        rows.filter(pk__in=batch).delete()
+def _delete(rows: QuerySet[Any], if_large: Callable[[Any], None] | None = None) -> None:
+    for _ in deletion.in_batches(rows, if_large):
         checkpoint()

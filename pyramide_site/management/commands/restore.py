@@ -2,14 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandError
 from django.db import DatabaseError
 
-from leaderboard.ranking.feed import STANDINGS_CHANGED
-from players.models import Player
 from pyramide_site.management import SiteCommand
-from pyramide_site.operations import backups, schema
-from realtime.hub import hub
+from pyramide_site.operations import restoring
 
 
 class Command(SiteCommand):
@@ -22,19 +20,9 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         try:
-            self._restore(file)
+            kept = restoring.restore(file)
         except (OSError, DatabaseError) as error:
             raise CommandError(f"Can't restore {file}: {error}. Nothing changed.") from None
-        hub.publish_from_thread(STANDINGS_CHANGED)
+        if kept:
+            self.stdout.write(f"What was there is in {kept}, for {settings.BACKUP_DAYS - 1} days.")
         self.stdout.write(f"Restored {file}.")
-
-    def _restore(self, file: Path) -> None:
-        # Checked first, so that a wrong file leaves nothing behind.
-        with backups.opened(file):
-            backups.set_aside_if_damaged()
-            with schema.exclusively():
-                backups.update_schema()
-                if Player.objects.exists():
-                    kept = backups.write_automatic("before-restoring")
-                    self.stdout.write(f"What was there is in {kept}.")
-                backups.load()

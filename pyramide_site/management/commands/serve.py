@@ -1,11 +1,13 @@
+import logging
 import os
-import socket
+import threading
+import time
 from argparse import ArgumentParser
+from contextlib import suppress
 from importlib.util import find_spec
-from ipaddress import ip_address
+from pathlib import Path
 from typing import Any
 
-import psutil
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
@@ -14,10 +16,13 @@ from filelock import FileLock
 from players.account import mail_links
 from pyramide_site.config import environment
 from pyramide_site.management import SiteCommand
-from pyramide_site.operations import backups, schema
+from pyramide_site.operations import backup_files, identity, restoring, schema
 from pyramide_site.serving.server import SERVERS, listen, run
 from pyramide_site.serving.workers import supervise
 from pyramide_site.web import static_files
+from realtime.links import network_addresses
+
+logger = logging.getLogger(__name__)
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -41,20 +46,23 @@ class Command(SiteCommand):
             )
         _check_workers(workers)
         listener = listen(host, port)
-        _prepare()
+        is_new, was_migrated = _prepare()
         _allow_host(host)
-        self._announce(host, listener.getsockname()[1])
+        self._announce(host, listener.getsockname()[1], is_new=is_new)
+        if was_migrated:
+            logger.info("Migrated the database")
+        if file := schema.sqlite_file():
+            threading.Thread(target=_exit_when_gone, args=[file], daemon=True).start()
         if workers > 1:
             supervise(listener, workers, server)
         else:
             run(listener, server=server)
 
-    def _announce(self, host: str, port: int) -> None:
+    def _announce(self, host: str, port: int, *, is_new: bool) -> None:
         is_shared = host in EVERY_ADDRESS
         own = "127.0.0.1" if is_shared else _in_url(host)
-        self.stdout.write(
-            f"Pyramidekabale is at http://{own}:{port}/ (data in {settings.DATA_DIR})"
-        )
+        data = f"{'a new site, with its ' if is_new else ''}data in {settings.DATA_DIR}"
+        self.stdout.write(f"Pyramidekabale is at http://{own}:{port}/ ({data})")
         if is_shared and not settings.HTTPS:
             for address in network_addresses():
                 self.stdout.write(f"Share this address on your network: http://{address}:{port}/")
@@ -73,12 +81,37 @@ def _check_workers(count: int) -> None:
         )
 
 
-def _prepare() -> None:
+def _prepare() -> tuple[bool, bool]:
+    """Returns whether the site is new, and whether the database was migrated."""
+    if (file := schema.sqlite_file()) and not file.exists():
+        _refuse_a_lost_site()  # Before connecting, which would make the file.
     with schema.exclusively():
-        backups.update_schema()
+        _refuse_a_lost_site()
+        is_new = not identity.has_site()
+        was_migrated = schema.update()
+        backup_files.note_site()
     connection.close()
     with FileLock(settings.DATA_DIR / "static.lock"):
         static_files.collect()
+    return is_new, was_migrated
+
+
+def _refuse_a_lost_site() -> None:
+    if fault := identity.fault_of_loss():
+        raise fault.error
+
+
+def _exit_when_gone(database: Path) -> None:
+    """SQLite would go on writing to a deleted file, and every move from then on would be lost."""
+    opened = database.stat()
+    with suppress(FileNotFoundError):
+        while os.path.samestat(opened, database.stat()):
+            time.sleep(1)
+    logger.critical("Stopping, since %s has been deleted or replaced. Start again.", database)
+    try:
+        restoring.set_aside(database, "-wal", "-shm")  # They would ruin a file put in its place.
+    finally:
+        os._exit(1)  # Closing its connections would checkpoint, and delete a later WAL.
 
 
 def _allow_host(host: str) -> None:
@@ -90,9 +123,3 @@ def _allow_host(host: str) -> None:
 
 def _in_url(host: str) -> str:
     return f"[{host}]" if ":" in host else host
-
-
-def network_addresses() -> list[str]:
-    entries = [entry for each in psutil.net_if_addrs().values() for entry in each]
-    addresses = [entry.address for entry in entries if entry.family == socket.AF_INET]
-    return [address for address in addresses if not ip_address(address).is_loopback]

@@ -14,7 +14,7 @@ from django.utils import timezone
 from players.models import Player
 from players.visitors.visitor import GUEST_COOKIE as GUEST
 from players.visitors.visitor import fingerprint, guest_token
-from pyramide_site.web.cookies.prefix import FAMILY
+from pyramide_site.models import CookiePrefix
 
 SESSION: str = settings.SESSION_COOKIE_NAME
 CSRF: str = settings.CSRF_COOKIE_NAME
@@ -24,7 +24,7 @@ COPIED = (GUEST, SESSION, CSRF)
 # The `csrftoken` that we set. Django sites adopt each other's, so an equal value proves nothing.
 CSRF_COPY = "csrfcopy"
 # What a copy replaced, for another instance that has yet to carry it over.
-EARLIER = f"{FAMILY}earlier_"
+EARLIER = f"{CookiePrefix.FAMILY}earlier_"
 _WORD = re.compile("[A-Za-z0-9-]{1,64}")
 _SESSION_KEY = re.compile("[a-z0-9]{32}")
 _CSRF_TOKEN = re.compile("([A-Za-z0-9]{32}){1,2}")
@@ -51,7 +51,7 @@ class Jar:
         return {
             value
             for key, value in self._sent.items()
-            if key.startswith(FAMILY) and key.endswith(f"_{name}")
+            if key.startswith(CookiePrefix.FAMILY) and key.endswith(f"_{name}")
         }
 
     def _inherit(self) -> None:

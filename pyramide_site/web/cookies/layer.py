@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from pyramide_site.web import bodies
+from pyramide_site.web import bodies, refusals
 from pyramide_site.web.cookies.jar import CSRF, Jar
 from pyramide_site.web.cookies.prefix import prefix
 from pyramide_site.web.middleware import unavailable
@@ -23,7 +23,8 @@ def translating(inner: Any) -> Any:
             if jar.has_doubts:
                 await in_thread(jar.settle_doubts)
         except UNAVAILABLE as error:
-            await _refuse(scope, receive, send, error)
+            page = unavailable(HttpRequest(), error)
+            await refusals.send(page, Close.TRY_AGAIN, scope, receive, send)
             return
         headers = [each for each in scope["headers"] if each[0] != b"cookie"]
         if cookies := jar.header():
@@ -74,15 +75,3 @@ def _with_own_token(jar: Jar, headers: list[Any], receive: Any) -> tuple[list[An
         (name, own.get(value, value) if name == b"x-csrftoken" else value)
         for name, value in headers
     ], receive_whole
-
-
-async def _refuse(scope: Any, receive: Any, send: Any, error: Exception) -> None:
-    if scope["type"] == "websocket":
-        await receive()
-        await send({"type": "websocket.accept"})
-        await send({"type": "websocket.close", "code": Close.TRY_AGAIN})
-        return
-    page = unavailable(HttpRequest(), error)
-    headers = [(name.encode(), value.encode()) for name, value in page.items()]
-    await send({"type": "http.response.start", "status": page.status_code, "headers": headers})
-    await send({"type": "http.response.body", "body": page.content})
