@@ -22,13 +22,18 @@ SCENARIOS: dict[str, Callable[[Stack], list[Figure]]] = {
     "far-database": comparisons.far_database,
     "tournament": partial(run, "bench.tournaments:full_field"),
     "long-game": partial(run, "bench.moves:long_game"),
+    "long-review": partial(run, "bench.long_review:memory_kept"),
     "turnover": partial(run, "bench.memory:after_many_games"),
     "reviews": partial(run, "bench.coach:many_reviews"),
     "skill": partial(run, "bench.coach:skill_order"),
+    "deletion": partial(run, "bench.deletion:beside_play"),
     "million": partial(run, "bench.pages:with_a_million_results"),
+    "restore": partial(run, "bench.restoring:during_play"),
 }
 HEADLINES = list(SCENARIOS)[:6]
-ONLY_ON = {"lag": "sqlite", "skill": "sqlite", "release": "sqlite", "far-database": "postgres"}
+ONLY_ON = {"far-database": "postgres"} | dict.fromkeys(
+    ("lag", "skill", "release", "restore"), "sqlite"
+)
 
 
 class Setup(NamedTuple):
@@ -42,7 +47,7 @@ SETUPS = {
     "postgres": Setup(
         "PostgreSQL and Redis, one process",
         Stack(on_postgres=True),
-        [*HEADLINES, "midnight", "arrival", "far-database", "tournament", "million"],
+        [*HEADLINES, "midnight", "arrival", "far-database", "tournament", "deletion", "million"],
     ),
     "workers": Setup(
         "PostgreSQL and Redis, two workers",

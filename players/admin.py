@@ -35,6 +35,9 @@ class PlayerAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     ordering = ("-pk",)
     actions = ("hide_name", "ban", "lift_ban", "new_password")
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
+        return Player.objects.filter(is_active=True).order_by(*self.ordering)
+
     @admin.action(description=_("Hide the name behind a generated one"), permissions=["change"])
     def hide_name(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
         players = [player for player in chosen if not player.name_is_hidden]

@@ -4,9 +4,11 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import patch_cache_control
+from django.utils.functional import SimpleLazyObject
 
 from players.models import Player
 from players.visitors.visitor import GUEST_COOKIE, guest_token, new_token, visitor_of
+from realtime import limits
 
 
 class RememberVisitor:
@@ -18,7 +20,11 @@ class RememberVisitor:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         known = guest_token(request.COOKIES)
         request.COOKIES[GUEST_COOKIE] = known or new_token()
-        response = self.get_response(request)
+        outer = limits.player.set(SimpleLazyObject(lambda: visitor_of(request).identity))
+        try:
+            response = self.get_response(request)
+        finally:
+            limits.player.reset(outer)
         # Another site's form arrives without our cookie, and must not replace the guest.
         is_ours = known or request.method in ("GET", "HEAD")
         if is_ours and "visitor" in request.__dict__ and response.status_code < 500:

@@ -93,6 +93,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     notices = models.JSONField(default=list, db_default=[], blank=True)
     # Likewise: only a member's pages listen for invitations. Kept by leaderboard/clubs.
     is_in_a_club = models.BooleanField(default=False, db_default=False)
+    # False from when a player is deleted until `DeletePlayer` has removed the last of their rows.
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
     is_unlisted = models.BooleanField(default=False)

@@ -7,6 +7,9 @@ from django.dispatch import Signal
 guest_merging = Signal()
 # Sent inside the transaction, with `player`, when their name or their place on lists has changed.
 player_changed = Signal()
+# Sent inside the transaction, with `instance`, when a player is deleted whose row must stay until a
+# job has removed their games. Receivers take them out of sight, as they would on `pre_delete`.
+player_leaving = Signal()
 # Sent with `player`, when a moderator has added to their `hidden_names`.
 name_hidden = Signal()
 # Sent with `player`. Each receiver returns a dict of what it keeps about them. A value that can

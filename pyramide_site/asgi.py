@@ -14,16 +14,17 @@ django.setup(set_prefix=False)
 # These load models, so Django has to be set up first.
 from pyramide_site import urls
 from pyramide_site.overview import announcements
-from pyramide_site.web import handler, health, proxies, static_files
+from pyramide_site.web import handler, health, proxies, restores, static_files
 from pyramide_site.web.cookies.layer import translating
+from realtime.cache import forget_forever
 from realtime.hub import hub
 from realtime.presence import everyone, presence
 from realtime.tasks import spawn
 from storage.runner import Runner
 from storage.sqlite import checkpoint_forever
 
-_http = health.answering(static_files.serving(translating(handler.Pages())))
-_sockets = translating(urls.sockets)
+_http = health.answering(static_files.serving(restores.refusing(translating(handler.Pages()))))
+_sockets = restores.refusing(translating(urls.sockets))
 _routed = proxies.resolving(ProtocolTypeRouter({"http": _http, "websocket": _sockets}))
 
 
@@ -37,8 +38,10 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
 def start_background_work() -> None:
     """Call it on the event loop."""
     threading.Thread(target=checkpoint_forever, name="checkpoints", daemon=True).start()
+    threading.Thread(target=forget_forever, name="expiries", daemon=True).start()
     spawn(Runner().run_forever())
     spawn(presence.report_forever())
     spawn(everyone.report_forever())
     spawn(announcements.follow_forever())
+    spawn(restores.watch.follow_forever())
     hub.start()

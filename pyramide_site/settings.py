@@ -20,7 +20,11 @@ SECRET_KEY = environment.secret_key(lambda: data_folder.secret_key(DATA_DIR), is
 SECURE_SSL_REDIRECT = HTTPS
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = HTTPS
 SECURE_HSTS_SECONDS = environment.number("PYRAMIDE_HSTS_SECONDS", 365 * 24 * 3600) * HTTPS
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+_hsts_scope = environment.choice("PYRAMIDE_HSTS_SCOPE", ("HOST", "SUBDOMAINS", "PRELOAD"))
+SECURE_HSTS_INCLUDE_SUBDOMAINS = _hsts_scope != "HOST"
+SECURE_HSTS_PRELOAD = _hsts_scope == "PRELOAD"
+# These ask for both, which bind the domain's other sites and take months to withdraw.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Over an office's plain HTTP, browsers ignore this header and complain about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
 
@@ -49,6 +53,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "pyramide_site.web.explaining.ExplainMistakes",
     "django.middleware.security.SecurityMiddleware",
+    "pyramide_site.web.hsts.withdraw",
     "pyramide_site.web.middleware.ContentSecurityPolicy",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -160,11 +165,13 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_PRESERVE_USERNAME_CASING = False
 ACCOUNT_SESSION_REMEMBER = True
-# allauth's own figures for an address would stop a school class.
+# realtime/limits.py counts by address, with a share for each player.
 ACCOUNT_RATE_LIMITS = {
-    "signup": "120/m/ip",
-    "login": "240/m/ip",
-    "login_failed": "60/m/ip",  # players/account/guessing.py has the limit for a name.
+    "signup": None,
+    "login": None,
+    "login_failed": None,  # players/account/guessing.py has the limit for a name.
+    "reset_password": "5/m/key",
+    "reset_password_from_key": None,
 }
 
 LANGUAGE_CODE = "da"
@@ -174,6 +181,7 @@ TIME_ZONE = environment.time_zone()
 DAYS_PREPARED = environment.number("PYRAMIDE_DAYS_PREPARED", 3, most=30)
 
 BACKUPS_KEPT = environment.number("PYRAMIDE_BACKUPS_KEPT", 7, most=1000)
+BACKUP_DAYS = max(30, BACKUPS_KEPT + 1)  # The longest that any automatic backup is kept.
 BACKUP_DIR = DATA_DIR / Path(environment.text("PYRAMIDE_BACKUP_DIR", "daily-backups")).expanduser()
 PRUNE_DAILY = environment.flag("PYRAMIDE_PRUNE_DAILY")
 

@@ -3,21 +3,63 @@
 It holds only rate limits, so an outage makes them looser but stops nobody logging in.
 """
 
+import sched
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from django.core.cache.backends.base import DEFAULT_TIMEOUT
 from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 from redis import ConnectionPool, Redis, RedisError
 
 RETRY_S = 2
+SET_BACK_S = 5
+_STAND_IN = "redis-is-down"
 MEMORY_OPTIONS = {"OPTIONS": {"MAX_ENTRIES": 100_000}}
 
 
+expiries = sched.scheduler(time.time)
+
+
+def forget_forever() -> None:
+    while True:
+        before = time.time()
+        time.sleep(1)
+        forget(since=before)
+
+
+def forget(since: float) -> None:
+    global expiries
+    if time.time() < since - SET_BACK_S:  # Every window would last until the clock got there again.
+        expiries = sched.scheduler(time.time)
+        for name in ("", _STAND_IN):
+            Memory(name, MEMORY_OPTIONS).clear()
+    expiries.run(blocking=False)
+
+
 class Memory(LocMemCache):
+    """LocMemCache keeps an expired key until it is asked for, and ours hold visitors' addresses."""
+
+    def add(
+        self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: Any = None
+    ) -> bool:
+        if is_new := super().add(key, value, timeout, version):
+            self._ask_after(timeout, key, version)
+        return is_new
+
+    def set(
+        self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: Any = None
+    ) -> None:
+        super().set(key, value, timeout, version)
+        self._ask_after(timeout, key, version)
+
+    def _ask_after(self, timeout: Any, key: str, version: Any) -> None:
+        if expiry := self.get_backend_timeout(timeout):
+            expiries.enterabs(expiry, 0, self.has_key, (key, version))
+
     def count(self, key: str, window_s: int) -> int:
         """One more, in the window that began with the first."""
         while not self.add(key, 1, window_s):
@@ -56,7 +98,7 @@ def _or_memory(name: str) -> Callable[..., Any]:
                 return getattr(_Redis, name)(self, *args, **kwargs)
             except RedisError:
                 Cache.down_until = time.monotonic() + RETRY_S
-        return getattr(Memory("redis-is-down", MEMORY_OPTIONS), name)(*args, **kwargs)
+        return getattr(Memory(_STAND_IN, MEMORY_OPTIONS), name)(*args, **kwargs)
 
     return call
 

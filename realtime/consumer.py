@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from enum import IntEnum
 from typing import Any
 from urllib.parse import parse_qsl
+from weakref import WeakSet
 
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -16,6 +17,7 @@ from django.utils import translation
 
 from realtime import limits, metrics
 from realtime.hub import Listener, hub
+from realtime.tasks import spawn
 from storage.threads import UNAVAILABLE
 
 logger = logging.getLogger(__name__)
@@ -29,6 +31,7 @@ class Close(IntEnum):
     NEW_IDENTITY = 4401
     GONE = 4404
     OVER_LIMIT = 4429
+    RESTORING = 4502
     TRY_AGAIN = 4503
 
 
@@ -78,6 +81,7 @@ class Socket(AsyncWebsocketConsumer):
             raise StopConsumer
         await self._send({"type": "websocket.accept"})
         self._allowance = limits.Allowance()
+        _open.add(self)
         self.on_close.enter_context(metrics.SOCKETS.track_inprogress())
         try:
             self.on_close.enter_context(limits.SOCKETS_PER_ADDRESS.hold(limits.address.get()))
@@ -123,6 +127,15 @@ class Socket(AsyncWebsocketConsumer):
     def listen(self, topic: str, listener: Listener) -> None:
         hub.subscribe(topic, listener)
         self.on_close.callback(hub.unsubscribe, topic, listener)
+
+
+_open: WeakSet[Socket] = WeakSet()
+
+
+def close_all(code: Close) -> None:
+    """In this process."""
+    for socket in list(_open):
+        spawn(socket.close(code))  # A stalled reader must not hold up the others.
 
 
 class Nowhere(Socket):

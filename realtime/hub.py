@@ -16,6 +16,7 @@ from typing import Any
 from asgiref.sync import async_to_sync
 from channels.layers import BaseChannelLayer, get_channel_layer
 from django.conf import settings
+from django.db import transaction
 
 from realtime.tasks import spawn
 
@@ -68,6 +69,10 @@ class Hub:
         return spawn(self._forward(topic, payload)) if settings.REDIS_URL else None
 
     def publish_from_thread(self, topic: str, payload: object = None) -> None:
+        """Once the thread's transaction has committed, if it is in one."""
+        transaction.on_commit(lambda: self._hand_to_loop(topic, payload))
+
+    def _hand_to_loop(self, topic: str, payload: object) -> None:
         """A server's thread never waits, since its loop may be stopping. A command does."""
 
         async def publish() -> None:

@@ -21,8 +21,16 @@ if TYPE_CHECKING:
 
 # Whose request or socket is being served. Empty in a command, which nothing limits.
 address: ContextVar[str] = ContextVar("address", default="")
+# The same caller's identity. It may be lazy, since finding it can take a query.
+player: ContextVar[object] = ContextVar("player", default="")
+
+SHARES, LEAST_SHARE = 5, 10
 
 ALL: dict[str, "Limit"] = {}
+
+
+def current_player() -> str:
+    return str(player.get())
 
 
 class OverLimit(Exception):
@@ -75,7 +83,10 @@ class AtOnce(Limit):
 
 
 class PerAddress(Limit):
-    """How many an address may use in a window of time, over all processes."""
+    """How many an address may use in a window of time, over all processes.
+
+    Each player may use only a share of that, and what their share refuses costs the others nothing.
+    """
 
     def __init__(self, name: str, default: int, window_s: int, refusal: "StrPromise") -> None:
         super().__init__(name, default, refusal)
@@ -83,13 +94,20 @@ class PerAddress(Limit):
 
     def spend(self) -> None:
         """Asks the cache, so call it from a thread."""
-        if address.get():
-            key = f"limit:{self.name}:{address.get()}"
-            self.check(cache.count(key, self.window_s))  # type: ignore[attr-defined]
+        for key, most in self._counters():
+            if cache.count(key, self.window_s) > most:  # type: ignore[attr-defined]
+                raise OverLimit(self)
 
     def require_some_left(self) -> None:
         """Spends nothing, for a limit that counts only failures."""
-        self.check(cache.get(f"limit:{self.name}:{address.get()}", 0) + 1)
+        if any(cache.get(key, 0) >= most for key, most in self._counters()):
+            raise OverLimit(self)
+
+    def _counters(self) -> Iterator[tuple[str, int]]:
+        if address.get():
+            if identity := current_player():
+                yield f"share:{self.name}:{identity}", max(self.most // SHARES, LEAST_SHARE)
+            yield f"limit:{self.name}:{address.get()}", self.most
 
 
 class PerPlayer(Limit):
@@ -132,6 +150,7 @@ class Allowance:
 _TOO_FAST = _("That was too quick for us. Your moves are sent again in a moment.")
 _TOO_MANY_TABS = _("Too many games are open at once. Close a few tabs.")
 _TOO_MUCH = _("That was a lot at once. Wait a minute and try again.")
+_MANY_GUESTS = _("Many new players have come from your network. Try again shortly.")
 _SOLVER_BUSY = _("The table is very busy. Try again shortly; it cost you nothing.")
 
 MESSAGE_SIZE = Limit("MESSAGE_SIZE", 512, _("That message was too long, so nothing has changed."))
@@ -148,12 +167,17 @@ PAR_QUEUE = Limit("PAR_QUEUE", 20, _SOLVER_BUSY)
 COACH_QUEUE = Limit("COACH_QUEUE", 50, _SOLVER_BUSY)
 SOCKETS_PER_PLAYER = AtOnce("SOCKETS_PER_PLAYER", 30, _TOO_MANY_TABS)
 SOCKETS_PER_ADDRESS = AtOnce("SOCKETS_PER_ADDRESS", 2000, _TOO_MANY_TABS)
-NEW_GUESTS = PerAddress(
-    "NEW_GUESTS", 500, 600, _("Many new players have come from your network. Try again shortly.")
-)
+NEW_GUESTS = PerAddress("NEW_GUESTS", 500, 600, _MANY_GUESTS)
+# For today's daily, once those are used up. The window is so short that nobody is shut out, and a
+# script that makes up cookies still can't fill the disk any faster than with new games.
+NEW_DAILY_GUESTS = PerAddress("NEW_DAILY_GUESTS", 30, 10, _MANY_GUESTS)
 NEW_GAMES = PerAddress(
     "NEW_GAMES", 2000, 600, _("Many games have been started from your network. Try again shortly.")
 )
+SIGN_UPS = PerAddress("SIGN_UPS", 120, 60, _TOO_MUCH)
+LOG_INS = PerAddress("LOG_INS", 240, 60, _TOO_MUCH)
+WRONG_PASSWORDS = PerAddress("WRONG_PASSWORDS", 60, 60, _TOO_MUCH)
+PASSWORD_RESETS = PerAddress("PASSWORD_RESETS", 40, 60, _TOO_MUCH)
 ACCOUNT_CHANGES = PerAddress("ACCOUNT_CHANGES", 20, 60, _TOO_MUCH)
 DOWNLOADS = PerPlayer(
     "DOWNLOADS", 5, 600, _("You have just downloaded your data. Try again in ten minutes.")

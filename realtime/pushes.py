@@ -1,8 +1,9 @@
 """Regions of a page: drawn from cached fragments, and sent when their contents change."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from threading import Lock
 
+from cachetools import LRUCache, cached
 from django.template.loader import render_to_string
 from django.utils import translation
 
@@ -12,7 +13,8 @@ from realtime.tasks import Worker
 Regions = dict[str, str]  # HTML by element id.
 
 
-@lru_cache(maxsize=16_384)
+# The size is in characters, with an allowance for each key.
+@cached(LRUCache(16_000_000, lambda html: len(html) + 500), lock=Lock())
 def fragment(template: str, language: str | None, **context: object) -> str:
     """For a template that shows nothing but its context."""
     with translation.override(language):

@@ -6,10 +6,11 @@ from enum import Enum
 from typing import Any, ClassVar
 
 from django.db import transaction
-from django.db.models import Max, Min, Q, QuerySet
-from django.dispatch import Signal
+from django.db.models import F, Max, Min, Q, QuerySet
+from django.dispatch import Signal, receiver
 from django.utils import timezone
 
+from storage import uptime
 from storage.models import Job
 
 LEASE = timedelta(seconds=10)
@@ -31,6 +32,8 @@ class Task:
     name: ClassVar[str]
     queue: ClassVar[Queue] = Queue.QUICK
     check_every_s: ClassVar[float] = 600
+    # For one that destroys or closes by the date: it waits while the clock may have jumped.
+    needs_steady_clock: ClassVar[bool] = False
 
     def due(self) -> Iterable[str]:
         """The arguments for which time alone has made it due. Only reads."""
@@ -73,6 +76,8 @@ def enqueue(
 
 
 def enqueue_due(task: Task) -> None:
+    if task.needs_steady_clock and not uptime.is_steady():
+        return
     for argument in task.due():
         if not is_waiting(type(task), argument):
             enqueue(type(task), argument)
@@ -82,10 +87,15 @@ def claim(queues: Collection[Queue]) -> Job | None:
     """The next job in any of these queues, leased to the caller."""
     names = [name for name, task in TASKS.items() if task.queue in queues]
     while True:
-        due = Job.objects.filter(task__in=names, due_at__lte=timezone.now())
+        now = timezone.now()
+        # Only a clock that was ahead can have put one off for longer than the longest pause.
+        is_stranded = Q(due_at__gt=now + timedelta(seconds=LONGEST_BACKOFF_S) + LEASE)
+        due = Job.objects.filter(Q(due_at__lte=now) | is_stranded, task__in=names)
         if (job := due.order_by("turn", "pk").first()) is None:
             return None
-        if (due & _this_run(job)).update(due_at=timezone.now() + LEASE, runs=job.runs + 1):
+        if TASKS[job.task].needs_steady_clock and not uptime.is_steady():
+            names.remove(job.task)
+        elif (due & _this_run(job)).update(due_at=timezone.now() + LEASE, runs=job.runs + 1):
             job.runs += 1
             return job
 
@@ -113,6 +123,12 @@ def run(job: Job) -> None:
     with transaction.atomic():
         if _this_run(job).delete()[0]:
             task.store(job.argument, result)
+
+
+@receiver(uptime.resumed)
+def _follow_clock_back(gap: uptime.Gap, **_signal: object) -> None:
+    if gap.end < gap.start:
+        Job.objects.filter(due_at__gt=gap.end).update(due_at=F("due_at") + gap.length)
 
 
 def _next_turn(queue: Queue, player_id: int) -> int:

@@ -38,6 +38,16 @@ class Chore(models.Model):
         return self.name
 
 
+class Heartbeat(models.Model):
+    """One row: when the site was last known to be up. See `storage.uptime`."""
+
+    at = models.DateTimeField(default=timezone.now)
+    doubted_until = models.DateTimeField(null=True)  # The clock, after what may have been a jump.
+
+    def __str__(self) -> str:
+        return str(self.at)
+
+
 class SubmissionManager(models.Manager["Submission"]):
     def expired(self) -> models.QuerySet["Submission"]:
         return self.filter(expires_at__lte=timezone.now())
@@ -47,7 +57,7 @@ class Submission(models.Model):
     """A form that has been sent. Nothing in it tells whose it was, or what it said."""
 
     key = models.CharField(max_length=64, primary_key=True)
-    response = models.TextField(blank=True)  # Encrypted. Empty while the form is being applied.
+    response = models.TextField(blank=True)  # Encrypted.
     expires_at = models.DateTimeField(db_index=True)
 
     objects = SubmissionManager()

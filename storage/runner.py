@@ -1,4 +1,4 @@
-"""Runs stored jobs inside each serving process."""
+"""Runs stored jobs, and the heartbeat, inside each serving process."""
 
 import asyncio
 import logging
@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from time import monotonic
 
-from storage import jobs
+from storage import jobs, uptime
+from storage.clock import system_clock
 from storage.jobs import Queue
 from storage.models import Job
 from storage.threads import UNAVAILABLE, DatabaseThreads
@@ -14,6 +15,7 @@ from storage.threads import UNAVAILABLE, DatabaseThreads
 logger = logging.getLogger(__name__)
 
 POLL_S = 1
+PULSE_S = 0.5
 AT_ONCE = {Queue.QUICK: 2, Queue.SOLVER: 1, Queue.COACH: 1, Queue.CHORES: 1}
 # Fetching and storing a job costs as much as 20 moves. A crowd's results must not crowd those out.
 SHORTEST_RUN_S = {Queue.COACH: 0.5}
@@ -27,6 +29,10 @@ class Runner:
         self._wakeup = asyncio.Event()
 
     async def run_forever(self) -> None:
+        with system_clock.watched():
+            await asyncio.gather(_beat_forever(), self._work_forever())
+
+    async def _work_forever(self) -> None:
         self._loop = asyncio.get_running_loop()
         jobs.enqueued.connect(self._wake)
         while True:
@@ -53,6 +59,8 @@ class Runner:
     def _poll(self, running: list[Job]) -> Job | None:
         for job in running:
             jobs.renew(job)
+        if uptime.is_in_gap():
+            return None
         for name, task in jobs.TASKS.items():
             if monotonic() >= self._check_at.get(name, 0):
                 self._check_at[name] = monotonic() + _enqueue_due(task)
@@ -71,6 +79,18 @@ class Runner:
     def _forget(self, run: asyncio.Task[None]) -> None:
         del self._running[run]
         self._wakeup.set()
+
+
+async def _beat_forever() -> None:
+    in_thread, pulse = DatabaseThreads(1, "heartbeat"), uptime.Pulse()
+    while True:
+        try:
+            await in_thread(pulse.beat)
+        except UNAVAILABLE:
+            pass  # It shows as a gap, and the jobs' poll reports it.
+        except Exception as error:
+            _report("The heartbeat could not be stored", error)
+        await asyncio.sleep(PULSE_S)
 
 
 def _free_queues(running: Iterable[Job]) -> list[Queue]:

@@ -9,7 +9,8 @@ from typing import ParamSpec, TypeVar
 
 from asgiref.sync import sync_to_async
 from django.db import InterfaceError, OperationalError, connection
-from psycopg_pool import PoolTimeout
+
+from storage.sqlite import writer_lock
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -38,7 +39,11 @@ def reconnecting(work: Callable[[], T]) -> T:
         return work()
     except UNAVAILABLE as error:
         pool = getattr(connection, "pool", None)
-        if pool is None or isinstance(error.__cause__, PoolTimeout):
+        if pool is None:
+            raise
+        from psycopg_pool import PoolTimeout  # Late: it needs libpq, which SQLite's users may lack.
+
+        if isinstance(error.__cause__, PoolTimeout):
             raise
         connection.close()
         pool.drain()
@@ -48,6 +53,12 @@ def reconnecting(work: Callable[[], T]) -> T:
 def ping() -> None:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+
+
+def ping_for_writing() -> None:
+    """Changes nothing, but fails where a write would: on a read-only file, or on a standby."""
+    with writer_lock(), connection.cursor() as cursor:
+        cursor.execute("DELETE FROM django_migrations WHERE 1 = 0")
 
 
 def with_connection(work: Callable[[], T]) -> T:

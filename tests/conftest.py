@@ -1,4 +1,5 @@
 from contextlib import ExitStack
+from datetime import timedelta
 
 import pytest
 import time_machine
@@ -10,7 +11,9 @@ from django.utils import translation
 from hypothesis import settings
 
 from pyramide_site.overview import announcements
+from storage.clock import system_clock
 from tests.support.bot import Bot
+from tests.support.machine import Machine
 from tests.support.server import Server
 from tests.support.visitors import Visitor, copenhagen
 
@@ -84,6 +87,7 @@ def _alone_with_the_database(request):
 def site(daphne, transactional_db):
     """The real server, on the test's own database. A traceback in its log fails the test."""
     if daphne.process is None or daphne.process.poll() is not None:
+        (daphne.folder / "sites_served").unlink(missing_ok=True)  # Every test empties the site.
         daphne.start()
     already_logged = len(daphne.log)
     yield daphne
@@ -114,6 +118,18 @@ def clock():
     """Stands still at noon on 10 June 2026 until a test moves it."""
     with time_machine.travel(copenhagen("2026-06-10 12:00"), tick=False) as traveller:
         yield traveller
+
+
+@pytest.fixture
+def machine(transactional_db, clock, monkeypatch):
+    """The test's own process keeps the heartbeat and watches the clock, as a server does."""
+    made = Machine(clock)
+    monkeypatch.setattr("storage.clock.since_boot_ms", made.since_boot_ms)
+    monkeypatch.setattr("storage.uptime.BEAT_EVERY", timedelta(0))
+    monkeypatch.setattr("game.play.game_clock._newest", {})
+    with system_clock.watched():
+        made.boot()
+        yield made
 
 
 @pytest.fixture

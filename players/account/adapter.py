@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 from allauth.account import forms as allauth_forms
 from allauth.account.adapter import DefaultAccountAdapter
 from django.contrib import messages
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -18,6 +20,7 @@ from players.models import Player
 from players.naming.names import username_for
 from players.visitors.sockets import end_sockets, end_sockets_of
 from players.visitors.visitor import visitor_of
+from storage import form_transaction
 
 EMAIL_HELP = _("Optional, and used only if you forget your password.")
 EMAIL_TAKEN = _("Another account has that e-mail address.")
@@ -36,8 +39,13 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
         user.name = form.cleaned_data["username"]
-        return super().save_user(request, user, form, commit)
+        super().save_user(request, user, form, commit=False)  # Hashes, so before any lock.
+        if commit:
+            with transaction.atomic():  # The name may have been taken meanwhile.
+                user.save()
+        return user
 
+    @form_transaction.suspended()
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
         check = partial(super().authenticate, request, **credentials)
         return guessing.limited(credentials["username"], check)
@@ -62,10 +70,7 @@ class AccountAdapter(DefaultAccountAdapter):
         messages.success(request, _("You are logged out, and now play as a guest."))
 
     def set_password(self, user: Any, password: str) -> None:
-        user.set_password(password)
-        # Hashing is slow, so saving the whole row could undo a ban or a deletion made meanwhile.
-        Player.objects.filter(pk=user.pk).update(password=user.password)
-        end_sockets_of(user.pk)  # The other browsers are logged out, and their boards must be too.
+        _store_password(user, make_password(password))
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("me")
@@ -73,6 +78,10 @@ class AccountAdapter(DefaultAccountAdapter):
     def get_reset_password_from_key_url(self, key: str) -> str:
         path = urlsplit(super().get_reset_password_from_key_url(key)).path
         return f"{mail_links.site_url(self.request)}{path}"
+
+    @form_transaction.suspended()
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        super().send_mail(template_prefix, email, context)
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
         """We say what happened in our own words."""
@@ -104,6 +113,21 @@ class ResetPasswordKeyForm(allauth_forms.ResetPasswordKeyForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         _reword(self, password1=_NEW_PASSWORD)
+
+    def clean(self) -> None:
+        super().clean()  # type: ignore[no-untyped-call]
+        if not self.errors:  # allauth saves in a transaction, which must not wait for the hash.
+            self._hashed = make_password(self.cleaned_data["password1"])
+
+    def save(self) -> None:
+        _store_password(self.user, self._hashed)
+
+
+def _store_password(user: Any, hashed: str) -> None:
+    user.password = hashed
+    # Hashing is slow, so saving the whole row could undo a ban or a deletion made meanwhile.
+    Player.objects.filter(pk=user.pk).update(password=hashed)
+    end_sockets_of(user.pk)  # The other browsers are logged out, and their boards must be too.
 
 
 def _reword(form: Any, **wording: tuple[Any, Any]) -> None:

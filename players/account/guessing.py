@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from players.models import Player
 from players.visitors.visitor import fingerprint
+from realtime import limits
 
 T = TypeVar("T")
 
@@ -18,6 +19,7 @@ MOST_WRONG, WINDOW_S = 5, 300
 
 def limited(username: str, check_password: Callable[[], T]) -> T:
     """Wrong guesses are counted by the password's hash, so a new password starts afresh."""
+    limits.WRONG_PASSWORDS.require_some_left()
     stored = Player.objects.filter(username=username).values_list("password", flat=True).first()
     key = f"guesses:{fingerprint(stored or username)}"
     was_wrong = False
@@ -29,7 +31,8 @@ def limited(username: str, check_password: Callable[[], T]) -> T:
                 _("Too many failed login attempts. Wait five minutes, or get a new password.")
             )
         result = check_password()
-        was_wrong = not result
+        if was_wrong := not result:
+            limits.WRONG_PASSWORDS.spend()
         return result
     finally:
         if not was_wrong:

@@ -1,6 +1,7 @@
 """What every list in the admin shares: actions that say what they did, and that ask first."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 from django import forms
@@ -10,6 +11,8 @@ from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
+
+from storage import form_transaction
 
 MOST_NAMED = 20
 MOST_ASKED_ABOUT = 100  # A page of the list.
@@ -22,6 +25,13 @@ class ActionForm(helpers.ActionForm):
 
 class ActionsOnly:
     action_form: Any = ActionForm
+
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        """Several rows commit one by one, or the locks would be held for seconds."""
+        chosen = request.POST.getlist(helpers.ACTION_CHECKBOX_NAME)
+        is_one = len(chosen) == 1 and request.POST.get("select_across", "0") == "0"
+        with nullcontext() if is_one else form_transaction.suspended():
+            return super().response_action(request, *args, **kwargs)  # type: ignore[misc]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

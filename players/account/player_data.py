@@ -1,19 +1,31 @@
 """What happens to everything stored about a player: changed, merged, exported or deleted."""
 
+import secrets
+from functools import partial
 from typing import cast
 
-from django.db import IntegrityError, transaction
+from allauth.account.models import EmailAddress
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_noop
 
 from players import notices
-from players.models import Player
-from players.signals import exporting, guest_merging, player_changed
+from players.models import Player, Report
+from players.signals import exporting, guest_merging, player_changed, player_leaving
 from players.visitors.sockets import end_sockets_of
+from storage import deletion, jobs
 
 _OWN_FIELDS = """
     name username hidden_names email joined_at last_seen is_unlisted is_banned preferences notices
 """
-_DELETE_TRIES = 3
+_TOMBSTONE: dict[str, object] = {
+    **dict.fromkeys(["name", "skeleton", "email"], ""),
+    "username": None,
+    "password": UNUSABLE_PASSWORD_PREFIX,
+    "is_active": False,
+    "is_banned": True,  # So that an old race's result calls them "A player".
+}
 
 BANNED = gettext_noop("A moderator has taken you off the public lists and out of clubs.")
 _GUEST_WAS_BANNED = gettext_noop(
@@ -28,7 +40,7 @@ _GUEST_WAS_HIDDEN = gettext_noop(
 def change(player: Player, **fields: object) -> None:
     """The one way to change what others see of a player, so that every list follows."""
     Player.objects.lock(pk=player.pk)
-    if not Player.objects.filter(pk=player.pk).exists():
+    if not Player.objects.filter(pk=player.pk, is_active=True).exists():
         return  # Deleted meanwhile, from another tab.
     for name, value in fields.items():
         setattr(player, name, value)
@@ -41,7 +53,7 @@ def change(player: Player, **fields: object) -> None:
 def merge(guest: Player, account: Player) -> None:
     """A guest who signs up or logs in takes everything along."""
     locked = Player.objects.select_for_update().filter(pk__in=(guest.pk, account.pk))
-    if len(locked.order_by("pk")) < 2:
+    if len(locked.filter(is_active=True).order_by("pk")) < 2:
         return  # A double click on "Log in" got here first.
     guest.refresh_from_db()
     account.refresh_from_db()
@@ -51,13 +63,21 @@ def merge(guest: Player, account: Player) -> None:
     account.preferences = guest.preferences | account.preferences
     account.hidden_names = sorted({*account.hidden_names, *guest.hidden_names})
     account.notices += guest.notices
+    account.joined_at = min(account.joined_at, guest.joined_at)
     was_unlisted = account.is_unlisted
     # Logging in must not expose someone who was hiding, nor signing up shake off a ban. An
     # account that was there before may be someone else's in the household, so it is spared.
     account.is_unlisted |= guest.is_unlisted
     account.is_banned |= guest.is_banned and account.last_login is None
     account.save(
-        update_fields=["preferences", "hidden_names", "notices", "is_unlisted", "is_banned"]
+        update_fields=[
+            "preferences",
+            "hidden_names",
+            "notices",
+            "joined_at",
+            "is_unlisted",
+            "is_banned",
+        ]
     )
     if guest.is_banned:
         notices.leave(account.pk, BANNED if account.is_banned else _GUEST_WAS_BANNED)
@@ -78,15 +98,26 @@ def export(player: Player) -> dict[str, object]:
     return data
 
 
+@transaction.atomic
 def delete(player: Player) -> None:
-    """Does nothing more if the player is already gone."""
-    for tries_left in reversed(range(_DELETE_TRIES)):
-        try:
-            with transaction.atomic():
-                change(player, is_unlisted=True)
-                Player.objects.filter(pk=player.pk).delete()
-            break
-        except IntegrityError:  # On PostgreSQL, an open board stored a move meanwhile.
-            if not tries_left:
-                raise
-    end_sockets_of(player.pk)
+    """A player with much stored is only put out of sight, and a job does the rest."""
+    change(player, is_unlisted=True)
+    row = Player.objects.filter(pk=player.pk, is_active=True)
+    if deletion.is_small(row):
+        row.delete()
+    elif row.exists():
+        player_leaving.send(Player, instance=player)
+        EmailAddress.objects.filter(user=player).delete()
+        Report.objects.filter(Q(player=player) | Q(reporter=player)).delete()
+        player.jobs.all().delete()
+        key = secrets.token_hex(16)  # Too short to be any cookie's hash.
+        row.update(guest_key=key, **_TOMBSTONE)
+        jobs.enqueue(DeletePlayer, key)
+    transaction.on_commit(partial(end_sockets_of, player.pk))
+
+
+class DeletePlayer(deletion.Deletion):
+    name = "delete-player"
+
+    def find(self, argument: str) -> QuerySet[Player]:
+        return Player.objects.filter(guest_key=argument, is_active=False)

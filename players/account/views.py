@@ -98,7 +98,8 @@ def delete(request: HttpRequest) -> HttpResponse:
 def _delete_nobody(request: HttpRequest) -> HttpResponse:
     """A repeat, unless the page was drawn for an account that has only been logged out."""
     whose = request.POST.get("whose", "")
-    if whose.isdecimal() and len(whose) < 19 and Player.objects.filter(pk=int(whose)).exists():
+    living = Player.objects.filter(is_active=True)
+    if whose.isdecimal() and len(whose) < 19 and living.filter(pk=int(whose)).exists():
         messages.error(request, _("You were logged out, so nothing was deleted. Log in first."))
         return redirect(f"{reverse('account_login')}?next={reverse('delete_data')}")
     return _deleted(request, _("Your data is deleted already."))
@@ -107,7 +108,7 @@ def _delete_nobody(request: HttpRequest) -> HttpResponse:
 def _deleted(request: HttpRequest, receipt: str) -> HttpResponse:
     auth.logout(request)
     request.COOKIES[GUEST_COOKIE] = new_token()  # Or the next guest would get the same name.
-    messages.success(request, receipt)
+    messages.success(request, receipt, extra_tags="data-deleted")  # For kept-moves.js.
     return redirect("me")
 
 

@@ -28,6 +28,7 @@ class VisitorSocket(Socket):
             self.listen(topic, self._identity_changed)
         visitor = await in_thread(visitor_with, cookies)
         if visitor:
+            limits.player.set(visitor.identity)
             self.on_close.enter_context(limits.SOCKETS_PER_PLAYER.hold(visitor.identity))
         if visitor and visitor.player:
             self.listen(f"player:{visitor.player.pk}", self._identity_changed)

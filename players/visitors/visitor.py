@@ -71,9 +71,14 @@ class Visitor:
     def guest(self) -> Player | None:
         return Player.objects.guest(self._guest_key)
 
-    def stored_player(self) -> Player:
+    def stored_player(self, *, for_daily: bool = False) -> Player:
         if self.player is None:
-            limits.NEW_GUESTS.spend()
+            try:
+                limits.NEW_GUESTS.spend()
+            except limits.OverLimit:
+                if not for_daily:
+                    raise
+                limits.NEW_DAILY_GUESTS.spend()
             fields = {"name": self.name, "password": NO_PASSWORD}
             with writer_lock():
                 self.player, _ = Player.objects.get_or_create(fields, guest_key=self._guest_key)

@@ -21,7 +21,7 @@ ID_SLACK = 2000
 def recent() -> list[DayCount]:
     """The oldest first, and today last."""
     shown = _days_shown()
-    stored = DayCount.objects.in_bulk(shown)
+    stored = DayCount.objects.in_bulk(list(filter(days.is_closed, shown)))
     return [stored.get(day) or count(day) for day in shown]
 
 
@@ -37,23 +37,30 @@ def count(day: date) -> DayCount:
 
 class CountDays(Task):
     name = "count-days"
+    needs_steady_clock = True
 
     def due(self) -> list[str]:
         # Where nobody has played yet, there is nothing to count.
         first = Game.objects.order_by("pk").values_list("created_at", flat=True).first()
         has_history = first is not None and first < days.opens_at(days.today())
-        return [""] if has_history and _uncounted() else []
+        return [""] if (has_history and _uncounted()) or _premature().exists() else []
 
     def work(self, argument: str) -> list[DayCount]:
         return list(map(count, _uncounted()))
 
     def store(self, argument: str, result: list[DayCount]) -> None:
         DayCount.objects.bulk_create(result, ignore_conflicts=True)
+        _premature().delete()
 
 
 def _days_shown() -> list[date]:
     today = days.today()
     return [today - ago * days.ONE_DAY for ago in reversed(range(DAYS_SHOWN))]
+
+
+def _premature() -> QuerySet[DayCount]:
+    """Counted by a clock that was ahead."""
+    return DayCount.objects.filter(day__gt=days.last_closed())
 
 
 def _uncounted() -> list[date]:

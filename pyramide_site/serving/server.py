@@ -4,7 +4,7 @@ import gc
 import multiprocessing
 import socket
 import sys
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 
@@ -56,9 +56,10 @@ def run(listener: socket.socket, worker: int = 0, server: str = "daphne") -> Non
 def _end_children() -> None:
     """What takes long in a solver's or a chore's process is a stored job, done after a restart."""
     with ThreadPoolExecutor(len(solver_pools.POOLS)) as closing:
-        wait([closing.submit(pool.close) for pool in solver_pools.POOLS], STOP_GRACE_S)
-        for child in multiprocessing.active_children():
-            child.kill()
+        for pool in solver_pools.POOLS:
+            closing.submit(pool.close, STOP_GRACE_S)
+    for child in multiprocessing.active_children():
+        child.kill()
 
 
 def _serve_metrics(port: int) -> None:

@@ -1,3 +1,5 @@
+from math import ceil
+
 import segno
 from django import template
 from django.conf import settings
@@ -5,7 +7,11 @@ from django.templatetags.static import static
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from realtime import limits, links
+
 register = template.Library()
+register.filter(links.is_local)
+register.filter("link", links.to)
 
 
 @register.simple_tag
@@ -15,6 +21,13 @@ def preload_modules() -> SafeString:
     paths = [*root.glob("js/*.js"), *root.glob("js/board/*.js")]
     urls = sorted([static(path.relative_to(root).as_posix())] for path in paths)
     return format_html_join("", '<link rel="modulepreload" href="{}">', urls)
+
+
+@register.simple_tag
+def retention() -> dict[str, int]:
+    """The privacy page's figures."""
+    windows = [each.window_s for each in limits.ALL.values() if isinstance(each, limits.PerAddress)]
+    return {"address_minutes": ceil(max(windows) / 60), "backup_days": settings.BACKUP_DAYS}
 
 
 @register.filter

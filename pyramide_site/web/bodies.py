@@ -7,9 +7,9 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestAborted
-from django.http import HttpRequest, HttpResponse, parse_cookie
-from django.template.loader import render_to_string
-from django.utils import translation
+from django.http import HttpResponse
+
+from pyramide_site.web import refusals
 
 LARGEST: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 # The rest of a refused body is discarded for this long. Most clients read no answer until they
@@ -46,11 +46,6 @@ async def refuse(scope: Any, receive: Any, send: Any) -> None:
 
 def refusal(headers: Mapping[bytes, bytes]) -> HttpResponse:
     """In the reader's language. Needs no database."""
-    request = HttpRequest()
-    request.META["HTTP_ACCEPT_LANGUAGE"] = headers.get(b"accept-language", b"").decode("latin-1")
-    request.COOKIES = parse_cookie(headers.get(b"cookie", b"").decode("latin-1"))
-    with translation.override(translation.get_language_from_request(request)):
-        html = render_to_string("errors/too_large.html", {"kilobytes": LARGEST // 1024}).encode()
-    return HttpResponse(
-        html, status=413, headers={"Content-Length": len(html), "Connection": "close"}
-    )
+    page = refusals.page("errors/too_large.html", headers, 413, kilobytes=LARGEST // 1024)
+    page["Content-Length"], page["Connection"] = len(page.content), "close"
+    return page

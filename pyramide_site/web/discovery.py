@@ -9,6 +9,8 @@ from django.templatetags.static import static
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from realtime import links
+
 _PUBLIC_PAGES = ("home", "daily", "leaderboard", "races", "journey", "learn", "own_deal")
 
 
@@ -16,7 +18,7 @@ def fixed(name: str, content_type: str) -> Callable[[HttpRequest], HttpResponse]
     """Drawn without the request: browsers keep these, so they must say nothing about the player."""
 
     def view(request: HttpRequest) -> HttpResponse:
-        context = {"origin": request.build_absolute_uri("/").rstrip("/"), "pages": _PUBLIC_PAGES}
+        context = {"origin": links.to("", request), "pages": _PUBLIC_PAGES}
         return HttpResponse(render_to_string(f"site/{name}", context), content_type)
 
     return require_safe(cache_control(no_cache=True)(view))

@@ -83,7 +83,9 @@ def _report(mistake: Mistake, arrival: Arrival) -> None:
 def _log(mistake: Mistake, arrival: Arrival, level: int = logging.ERROR) -> None:
     if monotonic() >= _logged_at.get(mistake, -inf) + LOGGED_EVERY_S:
         _logged_at[mistake] = monotonic()
-        source = {"from": arrival.peer, "host": arrival.host[:100]}
+        source = {"host": arrival.host[:100]}
+        if arrival.is_forwarded or arrival.is_trusted:  # Otherwise it is a visitor's own address.
+            source["from"] = arrival.peer
         logger.log(level, "%s", mistake.value, extra=source)
 
 

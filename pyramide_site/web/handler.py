@@ -5,11 +5,14 @@ to that thread several times. A crowd would also take every connection from the 
 """
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from io import BytesIO
 from typing import Any
+from weakref import WeakValueDictionary
 
+from django.conf import settings
 from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
@@ -17,20 +20,23 @@ from django.http import HttpResponseBase, StreamingHttpResponse
 
 from leaderboard.dailies import attempts
 from players.visitors.sockets import cookies_in
-from players.visitors.visitor import visitor_with
+from players.visitors.visitor import guest_token, visitor_with
 from pyramide_site.web import bodies
 from storage.threads import UNAVAILABLE, DatabaseThreads
 
 PAGES_AT_ONCE = 8
 SCREENS_AT_ONCE, FORMS_AT_ONCE = 4, 2
+PASSWORDS_AT_ONCE, MAILS_AT_ONCE = 2, 1
+PER_BROWSER = 3
 STALLED_S = 60  # A reader who takes nothing of a file for this long gets no more of it.
+_WITH_A_PASSWORD = re.compile("/accounts/(signup|login|email|password)/|/privacy/delete/")
 
 
 class Pages(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self._in_thread = DatabaseThreads(PAGES_AT_ONCE, "pages")
-        self._queues = Queues(self._in_thread)
+        self._shares, self._queues = Shares(), Queues(self._in_thread)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # Reading and sending stay on the event loop, so a slow client can't hold a thread.
@@ -38,7 +44,7 @@ class Pages(ASGIHandler):
             if (body := await bodies.read(scope, receive)) is None:
                 await bodies.refuse(scope, receive, send)
                 return
-            async with await self._queues.place_for(scope):
+            async with self._shares.turn_for(scope), await self._queues.place_for(scope):
                 await self._require_still_there(receive)
                 response = await self._in_thread(self._respond, scope, body)
             if isinstance(response, StreamingHttpResponse):
@@ -81,10 +87,32 @@ async def _read_in_threads(parts: Iterator[bytes]) -> AsyncIterator[bytes]:
         yield part
 
 
+class Shares:
+    """A browser gets a few of the threads, and one for any one page or form.
+
+    So the repeat of a form waits here for the first, and takes no place in the queues either.
+    """
+
+    def __init__(self) -> None:
+        self._in_use: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def turn_for(self, scope: Any) -> AsyncIterator[None]:
+        cookies = cookies_in(scope)
+        # Without either cookie it is a newcomer, who can't be told from the next.
+        browser = guest_token(cookies) or cookies.get(settings.SESSION_COOKIE_NAME) or object()
+        page = browser, scope["method"], scope["path"]
+        async with (
+            self._in_use.setdefault(page, asyncio.Semaphore(1)),
+            self._in_use.setdefault(browser, asyncio.Semaphore(PER_BROWSER)),
+        ):
+            yield
+
+
 class Queues:
     """Midnight's crowd waits here, before any clock begins. Nobody else waits behind it.
 
-    So do downloads, each of which may keep a thread busy for seconds.
+    So do downloads, passwords and e-mails, each of which may keep a thread busy for seconds.
     """
 
     def __init__(self, in_thread: DatabaseThreads) -> None:
@@ -92,13 +120,19 @@ class Queues:
         self._for_the_screen = asyncio.Semaphore(SCREENS_AT_ONCE)
         self._for_the_form = asyncio.Semaphore(FORMS_AT_ONCE)
         self._for_a_download = asyncio.Lock()
+        self._for_a_password = asyncio.Semaphore(PASSWORDS_AT_ONCE)
+        self._for_a_mail = asyncio.Semaphore(MAILS_AT_ONCE)
 
     async def place_for(self, scope: Any) -> AbstractAsyncContextManager[None]:
         if scope["path"] == "/privacy/download/":
             return self._for_a_download
         if scope["path"].endswith("/start/"):
             return self._for_the_form
-        if scope["method"] == "POST" or not scope["path"].startswith("/daily/"):
+        if scope["method"] == "POST":
+            if scope["path"] == "/accounts/password/reset/":
+                return self._for_a_mail
+            return self._for_a_password if _WITH_A_PASSWORD.match(scope["path"]) else nullcontext()
+        if not scope["path"].startswith("/daily/"):
             return nullcontext()
         with suppress(*UNAVAILABLE):
             if self._for_the_screen.locked() and await self._in_thread(_is_playing, scope):

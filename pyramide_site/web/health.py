@@ -5,8 +5,9 @@ from typing import Any
 
 from django.conf import settings
 
+from pyramide_site.web import restores
 from realtime.hub import hub
-from storage.threads import DatabaseThreads, ping
+from storage.threads import DatabaseThreads, ping, ping_for_writing
 
 DEADLINE_S = 2
 _HEADERS = [(b"content-type", b"text/plain"), (b"cache-control", b"no-store")]
@@ -28,10 +29,17 @@ def answering(pages: Any) -> Any:
 
 
 async def _faults() -> list[str]:
+    if restores.watch.is_restoring:
+        return ["restoring a backup"]
     checks = {"database": asyncio.create_task(_in_thread(ping))}
+    writing = asyncio.create_task(_in_thread(ping_for_writing))
     if settings.REDIS_URL:
         checks["redis"] = asyncio.create_task(hub.round_trip())
-    _, late = await asyncio.wait(checks.values(), timeout=DEADLINE_S)
+    _, late = await asyncio.wait([*checks.values(), writing], timeout=DEADLINE_S)
     for check in late:
         check.cancel()
-    return [f"{name} unreachable" for name, c in checks.items() if c in late or c.exception()]
+    failed = {each for each in (*checks.values(), writing) if each in late or each.exception()}
+    faults = [f"{name} unreachable" for name, check in checks.items() if check in failed]
+    if writing in failed and checks["database"] not in failed:
+        faults.append("database can't be written")
+    return faults

@@ -31,7 +31,8 @@ class Refusals(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         try:
             # A view can't safely be run twice, so find a dead connection before it does.
-            if connection.vendor != "sqlite":
+            # `ApplyOnce` has done so for a POST.
+            if connection.vendor != "sqlite" and request.method != "POST":
                 reconnecting(ping)
         except UNAVAILABLE as error:
             return unavailable(request, error)

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple, Self
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 
+from realtime.links import FORWARDED
+
 # Set with each redirect to HTTPS. It is Secure, so it comes back only over TLS.
 REDIRECTED_COOKIE = "pyramide_redirected"
-_FORWARDED = {"forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"}
 
 
 class Mistake(Enum):
@@ -69,7 +70,7 @@ class Arrival(NamedTuple):
 
     @property
     def is_forwarded(self) -> bool:
-        return not _FORWARDED.isdisjoint(self.headers)
+        return not FORWARDED.isdisjoint(self.headers)
 
     def fatal_mistake(self) -> Mistake | None:
         """One that this request would fail by anyway, with no word of why."""

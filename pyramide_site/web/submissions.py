@@ -2,12 +2,12 @@
 
 Each drawing of a form carries an idempotency key, which `{% csrf_token %}` adds. The first POST
 with a given key and content is applied, and a repeat is given the same response, cookies included.
+The response is stored in the transaction of the form's effect, so a crash leaves both or neither.
 """
 
 import hashlib
 import json
 import re
-import time
 import zlib
 from base64 import urlsafe_b64encode
 from collections.abc import Callable
@@ -15,21 +15,18 @@ from contextlib import suppress
 from datetime import timedelta
 
 from cryptography.fernet import Fernet
-from django.db import IntegrityError, OperationalError, transaction
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from players.visitors.visitor import guest_token
 from pyramide_site.web.middleware import unavailable
-from storage import jobs
+from storage import form_transaction, jobs
 from storage.models import Submission
-from storage.sqlite import writer_lock
-from storage.threads import UNAVAILABLE, reconnecting
+from storage.threads import UNAVAILABLE, ping, reconnecting
 
 FIELD = "once"
 REMEMBERED_FOR = timedelta(hours=1)
-LEASE = timedelta(minutes=1)  # After which a form whose process died may be sent again.
-PATIENCE_S, POLL_S = 15, 0.03
 _KEY = re.compile("[0-9A-Za-z]{32,64}")
 
 
@@ -43,29 +40,58 @@ class ApplyOnce:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if (identity := _identity(request)) is None:
+        if request.method != "POST":
             return self.get_response(request)
-        # A response may hold a session's key, so only its own request can decrypt it.
-        secret = hashlib.sha256(identity).digest()
-        key, cipher = hashlib.sha256(secret).hexdigest(), Fernet(urlsafe_b64encode(secret))
+        record = _Record(identity) if (identity := _identity(request)) else None
         try:
-            if earlier := _claim_or_wait(key):
-                return _unpack(cipher.decrypt(earlier))
+            reconnecting(ping)  # A transaction can't change its connection.
+            return (record and record.response()) or self._apply(request, record)
         except UNAVAILABLE as error:
             return unavailable(request, error)
-        response = self.get_response(request)
-        claim = Submission.objects.filter(key=key)
-        with suppress(*UNAVAILABLE), writer_lock():
-            if _was_applied(request, response):
-                sealed = cipher.encrypt(_pack(response)).decode()
-                claim.update(response=sealed, expires_at=timezone.now() + REMEMBERED_FOR)
-            else:
-                claim.delete()
-        return response
+
+    def _apply(self, request: HttpRequest, record: "_Record | None") -> HttpResponse:
+        """A refusal keeps what it wrote, such as that its page has shown a notice."""
+        try:
+            with suppress(_Crashed), form_transaction.begin():
+                response = self.get_response(request)
+                # A session that could not be saved is a 400.
+                if response.status_code == 400 or response.status_code >= 500:
+                    raise _Crashed
+                if record and _was_applied(request, response):
+                    record.store(response)
+                    return response
+        except IntegrityError as error:  # The key is taken, or a row that it refers to has gone.
+            response = unavailable(request, error)
+        # Another process may have applied the same form meanwhile.
+        return (record and record.response()) or response
+
+
+class _Crashed(Exception):
+    """Rolls back, since Django has turned the view's own exception into a response."""
+
+
+class _Record:
+    """A response may hold a session's key, so only its own request can decrypt it."""
+
+    def __init__(self, identity: bytes) -> None:
+        secret = hashlib.sha256(identity).digest()
+        self._key = hashlib.sha256(secret).hexdigest()
+        self._cipher = Fernet(urlsafe_b64encode(secret))
+
+    def response(self) -> HttpResponse | None:
+        row = Submission.objects.filter(key=self._key, expires_at__gt=timezone.now()).first()
+        return _unpack(self._cipher.decrypt(row.response)) if row and row.response else None
+
+    def store(self, response: HttpResponse) -> None:
+        sealed = self._cipher.encrypt(_pack(response)).decode()
+        Submission.objects.expired().filter(key=self._key).delete()
+        expires_at = timezone.now() + REMEMBERED_FOR
+        Submission.objects.create(key=self._key, response=sealed, expires_at=expires_at)
 
 
 class ForgetSubmissions(jobs.Task):
     name = "submissions"
+    needs_steady_clock = True
 
     def due(self) -> list[str]:
         return ["expired"] if Submission.objects.expired().exists() else []
@@ -77,7 +103,7 @@ class ForgetSubmissions(jobs.Task):
 def _identity(request: HttpRequest) -> bytes | None:
     """None for a request that has no key, as from a script."""
     browser = guest_token(request.COOKIES)
-    if request.method != "POST" or not browser or not _KEY.fullmatch(request.POST.get(FIELD, "")):
+    if not browser or not _KEY.fullmatch(request.POST.get(FIELD, "")):
         return None
     fields = sorted(each for each in request.POST.lists() if each[0] != "csrfmiddlewaretoken")
     return json.dumps([browser, request.get_full_path(), _is_htmx(request), fields]).encode()
@@ -90,30 +116,6 @@ def _is_htmx(request: HttpRequest) -> bool:
 def _was_applied(request: HttpRequest, response: HttpResponse) -> bool:
     """A form that is drawn again, with its errors, has changed nothing and may be retried."""
     return response.status_code < 400 and (response.status_code != 200 or _is_htmx(request))
-
-
-def _claim_or_wait(key: str) -> str | None:
-    """The earlier response, or None if it is for this request to apply the form."""
-    deadline = time.monotonic() + PATIENCE_S
-    while time.monotonic() < deadline:
-        earlier = reconnecting(Submission.objects.filter(key=key).first)
-        if earlier is None or earlier.expires_at <= timezone.now():
-            if _claim(key):
-                return None
-        elif earlier.response:
-            return earlier.response
-        time.sleep(POLL_S)
-    raise OperationalError("The same form is still being applied")
-
-
-def _claim(key: str) -> bool:
-    try:
-        with writer_lock(), transaction.atomic():
-            Submission.objects.expired().filter(key=key).delete()
-            Submission.objects.create(key=key, expires_at=timezone.now() + LEASE)
-    except IntegrityError:
-        return False
-    return True
 
 
 def _pack(response: HttpResponse) -> bytes:

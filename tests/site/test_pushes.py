@@ -1,8 +1,10 @@
 import asyncio
 import threading
+from functools import partial
 
 from realtime.hub import Hub
 from realtime.pushes import Pusher, changed_regions
+from storage.threads import with_connection
 from tests.support.waiting import PATIENCE_S
 
 
@@ -33,12 +35,13 @@ async def test_a_stalled_reader_is_not_waited_for_and_then_gets_only_the_latest(
     ]
 
 
-async def test_a_servers_thread_does_not_wait_for_the_loop_to_publish(settings):
+async def test_a_servers_thread_does_not_wait_for_the_loop_to_publish(settings, transactional_db):
     settings.REDIS_URL = ""
     hub, heard = Hub(), asyncio.Queue()
     hub.start()
     hub.subscribe("topic", heard.put_nowait)
-    thread = threading.Thread(target=hub.publish_from_thread, args=("topic", 7), daemon=True)
+    publish = partial(hub.publish_from_thread, "topic", 7)
+    thread = threading.Thread(target=with_connection, args=[publish], daemon=True)
     thread.start()
     thread.join(PATIENCE_S)  # The loop stands still meanwhile, as when the server stops.
     assert (thread.is_alive(), heard.empty()) == (False, True)

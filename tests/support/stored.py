@@ -7,6 +7,8 @@ import psycopg
 
 from leaderboard.dailies import days
 from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.server import run_command
+from tests.support.waiting import eventually
 
 
 def query(server, sql):
@@ -17,6 +19,22 @@ def query(server, sql):
     with closing(connection):
         cursor = connection.execute(sql)
         return cursor.fetchall() if cursor.description else None
+
+
+def command(server, *arguments):
+    result = run_command(server.folder, *arguments, **server.settings)
+    assert result.returncode == 0, result.stderr.decode()
+
+
+def backed_up(server, **settings):
+    """Restarts it with daily backups on, and returns the one that it then makes."""
+    server.stop()
+    server.settings |= {"PYRAMIDE_BACKUPS_KEPT": "7"} | settings
+    server.start()
+    done = "SELECT 1 FROM storage_chore WHERE name = 'backup' AND done_at IS NOT NULL"
+    eventually(lambda: query(server, done), patience=300)  # Its process has low priority.
+    folder = server.folder / server.settings.get("PYRAMIDE_BACKUP_DIR", "daily-backups")
+    return max(folder.iterdir(), key=lambda path: path.stat().st_mtime)
 
 
 def deal_quick_daily(server):

@@ -34,8 +34,9 @@ def table_in(markup):
     return [(int(place), html.unescape(name).strip(), int(points)) for place, points, name in rows]
 
 
-def rows_in(file):
-    return list(csv.reader(io.StringIO(file.decode("utf-8-sig")), delimiter=";"))
+def rows_in(file, separator=None):
+    text = file.decode("utf-8-sig")
+    return list(csv.reader(io.StringIO(text), delimiter=separator or re.search("[,;]", text)[0]))
 
 
 def table_in_csv(file):

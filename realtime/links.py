@@ -1,0 +1,75 @@
+"""The site's address in a link that is meant for another device."""
+
+import socket
+from collections.abc import Mapping
+from functools import cache
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
+
+import psutil
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.request import validate_host
+
+FORWARDED = {"forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"}
+
+
+def to(path: str, request: HttpRequest) -> str:
+    return origin(f"{request.scheme}://{request.get_host()}", getattr(request, "scope", {})) + path
+
+
+def origin(opened: str, scope: Mapping[str, Any]) -> str:
+    """`opened` is the visitor's own origin, and the answer when no better one is known."""
+    if settings.SITE_URL:
+        return str(settings.SITE_URL)
+    if is_local(opened) and _is_from_this_machine(scope):
+        port = scope["server"][1]
+        for address in network_addresses() if _serves_the_network(port) else ():
+            if validate_host(address, settings.ALLOWED_HOSTS):
+                return f"http://{address}:{port}"
+    return opened
+
+
+def is_local(link: str) -> bool:
+    """Whether it leads each device to itself."""
+    try:
+        host = urlsplit(link).hostname or ""
+        return f".{host}".endswith(".localhost") or host in ("0.0.0.0", "::") or _is_loopback(host)
+    except ValueError:  # A name.
+        return False
+
+
+def network_addresses() -> list[str]:
+    """The machine's IPv4 addresses, with the likeliest to reach a phone first."""
+    is_up = {name: stats.isup for name, stats in psutil.net_if_stats().items()}
+    ranked = [
+        # A VPN is point-to-point, and a machine is number 1 on its own virtual networks.
+        (bool(each.ptp), each.address.endswith(".1"), not each.address.startswith("192."), each)
+        for name, entries in psutil.net_if_addrs().items()
+        for each in entries
+        if is_up.get(name) and each.family == socket.AF_INET
+    ]
+    addresses = [ip_address(each.address) for *_, each in sorted(ranked, key=lambda row: row[:3])]
+    return [str(each) for each in addresses if not (each.is_loopback or each.is_link_local)]
+
+
+def _is_loopback(address: str) -> bool:
+    return ip_address(address).is_loopback
+
+
+def _is_from_this_machine(scope: Mapping[str, Any]) -> bool:
+    """A proxy also calls from loopback, and its visitors must not learn a private address."""
+    headers = dict(scope.get("headers", ()))
+    # Left to itself, nginx adds no header, but it does drop the browser's keep-alive.
+    keeps_alive = headers.get(b"connection", b"").lower() == b"keep-alive"
+    is_browser = keeps_alive or scope.get("type") == "websocket"
+    is_proxied = settings.TRUSTED_PROXIES or any(name.encode() in headers for name in FORWARDED)
+    return is_browser and not is_proxied and _is_loopback(scope["client"][0])
+
+
+@cache
+def _serves_the_network(port: int) -> bool:
+    """Asks the system, since the application doesn't know its server."""
+    bound = {each.laddr for each in psutil.Process().net_connections("tcp")}
+    return not bound.isdisjoint({("0.0.0.0", port), ("::", port)})

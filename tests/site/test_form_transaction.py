@@ -1,0 +1,73 @@
+import pytest
+from django.db import IntegrityError, OperationalError, connection, transaction
+from django.db.transaction import TransactionManagementError
+
+from storage import form_transaction
+from storage.models import Chore
+
+
+def store(name):
+    Chore.objects.create(name=name)
+
+
+def stored():
+    return {chore.name for chore in Chore.objects.all()}
+
+
+def crashing_after(work):
+    def apply():
+        with form_transaction.begin():
+            work()
+            raise KeyError
+
+    with pytest.raises(KeyError):
+        apply()
+
+
+def test_suspending_commits_what_came_before_and_not_what_follows(transactional_db):
+    def work():
+        with transaction.atomic():
+            store("before")
+        with form_transaction.suspended():
+            store("meanwhile")
+        store("after")
+
+    crashing_after(work)
+    assert stored() == {"before", "meanwhile"}
+
+
+def test_suspending_never_splits_a_views_own_transaction(transactional_db):
+    @transaction.atomic
+    def work():
+        store("before")
+        with form_transaction.suspended():
+            store("meanwhile")
+
+    crashing_after(work)
+    assert stored() == set()
+
+
+def test_an_error_that_was_caught_without_a_savepoint_is_not_committed(transactional_db):
+    @form_transaction.begin()
+    def apply():
+        store("twice")
+        with pytest.raises(IntegrityError):
+            store("twice")
+
+    with pytest.raises(TransactionManagementError):
+        apply()
+    assert stored() == set()
+
+
+def test_a_thread_goes_on_after_losing_its_connection(transactional_db):
+    @form_transaction.begin()
+    def apply():
+        store("lost")
+        connection.connection.close()
+        raise OperationalError
+
+    with pytest.raises(OperationalError):
+        apply()
+    with form_transaction.begin():
+        store("next")
+    assert stored() == {"next"}
