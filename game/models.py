@@ -91,7 +91,7 @@ class Game(models.Model):
         return self.key
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        if self._state.adding:
+        if self._state.adding and not self.against_the_clock:  # The daily can always be started.
             limits.NEW_GAMES.spend()
         super().save(*args, **kwargs)
 

@@ -1,18 +1,27 @@
 """A player's games, when they log in, change their name, download their data or leave."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext, suppress
 
+from django.db import IntegrityError, transaction
 from django.forms.models import model_to_dict
+from django.utils.translation import gettext_noop
 
 from game.models import Game
 from game.play import log
 from game.play.modes import MODES
 from game.review import sightings
 from game.unranked.free_play import announce_change, current_game
+from players import notices
 from players.models import Player
+from realtime.clock import now_ms
 
 GAMES_AT_ONCE = 25  # In a download. Each may have 10,000 moves.
 LOG_FIELDS = ("action", "at_ms", "credit_ms")
+OWNER_ROWS_AT_ONCE, OWNER_TRIES = 1000, 20
+_SET_ASIDE = gettext_noop(
+    "Your account’s free game is set aside for the one that you were playing as a guest."
+)
 
 
 def export_games(player: Player, **_signal: object) -> dict[str, object]:
@@ -57,20 +66,30 @@ def update_challenges(player: Player, **_signal: object) -> None:
 
 
 def hold_games(instance: Player, **_signal: object) -> None:
-    """A log that was packed in the middle of its player's deletion would make that fail."""
-    log.keep_from_packing(instance.games.all())
+    """A move or a packing in the middle of their player's deletion would make that fail."""
+    list(instance.games.select_for_update().order_by("pk").values_list("pk"))
 
 
 def hand_over_games(guest: Player, account: Player, **_signal: object) -> None:
-    unfinished = list(guest.games.select_for_update(no_key=True).filter(outcome=""))
-    if guests_game := current_game(guest):
+    unfinished = guest.games.select_for_update(no_key=True).filter(outcome="").order_by("pk")
+    game_ids = list(unfinished.values_list("pk", flat=True))
+    if (guests := current_game(guest)) and (accounts := current_game(account)):
         # Merely opening the front page on a new device must not push aside a game in progress.
-        if log.has_rows(guests_game):
-            account.games.filter(is_current=True).update(is_current=False)
-        elif current_game(account):
-            guest.games.filter(is_current=True).update(is_current=False)
-    for game in unfinished:
-        log.append_new_owner(game)
+        aside = Game.objects.filter(pk=(accounts if log.has_rows(guests) else guests).pk)
+        aside.update(is_current=False)
+        if aside.filter(log.has_moves()).exists():
+            notices.leave(account.pk, _SET_ASIDE)
+    for start in range(0, len(game_ids), OWNER_ROWS_AT_ONCE):
+        _append_new_owner(game_ids[start : start + OWNER_ROWS_AT_ONCE])
     guest.games.update(player=account)
     announce_change(guest.pk)
     sightings.note(account, *guest.sightings.values_list("deal", flat=True))
+
+
+def _append_new_owner(game_ids: list[int]) -> None:
+    for tries_left in reversed(range(OWNER_TRIES)):
+        lengths, at = log.lengths(game_ids), now_ms()
+        # On PostgreSQL, a move may take one of the places first.
+        with suppress(IntegrityError) if tries_left else nullcontext(), transaction.atomic():
+            log.append_all([log.Row(pk, lengths.get(pk, 0), log.NEW_OWNER, at) for pk in game_ids])
+            return

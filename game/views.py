@@ -89,7 +89,10 @@ def learn(request: HttpRequest) -> HttpResponse:
 @require_safe
 def closed(request: HttpRequest) -> HttpResponse:
     """Where a board goes when its game is no longer this browser's."""
-    reason = _("Your game was closed, because you have logged out or deleted your data.")
+    reason = _(
+        "Your game was closed. You have logged out or deleted your data, "
+        "or the site has been restored from a backup."
+    )
     if _outlasts_its_game(path := request.GET.get("from", "")):
         messages.info(request, reason)
         return HttpResponseRedirect(path)

@@ -63,3 +63,9 @@ class ContinuedStep(StepMode):
 
     def open(self, visitor: Visitor, query: Mapping[str, str]) -> None:
         """It begins from a review."""
+
+
+class SetAsideStep(ContinuedStep):
+    """A board that was open at the log-in can still be played to its end."""
+
+    name = games.SET_ASIDE_MODE

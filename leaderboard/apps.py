@@ -7,23 +7,30 @@ class LeaderboardConfig(AppConfig):
 
     def ready(self) -> None:
         from game.play import log, modes
-        from leaderboard import signals
+        from leaderboard import clock_jumps, signals
         from leaderboard.clubs import events, history, membership
         from leaderboard.dailies.preparing import PrepareDaily
         from leaderboard.medals import confirming
         from leaderboard.modes import DailyMode, PracticeMode
         from leaderboard.ranking import tallies
         from leaderboard.trophies import signals as trophies
-        from players.signals import exporting, guest_merging, name_hidden, player_changed
-        from storage import jobs
+        from players.signals import (
+            exporting,
+            guest_merging,
+            name_hidden,
+            player_changed,
+            player_leaving,
+        )
+        from storage import jobs, uptime
 
         modes.register(DailyMode(), PracticeMode())
         jobs.register(PrepareDaily(), confirming.TimeWin(), confirming.TimePastDailies())
-        jobs.register(history.StorePlacings())
+        jobs.register(history.StorePlacings(), membership.DeleteClub())
+        uptime.resumed.connect(clock_jumps.take_back)
         log.fresh_win.connect(confirming.after_fresh_win)
         guest_merging.connect(history.before_merging)
-        guest_merging.connect(trophies.hand_over)
         guest_merging.connect(signals.hand_over_attempts)
+        guest_merging.connect(trophies.hand_over)
         guest_merging.connect(membership.hand_over_memberships)
         player_changed.connect(confirming.after_change)
         player_changed.connect(tallies.refresh_and_announce)
@@ -34,8 +41,10 @@ class LeaderboardConfig(AppConfig):
         exporting.connect(signals.export_results)
         exporting.connect(history.export)
         exporting.connect(trophies.export)
+        player_leaving.connect(history.before_deleting)
+        player_leaving.connect(membership.leave_all)
         pre_delete.connect(history.before_deleting, sender="players.Player")
         pre_delete.connect(events.forget_race, sender="races.Room")
         pre_delete.connect(trophies.before_member_goes, sender="leaderboard.Member")
-        pre_delete.connect(trophies.before_club_goes, sender="leaderboard.Club")
+        membership.club_closing.connect(trophies.before_club_goes)
         post_delete.connect(membership.member_left, sender="leaderboard.Member")

@@ -38,6 +38,7 @@ class Standing(models.TextChoices):
 
 UNCOUNTED = [Standing.SECOND, Standing.PRACTICE]
 COUNTS = ~models.Q(standing__in=UNCOUNTED)
+SET_ASIDE = models.Q(attempt__standing=Standing.SECOND)  # For a query of games.
 IS_RANKED = models.Q(standing=Standing.RANKED)
 SCORED = models.Q(standing__in=[Standing.RANKED, Standing.UNLISTED])
 

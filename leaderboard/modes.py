@@ -46,7 +46,7 @@ class DailyMode(Mode):
         today = days.today()
         if query.get("day") != str(today):
             return None  # The start screen was left open past midnight.
-        return attempts.start(visitor.stored_player(), today).game
+        return attempts.start(visitor.stored_player(for_daily=True), today).game
 
     def record_ending(self, game: Game, view: View) -> None:
         attempt = Attempt.objects.select_for_update(no_key=True).get(game=game)

@@ -46,7 +46,7 @@ def start(request: HttpRequest, day: date) -> HttpResponse:
     if day != today:
         # The start screen was left open past midnight. Nobody's clock starts unasked.
         return redirect(reverse("daily_of_day", args=[today], query={"stale": 1}))
-    attempts.start(visitor_of(request).stored_player(), day)
+    attempts.start(visitor_of(request).stored_player(for_daily=True), day)
     return redirect("daily")
 
 

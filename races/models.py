@@ -18,6 +18,8 @@ from players.models import Player
 from players.naming.names import LONGEST_NAME
 from races.ratings import models as rating_models  # noqa: F401  So that Django finds them.
 from races.tournaments.models import MOST_ENTRANTS, Tournament, tournament_in
+from realtime.clock import to_ms
+from storage import uptime
 
 MODE = "race"
 MOST_SEATS = 12
@@ -94,7 +96,7 @@ class Room(models.Model):
 
     @property
     def has_expired(self) -> bool:
-        return timezone.now() >= self.active_at + LONGEST_IDLE
+        return timezone.now() >= self.active_at + LONGEST_IDLE and not uptime.is_in_gap()
 
 
 class Seat(models.Model):
@@ -124,6 +126,13 @@ class Seat(models.Model):
         return timezone.now() < self.here_until
 
 
+class Unrated(models.TextChoices):
+    """Why a race that began as rated isn't."""
+
+    OUTAGE = "outage"
+    UNSEEN = "unseen"  # Its cards never reached one of the racers.
+
+
 class Race(models.Model):
     key = models.CharField(max_length=20, unique=True, default=new_key)
     room = models.ForeignKey(Room, models.SET_NULL, null=True, related_name="races")
@@ -134,6 +143,9 @@ class Race(models.Model):
     round_number = models.SmallIntegerField(default=0, db_default=0)  # In its tournament, from 1.
     is_over = models.BooleanField(default=False)  # Its places have been given.
     is_rated = models.BooleanField(default=False, db_default=False)
+    unrated_for = models.CharField(
+        max_length=8, choices=Unrated, blank=True, default="", db_default=""
+    )
     # A `placing.Vacancy` for each racer who has been deleted, so that places and counts stay.
     vacancies = models.JSONField(default=list, db_default=[], blank=True)
 
@@ -196,8 +208,9 @@ class Racer(models.Model):
     def went_away(self) -> bool:
         """Time is called before the deadline only on a racer who has been gone for too long."""
         game = self.game
-        is_early = bool(game.ended_at and game.deadline and game.ended_at < game.deadline)
-        return game.outcome == Outcome.TIME_UP and is_early
+        if game.outcome != Outcome.TIME_UP or not (game.ended_at and game.deadline):
+            return False
+        return to_ms(game.ended_at) < to_ms(game.deadline)  # An ending has whole milliseconds.
 
 
 class ComputerRacer(models.Model):

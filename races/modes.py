@@ -7,12 +7,13 @@ from game.engine.deal import Deal
 from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game, Outcome
+from game.play.game_clock import GameClock
 from game.play.modes import RECORDINGS, Mode
 from game.unranked import free_play
 from races.lobby import rooms
 from races.models import MODE
-from races.play import progress, rounds
-from realtime.clock import now_ms, to_ms
+from races.play import progress, rounds, stakes
+from realtime.clock import to_ms
 from realtime.hub import hub
 
 
@@ -24,6 +25,9 @@ class RaceMode(Mode):
     def home(self, game: Game) -> str:
         race = game.racers.get(is_ghost=False).race
         return (rooms.to_return_to(race, game.player) or race).get_absolute_url()
+
+    def note_dealt(self, game: Game) -> None:
+        stakes.note_dealt(game)
 
     def announce_move(self, game: Game, state: GameState) -> None:
         hub.publish(progress.topic(game.pk), [game.pk, *progress.Progress.of(state)])
@@ -54,12 +58,16 @@ class RaceMode(Mode):
     def continuation(self, game: Game) -> Game:
         return free_play.new_game(game.player, Deal.parse(game.deal), free_play.CONTINUED_MODE)
 
+    def topics(self, game: Game) -> list[str]:
+        return [] if game.outcome else [stakes.topic(game.pk)]
+
     def remark(self, game: Game) -> str:
         assert game.deadline
         race = game.racers.select_related("race").get(is_ghost=False).race
         context = {
-            "ms_left": max(0, to_ms(game.deadline) - now_ms()),
+            "ms_left": max(0, to_ms(game.deadline) - GameClock(game).now_ms()),
             "is_rated": race.is_rated,
+            "unrated_for": race.unrated_for,
             "is_round": race.round_number > 0,
         }
         return render_to_string("races/time_left.html", context).strip()

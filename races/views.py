@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -25,7 +26,7 @@ from races.models import Room, read_code, shown_name
 from races.play import actions, rounds, stand_ins
 from races.tournaments import actions as tournament_actions
 from races.tournaments.models import tournament_in
-from realtime import limits
+from realtime import limits, links
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -75,7 +76,8 @@ def screen_page(request: HttpRequest, code: str) -> HttpResponse:
         "tournament": tournament_in(room),
         "regions": html,
         "racers": [(region, html[region]) for region in screen.RACERS],
-        "link": request.build_absolute_uri(room.get_absolute_url()),
+        "typed": links.to(reverse("races"), request).partition("://")[2],
+        "link": links.to(room.get_absolute_url(), request),
     }
     return render(request, "races/screen/screen.html", context)
 
@@ -123,7 +125,7 @@ def leave(request: HttpRequest, code: str) -> HttpResponse:
         return redirect("races")
     is_racing, names = room.unfinished_games().filter(player=player).exists(), {"code": room.code}
     if request.method != "POST":
-        return _ask_before_leaving(request, room, is_racing)
+        return _ask_before_leaving(request, room, player, is_racing)
     if is_racing and "unless_racing" in request.POST:
         return redirect("leave_room", room.code)
     if not room.has_expired:
@@ -146,13 +148,15 @@ def _perform(
         actions.perform(room, player, word, nickname)
 
 
-def _ask_before_leaving(request: HttpRequest, room: Room, is_racing: bool) -> HttpResponse:
+def _ask_before_leaving(
+    request: HttpRequest, room: Room, player: Player, is_racing: bool
+) -> HttpResponse:
     question = _("Leave room %(code)s?")
     consequence, button = _("You can come back with its code or its link."), _("Leave the room")
     if is_racing:
         question = _("Leave the race in room %(code)s?")
         consequence = _("It has begun, so you give it up, and can’t play on in it.")
-        if room.races.filter(is_over=False, is_rated=True).exists():
+        if room.unfinished_games().filter(player=player, racers__rated__was_dealt=True).exists():
             consequence = " ".join([consequence, _("It counts as a loss in your rating.")])
         button = _("Give up and leave")
     context = {"question": question % {"code": room.code}, "consequence": consequence}
@@ -192,7 +196,7 @@ def _room(request: HttpRequest, room: Room) -> HttpResponse:
         ],
         "computers": COMPUTERS.values(),
         "reactions": REACTIONS,
-        "link": request.build_absolute_uri(room.get_absolute_url()),
+        "link": links.to(room.get_absolute_url(), request),
         "seat": room.seats.filter(player=player).first() if player else None,
     }
     return render(request, "races/room.html", context | _own_board(request, room))

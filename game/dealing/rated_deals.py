@@ -1,21 +1,21 @@
 """Deals of a chosen level, kept ready, since finding one takes as long as a hundred hints."""
 
 import threading
-from collections import defaultdict, deque
+from collections import defaultdict
 from concurrent.futures import Future
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 
-from game.dealing import solver_pools
 from game.dealing.shuffling import shuffled_to
+from game.dealing.solver_pools import rating_pool
 from game.engine.deal import Deal
 from game.solver.difficulty import Level
 from realtime import limits
 
 KEPT_READY = 12
+RESERVE = 3  # The first of them are for races alone.
 
-_coming: defaultdict[Level, deque[Future[Deal]]] = defaultdict(deque)
-_awaited: set[Future[Deal]] = set()
+_coming: defaultdict[Level, list[Future[Deal]]] = defaultdict(list)
+_waiting_players: set[str] = set()
 _lock = threading.Lock()
 
 
@@ -26,24 +26,32 @@ def stock_up(level: Level) -> None:
 
 
 def take(level: Level) -> Deal:
-    """Only a few may wait, because each holds a thread that other players need."""
+    """For a race or a tournament, which goes before free play. Its room has limits of its own."""
+    with _lock:
+        future = _order(level, KEPT_READY + 1).pop(0)
+    return rating_pool.wait_for(future)
+
+
+def take_spare(level: Level) -> Deal:
+    """For free play. A player has one place in the queue, however many tabs they deal in."""
     limits.SOLVER_JOBS.spend()
+    player = limits.current_player()
     with _lock:
         coming = _order(level, KEPT_READY + 1)
-        if not coming[0].done():
-            limits.DEAL_QUEUE.check(len(_awaited) + 1)
-            _awaited.add(coming[0])
-        future = coming.popleft()
+        if player in _waiting_players:
+            raise limits.OverLimit(limits.DEAL_QUEUE)
+        if not coming[RESERVE].done():
+            limits.DEAL_QUEUE.check(len(_waiting_players) + 1)
+            _waiting_players.add(player)
+        future = coming.pop(RESERVE)
     try:
-        return future.result()
-    except BrokenProcessPool:
-        return solver_pools.winnable_deal(level)
+        return rating_pool.wait_for(future)
     finally:
-        _awaited.discard(future)
+        _waiting_players.discard(player)
 
 
-def _order(level: Level, count: int) -> deque[Future[Deal]]:
+def _order(level: Level, count: int) -> list[Future[Deal]]:
     coming = _coming[level]
     while len(coming) < count:
-        coming.append(solver_pools.rating_pool.submit(shuffled_to, level))
+        coming.append(rating_pool.submit(shuffled_to, level))
     return coming

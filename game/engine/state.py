@@ -3,6 +3,7 @@
 from typing import NamedTuple, Self
 
 from game.engine.cards import Card
+from game.engine.hinted import Hinted
 from game.engine.history import History
 from game.engine.moves import Action, Command, Hint, IllegalMove, Refusal
 from game.engine.position import Position
@@ -25,7 +26,7 @@ class GameState(NamedTuple):
     stopwatch: Stopwatch
     moves: int = 0
     undos: int = 0
-    hinted: frozenset[Position] = frozenset()
+    hinted: Hinted = Hinted()
     hint: Hint | None = None
     paused: bool = False
     given_up: bool = False
@@ -127,7 +128,7 @@ class GameState(NamedTuple):
         return self._replace(
             stopwatch=self.stopwatch.running(now),
             moves=self.moves + (self.position not in self.hinted),
-            hinted=self.hinted | {self.position},
+            hinted=self.hinted.including(self.position),
             hint=hint,
         )
 

@@ -9,6 +9,7 @@ from time import monotonic
 from typing import Any
 
 from django.utils import translation
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from game.engine.moves import Action, Hint, IllegalMove, Removal
@@ -19,6 +20,7 @@ from game.live.rewind_line import RewindLine
 from game.live.tabs import OtherTabs
 from game.models import Game, Outcome
 from game.play.inputs import PAGE_ID, PROBE_REPLY, Input, Malformed, parse_input
+from game.play.marks import MovedOn
 from game.play.modes import MODES
 from game.play.session import GameGone, GameSession, LosingMove
 from game.rendering import board, words
@@ -45,7 +47,7 @@ class BoardSocket(VisitorSocket):
 
     async def opened(self) -> None:
         self._lock = asyncio.Lock()  # An input and another tab's news never overlap.
-        self._warned_at = 0  # The counter of the last move that a warning held back.
+        self._held_at = 0  # The counter of the last input that was warned of or set aside.
         self._behind = False
         self._follower = Worker(self._follow)
         self._redraws = Redraws(self, self._redraw)
@@ -119,8 +121,8 @@ class BoardSocket(VisitorSocket):
         if given.counter != max(self._answered, given.acknowledged) + 1:
             # A repeat, or one that overtook a lost input: the page resends from our counter on.
             await self._send_status()
-        elif self._warned_at and given.acknowledged < self._warned_at:
-            self._answered = given.counter  # It was made as if the losing move had been.
+        elif self._held_at and given.acknowledged < self._held_at:
+            self._answered = given.counter  # It was made as if that one had been.
             await self._send_status()
         else:
             await self._play(given)
@@ -132,7 +134,11 @@ class BoardSocket(VisitorSocket):
             action = await self.session.play(given, self._lag.earned_ms)
         except LosingMove as held:
             notice, did = board.warning(held.action, self.session.view()), "warned"
-            self._warned_at = given.counter
+            self._held_at = given.counter
+        except MovedOn:
+            text = _("The game had changed, so your unsent moves were set aside.")
+            notice, did = format_html('<p class="note calm">{}</p>', text), "set-aside"
+            self._held_at = given.counter
         except IllegalMove as error:
             notice, did = board.refusal(words.refusal_text(error)), "refused"
             await in_thread(self.session.catch_up)  # The page may be out of date, and so may we.

@@ -69,6 +69,7 @@ class Frames:
 
     def _status(self, view: View, more: dict[str, object]) -> str:
         session, fields = self._session, {"frame": self.number, **more}
+        fields["mark"] = session.marks.latest
         if session.has_begun:
             fields |= self._known.news(session.state)
         if not self.number:

@@ -25,7 +25,8 @@ class RewindLine:
         self._socket = socket
         self._session = session
         self._show = show
-        self._address = limits.address.get()  # A worker doesn't inherit it.
+        # A worker doesn't inherit these.
+        self._address, self._player = limits.address.get(), limits.player.get()
         self._worker = Worker(self._work)
         self._explained: int | None = None
         self._text = ""
@@ -47,6 +48,7 @@ class RewindLine:
     async def _work(self) -> None:
         translation.activate(self._socket.language)
         limits.address.set(self._address)
+        limits.player.set(self._player)
         while self._is_missing() and not self._socket.closed:
             rewind = self._rewind()
             self._text = await self._explain()

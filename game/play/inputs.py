@@ -32,6 +32,8 @@ class Input(NamedTuple):
     cards: frozenset[Card] = frozenset()
     waited_ms: int = 0  # For a new card, before making this input. Only the page's word.
     warn: bool = False  # The page can show a warning, and the player wants one.
+    since: int | None = None  # The mark of the board that it was made on. See `marks.py`.
+    after: tuple[str, ...] = ()  # Other pages, whose unanswered inputs that board showed.
 
 
 class Malformed(ValueError):
@@ -58,7 +60,10 @@ def parse_input(text: str | None) -> Input:
     if type(counter) is not int or not 0 < counter <= _LARGEST_COUNTER:
         raise Malformed
     acknowledged, word = message.get("acked", counter - 1), message.get("do")
+    since, after = message.get("since"), message.get("after", "")
     if type(acknowledged) is not int or not isinstance(word, str):
+        raise Malformed(counter)
+    if (since is not None and type(since) is not int) or not isinstance(after, str):
         raise Malformed(counter)
     try:
         wish = parse_wish(word)
@@ -66,12 +71,10 @@ def parse_input(text: str | None) -> Input:
         raise Malformed(counter) from None
     waited_ms = claim if type(claim := message.get("waited")) is int else 0  # Never costs the move.
     warn = message.get("warn") is True
-    if not isinstance(wish, Removal):
-        return Input(counter, acknowledged, wish, waited_ms=waited_ms, warn=warn)
-    codes = message.get("cards")
-    if not isinstance(codes, str) or not (cards := _cards(codes)):
+    codes, cards = message.get("cards"), frozenset[Card]()
+    if isinstance(wish, Removal) and not (isinstance(codes, str) and (cards := _cards(codes))):
         raise Malformed(counter)
-    return Input(counter, acknowledged, wish, cards, waited_ms, warn)
+    return Input(counter, acknowledged, wish, cards, waited_ms, warn, since, tuple(after.split()))
 
 
 @lru_cache(maxsize=1024)

@@ -174,11 +174,6 @@ def begin_with(game: Game, line: list[Move]) -> None:
         append_all([Row(game.pk, index, str(move), at) for index, move in enumerate(line)])
 
 
-def append_new_owner(game: Game) -> None:
-    while not append(Row(game.pk, LogRow.stored.filter(game=game).count(), NEW_OWNER, now_ms())):
-        pass  # A move took that place first.
-
-
 def due_for_packing() -> QuerySet[Game, int]:
     """Their ids, from an index that holds only the finished games that are not yet packed."""
     now = timezone.now()
@@ -214,11 +209,6 @@ def _replace_rows(game_ids: list[int], packed: list[PackedLog]) -> int:
     stored = PackedLog.objects.bulk_create([each for each in packed if each.pk in locked])
     LogRow.stored.filter(game__in=[each.pk for each in stored]).delete()
     return Game.objects.filter(pk__in=locked).update(pack_after=None)
-
-
-def keep_from_packing(games: QuerySet[Game]) -> None:
-    """Until the transaction ends. Waits for a packing that is under way."""
-    list(games.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
 def unpack(condition: Q, **_signal: object) -> None:

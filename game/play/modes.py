@@ -61,6 +61,9 @@ class Mode:
         """Parts of its own board that follow the moves. Drawn on the event loop, for each frame."""
         return {}
 
+    def note_dealt(self, game: Game) -> None:
+        """Runs before a page or a socket is first shown the cards. May query the database."""
+
     def announce_move(self, game: Game, state: GameState) -> None:
         """Runs on the event loop after each committed move, so it must be quick."""
 

@@ -2,6 +2,8 @@
 
 from math import inf
 
+from django.db import OperationalError
+
 from game.dealing import solver_pools
 from game.engine import lag
 from game.engine.moves import Action, Command, Hint, IllegalMove, Refusal, Removal, parse_action
@@ -10,11 +12,14 @@ from game.engine.view import View
 from game.models import Game
 from game.play import log
 from game.play.committer import committer
+from game.play.game_clock import GameClock
 from game.play.inputs import Input, Request
+from game.play.marks import Marks
 from game.play.modes import MODES
 from game.play.winnability import would_lose
 from realtime import limits
-from realtime.clock import now_ms, to_ms
+from realtime.clock import to_ms
+from storage import uptime
 from storage.threads import DatabaseThreads, in_thread
 
 # A game's last move is too much for the committer, and must not queue behind a crowd's connects.
@@ -36,42 +41,65 @@ class LosingMove(Exception):
 class GameSession:
     """Holds the game's state between moves. It only ever advances to what is committed."""
 
-    def __init__(self, game: Game, page: str = "") -> None:
-        """Queries the database."""
+    def __init__(self, game: Game, page: str = "", *, is_shown: bool = True) -> None:
+        """Queries the database. `is_shown` is False if the cards go to nobody."""
         self.game = game
         self.mode = MODES[game.mode]
         self.page = page
         self.state = game.first_state()
+        self.marks = Marks()
         self.applied = 0  # This page's last counter in the log.
         self.last_rewind: int | None = None  # Its place in the log, until the next move.
+        self._is_shown = is_shown
         self._length = 0
-        self._credit_ms = 0  # The state is told the server's time less this.
+        self._clock = GameClock(game)
+        self._credit_ms = 0  # The state is told the game's time less this.
         self._start = to_ms(game.created_at) if game.deadline else 0
         self._deadline = to_ms(game.deadline) if game.deadline else inf
         self.has_begun = False
         self.catch_up()
 
     def view(self) -> View:
-        return View.of(self.state, now_ms() - self._credit_ms) if self.has_begun else View()
+        now = self._clock.now_ms() - self._credit_ms
+        return View.of(self.state, now) if self.has_begun else View()
 
     @property
     def next_moment(self) -> float:
         """When the game begins, or its time runs out, although nobody has moved."""
         if not self.has_begun:
-            return self._start
-        return inf if self.state.has_ended else self._deadline
+            return self._start + self._clock.behind_ms
+        return inf if self.state.has_ended else self._deadline + self._clock.behind_ms
 
     def catch_up(self) -> None:
-        """With the clock, and with what others have added to the log. Only reads."""
+        """With the clock, and with what others have added to the log."""
         self._read_log()
-        self.has_begun |= now_ms() >= self._start
+        if self._clock.now_ms() >= self._deadline and not self.state.has_ended:
+            self._read_deadline()
+        if not self.has_begun and (self.state.moves or self._clock.now_ms() >= self._start):
+            if self._is_shown:
+                self.mode.note_dealt(self.game)
+            self.has_begun = True
 
-    def end(self, how: Command, at: int) -> None:
-        """From outside the page, unless it has ended already. Past the deadline, time is up."""
+    def _read_deadline(self) -> None:
+        """An outage puts it off."""
+        deadlines = Game.objects.filter(pk=self.game.pk).values_list("deadline", flat=True)
+        if stored := deadlines.first():
+            self._deadline = to_ms(stored)
+
+    def _require_time_left(self, at: int) -> None:
+        if uptime.is_in_gap():
+            raise OperationalError("The deadline is about to be put off")  # So the page resends.
+        self._read_deadline()
         if at >= self._deadline:
-            how, at = Command.TIME_UP, int(self._deadline)
+            raise IllegalMove(Refusal.TIME_UP)
+
+    def end(self, how: Command, at: float) -> None:
+        """From outside the page, unless it has ended already. Past the deadline, time is up."""
+        at -= self._clock.behind_ms
+        if at >= self._deadline:
+            how, at = Command.TIME_UP, self._deadline
         while not self.state.has_ended:
-            row = log.Row(self.game.pk, self._length, str(how), at)
+            row = log.Row(self.game.pk, self._length, str(how), int(at))
             self._append_ending(self._state_after(row), row)
             self._read_log()
             self._require_taken(row)
@@ -99,12 +127,13 @@ class GameSession:
         if not self.has_begun:
             raise IllegalMove(Refusal.NOT_BEGUN)
         while given.counter > self.applied:
+            self.marks.require(given.since, self.page, *given.after)
             action = await self._action_for(given)
             if action is self.state.hint:
                 break  # Asked again while it is still showing.
             if given.warn and self.game.is_relaxed and self.mode.has_warnings:
                 await self._warn_of(action)
-            at = now_ms()
+            at = self._clock.now_ms()
             credit_ms = earned_ms and lag.granted(earned_ms, self.state, at - self._credit_ms)
             # The hint that finds a rewind's way is no input's row, so the input is still to apply.
             is_on_the_way = given.wish is Command.REWIND and _offers_rewind(action)
@@ -114,7 +143,7 @@ class GameSession:
             if not state.has_ended:  # A full log still has room for its last row.
                 limits.MOVES_PER_GAME.check(self._length + 1)
             if at >= self._deadline:
-                raise IllegalMove(Refusal.TIME_UP)
+                await in_thread(self._require_time_left, at)
             if not await self._commit(state, row):
                 await in_thread(self.catch_up)
                 self._require_taken(row)
@@ -128,7 +157,7 @@ class GameSession:
 
     async def _warn_of(self, action: Action) -> None:
         if isinstance(action, Removal) or action is Command.REDO:
-            after = self.state.after(action, now_ms())
+            after = self.state.after(action, self._clock.now_ms())
             if await would_lose(self.state.position, after.position):
                 raise LosingMove(action)
 
@@ -176,6 +205,7 @@ class GameSession:
             self.last_rewind = row.place if row.action == Command.REWIND else None
         self.state, self._length = state, row.place + 1
         self._credit_ms += row.credit_ms
+        self.marks.add(row)
         if row.page == self.page:
             self.applied = row.counter
 

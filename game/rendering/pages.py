@@ -30,6 +30,7 @@ def board_of(game: Game) -> dict[str, object]:
     )
     regions |= mode.regions(game, session.state, _language())
     known = KnownCards(session.state.start).news(session.state) if session.has_begun else {}
+    known["mark"] = session.marks.latest
     return _context(view, regions, game.socket_path, **known) | {"ranked": game.against_the_clock}
 
 

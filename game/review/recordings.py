@@ -1,7 +1,9 @@
 """A game or a solution, with what the solver and the coach say about each step."""
 
-from functools import lru_cache
+from threading import Lock
 from typing import NamedTuple
+
+from cachetools import LRUCache, cached
 
 from game.computers.games import first_state
 from game.dealing import solver_pools
@@ -65,17 +67,19 @@ class Recording(NamedTuple):
         return not self.judgements[0].can_win
 
 
+# Someone who watches asks for each step in turn. The size is in steps, of about 1 kB each, and the
+# sets of seen cards weigh as much as 100 of them.
+_kept: LRUCache[object, Recording] = LRUCache(25_000, lambda each: len(each.steps) + 100)
+_lock = Lock()
+
+
+@cached(_kept, key=lambda game: (game.key, game.ended_at), lock=_lock)
 def recording_of(game: Game) -> Recording:
     """Of a game that has ended."""
-    return _recording_of(game, game.key, game.ended_at)
-
-
-@lru_cache(maxsize=32)  # Someone who watches asks for each step in turn.
-def _recording_of(game: Game, *_unchanging: object) -> Recording:
     return _judged(game.deal, story.steps(game.first_state(), log.actions(game)))
 
 
-@lru_cache(maxsize=32)
+@cached(_kept, lock=_lock)
 def recording_of_computer(deal: str, actions: tuple[tuple[Action, int], ...]) -> Recording:
     return _judged(deal, story.steps(first_state(Deal.parse(deal)), actions))
 

@@ -67,13 +67,13 @@ def play_on(request: HttpRequest, key: str) -> HttpResponse:
     state = recording.steps[step].state
     if state.position.is_won:
         return redirect("review", key)
-    with transaction.atomic():
-        continuation = MODES[game.mode].continuation(game)
-        log.begin_with(continuation, line_to(state))
     if "step" not in request.POST and step in recording.mistakes:  # It has not been explained.
         with suppress(OverLimit):
             lost = recording.steps[step + 1].state.position
             messages.info(request, rewinds.of_losing(game, recording.steps, lost))
+    with transaction.atomic():
+        continuation = MODES[game.mode].continuation(game)
+        log.begin_with(continuation, line_to(state))
     return redirect(continuation)
 
 

@@ -14,11 +14,11 @@ MOST_SHOWN = 50
 
 def open_to_challenge() -> QuerySet[Game]:
     """Only ordinary free play: any other mode's deal may be a daily's."""
-    return Game.objects.filter(~GENTLE, mode=free_play.MODE)
+    return Game.objects.filter(~GENTLE, mode=free_play.MODE, player__is_active=True)
 
 
 def games_of(challenge: Game) -> QuerySet[Game]:
-    return Game.objects.filter(Q(pk=challenge.pk) | Q(challenge=challenge))
+    return Game.objects.filter(Q(pk=challenge.pk) | Q(challenge=challenge), player__is_active=True)
 
 
 def results(challenge: Game) -> list[Game]:

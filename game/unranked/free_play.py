@@ -70,7 +70,7 @@ def _fresh_deal(player: Player) -> Deal:
         return shuffling.shuffled()
     if preferences.level == "any":
         return solver_pools.winnable_deal()
-    return rated_deals.take(Level(preferences.level))
+    return rated_deals.take_spare(Level(preferences.level))
 
 
 def _deal(player: Player, chosen: Deal | None, mode: str, way: Way, *, replace: bool) -> Game:

@@ -17,6 +17,8 @@ from realtime.clock import now_ms
 MODE = "step"
 CONTINUED_MODE = "step-continued"  # Played on from a review, which is as good as a hint.
 MODES = (MODE, CONTINUED_MODE)
+# At a log-in, for one that had come further. It is neither running nor given up.
+SET_ASIDE_MODE = "step-set-aside"
 
 
 def running(player: Player | None, step: Step) -> Game | None:
@@ -28,7 +30,7 @@ def unfinished(player: Player) -> QuerySet[Game]:
 
 
 def standing_of(game: Game, state: GameState) -> Standing:
-    return Standing.of(step_with(game.deal).goal, state, had_help=game.mode == CONTINUED_MODE)
+    return Standing.of(step_with(game.deal).goal, state, had_help=game.mode != MODE)
 
 
 @transaction.atomic
@@ -42,7 +44,8 @@ def begin(player: Player, step: Step, mode: str = MODE) -> Game:
     """In place of the running one."""
     Player.objects.lock(pk=player.pk)
     if earlier := running(player, step):
-        give_up(earlier)
+        GameSession(earlier).end(Command.GIVE_UP, now_ms())
+        tell_open_boards(earlier)
     fields = {"mode": mode, "deal": step.deal, "opening": step.opening, **step.way._asdict()}
     return player.games.create(**fields)
 
@@ -55,9 +58,3 @@ def try_again(player: Player, step: Step, replacing: str | None) -> None:
     is_untouched = game and game.mode == MODE and not log.has_rows(game)
     if game and replacing in (None, game.key) and not is_untouched:
         begin(player, step)
-
-
-def give_up(game: Game) -> None:
-    """Call it within a transaction."""
-    GameSession(game).end(Command.GIVE_UP, now_ms())
-    tell_open_boards(game)

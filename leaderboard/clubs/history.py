@@ -8,14 +8,14 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 
 from django.db import transaction
-from django.db.models import Min, QuerySet
+from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from leaderboard.clubs import scoring
 from leaderboard.clubs.models import WHILE_BANNED, Club, Member, Placing, announce
 from leaderboard.clubs.periods import Period, Span, yesterday
 from leaderboard.dailies import days
-from leaderboard.models import Attempt
+from leaderboard.models import Attempt, Daily
 from players.models import Player
 from players.naming.names import as_hidden
 from storage import jobs
@@ -30,13 +30,14 @@ class StorePlacings(jobs.Task):
     name = "club-placings"
     queue = jobs.Queue.CHORES
     check_every_s = 30
+    needs_steady_clock = True
 
     def due(self) -> Iterable[str]:
         closed = days.last_closed()
         if timezone.now() < days.closes_at(closed) + SETTLING:
             return []
-        behind = Member.objects.filter(stored_through__lt=closed).order_by("club")
-        return map(str, behind.values_list("club", flat=True).distinct()[:CLUBS_AT_ONCE])
+        wrong = Member.objects.filter(Q(stored_through__lt=closed) | _is_ahead()).order_by("club")
+        return map(str, wrong.values_list("club", flat=True).distinct()[:CLUBS_AT_ONCE])
 
     def work(self, argument: str) -> date:
         closed = days.last_closed()
@@ -46,7 +47,10 @@ class StorePlacings(jobs.Task):
 
     def store(self, argument: str, result: date) -> None:
         Player.objects.lock(memberships__club=int(argument))
-        _store(Member.objects.filter(club=int(argument)), result)
+        members = Member.objects.filter(club=int(argument))
+        for member in members.filter(_is_ahead()):
+            _reopen(member)
+        _store(members, min(result, days.last_closed()))
 
 
 def before_leaving(member: Member) -> None:
@@ -121,6 +125,27 @@ def hide_name(former: Placing) -> None:
 
 def export(player: Player, **_signal: object) -> dict[str, object]:
     return {"club_placings": player.placings.order_by("pk").values(*_EXPORTED)}
+
+
+def _is_ahead() -> Q:
+    """For members: stored by a clock that was ahead, unless it is this one that is behind."""
+    played_later = Daily.objects.filter(
+        Exists(Attempt.objects.filter(daily=OuterRef("pk"))), day__gt=days.today()
+    )
+    if played_later.count() > 1:
+        return Q(pk__in=[])
+    return Q(stored_through__gt=yesterday(), stored_through__lt=WHILE_BANNED)
+
+
+def _reopen(member: Member) -> None:
+    """From the last closed day that they have a placing in, since any later win is missing."""
+    own, closed = member.club.placings.filter(player=member.player_id), days.last_closed()
+    latest = own.filter(span=Span.DAY, first__lte=closed).aggregate(day=Max("first"))["day"]
+    first = latest or closed + days.ONE_DAY
+    for span in Span:
+        own.filter(span=span, first__gte=Period.around(span, first).first).delete()
+    Member.objects.filter(pk=member.pk).update(stored_through=first - days.ONE_DAY)
+    announce(member.club_id)
 
 
 @transaction.atomic

@@ -18,6 +18,7 @@ from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
 from leaderboard.ranking.feed import Watcher, feed
 from leaderboard.ranking.standings import asks_for_confirmed, page_number
+from realtime import links
 from realtime.presence import presence
 from realtime.pushes import Regions, fragment
 from storage.threads import in_thread
@@ -89,7 +90,8 @@ class ClubSocket(Watcher):
     def same_for_all(self, club: Club) -> Regions:
         regions: Regions = {"club-name": escape(club.name)}
         if self._is_front:
-            link = dict(self.scope["headers"])[b"origin"].decode("latin-1") + club.invitation_path
+            opened = dict(self.scope["headers"])[b"origin"].decode("latin-1")
+            link = links.origin(opened, self.scope) + club.invitation_path
             regions["club-invitation"] = fragment(
                 "clubs/invitation.html", self.language, link=link, code=club.code
             )

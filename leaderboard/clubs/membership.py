@@ -2,6 +2,8 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -11,6 +13,10 @@ from players import notices
 from players.models import Player
 from players.naming.names import as_hidden, as_read
 from realtime import limits
+from storage import deletion, jobs
+
+# Sent inside the transaction, with `instance`, while the club still has its members and placings.
+club_closing = Signal()
 
 
 @transaction.atomic
@@ -77,15 +83,42 @@ def delete(club: Club) -> None:
         for member in club.members.all()[1:]:
             text = gettext_noop("The club “%(club)s” has been deleted by its owner.")
             _tell_after_commit(member.player_id, text, club.name)
+        _close(club)
+
+
+def _close(club: Club) -> None:
+    """Needs its lock. One with a long history is only put out of reach, and a job does the rest."""
+    club_closing.send(Club, instance=club)
+    announce(club.pk)
+    club.is_closing = True
+    club.members(manager="even_banned").all().delete()
+    row = Club.objects.filter(pk=club.pk)
+    if deletion.is_small(row):
         club.delete()
+    else:
+        row.update(name="", invitation=new_invitation(), code=new_code())
+        jobs.enqueue(DeleteClub, club.key)
+
+
+class DeleteClub(deletion.Deletion):
+    name = "delete-club"
+
+    def find(self, argument: str) -> QuerySet[Club]:
+        return Club.objects.filter(key=argument)
+
+
+def leave_all(instance: Player, **_signal: object) -> None:
+    Member.even_banned.filter(player=instance).delete()
 
 
 def member_left(instance: Member, **_signal: object) -> None:
     """However they went: by choice, removed, deleted or pruned."""
+    transaction.on_commit(lambda: _note_whether_in_a_club(instance.player_id))
+    if instance.club.is_closing:
+        return
     club_id, is_banned = instance.club_id, instance.player.is_banned
     was_owner = not (is_banned or Member.objects.filter(club=club_id, pk__lt=instance.pk).exists())
     transaction.on_commit(lambda: _after_leaving(club_id, was_owner=was_owner))
-    transaction.on_commit(lambda: _note_whether_in_a_club(instance.player_id))
     announce(club_id)
 
 
@@ -104,6 +137,8 @@ def hand_over_memberships(guest: Player, account: Player, **_signal: object) -> 
             earlier.stored_through = min(twin.stored_through, member.stored_through)
             earlier.save(update_fields=["stored_through"])
             later.delete()
+            text = gettext_noop("You were in the club “%(club)s” twice, and are now only %(name)s.")
+            notices.leave(account.pk, text, club=member.club.name, name=earlier.nickname)
         announce(member.club_id)
     guest.memberships.update(player=account)
     _note_whether_in_a_club(account.pk)
@@ -118,7 +153,8 @@ def replace_hidden_nicknames(player: Player, **_signal: object) -> None:
 
 def _lock(club_id: int) -> Club | None:
     """Joining and deleting take turns. None if the club is gone."""
-    return Club.objects.select_for_update(no_key=True).filter(pk=club_id).first()
+    club = Club.objects.select_for_update(no_key=True).filter(pk=club_id).first()
+    return club if club and not jobs.is_waiting(DeleteClub, club.key) else None
 
 
 @transaction.atomic
@@ -126,7 +162,7 @@ def _after_leaving(club_id: int, *, was_owner: bool) -> None:
     if (club := _lock(club_id)) is None:
         return
     if not Club.objects.filter(pk=club_id, members__isnull=False).exists():
-        club.delete()
+        _close(club)
     elif was_owner and (heir := club.members.first()):
         text = gettext_noop("The club “%(club)s” is yours now, since its owner has left.")
         _tell_after_commit(heir.player_id, text, club.name)

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import date
-from functools import lru_cache
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from game.engine.moves import parse_action
 from game.models import Game
@@ -87,12 +89,13 @@ def _with_cards_left(unwon: list[tuple[Placing, Game]]) -> list[Placing]:
         closes_ms = to_ms(days.closes_at(placing.first))
         rows = (row for row in logs.get(game.pk, []) if row.action != log.NEW_OWNER)
         line = "\n".join(row.action for row in rows if row.at_ms < closes_ms)
-        placing.cards_left = _cards_left(game, game.key, line)
+        placing.cards_left = _cards_left(game, line)
     return [placing for placing, _ in unwon]
 
 
-@lru_cache(maxsize=2048)  # Every push asks again.
-def _cards_left(game: Game, _key: str, line: str) -> int:
+# Every push asks again. The key leaves out the line itself, which may be 100 kB long.
+@cached(LRUCache(2048), key=lambda game, line: (game.key, hash(line)), lock=Lock())
+def _cards_left(game: Game, line: str) -> int:
     state, at = game.first_state(), to_ms(game.created_at)
     for action in line.splitlines():
         state = state.after(parse_action(action), at)

@@ -18,7 +18,7 @@ from leaderboard.clubs.tables import Tables
 from leaderboard.dailies import days
 from leaderboard.ranking.standings import asks_for_confirmed, page_number
 from players.visitors.visitor import visitor_of
-from realtime import limits
+from realtime import limits, links
 
 View = Callable[..., HttpResponse]
 asks_first = require_http_methods(["GET", "HEAD", "POST"])
@@ -84,7 +84,7 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
 @require_safe
 @for_members
 def club(request: HttpRequest, me: Member) -> HttpResponse:
-    link = request.build_absolute_uri(me.club.invitation_path)
+    link = links.to(me.club.invitation_path, request)
     context = pages.front(Tables(me.club), only_confirmed=asks_for_confirmed(request.GET.dict()))
     context["events"] = events.listed(events.open_in([me.club_id]))
     return render(request, "clubs/club.html", context | {"me": me, "link": link})

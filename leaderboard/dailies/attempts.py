@@ -1,15 +1,18 @@
 """Starting and finding a player's attempts at the daily."""
 
 import threading
+from collections.abc import Callable
 from datetime import date
 
 from django.db import IntegrityError, transaction
 
-from game.dealing import solver_pools
+from game.dealing import shuffling, solver_pools
+from game.engine.deal import Deal
+from game.solver.difficulty import Level
 from leaderboard.dailies import days
 from leaderboard.models import COUNTS, Attempt, Daily, Standing
 from players.models import Player
-from storage import sql
+from storage import form_transaction, sql
 from storage.sqlite import writer_lock
 
 RANKED_MODE = "daily"
@@ -26,11 +29,11 @@ def topic(player_id: int) -> str:
 def daily_of(day: date) -> Daily:
     if daily := sql.first(Daily.objects, "day = %s", day):
         return daily
-    with _dealing:  # A crowd at an unprepared day waits for one deal, not for one each.
-        if not Daily.objects.filter(day=day).exists():
-            deal = solver_pools.winnable_deal(days.level_of(day))
-            Daily.objects.get_or_create(day=day, defaults={"deal": str(deal)})
-    return Daily.objects.get(day=day)
+    if day != days.today():
+        return _deal(day, solver_pools.winnable_deal)
+    # A crowd at an unprepared day waits for one deal, not for one each.
+    with form_transaction.suspended(), _dealing:
+        return _deal(day, shuffling.shuffled_to)  # In this thread, so that nothing can refuse it.
 
 
 def attempt_of(player: Player | None, day: date) -> Attempt | None:
@@ -85,6 +88,12 @@ def unfinished_practice(player: Player | None, day: date) -> Attempt | None:
         return None
     attempts = player.attempts.filter(daily=day, standing=Standing.PRACTICE, game__outcome="")
     return attempts.select_related("game").order_by("pk").last()
+
+
+def _deal(day: date, find: Callable[[Level], Deal]) -> Daily:
+    if not Daily.objects.filter(day=day).exists():
+        Daily.objects.get_or_create(day=day, defaults={"deal": str(find(days.level_of(day)))})
+    return Daily.objects.get(day=day)
 
 
 def _create(player: Player, daily: Daily, standing: Standing) -> Attempt:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from game.models import GENTLE, Assessment
 from game.unranked import free_play
 from leaderboard.dailies import attempts
+from leaderboard.models import SET_ASIDE
 from players.models import Player
 
 GAMES = 30
@@ -22,7 +23,7 @@ class Point(NamedTuple):
 
 
 def trend(player: Player) -> list[Point]:
-    ordinary = player.games.filter(~GENTLE, mode__in=_FIRST_SIGHT)
+    ordinary = player.games.filter(~GENTLE, ~SET_ASIDE, mode__in=_FIRST_SIGHT)
     assessed = Assessment.objects.filter(game__in=ordinary, skill__isnull=False)
     latest = assessed.order_by("-game__ended_at")[: GAMES + AVERAGED]
     games = [(at, skill or 0) for at, skill in latest.values_list("game__ended_at", "skill")][::-1]

@@ -12,7 +12,7 @@ from game.models import GENTLE, Game, Outcome, Solution
 from game.unranked import free_play
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.medals import awards
-from leaderboard.models import COUNTS
+from leaderboard.models import COUNTS, SET_ASIDE, Standing
 from players.models import Player
 
 CHART_DAYS = 42
@@ -31,7 +31,7 @@ class Day(NamedTuple):
 
 class Recent(NamedTuple):
     game: Game
-    mark: str  # won, won-late, given-up, playing or left
+    mark: str  # won, won-late, given-up, playing, left or set-aside
 
 
 class Column(NamedTuple):
@@ -43,7 +43,7 @@ class Column(NamedTuple):
 
 def figures(player: Player) -> dict[str, object]:
     """Of free games and dailies. Races keep their own record, and so do the gentler ways."""
-    played = player.games.filter(free_play.HAS_MOVES, mode__in=_MODES)
+    played = player.games.filter(free_play.HAS_MOVES, ~SET_ASIDE, mode__in=_MODES)
     games = played.exclude(GENTLE)
     par = Subquery(Solution.objects.filter(deal=OuterRef("deal")).values("par"))
     wins = games.filter(outcome=Outcome.WON, mode__in=_TIMED_MODES).annotate(extra=F("moves") - par)
@@ -77,6 +77,8 @@ def recent_games(player: Player) -> list[Recent]:
 
 def _mark_of(game: Game) -> str:
     day = game.attempt.daily_id if game.mode == attempts.RANKED_MODE else None
+    if day and game.attempt.standing == Standing.SECOND:
+        return "set-aside"
     if game.outcome == Outcome.WON and day and days.had_closed(day, game.ended_at):
         return "won-late"
     if game.outcome:

@@ -14,7 +14,7 @@ from journey.play.progress import Progress
 from journey.steps.chapters import CHAPTERS
 from leaderboard.clubs.models import Member, Placing
 from leaderboard.dailies import days, streaks
-from leaderboard.models import Attempt, Win
+from leaderboard.models import SET_ASIDE, Attempt, Win
 from leaderboard.trophies import clubs, summaries
 from players.models import Player
 from races.models import ComputerRacer, Racer
@@ -42,7 +42,7 @@ class Record:
     def has_won_after_losing(self) -> bool:
         if not (self.counts.deals_won and self.counts.losses):
             return False
-        deals = self._player.games.exclude(mode=Guide.name).values("deal")
+        deals = self._player.games.exclude(SET_ASIDE | Q(mode=Guide.name)).values("deal")
         ends = deals.annotate(lost=Min("ended_at", filter=_LOST), won=Max("ended_at", filter=_WON))
         return ends.filter(won__gte=F("lost")).exists()
 

@@ -11,14 +11,17 @@ from leaderboard.trophies import clubs, granting
 from leaderboard.trophies.catalogue import CLUB_CHAMPION, GOOD_COMPANY, Trophy
 from players.models import Player
 
+# The attempt that earned one may have been set aside. If not, the account has now earned it too.
+_FEATS = {"clean-daily", "full-skill", "silver", "gold", "par"}
+
 
 def hand_over(guest: Player, account: Player, **_signal: object) -> None:
-    """Must come before the attempts change hands, which can unrank one that earned a trophy."""
+    """Must come after the attempts have changed hands, and before the memberships do."""
     granting.bring_up_to_date(guest)
     held = granting.bring_up_to_date(account)
     told = guest.grants.filter(is_announced=True).values("trophy")
     account.grants.filter(trophy__in=told).update(is_announced=True)
-    guest.grants.exclude(trophy__in=held).update(player=account)
+    guest.grants.exclude(trophy__in=held | _FEATS).update(player=account)
 
 
 def export(player: Player, **_signal: object) -> dict[str, object]:
@@ -27,8 +30,8 @@ def export(player: Player, **_signal: object) -> dict[str, object]:
     return {"trophies": player.grants.order_by("granted_at", "trophy").values(*fields)}
 
 
-def before_member_goes(instance: Member, origin: object, **_signal: object) -> None:
-    if not isinstance(origin, Club):
+def before_member_goes(instance: Member, **_signal: object) -> None:
+    if not instance.club.is_closing:
         _keep(GOOD_COMPANY, clubs.with_company(Member.objects.filter(club=instance.club_id)))
 
 

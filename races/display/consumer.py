@@ -7,6 +7,8 @@ due, and every few seconds anyway, which also repairs any push that was lost.
 import asyncio
 import logging
 from contextlib import ExitStack, suppress
+from math import inf
+from time import monotonic
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -29,7 +31,7 @@ from storage.threads import UNAVAILABLE, in_thread
 logger = logging.getLogger(__name__)
 
 RENEW_EVERY_MS = 4000  # Well within `rooms.LINGER`.
-RETRY_MS = 1000
+RETRY_S = 1
 # Moves that arrive within this long of a push share the next one.
 PAUSE_S = 0.1
 
@@ -100,7 +102,7 @@ class LiveRoom:
         self._room = room
         self._sockets: set[Onlooker] = set()
         self._presenter: Presenter | None = None
-        self._read_at = self._renew_at = 0.0
+        self._read_at = self._renew_at = 0.0  # By `monotonic`, since the clock may be set back.
         self._news = asyncio.Event()
         self._listening = ExitStack()
         spawn(self._run())
@@ -139,19 +141,19 @@ class LiveRoom:
                 except Exception as error:
                     is_outage = isinstance(error, UNAVAILABLE)
                     logger.warning("A room could not be read: %r", error, exc_info=not is_outage)
-                    self._read_at = self._renew_at = now_ms() + RETRY_MS
+                    self._read_at = self._renew_at = monotonic() + RETRY_S
                 await asyncio.sleep(PAUSE_S)
                 await self._wait()
         del _live[self._room.code]
 
     async def _wait(self) -> None:
-        due = min(self._read_at, self._presenter.next_change) if self._presenter else self._read_at
+        change = _as_monotonic(self._presenter.next_change) if self._presenter else inf
         with suppress(TimeoutError):
-            async with asyncio.timeout((due - now_ms()) / 1000):
+            async with asyncio.timeout(min(self._read_at, change) - monotonic()):
                 await self._news.wait()
 
     async def _push(self) -> None:
-        if now_ms() >= self._read_at:
+        if monotonic() >= self._read_at:
             await self._refresh()
         if presenter := self._presenter:
             presenter.move_to(now_ms())
@@ -159,16 +161,16 @@ class LiveRoom:
                 socket.pusher.show(presenter.regions_for(socket.viewer))
 
     async def _refresh(self) -> None:
-        sockets, now = set(self._sockets), now_ms()
+        sockets, now = set(self._sockets), monotonic()
         audience = {socket.viewer for socket in sockets}
         if now >= self._renew_at:  # An open socket is what keeps a seat.
-            self._renew_at = now + RENEW_EVERY_MS
+            self._renew_at = now + RENEW_EVERY_MS / 1000
             await in_thread(self._renew, sockets)
         self._read_at = self._renew_at
         presenter = await in_thread(self._read, audience)
         if presenter:
             presenter.carry_on_from(self._presenter)
-            self._read_at = min(self._read_at, presenter.next_snapshot)
+            self._read_at = min(self._read_at, _as_monotonic(presenter.next_snapshot))
         self._presenter = presenter
         self._listen()
         for socket in sockets:
@@ -197,6 +199,10 @@ class LiveRoom:
         for topic, listener in [*listeners.items(), (self._room.topic, self._hear_room)]:
             hub.subscribe(topic, listener)
             self._listening.callback(hub.unsubscribe, topic, listener)
+
+
+def _as_monotonic(at_ms: float) -> float:
+    return monotonic() + (at_ms - now_ms()) / 1000
 
 
 def _seated(sockets: set[Onlooker]) -> set[int]:

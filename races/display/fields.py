@@ -53,6 +53,7 @@ class Round(NamedTuple):
     is_rated: bool
     entries: list[Entry]
     vacancies: list[Vacancy]
+    unrated_for: str = ""
 
     @property
     def results(self) -> list[Entry | Vacancy]:
@@ -129,7 +130,9 @@ def round_of(race: Race, racers: list[Contender], here: set[int]) -> Round:
 
     entries = list(map(entry_of, racers))
     times = to_ms(race.starts_at), race.time_limit // timedelta(milliseconds=1)
-    return Round(race.key, *times, race.is_over, race.is_rated, entries, vacancies)
+    return Round(
+        race.key, *times, race.is_over, race.is_rated, entries, vacancies, race.unrated_for
+    )
 
 
 def _is_racing(racer: Contender, elapsed_ms: int) -> bool:

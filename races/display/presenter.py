@@ -70,7 +70,8 @@ class Presenter:
     def move_to(self, now: int) -> None:
         self.reactions = {who: shown for who, shown in self.reactions.items() if shown[0] > now}
         self._moment = self._moment_at(now)
-        if now >= self.beat.next_second or self._moment.counts_to != self.beat.counts_to:
+        is_on_beat = self.beat.now <= now < self.beat.next_second
+        if not is_on_beat or self._moment.counts_to != self.beat.counts_to:
             self.beat, self.drawn_on_beat = self._moment, {}
 
     def layout_for(self, viewer: Viewer) -> Layout:

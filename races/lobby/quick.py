@@ -26,7 +26,9 @@ def enter(player: Player, wait: timedelta | None) -> Room:
             with transaction.atomic():
                 _lock_waiting_rooms()  # Before the player, as starting a race does.
                 Player.objects.lock(pk=player.pk)  # A double click takes turns.
-                return _matched(player) or _pair_or_wait(player, wait)
+                room = _matched(player) or _pair_or_wait(player, wait)
+                rooms.withdraw_elsewhere(room, player)
+                return room
         except IntegrityError:
             player.refresh_from_db()  # Somebody began to wait first, unless the player has gone.
 

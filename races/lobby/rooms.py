@@ -100,7 +100,16 @@ def create(player: Player, level: Level) -> Room:
 def add_seat(room: Room, player: Player, *, is_ready: bool = False) -> Seat:
     entrant, until = _entrant(room, player), timezone.now() + LEASE
     nickname = entrant.nickname if entrant else ""
+    withdraw_elsewhere(room, player)
     return room.seats.create(player=player, nickname=nickname, is_ready=is_ready, here_until=until)
+
+
+def withdraw_elsewhere(room: Room, player: Player) -> None:
+    """Going to one room withdraws Ready in the others. A wait for a rival ends with its page."""
+    ready = player.seats.filter(is_ready=True, room__is_waiting=False).exclude(room=room)
+    for seat in ready.select_related("room"):
+        Seat.objects.filter(pk=seat.pk).update(is_ready=False)
+        announce(seat.room)
 
 
 def require_unfinished(room: Room) -> None:
@@ -150,6 +159,9 @@ def _full(room: Room) -> Refused:
 
 def join(room: Room, player: Player) -> None:
     """Coming back to one's seat doesn't count as using the room."""
+    # Not for a tab that only reconnects, which its player may not be looking at.
+    if room.seats.filter(player=player, here_until__lte=timezone.now()).exists():
+        withdraw_elsewhere(room, player)
     if renew(room, [player.pk]):
         announce(room)
         return
@@ -232,6 +244,8 @@ def set_ready(room: Room, player: Player, *, is_ready: bool) -> None:
         # The second click of a double one may come after the start, and must not ask for a rematch.
         is_ready &= not room.unfinished_games().filter(player=player).exists()
         room.seats.filter(player=player).update(is_ready=is_ready)
+    if is_ready:
+        withdraw_elsewhere(room, player)
 
 
 def set_level(room: Room, player: Player, level: Level) -> None:

@@ -12,6 +12,7 @@ from races.lobby import rooms
 from races.models import Room
 from races.play import ghosts, rounds, stand_ins
 from realtime.hub import hub
+from storage import form_transaction
 
 # Whoever types a nickname and presses Ready means both.
 RENAMING = ("join", "ready", "start")
@@ -20,8 +21,9 @@ SETTING_UP = {*_SEATING, *RACE_LEVELS}
 
 
 def perform(room: Room, player: Player, word: str, nickname: str | None) -> None:
-    if not rooms.renew(room, [player.pk]):
-        rooms.join(room, player)  # The button was quicker than the socket.
+    with form_transaction.suspended():  # Holding a seat's lock before the room's could deadlock.
+        if not rooms.renew(room, [player.pk]):
+            rooms.join(room, player)  # The button was quicker than the socket.
     if nickname is not None and word in RENAMING:
         rooms.rename(room, player, _tidied(nickname))
     match word:

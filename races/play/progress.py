@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from math import inf
+from threading import Lock
 from typing import NamedTuple, Self
+
+from cachetools import LRUCache, cached
 
 from game.computers.games import first_state
 from game.engine.deal import Deal
@@ -68,18 +70,22 @@ def playbacks_of(
 def playback_of(racer: Racer | ComputerRacer) -> Playback:
     """Queries the database."""
     if isinstance(racer, ComputerRacer):
-        return _of_computer(racer, racer.race.key)
+        return _of_computer(racer)
     game = racer.game
-    return _of_ended(game, game.key) if game.outcome else _read(game)
+    return _of_ended(game) if game.outcome else _read(game)
 
 
-@lru_cache(maxsize=1024)
-def _of_ended(game: Game, _key: str) -> Playback:
+_kept: LRUCache[object, Playback] = LRUCache(200_000, lambda each: len(each.steps) + 10)  # Steps.
+_lock = Lock()
+
+
+@cached(_kept, key=lambda game: game.key, lock=_lock)
+def _of_ended(game: Game) -> Playback:
     return _read(game)
 
 
-@lru_cache(maxsize=1024)
-def _of_computer(racer: ComputerRacer, _key: str) -> Playback:
+@cached(_kept, key=lambda racer: (racer.race.key, racer.pk, racer.ms), lock=_lock)
+def _of_computer(racer: ComputerRacer) -> Playback:
     return _played(first_state(Deal.parse(racer.race.deal)), racer.actions(), start=0)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from math import inf
 
 from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
@@ -24,7 +25,7 @@ from races.models import MODE, MOST_SEATS, TIME_LIMIT, ComputerRacer, Race, Race
 from races.play import computers, placing, stakes
 from realtime.clock import now_ms
 from realtime.limits import OverLimit
-from storage import jobs
+from storage import jobs, uptime
 
 # A second for the board to reach everybody, and then 3-2-1.
 LEAD = timedelta(seconds=4)
@@ -65,13 +66,19 @@ class SettleRace(jobs.Task):
     def work(self, argument: str) -> None:
         for race in Race.objects.filter(key=argument).select_related("room"):
             with locked(race.room):
-                if _due_to_end().filter(pk=race.pk).exists():  # Unless they have just come back.
-                    call_time(race)
+                # Unless they have just come back, or the site has.
+                if not uptime.is_in_gap() and (due := _due_to_end().filter(pk=race.pk).first()):
+                    call_time(due)
 
 
 def start_if_ready(room: Room) -> None:
-    with suppress(OverLimit):  # No deal yet. `StartRace` tries again.
-        _start(room, only_if_ready=True)
+    """After the caller's transaction, since it waits for a deal."""
+
+    def start() -> None:
+        with suppress(OverLimit):  # No deal yet. `StartRace` tries again.
+            _start(room, only_if_ready=True)
+
+    transaction.on_commit(start)
 
 
 def start_as_host(room: Room, player: Player) -> None:
@@ -137,7 +144,9 @@ def begin(
 
 @transaction.atomic
 def call_time(race: Race) -> None:
-    _end(race.unfinished_games(), Command.TIME_UP)
+    # At each game's own deadline, or a small step of the clock would make them seem to have left.
+    is_overdue = timezone.now() >= race.starts_at + race.time_limit
+    _end(race.unfinished_games(), Command.TIME_UP, inf if is_overdue else now_ms())
     settle(race)
 
 
@@ -150,7 +159,8 @@ def cut_short(race: Race) -> None:
         computers.cut_short(rival, Deal.parse(race.deal), race.time_limit)
         rival.save()
     playing = list(race.unfinished_games().values_list("pk", flat=True))
-    call_time(race)
+    _end(race.unfinished_games(), Command.TIME_UP, now_ms())
+    settle(race)
     # Or they would seem to have gone away.
     Game.objects.filter(pk__in=playing).update(deadline=F("ended_at"))
 
@@ -179,7 +189,7 @@ def leave(room: Room, player: Player) -> None:
 
 
 def give_up(room: Room, player_id: int) -> None:
-    _end(room.unfinished_games().filter(player=player_id), Command.GIVE_UP)
+    _end(room.unfinished_games().filter(player=player_id), Command.GIVE_UP, now_ms())
 
 
 def is_being_raced(room: Room) -> bool:
@@ -210,7 +220,8 @@ def _due_to_end() -> QuerySet[Race]:
         racing.filter(rooms.was_around(now))
     )
     is_due = Q(starts_at__lte=now - F("time_limit")) | ~Exists(racing) | is_deserted
-    return Race.objects.filter(is_due, is_over=False)
+    is_stranded = Q(starts_at__gt=now + TIME_LIMIT)  # Begun by a clock that was ahead.
+    return Race.objects.filter(is_due | is_stranded, is_over=False)
 
 
 @contextmanager
@@ -251,10 +262,10 @@ def _starters(room: Room, only_if_ready: bool = True) -> list[Seat]:
     return seats if is_wanted and not is_being_raced(room) else []
 
 
-def _end(games: QuerySet[Game], how: Command) -> None:
+def _end(games: QuerySet[Game], how: Command, at: float) -> None:
     """Call it within a transaction."""
     Player.objects.lock(pk__in=games.values("player"))  # Together, so in one order everywhere.
     for game in games.order_by("pk"):  # As the committer does, or the two could deadlock.
         with suppress(GameGone):
-            GameSession(game).end(how, now_ms())
+            GameSession(game, is_shown=False).end(how, at)
         tell_open_boards(game)

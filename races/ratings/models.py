@@ -48,7 +48,7 @@ class Rating(models.Model):
         return max(0, ESTABLISHED_AFTER - self.races)
 
     def strength_at(self, moment: datetime) -> Strength:
-        idle_days = (moment - self.rated_at).days if self.rated_at else 0
+        idle_days = max(0, (moment - self.rated_at).days) if self.rated_at else 0
         return Strength(self.value, self.deviation, self.volatility).after_idle(idle_days)
 
 
@@ -63,6 +63,7 @@ class RatedRace(models.Model):
     rival_deviation = models.FloatField()
     # A guest's, brought to an account that could have picked which guests to bring.
     counts_only_if_lost = models.BooleanField(default=False)
+    was_dealt = models.BooleanField(default=False, db_default=True)  # The cards have reached them.
     # The rest is set once, together with the player's rating.
     score = models.FloatField(null=True)
     rated_at = models.DateTimeField(null=True)

@@ -14,6 +14,9 @@ from races.ratings.models import RatedRace, Rating
 _ONLY_LOSSES = gettext_noop(
     "Races that you played as a guest can’t raise this account’s rating. Log in before you race."
 )
+_LOSSES_FOLLOW = gettext_noop(
+    "The races that you lost as a guest now count in this account’s rating."
+)
 
 
 def strength_of(player_id: int) -> Strength:
@@ -57,11 +60,15 @@ def hand_over_rating(guest: Player, account: Player, **_signal: object) -> None:
         guest.rated_races.update(counts_only_if_lost=True)
         if guest.rated_races.exclude(score=LOSS).exists():
             notices.leave(account.pk, _ONLY_LOSSES)
+        if guest.rated_races.filter(score=LOSS).exists():
+            notices.leave(account.pk, _LOSSES_FOLLOW)
     guest.rated_races.update(player=account)
     rating, history = Rating(player=account), both.exclude(score=None).order_by("rated_at", "pk")
     for each in history:
         _apply(each, rating)
-    RatedRace.objects.bulk_update(history, ["before", "after"], batch_size=200)
+    RatedRace.objects.bulk_create(  # Several times as fast as `bulk_update`.
+        history, update_conflicts=True, update_fields=["before", "after"], unique_fields=["racer"]
+    )
     rating.save()
 
 
@@ -71,6 +78,7 @@ def export_rating(player: Player, **_signal: object) -> dict[str, object]:
         "rated_at",
         "rival_rating",
         "rival_deviation",
+        "was_dealt",
         "score",
         "counts_only_if_lost",
         "before",

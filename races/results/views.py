@@ -21,7 +21,8 @@ def result(request: HttpRequest, key: str) -> HttpResponse:
 @require_safe
 def replay(request: HttpRequest, key: str, number: int) -> HttpResponse:
     race = get_object_or_404(Race, key=key, is_over=True)
-    racer = get_object_or_404(race.racers.select_related("game__player"), pk=number)
+    racers = race.racers.filter(game__player__is_active=True).select_related("game__player")
+    racer = get_object_or_404(racers, pk=number)
     return _replay(request, race, racer.name, recordings.recording_of(racer.game))
 
 

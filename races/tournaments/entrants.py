@@ -108,7 +108,13 @@ def hand_over(guest: Player, account: Player, **_signal: object) -> None:
             ]
             if entrant.name_is_hidden:
                 twin.nickname, twin.name_is_hidden = entrant.nickname, True
-            twin.is_removed |= entrant.is_removed
+            if entrant.is_removed and not twin.is_removed:
+                twin.is_removed = True
+                text = gettext_noop(
+                    "The host had removed the guest in this browser from a tournament, "
+                    "so your account is out of it too."
+                )
+                notices.leave(account.pk, text)
             twin.save()
             entrant.delete()
     guest.entries.update(player=account)

@@ -2,28 +2,43 @@
 
 import csv
 import io
+import re
 from datetime import timedelta
 
 import icalendar
-from django.utils import timezone
+from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
 from races.display import fields
 from races.display.fields import Entry
 from races.tournaments import running, table
 from races.tournaments.models import Tournament
+from realtime import links
 
-_FORMULA_SIGNS = ("=", "+", "-", "@")
+# What a Danish or an English spreadsheet may take for something other than text.
+_NOT_TEXT = re.compile(
+    r"""
+      [!-@]                                      # A formula, an error or a number.
+    | (true|false|sand|falsk) $
+    | ( [^\W\d_]{0,3} (?![^\W\d_])               # An amount, such as kr 5 or €5.
+      | jan|feb|mar|apr|jun|jul|aug|sep|o[ck]t|nov|dec | \w+da[gy]
+      ) .* \d                                    # A date.
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+# Quotes protect only the file's own separator. Split on the other, a name would begin a new cell.
+_LOOK_ALIKES = {",": "\N{SINGLE LOW-9 QUOTATION MARK}", ";": "\N{GREEK QUESTION MARK}"}
 
 
 def calendar(tournament: Tournament, link: str) -> bytes:
     assert tournament.starts_at
     length = (timedelta(minutes=tournament.minutes) + running.BREAK) * tournament.round_count
+    warning = _("Only this computer can open the link.")
     event = icalendar.Event.new(
         uid=icalendar.vText(f"{link}#tournament"),
         stamp=timezone.now(),
         summary=f"Pyramidekabale: {tournament.title}",
-        description=link,
+        description=f"{link}\n{warning}" if links.is_local(link) else link,
         url=link,
         start=tournament.starts_at,
         end=tournament.starts_at + length,
@@ -34,7 +49,8 @@ def calendar(tournament: Tournament, link: str) -> bytes:
 
 
 def spreadsheet(tournament: Tournament) -> bytes:
-    """As Danish Excel reads CSV: UTF-8 only after a byte order mark, semicolons, decimal commas."""
+    """As Excel reads CSV in the reader's language. It needs a byte order mark to assume UTF-8."""
+    separator, other = (";", ",") if formats.get_format("DECIMAL_SEPARATOR") == "," else (",", ";")
     races = tournament.races.filter(round_number__lte=tournament.rounds_counted).order_by("pk")
     rounds = [_by_racer(fields.result_of(race).entries) for race in races]
     parts = _("points"), _("place"), _("seconds"), _("moves"), _("cards left")
@@ -44,10 +60,11 @@ def spreadsheet(tournament: Tournament) -> bytes:
         for part in parts
     ]
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=";")
+    writer = csv.writer(text, delimiter=separator)
     writer.writerow([_("Place"), _("Player"), _("Points"), *heads])
     for line in table.of(tournament):
-        row: list[object] = [line.place, _as_text(line.name or _("A deleted player")), line.points]
+        name = (line.name or _("A deleted player")).replace(other, _LOOK_ALIKES[other])
+        row: list[object] = [line.place, f"'{name}" if _NOT_TEXT.match(name) else name, line.points]
         for points, entries in zip(line.scores, rounds, strict=True):
             row += [points, *_figures(entries.get(line.player_id or line.computer))]
         writer.writerow(row)
@@ -63,9 +80,5 @@ def _by_racer(entries: list[Entry]) -> dict[object, Entry]:
 def _figures(entry: Entry | None) -> list[object]:
     if entry is None:
         return [None] * 4
-    seconds = f"{entry.ms / 1000:.3f}".replace(".", ",") if entry.has_cleared else None
+    seconds = formats.number_format(f"{entry.ms / 1000:.3f}") if entry.has_cleared else None
     return [entry.place, seconds, entry.moves, entry.cards_left]
-
-
-def _as_text(name: str) -> str:
-    return f"'{name}" if name.startswith(_FORMULA_SIGNS) else name

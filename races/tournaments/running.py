@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Greatest, Least
 from django.utils import timezone
 
 from game.dealing import rated_deals
@@ -13,7 +14,7 @@ from races.models import LONGEST_IDLE, Race, Racer, Room, Seat
 from races.play import computers, placing, rounds
 from races.tournaments.models import Entrant, Tournament
 from realtime.limits import OverLimit
-from storage import jobs
+from storage import jobs, uptime
 
 BREAK = timedelta(seconds=45)
 # A phone that has gone to sleep in a pocket is still dealt in. It holds up nobody.
@@ -30,7 +31,9 @@ class AdvanceTournament(jobs.Task):
         unfinished = Tournament.objects.filter(finished_at=None)
         if not unfinished.exists():  # Far cheaper, and asked every second.
             return []
-        has_work = Q(Exists(_uncounted(OuterRef("pk")))) | _is_abandoned()
+        has_work = Q(Exists(_uncounted(OuterRef("pk"))))
+        if uptime.is_steady():
+            has_work |= _is_abandoned()
         awaited = unfinished.filter(next_round_at__lte=timezone.now()).select_related("room")
         return [
             *unfinished.filter(has_work).values_list("key", flat=True),
@@ -40,7 +43,7 @@ class AdvanceTournament(jobs.Task):
     def work(self, argument: str) -> None:
         """Safe to repeat, since each step looks again under the room's lock."""
         unfinished = Tournament.objects.filter(key=argument, finished_at=None)
-        if abandoned := unfinished.filter(_is_abandoned()).first():
+        if uptime.is_steady() and (abandoned := unfinished.filter(_is_abandoned()).first()):
             _close(abandoned)
         elif room := Room.objects.filter(tournament__in=unfinished).first():
             count_round(room)
@@ -82,6 +85,24 @@ def count_round(room: Room) -> None:
 def finish_if_complete(tournament: Tournament) -> None:
     if tournament.rounds_counted >= tournament.round_count:
         tournament.finished_at, tournament.next_round_at = timezone.now(), None
+
+
+def resume(gap: uptime.Gap, **_signal: object) -> None:
+    """No round begins before people are back, nor early because the clock was ahead."""
+    unfinished = Tournament.objects.filter(finished_at=None)
+    planned = unfinished.filter(rounds_begun=0, starts_at__isnull=False)
+    if gap.end < gap.start:
+        planned.update(next_round_at=F("starts_at"))
+    else:
+        soonest = gap.end + (uptime.DOUBTED_FOR if gap.may_be_jump else BREAK)
+        planned.filter(starts_at__lte=gap.end, next_round_at__lt=soonest).update(
+            next_round_at=soonest
+        )
+    start = planned.filter(room=OuterRef("pk")).values("starts_at")
+    Room.objects.filter(active_at__lt=start).update(active_at=start)
+    in_break = unfinished.filter(rounds_begun__gt=0, next_round_at__isnull=False)
+    in_break.update(next_round_at=Greatest(F("next_round_at") + gap.length, gap.end + BREAK))
+    unfinished.update(host_seen_at=Least(F("host_seen_at") + gap.length, gap.end))
 
 
 def _count(tournament: Tournament) -> None:

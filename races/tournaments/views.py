@@ -19,7 +19,7 @@ from races.models import Room
 from races.tournaments import actions, entrants, files, hosting, table
 from races.tournaments.forms import TournamentForm
 from races.tournaments.models import Tournament, tournament_in
-from realtime import limits
+from realtime import limits, links
 
 _RECEIPTS = {
     "end": gettext_lazy("The round is over."),
@@ -81,7 +81,7 @@ def calendar(request: HttpRequest, code: str) -> HttpResponse:
             raise rooms.NoRoom(_("That tournament has no start time."))
     except rooms.Refused as error:
         return front.refused(request, error, code)
-    file = files.calendar(room.tournament, request.build_absolute_uri(room.get_absolute_url()))
+    file = files.calendar(room.tournament, links.to(room.get_absolute_url(), request))
     return _download(room.tournament, file, "text/calendar", "ics")
 
 

@@ -8,10 +8,11 @@ const LONGEST_RETRY_MS = 4500;
 const NEW_IDENTITY = 4401;
 const GONE = 4404;
 const OVER_LIMIT = 4429;
+const RESTORING = 4502;
 const CHECK_PATH = "/ws/check/";
 
 /**
- * @typedef {"connecting" | "live" | "struggling" | "refused" | "gone"} Health
+ * @typedef {"connecting" | "live" | "struggling" | "refused" | "restoring" | "gone"} Health
  * @typedef {object} Listener
  * @property {() => Record<string, string>} [query] Asked anew for each attempt.
  * @property {() => void} [beforeMessage]
@@ -150,6 +151,7 @@ export class Connection {
       this.#retryAt = now + LONGEST_RETRY_MS;
       return;
     }
+    if (code === RESTORING) this.#report("restoring");
     if (!this.#hasOpened && !this.#failures && navigator.onLine) askWhatIsWrong();
     // Random, so that a restarted server doesn't get everybody back in the same instant.
     const backOff = Math.random() * Math.min(LONGEST_RETRY_MS, 1000 * 2 ** this.#failures++);
@@ -171,8 +173,8 @@ export class Connection {
 
   #tick() {
     const now = performance.now();
-    if (now - this.#waitingSince > SLOW_MS && this.#health !== "refused")
-      this.#report("struggling");
+    const isExplained = this.#health === "refused" || this.#health === "restoring";
+    if (now - this.#waitingSince > SLOW_MS && !isExplained) this.#report("struggling");
     const isQuiet = this.#waitingSince === Infinity && now - this.#heardAt > HEARTBEAT_MS;
     if (now >= this.#retryAt) this.reopen();
     else if (isQuiet && !document.hidden) this.send("ping");

@@ -38,10 +38,14 @@ document.addEventListener("htmx:afterRequest", (event) => {
   const receipt = one(form, "[data-saved]");
   receipt.textContent = receipt.dataset[event.detail.successful ? "saved" : "failed"] ?? "";
   clearTimeout(fading);
-  if (!event.detail.successful) return; // It goes again with the next change.
+  if (!event.detail.successful) return; // It goes again with the next change, or the network.
   fading = setTimeout(() => receipt.replaceChildren(), SAVED_MS);
   sent.clear();
   tabs.postMessage("saved");
+});
+
+window.addEventListener("online", () => {
+  if (sent.size) htmx.trigger(one(document, FORM), "change");
 });
 
 // New game's answer says so when it has saved the way of playing.

@@ -1,5 +1,5 @@
 // Shares a field's text by the best means that the browser has, and never claims more than it did.
-import { closest, setText } from "./dom.js";
+import { closest, one, setText } from "./dom.js";
 
 document.addEventListener("click", async (event) => {
   const button = closest(event, "[data-shares]");
@@ -8,16 +8,21 @@ document.addEventListener("click", async (event) => {
   const isField = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
   if (!button || !isField || !(status instanceof HTMLElement)) return;
   // A result is drawn over a socket, which knows its own path but not the site's address.
-  field.value = field.value.replace(/^\//m, `${location.origin}/`);
+  const canonical = one(document, "link[rel=canonical]");
+  const { origin } = new URL(canonical.getAttribute("href") ?? "");
+  const warning = /^\//m.test(field.defaultValue) ? canonical.dataset.warning : "";
+  const say = (receipt = "") => setText(status, [receipt, warning].filter(Boolean).join(" "));
+  field.value = field.value.replace(/^\//m, `${origin}/`);
+  say();
   try {
     if (navigator.share) return await navigator.share({ text: field.value });
     await navigator.clipboard.writeText(field.value);
-    setText(status, button.dataset.copied ?? "");
+    say(button.dataset.copied);
   } catch {
     field.hidden = false;
     field.focus();
     field.select();
-    setText(status, button.dataset.selected ?? "");
+    say(button.dataset.selected);
   }
 });
 

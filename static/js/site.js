@@ -1,6 +1,7 @@
 // What every page runs.
 import "./count-down.js";
 import "./forms.js";
+import "./kept-moves.js";
 import "./live-region.js";
 import "./menu.js";
 import "./preferences.js";

@@ -11,7 +11,6 @@ from tests.browser.wire import Wire
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK
 from tests.support.results import backdate
 from tests.support.server import Server
-from tests.support.waiting import eventually
 
 HOLD_A_LOCK = "void navigator.locks.request('held', () => new Promise(() => {}))"
 ONCE_CONNECTED = """() => new Promise((resolve) => setInterval(() => {
@@ -115,29 +114,6 @@ async def test_two_tabs_stay_in_step(table):
         await mover.play([move])
         await follower.has_moves(count)
         assert await follower.cards() == await mover.cards()
-
-
-async def test_unanswered_moves_survive_a_reload_and_a_duplicated_tab_and_apply_once(table):
-    wire = await Wire().attach(table)
-    await table.deal(QUICK)
-    wire.lose_down = 1  # This move arrives, but the page never learns so.
-    await table.clicking("stock")
-    await asyncio.to_thread(eventually, lambda: not wire.lose_down)
-    wire.is_dead = True
-    await table.clicking("p27")
-    await table.page.reload()
-    await table.clicking("stock")
-    async with table.page.expect_popup() as opening:  # It gets a copy of the tab's storage.
-        await table.page.evaluate("void open(location.href)")
-    duplicate = Table(await opening.value)
-    await duplicate.connected()
-    await duplicate.has_moves(3)
-    await duplicate.play(["p21+p22"])
-    await table.clicking("p23", "p24")
-    wire.is_dead = False
-    await table.page.reload()
-    await table.has_moves(5)
-    assert await log() == ["draw", "p27", "draw", "p21+p22", "p23+p24"]
 
 
 async def test_deleting_ones_data_closes_the_board_in_another_tab_and_says_why(new_table, bot):

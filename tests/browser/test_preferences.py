@@ -24,7 +24,7 @@ async def test_an_open_tab_follows_another_s_settings_and_both_changes_are_kept(
     await shows(first, "Dark", "Sound")
 
 
-async def test_a_change_that_failed_says_so_and_goes_with_the_next(new_table):
+async def test_a_change_that_failed_says_so_and_goes_with_the_next_or_the_network(new_table):
     table = await new_table(locale="en")
     page = table.page
     await page.goto("/settings/")
@@ -32,9 +32,15 @@ async def test_a_change_that_failed_says_so_and_goes_with_the_next(new_table):
     await page.get_by_label("Dark").check()
     await expect(page.locator("[data-saved]")).to_contain_text("could not be saved")
     await choose(page, "Sound")
+    await page.context.set_offline(True)
+    await page.get_by_label("Sound", exact=True).uncheck()
+    await expect(page.locator("[data-saved]")).to_contain_text("could not be saved")
+    await page.context.set_offline(False)
+    await expect(page.locator("[data-saved]")).to_have_text("Saved.")
     await page.reload()
-    await shows(page, "Dark", "Sound")
-    table.forgive("ERR_FAILED")
+    await shows(page, "Dark")
+    await expect(page.get_by_label("Sound", exact=True)).not_to_be_checked()
+    table.forgive("ERR_")
     table.forgive("htmx:")
 
 

@@ -3,9 +3,10 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from pyramide_site.management.commands.serve import network_addresses
+from realtime.links import network_addresses
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.server import Server
+from tests.support.stored import command
 
 
 @pytest.mark.slow
@@ -25,6 +26,19 @@ async def test_an_office_plays_and_logs_in_over_plain_http(new_table, tmp_path):
 
 
 @pytest.mark.slow
+async def test_a_screen_without_a_wake_lock_says_to_turn_sleep_off(new_table):
+    for wake_lock, is_told in (("undefined", True), ("{ request: async () => ({}) }", False)):
+        page = (screen := await new_table()).page
+        await page.add_init_script(
+            f"Object.defineProperty(navigator, 'wakeLock', {{ value: {wake_lock} }})"
+        )
+        await page.goto("/race/")
+        async with page.expect_navigation():
+            await screen.action("create-tournament").click()
+        await expect(page.get_by_text("Slå dvale fra")).to_be_visible(visible=is_told)
+
+
+@pytest.mark.slow
 async def test_a_restart_costs_a_reconnect_and_no_move(new_table, tmp_path):
     with Server(tmp_path) as server:
         table = await new_table(base_url=server.url)
@@ -38,3 +52,21 @@ async def test_a_restart_costs_a_reconnect_and_no_move(new_table, tmp_path):
         await table.has_moves(4)
         await table.page.close()
     table.forgive("WebSocket connection")
+
+
+@pytest.mark.slow
+async def test_an_open_board_is_told_of_a_restore_and_plays_on_from_it(new_table, tmp_path):
+    with Server(tmp_path) as server:
+        table = await new_table(base_url=server.url)
+        await table.deal(QUICK)
+        await table.play(QUICK_LINE[:2])
+        await asyncio.to_thread(command, server, "backup", tmp_path / "file")
+        await table.play(QUICK_LINE[2:5])
+        restoring = asyncio.to_thread(command, server, "restore", tmp_path / "file")
+        told = expect(table.page.get_by_text("gendannet fra en sikkerhedskopi")).to_be_visible
+        await asyncio.gather(restoring, told(timeout=90_000))
+        await table.has_moves(2)
+        await table.connected()
+        await table.play(QUICK_LINE[2:])
+        await table.is_won()
+        await table.page.close()

@@ -154,7 +154,7 @@ def test_replays_reviews_times_and_exports_are_the_same_afterwards(guest, clock)
     paths += [f"/play/{game.key}/", "/me/", "/leaderboard/"]
 
     def seen():
-        recordings._recording_of.cache_clear()
+        recordings.recording_of.cache_clear()
         again = Sitting(game, "firstpage")
         return (
             [guest.reads(path) for path in paths],
@@ -240,8 +240,8 @@ def test_a_packed_game_follows_its_guest_into_an_account_and_is_deleted_with_it(
 
 def test_a_backup_restores_packed_logs_under_their_games_new_ids(packed, tmp_path):
     game, rows = packed
-    script = "from pathlib import Path; from pyramide_site.operations import backups as b\n"
-    script += f"b.write(p := Path({str(tmp_path / 'file')!r}))\nwith b.opened(p): b.load()"
+    script = "from pathlib import Path; from pyramide_site.operations import backups, restoring\n"
+    script += f"backups.write(p := Path({str(tmp_path / 'file')!r}))\nrestoring.restore(p)"
     assert run_beside(script, tmp_path).returncode == 0
     restored = Game.objects.get(key=game.key)
     assert (restored.pk != game.pk, restored.pack_after) == (True, None)

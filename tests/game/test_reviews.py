@@ -3,6 +3,7 @@ import re
 import pytest
 
 from game.models import Game, Solution
+from game.review import recordings
 from game.solver.verdict import can_win
 from tests.support.deals import (
     ORDINARY,
@@ -151,7 +152,18 @@ def test_a_full_queue_is_politely_refused_while_hints_and_moves_go_on(new_bot, t
             )
         finally:
             slow.resume()
-        eventually(lambda: 'data-par="64"' in bot.get(par).text)
+        eventually(lambda: 'data-par="64"' in bot.get(par).text, patience=120)  # At low priority.
+
+
+def test_reviews_are_kept_up_to_a_total_length(monkeypatch):
+    def judged(deal, steps):
+        return recordings.Recording(deal, steps * 10_000, [])
+
+    monkeypatch.setattr(recordings, "_judged", judged)
+    kept = [recordings.recording_of_computer(each["deal"], ()) for each in UNWINNABLE[:3]]
+    assert recordings.recording_of_computer(kept[2].deal, ()) is kept[2]
+    assert recordings.recording_of_computer(kept[0].deal, ()) is not kept[0]
+    recordings.recording_of_computer.cache_clear()
 
 
 def test_the_stranded_card_is_turned_up_and_marked(guest, given_up):

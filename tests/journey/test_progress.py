@@ -9,7 +9,8 @@ from journey.models import StepResult
 from journey.steps.chapters import LAST_STEP
 from players.models import Player
 from tests.support.bot import PASSWORD
-from tests.support.journey import STEPS, open_step, player_in, reach, stars_on, win_step
+from tests.support.journey import DEALS, STEPS, open_step, player_in, reach, stars_on, win_step
+from tests.support.trophies import earned
 from tests.support.visitors import Visitor, play
 
 
@@ -103,14 +104,26 @@ def test_a_log_in_keeps_the_better_result_of_each_step(guest):
     assert StepResult.objects.count() == 6
 
 
-@pytest.mark.parametrize("guests_moves", [[], ["draw"]])
-def test_a_log_in_leaves_one_game_at_a_step_and_never_prefers_an_untouched_one(guest, guests_moves):
+@pytest.mark.parametrize(
+    ("accounts_moves", "guests_moves", "kept"), [(36, 1, 0), (1, 36, 1), (1, 0, 0), (0, 1, 1)]
+)
+def test_a_log_in_goes_on_with_the_game_that_has_come_furthest_and_nobody_gave_up(
+    guest, accounts_moves, guests_moves, kept
+):
+    step = next(each for each in DEALS if len(each.line.split()) > 40)
+    line, address = step.line.split(), f"/journey/{step.number}/"
     (elsewhere := Visitor()).sign_up("Inge")
-    play(accounts := open_step(elsewhere, 1), "draw")
-    play(guests := open_step(guest, 1), *guests_moves)
+    both = [
+        play(open_step(browser, step.number), *line[:moves]).game
+        for browser, moves in ((elsewhere, accounts_moves), (guest, guests_moves))
+    ]
     guest.log_in("Inge")
-    kept = guests if guests_moves else accounts
-    assert [guest.game_at("/journey/1/"), *Game.objects.filter(outcome="")] == [kept, kept]
+    was_told = f"two games of step {step.number}" in guest.reads("/me/")
+    assert (guest.game_at(address), was_told) == (both[kept], bool(accounts_moves and guests_moves))
+    play(guest.game_at(address), *line[max(accounts_moves, guests_moves) :])
+    assert list(Game.objects.exclude(outcome="").values_list("outcome", flat=True)) == ["won"]
+    assert "comeback" not in earned(guest)
+    assert open_step(guest, step.number) not in both
 
 
 def test_a_board_whose_game_has_gone_is_not_sent_where_a_new_one_is_dealt(guest):

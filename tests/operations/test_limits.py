@@ -73,6 +73,7 @@ def test_an_address_has_only_so_many_new_guests_and_the_known_ones_play_on(
     assert (refusal.status_code, refusal.headers["retry-after"]) == (429, "600")
     assert "Many new players" in refusal.text
     assert first.deal(QUICK).play("draw").status["moves"] == 1
+    assert neighbour().press_start().status["status"] == "playing"
     assert visit(strict).get("/play/", deal=QUICK).status_code == 200
 
 
@@ -82,6 +83,7 @@ def test_an_address_has_only_so_many_new_games_and_keeps_the_last(neighbour):
     assert [page.status_code for page in pages] == [200, 200, 200, 200, 429]
     assert pages[3].url.path.split("/")[2] in bot.get("/").text
     assert bot.connect("/ws/start/guide/?page=12345678").close_code() == 4429
+    assert neighbour().press_start().status["status"] == "playing"
 
 
 def test_a_refused_hint_costs_nothing(neighbour):

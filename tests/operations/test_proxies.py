@@ -1,17 +1,23 @@
 """The documented set-ups and the usual mistakes, behind real Caddy and nginx."""
 
+import asyncio
 import configparser
 import json
 import re
+import resource
 import subprocess
 import sys
+from contextlib import suppress
 
+import httpx
 import pytest
 from playwright.async_api import expect
+from websockets.asyncio.client import connect
 
 from pyramide_site.web.mistakes import Mistake
 from tests.browser.conftest import chromium  # noqa: F401
 from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.markup import socket_path
 from tests.support.programs import require
 from tests.support.proxies import Caddy, Nginx
 from tests.support.server import ROOT, Server, run_command
@@ -24,7 +30,7 @@ def documented_settings():
     text = (
         (ROOT / "deploy" / "pyramidekabale.env").read_text().replace("kabale.example", "localhost")
     )
-    return dict(re.findall(r"^(\w+)=(.*)", text, re.MULTILINE))
+    return dict(re.findall(r"^(\w+)='(.*)'$", text, re.MULTILINE))
 
 
 @pytest.fixture(scope="module")
@@ -78,6 +84,38 @@ def test_a_documented_set_up_wins_a_game_and_passes_doctor(apps, running, visit,
         True,
     )
     assert logged(app) == ["Migrated the database"]
+
+
+@pytest.mark.parametrize("kind", [Caddy, Nginx])
+def test_a_proxy_logs_neither_a_page_nor_a_visitor(running, serve, kind):
+    app, path = serve(**documented_settings()), "/accounts/password/reset/key/1-s3cr3t/"
+    with kind(app) as proxy:
+        visitor = httpx.HTTPTransport(verify=proxy.tls(), local_address="127.0.0.77")
+        http = running.enter_context(httpx.Client(transport=visitor, timeout=30))
+        answers = [http.get(f"http://localhost:{proxy.plain_port}{path}")]
+        answers.append(http.get(proxy.url + path))
+        with suppress(httpx.TransportError):  # The refusal may come before all is sent.
+            http.post(proxy.url + path, content=bytes(2**21))
+        app.stop()
+        answers.append(http.get(proxy.url + path))
+        proxy.stop()
+        assert [answer.status_code // 100 for answer in answers] == [3, 2, 5]
+        assert re.findall(r".*(?:s3cr3t|127\.0\.0\.77).*", proxy.log + app.log) == []
+
+
+async def test_nginx_holds_more_sockets_than_debian_allows(apps, running, visit):
+    """On two cores, Debian's connections last for 764 and systemd's open files for about 1,000."""
+    _soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+    proxy = running.enter_context(Nginx(apps(PYRAMIDE_CONTACT="crowded")))
+    player, tls = visit(proxy, tls=proxy.tls()), proxy.tls()
+    address = proxy.url.replace("http", "ws") + socket_path(player.get("/leaderboard/").text)
+    sockets, options = [], {"origin": proxy.url, "ssl": tls, "proxy": None, "open_timeout": 60}
+    while len(sockets) < 1100:
+        sockets += await asyncio.gather(*(connect(address, **options) for _ in range(50)))
+    assert player.get("/leaderboard/").status_code == 200
+    assert {socket.close_code for socket in sockets} == {None}
+    await asyncio.gather(*(socket.close() for socket in sockets))
 
 
 PLAIN = {"PYRAMIDE_HTTPS": "0", "ALLOWED_HOSTS": ""}

@@ -1,6 +1,8 @@
 """The four programs of docker-compose.yml, as plain processes with the same Caddyfile."""
 
 import os
+import re
+import runpy
 import shutil
 import subprocess
 import tempfile
@@ -8,21 +10,24 @@ from pathlib import Path
 
 import pytest
 import yaml
+from django.test import Client
 from websockets.exceptions import InvalidStatus
 
 from tests.support.markup import listed
 from tests.support.programs import require
-from tests.support.proxies import Caddy
+from tests.support.proxies import Caddy, documented
 from tests.support.server import ROOT, run_command
 from tests.support.stored import ready_to_win
 
 
 def compose_config(**variables):
-    """With the variables in a .env of its own, beside a copy of the file."""
+    """With the variables in a .env of its own, each written as the documented one is."""
+    line = re.search(r"POSTGRES_PASSWORD(=.*?)\\n", documented("printf"))[1]
+    lines = [name + line % value + "\n" for name, value in variables.items()]
     program = require("docker-compose", "Install it: apt-get install docker-compose")
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(ROOT / "docker-compose.yml", folder)
-        Path(folder, ".env").write_text("".join(f"{k}={v}\n" for k, v in variables.items()))
+        Path(folder, ".env").write_text("".join(lines))
         options = {"cwd": folder, "env": {"PATH": os.environ["PATH"]}, "text": True}
         return subprocess.run([program, "config"], capture_output=True, check=False, **options)
 
@@ -46,6 +51,35 @@ def test_settings_in_the_env_file_reach_the_app_but_cannot_move_its_data():
     assert [environment[name] for name in settings] == ["inge@kabale.example", "/data"]
 
 
+def test_a_value_in_the_env_file_arrives_whole():
+    value = 'pa$word #1 "@:/?%41'
+    result = compose_config(DOMAIN="localhost", POSTGRES_PASSWORD=value, SECRET_KEY=value)
+    services = yaml.safe_load(result.stdout.replace("$$", "$"))["services"]  # Its own escape.
+    app, postgres = services["app"]["environment"], services["postgres"]["environment"]
+    assert [app["SECRET_KEY"], app["PGPASSWORD"], postgres["POSTGRES_PASSWORD"]] == [value] * 3
+
+
+@pytest.mark.parametrize(
+    ("asked", "header"),
+    [
+        ({}, "max-age=31536000"),
+        ({"PYRAMIDE_HSTS_SECONDS": "0"}, "max-age=0"),
+        ({"PYRAMIDE_HSTS_SCOPE": "subdomains"}, "max-age=31536000; includeSubDomains"),
+        ({"PYRAMIDE_HSTS_SCOPE": "preload"}, "max-age=31536000; includeSubDomains; preload"),
+    ],
+)
+def test_hsts_is_for_this_host_unless_asked_and_can_be_withdrawn(
+    db, settings, monkeypatch, asked, header
+):
+    public = {"PYRAMIDE_HTTPS": "1", "ALLOWED_HOSTS": "a.test", "PYRAMIDE_TRUSTED_PROXIES": "::1"}
+    for name, value in (public | asked).items():
+        monkeypatch.setenv(name, value)
+    for name, value in runpy.run_path(ROOT / "pyramide_site" / "settings.py").items():
+        if name.startswith(("HTTPS", "SECURE_HSTS")):
+            setattr(settings, name, value)
+    assert Client().get("/robots.txt", secure=True)["Strict-Transport-Security"] == header
+
+
 def test_only_caddy_is_public_and_everything_is_checked_and_kept(stack):
     assert [name for name, service in stack.items() if service.get("ports")] == ["caddy"]
     assert {name for name, service in stack.items() if "healthcheck" not in service} == {"app"}
@@ -56,7 +90,7 @@ def test_only_caddy_is_public_and_everything_is_checked_and_kept(stack):
 
 def test_the_deployment_checks_are_clean(stack, tmp_path):
     result = run_command(tmp_path, "check", "--deploy", **stack["app"]["environment"])
-    assert (result.stdout + result.stderr).decode().endswith("no issues (0 silenced).\n")
+    assert (result.stdout + result.stderr).decode().endswith("no issues (2 silenced).\n")
 
 
 def test_a_game_is_won_through_tls(stack, serve, visit, services, running):
@@ -65,7 +99,7 @@ def test_a_game_is_won_through_tls(stack, serve, visit, services, running):
     caddy = running.enter_context(Caddy(app))
     winner, watcher = visit(caddy, tls=caddy.tls()), visit(caddy, tls=caddy.tls()).watch()
     page = winner.sign_up("Inge")
-    assert "max-age=31536000" in page.headers["strict-transport-security"]
+    assert page.headers["strict-transport-security"] == "max-age=31536000"
     assert {"csrftoken", "guest", "sessionid"} < set(winner.http.cookies)
     assert all(cookie.secure for cookie in winner.http.cookies.jar)
     board = ready_to_win(winner).play("p0")

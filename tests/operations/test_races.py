@@ -49,7 +49,8 @@ def test_a_race_over_two_processes_outlives_the_one_that_started_it(serve, visit
     bots = [visit(server) for server in (doomed, survivor) * 10]
     with ThreadPoolExecutor(20) as threads:
         list(threads.map(lambda bot: bot.get("/race/"), bots))
-        rooms = list(threads.map(lambda bot: bot.post("/race/quick/").url.path, bots))
+        # They wait for a person, or on a slow machine a computer could step in.
+        rooms = list(threads.map(lambda bot: bot.post("/race/quick/", person=1).url.path, bots))
     assert sorted(map(rooms.count, rooms)) == [2] * 20
 
 
@@ -110,7 +111,8 @@ def test_two_processes_send_one_computer_and_rate_its_race_once(serve, visit, se
     servers = serve(count=2, **services)
     guest = visit(servers[0])
     room = enter(guest, guest.post("/race/quick/").url.path)
-    summoned(guest, room)
+    board = summoned(guest, room)
+    board.until(lambda: board.status["status"] == "playing")
     earlier = "- interval '11 minutes'"
     query(
         servers[0],

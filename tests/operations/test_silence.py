@@ -61,6 +61,18 @@ def test_a_win_that_is_cut_off_halfway_leaves_no_lock_behind(
     assert [row.moves for row in listed(server.get("/leaderboard/").text)] == [16]
 
 
+def test_a_query_that_is_given_up_while_it_waits_for_a_lock_ends(serve, visit, services):
+    server = serve(**services)
+    board = visit(server).deal(ORDINARY)
+    waiting = "SELECT pid FROM pg_stat_activity WHERE query LIKE 'INSERT INTO game_logrow%'"
+    with psycopg.connect(services["DATABASE_URL"]) as other:
+        other.execute("LOCK game_logrow")
+        board.raw.send(board.message("draw", 1))
+        eventually(lambda: query(server, waiting))
+        (first, *_) = query(server, waiting)
+        eventually(lambda: first not in query(server, waiting))
+
+
 def test_pushes_resume_by_themselves(serve, visit, behind_relay, redis):
     relay, settings = behind_relay("REDIS_URL", redis)
     first, second = serve(count=2, **settings)

@@ -94,6 +94,7 @@ def test_leaving_is_a_loss_even_against_a_computer_that_gets_nowhere(clock, how)
 
 
 def test_time_running_out_for_both_is_a_draw_for_whoever_stayed(clock):
+    clock.shift(timedelta(microseconds=500))  # A real deadline falls between two milliseconds.
     ann, bo = Visitor(), Visitor()
     address, _ = pair(clock, ann, bo)
     clock.shift(timedelta(minutes=10))

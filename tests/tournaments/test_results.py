@@ -38,12 +38,32 @@ def test_the_csv_is_as_danish_excel_reads_it(office):
     assert file["Content-Disposition"].endswith("bl%C3%A5b%C3%A6rcup.csv")
 
 
-@pytest.mark.parametrize("name", ["=1+1", "+45", "-A1", "@SUM(A1)", " ＝1+1"])  # noqa: RUF001
-def test_a_name_like_a_formula_stays_text(office, name):
-    office.press(office.ann, "join", nickname=name)
+def test_the_csv_is_as_english_excel_reads_it(office):
+    office.press(office.ann, "join", nickname="Ann,=6*7,")
     office.round(*office.all)
     file = office.bo.get(f"{office.tournament.get_absolute_url()}csv/")
-    assert rows_in(file.content)[1][1] == f"'{office.table[0][1]}"
+    assert file.content.startswith(b"\xef\xbb\xbfPlace,Player,Points,")
+    assert rows_in(file.content)[1] == ["1", "'Ann,=6*7,", "12", "12", "1", "10.000", "16", "0"]
+
+
+@pytest.mark.parametrize("language", ["da", "en"])
+def test_no_part_of_a_name_becomes_a_formula_a_date_or_a_number(office, language):
+    office.round(*office.all)
+    address = f"{office.tournament.get_absolute_url()}csv/"
+
+    def cells(name, separator=None):
+        Entrant.objects.filter(player=winner).update(nickname=name)
+        file = office.bo.get(address, headers={"accept-language": language})
+        return rows_in(file.content, separator)[1]
+
+    winner = Entrant.objects.get(nickname="Ann").player
+    risky = "=1+1|+45|-A1|@SUM(A1)|#N/A|1-2|007|1e5|TRUE|falsk|3 maj|May 3|marts 26|kr. 5|€5|(5)"
+    for name in risky.split("|"):
+        assert cells(name)[1] == f"'{name}"
+    for name in ("Jan", "Bo", "Modig Odder 42", "Team 7", "🐱 Åse", "True story"):
+        assert cells(name)[1] == name
+    for separator in ",;":
+        assert [cell for cell in cells("A,=6*7,;=6*7;", separator) if cell.startswith("=")] == []
 
 
 def test_names_stay_text_on_every_page(office):

@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import translation
 
 from game.models import Game, Solution
-from leaderboard.models import Attempt, Grant, Standing
+from leaderboard.models import Grant
 from leaderboard.trophies import granting
 from leaderboard.trophies.catalogue import TROPHIES
 from players.models import Player
@@ -106,15 +106,6 @@ def test_a_log_in_joins_the_shelves_and_repeats_no_news(guest, clock, told):
     guest.log_in("Inge")
     assert "first-win" in heard
     assert (earned(account), news(account), news(guest)) == (OF_A_DAILY, OF_A_DAILY - heard, set())
-
-
-def test_a_log_in_that_unranks_a_gold_keeps_its_trophy(guest, clock):
-    (account := Visitor()).sign_up("Inge")
-    account.win(DAY, clock)
-    guest.win(DAY, clock, seconds=20)
-    guest.log_in("Inge")
-    assert Attempt.objects.get(ms=20_000).standing == Standing.SECOND
-    assert "gold" in earned(account)
 
 
 def test_trophies_are_mentioned_downloaded_and_deleted(guest):

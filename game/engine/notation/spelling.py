@@ -176,15 +176,23 @@ def _is_capitalised_word(typed: str) -> bool:
     return len(typed) > 2 and typed.isalpha() and typed.istitle()
 
 
-@lru_cache(maxsize=4096)  # A long file then holds each spelling once.
 def _word(text: str) -> Word:
-    return Word(text, _SPELLINGS.get(text.lower(), _NO_READINGS))
+    return _known_word(text) if text.lower() in _SPELLINGS else Word(text, _NO_READINGS)
+
+
+def _rank(text: str) -> Word:
+    return _known_rank(text) if text.lower() in _RANKS else _word(text)
+
+
+# A long file then holds each spelling once. Unknown words aren't kept, as they can be any length.
+@lru_cache(maxsize=4096)
+def _known_word(text: str) -> Word:
+    return Word(text, _SPELLINGS[text.lower()])
 
 
 @lru_cache(maxsize=4096)
-def _rank(text: str) -> Word:
-    rank = _RANKS.get(text.lower())
-    return Word(text, _NO_READINGS, rank) if rank else _word(text)
+def _known_rank(text: str) -> Word:
+    return Word(text, _NO_READINGS, _RANKS[text.lower()])
 
 
 def _joined(parts: list[str], orders: set[Order]) -> Iterator[Word]:

@@ -35,6 +35,9 @@ export class Game {
   #focused = null;
   #frame = -1;
   #pageOfSocket = "";
+  /** What the server said of another page's inputs, while we reconnect under the next id.
+   * @type {Element | null} */
+  #note = null;
 
   /** @param {HTMLElement} board */
   constructor(board) {
@@ -43,9 +46,11 @@ export class Game {
     this.#clock = new Clock(one(board, "[data-clock]"));
     this.#picking = new Picking(board, (picks) => this.#remove(picks));
     this.#anticipation = new Anticipation(board);
-    this.#outbox.belongTo(board.dataset.socket ?? "");
+    this.#outbox.hear(readStatus(board));
+    this.#outbox.inherit(board.dataset.socket ?? "");
     this.#connection = new Connection(board, {
       query: () => {
+        this.#outbox.inherit(board.dataset.socket ?? "");
         this.#pageOfSocket = this.#outbox.page;
         return { page: this.#pageOfSocket, bare: "1" };
       },
@@ -126,12 +131,13 @@ export class Game {
 
   /**
    * Returns the board as it was before.
-   * @param {import("./outbox.js").Wish} wish
+   * @param {import("../kept-moves.js").Wish} wish
    * @param {boolean} [insists] The player has been warned already.
    */
   #send(wish, insists) {
     const before = takePicture(this.#board);
     dismissExplanation(this.#board);
+    this.#note = null;
     const waited = this.#waiting.end(!this.#outbox.pending.length);
     const warn = !insists && wantsWarnings(this.#board);
     this.#outbox.add({ ...wish, ...(waited && { waited }), ...(warn && { warn }) });
@@ -158,17 +164,17 @@ export class Game {
     const missedAFrame = status.frame !== (isSnapshot ? 0 : this.#frame + 1);
     this.#frame = status.frame;
     if (status.socket) board.dataset.socket = status.socket;
-    // What was done after a move that is held back took that move for granted.
-    if (status.did === "warned") this.#outbox.withdraw();
-    else this.#outbox.acknowledge(status.acked);
-    this.#outbox.belongTo(board.dataset.socket ?? "");
+    this.#outbox.hear(status);
+    if (status.socket) this.#outbox.inherit(status.socket);
+    const note = isSnapshot ? this.#note : null;
+    if (note) one(board, "#refusal").replaceChildren(note);
     this.#show(status);
     if (!this.#outbox.pending.length || hasJustWon) {
       repairFocus(board, this.#focusedWithin() ?? this.#focused);
       this.#focused = null;
     }
     if (status.did === "give-up") one(board, "#panel [data-focus]").focus();
-    if (status.did === "warned") drawAttention(board);
+    if (status.did === "warned" || note?.matches(".warning")) drawAttention(board);
     expireRefusal(board);
     if (board.hasAttribute("data-fresh")) animateDeal(board);
     else animateDiscard(board, this.#before, animateChanges(board, this.#before, status.did));
@@ -177,7 +183,9 @@ export class Game {
       celebrate(board);
       playSound("win");
     }
-    if (missedAFrame || this.#pageOfSocket !== this.#outbox.page) this.#connection.reopen();
+    const changesId = this.#pageOfSocket !== this.#outbox.page;
+    this.#note = changesId ? board.querySelector("#refusal > *") : null;
+    if (missedAFrame || changesId) this.#connection.reopen();
     else if (isSnapshot) this.#outbox.resend();
   }
 

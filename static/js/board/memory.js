@@ -8,7 +8,7 @@ const STEPS_KEPT = 200;
 const STEPS = ["remove", "draw", "recycle", "restart", "undo", "redo"];
 
 /**
- * @typedef {import("./outbox.js").Input} Input
+ * @typedef {import("../kept-moves.js").Input} Input
  * @typedef {import("./status.js").Packed} Packed
  * @typedef {{ left: number, waste: number[], stock: number[], discard: string }} Layout
  * @typedef {{ now: Layout, past: Layout[], future: Layout[] }} History Nearest first.
@@ -35,8 +35,9 @@ export class Memory {
   /** @param {import("./status.js").Status} status */
   hear({ layout, start, seen, moves, did, open }) {
     this.#isOpenPyramid = open ?? this.#isOpenPyramid;
+    // A connection is told every seen card anew, and a restored backup may have fewer.
+    if (start) [this.#start, this.#seen] = [this.#unpack(start), {}];
     Object.assign(this.#seen, seen);
-    if (start) this.#start = this.#unpack(start);
     const [history, made] = [this.#history, moves - this.#moves];
     this.#moves = moves;
     if (!layout) return;

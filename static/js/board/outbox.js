@@ -1,12 +1,12 @@
-// Numbers the inputs and keeps each one until the server has answered it, through a reload too.
-import { recall, remember } from "./tab-storage.js";
+// Numbers the inputs and keeps each one until the server has answered it, after the tab has closed too.
+import { keep, keptBatches } from "../kept-moves.js";
 
 const RESEND_MS = 2500;
+const MOST_PAGES = 12; // That an input has room to name.
 
 /**
- * @typedef {{ do: string, cards?: string, waited?: number, warn?: boolean }} Wish
- * @typedef {Wish & { n: number }} Input
- * @typedef {{ page: string, acked: number, pending: Input[] }} Batch One page's inputs.
+ * @typedef {import("../kept-moves.js").Input} Input
+ * @typedef {import("../kept-moves.js").Batch} Batch
  */
 
 export class Outbox {
@@ -18,12 +18,12 @@ export class Outbox {
       .join(""),
     acked: 0,
     pending: [],
+    at: 0,
   };
-  /** What earlier pages left unanswered. It goes first, under their ids, so that it applies once.
-   * Nothing is ever added to it, since the tab that this one is a duplicate of may be doing so.
+  /** What other pages left unanswered. It goes first, under their ids, so that it applies once.
+   * Nothing is ever added to it, since those pages may still be doing so.
    * @type {Batch[]} */
   #inherited = [];
-  #key = "";
   #counter = 0;
   #timer = 0;
   #send;
@@ -50,38 +50,47 @@ export class Outbox {
     return this.#inherited[0] ?? this.#own;
   }
 
-  /** @param {string} socket Names the game, unless it is one that deals. */
-  belongTo(socket) {
-    if (this.#key || !socket.startsWith("/ws/game/")) return;
-    this.#key = `outbox:${socket}`;
-    this.#inherited = Object.values(recall(this.#key) ?? {});
-    this.#store(this.#own);
+  /**
+   * Takes over what is kept for the game, unless this page has inputs waiting for it already.
+   * @param {string} socket Names the game, unless it is one that deals.
+   */
+  inherit(socket) {
+    const own = this.#own;
+    if (!socket.startsWith("/ws/game/") || (own.game && this.pending.length)) return;
+    own.game = socket;
+    this.#inherited = keptBatches().filter(
+      ({ game, page }) => game === socket && page !== own.page,
+    );
+    own.after = this.#inheritedPages();
+    this.#store(own);
   }
 
-  /** @param {Wish} wish */
+  /** @param {import("../kept-moves.js").Wish} wish */
   add(wish) {
-    const input = { ...wish, n: ++this.#counter };
-    this.#own.pending.push(input);
-    this.#store(this.#own);
-    if (this.#inherited.length) return;
+    const [own, input] = [this.#own, { ...wish, n: ++this.#counter }];
+    if (!own.pending.length) [own.at, own.after] = [Date.now(), this.#inheritedPages()];
+    own.pending.push(input);
+    this.#store(own);
+    if (this.hasInherited) return;
     this.#transmit(input);
-    if (this.#own.pending.length === 1) this.#awaitAnswer();
+    if (own.pending.length === 1) this.#awaitAnswer();
   }
 
-  /** @param {number} counter */
-  acknowledge(counter) {
-    const batch = this.#first;
-    if (counter <= batch.acked) return;
-    batch.acked = counter;
-    batch.pending = batch.pending.filter((input) => input.n > counter);
-    this.#store(batch);
-    if (!batch.pending.length) this.#inherited.shift();
-    this.#awaitAnswer();
-  }
-
-  /** Gives up on every unanswered input. The server drops those that are on their way. */
-  withdraw() {
-    while (this.#first.pending.length) this.acknowledge(this.#first.pending.at(-1)?.n ?? 0);
+  /** @param {import("./status.js").Status} status */
+  hear({ acked = 0, did, mark }) {
+    const [own, first] = [this.#own, this.#first];
+    if (did === "warned" || did === "set-aside") {
+      // What was done after a move that is held back took that move for granted.
+      for (const batch of [...this.#inherited, own]) {
+        if (batch === first || batch.after?.includes(first.page))
+          this.#acknowledge(batch, batch.pending.at(-1)?.n ?? batch.acked);
+      }
+    } else if (acked > first.acked) {
+      // Only a move that was made proves that the game has not moved on from those that wait.
+      if (did && did !== "refused") first.since = mark;
+      this.#acknowledge(first, acked);
+    }
+    if (!own.pending.length || own.since === undefined) own.since = mark;
   }
 
   resend() {
@@ -91,24 +100,48 @@ export class Outbox {
 
   /** The game is no longer this browser's. */
   forget() {
-    remember(this.#key, null);
+    for (const batch of [...this.#inherited, this.#own]) keep({ ...batch, pending: [] });
+    this.end();
   }
 
   end() {
     clearTimeout(this.#timer);
+    window.removeEventListener("beforeunload", askFirst);
+  }
+
+  #inheritedPages() {
+    const pages = this.#inherited.slice(-MOST_PAGES).map(({ page }) => page);
+    return pages.join(" ") || undefined;
+  }
+
+  /**
+   * @param {Batch} batch
+   * @param {number} counter
+   */
+  #acknowledge(batch, counter) {
+    Object.assign(batch, answered(batch, counter));
+    this.#store(batch);
+    this.#inherited = this.#inherited.filter(({ pending }) => pending.length);
+    this.#awaitAnswer();
   }
 
   /** @param {Batch} batch */
   #store(batch) {
-    if (!this.#key) return;
-    const stored = { ...recall(this.#key), [batch.page]: batch };
-    if (!batch.pending.length) delete stored[batch.page];
-    remember(this.#key, Object.keys(stored).length ? stored : null);
+    if (batch !== this.#own) {
+      // Its page may have added to it, or another tab may have got further with it.
+      const kept = keptBatches().find(({ page }) => page === batch.page);
+      if (kept && kept.acked <= batch.acked)
+        keep({ ...answered(kept, batch.acked), since: batch.since });
+    } else if (batch.game) {
+      if (keep(batch)) window.removeEventListener("beforeunload", askFirst);
+      else window.addEventListener("beforeunload", askFirst);
+    }
   }
 
   /** @param {Input} input */
   #transmit(input) {
-    this.#send(JSON.stringify({ ...input, acked: this.#first.acked }));
+    const { acked, since, after } = this.#first;
+    this.#send(JSON.stringify({ ...input, acked, since, after }));
   }
 
   #awaitAnswer() {
@@ -116,3 +149,14 @@ export class Outbox {
     if (this.#first.pending.length) this.#timer = setTimeout(() => this.resend(), RESEND_MS);
   }
 }
+
+/**
+ * @param {Batch} batch
+ * @param {number} acked
+ */
+function answered(batch, acked) {
+  return { ...batch, acked, pending: batch.pending.filter((input) => input.n > acked) };
+}
+
+/** @param {BeforeUnloadEvent} event */
+const askFirst = (event) => event.preventDefault();

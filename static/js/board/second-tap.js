@@ -1,7 +1,6 @@
 // These buttons put something else under the finger, which the second half of a double tap would
 // press. So a shield covers the spot for a moment, on the next page too.
 import { closest } from "../dom.js";
-import { recall, remember } from "./tab-storage.js";
 
 const DOUBLE_TAP_MS = 700;
 const GUARDED = `#new-game button, #new-way button, [form="new-game"], [data-opens],
@@ -16,16 +15,27 @@ document.addEventListener(
   (event) => {
     if (!event.detail || !closest(event, GUARDED)) return;
     const tap = { x: event.clientX, y: event.clientY, at: Date.now() };
-    remember("tap", tap);
+    try {
+      sessionStorage.setItem("tap", JSON.stringify(tap));
+    } catch {
+      // A browser may refuse to store it. It covers this page only, then.
+    }
     cover(tap);
     setTimeout(() => cover(tap)); // Again once the click has opened or closed its dialog.
   },
   true,
 );
 
-const coverLastTap = () => cover(recall("tap") ?? { at: 0 });
 coverLastTap();
 document.addEventListener("htmx:afterSwap", coverLastTap); // A dialog takes its shield with it.
+
+function coverLastTap() {
+  try {
+    cover(JSON.parse(sessionStorage.tap));
+  } catch {
+    // None is stored.
+  }
+}
 
 /** @param {{ x: number, y: number, at: number }} tap */
 function cover({ x, y, at }) {

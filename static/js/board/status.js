@@ -15,6 +15,7 @@ import { all, one, setText } from "../dom.js";
  * @property {number} frame
  * @property {number} acked
  * @property {string} did
+ * @property {number} [mark]
  * @property {string} [socket]
  * @property {boolean} [probe]
  * @property {boolean} [slow]

@@ -28,12 +28,19 @@ class RaceScreen extends HTMLElement {
       else this.requestFullscreen();
     });
     // The lock is let go whenever the page is hidden.
-    document.addEventListener("visibilitychange", stayAwake);
-    stayAwake();
+    document.addEventListener("visibilitychange", () => this.#stayAwake());
+    this.#stayAwake();
   }
 
   disconnectedCallback() {
     this.#connection?.end();
+  }
+
+  /** There is no wake lock over plain HTTP, and it is refused on low battery. */
+  async #stayAwake() {
+    if (document.hidden) return;
+    const lock = await navigator.wakeLock?.request().catch(() => null);
+    one(this, "[data-may-sleep]").hidden = Boolean(lock);
   }
 
   /** "Not enough players" must not stay on the wall when more have come. */
@@ -42,10 +49,6 @@ class RaceScreen extends HTMLElement {
     if (this.#phase && phase !== this.#phase) setText(one(this, "#room-notice"), "");
     this.#phase = phase;
   }
-}
-
-function stayAwake() {
-  if (!document.hidden) navigator.wakeLock?.request().catch(() => {}); // Refused on low battery.
 }
 
 customElements.define("race-screen", RaceScreen);

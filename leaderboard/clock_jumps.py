@@ -1,0 +1,28 @@
+"""Takes back what was stored for days to come, while the clock was ahead for a moment."""
+
+from leaderboard.clubs.models import Placing
+from leaderboard.clubs.periods import Period, Span
+from leaderboard.dailies import days
+from leaderboard.models import COUNTS, Attempt, Standing
+from leaderboard.ranking import tallies
+from players.models import Player
+from storage.uptime import SHORTEST_GAP, Gap
+
+
+def take_back(gap: Gap, **_signal: object) -> None:
+    if gap.ahead_since is None:
+        return
+    today = days.today()
+    later = Attempt.objects.filter(daily__gt=today)
+    if later.exclude(game__created_at__range=(gap.ahead_since, gap.start + SHORTEST_GAP)).exists():
+        return  # Those days were played at other times too, so it is now that the clock is wrong.
+    early = later.filter(COUNTS)
+    player_ids = list(early.values_list("player", flat=True))
+    Player.objects.lock(pk__in=player_ids)
+    early.update(standing=Standing.SECOND)  # So they have their attempt when that day comes.
+    for player_id in player_ids:
+        tallies.refresh(player_id)
+        tallies.announce(player_id)
+    # Whoever left a club meanwhile. `StorePlacings` sees to those who are still members.
+    for span in Span:
+        Placing.objects.filter(span=span, first__gte=Period.around(span, today).first).delete()
