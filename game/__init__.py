@@ -1,1 +1,0 @@
-import compat  # noqa: F401

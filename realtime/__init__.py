@@ -1,3 +1,1 @@
 """What every socket needs, whatever it is for: pushes, presence, limits and a base consumer."""
-
-import compat  # noqa: F401

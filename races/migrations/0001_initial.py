@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import game.models
-import races.codes
+import races.models
 
 
 class Migration(migrations.Migration):
@@ -78,7 +78,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("code", models.CharField(default=races.codes.new_code, max_length=6, unique=True)),
+                (
+                    "code",
+                    models.CharField(default=races.models.new_code, max_length=6, unique=True),
+                ),
                 ("level", models.CharField(default="easy", max_length=8)),
                 ("is_quick", models.BooleanField(default=False)),
                 ("is_waiting", models.BooleanField(default=False)),

@@ -15,7 +15,6 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from compat.sitting import Sitting
 from game.engine.moves import Command, IllegalMove
 from game.models import Game, LogRow, Outcome, PackedLog
 from game.play import log, packing
@@ -30,7 +29,7 @@ from storage.threads import with_connection
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE
 from tests.support.logs import ordinary_rows
 from tests.support.server import ROOT, clean_environment
-from tests.support.visitors import Visitor, play
+from tests.support.visitors import Tab, Visitor, play
 from tests.support.waiting import eventually
 
 KINDS = [*map(str, Command), *ORDINARY_LINE, "hint:draw", "hint:p0", "lost:3", log.NEW_OWNER]
@@ -145,7 +144,7 @@ def test_what_is_due_is_found_by_its_index(db):
 
 
 def test_replays_reviews_times_and_exports_are_the_same_afterwards(guest, clock):
-    session = Sitting(guest.start(date(2026, 6, 10)), "firstpage")
+    session = Tab(guest.start(date(2026, 6, 10)), "firstpage")
     for move in ["draw", "undo", "hint", *QUICK_LINE]:
         clock.shift(timedelta(seconds=2))
         play(session, move, earned_ms=100)
@@ -155,7 +154,7 @@ def test_replays_reviews_times_and_exports_are_the_same_afterwards(guest, clock)
 
     def seen():
         recordings.recording_of.cache_clear()
-        again = Sitting(game, "firstpage")
+        again = Tab(game, "firstpage")
         return (
             [guest.reads(path) for path in paths],
             guest.get("/privacy/download/").json()["games"],
@@ -200,8 +199,8 @@ def test_a_tab_that_missed_the_ending_adds_nothing(guest, move):
 
 def test_a_late_resend_applies_once(guest):
     game = guest.game_at(f"/play/?deal={QUICK}")
-    stale = Sitting(game, "firstpage")
-    play(Sitting(game, "firstpage"), "draw", "undo", *QUICK_LINE)
+    stale = Tab(game, "firstpage")
+    play(Tab(game, "firstpage"), "draw", "undo", *QUICK_LINE)
     pack_all()
     play(stale, "draw")
     assert async_to_sync(stale.play)(Input(2, 1, Command.UNDO)) is None

@@ -5,12 +5,11 @@ from datetime import timedelta
 import pytest
 from django.core.management import call_command
 from django.db import connection
-from races.codes import new_code, read_code
 
 from players.account.player_data import merge
 from players.models import Player
 from races.lobby import rooms
-from races.models import Race, Room, Seat
+from races.models import Race, Room, Seat, new_code, read_code
 from races.play import rounds
 from tests.support.deals import QUICK
 from tests.support.jobs import do_jobs

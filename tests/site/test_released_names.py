@@ -2,9 +2,8 @@
 
 import subprocess
 import sys
-from importlib import import_module
+from pkgutil import resolve_name
 
-from compat.aliases import ALIASES
 from tests.support.server import ROOT, clean_environment
 
 RELEASED = [
@@ -12,19 +11,20 @@ RELEASED = [
 ]
 
 
-def test_every_released_path_imports_and_has_its_promised_names():
-    modules = {path: import_module(path) for path, *_ in RELEASED}
-    assert [(p, n) for p, *names in RELEASED for n in names if not hasattr(modules[p], n)] == []
-    assert ALIASES.keys() <= modules.keys()
+def exists(path):
+    try:
+        resolve_name(path)
+    except (ImportError, AttributeError):
+        return False
+    return True
 
 
-def test_a_moved_module_is_one_module_under_both_paths():
-    from game import log
-
-    assert log is import_module("game.play.log")
-    assert log.__spec__.name == "game.play.log"
+def test_every_released_name_is_still_at_its_path():
+    paths = [f"{module}:{name}" for module, *names in RELEASED for name in names]
+    assert [path for path in paths if not exists(path)] == []
 
 
-def test_the_rules_import_by_an_old_path_without_django():
-    program = "import sys, game.engine.deal_file; sys.exit('django' in sys.modules)"
+def test_the_engine_and_the_solver_import_without_django():
+    pure = [module for module, *_ in RELEASED if module.startswith(("game.engine", "game.solver"))]
+    program = f"import sys, {', '.join(pure)}; sys.exit('django' in sys.modules)"
     subprocess.run([sys.executable, "-c", program], cwd=ROOT, env=clean_environment(), check=True)

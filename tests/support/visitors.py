@@ -7,10 +7,11 @@ from zoneinfo import ZoneInfo
 from asgiref.sync import async_to_sync
 from django.test import Client
 
-from compat.sitting import Sitting
 from game.engine.moves import Removal
 from game.models import DealTimes, Game
 from game.play.inputs import Input, parse_wish
+from game.play.session import GameSession
+from game.rendering import board
 from leaderboard.models import Daily
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK, QUICK_LINE
@@ -27,9 +28,15 @@ def deal_daily(day, deal=QUICK):
     DealTimes.objects.get_or_create(deal=deal, defaults={"silver_ms": 50_000, "gold_ms": 25_000})
 
 
+class Tab(GameSession):
+    def result(self):
+        """The HTML that the socket sends when the game has ended."""
+        return board.result(self.game, self.mode, self.view().score) if self.state.has_ended else ""
+
+
 def play(game, *moves, earned_ms=0):
     """Takes a game, or the session that an earlier call returned."""
-    session = game if isinstance(game, Sitting) else Sitting(game, secrets.token_hex(8))
+    session = game if isinstance(game, Tab) else Tab(game, secrets.token_hex(8))
     for counter, move in enumerate(moves, start=session.applied + 1):
         wish, in_play = parse_wish(move), session.state.position.in_play()
         slots = wish.slots if isinstance(wish, Removal) else ()
