@@ -90,7 +90,7 @@ def _bytes_in_use() -> int:
         return int((pages - free) * size)
     with connection.cursor() as cursor:
         cursor.execute("VACUUM FULL storage_job")
-        if not LogRow.stored.exists():
+        if not LogRow.objects.exists():
             cursor.execute("VACUUM FULL game_logrow")
         cursor.execute("VACUUM")
     tables = "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables"

@@ -9,8 +9,7 @@ class GameConfig(AppConfig):
         from game import signals
         from game.coaching.assessments import Assess
         from game.dealing.solutions import FindPar
-        from game.models import rows_wanted
-        from game.play import log, modes
+        from game.play import modes
         from game.play.pack_logs import PackLogs
         from game.unranked.guide import Guide
         from game.unranked.modes import Continued, FreePlay
@@ -20,7 +19,6 @@ class GameConfig(AppConfig):
 
         modes.register(FreePlay(), Continued(), Guide())
         jobs.register(FindPar(), Assess(), PackLogs())
-        rows_wanted.connect(log.unpack)
         pre_delete.connect(signals.hold_games, Player)
         guest_merging.connect(signals.hand_over_games)
         player_changed.connect(signals.update_challenges)

@@ -1,13 +1,10 @@
 """A game is its deal and an append-only log. Everything else about it is derived."""
 
 import secrets
-from collections.abc import Iterator
-from typing import Any, Self
+from typing import Any
 
-from django.core.exceptions import FieldError
 from django.db import models
 from django.db.models.functions import Now
-from django.dispatch import Signal
 from django.urls import reverse
 from django.utils import timezone
 
@@ -31,12 +28,6 @@ class Outcome(models.TextChoices):
     GIVEN_UP = "given-up"
     TIME_UP = "time-up"
     SOLVED = "solved"  # Typed in for the solver, and never played.
-
-
-class GameQuerySet(models.QuerySet["Game"]):
-    def prefetch_related(self, *lookups: Any) -> Self:
-        """A prefetch would miss packed logs. Without it, each `game.log` fetches its own."""
-        return super().prefetch_related(*(each for each in lookups if each != "log"))
 
 
 class Game(models.Model):
@@ -70,8 +61,6 @@ class Game(models.Model):
     credit_ms = models.IntegerField(default=0, db_default=0)  # Already taken off `ms`.
     # Its log stays in rows until then, and for a minute after it ends. None once it is packed.
     pack_after = models.DateTimeField(null=True, default=timezone.now, db_default=Now())
-
-    objects = GameQuerySet.as_manager()
 
     class Meta:
         indexes = [
@@ -130,45 +119,9 @@ class Game(models.Model):
         return GameState.begin(start, ranked_from=ranked_from, way=self.way)
 
 
-# Sent with `condition`, on `game`, just before a query for those games' rows runs.
-rows_wanted = Signal()
-
-
-class _Unpacked(models.Expression):
-    """Always true. It sends `rows_wanted` as the query runs, so that a queryset stays lazy."""
-
-    def __init__(self, condition: models.Q) -> None:
-        super().__init__(models.BooleanField())
-        self.condition = condition
-
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[()]]:
-        rows_wanted.send(LogRow, condition=self.condition)
-        return "(1 = 1)", ()
-
-
-class LogRowQuerySet(models.QuerySet["LogRow"]):
-    def filter(self, *args: Any, **kwargs: Any) -> Self:
-        """Unpacks the games that it names, for programs that know only rows."""
-        # An iterator would be used up by the first of the two queries.
-        kwargs = {k: list(v) if isinstance(v, Iterator) else v for k, v in kwargs.items()}
-        conditions = [*args, *(models.Q((k, v)) for k, v in kwargs.items() if k != "pk")]
-        if on_game := list(filter(_is_on_game, conditions)):
-            args = (*args, _Unpacked(models.Q(*on_game)))
-        return super().filter(*args, **kwargs)
-
-
-def _is_on_game(condition: object) -> bool:
-    """`game` is the one field that a row and a packed log have in common."""
-    if not isinstance(condition, models.Q) or condition == models.Q():
-        return False
-    try:
-        PackedLog.objects.filter(condition)
-    except (FieldError, TypeError):
-        return False
-    return True
-
-
 class LogRow(models.Model):
+    """One action of a game that is not yet packed. `game.play.log.read` reads any game's rows."""
+
     # The key settles two tabs or two servers writing at once.
     pk = models.CompositePrimaryKey("game", "index")
     game = models.ForeignKey(Game, models.CASCADE, related_name="log", db_index=False)
@@ -180,9 +133,6 @@ class LogRow(models.Model):
     # The input that caused the row, so that a resent one is recognised.
     page = models.CharField(max_length=32, blank=True)
     counter = models.IntegerField(default=0)
-
-    objects = LogRowQuerySet.as_manager()  # For other programs. See docs/python.md.
-    stored = models.Manager["LogRow"]()  # For `game.play.log`: only what is in the table now.
 
     def __str__(self) -> str:
         return f"{self.index}: {self.action}"

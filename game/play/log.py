@@ -28,7 +28,6 @@ NEW_OWNER = "owner"
 fresh_win = Signal()
 PACK_DELAY = timedelta(minutes=1)
 GAMES_AT_ONCE, ROWS_AT_ONCE = 10, 1000  # A transaction packs games until it has either.
-LONGEST_UNPACKING = timedelta(seconds=0.1)  # Of an ordinary game, on a slow disk.
 _COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter", "credit_ms")
 _ENDING_FIELDS = ("outcome", "ended_at", "is_current", "ms", "moves", "credit_ms", "pack_after")
 
@@ -85,24 +84,24 @@ def _unpacked(game_id: int, packed: bytes | memoryview) -> list[Row]:
 
 def has_rows(game: Game) -> bool:
     """Of a game that has not ended."""
-    return LogRow.stored.filter(game=game).exists()
+    return LogRow.objects.filter(game=game).exists()
 
 
 def lengths(game_ids: list[int]) -> dict[int, int]:
     """Of games that have not ended. Leaves out one that has no rows."""
-    rows = LogRow.stored.filter(game__in=game_ids).order_by()
+    rows = LogRow.objects.filter(game__in=game_ids).order_by()
     return dict(rows.values_list("game").annotate(Count("index")))
 
 
 def has_moves() -> Q:
     """For a query of games. A packed one has at least the move that ended it."""
-    rows = LogRow.stored.filter(game=OuterRef("pk")).exclude(action=NEW_OWNER)
+    rows = LogRow.objects.filter(game=OuterRef("pk")).exclude(action=NEW_OWNER)
     return Q(Exists(PackedLog.objects.filter(game=OuterRef("pk")))) | Q(Exists(rows))
 
 
 def active_after(game: OuterRef, moment: datetime) -> Q:
     """For a query: whether the game has a later row, other than its time running out."""
-    rows = LogRow.stored.filter(game=game, at_ms__gt=to_ms(moment)).exclude(action=Command.TIME_UP)
+    rows = LogRow.objects.filter(game=game, at_ms__gt=to_ms(moment)).exclude(action=Command.TIME_UP)
     packed = PackedLog.objects.filter(game=game, active_at_ms__gt=to_ms(moment))
     return Q(Exists(rows)) | Q(Exists(packed))
 
@@ -185,7 +184,7 @@ def pack_some() -> int:
     """Packs a few of the games that are due, in one short transaction. Returns how many."""
     logs: dict[int, list[Row]] = {}
     for game_id in list(due_for_packing()[:GAMES_AT_ONCE]):
-        rows = LogRow.stored.filter(game=game_id).order_by("index").values_list(*_COLUMNS)
+        rows = LogRow.objects.filter(game=game_id).order_by("index").values_list(*_COLUMNS)
         logs[game_id] = list(map(Row._make, rows))
         if sum(map(len, logs.values())) >= ROWS_AT_ONCE:
             break
@@ -207,33 +206,5 @@ def _replace_rows(game_ids: list[int], packed: list[PackedLog]) -> int:
     due = due_for_packing().filter(pk__in=game_ids)
     locked = list(due.select_for_update(no_key=True, skip_locked=True))
     stored = PackedLog.objects.bulk_create([each for each in packed if each.pk in locked])
-    LogRow.stored.filter(game__in=[each.pk for each in stored]).delete()
+    LogRow.objects.filter(game__in=[each.pk for each in stored]).delete()
     return Game.objects.filter(pk__in=locked).update(pack_after=None)
-
-
-def unpack(condition: Q, **_signal: object) -> None:
-    """Makes sure that these games' logs are in rows, and will be for half a minute at least."""
-    packed = PackedLog.objects.filter(condition)
-    soon_packed = LogRow.stored.filter(
-        condition,
-        game__ended_at__isnull=False,
-        game__pack_after__lt=timezone.now() + PACK_DELAY / 2,
-    )
-    try:
-        found = list(packed.values_list("game").union(soon_packed.values_list("game")))
-    except ValueError:
-        return  # It has an OuterRef, so only the outer query knows which games are meant.
-    # The first must still be in rows when the last has been unpacked.
-    until = timezone.now() + PACK_DELAY + len(found) * LONGEST_UNPACKING
-    for (game_id,) in found:
-        _restore_rows(game_id, until)
-
-
-@writer_lock()
-@transaction.atomic
-def _restore_rows(game_id: int, until: datetime) -> None:
-    Game.objects.filter(pk=game_id).update(pack_after=until)  # Which also locks it.
-    if packed := PackedLog.objects.filter(game=game_id).first():
-        rows = _unpacked(game_id, packed.data)
-        packed.delete()
-        LogRow.stored.bulk_create(LogRow(**dict(zip(_COLUMNS, row, strict=True))) for row in rows)

@@ -10,7 +10,7 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.db import IntegrityError, connection, transaction
-from django.db.models import Max, OuterRef, Q, Subquery
+from django.db.models import OuterRef
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
@@ -75,7 +75,7 @@ def packed(transactional_db):
     """A game, and the rows that it had."""
     ((game_id, rows),) = ordinary().items()
     pack_all()
-    assert (LogRow.stored.count(), PackedLog.objects.count()) == (0, 1)
+    assert (LogRow.objects.count(), PackedLog.objects.count()) == (0, 1)
     return Game.objects.get(pk=game_id), rows
 
 
@@ -86,15 +86,13 @@ def test_any_rows_come_back_as_they_were(rows):
 
 @pytest.mark.django_db
 @given(entries(st.characters(min_codepoint=1, exclude_categories=["Cs"])).filter(bool))
-def test_any_rows_that_a_database_holds_survive_packing_and_unpacking(found):
+def test_any_rows_that_a_database_holds_survive_packing(found):
     with transaction.atomic():
         game = finished()
         rows = [log.Row(game.pk, *entry) for entry in found]
         log.append_all(rows)
-        assert (log.pack_some(), LogRow.stored.count()) == (1, 0)
+        assert (log.pack_some(), LogRow.objects.count()) == (1, 0)
         assert log.read_all([game.pk]) == {game.pk: rows}
-        columns = ("index", "action", "at_ms", "page", "counter", "credit_ms")
-        assert list(game.log.order_by("index").values_list(*columns)) == found
         transaction.set_rollback(True)
 
 
@@ -123,7 +121,7 @@ def test_a_game_is_packed_a_minute_after_it_ends_and_never_before(guest, clock):
     clock.shift(timedelta(seconds=1))
     assert PackLogs().due()
     PackLogs().work("")
-    assert (LogRow.stored.count(), PackedLog.objects.count(), PackLogs().due()) == (0, 1, [])
+    assert (LogRow.objects.count(), PackedLog.objects.count(), PackLogs().due()) == (0, 1, [])
 
 
 def test_a_backlog_is_one_short_job_at_a_time(db):
@@ -167,7 +165,7 @@ def test_replays_reviews_times_and_exports_are_the_same_afterwards(guest, clock)
     before = seen()
     assert log.pack_some() == 1
     assert seen() == before
-    assert not LogRow.stored.exists()
+    assert not LogRow.objects.exists()
 
 
 def test_the_latest_move_is_still_known_but_a_time_up_is_none(db):
@@ -194,7 +192,7 @@ def test_a_tab_that_missed_the_ending_adds_nothing(guest, move):
         play(stale, move)
     assert stale.state.position.is_won
     assert (log.read(game), Game.objects.get().outcome) == (rows, Outcome.WON)
-    assert not LogRow.stored.exists()
+    assert not LogRow.objects.exists()
 
 
 def test_a_late_resend_applies_once(guest):
@@ -204,7 +202,7 @@ def test_a_late_resend_applies_once(guest):
     pack_all()
     play(stale, "draw")
     assert async_to_sync(stale.play)(Input(2, 1, Command.UNDO)) is None
-    assert (stale.applied, len(log.read(game)), LogRow.stored.count()) == (18, 18, 0)
+    assert (stale.applied, len(log.read(game)), LogRow.objects.count()) == (18, 18, 0)
 
 
 def test_a_closed_log_that_does_not_end_its_game_is_not_tried_for_ever(transactional_db):
@@ -223,7 +221,7 @@ def test_the_server_packs_by_itself_and_answers_a_returning_page(bot):
     again = bot.sit(board.path, board.page)
     again.send(again.message("draw", 16))
     assert [again.status[name] for name in ("status", "acked", "moves")] == ["won", 16, 16]
-    assert not LogRow.stored.exists()
+    assert not LogRow.objects.exists()
 
 
 def test_a_packed_game_follows_its_guest_into_an_account_and_is_deleted_with_it(guest):
@@ -234,7 +232,7 @@ def test_a_packed_game_follows_its_guest_into_an_account_and_is_deleted_with_it(
     (exported,) = guest.get("/privacy/download/").json()["games"]
     assert [row["action"] for row in exported["log"]] == QUICK_LINE
     Game.objects.get(pk=game.pk).player.delete()
-    assert (PackedLog.objects.count(), LogRow.stored.count()) == (0, 0)
+    assert (PackedLog.objects.count(), LogRow.objects.count()) == (0, 0)
 
 
 def test_a_backup_restores_packed_logs_under_their_games_new_ids(packed, tmp_path):
@@ -245,49 +243,6 @@ def test_a_backup_restores_packed_logs_under_their_games_new_ids(packed, tmp_pat
     restored = Game.objects.get(key=game.key)
     assert (restored.pk != game.pk, restored.pack_after) == (True, None)
     assert log.read(restored) == [row._replace(game_id=restored.pk) for row in rows]
-
-
-READERS = {
-    "related": lambda game: game.log.all(),
-    "by instance": lambda game: LogRow.objects.filter(game=game),
-    "by id": lambda game: LogRow.objects.filter(index__gte=0).filter(game_id=game.pk),
-    "by iterator": lambda game: LogRow.objects.filter(game__in=iter([game])),
-    "by queryset": lambda game: LogRow.objects.filter(game__in=Game.objects.all()),
-    "by player": lambda game: LogRow.objects.filter(game__player=game.player, index__gte=0),
-    "by Q": lambda game: LogRow.objects.filter(Q(game=game) | Q(game__key="")),
-    "prefetched": lambda _: Game.objects.prefetch_related("log").get().log.all(),
-}
-
-
-@pytest.mark.parametrize("reader", READERS.values(), ids=READERS)
-def test_a_program_that_knows_only_rows_still_gets_them(packed, reader):
-    game, rows = packed
-    found = reader(game).order_by("index")
-    assert [(row.action, row.at_ms) for row in found] == [row[2:4] for row in rows]
-    assert not PackLogs().due()
-
-
-def test_such_a_programs_queryset_outlasts_any_number_of_packings(packed):
-    game, rows = packed
-    queryset = game.log.all()
-    for ask, answer in [
-        (queryset.count, len(rows)),
-        (partial(queryset.aggregate, last=Max("at_ms")), {"last": rows[-1].at_ms}),
-        (lambda: async_to_sync(queryset.aexists)(), True),
-        (lambda: LogRow.objects.get(game=game, index=7).action, rows[7].action),
-    ]:
-        assert ask() == answer
-        pack_all()
-        assert (LogRow.stored.count(), log.read(game)) == (0, rows)
-
-
-def test_a_subquery_on_an_outer_game_sees_only_unpacked_rows(packed):
-    game, rows = packed
-    first = LogRow.objects.filter(game=OuterRef("pk"), index=0).values("action")
-    games = Game.objects.values_list(Subquery(first), flat=True)
-    assert games.get() is None
-    game.log.exists()
-    assert games.get() == rows[0].action
 
 
 def test_saving_a_game_that_was_loaded_before_it_was_packed_loses_nothing(transactional_db):
@@ -336,7 +291,7 @@ def test_a_kill_while_packing_loses_nothing(transactional_db, tmp_path):
     assert run_beside(KILLED_AFTER_SECOND_DELETE, tmp_path).returncode == -signal.SIGKILL
     assert (PackedLog.objects.count(), log.read_all(list(logs))) == (log.GAMES_AT_ONCE, logs)
     eventually(log.pack_some)  # PostgreSQL keeps the dead process's locks for a moment.
-    assert (LogRow.stored.count(), log.read_all(list(logs))) == (0, logs)
+    assert (LogRow.objects.count(), log.read_all(list(logs))) == (0, logs)
 
 
 def wait_for_a_blocked_query():
@@ -354,7 +309,7 @@ def test_while_a_packing_commits_a_reader_sees_all_and_a_late_writer_is_refused(
             writing = other.submit(with_connection, partial(log.append_all, [rows[5]]))
             wait_for_a_blocked_query()
         assert isinstance(writing.exception(), IntegrityError)
-    assert (LogRow.stored.count(), log.read_all([game_id])) == (0, {game_id: rows})
+    assert (LogRow.objects.count(), log.read_all([game_id])) == (0, {game_id: rows})
 
 
 @on_postgres

@@ -79,7 +79,7 @@ def test_a_large_account_is_gone_at_once_and_leaves_nothing(guest, clock):
         for field in model._meta.fields
         if field.related_model is Player and model.objects.filter(**{field.name: inge.pk}).exists()
     ] == []
-    assert (Player.objects.filter(pk=inge.pk).exists(), LogRow.stored.count()) == (False, 0)
+    assert (Player.objects.filter(pk=inge.pk).exists(), LogRow.objects.count()) == (False, 0)
 
 
 def test_a_large_guest_leaves_rooms_races_and_tournaments_at_once(party):  # noqa: F811
@@ -127,7 +127,7 @@ def test_a_deletion_goes_on_after_a_crash(guest, clock, monkeypatch):
 def test_a_batch_is_bounded_by_its_rows_and_never_splits_a_log(guest):
     store_games(player_of(guest), 5, moves=1000)
     store_games(player_of(guest), 1, moves=3000)
-    left = [LogRow.stored.count() for _ in deletion.in_batches(Game.objects.all())]
+    left = [LogRow.objects.count() for _ in deletion.in_batches(Game.objects.all())]
     assert (left[0], left[-1]) == (5000, 0)
     assert {before - after for before, after in pairwise(left)} <= {1000, 2000}
 
@@ -151,7 +151,7 @@ def test_a_row_that_no_longer_qualifies_is_spared(guest):
     next(batches)
     Game.objects.update(is_current=True)
     list(batches)
-    assert LogRow.stored.count() == 2000
+    assert LogRow.objects.count() == 2000
 
 
 @pytest.mark.parametrize("how", ["delete", "leave"])

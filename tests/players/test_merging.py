@@ -213,7 +213,7 @@ def test_a_log_in_makes_no_query_for_each_game(guest, account):
         return len(made)
 
     assert queries(200) <= queries(1)
-    assert LogRow.stored.filter(action="owner").count() == 201
+    assert LogRow.objects.filter(action="owner").count() == 201
 
 
 def test_an_account_is_told_when_a_removed_guest_takes_it_out_of_a_tournament(guest, account):
