@@ -97,12 +97,11 @@ TEMPLATES = [
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = environment.redis_url()
+REDIS_URL, _prefix = environment.redis()
 _layer: dict[str, Any]
 _cache: dict[str, Any]
 if REDIS_URL:
     _redis = {"socket_connect_timeout": 1, "socket_timeout": 1}
-    _prefix = environment.redis_prefix(REDIS_URL)
     # The other Redis layer drops messages under load and closes every socket when Redis restarts.
     _layer = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",

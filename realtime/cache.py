@@ -1,6 +1,6 @@
 """The cache: in the process's own memory, or in Redis with that memory standing in for it.
 
-It holds only rate limits, so an outage makes them looser but stops nobody logging in.
+It holds rate limits and short-lived markers, so an outage loosens limits but stops no log-in.
 """
 
 import sched
@@ -47,21 +47,21 @@ class Memory(LocMemCache):
         self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: Any = None
     ) -> bool:
         if is_new := super().add(key, value, timeout, version):
-            self._ask_after(timeout, key, version)
+            self._evict_after(timeout, key, version)
         return is_new
 
     def set(
         self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: Any = None
     ) -> None:
         super().set(key, value, timeout, version)
-        self._ask_after(timeout, key, version)
+        self._evict_after(timeout, key, version)
 
-    def _ask_after(self, timeout: Any, key: str, version: Any) -> None:
+    def _evict_after(self, timeout: Any, key: str, version: Any) -> None:
         if expiry := self.get_backend_timeout(timeout):
             expiries.enterabs(expiry, 0, self.has_key, (key, version))
 
     def count(self, key: str, window_s: int) -> int:
-        """One more, in the window that began with the first."""
+        """Increments a counter, which expires `window_s` after its first increment."""
         while not self.add(key, 1, window_s):
             with suppress(ValueError):  # The window ended between the two calls.
                 return self.incr(key)
@@ -77,12 +77,27 @@ class SharedPool(ConnectionPool):
         return super().from_url(url, **options)
 
 
-class _Redis(RedisCache):
+def _or_memory(method: Callable[..., Any]) -> Callable[..., Any]:
+    def call(self: "Cache", *args: Any, **kwargs: Any) -> Any:
+        if time.monotonic() >= Cache.down_until:
+            try:
+                return method(self, *args, **kwargs)
+            except RedisError:
+                Cache.down_until = time.monotonic() + RETRY_S
+        return getattr(Memory(_STAND_IN, MEMORY_OPTIONS), method.__name__)(*args, **kwargs)
+
+    return call
+
+
+class Cache(RedisCache):
+    down_until = 0.0
+
     def __init__(self, server: str, params: dict[str, Any]) -> None:
         options = params.get("OPTIONS", {})
         super().__init__(server, params | {"OPTIONS": options | {"pool_class": SharedPool}})
         self._counter_pool = SharedPool.from_url(server, **options)
 
+    @_or_memory
     def count(self, key: str, window_s: int) -> int:
         """In one round trip, where `add` and `incr` take three."""
         key, both = self.make_key(key), Redis(connection_pool=self._counter_pool).pipeline()
@@ -90,27 +105,10 @@ class _Redis(RedisCache):
         both.incr(key)
         return int(both.execute()[-1])
 
-
-def _or_memory(name: str) -> Callable[..., Any]:
-    def call(self: "Cache", *args: Any, **kwargs: Any) -> Any:
-        if time.monotonic() >= Cache.down_until:
-            try:
-                return getattr(_Redis, name)(self, *args, **kwargs)
-            except RedisError:
-                Cache.down_until = time.monotonic() + RETRY_S
-        return getattr(Memory(_STAND_IN, MEMORY_OPTIONS), name)(*args, **kwargs)
-
-    return call
-
-
-class Cache(_Redis):
-    down_until = 0.0
-
-    add = _or_memory("add")
-    count = _or_memory("count")
-    get = _or_memory("get")
-    set = _or_memory("set")
-    incr = _or_memory("incr")
-    touch = _or_memory("touch")
-    delete = _or_memory("delete")
-    has_key = _or_memory("has_key")
+    add = _or_memory(RedisCache.add)
+    get = _or_memory(RedisCache.get)
+    set = _or_memory(RedisCache.set)
+    incr = _or_memory(RedisCache.incr)
+    touch = _or_memory(RedisCache.touch)
+    delete = _or_memory(RedisCache.delete)
+    has_key = _or_memory(RedisCache.has_key)

@@ -48,38 +48,24 @@ class BlindGame(NamedTuple):
     is_won: bool
 
 
-class Progress:
+class ProgressLine:
     """Silent for the first seconds. A terminal gets one line that is rewritten, a log a few."""
 
-    def __init__(self, total: int) -> None:
-        self._total = total
+    def __init__(self) -> None:
         self._on_terminal = sys.stderr.isatty()
         self._due = monotonic() + (0.5 if self._on_terminal else 2)
-        self._shown = ""
 
     @contextmanager
-    def showing(self, number: int) -> Iterator[None]:
-        self._show(number)
+    def showing(self, text: str) -> Iterator[None]:
+        is_due = monotonic() >= self._due
+        if is_due:
+            print(text, end="\r" if self._on_terminal else "\n", file=sys.stderr, flush=True)
+            self._due = monotonic() + (0 if self._on_terminal else 5)
         try:
             yield
         finally:
-            self._clear()
-
-    def _show(self, number: int) -> None:
-        if monotonic() < self._due:
-            return
-        text = f"Solving deal {number} of {self._total}"
-        if self._on_terminal:
-            self._shown = text
-            print(text, end="\r", file=sys.stderr, flush=True)
-        else:
-            self._due = monotonic() + 5
-            print(text, file=sys.stderr, flush=True)
-
-    def _clear(self) -> None:
-        if self._shown:
-            print(" " * len(self._shown), end="\r", file=sys.stderr, flush=True)
-            self._shown = ""
+            if is_due and self._on_terminal:
+                print(" " * len(text), end="\r", file=sys.stderr, flush=True)
 
 
 def main(arguments: list[str]) -> int:
@@ -119,7 +105,7 @@ def _parser() -> argparse.ArgumentParser:
 def _read(file: str) -> list[list[Line]]:
     name = "standard input" if file == "-" else file
     try:
-        raw = _standard_input() if file == "-" else _file(file)
+        raw = _first_bytes(file, deal_file.MOST_BYTES + 1)
     except OSError as error:
         raise NoInput(f"cannot read {name}: {error.strerror}.") from error
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
@@ -145,28 +131,26 @@ def _text_within_limits(raw: bytes, name: str) -> str:
     return text
 
 
-def _file(path: str) -> bytes:
-    with Path(path).open("rb") as file:
-        return file.read(deal_file.MOST_BYTES + 1)
-
-
-def _standard_input() -> bytes:
+def _first_bytes(file: str, count: int) -> bytes:
+    if file != "-":
+        with Path(file).open("rb") as opened:
+            return opened.read(count)
     if sys.stdin is None:
         return b""
     if sys.stdin.isatty():
         keys = "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D"
         print(f"Type the deals, then {keys} on a line of its own.", file=sys.stderr)
-    return sys.stdin.buffer.read(deal_file.MOST_BYTES + 1)
+    return sys.stdin.buffer.read(count)
 
 
 def _solve_all(deals: list[list[Line]], *, par: bool, blind: bool, as_json: bool) -> int:
-    progress, verdicts, blind_wins = Progress(len(deals)), [], 0
+    progress, verdicts, blind_wins = ProgressLine(), [], 0
     for number, lines in enumerate(deals, start=1):
         title, reading = solve_text.title(number, lines), Reading(lines)
         notes = solve_text.notes(reading)
         try:
             deal = Deal.from_reading(reading)
-            with progress.showing(number):
+            with progress.showing(f"Solving deal {number} of {len(deals)}"):
                 line = (shortest_line if par else winning_line)(Position.dealt(deal))
                 game = _played_blind(deal) if blind else None
         except BadDeal:

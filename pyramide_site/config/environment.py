@@ -48,6 +48,11 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
+def _invalid(name: str, fix: str) -> ImproperlyConfigured:
+    """Quotes the value, so not for one that may hold a password."""
+    return ImproperlyConfigured(f"{name} is {text(name)!r}. {fix}")
+
+
 def url_with_password(name: str) -> str:
     """A bare #, / or ? in a password ends the host there, and leaves the @ in what follows."""
     value = text(name)
@@ -68,16 +73,14 @@ def words(name: str) -> list[str]:
 def flag(name: str) -> bool:
     value = text(name, "0").lower()
     if value not in ("0", "1", "false", "true", "no", "yes"):
-        raise ImproperlyConfigured(f"{name} is {value!r}. Set it to 1 or 0.")
+        raise _invalid(name, "Set it to 1 or 0.")
     return value in ("1", "true", "yes")
 
 
 def number(name: str, default: int, *, least: int = 0, most: int = 10**9) -> int:
     value = text(name, str(default))
     if not value.isdecimal() or not least <= int(value) <= most:
-        raise ImproperlyConfigured(
-            f"{name} is {value!r}. Set it to a whole number from {least} to {most}."
-        )
+        raise _invalid(name, f"Set it to a whole number from {least} to {most}.")
     return int(value)
 
 
@@ -85,7 +88,7 @@ def choice(name: str, options: tuple[str, ...]) -> str:
     """The first option is the default."""
     value = text(name, options[0]).upper()
     if value not in options:
-        raise ImproperlyConfigured(f"{name} is {value!r}. Set it to one of {', '.join(options)}.")
+        raise _invalid(name, f"Set it to one of {', '.join(options)}.")
     return value
 
 
@@ -131,9 +134,10 @@ def hosts(*, required: bool = False) -> list[str]:
 def site_url() -> str:
     url = text("PYRAMIDE_SITE_URL").removesuffix("/")
     if url and not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?", url):
-        raise ImproperlyConfigured(
-            f"PYRAMIDE_SITE_URL is {url!r}. Give the address that players open, with no path, "
-            "such as https://kabale.example or http://192.168.1.20:8000."
+        raise _invalid(
+            "PYRAMIDE_SITE_URL",
+            "Give the address that players open, with no path, "
+            "such as https://kabale.example or http://192.168.1.20:8000.",
         )
     return url
 
@@ -152,21 +156,15 @@ def trusted_proxies(*, required: bool) -> list[IPv4Network | IPv6Network]:
         ) from None
 
 
-def redis_url() -> str:
+def redis() -> tuple[str, str]:
+    """The URL, and a key prefix: publishing ignores the database number, and sites would mix."""
     url = url_with_password("REDIS_URL")
     try:
-        if url:
-            parse_redis_url(url)
+        return url, url and f"pyramide:{parse_redis_url(url).get('db', 0)}:"
     except ValueError:
         raise ImproperlyConfigured(
             "REDIS_URL should look like redis://host:6379/0. Leave it unset for one process."
         ) from None
-    return url
-
-
-def redis_prefix(url: str) -> str:
-    """Publishing ignores the database number, so two sites on one Redis would hear each other."""
-    return f"pyramide:{parse_redis_url(url).get('db', 0)}:"
 
 
 def data_folder() -> Path:
@@ -188,9 +186,7 @@ def time_zone() -> str:
     try:
         ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise ImproperlyConfigured(
-            f"PYRAMIDE_TIME_ZONE is {name!r}. Use a name such as Europe/Copenhagen."
-        ) from None
+        raise _invalid("PYRAMIDE_TIME_ZONE", "Use a name such as Europe/Copenhagen.") from None
     return name
 
 

@@ -1,6 +1,6 @@
 import os
-from enum import Enum
-from typing import NamedTuple
+from functools import partial
+from typing import Literal, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
@@ -10,28 +10,15 @@ from pyramide_site.config import logs
 MOST_SKEW_S = 2
 
 
-class Verdict(Enum):
-    FINE = "ok"
-    ADVICE = "advice"
-    PROBLEM = "PROBLEM"
-
-
 class Finding(NamedTuple):
-    verdict: Verdict
+    verdict: Literal["ok", "advice", "PROBLEM"]
     text: str
     fix: str = ""
 
 
-def fine(text: str) -> Finding:
-    return Finding(Verdict.FINE, text)
-
-
-def advice(text: str, fix: str) -> Finding:
-    return Finding(Verdict.ADVICE, text, fix)
-
-
-def problem(text: str, fix: str) -> Finding:
-    return Finding(Verdict.PROBLEM, text, fix)
+fine = partial(Finding, "ok")
+advice = partial(Finding, "advice")
+problem = partial(Finding, "PROBLEM")
 
 
 def about_clock(whose: str, ahead_s: float, most_s: float = MOST_SKEW_S) -> Finding:

@@ -22,11 +22,7 @@ AGENT = "Mozilla/5.0 (compatible; pyramidekabale doctor)"
 
 
 class Failure(Exception):
-    """Ends the visit."""
-
-    def __init__(self, text: str, fix: str) -> None:
-        super().__init__(text)
-        self.finding = problem(text, fix)
+    """Ends the visit. Its arguments are the problem and its fix."""
 
 
 def check_url(url: str) -> Iterator[Finding]:
@@ -36,7 +32,7 @@ def check_url(url: str) -> Iterator[Finding]:
         with httpx.Client(verify=tls, headers={"User-Agent": AGENT}, **options) as browser:
             yield from Visit(browser, tls).findings(url)
     except Failure as failure:
-        yield failure.finding
+        yield problem(*failure.args)
     except httpx.TooManyRedirects:
         yield problem("It redirects in a loop.", f"Check the proxy's rules. {Mistake.PROTO.value}")
     except (httpx.HTTPError, httpx.InvalidURL) as error:

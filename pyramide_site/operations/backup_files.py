@@ -27,7 +27,7 @@ _OCCASIONAL = re.compile(_DAY + r"-\d{6}-(before-\w+|damaged)\.sqlite3(-wal|-shm
 
 
 def daily_path(day: date | str) -> Path:
-    """The key's code tells a site from a copy of it, and the second from a site that was here."""
+    """Named by hashes of the secret key and the site's identity, since sites may share a folder."""
     site = hashlib.sha256(CookiePrefix.stored().encode()).hexdigest()[:8]
     return Path(settings.BACKUP_DIR, f"{day}-{_key_code()}-{site}.sqlite3")
 
@@ -38,7 +38,7 @@ def occasional_path(occasion: str) -> Path:
 
 
 def stamp(draft: Path) -> None:
-    """With the data folder's code, so that it is known again if that is lost with its key."""
+    """Marks a backup with a hash of the data folder's path, which outlives a lost secret key."""
     with closing(sqlite3.connect(draft)) as file:
         file.execute(f"{_STAMP} = {_folder_code()}")
 
@@ -74,7 +74,7 @@ def note_site() -> None:
 
 
 def made_here() -> list[Path]:
-    """By any site that was served from this data folder."""
+    """The automatic backups of every site that has been served from this data folder."""
     sites = sites_served()
 
     def is_from_here(path: Path) -> bool:
@@ -99,7 +99,7 @@ def best_to_restore() -> Path | None:
 
 
 def own_dailies() -> list[Path]:
-    """Under the present key, with the oldest first."""
+    """This site's daily backups under the present secret key, oldest first."""
     return _own(path for path in _dailies() if _key_code() in path.name)
 
 
@@ -108,7 +108,7 @@ def daily_of(day: date) -> Path | None:
 
 
 def of_earlier_sites() -> list[Path]:
-    """Those that this site will never delete."""
+    """Backups of the sites that this data folder had before. They never expire."""
     here = made_here()
     return sorted({*here} - {*_own(here)})
 
@@ -125,7 +125,7 @@ def rotate(latest: Path) -> None:
 
 
 def expired() -> list[Path]:
-    """A day early, so that none outlasts what the privacy page says."""
+    """Old backups and drafts. They go a day early, to keep the privacy page's promise."""
     last = str(timezone.localdate() - timedelta(days=settings.BACKUP_DAYS - 1))
     old = _own(path for path in _dailies() + _occasional() if path.name[:10] <= last)
     folders = (settings.BACKUP_DIR, _occasional_folder())

@@ -21,8 +21,6 @@ from pyramide_site.operations.schema import Schema
 
 logger = logging.getLogger(__name__)
 
-_WAL_MARK = 18, b"\x02"  # Where a SQLite file's header says that it is in WAL mode, and how.
-
 
 def write(path: Path) -> None:
     """One consistent moment of the site, checked. The file appears whole or not at all."""
@@ -68,14 +66,8 @@ def before_migrating(using: str, plan: list[object], **_signal: object) -> None:
             ) from None
 
 
-def check(path: Path) -> None:
-    """Raises CommandError unless this version could restore it."""
-    with copying.connected(FILE, path):
-        checked_schema(path)
-
-
 def checked_schema(path: Path) -> Schema:
-    """Of the `FILE` database, which is that backup or a copy of it."""
+    """The schema of the `FILE` database. Raises CommandError if it can't be restored."""
     tables = connections[FILE].introspection.table_names() if schema.is_whole(FILE) else []
     if Game._meta.db_table not in tables:
         raise not_a_backup(path)
@@ -92,18 +84,17 @@ def _objection_to_replacing(path: Path, draft: Path) -> str | None:
     if not path.exists() or (path.is_file() and not path.stat().st_size):
         return None
     site = backup_files.site_of(path) if path.is_file() else None
-    if site is None or site != backup_files.site_of(draft) or _is_a_sites_database(path):
+    if site is None or site != backup_files.site_of(draft) or _is_in_wal_mode(path):
         return "exists, and is not a backup of this site"
     if backup_files.has_lost_everyone(draft, path):
         return "holds players, and the site has none of them left"
     return None
 
 
-def _is_a_sites_database(path: Path) -> bool:
-    """As that of a copy of this site. No backup is in WAL mode."""
-    place, mark = _WAL_MARK
+def _is_in_wal_mode(path: Path) -> bool:
+    """A live database is, and no backup. Byte 18 of SQLite's header says so."""
     with path.open("rb") as file:
-        return file.read(place + 1)[place:] == mark
+        return file.read(19)[18:] == b"\x02"
 
 
 def _write_from_postgresql(path: Path) -> None:

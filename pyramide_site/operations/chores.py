@@ -2,6 +2,7 @@
 
 import time
 from datetime import datetime
+from functools import partial
 from io import StringIO
 from typing import ClassVar
 
@@ -99,8 +100,4 @@ class Prune(DailyChore):
         return bool(settings.PRUNE_DAILY) and not BackUp().due()
 
     def do(self) -> None:
-        processes.run_apart(_prune)
-
-
-def _prune() -> None:
-    call_command("prune", stdout=StringIO())
+        processes.run_apart(partial(call_command, "prune", stdout=StringIO()))

@@ -33,7 +33,7 @@ LOCK_PATIENCE_S = 60
 
 
 def restore(path: Path) -> Path | None:
-    """Returns where what was there is kept."""
+    """Returns the path of a backup of the site that was replaced, if it had players."""
     # Checked first, so that a wrong file changes nothing.
     with _migrated_copy(path) as copy:
         set_aside_if_damaged()
@@ -42,7 +42,8 @@ def restore(path: Path) -> Path | None:
             _mark_as_restored()
             next_ids = _renumber(copy)
             with _play_stopped():
-                kept = backups.write_automatic("before-restoring") if _has_players() else None
+                has_players = Player.objects.exists()
+                kept = backups.write_automatic("before-restoring") if has_players else None
                 if file := schema.sqlite_file():
                     _load_pages(copy, file)
                 else:
@@ -68,7 +69,7 @@ def set_aside(file: Path, *suffixes: str) -> Path:
 
 @contextmanager
 def _migrated_copy(path: Path) -> Iterator[Path]:
-    """It is also the `FILE` database."""
+    """A migrated copy of the backup, connected as the `FILE` database."""
     path.stat()  # SQLite would not say why it can't be opened.
     with backups.draft_for(backup_files.occasional_path("restoring")) as copy:
         address = f"{path.resolve().as_uri()}?mode=ro"
@@ -88,7 +89,7 @@ def _migrated_copy(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def _unguarded(draft: Path) -> Iterator[sqlite3.Connection]:
-    """With no journal and no checks of foreign keys."""
+    """A connection with no journal and no checks of foreign keys."""
     with closing(sqlite3.connect(draft, isolation_level=None)) as file:
         file.executescript(
             "PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA foreign_keys=OFF"
@@ -151,12 +152,8 @@ def _play_stopped() -> Iterator[None]:
     time.sleep(2 * locks.WATCH_S)  # So that they are serving again when the command ends.
 
 
-def _has_players() -> bool:
-    return bool(sql.fetch(f"SELECT 1 FROM {Player._meta.db_table} LIMIT 1"))
-
-
 def _load_pages(copy: Path, file: Path) -> None:
-    """In one transaction."""
+    """Replaces SQLite's file, in one transaction."""
     deadline = time.monotonic() + LOCK_PATIENCE_S
 
     def give_up_in_time(result: int, *_progress: int) -> None:

@@ -32,18 +32,15 @@ def disk_use() -> DiskUse:
     else:
         ((database,),) = sql.fetch("SELECT pg_database_size(current_database())")
     backups = _size(*backup_files.made_here())
-    return DiskUse(database, backups, free_in(settings.DATA_DIR))
-
-
-def free_in(folder: Path) -> int:
-    return shutil.disk_usage(folder).free
+    return DiskUse(database, backups, shutil.disk_usage(settings.DATA_DIR).free)
 
 
 def shortage_in(folder: Path, *, database_size: int | None = None) -> str | None:
     """Says so if the folder's disk lacks room for a copy of the database."""
-    spare = min(SPARE_BYTES, int(SPARE_SHARE * shutil.disk_usage(folder).total))
+    total, _, free = shutil.disk_usage(folder)
+    spare = min(SPARE_BYTES, int(SPARE_SHARE * total))
     needed = spare + (disk_use().database if database_size is None else database_size)
-    if (free := free_in(folder)) >= needed:
+    if free >= needed:
         return None
     return f"The disk of {folder} is full: it has {megabytes(free)} and needs {megabytes(needed)}."
 

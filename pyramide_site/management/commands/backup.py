@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from django.db import DatabaseError
 
 from pyramide_site.management import SiteCommand
-from pyramide_site.operations import backups, identity, schema
+from pyramide_site.operations import backups, schema
 
 
 class Command(SiteCommand):
@@ -19,9 +19,8 @@ class Command(SiteCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         if (own := schema.sqlite_file()) and file.resolve() == own.resolve():
             raise CommandError(f"{file} is the site's own database. Name another file.")
-        schema.wait_for_database()
-        if fault := identity.fault_of_loss():
-            raise fault.error
+        schema.connect()
+        schema.refuse_lost_site()
         if schema.Schema().is_empty:
             raise CommandError(
                 f"There is no site to back up in {settings.DATA_DIR}. "

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from pyramide_site.management import SiteCommand
-from pyramide_site.operations import backup_files, identity, restoring, schema
+from pyramide_site.operations import backup_files, restoring, schema
 
 
 class Command(SiteCommand):
@@ -13,7 +13,7 @@ class Command(SiteCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         restoring.set_aside_if_damaged()
         with schema.exclusively():
-            if identity.has_site():
+            if schema.has_site():
                 raise CommandError(
                     "The database holds a site, so nothing changed. To have a new one beside it, "
                     "give another --data-dir or DATABASE_URL."

@@ -16,7 +16,7 @@ from filelock import FileLock
 from players.account import mail_links
 from pyramide_site.config import environment
 from pyramide_site.management import SiteCommand
-from pyramide_site.operations import backup_files, identity, restoring, schema
+from pyramide_site.operations import backup_files, restoring, schema
 from pyramide_site.serving.server import SERVERS, listen, run
 from pyramide_site.serving.workers import supervise
 from pyramide_site.web import static_files
@@ -83,22 +83,17 @@ def _check_workers(count: int) -> None:
 
 def _prepare() -> tuple[bool, bool]:
     """Returns whether the site is new, and whether the database was migrated."""
-    if (file := schema.sqlite_file()) and not file.exists():
-        _refuse_a_lost_site()  # Before connecting, which would make the file.
+    if schema.is_missing():
+        schema.refuse_lost_site()  # Before connecting, which would make the file.
     with schema.exclusively():
-        _refuse_a_lost_site()
-        is_new = not identity.has_site()
+        schema.refuse_lost_site()
+        is_new = not schema.has_site()
         was_migrated = schema.update()
         backup_files.note_site()
     connection.close()
     with FileLock(settings.DATA_DIR / "static.lock"):
         static_files.collect()
     return is_new, was_migrated
-
-
-def _refuse_a_lost_site() -> None:
-    if fault := identity.fault_of_loss():
-        raise fault.error
 
 
 def _exit_when_gone(database: Path) -> None:
