@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.forms.models import model_to_dict
 from django.utils.translation import gettext_noop
 
@@ -15,6 +15,7 @@ from game.unranked.free_play import announce_change, current_game
 from players import notices
 from players.models import Player
 from realtime.clock import now_ms
+from storage.transactions import locked, write
 
 GAMES_AT_ONCE = 25  # In a download. Each may have 10,000 moves.
 LOG_FIELDS = ("action", "at_ms", "credit_ms")
@@ -67,11 +68,11 @@ def update_challenges(player: Player, **_signal: object) -> None:
 
 def hold_games(instance: Player, **_signal: object) -> None:
     """A move or a packing in the middle of their player's deletion would make that fail."""
-    list(instance.games.select_for_update().order_by("pk").values_list("pk"))
+    list(locked(instance.games.all(), to_delete=True).values_list("pk"))
 
 
 def hand_over_games(guest: Player, account: Player, **_signal: object) -> None:
-    unfinished = guest.games.select_for_update(no_key=True).filter(outcome="").order_by("pk")
+    unfinished = locked(guest.games.filter(outcome=""))
     game_ids = list(unfinished.values_list("pk", flat=True))
     if (guests := current_game(guest)) and (accounts := current_game(account)):
         # Merely opening the front page on a new device must not push aside a game in progress.
@@ -90,6 +91,6 @@ def _append_new_owner(game_ids: list[int]) -> None:
     for tries_left in reversed(range(OWNER_TRIES)):
         lengths, at = log.lengths(game_ids), now_ms()
         # On PostgreSQL, a move may take one of the places first.
-        with suppress(IntegrityError) if tries_left else nullcontext(), transaction.atomic():
+        with suppress(IntegrityError) if tries_left else nullcontext(), write():
             log.append_all([log.Row(pk, lengths.get(pk, 0), log.NEW_OWNER, at) for pk in game_ids])
             return

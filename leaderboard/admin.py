@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 from django.contrib import admin
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext, gettext_noop
@@ -17,6 +16,7 @@ from players import notices
 from players.account.moderation import ActionsOnly, report
 from players.models import Player
 from realtime.clock import to_ms
+from storage.transactions import write
 
 
 @admin.register(Attempt)
@@ -55,9 +55,7 @@ def _move(attempts: QuerySet[Attempt], standing: Standing, notice: str) -> list[
     """Returns whose results were moved, and from which days."""
     moved = []
     for attempt in attempts.select_related("player"):
-        # One at a time and the player first, as a win does, or the two could deadlock.
-        with transaction.atomic():
-            Player.objects.lock(pk=attempt.player_id)
+        with write(Player(pk=attempt.player_id)):
             if attempts.filter(pk=attempt.pk).update(standing=standing):
                 tallies.refresh_and_announce(attempt.player)
                 history.follow_moderation(attempt)

@@ -6,6 +6,7 @@ from leaderboard.dailies import days
 from leaderboard.models import COUNTS, Attempt, Standing
 from leaderboard.ranking import tallies
 from players.models import Player
+from storage.transactions import lock
 from storage.uptime import SHORTEST_GAP, Gap
 
 
@@ -18,7 +19,7 @@ def take_back(gap: Gap, **_signal: object) -> None:
         return  # Those days were played at other times too, so it is now that the clock is wrong.
     early = later.filter(COUNTS)
     player_ids = list(early.values_list("player", flat=True))
-    Player.objects.lock(pk__in=player_ids)
+    lock(Player.objects.filter(pk__in=player_ids))
     early.update(standing=Standing.SECOND)  # So they have their attempt when that day comes.
     for player_id in player_ids:
         tallies.refresh(player_id)

@@ -28,6 +28,7 @@ from players.models import Player
 from players.visitors.visitor import Visitor
 from realtime.hub import hub
 from realtime.pushes import fragment
+from storage.transactions import locked
 
 _WITH_HISTOGRAM = (Standing.RANKED, Standing.UNLISTED)
 # Over which open results are drawn again, so that they keep out of the way of midnight's crowd.
@@ -49,7 +50,7 @@ class DailyMode(Mode):
         return attempts.start(visitor.stored_player(for_daily=True), today).game
 
     def record_ending(self, game: Game, view: View) -> None:
-        attempt = Attempt.objects.select_for_update(no_key=True).get(game=game)
+        attempt = locked(Attempt.objects.filter(game=game)).get()
         won_at = game.ended_at if game.outcome == Outcome.WON else None
         if attempt.standing == Standing.PLAYING:
             attempt.standing = _standing(attempt.daily_id, won_at, game.had_human_pace(view.score))

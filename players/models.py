@@ -4,14 +4,14 @@ from typing import Any, ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
-from django.db import connection, models, transaction
+from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
 from players.naming.name_filter import skeleton
 from players.naming.names import LONGEST_NAME, LONGEST_SHOWN_NAME, tidy, unmarked, username_for
 from storage import sql
-from storage.sqlite import writer_lock
+from storage.transactions import write
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +58,6 @@ class PlayerManager(BaseUserManager["Player"]):
     def is_listed(self, player_id: int) -> bool:
         statement = "SELECT 1 FROM players_player WHERE id = %s AND NOT (is_unlisted OR is_banned)"
         return bool(sql.fetch(statement, player_id))
-
-    def lock(self, **which: object) -> None:
-        """Until the transaction ends, whatever else wants these players waits its turn."""
-        if connection.features.has_select_for_update:  # SQLite has one writer at a time anyway.
-            locked = self.select_for_update(no_key=True, of=["self"]).filter(**which)
-            list(locked.order_by("pk").values_list("pk"))
 
     def create_user(self, username: str, password: str, **fields: bool) -> "Player":
         player = self.model(username=username_for(username), name=tidy(username), **fields)
@@ -125,8 +119,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     def save_preferences(self, changes: dict[str, Any]) -> None:
         """Reads the others again under a lock, since another tab may be saving too."""
-        with writer_lock(), transaction.atomic():
-            Player.objects.lock(pk=self.pk)
+        with write(self):
             row = Player.objects.filter(pk=self.pk)
             for stored in row.values_list("preferences", flat=True):
                 self.preferences = stored | changes

@@ -1,29 +1,27 @@
 """Tells a player, on their next page, of something that others did while they weren't looking."""
 
-from django.db import transaction
 from django.utils.translation import gettext
 
 from players.models import Player
+from storage.transactions import write
 
 MOST_KEPT = 10
 
 
-@transaction.atomic
 def leave(player_id: int, text: str, **values: str) -> None:
     """Mark `text` with `gettext_noop`, since it is translated when it is read."""
-    Player.objects.lock(pk=player_id)
-    player = Player.objects.filter(pk=player_id)
-    for waiting in player.values_list("notices", flat=True):
-        if (notice := {"text": text, "values": values}) not in waiting:
-            player.update(notices=[*waiting, notice][-MOST_KEPT:])
+    with write(Player(pk=player_id)):
+        player = Player.objects.filter(pk=player_id)
+        for waiting in player.values_list("notices", flat=True):
+            if (notice := {"text": text, "values": values}) not in waiting:
+                player.update(notices=[*waiting, notice][-MOST_KEPT:])
 
 
 def take(player: Player | None) -> list[str]:
     """Each is given out once."""
     if player is None or not player.notices:
         return []
-    with transaction.atomic():
-        Player.objects.lock(pk=player.pk)
+    with write(player):
         stored = Player.objects.filter(pk=player.pk)
         waiting = stored.values_list("notices", flat=True).first() or []
         stored.update(notices=[])

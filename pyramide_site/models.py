@@ -3,7 +3,7 @@ import secrets
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from storage.sqlite import writer_lock
+from storage.transactions import write
 
 # Three lines on the smallest phone, which is what a board can spare.
 LONGEST_ANNOUNCEMENT = 120
@@ -48,5 +48,5 @@ class CookiePrefix(models.Model):
         if row := cls.objects.first():
             return row.text
         text = otherwise or f"{cls.FAMILY}{secrets.token_hex(4)}_"
-        with writer_lock():
+        with write():
             return cls.objects.get_or_create({"text": text}, pk=1)[0].text

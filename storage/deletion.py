@@ -6,11 +6,11 @@ from itertools import islice
 from math import ceil
 from typing import Any
 
-from django.db import models, transaction
+from django.db import models
 from django.db.models import QuerySet
 
 from storage import jobs
-from storage.sqlite import writer_lock
+from storage.transactions import locked, write
 
 HEAVIEST_BATCH = 2500
 # Of a row that others refer to, which Django loads and sends signals for. Any other weighs 1.
@@ -37,15 +37,14 @@ def in_batches(rows: QuerySet[Any], if_large: Callable[[Any], None] | None = Non
             size //= 2
             continue
         batch = rows.filter(pk__in=keys[:size])  # Asks again whether each should go.
-        with writer_lock(), transaction.atomic():
+        with write():
             began = time.monotonic()
-            # On PostgreSQL, nothing new can come to refer to a locked row.
-            locked = batch.select_for_update(of=["self"]).order_by("pk")
             if is_large and if_large:
                 for row in batch:
                     if_large(row)
             else:
-                batch.filter(pk__in=list(locked.values_list("pk", flat=True))).delete()
+                held = locked(batch, to_delete=True).values_list("pk", flat=True)
+                batch.filter(pk__in=list(held)).delete()
         held_s = time.monotonic() - began
         del keys[:size]
         yield size  # Before the pause, since the caller may take the lock too, for a checkpoint.

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from storage import uptime
 from storage.models import Job
+from storage.transactions import write
 
 LEASE = timedelta(seconds=10)
 LONGEST_BACKOFF_S = 3600
@@ -120,7 +121,7 @@ def back_off(job: Job, error: Exception) -> None:
 def run(job: Job) -> None:
     task = TASKS[job.task]
     result = task.work(job.argument)
-    with transaction.atomic():
+    with write():
         if _this_run(job).delete()[0]:
             task.store(job.argument, result)
 

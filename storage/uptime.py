@@ -8,13 +8,12 @@ import logging
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
 from storage.clock import system_clock
 from storage.models import Heartbeat
-from storage.sqlite import writer_lock
+from storage.transactions import locked, write
 
 logger = logging.getLogger(__name__)
 
@@ -55,10 +54,9 @@ class Pulse:
             jumped_ms = self._store()
         self._jumped_ms = jumped_ms
 
-    @writer_lock()
-    @transaction.atomic
+    @write()
     def _store(self) -> int:
-        last, _ = Heartbeat.objects.select_for_update().get_or_create(pk=1)
+        last, _ = locked(Heartbeat.objects.all()).get_or_create(pk=1)
         reading = system_clock.read()  # Only now, since waiting for the lock is downtime too.
         now = datetime.fromtimestamp(reading.ms / 1000, UTC)
         gap = Gap(last.at, now, timedelta(milliseconds=reading.jumped_ms - self._jumped_ms))

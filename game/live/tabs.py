@@ -2,10 +2,7 @@
 
 import secrets
 from collections.abc import Callable
-from functools import partial
 from typing import Any
-
-from django.db import transaction
 
 from game.models import Game
 from realtime.consumer import Socket
@@ -14,7 +11,7 @@ from realtime.hub import MISSED, hub
 
 def tell_open_boards(game: Game) -> None:
     """Of a move that no tab made, once it is committed. To them it is another tab's."""
-    transaction.on_commit(partial(hub.publish_from_thread, game.topic, [game.mode, "moved"]))
+    hub.publish_from_thread(game.topic, [game.mode, "moved"])
 
 
 class OtherTabs:

@@ -6,7 +6,6 @@ from itertools import accumulate, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.dispatch import Signal
 from django.utils import timezone
@@ -20,7 +19,7 @@ from players.models import Player
 from realtime import metrics
 from realtime.clock import from_ms, now_ms, to_ms
 from storage import sql
-from storage.sqlite import writer_lock
+from storage.transactions import locked, write
 
 # Changes nothing on the board, but makes the next write from any socket of the old owner conflict.
 NEW_OWNER = "owner"
@@ -148,22 +147,21 @@ def _insert(rows: list[Row], on_conflict: str) -> int:
     return stored
 
 
-@writer_lock()
-@transaction.atomic
 def append_ending(row: Row, view: View, owner_id: int, credit_ms: int = 0) -> Game | None:
     """A game's last row and its result are stored together or not at all. Returns it, ended."""
-    Player.objects.lock(pk=owner_id)  # First, as logging in does, or the two could deadlock.
-    game = sql.first(Game.objects, "id = %s AND player_id = %s", row.game_id, owner_id)
-    if game is None or game.outcome or not append(row):
-        return None
-    game.outcome, game.ended_at, game.is_current = Outcome(view.status), from_ms(row.at_ms), False
-    game.ms, game.moves, game.credit_ms = view.score.ms, view.score.moves, credit_ms
-    game.pack_after = timezone.now() + PACK_DELAY  # A time-up may be dated well before now.
-    game.save(update_fields=_ENDING_FIELDS)
-    MODES[game.mode].record_ending(game, view)
-    if game.is_fresh and game.outcome == Outcome.WON:
-        fresh_win.send(Game, game=game)
-    return game
+    with write(Player(pk=owner_id)):
+        game = sql.first(Game.objects, "id = %s AND player_id = %s", row.game_id, owner_id)
+        if game is None or game.outcome or not append(row):
+            return None
+        game.outcome, game.ended_at = Outcome(view.status), from_ms(row.at_ms)
+        game.is_current = False
+        game.ms, game.moves, game.credit_ms = view.score.ms, view.score.moves, credit_ms
+        game.pack_after = timezone.now() + PACK_DELAY  # A time-up may be dated well before now.
+        game.save(update_fields=_ENDING_FIELDS)
+        MODES[game.mode].record_ending(game, view)
+        if game.is_fresh and game.outcome == Outcome.WON:
+            fresh_win.send(Game, game=game)
+        return game
 
 
 def begin_with(game: Game, line: list[Move]) -> None:
@@ -199,12 +197,11 @@ def _packed(rows: list[Row]) -> PackedLog:
     return PackedLog(game_id=rows[0].game_id, active_at_ms=active_at_ms, data=data)
 
 
-@writer_lock()
-@transaction.atomic
+@write()
 def _replace_rows(game_ids: list[int], packed: list[PackedLog]) -> int:
     # One that is changing hands or being deleted is left for later, so this can't deadlock.
     due = due_for_packing().filter(pk__in=game_ids)
-    locked = list(due.select_for_update(no_key=True, skip_locked=True))
-    stored = PackedLog.objects.bulk_create([each for each in packed if each.pk in locked])
+    held = list(locked(due, skip_busy=True))
+    stored = PackedLog.objects.bulk_create([each for each in packed if each.pk in held])
     LogRow.objects.filter(game__in=[each.pk for each in stored]).delete()
-    return Game.objects.filter(pk__in=locked).update(pack_after=None)
+    return Game.objects.filter(pk__in=held).update(pack_after=None)

@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -23,6 +22,7 @@ from game.review import recordings, replays
 from game.views import own_game
 from players.visitors.visitor import visitor_of
 from realtime.limits import OverLimit
+from storage.transactions import write
 
 
 @require_safe
@@ -71,7 +71,7 @@ def play_on(request: HttpRequest, key: str) -> HttpResponse:
         with suppress(OverLimit):
             lost = recording.steps[step + 1].state.position
             messages.info(request, rewinds.of_losing(game, recording.steps, lost))
-    with transaction.atomic():
+    with write():
         continuation = MODES[game.mode].continuation(game)
         log.begin_with(continuation, line_to(state))
     return redirect(continuation)

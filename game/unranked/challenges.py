@@ -1,6 +1,5 @@
 """A free game's link gives friends the same deal, and compares everybody's results."""
 
-from django.db import transaction
 from django.db.models import Case, Q, QuerySet, When
 
 from game.engine.deal import Deal
@@ -8,6 +7,7 @@ from game.models import GENTLE, Game, Outcome
 from game.unranked import free_play
 from players.models import Player
 from realtime.hub import hub
+from storage.transactions import write
 
 MOST_SHOWN = 50
 
@@ -38,19 +38,18 @@ def game_of(player: Player | None, challenge: Game) -> Game | None:
     return games_of(challenge).filter(player=player).order_by("pk").first() if player else None
 
 
-@transaction.atomic
 def accept(player: Player, challenge: Game) -> Game:
     """Once: accepting again leads back to the same game."""
-    Player.objects.lock(pk=player.pk)
-    if game := game_of(player, challenge):
+    with write(player):
+        if game := game_of(player, challenge):
+            return game
+        game = free_play.new_game(player, Deal.parse(challenge.deal))
+        game.challenge = challenge
+        game.save(update_fields=["challenge"])
+        # The friend may be its player, in a private window.
+        Game.objects.filter(pk=challenge.pk, outcome="").update(is_fresh=False)
+        hub.publish_from_thread(_topic(challenge))
         return game
-    game = free_play.new_game(player, Deal.parse(challenge.deal))
-    game.challenge = challenge
-    game.save(update_fields=["challenge"])
-    # The friend may be its player, in a private window.
-    Game.objects.filter(pk=challenge.pk, outcome="").update(is_fresh=False)
-    transaction.on_commit(lambda: hub.publish_from_thread(_topic(challenge)))
-    return game
 
 
 def _topic(challenge: Game) -> str:

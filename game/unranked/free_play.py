@@ -1,7 +1,5 @@
 """Unranked games, of which the front page keeps one going for each player."""
 
-from django.db import transaction
-
 from game.dealing import rated_deals, shuffling, solver_pools
 from game.engine.deal import Deal
 from game.engine.state import ORDINARY_WAY, Way
@@ -10,6 +8,7 @@ from game.play import log
 from game.solver.difficulty import Level
 from players.models import Player, Preferences
 from realtime.hub import hub
+from storage.transactions import write
 
 MODE = "free"
 CONTINUED_MODE = "continued"
@@ -46,13 +45,12 @@ def new_game(
     return _deal(player, deal, mode, way, replace=True)
 
 
-@transaction.atomic
 def resume(game: Game) -> None:
     """Makes an unfinished free game the current one again."""
-    Player.objects.lock(pk=game.player_id)
-    game.player.games.filter(is_current=True).update(is_current=False)
-    game.player.games.filter(pk=game.pk, mode__in=_MODES, outcome="").update(is_current=True)
-    announce_change(game.player_id)
+    with write(Player(pk=game.player_id)):
+        game.player.games.filter(is_current=True).update(is_current=False)
+        game.player.games.filter(pk=game.pk, mode__in=_MODES, outcome="").update(is_current=True)
+        announce_change(game.player_id)
 
 
 def topic(player_id: int) -> str:
@@ -61,7 +59,7 @@ def topic(player_id: int) -> str:
 
 
 def announce_change(player_id: int) -> None:
-    transaction.on_commit(lambda: hub.publish_from_thread(topic(player_id)))
+    hub.publish_from_thread(topic(player_id))
 
 
 def _fresh_deal(player: Player) -> Deal:
@@ -76,8 +74,7 @@ def _fresh_deal(player: Player) -> Deal:
 def _deal(player: Player, chosen: Deal | None, mode: str, way: Way, *, replace: bool) -> Game:
     deal, is_fresh = chosen or _fresh_deal(player), chosen is None and way == ORDINARY_WAY
     defaults = {"mode": mode, "deal": str(deal), "is_fresh": is_fresh, **way._asdict()}
-    with transaction.atomic():
-        Player.objects.lock(pk=player.pk)  # Two tabs dealing at once take turns.
+    with write(player):
         if replace and player.games.filter(is_current=True).update(is_current=False):
             announce_change(player.pk)
         return player.games.get_or_create(is_current=True, defaults=defaults)[0]

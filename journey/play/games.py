@@ -1,6 +1,5 @@
 """A player's tries at a step. Each is a game, and one at most is running."""
 
-from django.db import transaction
 from django.db.models import QuerySet
 
 from game.engine.moves import Command
@@ -13,6 +12,7 @@ from journey.steps.catalogue import Step, step_with
 from journey.steps.goals import Standing
 from players.models import Player
 from realtime.clock import now_ms
+from storage.transactions import write
 
 MODE = "step"
 CONTINUED_MODE = "step-continued"  # Played on from a review, which is as good as a hint.
@@ -33,28 +33,25 @@ def standing_of(game: Game, state: GameState) -> Standing:
     return Standing.of(step_with(game.deal).goal, state, had_help=game.mode != MODE)
 
 
-@transaction.atomic
 def running_or_new(player: Player, step: Step) -> Game:
-    Player.objects.lock(pk=player.pk)  # Two tabs opening at once take turns.
-    return running(player, step) or begin(player, step)
+    with write(player):
+        return running(player, step) or begin(player, step)
 
 
-@transaction.atomic
 def begin(player: Player, step: Step, mode: str = MODE) -> Game:
     """In place of the running one."""
-    Player.objects.lock(pk=player.pk)
-    if earlier := running(player, step):
-        GameSession(earlier).end(Command.GIVE_UP, now_ms())
-        tell_open_boards(earlier)
-    fields = {"mode": mode, "deal": step.deal, "opening": step.opening, **step.way._asdict()}
-    return player.games.create(**fields)
+    with write(player):
+        if earlier := running(player, step):
+            GameSession(earlier).end(Command.GIVE_UP, now_ms())
+            tell_open_boards(earlier)
+        fields = {"mode": mode, "deal": step.deal, "opening": step.opening, **step.way._asdict()}
+        return player.games.create(**fields)
 
 
-@transaction.atomic
 def try_again(player: Player, step: Step, replacing: str | None) -> None:
     """A page names the game that it shows, so that an old tab can't throw a newer one away."""
-    Player.objects.lock(pk=player.pk)
-    game = running(player, step)
-    is_untouched = game and game.mode == MODE and not log.has_rows(game)
-    if game and replacing in (None, game.key) and not is_untouched:
-        begin(player, step)
+    with write(player):
+        game = running(player, step)
+        is_untouched = game and game.mode == MODE and not log.has_rows(game)
+        if game and replacing in (None, game.key) and not is_untouched:
+            begin(player, step)

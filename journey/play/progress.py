@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
-from django.db import transaction
-
 from journey.models import StepResult
 from journey.steps.chapters import LAST_STEP
 from players.models import Player
+from storage.transactions import write
 
 
 class Progress(NamedTuple):
@@ -47,17 +46,16 @@ class Progress(NamedTuple):
         return step == self.frontier < LAST_STEP
 
 
-@transaction.atomic
 def keep_best(player_id: int, stars: Mapping[int, int]) -> None:
     """By step."""
-    Player.objects.lock(pk=player_id)
-    results = StepResult.objects.filter(player=player_id, step__in=stars)
-    best = dict(results.values_list("step", "stars"))
-    better = [
-        StepResult(player_id=player_id, step=step, stars=count)
-        for step, count in stars.items()
-        if count > best.get(step, -1)
-    ]
-    StepResult.objects.bulk_create(
-        better, update_conflicts=True, update_fields=["stars"], unique_fields=["player", "step"]
-    )
+    with write(Player(pk=player_id)):
+        results = StepResult.objects.filter(player=player_id, step__in=stars)
+        best = dict(results.values_list("step", "stars"))
+        better = [
+            StepResult(player_id=player_id, step=step, stars=count)
+            for step, count in stars.items()
+            if count > best.get(step, -1)
+        ]
+        StepResult.objects.bulk_create(
+            better, update_conflicts=True, update_fields=["stars"], unique_fields=["player", "step"]
+        )

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
@@ -17,6 +16,7 @@ from races.tournaments import hosting, table
 from races.tournaments.models import Tournament
 from realtime import limits
 from realtime.hub import hub
+from storage.transactions import locked, write
 
 MOST_LISTED = 6
 # Rooms change with every seat and move, so those who only hear of them ask this often instead.
@@ -104,11 +104,11 @@ def _is_calling(event: Event) -> bool:
     return (is_new or is_near_start) and not tournament.is_locked
 
 
-@transaction.atomic
+@write()
 def _link(club_id: int, room: Room, tournament: Tournament | None = None) -> Room:
     """If the club has just been deleted, the room is an ordinary one."""
-    if Club.objects.select_for_update(no_key=True).filter(pk=club_id).first():
+    if locked(Club.objects.filter(pk=club_id)).first():
         Event.objects.create(club_id=club_id, room=room, tournament=tournament)
         announce(club_id)  # An open hall of fame begins to look out for its result.
-        transaction.on_commit(lambda: hub.publish_from_thread(topic(club_id)))
+        hub.publish_from_thread(topic(club_id))
     return room

@@ -7,7 +7,6 @@ table is the same before and after the job has run, however late that is.
 from collections.abc import Iterable
 from datetime import date, timedelta
 
-from django.db import transaction
 from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -19,6 +18,7 @@ from leaderboard.models import Attempt, Daily
 from players.models import Player
 from players.naming.names import as_hidden
 from storage import jobs
+from storage.transactions import lock, locked, write
 
 CLUBS_AT_ONCE = 100
 # A move that was made just before a day closed may still be on its way to the database.
@@ -46,7 +46,7 @@ class StorePlacings(jobs.Task):
         return closed
 
     def store(self, argument: str, result: date) -> None:
-        Player.objects.lock(memberships__club=int(argument))
+        lock(Player.objects.filter(memberships__club=int(argument)))
         members = Member.objects.filter(club=int(argument))
         for member in members.filter(_is_ahead()):
             _reopen(member)
@@ -148,12 +148,12 @@ def _reopen(member: Member) -> None:
     announce(member.club_id)
 
 
-@transaction.atomic
+@write()
 def _store(members: QuerySet[Member], through: date) -> None:
-    """The players are locked first and then the clubs, as everywhere."""
+    """Needs the players' locks."""
     behind = members.filter(stored_through__lt=through)
-    clubs = Club.objects.filter(pk__in=behind.values("club")).order_by("pk")
-    for club in list(clubs.select_for_update(no_key=True)):
+    clubs = Club.objects.filter(pk__in=behind.values("club"))
+    for club in locked(clubs):
         own = list(behind.filter(club=club))
         Placing.objects.bulk_create(scoring.unstored(own, through, list(Span)))
         members.filter(pk__in=[each.pk for each in own]).update(stored_through=through)

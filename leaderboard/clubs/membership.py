@@ -14,42 +14,42 @@ from players.models import Player
 from players.naming.names import as_hidden, as_read
 from realtime import limits
 from storage import deletion, jobs
+from storage.transactions import locked, write
 
 # Sent inside the transaction, with `instance`, while the club still has its members and placings.
 club_closing = Signal()
 
 
-@transaction.atomic
+@write()
 def create(player: Player, name: str, nickname: str) -> Club:
     club = Club.objects.create(name=name)
     join(player, club, nickname)
     return club
 
 
-@transaction.atomic
 def join(player: Player, club: Club, nickname: str) -> None:
     """Also changes a member's nickname. Raises ValidationError in words for the form."""
-    Player.objects.lock(pk=player.pk)  # Before the club, as logging in does.
-    if not _lock(club.pk):
-        raise ValidationError(_("That club has just been deleted."))
-    others = list(club.members.exclude(player=player))
-    if player.is_banned:
-        raise ValidationError(_("You have been banned from clubs."))
-    if as_hidden(nickname) in player.hidden_names:
-        raise ValidationError({"nickname": _("A moderator has hidden that name. Try another.")})
-    if any(as_read(other.nickname) == as_read(nickname) for other in others):
-        raise ValidationError(
-            {"nickname": _("Someone in the club has that nickname. Try another.")}
-        )
-    if not club.members.filter(player=player).update(nickname=nickname):
-        try:
-            limits.CLUB_MEMBERS.check(len(others) + 1)
-            limits.CLUBS_PER_PLAYER.check(player.memberships.count() + 1)
-        except limits.OverLimit as error:
-            raise ValidationError(error.text) from None
-        club.members.create(player=player, nickname=nickname)
-        Player.objects.filter(pk=player.pk).update(is_in_a_club=True)
-    announce(club.pk)
+    with write(player):
+        if not _lock(club.pk):
+            raise ValidationError(_("That club has just been deleted."))
+        others = list(club.members.exclude(player=player))
+        if player.is_banned:
+            raise ValidationError(_("You have been banned from clubs."))
+        if as_hidden(nickname) in player.hidden_names:
+            raise ValidationError({"nickname": _("A moderator has hidden that name. Try another.")})
+        if any(as_read(other.nickname) == as_read(nickname) for other in others):
+            raise ValidationError(
+                {"nickname": _("Someone in the club has that nickname. Try another.")}
+            )
+        if not club.members.filter(player=player).update(nickname=nickname):
+            try:
+                limits.CLUB_MEMBERS.check(len(others) + 1)
+                limits.CLUBS_PER_PLAYER.check(player.memberships.count() + 1)
+            except limits.OverLimit as error:
+                raise ValidationError(error.text) from None
+            club.members.create(player=player, nickname=nickname)
+            Player.objects.filter(pk=player.pk).update(is_in_a_club=True)
+        announce(club.pk)
 
 
 def rename(club: Club, name: str) -> None:
@@ -62,22 +62,21 @@ def renew_invitation(club: Club) -> None:
     announce(club.pk)
 
 
-@transaction.atomic
 def leave(member: Member) -> bool:
     """False if they had already gone."""
-    Player.objects.lock(pk=member.player_id)
-    history.before_leaving(member)
-    return bool(Member.objects.filter(pk=member.pk).delete()[0])
+    with write(Player(pk=member.player_id)):
+        history.before_leaving(member)
+        return bool(Member.objects.filter(pk=member.pk).delete()[0])
 
 
-@transaction.atomic
+@write()
 def remove(member: Member) -> None:
     if leave(member):
         text = gettext_noop("You have been removed from the club “%(club)s”.")
         _tell_after_commit(member.player_id, text, member.club.name)
 
 
-@transaction.atomic
+@write()
 def delete(club: Club) -> None:
     if _lock(club.pk):
         for member in club.members.all()[1:]:
@@ -153,11 +152,11 @@ def replace_hidden_nicknames(player: Player, **_signal: object) -> None:
 
 def _lock(club_id: int) -> Club | None:
     """Joining and deleting take turns. None if the club is gone."""
-    club = Club.objects.select_for_update(no_key=True).filter(pk=club_id).first()
+    club = locked(Club.objects.filter(pk=club_id)).first()
     return club if club and not jobs.is_waiting(DeleteClub, club.key) else None
 
 
-@transaction.atomic
+@write()
 def _after_leaving(club_id: int, *, was_owner: bool) -> None:
     if (club := _lock(club_id)) is None:
         return
@@ -168,13 +167,12 @@ def _after_leaving(club_id: int, *, was_owner: bool) -> None:
         _tell_after_commit(heir.player_id, text, club.name)
 
 
-@transaction.atomic
 def _note_whether_in_a_club(player_id: int) -> None:
-    Player.objects.lock(pk=player_id)
-    is_member = Member.even_banned.filter(player=player_id).exists()
-    Player.objects.filter(pk=player_id).update(is_in_a_club=is_member)
+    with write(Player(pk=player_id)):
+        is_member = Member.even_banned.filter(player=player_id).exists()
+        Player.objects.filter(pk=player_id).update(is_in_a_club=is_member)
 
 
 def _tell_after_commit(player_id: int, text: str, club: str) -> None:
-    # Locking a player while the club is locked could deadlock with that player's log-in.
+    # After the commit, since a player's lock comes before a club's.
     transaction.on_commit(lambda: notices.leave(player_id, text, club=club))

@@ -1,7 +1,7 @@
 import secrets
 from datetime import date, datetime, timedelta
 
-from django.db import models, transaction
+from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
@@ -57,7 +57,7 @@ class Club(models.Model):
 
 
 def announce(club_id: int) -> None:
-    transaction.on_commit(lambda: hub.publish_from_thread(Club(pk=club_id).topic))
+    hub.publish_from_thread(Club(pk=club_id).topic)
 
 
 class InGoodStanding(models.Manager["Member"]):

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from datetime import date
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 
 from game.dealing import shuffling, solver_pools
 from game.engine.deal import Deal
@@ -13,7 +13,7 @@ from leaderboard.dailies import days
 from leaderboard.models import COUNTS, Attempt, Daily, Standing
 from players.models import Player
 from storage import form_transaction, sql
-from storage.sqlite import writer_lock
+from storage.transactions import write
 
 RANKED_MODE = "daily"
 PRACTICE_MODE = "practice"
@@ -57,8 +57,7 @@ def start_practice(player: Player, day: date) -> Attempt:
 
 def resume_or_start_practice(player: Player, day: date) -> Attempt:
     daily_of(day)  # Dealing takes too long for a transaction.
-    with writer_lock(), transaction.atomic():
-        Player.objects.lock(pk=player.pk)  # Two tabs that press Start take turns.
+    with write(player):
         return unfinished_practice(player, day) or start_practice(player, day)
 
 
@@ -99,6 +98,6 @@ def _deal(day: date, find: Callable[[Level], Deal]) -> Daily:
 def _create(player: Player, daily: Daily, standing: Standing) -> Attempt:
     ranked = standing is Standing.PLAYING
     mode = RANKED_MODE if ranked else PRACTICE_MODE
-    with writer_lock(), transaction.atomic():
+    with write():
         game = player.games.create(mode=mode, deal=daily.deal, against_the_clock=ranked)
         return player.attempts.create(daily=daily, game=game, standing=standing)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.db import transaction
 from django.db.models import QuerySet
 
 from game.computers.medal_times import MedalTimes
@@ -16,7 +15,7 @@ from leaderboard.models import COUNTS, Attempt, Daily
 from leaderboard.ranking import rank_counts, tallies
 from players.models import Player
 from storage import jobs
-from storage.sqlite import writer_lock
+from storage.transactions import write
 
 PLAYERS_AT_ONCE = 200
 _UNCONFIRMED = Attempt.objects.filter(COUNTS, is_confirmed=False, finished_at__isnull=False)
@@ -101,8 +100,7 @@ def after_change(player: Player, **_signal: object) -> None:
 
 def _reconsider_each(player_ids: Iterable[int]) -> None:
     for player_id in list(player_ids):
-        with writer_lock(), transaction.atomic():
-            Player.objects.lock(pk=player_id)
+        with write(Player(pk=player_id)):
             reconsider(player_id)
             tallies.announce(player_id)  # Even if unconfirmed, since a medal may have changed.
 

@@ -8,7 +8,6 @@ from collections import defaultdict
 from datetime import date
 from typing import NamedTuple
 
-from django.db import transaction
 from django.db.models import Q
 
 from leaderboard.dailies import attempts, streaks
@@ -19,6 +18,7 @@ from leaderboard.ranking.standings import PAGE_SIZE
 from players.models import Player
 from realtime.hub import hub
 from storage import sql
+from storage.transactions import lock
 
 WIN_POINTS, CLEAN_POINTS, QUICK_POINTS = 10, 5, 5
 QUICK_MS = 3 * 60_000
@@ -48,7 +48,7 @@ def month_of(day: date) -> str:
 def refresh(player_id: int) -> None:
     """Derives a player's place on every public list from their attempts. Needs a transaction."""
     # Locked and read afresh, so that a win and a wish to be hidden can't cross.
-    Player.objects.lock(pk=player_id)
+    lock(Player(pk=player_id))
     right, wrong = _LISTING if Player.objects.is_listed(player_id) else _LISTING[::-1]
     wins = Attempt.objects.wins_of(player_id)
     if any(win.standing == wrong for win in wins):
@@ -80,8 +80,8 @@ def refresh_and_announce(player: Player, **_signal: object) -> None:
 
 
 def announce(player_id: int) -> None:
-    transaction.on_commit(lambda: hub.publish_from_thread(STANDINGS_CHANGED, player_id))
-    transaction.on_commit(lambda: hub.publish_from_thread(attempts.topic(player_id)))
+    hub.publish_from_thread(STANDINGS_CHANGED, player_id)
+    hub.publish_from_thread(attempts.topic(player_id))
 
 
 def ranked(period: str, page: int, viewer: Player | None) -> list[tuple[int, Tally]]:

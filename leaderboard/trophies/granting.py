@@ -2,13 +2,11 @@
 
 from collections.abc import Collection
 
-from django.db import transaction
-
 from leaderboard.models import Grant
 from leaderboard.trophies.catalogue import TROPHIES, Trophy
 from leaderboard.trophies.record import Record
 from players.models import Player
-from storage.sqlite import writer_lock
+from storage.transactions import write
 
 
 def bring_up_to_date(player: Player) -> set[str]:
@@ -25,8 +23,7 @@ def take_news(player: Player) -> list[Trophy]:
     due = _due(player, held)
     if not due and all(held.values()):
         return []
-    with writer_lock(), transaction.atomic():
-        Player.objects.lock(pk=player.pk)  # Two tabs take turns, and the second finds none.
+    with write(player):
         store([Grant(player=player, trophy=name) for name in due])
         waiting = player.grants.filter(is_announced=False)
         names = set(waiting.values_list("trophy", flat=True))
@@ -39,8 +36,7 @@ def store(grants: list[Grant]) -> None:
     if not grants:
         return
     owners = {grant.player_id for grant in grants}
-    with writer_lock(), transaction.atomic():
-        Player.objects.lock(pk__in=owners)
+    with write(Player.objects.filter(pk__in=owners)):
         living = set(Player.objects.filter(pk__in=owners).values_list("pk", flat=True))
         kept = [grant for grant in grants if grant.player_id in living]
         Grant.objects.bulk_create(kept, ignore_conflicts=True)

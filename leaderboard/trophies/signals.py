@@ -43,5 +43,5 @@ def before_club_goes(instance: Club, **_signal: object) -> None:
 def _keep(trophy: Trophy, earning: QuerySet[Member] | QuerySet[Placing]) -> None:
     lacking = earning.exclude(player__grants__trophy=trophy.name).values_list("player", flat=True)
     grants = [Grant(player_id=player, trophy=trophy.name) for player in set(lacking)]
-    # Locking a player while the club is locked could deadlock with that player's log-in.
+    # After the commit, since a player's lock comes before a club's.
     transaction.on_commit(partial(granting.store, grants))

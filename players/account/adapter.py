@@ -8,7 +8,6 @@ from allauth.account import forms as allauth_forms
 from allauth.account.adapter import DefaultAccountAdapter
 from django.contrib import messages
 from django.contrib.auth.hashers import make_password
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -21,6 +20,7 @@ from players.naming.names import username_for
 from players.visitors.sockets import end_sockets, end_sockets_of
 from players.visitors.visitor import visitor_of
 from storage import form_transaction
+from storage.transactions import write
 
 EMAIL_HELP = _("Optional, and used only if you forget your password.")
 EMAIL_TAKEN = _("Another account has that e-mail address.")
@@ -41,7 +41,7 @@ class AccountAdapter(DefaultAccountAdapter):
         user.name = form.cleaned_data["username"]
         super().save_user(request, user, form, commit=False)  # Hashes, so before any lock.
         if commit:
-            with transaction.atomic():  # The name may have been taken meanwhile.
+            with write():  # The name may have been taken meanwhile.
                 user.save()
         return user
 

@@ -15,6 +15,7 @@ from players.models import Player, Report
 from players.signals import exporting, guest_merging, player_changed, player_leaving
 from players.visitors.sockets import end_sockets_of
 from storage import deletion, jobs
+from storage.transactions import locked, write
 
 _OWN_FIELDS = """
     name username hidden_names email joined_at last_seen is_unlisted is_banned preferences notices
@@ -36,24 +37,23 @@ _GUEST_WAS_HIDDEN = gettext_noop(
 )
 
 
-@transaction.atomic
 def change(player: Player, **fields: object) -> None:
     """The one way to change what others see of a player, so that every list follows."""
-    Player.objects.lock(pk=player.pk)
-    if not Player.objects.filter(pk=player.pk, is_active=True).exists():
-        return  # Deleted meanwhile, from another tab.
-    for name, value in fields.items():
-        setattr(player, name, value)
-    player.save(update_fields=[*fields])
-    player.refresh_from_db()
-    player_changed.send(Player, player=player)
+    with write(player):
+        if not Player.objects.filter(pk=player.pk, is_active=True).exists():
+            return  # Deleted meanwhile, from another tab.
+        for name, value in fields.items():
+            setattr(player, name, value)
+        player.save(update_fields=[*fields])
+        player.refresh_from_db()
+        player_changed.send(Player, player=player)
 
 
-@transaction.atomic
+@write()
 def merge(guest: Player, account: Player) -> None:
     """A guest who signs up or logs in takes everything along."""
-    locked = Player.objects.select_for_update().filter(pk__in=(guest.pk, account.pk))
-    if len(locked.filter(is_active=True).order_by("pk")) < 2:
+    both = Player.objects.filter(pk__in=(guest.pk, account.pk), is_active=True)
+    if len(locked(both, to_delete=True)) < 2:
         return  # A double click on "Log in" got here first.
     guest.refresh_from_db()
     account.refresh_from_db()
@@ -98,7 +98,7 @@ def export(player: Player) -> dict[str, object]:
     return data
 
 
-@transaction.atomic
+@write()
 def delete(player: Player) -> None:
     """A player with much stored is only put out of sight, and a job does the rest."""
     change(player, is_unlisted=True)

@@ -6,7 +6,7 @@ from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -20,6 +20,7 @@ from players.account.forms import ConfirmedForm, EmailForm, NameForm, OwnForm
 from players.models import Player
 from players.visitors.visitor import GUEST_COOKIE, new_token, visitor_of
 from realtime import limits
+from storage.transactions import write
 
 Form = TypeVar("Form", bound=OwnForm)
 
@@ -47,7 +48,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
         context = {"form": form, "title": _("E-mail address"), "button": _("Save")}
         return render(request, "parts/form_page.html", context)
     account, email = form.visitor.stored_player(), form.cleaned_data["email"]
-    with transaction.atomic():
+    with write():
         player_data.change(account, email=email)
         EmailAddress.objects.filter(user=account).delete()  # allauth's copy, from sign-up.
     if email:

@@ -1,6 +1,5 @@
 """Storing reports, settling them, and what becomes of them at a log-in or an export."""
 
-from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext_noop
 
@@ -10,6 +9,7 @@ from players.models import Player, Report
 from players.naming.names import as_hidden, username_for
 from players.signals import name_hidden
 from realtime import limits
+from storage.transactions import write
 
 
 def is_filed(reporter: Player | None, player: Player, name: str) -> bool:
@@ -21,8 +21,7 @@ def file(reporter: Player, player: Player, name: str) -> bool:
     limits.REPORTS.spend(str(reporter.pk))
     limits.REPORTS_PER_ADDRESS.spend()
     both = (reporter.pk, player.pk)
-    with transaction.atomic():
-        Player.objects.lock(pk__in=both)
+    with write(Player.objects.filter(pk__in=both)):
         if Player.objects.filter(pk__in=both).count() < len(both):
             return False
         Report.objects.get_or_create(reporter=reporter, player=player, name=name)
@@ -42,21 +41,22 @@ def dismiss(report: Report) -> None:
     Report.objects.filter(player=report.player_id, name=report.name).update(is_open=False)
 
 
-@transaction.atomic
 def uphold(report: Report) -> None:
     """Hides the name that was reported, and never one that its player has taken since."""
-    Player.objects.lock(pk=report.player_id)
-    if (player := Player.objects.filter(pk=report.player_id).first()) is None:
-        return
-    name = as_hidden(report.name)
-    if name == username_for(player.chosen_name):
-        hide_name(player)
-    else:  # A nickname in a race, or an earlier name.
-        player_data.change(player, hidden_names=sorted({*player.hidden_names, name}))
-        text = gettext_noop("A moderator has hidden the name %(name)s, so you can’t use it again.")
-        notices.leave(player.pk, text, name=report.name)
-        _follow_hidden_names(player)
-    dismiss(report)
+    with write(Player(pk=report.player_id)):
+        if (player := Player.objects.filter(pk=report.player_id).first()) is None:
+            return
+        name = as_hidden(report.name)
+        if name == username_for(player.chosen_name):
+            hide_name(player)
+        else:  # A nickname in a race, or an earlier name.
+            player_data.change(player, hidden_names=sorted({*player.hidden_names, name}))
+            text = gettext_noop(
+                "A moderator has hidden the name %(name)s, so you can’t use it again."
+            )
+            notices.leave(player.pk, text, name=report.name)
+            _follow_hidden_names(player)
+        dismiss(report)
 
 
 def hide_name(player: Player) -> None:

@@ -15,7 +15,7 @@ from django.http import HttpRequest
 from players.models import Player, Preferences
 from players.naming.names import guest_name, unmarked
 from realtime import limits
-from storage.sqlite import writer_lock
+from storage.transactions import write
 
 GUEST_COOKIE = "guest"
 _TOKEN = re.compile(r"[0-9a-f]{32}")
@@ -80,7 +80,7 @@ class Visitor:
                     raise
                 limits.NEW_DAILY_GUESTS.spend()
             fields = {"name": self.name, "password": NO_PASSWORD}
-            with writer_lock():
+            with write():
                 self.player, _ = Player.objects.get_or_create(fields, guest_key=self._guest_key)
         return self.player
 

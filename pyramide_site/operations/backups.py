@@ -12,12 +12,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from django.core.management import CommandError
-from django.db import DatabaseError, connection, connections, transaction
+from django.db import DatabaseError, connection, connections
 
 from game.models import Game
 from pyramide_site.operations import backup_files, copying, schema, status
 from pyramide_site.operations.copying import DRAFT, FILE, SITE
 from pyramide_site.operations.schema import Schema
+from storage.transactions import snapshot
 
 logger = logging.getLogger(__name__)
 
@@ -103,9 +104,7 @@ def _write_from_postgresql(path: Path) -> None:
         raise CommandError("Back up with the same version that last served this database.")
     with copying.connected(DRAFT, path):
         models = found.build_in(DRAFT)
-        with transaction.atomic(), transaction.atomic(DRAFT):
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-            connection.cursor().execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        with snapshot(copied_to=DRAFT):
             # Before the snapshot is taken, or it would see a restore's TRUNCATE but not its rows.
             copying.lock_tables(models, "ACCESS SHARE")
             copying.replace_rows(models, SITE, DRAFT)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from django.apps import apps
 from django.conf import settings
-from django.db import OperationalError, connection, transaction
+from django.db import OperationalError, connection
 from django.db.models import AutoField, Model
 from django.utils import timezone
 
@@ -23,6 +23,7 @@ from pyramide_site.operations.copying import FILE, SITE
 from storage import locks, sql, sqlite
 from storage.locks import Lock
 from storage.models import Chore
+from storage.transactions import write
 
 logger = logging.getLogger(__name__)
 
@@ -170,7 +171,7 @@ def _load_pages(copy: Path, file: Path) -> None:
         sqlite.checkpoint()  # Now, or the first moves would wait for it.
 
 
-@transaction.atomic
+@write()
 def _load_rows(highest_ids: dict[str, int]) -> None:
     _lock_every_table()
     copying.replace_rows(_models(), FILE, SITE)
@@ -184,7 +185,7 @@ def _lock_every_table() -> None:
     connection.cursor().execute("SET LOCAL lock_timeout = '100ms'")
     while True:
         try:
-            with transaction.atomic():
+            with write():
                 copying.lock_tables(_models(), "ACCESS EXCLUSIVE")
             break
         except OperationalError:

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.db.models import Count, Q
 from django.utils import timezone
 
@@ -12,6 +12,7 @@ from races.models import Room
 from races.ratings.glicko import Strength
 from races.ratings.updates import strength_of
 from realtime import limits
+from storage.transactions import locked, write
 
 # Two ratings are similar within this and the larger deviation, and more with each second waited.
 SIMILAR = 200
@@ -23,9 +24,7 @@ def enter(player: Player, wait: timedelta | None) -> Room:
     limits.NEW_ROOMS.spend()
     while True:
         try:
-            with transaction.atomic():
-                _lock_waiting_rooms()  # Before the player, as starting a race does.
-                Player.objects.lock(pk=player.pk)  # A double click takes turns.
+            with write(Room.objects.filter(is_waiting=True), player):
                 room = _matched(player) or _pair_or_wait(player, wait)
                 rooms.withdraw_elsewhere(room, player)
                 return room
@@ -67,14 +66,10 @@ def _pair_or_wait(player: Player, wait: timedelta | None) -> Room:
     return room
 
 
-def _lock_waiting_rooms() -> list[Room]:
-    return list(Room.objects.select_for_update(no_key=True).filter(is_waiting=True).order_by("pk"))
-
-
 def _waiting_rooms(player: Player) -> tuple[Room | None, dict[Room, Strength]]:
     """The player's own, and each other with its player's strength. Closes the abandoned ones."""
     own, others = None, {}
-    for room in _lock_waiting_rooms():
+    for room in locked(Room.objects.filter(is_waiting=True)):
         if not room.has_expired and rooms.renew(room, [player.pk]):
             own = room
         elif not room.has_expired and (seats := rooms.present(room, surely=True)):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -20,6 +20,7 @@ from races.models import Race, Room, Seat, read_code
 from races.tournaments.models import Entrant, Tournament, tournament_in
 from realtime import limits
 from realtime.hub import hub
+from storage.transactions import Rows, write
 
 LEASE = timedelta(seconds=15)
 # After a page has closed: long enough for a reload.
@@ -65,10 +66,10 @@ def find(typed: str) -> Room:
 
 
 @contextmanager
-def changing(room: Room) -> Iterator[None]:
+def changing(room: Room, *also_locked: Rows) -> Iterator[None]:
     """One change at a time, to the room as it is by then. Everybody in it is told afterwards."""
-    with transaction.atomic():
-        room.refresh_from_db(from_queryset=Room.objects.select_for_update(no_key=True))
+    with write(room, *also_locked):
+        room.refresh_from_db()
         yield
         room.active_at = max(room.active_at, timezone.now())
         room.save()
@@ -76,11 +77,11 @@ def changing(room: Room) -> Iterator[None]:
 
 
 def announce(room: Room) -> None:
-    transaction.on_commit(lambda: hub.publish_from_thread(room.topic))
+    hub.publish_from_thread(room.topic)
 
 
 def announce_race(race: Race) -> None:
-    transaction.on_commit(lambda: hub.publish_from_thread(race.topic))
+    hub.publish_from_thread(race.topic)
     if race.room:
         announce(race.room)
 
@@ -89,7 +90,7 @@ def create(player: Player, level: Level) -> Room:
     limits.NEW_ROOMS.spend()
     while True:
         try:
-            with transaction.atomic():
+            with write():
                 room = Room.objects.create(level=level)
                 add_seat(room, player)
                 return room

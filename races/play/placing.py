@@ -4,13 +4,12 @@ from collections.abc import Iterable
 from math import inf
 from typing import NamedTuple
 
-from django.db import transaction
-
 from game.engine.lag import LONGEST_CREDIT_MS
 from game.engine.pyramid import PLACES
 from game.play import log
 from races.lobby import rooms
 from races.models import ComputerRacer, Race, Racer
+from storage.transactions import locked, write
 
 Contender = Racer | ComputerRacer
 Merit = list[int]  # The lower, the better.
@@ -74,10 +73,10 @@ def give_places(race: Race) -> None:
         _store(race, vacancies)
 
 
-@transaction.atomic
+@write()
 def vacate(instance: Racer, **_signal: object) -> None:
     """Runs before a racer is deleted, whoever deletes them."""
-    race = Race.objects.select_for_update(no_key=True).filter(pk=instance.race_id).first()
+    race = locked(Race.objects.filter(pk=instance.race_id)).first()
     # Read again under the lock, since the race may just have been settled.
     racer = Racer.objects.select_related("game").filter(pk=instance.pk).first()
     if race and racer:

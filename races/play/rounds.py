@@ -1,7 +1,7 @@
 """Starting and ending races, by a player's command or by a job. No process owns a race."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, suppress
 from datetime import timedelta
 from math import inf
 
@@ -26,6 +26,7 @@ from races.play import computers, placing, stakes
 from realtime.clock import now_ms
 from realtime.limits import OverLimit
 from storage import jobs, uptime
+from storage.transactions import lock, locked, write
 
 # A second for the board to reach everybody, and then 3-2-1.
 LEAD = timedelta(seconds=4)
@@ -65,7 +66,7 @@ class SettleRace(jobs.Task):
 
     def work(self, argument: str) -> None:
         for race in Race.objects.filter(key=argument).select_related("room"):
-            with locked(race.room):
+            with write_in(race.room):
                 # Unless they have just come back, or the site has.
                 if not uptime.is_in_gap() and (due := _due_to_end().filter(pk=race.pk).first()):
                     call_time(due)
@@ -87,12 +88,8 @@ def start_as_host(room: Room, player: Player) -> None:
         raise rooms.Refused(_("A race takes two. Share the link, or add a computer."))
 
 
-@contextmanager
-def starting(room: Room) -> Iterator[None]:
-    with rooms.changing(room):
-        # The players before their seats, as logging in does, or the two could deadlock.
-        Player.objects.lock(seats__room=room)
-        yield
+def starting(room: Room) -> AbstractContextManager[None]:
+    return rooms.changing(room, _seated(room))
 
 
 def begin(
@@ -142,7 +139,7 @@ def begin(
     return race
 
 
-@transaction.atomic
+@write()
 def call_time(race: Race) -> None:
     # At each game's own deadline, or a small step of the clock would make them seem to have left.
     is_overdue = timezone.now() >= race.starts_at + race.time_limit
@@ -165,11 +162,11 @@ def cut_short(race: Race) -> None:
     Game.objects.filter(pk__in=playing).update(deadline=F("ended_at"))
 
 
-@transaction.atomic
+@write()
 def settle(race: Race) -> None:
     """Gives the places, once, if every game has ended, and rates whoever can be rated."""
-    still_open = Race.objects.select_for_update(no_key=True).filter(pk=race.pk, is_over=False)
-    if (current := still_open.first()) is None:
+    still_open = Race.objects.filter(pk=race.pk, is_over=False)
+    if (current := locked(still_open).first()) is None:
         return
     if not race.unfinished_games().exists():
         placing.give_places(current)
@@ -224,14 +221,13 @@ def _due_to_end() -> QuerySet[Race]:
     return Race.objects.filter(is_due | is_stranded, is_over=False)
 
 
-@contextmanager
-def locked(room: Room | None) -> Iterator[None]:
+def write_in(room: Room | None) -> AbstractContextManager[None]:
     """The locks of `starting`, for a job, which doesn't count as using the room."""
-    with transaction.atomic():
-        if room:
-            Room.objects.select_for_update(no_key=True).filter(pk=room.pk).first()
-            Player.objects.lock(seats__room=room)
-        yield
+    return write(room, _seated(room)) if room else write()
+
+
+def _seated(room: Room) -> QuerySet[Player]:
+    return Player.objects.filter(seats__room=room)
 
 
 def _tell_those_left_out(room: Room, starters: list[Seat]) -> None:
@@ -264,8 +260,8 @@ def _starters(room: Room, only_if_ready: bool = True) -> list[Seat]:
 
 def _end(games: QuerySet[Game], how: Command, at: float) -> None:
     """Call it within a transaction."""
-    Player.objects.lock(pk__in=games.values("player"))  # Together, so in one order everywhere.
-    for game in games.order_by("pk"):  # As the committer does, or the two could deadlock.
+    lock(Player.objects.filter(pk__in=games.values("player")))
+    for game in games.order_by("pk"):
         with suppress(GameGone):
             GameSession(game, is_shown=False).end(how, at)
         tell_open_boards(game)

@@ -1,9 +1,7 @@
 """What a quick race does to its racers' ratings."""
 
 from datetime import timedelta
-from functools import partial
 
-from django.db import transaction
 from django.utils import timezone
 
 from game.models import Game, Outcome
@@ -15,6 +13,7 @@ from races.ratings.glicko import COMPUTERS_DEVIATION, DRAW, LOSS, WIN, Strength
 from races.ratings.models import RatedRace
 from realtime.hub import hub
 from storage import uptime
+from storage.transactions import write
 
 LATEST_DEALING = timedelta(seconds=15)  # Time for a reconnect or two.
 
@@ -40,7 +39,7 @@ def note_dealt(game: Game) -> None:
     rival_has_ended = race.racers.exclude(game__outcome="").exists()
     # Or one could watch how the rival fares, and only then take up the race.
     if rival_has_ended or timezone.now() > race.starts_at + LATEST_DEALING:
-        with transaction.atomic():
+        with write():
             call_off(race, Unrated.UNSEEN)
     else:
         undealt.update(was_dealt=True)
@@ -51,7 +50,7 @@ def call_off(race: Race, reason: Unrated) -> None:
     Race.objects.filter(pk=race.pk, is_rated=True).update(is_rated=False, unrated_for=reason)
     RatedRace.objects.filter(racer__race=race, score=None).delete()
     for game_id in race.unfinished_games().values_list("pk", flat=True):
-        transaction.on_commit(partial(hub.publish_from_thread, topic(game_id)))
+        hub.publish_from_thread(topic(game_id))
 
 
 def rate(race: Race) -> None:

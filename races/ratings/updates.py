@@ -1,4 +1,4 @@
-"""Changing a rating. Every writer locks the rated races first, and then the ratings."""
+"""Changing a rating."""
 
 from collections.abc import Callable
 
@@ -10,6 +10,7 @@ from players.models import Player
 from races.models import Race, Racer
 from races.ratings.glicko import LOSS, Strength
 from races.ratings.models import RatedRace, Rating
+from storage.transactions import lock, locked
 
 _ONLY_LOSSES = gettext_noop(
     "Races that you played as a guest can’t raise this account’s rating. Log in before you race."
@@ -36,11 +37,12 @@ def rate(race: Race, score_of: Callable[[int], float | None]) -> None:
     """Once for each racer, as soon as `score_of` their id says. Needs the race's lock."""
     unrated = RatedRace.objects.filter(racer__in=race.racers.all(), score=None)
     decided = []
-    for each in unrated.select_for_update(no_key=True).order_by("pk"):
+    for each in locked(unrated):
         each.score, each.rated_at = score_of(each.pk), timezone.now()
         if each.score is not None:
             decided.append(each)
-    ratings = _locked([each.player_id for each in decided])
+    player_ids = [each.player_id for each in decided]
+    ratings = {each.pk: each for each in locked(Rating.objects.filter(player__in=player_ids))}
     for each in decided:
         _apply(each, ratings[each.player_id])
         each.save()
@@ -53,8 +55,7 @@ def hand_over_rating(guest: Player, account: Player, **_signal: object) -> None:
     if not guest.rated_races.exists():
         return
     both = RatedRace.objects.filter(player__in=[guest, account])
-    list(both.select_for_update().order_by("pk").values_list("pk"))
-    _locked([guest.pk, account.pk])
+    lock(both, Rating.objects.filter(player__in=[guest, account]))
     # Or one could race in a private window, and log in only after a win.
     if account.rated_races.exists() or (guest.is_banned and account.last_login):
         guest.rated_races.update(counts_only_if_lost=True)
@@ -88,11 +89,6 @@ def export_rating(player: Player, **_signal: object) -> dict[str, object]:
         "rating": rating.values("value", "deviation", "volatility", "races", "rated_at").first(),
         "rated_races": player.rated_races.order_by("pk").values(*fields),
     }
-
-
-def _locked(player_ids: list[int]) -> dict[int, Rating]:
-    ratings = Rating.objects.select_for_update().filter(player__in=player_ids).order_by("pk")
-    return {rating.pk: rating for rating in ratings}
 
 
 def _apply(race: RatedRace, rating: Rating) -> None:

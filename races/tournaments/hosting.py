@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -17,6 +16,7 @@ from races.models import Room
 from races.play import rounds
 from races.tournaments import running
 from races.tournaments.models import Tournament, tournament_in
+from storage.transactions import write
 
 LONGER_BREAK = timedelta(minutes=2)
 
@@ -24,7 +24,7 @@ LONGER_BREAK = timedelta(minutes=2)
 def create(player: Player, name: str = "") -> Tournament:
     """Its host takes no seat."""
     rated_deals.stock_up(Level.EASY)
-    with transaction.atomic():
+    with write():
         room = rooms.create(player, Level.EASY)
         room.seats.all().delete()
         tournament = Tournament.objects.create(room=room, name=name)

@@ -128,7 +128,7 @@ def _count(tournament: Tournament) -> None:
 
 def _close(tournament: Tournament) -> None:
     """The rounds that were played stand."""
-    with rounds.locked(tournament.room):
+    with rounds.write_in(tournament.room):
         tournament.refresh_from_db()
         for race in tournament.races.filter(is_over=False):
             rounds.call_time(race)
