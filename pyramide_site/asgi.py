@@ -15,7 +15,7 @@ django.setup(set_prefix=False)
 from pyramide_site import urls
 from pyramide_site.overview import announcements
 from pyramide_site.web import handler, health, proxies, restores, static_files
-from pyramide_site.web.cookies.layer import translating
+from pyramide_site.web.cookies import translating
 from realtime.cache import forget_forever
 from realtime.hub import hub
 from realtime.presence import everyone, presence

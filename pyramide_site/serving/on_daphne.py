@@ -13,8 +13,7 @@ from twisted.internet import reactor
 
 from pyramide_site import asgi
 from pyramide_site.serving.server import LARGEST_FRAME, MOST_UNSENT_BYTES
-from pyramide_site.web import bodies
-from pyramide_site.web.cookies.layer import plain_header
+from pyramide_site.web import bodies, cookies
 from realtime import limits
 
 
@@ -44,8 +43,8 @@ class CappedRequest(WebRequest):
         if size > bodies.LARGEST and not self.is_refused:
             self.is_refused = True
             self.requestHeaders.removeHeader(b"expect")  # Or Twisted would ask for the body.
-            headers = {name.lower(): v[0] for name, v in self.requestHeaders.getAllRawHeaders()}
-            page = bodies.refusal(plain_header(headers)).serialize()
+            headers = [(name.lower(), v[0]) for name, v in self.requestHeaders.getAllRawHeaders()]
+            page = bodies.refusal(dict(cookies.with_plain_names(headers))).serialize()
             self.transport.write(b"HTTP/1.1 413 Content Too Large\r\n" + page)
             asyncio.get_event_loop().call_later(bodies.DISCARD_S, self.transport.abortConnection)
 

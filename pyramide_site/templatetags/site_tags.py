@@ -7,6 +7,7 @@ from django.templatetags.static import static
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from pyramide_site.web import cookies
 from realtime import limits, links
 
 register = template.Library()
@@ -21,6 +22,11 @@ def preload_modules() -> SafeString:
     paths = [*root.glob("js/*.js"), *root.glob("js/board/*.js")]
     urls = sorted([static(path.relative_to(root).as_posix())] for path in paths)
     return format_html_join("", '<link rel="modulepreload" href="{}">', urls)
+
+
+@register.simple_tag
+def csrf_cookie_name() -> str:
+    return cookies.prefix + settings.CSRF_COOKIE_NAME
 
 
 @register.simple_tag

@@ -43,7 +43,7 @@ class ExplainMistakes:
         if lesser := arrival.lesser_mistake():
             _log(lesser, arrival, logging.WARNING)
         if request.path == CHECK_PATH:
-            return _answer_check(request, arrival, lesser)
+            return _answer_check(request, lesser)
         response = self.get_response(request)
         if settings.HTTPS and not arrival.is_secure:
             response.set_cookie(REDIRECTED_COOKIE, "1", REMEMBERED_S, secure=True, httponly=True)
@@ -57,8 +57,8 @@ async def examine_socket(scope: dict[str, Any]) -> None:
         await asyncio.to_thread(_report, mistake, arrival)
 
 
-def _answer_check(request: HttpRequest, arrival: Arrival, lesser: Mistake | None) -> HttpResponse:
-    if name := cache.get(_key_of(arrival)):
+def _answer_check(request: HttpRequest, lesser: Mistake | None) -> HttpResponse:
+    if name := cache.get(_cache_key()):
         return _page(request, Mistake[name])
     if request.method == "HEAD":
         return HttpResponse(status=204, headers={HEADER: lesser.name} if lesser else {})
@@ -77,7 +77,7 @@ def _page(request: HttpRequest, mistake: Mistake) -> HttpResponse:
 def _report(mistake: Mistake, arrival: Arrival) -> None:
     _log(mistake, arrival)
     if "sec-websocket-key" in arrival.headers:
-        cache.set(_key_of(arrival), mistake.name, REMEMBERED_S)
+        cache.set(_cache_key(), mistake.name, REMEMBERED_S)
 
 
 def _log(mistake: Mistake, arrival: Arrival, level: int = logging.ERROR) -> None:
@@ -89,7 +89,6 @@ def _log(mistake: Mistake, arrival: Arrival, level: int = logging.ERROR) -> None
         logger.log(level, "%s", mistake.value, extra=source)
 
 
-def _key_of(arrival: Arrival) -> str:
-    """By address and browser, since it may be one visitor's own network that is at fault."""
-    visitor = limits.address.get(), arrival.headers.get("user-agent")
-    return f"mistake:{sha256(repr(visitor).encode()).hexdigest()}"
+def _cache_key() -> str:
+    """By address, since it may be one visitor's own network that is at fault."""
+    return f"mistake:{sha256(repr(limits.address.get()).encode()).hexdigest()}"

@@ -7,9 +7,7 @@ from typing import Any
 
 from django.db import Error
 
-from pyramide_site.web import refusals
-from pyramide_site.web.cookies.layer import plain_header
-from pyramide_site.web.cookies.prefix import prefix
+from pyramide_site.web import cookies, refusals
 from realtime.consumer import Close, close_all
 from storage import locks
 from storage.locks import Lock
@@ -34,7 +32,7 @@ class Watch:
                     # A process that was stalled or cut off may have missed the lock altogether.
                     latest = await _in_thread(_last_restore)
                     if seen and latest and latest != seen[0]:
-                        await prefix.refresh()
+                        await cookies.load_prefix()  # The backup may have had another.
                         close_all(Close.RESTORING)
                     seen, self.is_restoring = [latest], False
             await asyncio.sleep(locks.WATCH_S)
@@ -48,7 +46,7 @@ def refusing(inner: Any) -> Any:
         if not watch.is_restoring:
             await inner(scope, receive, send)
             return
-        headers = plain_header(dict(scope["headers"]))
+        headers = dict(cookies.with_plain_names(scope["headers"]))
         page = refusals.page("errors/restoring.html", headers, status=503)
         page["Retry-After"] = 5
         await refusals.send(page, Close.RESTORING, scope, receive, send)

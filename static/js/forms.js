@@ -2,9 +2,7 @@
 import { all, closest, isReturn } from "./dom.js";
 
 const SHORTEST_KEY = 32;
-// The server takes the token of any instance on this host, so the page needn't know its prefix.
-const OWN_TOKEN = /(?:^|; )pyramide_\w+_csrftoken=(\w+)/;
-const PLAIN_TOKEN = /(?:^|; )csrftoken=(\w+)/;
+const TOKEN = new RegExp(`(?:^|; )${document.documentElement.dataset.csrfCookie}=(\\w+)`);
 
 // Logging in from another tab changes the token, so the one in this page's forms may be stale.
 // The daily's undealt board, which everybody shares, comes with neither a token nor a key.
@@ -24,7 +22,7 @@ window.addEventListener("pageshow", (event) => {
 });
 
 function freshen() {
-  const token = document.cookie.match(OWN_TOKEN)?.[1] ?? document.cookie.match(PLAIN_TOKEN)?.[1];
+  const token = document.cookie.match(TOKEN)?.[1];
   for (const input of inputs(document, "csrfmiddlewaretoken")) input.value = token ?? input.value;
   for (const input of inputs(document, "once")) {
     if (input.value.length < SHORTEST_KEY) renewKey(input.form);

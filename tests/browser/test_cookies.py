@@ -4,9 +4,8 @@ from playwright.async_api import expect
 async def test_a_form_works_after_a_log_in_in_another_tab_beside_a_neighbour(new_table, site):
     table = await new_table(locale="en")
     context, theirs = table.page.context, {"sessionid": "n" * 32, "csrftoken": "N" * 32}
-    await context.add_cookies(
-        [{"name": k, "value": v, "url": site.url, "httpOnly": True} for k, v in theirs.items()]
-    )
+    theirs["pyramide_00000000_csrftoken"] = "P" * 32
+    await context.add_cookies([{"name": k, "value": v, "url": site.url} for k, v in theirs.items()])
     tab = await context.new_page()
     await tab.goto("/privacy/")
     await table.page.goto("/accounts/signup/?next=/me/")

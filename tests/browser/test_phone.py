@@ -65,7 +65,7 @@ async def test_no_notice_covers_or_moves_a_card_or_a_button(new_table, size):
         assert await page.evaluate(PLACES) == places
         assert await faults_of(page, [size]) == []
 
-    token = next(c["value"] for c in await page.context.cookies() if c["name"] == "csrftoken")
+    token = next(c["value"] for c in await page.context.cookies() if "csrftoken" in c["name"])
     saved = {"changed": "sound", "csrfmiddlewaretoken": token}
     await page.request.post("/settings/", form=saved, max_redirects=0)
     await phone.open("/")

@@ -100,7 +100,7 @@ def test_a_game_is_won_through_tls(stack, serve, visit, services, running):
     winner, watcher = visit(caddy, tls=caddy.tls()), visit(caddy, tls=caddy.tls()).watch()
     page = winner.sign_up("Inge")
     assert page.headers["strict-transport-security"] == "max-age=31536000"
-    assert {"csrftoken", "guest", "sessionid"} < set(winner.http.cookies)
+    assert all(map(winner.cookie, ("csrftoken", "guest", "sessionid")))
     assert all(cookie.secure for cookie in winner.http.cookies.jar)
     board = ready_to_win(winner).play("p0")
     watcher.until(

@@ -74,7 +74,7 @@ def test_the_refusal_does_not_wait_for_the_body(server, rest):
 def test_a_form_of_the_largest_size_is_read(server, visit):
     bot = visit(server)
     bot.get("/solve/")
-    form = f"csrfmiddlewaretoken={bot.http.cookies['csrftoken']}&deal={QUICK}".ljust(64 * 1024)
+    form = f"csrfmiddlewaretoken={bot.cookie('csrftoken')}&deal={QUICK}".ljust(64 * 1024)
     headers = {"Content-Type": "application/x-www-form-urlencoded"}
     assert "/ws/game/" in bot.http.post(f"{server.url}/solve/", content=form, headers=headers).text
 

@@ -1,4 +1,4 @@
-"""Other sites on the same host, and scripts that know only the plain cookie names."""
+"""Other sites on the same host, and browsers that hold only the plain cookies of version 0.1."""
 
 import re
 
@@ -7,10 +7,8 @@ import pytest
 from tests.support.deals import QUICK
 from tests.support.markup import socket_path
 
-BROWSER = {"User-Agent": "Mozilla/5.0"}
 PLAIN = ("guest", "sessionid", "csrftoken")
 NEIGHBOUR = {"sessionid": "n" * 32, "csrftoken": "N" * 32, "messages": "theirs"}
-either_client = pytest.mark.parametrize("headers", [BROWSER, {}], ids=["browser", "script"])
 
 
 def plant(bot, **cookies):
@@ -19,15 +17,12 @@ def plant(bot, **cookies):
 
 
 def plain_cookies(bot):
-    return {name: bot.http.cookies[name] for name in PLAIN if name in bot.http.cookies}
+    """Its cookies as version 0.1 would have named them."""
+    return {name: value for name in PLAIN if (value := bot.cookie(name))}
 
 
 def name_of(bot):
     return re.search(r'class="colophon".*?<b>(.*?)</b>', bot.get("/privacy/").text, re.S)[1]
-
-
-def form_token(bot):
-    return re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', bot.get("/settings/").text)[1]
 
 
 def send_form(bot, token, **headers):
@@ -36,11 +31,9 @@ def send_form(bot, token, **headers):
     return bot.http.post(url, data=fields, headers=headers, follow_redirects=False).status_code
 
 
-@either_client
-def test_a_neighbour_disturbs_no_log_in_form_language_or_socket(new_bot, headers):
-    bot = new_bot(headers=headers)
+def test_a_neighbour_disturbs_no_log_in_form_language_or_socket(bot):
     bot.sign_up("Inge")
-    token, board = form_token(bot), bot.deal(QUICK)
+    token, board = bot.form_token(), bot.deal(QUICK)
     plant(bot, **NEIGHBOUR, django_language="da")
     assert bot.sit(board.path).status["status"] == "playing"
     assert send_form(bot, token) == 302
@@ -50,8 +43,8 @@ def test_a_neighbour_disturbs_no_log_in_form_language_or_socket(new_bot, headers
     assert (send_form(bot, token), name_of(bot)) == (302, "Inge")
 
 
-def test_a_neighbours_cookies_are_left_alone_in_a_browser(new_bot):
-    bot, theirs = new_bot(headers=BROWSER), NEIGHBOUR | {"django_language": "en", "guest": "yes"}
+def test_a_neighbours_cookies_are_left_alone(bot):
+    theirs = NEIGHBOUR | {"django_language": "en", "guest": "yes"}
     plant(bot, **theirs)
     assert "Your account is made" in bot.sign_up("Inge").text
     assert '<html lang="da"' in bot.post("/language/", language="da").text
@@ -60,66 +53,66 @@ def test_a_neighbours_cookies_are_left_alone_in_a_browser(new_bot):
     assert {name: bot.http.cookies[name] for name in theirs} == theirs
 
 
-def test_a_form_from_another_site_writes_no_plain_cookie(new_bot):
-    bot = new_bot(headers=BROWSER)
-    assert (send_form(bot, "x" * 32), plain_cookies(bot)) == (403, {})
+def test_no_plain_cookie_is_written(bot):
+    bot.sign_up("Inge")
+    bot.post("/language/", language="da")
+    assert [name for name in bot.http.cookies if not name.startswith("pyramide_")] == []
 
 
-def test_a_token_must_repeat_a_cookie_in_the_field_or_the_header(new_bot):
-    bot = new_bot(headers=BROWSER)
+def test_a_token_must_repeat_our_own_cookie_in_the_field_or_the_header(bot):
     bot.get("/settings/")
     plant(bot, **NEIGHBOUR)
-    token = NEIGHBOUR["csrftoken"]
+    token = bot.cookie("csrftoken")
     assert (send_form(bot, token), send_form(bot, "", **{"X-CSRFToken": token})) == (302, 302)
-    assert (send_form(bot, "x" * 32), send_form(bot, "")) == (403, 403)
+    assert (send_form(bot, NEIGHBOUR["csrftoken"]), send_form(bot, "")) == (403, 403)
     assert send_form(bot, token, Origin="http://127.0.0.1:1") == 403
 
 
-@either_client
-@pytest.mark.parametrize("has_visited", [False, True])
-def test_the_plain_cookies_can_be_copied_to_another_client(new_bot, headers, has_visited):
-    bot, other = new_bot(headers=headers), new_bot()
-    bot.sign_up("Inge")
-    path = socket_path(bot.get("/play/", deal=QUICK).text)
-    if has_visited:
-        other.sign_up("Ole")
-    plant(other, **plain_cookies(bot))
-    assert other.sit(path).status["status"] == "playing"
-    assert (
-        send_form(other, bot.http.cookies["csrftoken"] if has_visited else form_token(bot)) == 302
-    )
-    assert name_of(other) == "Inge"
+@pytest.mark.parametrize(("name", "player"), [("guest", "Mormor (guest)"), ("sessionid", "Inge")])
+def test_one_plain_cookie_is_recognised_and_carried_over(new_bot, name, player):
+    before, after = new_bot(), new_bot()
+    before.post("/accounts/name/", name="Mormor")
+    if name == "sessionid":
+        before.sign_up("Inge")
+    path = socket_path(before.get("/play/", deal=QUICK).text)
+    plant(after, **{name: before.cookie(name)})
+    assert after.sit(path).status["status"] == "playing"
+    assert name_of(after) == player
+    after.http.cookies.delete(name)
+    assert (after.cookie(name), name_of(after)) == (before.cookie(name), player)
+    (carried,) = (each for each in after.http.cookies.jar if each.name.endswith(name))
+    assert (carried.has_nonstandard_attr("HttpOnly"), carried.discard) == (True, False)
 
 
-@either_client
-def test_a_script_can_become_a_guest_by_setting_the_cookie(new_bot, headers):
-    guest, bot = new_bot(), new_bot(headers=headers)
-    guest.post("/accounts/name/", name="Mormor")
-    bot.get("/")
-    plant(bot, guest=guest.http.cookies["guest"])
-    assert name_of(bot) == "Mormor (guest)"
+def test_an_open_form_and_the_language_are_carried_over_too(new_bot):
+    before, after = new_bot(), new_bot()
+    token = before.form_token()
+    plant(after, **plain_cookies(before), django_language="da")
+    assert send_form(after, token) == 302
+    assert '<html lang="da"' in after.get("/").text
+    assert (send_form(after, token), after.cookie("django_language")) == (302, "da")
 
 
-def test_a_browser_keeps_its_guest_when_a_neighbour_hands_out_another(new_bot):
-    bot = new_bot(headers=BROWSER)
+def test_a_browser_keeps_its_guest_when_a_neighbour_hands_out_another(bot):
     bot.post("/accounts/name/", name="Mormor")
     plant(bot, guest="0" * 32)
     assert (name_of(bot), bot.http.cookies["guest"]) == ("Mormor (guest)", "0" * 32)
 
 
-@either_client
-def test_an_old_cookie_brings_back_no_log_in_and_no_deleted_guest(new_bot, headers):
-    bot = new_bot(headers=headers)
-    bot.sign_up("Inge")
-    old = plain_cookies(bot)
+def test_a_plain_cookie_brings_back_no_log_in_and_no_deleted_guest(new_bot):
+    before, bot, copy = new_bot(), new_bot(), new_bot()
+    before.sign_up("Inge")
+    old = plain_cookies(before)
+    plant(bot, **old)
+    assert name_of(bot) == "Inge"
     bot.post("/accounts/logout/")
-    assert "sessionid" not in bot.http.cookies
+    plant(copy, **old)
+    assert bot.cookie("sessionid") is None
+    assert "Inge" not in (name_of(bot), name_of(copy))
     bot.post("/accounts/name/", name="Mormor")
     bot.post("/privacy/delete/")
-    token, name = bot.http.cookies["guest"], name_of(bot)
-    assert token != old["guest"]
-    plant(bot, **old)
-    assert name_of(bot) == name
+    assert name_of(bot) != "Mormor (guest)"
+    assert bot.cookie("guest") != old["guest"] == bot.http.cookies["guest"]
 
 
 @pytest.mark.parametrize("value", [b"", b'"', b"\xff\xfe", b"a b=c", b"%00", b"x" * 3000])

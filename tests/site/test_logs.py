@@ -16,7 +16,7 @@ def test_a_site_logs_json_lines_with_no_cards_or_cookies(site, bot):
     lines = [json.loads(line) for line in site.log.splitlines() if not line.startswith("Pyramide")]
     assert all({"time", "level", "logger", "message"} <= line.keys() for line in lines)
     assert "ALLOWED_HOSTS" in lines[-1]["message"]
-    assert not any(secret in site.log for secret in ("JS TC", "JS+TC", bot.http.cookies["guest"]))
+    assert not any(secret in site.log for secret in ("JS TC", "JS+TC", bot.cookie("guest")))
 
 
 def test_what_an_error_quotes_is_hidden():

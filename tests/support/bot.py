@@ -37,12 +37,20 @@ class Bot:
         return self.http.get(self.server.url + path, params=query or None)
 
     def post(self, path, **fields):
-        if "csrftoken" not in self.http.cookies:
-            self.get("/settings/")
-        token = {"csrfmiddlewaretoken": self.http.cookies["csrftoken"]}
+        token = {"csrfmiddlewaretoken": self.cookie("csrftoken") or self.form_token()}
         return self.http.post(
             self.server.url + path, data=fields | token, headers={"Origin": self.server.url}
         )
+
+    def cookie(self, name):
+        """By its plain name. None unless exactly one site has set it."""
+        found = [each.value for each in self.http.cookies.jar if each.name.endswith(f"_{name}")]
+        return found[0] if len(found) == 1 else None
+
+    def form_token(self):
+        return re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', self.get("/settings/").text)[
+            1
+        ]
 
     def sign_up(self, name):
         return self.post("/accounts/signup/", username=name, password1=PASSWORD, password2=PASSWORD)
