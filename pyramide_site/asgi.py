@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 import django
-from channels.routing import ProtocolTypeRouter
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pyramide_site.settings")
 django.setup(set_prefix=False)
@@ -14,7 +13,7 @@ django.setup(set_prefix=False)
 # These load models, so Django has to be set up first.
 from pyramide_site import urls
 from pyramide_site.overview import announcements
-from pyramide_site.web import handler, health, proxies, restores, static_files
+from pyramide_site.web import handler, health, proxies, refusals, static_files
 from pyramide_site.web.cookies import translating
 from realtime.cache import forget_forever
 from realtime.hub import hub
@@ -23,15 +22,18 @@ from realtime.tasks import spawn
 from storage.runner import Runner
 from storage.sqlite import checkpoint_forever
 
-_http = health.answering(static_files.serving(restores.refusing(translating(handler.Pages()))))
-_sockets = restores.refusing(translating(urls.sockets))
-_routed = proxies.resolving(ProtocolTypeRouter({"http": _http, "websocket": _sockets}))
+_pages = static_files.serving(health.when_ready(translating(handler.Pages())))
+_sockets = health.when_ready(translating(urls.sockets))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     start_background_work()  # A server that sends no lifespan event starts it with a request.
-    if scope["type"] != "lifespan":
-        await _routed(scope, receive, send)
+    if scope["type"] == "websocket":
+        await _sockets(await proxies.resolved(scope), receive, send)
+    elif scope["type"] == "http" and scope["path"] in health.PATHS:  # Under any Host, without TLS.
+        await refusals.respond(await health.answer(scope["path"]), send)
+    elif scope["type"] == "http":
+        await _pages(await proxies.resolved(scope), receive, send)
 
 
 @cache
@@ -43,5 +45,5 @@ def start_background_work() -> None:
     spawn(presence.report_forever())
     spawn(everyone.report_forever())
     spawn(announcements.follow_forever())
-    spawn(restores.watch.follow_forever())
+    spawn(health.watch_for_restores())
     hub.start()

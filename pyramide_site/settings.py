@@ -51,10 +51,9 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "pyramide_site.web.explaining.ExplainMistakes",
+    "pyramide_site.web.proxies.explain_mistakes",
     "django.middleware.security.SecurityMiddleware",
-    "pyramide_site.web.hsts.withdraw",
-    "pyramide_site.web.middleware.ContentSecurityPolicy",
+    "pyramide_site.web.middleware.security_headers",
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "pyramide_site.web.submissions.ApplyOnce",

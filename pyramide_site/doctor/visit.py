@@ -14,8 +14,7 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
 from pyramide_site.doctor.findings import Finding, about_clock, advice, fine, problem, quoted
-from pyramide_site.web.explaining import CHECK_PATH, HEADER
-from pyramide_site.web.mistakes import Mistake
+from pyramide_site.web.proxies import CHECK_PATH, HEADER, Mistake
 
 PATIENCE_S = 10
 AGENT = "Mozilla/5.0 (compatible; pyramidekabale doctor)"

@@ -13,7 +13,7 @@ from twisted.internet import reactor
 
 from pyramide_site import asgi
 from pyramide_site.serving.server import LARGEST_FRAME, MOST_UNSENT_BYTES
-from pyramide_site.web import bodies, cookies
+from pyramide_site.web import refusals
 from realtime import limits
 
 
@@ -40,13 +40,13 @@ class CappedRequest(WebRequest):
             super().requestReceived(command, path, version)
 
     def _check(self, size: int) -> None:
-        if size > bodies.LARGEST and not self.is_refused:
+        if size > refusals.LARGEST_BODY and not self.is_refused:
             self.is_refused = True
             self.requestHeaders.removeHeader(b"expect")  # Or Twisted would ask for the body.
             headers = [(name.lower(), v[0]) for name, v in self.requestHeaders.getAllRawHeaders()]
-            page = bodies.refusal(dict(cookies.with_plain_names(headers))).serialize()
+            page = refusals.too_large(headers).serialize()
             self.transport.write(b"HTTP/1.1 413 Content Too Large\r\n" + page)
-            asyncio.get_event_loop().call_later(bodies.DISCARD_S, self.transport.abortConnection)
+            asyncio.get_event_loop().call_later(refusals.DISCARD_S, self.transport.abortConnection)
 
 
 class PacedRequest(CappedRequest):

@@ -1,18 +1,27 @@
-"""One serving process, and the port that it shares with the others."""
+"""The port, one serving process, and the supervisor of several."""
 
 import gc
+import logging
 import multiprocessing
+import signal
 import socket
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 
+import django
 from django.conf import settings
 from django.core.management import CommandError
 from prometheus_client import start_http_server
 
 from game.dealing import solver_pools
+from realtime import processes
+
+logger = logging.getLogger(__name__)
 
 SERVERS = ("daphne", "uvicorn")
 # A whole board or a page of standings is a tenth of this.
@@ -23,6 +32,9 @@ BACKLOG = 2048  # daphne's own 50 would turn away midnight's crowd.
 SEND_BUFFER = 64 * 1024
 # On a busy machine, a job of low priority would outlast a supervisor's patience.
 STOP_GRACE_S = 2
+RESTART_PAUSE_S = 1
+STOP_PATIENCE_S = 10
+_BAD_SETTING = 78  # EX_CONFIG: starting that worker again would not help.
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -39,7 +51,7 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def run(listener: socket.socket, worker: int = 0, server: str = "daphne") -> None:
+def run(listener: socket.socket, server: str, worker: int = 0) -> None:
     adapter = import_module(f"pyramide_site.serving.on_{server}")
     _allow_many_sockets()
     if settings.METRICS_PORT:
@@ -51,6 +63,45 @@ def run(listener: socket.socket, worker: int = 0, server: str = "daphne") -> Non
     sys.setswitchinterval(0.001)  # Or the event loop waits 5 ms for the GIL while a page is drawn.
     adapter.serve(listener)
     _end_children()
+
+
+def supervise(listener: socket.socket, server: str, count: int) -> None:
+    """Runs several workers on the port, and replaces any that dies."""
+
+    def start(number: int) -> BaseProcess:
+        worker = processes.CONTEXT.Process(target=_work, args=(listener, server, number))
+        worker.start()
+        return worker
+
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, lambda *_: sys.exit(0))
+    workers = list(map(start, range(count)))
+    try:
+        while True:
+            wait([worker.sentinel for worker in workers])
+            time.sleep(RESTART_PAUSE_S)
+            for number, worker in enumerate(workers):
+                if (code := worker.exitcode) == _BAD_SETTING:
+                    raise CommandError(f"Worker {number} could not start; see above.")
+                if code is not None:
+                    logger.warning("Replacing worker %d, which ended with %d", number, code)
+                    workers[number] = start(number)
+    finally:
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            worker.join(STOP_PATIENCE_S)
+            worker.kill()
+
+
+def _work(listener: socket.socket, server: str, number: int) -> None:
+    processes.serve_parent()
+    django.setup()
+    try:
+        run(listener, server, number)
+    except CommandError as error:
+        logger.error("%s", error)
+        sys.exit(_BAD_SETTING)
 
 
 def _end_children() -> None:

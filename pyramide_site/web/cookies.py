@@ -9,14 +9,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest
 
 from players.visitors.visitor import GUEST_COOKIE
 from pyramide_site.models import CookiePrefix
-from pyramide_site.web import refusals
-from pyramide_site.web.middleware import unavailable
-from realtime.consumer import Close
-from storage.threads import UNAVAILABLE, in_thread
+from storage.threads import in_thread
 
 SESSION_COOKIE: str = settings.SESSION_COOKIE_NAME
 INHERITED = (GUEST_COOKIE, SESSION_COOKIE, settings.CSRF_COOKIE_NAME, settings.LANGUAGE_COOKIE_NAME)
@@ -34,17 +30,9 @@ async def load_prefix() -> None:
 
 
 def translating(inner: Any) -> Any:
-    """ASGI middleware, so that it covers sockets too."""
+    """ASGI middleware, so that it covers sockets too. The prefix must have been loaded."""
 
     async def application(scope: Any, receive: Any, send: Any) -> None:
-        try:
-            if not prefix:
-                await load_prefix()
-        except UNAVAILABLE as error:
-            page = unavailable(HttpRequest(), error)
-            await refusals.send(page, Close.TRY_AGAIN, scope, receive, send)
-            return
-
         async def send_prefixed(message: Any) -> None:
             if message["type"] == "http.response.start":
                 headers = _prefixed(message["headers"], _inherited(_sent(scope["headers"])))

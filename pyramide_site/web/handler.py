@@ -21,7 +21,7 @@ from django.http import HttpResponseBase, StreamingHttpResponse
 from leaderboard.dailies import attempts
 from players.visitors.sockets import cookies_in
 from players.visitors.visitor import guest_token, visitor_with
-from pyramide_site.web import bodies
+from pyramide_site.web import refusals
 from storage.threads import UNAVAILABLE, DatabaseThreads
 
 PAGES_AT_ONCE = 8
@@ -41,9 +41,7 @@ class Pages(ASGIHandler):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # Reading and sending stay on the event loop, so a slow client can't hold a thread.
         with suppress(RequestAborted):
-            if (body := await bodies.read(scope, receive)) is None:
-                await bodies.refuse(scope, receive, send)
-                return
+            body = await refusals.read_body(scope, receive, send)
             async with self._shares.turn_for(scope), await self._queues.place_for(scope):
                 await self._require_still_there(receive)
                 response = await self._in_thread(self._respond, scope, body)
@@ -53,7 +51,7 @@ class Pages(ASGIHandler):
                 await self.send_response(response, send)
 
     async def _stream(self, response: StreamingHttpResponse, send: Any) -> None:
-        """For a file. Its content is read without a database connection."""
+        """Sends a file, whose content is read without a database connection."""
 
         async def send_in_time(message: Any) -> None:
             await asyncio.wait_for(send(message), STALLED_S)

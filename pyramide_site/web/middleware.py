@@ -1,7 +1,9 @@
-"""What every response has, and the answers to whatever goes wrong."""
+"""Security headers, and the error pages for a limit, an outage or a crash."""
 
 import logging
+from collections.abc import Callable
 
+from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -13,16 +15,24 @@ from storage.threads import UNAVAILABLE, ping, reconnecting
 
 logger = logging.getLogger(__name__)
 
+View = Callable[[HttpRequest], HttpResponse]
+
 POLICY = (
     "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'"
 )
 
 
-class ContentSecurityPolicy(MiddlewareMixin):
-    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+def security_headers(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
         response.headers.setdefault("Content-Security-Policy", POLICY)
+        # For 0 seconds Django sends no header, which leaves browsers with what they were last told.
+        if settings.HTTPS and not settings.SECURE_HSTS_SECONDS and request.is_secure():
+            response["Strict-Transport-Security"] = "max-age=0"
         return response
+
+    return middleware
 
 
 class Refusals(MiddlewareMixin):

@@ -10,7 +10,6 @@ import json
 import re
 import zlib
 from base64 import urlsafe_b64encode
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 
@@ -20,7 +19,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from players.visitors.visitor import guest_token
-from pyramide_site.web.middleware import unavailable
+from pyramide_site.web.middleware import View, unavailable
 from storage import form_transaction, jobs
 from storage.models import Submission
 from storage.threads import UNAVAILABLE, ping, reconnecting
@@ -36,7 +35,7 @@ class ApplyOnce:
     That is safe because a response is only ever repeated to the guest cookie that it was made for.
     """
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+    def __init__(self, get_response: View) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:

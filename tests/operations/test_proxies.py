@@ -14,7 +14,7 @@ import pytest
 from playwright.async_api import expect
 from websockets.asyncio.client import connect
 
-from pyramide_site.web.mistakes import Mistake
+from pyramide_site.web.proxies import Mistake
 from tests.browser.conftest import chromium  # noqa: F401
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.markup import socket_path

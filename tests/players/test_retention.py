@@ -7,7 +7,7 @@ from datetime import timedelta
 from allauth.account import app_settings
 from django.core.cache import caches
 
-from pyramide_site.web import explaining
+from pyramide_site.web import proxies
 from realtime import cache, limits
 
 
@@ -17,7 +17,7 @@ def promised_minutes(guest):
 
 def test_no_limit_holds_an_address_for_longer_than_the_page_says(guest, monkeypatch):
     assert promised_minutes(guest) == limits.REPORTS_PER_ADDRESS.window_s / 60 == 60
-    assert explaining.REMEMBERED_S <= 3600
+    assert proxies.REMEMBERED_S <= 3600
     rates = ",".join(filter(None, app_settings.RATE_LIMITS.values()))
     assert set(re.findall(r"/(\w+)/ip", rates)) <= {"m"}
     monkeypatch.setattr(limits.NEW_GUESTS, "window_s", 7200)

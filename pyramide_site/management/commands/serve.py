@@ -17,8 +17,7 @@ from players.account import mail_links
 from pyramide_site.config import environment
 from pyramide_site.management import SiteCommand
 from pyramide_site.operations import backup_files, restoring, schema
-from pyramide_site.serving.server import SERVERS, listen, run
-from pyramide_site.serving.workers import supervise
+from pyramide_site.serving.server import SERVERS, listen, run, supervise
 from pyramide_site.web import static_files
 from realtime.links import network_addresses
 
@@ -54,9 +53,9 @@ class Command(SiteCommand):
         if file := schema.sqlite_file():
             threading.Thread(target=_exit_when_gone, args=[file], daemon=True).start()
         if workers > 1:
-            supervise(listener, workers, server)
+            supervise(listener, server, workers)
         else:
-            run(listener, server=server)
+            run(listener, server)
 
     def _announce(self, host: str, port: int, *, is_new: bool) -> None:
         is_shared = host in EVERY_ADDRESS
