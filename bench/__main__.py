@@ -2,9 +2,7 @@
 
 import argparse
 import json
-import sys
 
-from bench.comparisons import NoRelease
 from bench.figures import heading
 from bench.scenarios import SCENARIOS, SETUPS, plan
 
@@ -18,25 +16,19 @@ def main() -> None:
         "--server",
         choices=("daphne", "uvicorn"),
         default="daphne",
-        help="for every scenario but `release`, which runs both (default: daphne)",
+        help="for every scenario but `servers`, which runs both (default: daphne)",
     )
     options = parser.parse_args()
     summary: dict[str, float] = {}
-    left_out = None
     for name, scenarios in plan(options.only or [], options.on or [], full=options.full).items():
         setup, prefix = SETUPS[name], "" if name == "sqlite" else f"{name}_"
         print(heading(setup.title), flush=True)
         for scenario in scenarios:
-            try:
-                figures = SCENARIOS[scenario](setup.stack._replace(server=options.server))
-            except NoRelease as reason:
-                left_out = str(reason)
-                continue
+            figures = SCENARIOS[scenario](setup.stack._replace(server=options.server))
             print(*figures, sep="\n", flush=True)
             summary |= {prefix + figure.key: round(figure.measured, 2) for figure in figures}
         print()
     print(json.dumps(summary), flush=True)
-    sys.exit(left_out)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ import os
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
-from pathlib import Path
 from pkgutil import resolve_name
 
 import django
@@ -35,18 +34,10 @@ def run(function: str, stack: Stack) -> list[Figure]:
                 # In this process, where it doesn't wait for the players' interpreter.
                 relay = running.enter_context(Relay(postgres.port, stack.database_delay_s))
                 relayed["DATABASE_URL"] = url.replace(f":{postgres.port}/", f":{relay.port}/")
-        # By the server's own checkout, which refuses migrations that it doesn't know.
-        manage(stack.checkout, settings, "migrate")
+        if (migrated := run_command(folder, "migrate", **settings)).returncode:
+            raise RuntimeError(f"`migrate` failed:\n{migrated.stderr.decode()}")
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             return process.submit(_call, function, stack, settings, settings | relayed).result()
-
-
-def manage(checkout: Path, settings: dict[str, str], *arguments: str) -> str:
-    """Runs a `pyramidekabale` command just as the server is run, and returns what it printed."""
-    done = run_command(settings["PYRAMIDE_DATA_DIR"], *arguments, checkout=checkout, **settings)
-    if done.returncode:
-        raise RuntimeError(f"`{arguments[0]}` failed in {checkout}:\n{done.stderr.decode()}")
-    return str(done.stdout.decode())
 
 
 def _call(

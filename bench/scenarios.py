@@ -15,7 +15,7 @@ SCENARIOS: dict[str, Callable[[Stack], list[Figure]]] = {
     "memory": partial(run, "bench.memory:per_socket"),
     "growth": partial(run, "bench.pages:leaderboard_growth"),
     "lag": partial(run, "bench.fairness:same_time_on_any_line"),
-    "release": comparisons.against_release,
+    "servers": comparisons.servers,
     "half-crowd": partial(run, "bench.crowds:half_as_busy_day"),
     "midnight": partial(run, "bench.midnight:all_press_start"),
     "arrival": partial(run, "bench.midnight:all_arrive"),
@@ -32,7 +32,7 @@ SCENARIOS: dict[str, Callable[[Stack], list[Figure]]] = {
 }
 HEADLINES = list(SCENARIOS)[:6]
 ONLY_ON = {"far-database": "postgres"} | dict.fromkeys(
-    ("lag", "skill", "release", "restore"), "sqlite"
+    ("lag", "skill", "servers", "restore"), "sqlite"
 )
 
 

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
-from pathlib import Path
 from typing import NamedTuple, Self
 
 import psutil
@@ -28,7 +27,6 @@ class Stack(NamedTuple):
     on_postgres: bool = False
     workers: int = 1
     server: str = "daphne"
-    checkout: Path = ROOT
     database_delay_s: float | None = None  # With one, PostgreSQL is behind a relay.
 
 
@@ -75,7 +73,7 @@ class Site(ExitStack):
         arguments = ["--workers", str(self._stack.workers)]
         if self._stack.server != "daphne":  # The release has no such option.
             arguments += ["--server", self._stack.server]
-        server = Server(folder, *arguments, checkout=self._stack.checkout, **settings)
+        server = Server(folder, *arguments, **settings)
         self.callback(_refuse_errors, server)
         self.enter_context(server)
         running = Running(server.port, server.process.pid)

@@ -10,8 +10,6 @@ BACKS = {"dunes": _("Dunes"), "lotus": _("Lotus"), "stars": _("Stars"), "weave":
 
 LEVELS = {"any": _("Mixed"), "easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard")}
 HANDS = {"": _("Off"), "left": _("Left hand"), "right": _("Right hand")}
-# A script that is older than one of these doesn't mean to turn it off.
-_KEPT_IF_ABSENT = ("one_handed", "card_count", "warn")
 _WARN = _("Warn me before a move that loses the game")
 
 
@@ -81,5 +79,4 @@ class PreferencesForm(forms.Form):
         if (shown := posted.get("shown")) is not None:
             self.initial = {field.name: field.data for field in PreferencesForm(QueryDict(shown))}
             return self.changed_data
-        # A script's whole form.
-        return [name for name in self.fields if name not in _KEPT_IF_ABSENT or name in posted]
+        return list(self.fields)

@@ -35,8 +35,6 @@ class DayCount(models.Model):
 class CookiePrefix(models.Model):
     """One row, and the site's identity: every host has it, and a backup takes it along."""
 
-    FAMILY = "pyramide_"
-
     text = models.CharField(max_length=32)
 
     def __str__(self) -> str:
@@ -47,6 +45,6 @@ class CookiePrefix(models.Model):
         """Stores `otherwise`, or else a new one, if there is none."""
         if row := cls.objects.first():
             return row.text
-        text = otherwise or f"{cls.FAMILY}{secrets.token_hex(4)}_"
+        text = otherwise or f"pyramide_{secrets.token_hex(4)}_"
         with write():
             return cls.objects.get_or_create({"text": text}, pk=1)[0].text

@@ -109,9 +109,7 @@ def act(request: HttpRequest, code: str) -> HttpResponse:
         if is_swap:
             return render(request, "races/room/notice.html", {"fault": fault})
         return front.page(request, getattr(error, "status", 429), fault=fault, code=code)
-    # A script that sends a nickname along with Ready expects an empty answer.
-    is_asked = word == "join" or (word in actions.RENAMING and "saved_nickname" in sent)
-    if nickname is not None and is_asked:
+    if nickname is not None and word in actions.RENAMING:
         return _renamed(request, room, nickname)
     if is_swap:
         return HttpResponse()

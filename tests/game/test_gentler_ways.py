@@ -63,7 +63,8 @@ def test_a_tab_from_before_an_upgrade_loads_the_page_instead_of_swapping_the_boa
 
 
 def test_saving_the_settings_leaves_the_way_alone(guest):
-    choose(guest, warn="on", **BOTH).post("/settings/", {"theme": "dark", "back": "lotus"})
+    form = {"theme": "dark", "back": "lotus", "warn": "on"}
+    choose(guest, warn="on", **BOTH).post("/settings/", form)
     assert Player.objects.get().preferences.items() >= dict.fromkeys([*BOTH, "warn"], True).items()
 
 

@@ -62,10 +62,10 @@ def test_changes_that_are_sent_at_once_are_all_kept(guest):
     assert Player.objects.get().preferences == {"theme": "dark"} | dict.fromkeys(switches, True)
 
 
-def test_in_a_script_s_whole_form_an_absent_checkbox_is_off_and_the_hand_is_left_alone(guest):
+def test_a_whole_form_turns_off_whatever_is_absent(guest):
     guest.post("/settings/", WHOLE_FORM | {"sound": "on", "level": "hard", "one_handed": "right"})
     guest.post("/settings/", {"theme": "dark", "back": "lotus"})
-    expected = {"theme": "dark", "sound": False, "level": "any", "one_handed": "right"}
+    expected = {"theme": "dark", "sound": False, "level": "any", "one_handed": ""}
     assert stored(guest).items() >= expected.items()
 
 

@@ -24,10 +24,10 @@ def clean_environment(**settings):
     return {name: value for name, value in os.environ.items() if not ours.match(name)} | settings
 
 
-def run_command(folder, *arguments, stdin=b"", checkout=ROOT, **settings):
+def run_command(folder, *arguments, stdin=b"", **settings):
     return subprocess.run(
         [*COMMAND, *map(str, arguments), "--data-dir", str(folder)],
-        cwd=checkout,
+        cwd=ROOT,
         env=clean_environment(**settings),
         input=stdin,
         capture_output=True,
@@ -39,11 +39,10 @@ def run_command(folder, *arguments, stdin=b"", checkout=ROOT, **settings):
 class Server:
     _static_files = None  # From the first server, to spare the others compressing them.
 
-    def __init__(self, folder, *arguments, checkout=ROOT, **settings):
+    def __init__(self, folder, *arguments, **settings):
         self.folder = Path(folder)
         self.port = free_port()
         self._arguments = arguments
-        self._checkout = checkout
         self.settings = settings
         self.process = None
         self._log = self.folder / f"server-{id(self)}.log"
@@ -76,7 +75,7 @@ class Server:
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
                 [*COMMAND, "serve", *options],
-                cwd=self._checkout,
+                cwd=ROOT,
                 env=clean_environment(**LEFT_TO_THE_TEST | self.settings),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
