@@ -48,10 +48,8 @@ def game_page(request: HttpRequest, key: str) -> HttpResponse:
     game = own_game(request, key)
     if game.outcome == Outcome.SOLVED:
         return redirect("solution", key)
-    mode = MODES[game.mode]
-    if elsewhere := mode.home(game):
-        return redirect(elsewhere)
-    return render(request, mode.page_template, {"board": board_of(game)} | mode.page_context(game))
+    own_page = MODES[game.mode].display.page(request, game)
+    return own_page or render(request, "game/game.html", {"board": board_of(game)})
 
 
 @require_POST

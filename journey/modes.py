@@ -1,15 +1,18 @@
-"""A step's side of the game's hooks."""
+"""The journey's steps as game modes."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from django.urls import reverse
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 
 from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game, Outcome
 from game.play import log
-from game.play.modes import Mode
+from game.play.modes import Display, GameInTheWay, Mode, Panel
 from game.play.session import GameSession
+from game.rendering.pages import board_of
 from journey.display import board, results
 from journey.play import games
 from journey.play.progress import Progress, keep_best
@@ -18,12 +21,28 @@ from players.visitors.visitor import Visitor
 from realtime.pushes import Regions
 
 
-class StepMode(Mode):
-    name = games.MODE
+class StepDisplay(Display):
     result_template = "journey/result.html"
     menu_template = "journey/menu.html"
     stuck_template = "journey/stuck.html"
-    page_template = "journey/step.html"
+
+    def page(self, request: HttpRequest, game: Game) -> HttpResponse:
+        step = step_with(game.deal)
+        if not game.outcome:
+            return redirect("step", step.number)
+        context = board.page_context(step, Progress.of(game.player), game)
+        return render(request, "journey/step.html", context | {"board": board_of(game)})
+
+    def panel(self, game: Game) -> Panel:
+        return Panel(partial(results.context, game))
+
+    def regions(self, game: Game, state: GameState, language: str) -> Regions:
+        return board.regions(step_with(game.deal), state, games.standing_of(game, state), language)
+
+
+class StepMode(Mode):
+    name = games.MODE
+    display = StepDisplay()
     has_warnings = False  # A warning leaves no trace, so it would be a free hint.
     page_moves_on = True
 
@@ -33,28 +52,15 @@ class StepMode(Mode):
             return None
         return games.running_or_new(visitor.stored_player(), step)
 
-    def home(self, game: Game) -> str | None:
-        return None if game.outcome else reverse("step", args=[step_with(game.deal).number])
-
-    def page_context(self, game: Game) -> dict[str, object]:
-        return board.page_context(step_with(game.deal), Progress.of(game.player), game)
-
-    def regions(self, game: Game, state: GameState, language: str) -> Regions:
-        return board.regions(step_with(game.deal), state, games.standing_of(game, state), language)
-
     def record_ending(self, game: Game, view: View) -> None:
         if game.outcome == Outcome.WON:
             stars = games.standing_of(game, GameSession(game).state).stars
             keep_best(game.player_id, {step_with(game.deal).number: stars})
 
-    def result_context(self, game: Game) -> dict[str, object]:
-        return results.context(game)
-
-    def game_in_the_way(self, game: Game) -> Game | None:
-        newer = games.running(game.player, step_with(game.deal))
-        return newer if newer and newer.mode == games.MODE and log.has_rows(newer) else None
-
     def continuation(self, game: Game) -> Game:
+        newer = games.running(game.player, step_with(game.deal))
+        if newer and newer.mode == games.MODE and log.has_rows(newer):
+            raise GameInTheWay(newer)
         return games.begin(game.player, step_with(game.deal), games.CONTINUED_MODE)
 
 

@@ -11,7 +11,7 @@ class LeaderboardConfig(AppConfig):
         from leaderboard.clubs import events, history, membership
         from leaderboard.dailies.preparing import PrepareDaily
         from leaderboard.medals import confirming
-        from leaderboard.modes import DailyMode, PracticeMode
+        from leaderboard.modes import DailyMode, PracticeMode, median_wins
         from leaderboard.ranking import tallies
         from leaderboard.trophies import signals as trophies
         from players.signals import (
@@ -21,9 +21,11 @@ class LeaderboardConfig(AppConfig):
             player_changed,
             player_leaving,
         )
+        from races.play import ghosts
         from storage import jobs, uptime
 
         modes.register(DailyMode(), PracticeMode())
+        ghosts.SOURCES.append(median_wins)
         jobs.register(PrepareDaily(), confirming.TimeWin(), confirming.TimePastDailies())
         jobs.register(history.StorePlacings(), membership.DeleteClub())
         uptime.resumed.connect(clock_jumps.take_back)

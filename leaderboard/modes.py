@@ -1,18 +1,19 @@
-"""What winning a daily leads to: the daily's side of the game's hooks."""
+"""The daily and its practice as game modes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import date, datetime, timedelta
+from functools import partial
 
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from game.coaching import assessments
 from game.dealing import deal_times
+from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game, Outcome
-from game.play.modes import RECORDINGS, Mode, Suggestion, invitation_for
+from game.play.modes import Display, Mode, Panel, Suggestion, invitation_for
 from game.unranked import free_play
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.medals import awards, confirming
@@ -26,21 +27,62 @@ from leaderboard.ranking.standings import Listing
 from players.forms import LEVELS
 from players.models import Player
 from players.visitors.visitor import Visitor
+from races.play.ghosts import PER_SOURCE
 from realtime.hub import hub
-from realtime.pushes import fragment
 from storage.transactions import locked
 
 _WITH_HISTOGRAM = (Standing.RANKED, Standing.UNLISTED)
-# Over which open results are drawn again, so that they keep out of the way of midnight's crowd.
+# Open results are redrawn over this many seconds, out of the way of midnight's crowd.
 _REDRAWS_S = 30
+
+
+class DailyDisplay(Display):
+    remark_template = "leaderboard/remark.html"
+    result_template = "leaderboard/result.html"
+    menu_template = "leaderboard/menu.html"
+
+    def panel(self, game: Game) -> Panel:
+        topics, until = [attempts.topic(game.player_id)], days.next_change()
+        if not game.outcome:
+            return Panel(partial(_remark_context, game), topics, until)
+        delay = timedelta(seconds=game.pk % _REDRAWS_S)
+        return Panel(partial(_result_context, game), topics, until + delay)
+
+    def invitation(self, player: Player) -> Suggestion | None:
+        today = days.today()
+        attempt, yesterdays = attempts.attempt_of(player, today), attempts.carried_over(player)
+        if attempt and attempt.standing == Standing.PLAYING:
+            return Suggestion(
+                _("Continue today’s deal"),
+                reverse("daily"),
+                is_running=True,
+                until=days.next_change(),
+            )
+        if yesterdays and yesterdays.standing == Standing.PLAYING:
+            address = reverse("daily_of_day", args=[yesterdays.daily_id])
+            return Suggestion(
+                _("Continue yesterday’s deal"), address, is_running=True, until=days.next_change()
+            )
+        # Without its date, the address might resume a go at yesterday's streak.
+        address = reverse("daily_of_day", args=[today]) if yesterdays else reverse("daily")
+        return None if attempt else Suggestion(_("Play today’s deal"), address)
+
+    def announce(self, game: Game, state: GameState) -> None:
+        if not state.has_ended:
+            return
+        is_practice = game.mode == attempts.PRACTICE_MODE
+        if not is_practice:
+            hub.publish(STANDINGS_CHANGED, game.player_id)
+            hub.publish(free_play.topic(game.player_id))  # Its board shows the way back here.
+        # These may add to the streak on another result. Today's own would only be drawn twice.
+        if is_practice or game.created_at < days.opens_at(days.today()):
+            hub.publish(attempts.topic(game.player_id))
 
 
 class DailyMode(Mode):
     name = attempts.RANKED_MODE
-    result_template = "leaderboard/result.html"
-    menu_template = "leaderboard/menu.html"
+    display = DailyDisplay()
     related = ("attempt",)
-    shows_presence = True
     draws_crowds = True
 
     def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game | None:
@@ -63,117 +105,76 @@ class DailyMode(Mode):
         if game.against_the_clock:
             assessments.schedule(game)
 
-    def announce_ending(self, game: Game) -> None:
-        hub.publish(STANDINGS_CHANGED, game.player_id)
-        hub.publish(free_play.topic(game.player_id))  # Its board shows the way back here.
-        # Yesterday's adds to the streak on today's result. Today's would only be drawn twice.
-        if game.created_at < days.opens_at(days.today()):
-            hub.publish(attempts.topic(game.player_id))
-
-    def topics(self, game: Game) -> Iterable[str]:
-        return [attempts.topic(game.player_id)]
-
-    def next_change(self, game: Game) -> datetime:
-        return days.next_change() + timedelta(seconds=game.pk % _REDRAWS_S if game.outcome else 0)
-
-    def invitation(self, player: Player) -> Suggestion | None:
-        today = days.today()
-        attempt, yesterdays = attempts.attempt_of(player, today), attempts.carried_over(player)
-        if attempt and attempt.standing == Standing.PLAYING:
-            return Suggestion(
-                _("Continue today’s deal"),
-                reverse("daily"),
-                is_running=True,
-                until=days.next_change(),
-            )
-        if yesterdays and yesterdays.standing == Standing.PLAYING:
-            address = reverse("daily_of_day", args=[yesterdays.daily_id])
-            return Suggestion(
-                _("Continue yesterday’s deal"), address, is_running=True, until=days.next_change()
-            )
-        # Without its date, the address might resume a go at yesterday's streak.
-        address = reverse("daily_of_day", args=[today]) if yesterdays else reverse("daily")
-        return None if attempt else Suggestion(_("Play today’s deal"), address)
-
     def may_reveal(self, game: Game) -> bool:
         return days.is_closed(game.attempt.daily_id)
 
-    def recordings(self, deals: Q) -> list[Game]:
-        """Median wins of the latest closed daily that has such a deal."""
-        wins = Attempt.objects.filter(IS_RANKED)
-        closed = Daily.objects.filter(deals, day__lte=days.last_closed())
-        daily = closed.filter(Exists(wins.filter(daily=OuterRef("pk")))).order_by("day").last()
-        if daily is None:
-            return []
-        bands = Bands(daily.day, "ms")
-        start, _ = bands.locate(max(0, (bands.total - RECORDINGS) // 2))
-        listed = wins.filter(daily=daily, ms__gte=start).select_related("game").order_by("ms")
-        return [attempt.game for attempt in listed[:RECORDINGS]]
-
     def continuation(self, game: Game) -> Game:
         return attempts.start_practice(game.player, game.attempt.daily_id).game
-
-    def remark(self, game: Game) -> str:
-        attempt = game.attempt
-        day, is_closed = attempt.daily_id, days.is_closed(attempt.daily_id)
-        is_open_practice = attempt.standing == Standing.PRACTICE and not is_closed
-        context = {
-            "standing": str(attempt.standing),
-            "day": day,
-            "today": days.today(),
-            "is_closed": is_closed,
-            "is_for_streak": is_open_practice and day not in streaks.days_won(game.player),
-        }
-        return fragment("leaderboard/remark.html", get_language(), **context)
-
-    def result_context(self, game: Game) -> dict[str, object]:
-        attempt = Attempt.objects.select_related("player").get(game=game)
-        player, day = attempt.player, attempt.daily_id
-        context = tables.context(Listing.brief(day), player)
-        won = streaks.days_won(player)
-        is_scored, times = attempt.standing in _WITH_HISTOGRAM, deal_times.stored(game.deal)
-        lacks_proof = is_scored and not attempt.is_confirmed
-        return context | {
-            "attempt": attempt,
-            "player": player,
-            "own": Own(attempt.standing, bool(attempt.finished_at), player.is_banned, day in won),
-            "was_left": game.against_the_clock and days.had_closed(day, game.ended_at),
-            "ended_after_its_day": bool(
-                game.ended_at and game.ended_at >= days.opens_at(day + days.ONE_DAY)
-            ),
-            "invitation": invitation_for(player) or Suggestion(_("Play a race"), reverse("races")),
-            "streak": streaks.current(player, won),
-            "streak_that_day": streaks.up_to(day, won),
-            "histogram": histogram_around(attempt, context["bands"]) if is_scored else None,
-            "medal": awards.medal_for(attempt, times),
-            "medal_times": times if attempt.standing not in UNCOUNTED else None,
-            "proof": confirming.progress_of(attempt, times) if lacks_proof else None,
-            "level": LEVELS[days.level_of(day)],
-            "is_today": day == days.today(),
-            "is_closed": days.is_closed(day),
-            "ms_until_next": days.ms_until_next(),
-        }
 
 
 class PracticeMode(DailyMode):
     """A mode of its own, so that its players aren't counted as racing today's."""
 
     name = attempts.PRACTICE_MODE
-    shows_presence = False
     draws_crowds = False
 
     def open(self, visitor: Visitor, query: Mapping[str, str]) -> None:
         """Practice begins from the archive or a review."""
 
-    def announce_ending(self, game: Game) -> None:
-        """Changes no standings, but may have kept the streak of an attempt that was given up."""
-        hub.publish(attempts.topic(game.player_id))
 
-    def invitation(self, player: Player) -> None:
-        """The ranked mode invites."""
-
-    def recordings(self, deals: Q) -> list[Game]:
+def median_wins(deals: Q) -> list[Game]:
+    """Of the latest closed daily that has such a deal, to race as recordings."""
+    wins = Attempt.objects.filter(IS_RANKED)
+    closed = Daily.objects.filter(deals, day__lte=days.last_closed())
+    daily = closed.filter(Exists(wins.filter(daily=OuterRef("pk")))).order_by("day").last()
+    if daily is None:
         return []
+    bands = Bands(daily.day, "ms")
+    start, _ = bands.locate(max(0, (bands.total - PER_SOURCE) // 2))
+    listed = wins.filter(daily=daily, ms__gte=start).select_related("game").order_by("ms")
+    return [attempt.game for attempt in listed[:PER_SOURCE]]
+
+
+def _remark_context(game: Game) -> dict[str, object]:
+    attempt = game.attempt
+    day, is_closed = attempt.daily_id, days.is_closed(attempt.daily_id)
+    is_open_practice = attempt.standing == Standing.PRACTICE and not is_closed
+    return {
+        "standing": str(attempt.standing),
+        "day": day,
+        "today": days.today(),
+        "is_closed": is_closed,
+        "is_for_streak": is_open_practice and day not in streaks.days_won(game.player),
+    }
+
+
+def _result_context(game: Game) -> dict[str, object]:
+    attempt = Attempt.objects.select_related("player").get(game=game)
+    player, day = attempt.player, attempt.daily_id
+    context = tables.context(Listing.brief(day), player)
+    won = streaks.days_won(player)
+    is_scored, times = attempt.standing in _WITH_HISTOGRAM, deal_times.stored(game.deal)
+    lacks_proof = is_scored and not attempt.is_confirmed
+    return context | {
+        "attempt": attempt,
+        "player": player,
+        "own": Own(attempt.standing, bool(attempt.finished_at), player.is_banned, day in won),
+        "was_left": game.against_the_clock and days.had_closed(day, game.ended_at),
+        "ended_after_its_day": bool(
+            game.ended_at and game.ended_at >= days.opens_at(day + days.ONE_DAY)
+        ),
+        "invitation": invitation_for(player) or Suggestion(_("Play a race"), reverse("races")),
+        "streak": streaks.current(player, won),
+        "streak_that_day": streaks.up_to(day, won),
+        "histogram": histogram_around(attempt, context["bands"]) if is_scored else None,
+        "medal": awards.medal_for(attempt, times),
+        "medal_times": times if attempt.standing not in UNCOUNTED else None,
+        "proof": confirming.progress_of(attempt, times) if lacks_proof else None,
+        "level": LEVELS[days.level_of(day)],
+        "is_today": day == days.today(),
+        "is_closed": days.is_closed(day),
+        "ms_until_next": days.ms_until_next(),
+    }
 
 
 def _standing(day: date, won_at: datetime | None, is_human: bool) -> Standing:

@@ -15,13 +15,13 @@ from django.utils.translation import gettext as _
 from game.engine.moves import Action, Hint, IllegalMove, Removal
 from game.live.frames import Frames
 from game.live.lag_meter import LagMeter
-from game.live.redraws import Redraws, Triggers
+from game.live.redraws import Redraws
 from game.live.rewind_line import RewindLine
 from game.live.tabs import OtherTabs
 from game.models import Game, Outcome
 from game.play.inputs import PAGE_ID, PROBE_REPLY, Input, Malformed, parse_input
 from game.play.marks import MovedOn
-from game.play.modes import MODES
+from game.play.modes import MODES, Panel
 from game.play.session import GameGone, GameSession, LosingMove
 from game.rendering import board, words
 from players.visitors.sockets import VisitorSocket
@@ -73,8 +73,8 @@ class BoardSocket(VisitorSocket):
             self.on_close.enter_context(everyone.holding("site", game.player_id))
         # Before the log is read, so that no move falls between the two.
         self._tabs = OtherTabs(self, game.topic, self._look_again)
-        self.session, triggers, remark = await in_thread(_open_session, game, page)
-        self._redraws.watch(triggers)
+        self.session, panel, remark = await in_thread(_open_session, game, page)
+        self._redraws.watch(panel)
         self._answered = self.session.applied
         is_bare = _takes_bare_cards(self.scope, self.query)
         self._frames = Frames(self.session, self.language, is_bare=is_bare)
@@ -82,7 +82,7 @@ class BoardSocket(VisitorSocket):
         self._line = RewindLine(self, self.session, self._show_line)
         self._lag = LagMeter(is_dealing=not self.session.state.moves)
         self._present.enter_context(everyone.holding(game.mode, game.player_id))
-        if self.session.mode.shows_presence:
+        if self.session.mode.draws_crowds:
             presence.enter(game.mode, game.player_id)
             self._present.callback(presence.leave, game.mode, game.player_id)
         if game.deadline:
@@ -244,9 +244,10 @@ def _takes_bare_cards(scope: Mapping[str, Any], query: Mapping[str, str]) -> boo
     return "bare" in query or not agent.startswith(b"Mozilla/")
 
 
-def _open_session(game: Game, page: str) -> tuple[GameSession, Triggers, str]:
+def _open_session(game: Game, page: str) -> tuple[GameSession, Panel, str]:
     session = GameSession(game, page)
-    return session, Triggers.of(game), session.mode.remark(game)
+    panel = session.mode.display.panel(game)
+    return session, panel, board.remark(game, panel)
 
 
 def _kind(action: Action | None) -> str:

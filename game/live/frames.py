@@ -39,15 +39,14 @@ class Frames:
         regions = board.regions(
             view,
             self._language,
+            session.mode,
             since=since,
-            lesson=Lesson(line) if line else session.mode.lesson(view),
+            lesson=Lesson(line) if line else session.mode.display.lesson(view),
             remark=self.remark,
             result=self.result,
-            may_give_up=session.mode.has_review,
-            stuck_template=session.mode.stuck_template,
             bare=self._is_bare,
         )
-        regions |= session.mode.regions(session.game, session.state, self._language)
+        regions |= session.mode.display.regions(session.game, session.state, self._language)
         if notice:
             regions["refusal"] = notice
             self._shown.pop("refusal", None)  # The same slip twice is told twice.
@@ -75,4 +74,4 @@ class Frames:
         if not self.number:
             fields["socket"] = session.game.socket_path
         self.number += 1
-        return board.status_element(view, session.mode.lesson(view), **fields)
+        return board.status_element(view, session.mode.display.lesson(view), **fields)

@@ -4,14 +4,12 @@ import asyncio
 import random
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
-from datetime import datetime
-from typing import NamedTuple
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.utils import timezone, translation
 
 from game.models import Game
-from game.play.modes import MODES
+from game.play.modes import MODES, Panel
 from game.play.session import GameGone, GameSession
 from game.rendering import board
 from realtime.consumer import Socket
@@ -22,18 +20,6 @@ from storage.threads import in_thread
 JITTER_S = 3
 # Every board of a daily may be due at once, and must leave database threads for those playing.
 _redrawing = asyncio.Semaphore(2)
-
-
-class Triggers(NamedTuple):
-    topics: frozenset[str]
-    moment: datetime | None
-
-    @classmethod
-    def of(cls, game: Game) -> "Triggers":
-        """Ask before drawing, so that no moment passes between the two."""
-        mode, now = MODES[game.mode], timezone.now()
-        moment = mode.next_change(game)
-        return cls(frozenset(mode.topics(game)), moment if moment and moment > now else None)
 
 
 class Redraws:
@@ -49,22 +35,22 @@ class Redraws:
     async def draw(self, session: GameSession, *, refetch: bool = True) -> str:
         """The result if the game has ended, or else the remark."""
         has_ended = session.state.has_ended
-        game, triggers = await in_thread(_with_triggers, session.game, refetch)
+        game, panel = await in_thread(_with_panel, session.game, refetch)
         if has_ended == session.state.has_ended:
-            self.watch(triggers)  # Before drawing, so that no push falls between the two.
-        return await in_thread(drawn, game, session, has_ended=has_ended)
+            self.watch(panel)  # Before drawing, so that no push falls between the two.
+        return await in_thread(drawn, game, panel, session, has_ended=has_ended)
 
-    def watch(self, triggers: Triggers) -> None:
+    def watch(self, panel: Panel) -> None:
         """Instead of the earlier ones."""
         self._watching.close()
         if self._socket.closed:
             return
-        for topic in triggers.topics:
+        for topic in set(panel.topics):
             self._listen(topic, self._wake)
-        if triggers.topics:
+        if panel.topics:
             self._listen(MISSED, lambda _: self._wake_after(0))
-        if triggers.moment:
-            self._wake_after((triggers.moment - timezone.now()).total_seconds())
+        if panel.until and panel.until > timezone.now():
+            self._wake_after((panel.until - timezone.now()).total_seconds())
 
     def _listen(self, topic: str, listener: Callable[[object], None]) -> None:
         hub.subscribe(topic, listener)
@@ -86,20 +72,20 @@ class Redraws:
                 await self._redraw()
 
 
-def drawn(game: Game, session: GameSession, *, has_ended: bool) -> str:
+def drawn(game: Game, panel: Panel, session: GameSession, *, has_ended: bool) -> str:
     """Its player may be deleted between any two of the queries."""
     try:
         if has_ended:
-            return board.result(game, session.mode, session.view().score)
-        return session.mode.remark(game)
+            return board.result(game, panel, session.view().score)
+        return board.remark(game, panel)
     except ObjectDoesNotExist:
         _fetched_again(game)  # Raises GameGone, if that is the reason.
         raise
 
 
-def _with_triggers(game: Game, refetch: bool) -> tuple[Game, Triggers]:
+def _with_panel(game: Game, refetch: bool) -> tuple[Game, Panel]:
     found = _fetched_again(game) if refetch else game
-    return found, Triggers.of(found)
+    return found, MODES[found.mode].display.panel(found)
 
 
 def _fetched_again(game: Game) -> Game:

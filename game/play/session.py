@@ -147,9 +147,11 @@ class GameSession:
             if not await self._commit(state, row):
                 await in_thread(self.catch_up)
                 self._require_taken(row)
+                # The conflict may be with our own first try, over a connection that broke.
+                self.mode.display.announce(self.game, self.state)
                 continue
             self._advance(state, row)
-            self.mode.announce_move(self.game, state)
+            self.mode.display.announce(self.game, state)
             if not is_on_the_way:
                 return action
             earned_ms = 0
@@ -191,8 +193,6 @@ class GameSession:
             return await committer.commit(row)
         ended = await _in_ending_thread(self._append_ending, state, row)
         self.game = ended or self.game
-        # Even on a conflict, which may be with our own first try over a connection that broke.
-        self.mode.announce_ending(self.game)
         return ended is not None
 
     def _append_ending(self, state: GameState, row: log.Row) -> Game | None:

@@ -19,7 +19,7 @@ from game.engine.pyramid import PLACES, ROW_OF, ROWS, open_places
 from game.engine.scoring import Score
 from game.engine.view import Status, View
 from game.models import Game, Outcome
-from game.play.modes import Lesson, Mode, invitation_for
+from game.play.modes import MODES, Lesson, Mode, Panel, invitation_for
 from game.play.winnability import was_hopeless
 from game.rendering import words
 from realtime.pushes import Regions, fragment
@@ -27,6 +27,7 @@ from realtime.pushes import Regions, fragment
 SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _REGION_OF = [f"slot-{SLOT_NAMES[place]}" for place in PLACES]
 _FACE_DOWN = '<span class="card back" data-card="down"></span>'
+_PLAIN = Mode()
 _compact_json = json.JSONEncoder(separators=(",", ":")).encode
 _BETWEEN_TAGS = re.compile(r"(?<=>)\s*\n\s*|\s*\n\s*(?=<)")
 
@@ -34,13 +35,12 @@ _BETWEEN_TAGS = re.compile(r"(?<=>)\s*\n\s*|\s*\n\s*(?=<)")
 def regions(
     view: View,
     language: str,
+    mode: Mode = _PLAIN,
     *,
     since: View | None = None,
     lesson: Lesson | None = None,
     remark: str = "",
     result: str = "",
-    may_give_up: bool = True,
-    stuck_template: str = Mode.stuck_template,
     bare: bool = False,
 ) -> Regions:
     """Leaves out the pyramid's places that are as they were in `since`, a view of the same game.
@@ -64,11 +64,11 @@ def regions(
         piles["w"] = _beneath(view.under_waste) + piles["w"]
     for (pile, cards), count in zip(piles.items(), (stock, waste, None), strict=True):
         drawn[f"slot-{pile}"] = cards if bare else _caption(language, pile, count) + cards
-    drawn["message"] = _message(language, view, lesson, stuck_template)
+    drawn["message"] = _message(language, view, lesson, mode.display.stuck_template)
     drawn["refusal"] = ""
     drawn["remark"] = "" if result else remark
     drawn["panel"] = (
-        _cached("game/paused.html", language, may_give_up=may_give_up) if paused else result
+        _cached("game/paused.html", language, may_give_up=mode.has_review) if paused else result
     )
     return drawn
 
@@ -135,13 +135,19 @@ def refusal(text: str) -> str:
 
 def menu(game: Game, mode: Mode) -> str:
     """Names the game, which a page that its socket deals can't."""
-    return render_to_string(mode.menu_template, {"game": game, "mode": mode}).strip()
+    return render_to_string(mode.display.menu_template, {"game": game, "mode": mode}).strip()
 
 
-def result(game: Game, mode: Mode, score: Score) -> str:
-    """Of a game that has ended. Queries the database."""
-    game = game if game.outcome else Game.objects.get(pk=game.pk)
-    hopeless = was_hopeless(game)
+def remark(game: Game, panel: Panel) -> str:
+    """Stays beside the board while the game lasts. Queries the database."""
+    template = MODES[game.mode].display.remark_template
+    context = panel.context() if template and not game.outcome else None
+    return fragment(template, translation.get_language(), **context) if context else ""
+
+
+def result(game: Game, panel: Panel, score: Score) -> str:
+    """Of a game that has its outcome. Queries the database."""
+    mode, hopeless = MODES[game.mode], was_hopeless(game)
     context = {
         "game": game,
         "mode": mode,
@@ -150,7 +156,7 @@ def result(game: Game, mode: Mode, score: Score) -> str:
         "was_lost": mode.has_review and game.outcome != Outcome.WON and hopeless is False,
         "invitation": cache(lambda: invitation_for(game.player)),  # Asked only if it is shown.
     }
-    return render_to_string(mode.result_template, context | mode.result_context(game))
+    return render_to_string(mode.display.result_template, context | panel.context())
 
 
 def marks(move: Move | None) -> list[str]:

@@ -19,16 +19,14 @@ from realtime.pushes import Regions
 def board_of(game: Game) -> dict[str, object]:
     session = GameSession(game)
     view, mode = session.view(), session.mode
-    result = board.result(game, mode, view.score) if session.state.has_ended else ""
+    if session.state.has_ended and not game.outcome:
+        game = Game.objects.get(pk=game.pk)
+    panel = mode.display.panel(game)
+    result = board.result(game, panel, view.score) if game.outcome else ""
     regions = board.regions(
-        view,
-        _language(),
-        remark=mode.remark(game),
-        result=result,
-        may_give_up=mode.has_review,
-        stuck_template=mode.stuck_template,
+        view, _language(), mode, remark=board.remark(game, panel), result=result
     )
-    regions |= mode.regions(game, session.state, _language())
+    regions |= mode.display.regions(game, session.state, _language())
     known = KnownCards(session.state.start).news(session.state) if session.has_begun else {}
     known["mark"] = session.marks.latest
     return _context(view, regions, game.socket_path, **known) | {"ranked": game.against_the_clock}

@@ -17,8 +17,9 @@ from game.dealing import solutions
 from game.engine.story import line_to
 from game.models import Assessment, Game, Outcome
 from game.play import log
-from game.play.modes import MODES
+from game.play.modes import MODES, GameInTheWay
 from game.review import recordings, replays
+from game.unranked import free_play
 from game.views import own_game
 from players.visitors.visitor import visitor_of
 from realtime.limits import OverLimit
@@ -57,23 +58,26 @@ def skill(request: HttpRequest, key: str) -> HttpResponse:
 @require_POST
 def play_on(request: HttpRequest, key: str) -> HttpResponse:
     game = _ended_game(request, key)
-    if newer := MODES[game.mode].game_in_the_way(game):
-        messages.info(
-            request, _("You have a newer game of this deal. Finish it or give it up first.")
-        )
-        return redirect(newer)
     recording = recordings.recording_of(game)
     step = recording.step_asked_for(request.POST.get("step"), recording.last_winnable)
     state = recording.steps[step].state
     if state.position.is_won:
         return redirect("review", key)
+    mistake = ""
     if "step" not in request.POST and step in recording.mistakes:  # It has not been explained.
         with suppress(OverLimit):
             lost = recording.steps[step + 1].state.position
-            messages.info(request, rewinds.of_losing(game, recording.steps, lost))
-    with write():
-        continuation = MODES[game.mode].continuation(game)
-        log.begin_with(continuation, line_to(state))
+            mistake = rewinds.of_losing(game, recording.steps, lost)
+    try:
+        with write():
+            continuation = MODES[game.mode].continuation(game) or free_play.continuation(game)
+            log.begin_with(continuation, line_to(state))
+    except GameInTheWay as newer:
+        messages.info(
+            request, _("You have a newer game of this deal. Finish it or give it up first.")
+        )
+        return redirect(newer.game)
+    messages.info(request, mistake)  # Django drops an empty message.
     return redirect(continuation)
 
 
@@ -133,6 +137,7 @@ def _assessment_of(game: Game) -> tuple[Assessment | None, str]:
 
 def _ended_game(request: HttpRequest, key: str) -> Game:
     game = own_game(request, key)
-    if not game.outcome or not MODES[game.mode].may_review(game):
+    mode = MODES[game.mode]
+    if not game.outcome or not mode.has_review or (mode.review_waits and not mode.may_reveal(game)):
         raise Http404
     return game

@@ -45,6 +45,11 @@ def new_game(
     return _deal(player, deal, mode, way, replace=True)
 
 
+def continuation(game: Game) -> Game:
+    """A new game of the same deal, for playing on from a review."""
+    return new_game(game.player, Deal.parse(game.deal), CONTINUED_MODE, game.way)
+
+
 def resume(game: Game) -> None:
     """Makes an unfinished free game the current one again."""
     with write(Player(pk=game.player_id)):

@@ -9,7 +9,7 @@ from game.engine.cards import PAIR_TOTAL
 from game.engine.moves import WASTE, Turn, removal
 from game.engine.view import View
 from game.models import Game
-from game.play.modes import Lesson, Mode
+from game.play.modes import Display, Lesson, Mode
 from players.models import Player
 from players.visitors.visitor import Visitor
 
@@ -24,20 +24,24 @@ OPENING = "p27 p26 draw w " + " ".join(f"draw w+p{place}" for place in range(25,
 FIRST_VIEW = View(left=0b111111, stock_count=3)
 
 
+class GuideDisplay(Display):
+    result_template = "game/guide_result.html"
+
+    def lesson(self, view: View) -> Lesson | None:
+        if not view.open_cards:
+            return None
+        return _pair_lesson(view) or _king_lesson(view) or _stock_lesson(view)
+
+
 class Guide(Mode):
     name = "guide"
-    result_template = "game/guide_result.html"
+    display = GuideDisplay()
     has_review = False
     page_moves_on = True
 
     def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game:
         player = visitor.stored_player()
         return unfinished(player) or player.games.create(mode=self.name, deal=DEAL, opening=OPENING)
-
-    def lesson(self, view: View) -> Lesson | None:
-        if not view.open_cards:
-            return None
-        return _pair_lesson(view) or _king_lesson(view) or _stock_lesson(view)
 
 
 def unfinished(player: Player | None) -> Game | None:

@@ -1,15 +1,13 @@
-"""Free play's side of the game's hooks."""
+"""Free play as a game mode."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from functools import partial
 
-from django.template.loader import render_to_string
-
-from game.engine.deal import Deal
+from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game
 from game.play import log
-from game.play.modes import Mode, Suggestion, invitation_for
+from game.play.modes import Display, Mode, Panel, invitation_for
 from game.unranked import challenges, free_play
 from players.visitors.visitor import Visitor
 from realtime.hub import hub
@@ -17,8 +15,25 @@ from realtime.hub import hub
 LONGEST_BREAK_MS = 60_000  # In all, for a game to stay fresh. A break is time to plan.
 
 
+class FreeDisplay(Display):
+    remark_template = "game/way_back.html"
+
+    def panel(self, game: Game) -> Panel:
+        if game.outcome:
+            return Panel(partial(_result_context, game), challenges.topics(game.challenge or game))
+        daily = invitation_for(game.player)
+        if daily and daily.is_running:
+            return Panel(lambda: {"running": daily}, [free_play.topic(game.player_id)], daily.until)
+        return Panel()
+
+    def announce(self, game: Game, state: GameState) -> None:
+        if state.has_ended:
+            hub.publish(free_play.topic(game.player_id))
+
+
 class FreePlay(Mode):
     name = free_play.MODE
+    display = FreeDisplay()
     has_challenges = True
     page_moves_on = True
 
@@ -30,33 +45,6 @@ class FreePlay(Mode):
             game.is_fresh = False
             game.save(update_fields=["is_fresh"])
 
-    def announce_ending(self, game: Game) -> None:
-        hub.publish(free_play.topic(game.player_id))
-
-    def remark(self, game: Game) -> str:
-        running = _running_elsewhere(game)
-        return (
-            render_to_string("game/way_back.html", {"running": running}).strip() if running else ""
-        )
-
-    def topics(self, game: Game) -> list[str]:
-        if game.outcome:
-            return challenges.topics(game.challenge or game)
-        return [free_play.topic(game.player_id)] if _running_elsewhere(game) else []
-
-    def next_change(self, game: Game) -> datetime | None:
-        return running.until if (running := _running_elsewhere(game)) else None
-
-    def result_context(self, game: Game) -> dict[str, object]:
-        if not game.challenge_id and not Game.objects.filter(challenge=game).exists():
-            return {}
-        results = challenges.results(game.challenge or game)
-        return {"results": results if len(results) > 1 else []}
-
-    def continuation(self, game: Game) -> Game:
-        deal = Deal.parse(game.deal)
-        return free_play.new_game(game.player, deal, free_play.CONTINUED_MODE, game.way)
-
 
 class Continued(FreePlay):
     """Begun halfway, so its result can't be compared with a friend's."""
@@ -65,9 +53,8 @@ class Continued(FreePlay):
     has_challenges = False
 
 
-def _running_elsewhere(game: Game) -> Suggestion | None:
-    """Asked once for each fetch of the game, although three hooks need it."""
-    if "invitation" not in game.__dict__:
-        game.__dict__["invitation"] = None if game.outcome else invitation_for(game.player)
-    invitation: Suggestion | None = game.__dict__["invitation"]
-    return invitation if invitation and invitation.is_running else None
+def _result_context(game: Game) -> dict[str, object]:
+    if not game.challenge_id and not Game.objects.filter(challenge=game).exists():
+        return {}
+    results = challenges.results(game.challenge or game)
+    return {"results": results if len(results) > 1 else []}

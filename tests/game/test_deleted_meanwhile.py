@@ -26,11 +26,11 @@ def given_up_step(guest):
 @pytest.mark.parametrize("ended", [won_daily, given_up_step])
 def test_a_result_finds_its_game_gone(guest, ended):
     session = ended(guest)
-    assert drawn(Game.objects.get(), session, has_ended=True)
-    game = Game.objects.get()
+    found, game, display = Game.objects.get(), Game.objects.get(), session.mode.display
+    assert drawn(found, display.panel(found), session, has_ended=True)
     Game.objects.get().player.delete()
     with pytest.raises(GameGone):
-        drawn(game, session, has_ended=True)
+        drawn(game, display.panel(game), session, has_ended=True)
 
 
 def test_a_losing_move_is_left_unexplained(guest):

@@ -85,7 +85,7 @@ def test_the_guide_teaches_pair_king_draw_and_recycle_and_ends_in_a_win():
     state, taught = Game(deal=guide.DEAL, opening=guide.OPENING).first_state(), []
     first = View.of(state, 0)
     assert (first.left, first.stock_count) == (guide.FIRST_VIEW.left, guide.FIRST_VIEW.stock_count)
-    while lesson := guide.Guide().lesson(View.of(state, 0)):
+    while lesson := guide.Guide.display.lesson(View.of(state, 0)):
         taught.append(str(lesson.move))
         state = state.after(lesson.move, 0)
     assert " ".join(taught) == "p3+p4 p1 draw draw draw w+p5 recycle draw w+p2 draw w+p0"

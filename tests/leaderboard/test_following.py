@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from game.play.modes import MODES
+from game.rendering.board import remark as remark_of
 from leaderboard.dailies import days
 from leaderboard.models import Attempt
 from leaderboard.ranking.feed import feed
@@ -53,17 +54,17 @@ def test_a_given_up_daily_follows_a_win_by_playing_on(bot):
 
 
 def test_an_open_board_is_drawn_again_at_midnight_and_at_one(guest, clock):
-    game, mode = guest.start(DAY), MODES["daily"]
-    assert mode.remark(game) == ""
+    game, panel = guest.start(DAY), MODES["daily"].display.panel
+    assert remark_of(game, panel(game)) == ""
     for moment, remark in (("00:00", "It counts until 01:00"), ("01:00", "That day has closed")):
-        assert mode.next_change(game).timestamp() == copenhagen(f"2026-06-11 {moment}")
-        clock.move_to(mode.next_change(game).timestamp())
-        assert remark in mode.remark(game)
+        assert panel(game).until.timestamp() == copenhagen(f"2026-06-11 {moment}")
+        clock.move_to(panel(game).until.timestamp())
+        assert remark in remark_of(game, panel(game))
 
 
 def test_open_results_are_not_all_drawn_again_in_the_first_second_of_a_day(guest, clock):
     game = guest.win(DAY, clock).game
-    moments = {MODES["daily"].next_change(game) for game.pk in range(100)}
+    moments = {MODES["daily"].display.panel(game).until for game.pk in range(100)}
     assert min(moments).timestamp() == copenhagen("2026-06-11 00:00")
     assert timedelta(seconds=10) < max(moments) - min(moments) < timedelta(minutes=1)
 

@@ -31,7 +31,10 @@ def deal_daily(day, deal=QUICK):
 class Tab(GameSession):
     def result(self):
         """The HTML that the socket sends when the game has ended."""
-        return board.result(self.game, self.mode, self.view().score) if self.state.has_ended else ""
+        if not self.state.has_ended:
+            return ""
+        game = self.game if self.game.outcome else Game.objects.get(pk=self.game.pk)
+        return board.result(game, self.mode.display.panel(game), self.view().score)
 
 
 def play(game, *moves, earned_ms=0):
