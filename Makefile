@@ -25,7 +25,7 @@ test: .venv/dev.installed node_modules/.installed
 test-slow: .venv/dev.installed node_modules/.installed
 	$(BIN)/pytest -n $(JOBS) -m slow $(ARGS)
 
-# The tests that use a database, again on PostgreSQL and Redis, and the tests that need those two.
+# On PostgreSQL and Redis: the tests that need those two, and the ones marked `postgres`.
 test-postgres: .venv/dev.installed node_modules/.installed
 	TEST_ON_POSTGRES=1 $(BIN)/pytest -n $(JOBS) $(ARGS)
 

@@ -17,9 +17,6 @@ from tests.support.machine import Machine
 from tests.support.server import Server
 from tests.support.visitors import Visitor, copenhagen
 
-# The browser tests that are run on PostgreSQL too.
-JOURNEYS = ("test_daily.py", "test_clubs.py", "test_races.py", "test_review.py")
-
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # Django would store its permissions again after every test, and the site uses none.
@@ -33,8 +30,7 @@ def pytest_collection_modifyitems(config, items):
     def belongs(item):
         uses = set(item.fixturenames)
         if django_settings.TEST_SERVICES:
-            is_page_only = item.path.parent.name == "browser" and item.path.name not in JOURNEYS
-            return uses & {"postgres", "db", "transactional_db"} and not is_page_only
+            return "postgres" in uses or item.get_closest_marker("postgres")
         return "postgres" not in uses
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])

@@ -1,11 +1,14 @@
 import asyncio
 
+import pytest
 from asgiref.sync import async_to_sync
 
 from game.models import Game, LogRow
 from game.play import log
 from game.play.committer import committer
 from players.models import Player
+
+pytestmark = pytest.mark.postgres
 
 
 def test_a_taken_place_or_a_deleted_game_fails_only_its_own_row(transactional_db):

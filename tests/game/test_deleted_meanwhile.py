@@ -13,6 +13,8 @@ from tests.support.deals import QUICK_LINE, TRAP, TRAP_MOVE
 from tests.support.journey import open_step
 from tests.support.visitors import deal_daily, play
 
+pytestmark = pytest.mark.postgres
+
 
 def won_daily(guest):
     deal_daily(days.today())

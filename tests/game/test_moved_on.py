@@ -10,6 +10,7 @@ def log():
     return list(LogRow.objects.order_by("index").values_list("action", flat=True))
 
 
+@pytest.mark.postgres
 def test_kept_inputs_apply_once_from_two_tabs_after_some_were_stored_unanswered(bot):
     closed = bot.deal(QUICK).play("p27")
     mark = closed.status["mark"]
@@ -44,6 +45,7 @@ def test_a_move_may_take_an_earlier_pages_moves_for_granted(bot):
     assert log() == ["draw", "p27"]
 
 
+@pytest.mark.postgres
 def test_of_two_pages_that_return_at_once_one_has_all_its_moves_and_the_other_none(bot):
     first = bot.deal(QUICK)
     tabs, mark = [first, bot.sit(first.path)], first.status["mark"]

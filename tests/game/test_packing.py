@@ -273,6 +273,8 @@ import os, signal
 from django.db import connection
 from game.play.pack_logs import PackLogs
 
+pytestmark = pytest.mark.postgres
+
 deletes = []
 def kill(execute, statement, *more):
     result = execute(statement, *more)

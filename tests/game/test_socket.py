@@ -59,6 +59,7 @@ def test_a_resent_input_applies_once_even_on_a_new_socket(bot):
     assert log() == ["draw"]
 
 
+@pytest.mark.postgres
 def test_an_input_sent_on_an_old_and_a_new_socket_at_once_applies_once(bot):
     old = bot.deal(ORDINARY)
     new = bot.sit(old.path, old.page)
@@ -95,6 +96,7 @@ def test_two_tabs_stay_in_step(bot):
     assert first.cards == second.cards
 
 
+@pytest.mark.postgres
 def test_two_tabs_moving_at_once_lose_nothing(bot):
     first = bot.deal(ORDINARY)
     tabs = [first, bot.sit(first.path)]

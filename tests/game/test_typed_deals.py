@@ -93,6 +93,7 @@ def test_a_deal_whose_text_was_not_kept_is_corrected_row_by_row(guest):
     assert in_the_form(guest.page(address)) == written()
 
 
+@pytest.mark.postgres
 def test_the_form_shows_neither_a_strangers_deal_nor_one_that_was_dealt(guest):
     address, stranger = correction(solve(guest, ORDINARY).text), Visitor()
     dealt = stranger.game_at(f"/play/?deal={QUICK}")

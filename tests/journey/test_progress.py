@@ -93,6 +93,7 @@ def test_a_step_leaves_the_front_pages_game_and_every_figure_alone(guest):
     assert guest.get(f"/challenge/{game.key}/").status_code == 404
 
 
+@pytest.mark.postgres
 def test_a_log_in_keeps_the_better_result_of_each_step(guest):
     (elsewhere := Visitor()).sign_up("Inge")
     for browser, stars in ((elsewhere, [3, 1, 0, 2]), (guest, [1, 2, 3, 0, 1, 0])):
@@ -130,6 +131,7 @@ def test_a_board_whose_game_has_gone_is_not_sent_where_a_new_one_is_dealt(guest)
     assert guest.get("/play/closed/", {"from": "/journey/1/"}).status_code == 200
 
 
+@pytest.mark.postgres
 def test_stars_are_exported_and_deleted(guest):
     guest.sign_up("Inge")
     win_step(guest, 1)

@@ -30,6 +30,7 @@ def test_a_socket_deals_no_step_that_is_not_open(bot, query):
     assert not Player.objects.exists()
 
 
+@pytest.mark.postgres
 def test_a_step_opened_in_two_tabs_at_once_is_one_game(bot):
     path = socket_path(bot.get("/journey/1/").text)
     with ThreadPoolExecutor(2) as threads:

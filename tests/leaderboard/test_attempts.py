@@ -30,6 +30,7 @@ def test_the_daily_is_winnable_and_does_not_follow_from_the_date(guest, clock):
     assert all(can_win(dealt(deal)) for deal in deals)
 
 
+@pytest.mark.postgres
 def test_simultaneous_first_visitors_get_one_daily(new_bot):
     with ThreadPoolExecutor(8) as threads:
         boards = list(threads.map(lambda bot: bot.press_start(), [new_bot() for _ in range(8)]))
@@ -37,6 +38,7 @@ def test_simultaneous_first_visitors_get_one_daily(new_bot):
     assert (Daily.objects.count(), Attempt.objects.count()) == (1, 8)
 
 
+@pytest.mark.postgres
 def test_start_in_several_tabs_and_by_form_makes_one_attempt(bot):
     bot.get("/daily/")
     assert not Player.objects.exists()
@@ -128,6 +130,7 @@ def test_hints_cannot_pad_a_scripted_win(guest, clock):
     assert guest.standings() == []
 
 
+@pytest.mark.postgres
 def test_a_win_and_its_result_commit_together(guest, clock, monkeypatch):
     game = guest.start(DAY)
     play(game, *QUICK_LINE[:-1])

@@ -107,6 +107,7 @@ def test_only_a_members_pages_listen_and_that_follows_a_log_in(guest, club):
     assert not Player.objects.filter(is_in_a_club=True).exists()
 
 
+@pytest.mark.postgres
 def test_members_hear_of_a_tournament_at_once_and_a_stranger_does_not(new_bot):
     owner, member, stranger = new_bot(), new_bot(), new_bot()
     page = owner.post("/clubs/", name="<b>Kontoret", nickname="Chefen")

@@ -83,6 +83,7 @@ def led_by(name):
     return [[name, "Chefen"]] * 3 + [[name]]
 
 
+@pytest.mark.postgres
 def test_an_earlier_week_keeps_its_winner_after_they_leave_and_loses_a_deleted_players_name(
     office, winner, july
 ):
@@ -163,6 +164,7 @@ def test_a_daily_begun_before_midnight_can_still_take_the_week(office, winner):
     assert "can still change" not in office.owner.reads(f"{office.address}week/")
 
 
+@pytest.mark.postgres
 def test_a_result_that_is_released_or_hidden_afterwards_changes_its_week(
     office,
     winner,
@@ -209,6 +211,7 @@ def test_a_ban_and_a_hidden_name_take_the_name_off(
     assert "has hidden that name" in refusal.text
 
 
+@pytest.mark.postgres
 def test_logging_in_takes_the_places_along_and_rewrites_nothing(office, winner, july, clock):
     (laptop := Visitor()).sign_up("Inge")
     laptop.win(WEDNESDAY, clock, seconds=20)
@@ -256,6 +259,7 @@ def test_the_arrows_lead_back_to_the_first_week_and_on_to_this_one(office, winne
     assert "Nobody in the club played" in office.owner.reads(f"{office.address}day/2000-01-01/")
 
 
+@pytest.mark.postgres
 def test_the_hall_of_fame_counts_the_weeks_of_a_long_outage(office, winner, clock):
     for day in ("2026-06-17", "2026-07-01"):
         office.at(f"{day} 12:00")

@@ -95,6 +95,7 @@ def test_the_owner_renames_removes_and_deletes(guest):
     assert not Club.objects.exists()
 
 
+@pytest.mark.postgres
 def test_the_club_passes_on_when_its_owner_leaves_and_goes_with_its_last_member(guest):
     address, invitation = guest.make_club()
     heir = joiner(invitation, "Bo")
@@ -152,6 +153,7 @@ def test_someone_who_has_left_is_told_why_the_club_is_gone(guest):
 
 
 @pytest.mark.parametrize("action", ["delete", "leave"])
+@pytest.mark.postgres
 def test_joining_a_club_as_it_goes_is_no_error_for_either(guest, action):
     together = Barrier(2)
 
@@ -175,6 +177,7 @@ def test_joining_a_club_as_it_goes_is_no_error_for_either(guest, action):
     assert not Club.objects.filter(members=None).exists()
 
 
+@pytest.mark.postgres
 def test_logging_in_takes_clubs_along_and_keeps_the_ownership(guest):
     address, invitation = guest.make_club()
     other, _ = guest.make_club("Familien")

@@ -1,3 +1,5 @@
+import pytest
+
 from leaderboard.dailies import days
 from tests.support.deals import QUICK_LINE
 from tests.support.markup import listed
@@ -9,6 +11,7 @@ def rows(watcher):
     return listed("".join(watcher.regions.values()))
 
 
+@pytest.mark.postgres
 def test_a_result_reaches_every_watcher_with_their_own_row_marked(new_bot):
     first, second = new_bot(), new_bot()
     win_in(first, 90)
@@ -31,6 +34,7 @@ def test_an_own_row_on_another_page_follows_the_results(new_bot):
     watcher.until(lambda: rows(watcher)[-1].rank == 62)
 
 
+@pytest.mark.postgres
 def test_the_number_playing_counts_players_not_tabs_and_falls_when_they_win_or_leave(new_bot):
     deal_daily(days.today())
     watcher, first, second = new_bot().watch(), new_bot(), new_bot()

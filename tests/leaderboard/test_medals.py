@@ -71,6 +71,7 @@ def marks(visitor, path="/leaderboard/"):
     ("seconds", "medal", "emoji"),
     [(19.9, "gold", "🥇"), (20, "silver", "🥈"), (39.9, "silver", "🥈"), (40, "bronze", "🥉")],
 )
+@pytest.mark.postgres
 def test_a_medal_is_on_the_result_the_calendar_and_the_shared_text(
     timed, guest, clock, seconds, medal, emoji
 ):
@@ -109,6 +110,7 @@ def test_a_win_of_a_day_that_was_not_prepared_gets_its_medal_shortly(guest, cloc
     assert 'data-medal="gold"' in guest.page("/daily/")
 
 
+@pytest.mark.postgres
 def test_results_from_before_there_were_medals_are_confirmed_by_a_job(guest, monkeypatch):
     monkeypatch.setattr(confirming, "PLAYERS_AT_ONCE", 1)
     store_results(DAY, [(5_000, 16), (300_000, 16)])
@@ -157,6 +159,7 @@ def test_a_fresh_deal_is_timed_only_when_a_result_needs_it(guest, clock):
     assert marks(guest) == [(10, True)]
 
 
+@pytest.mark.postgres
 def test_a_log_in_joins_the_result_and_the_wins_that_confirm_it(timed, guest, clock):
     account = Visitor()
     account.sign_up("Anne")
@@ -219,6 +222,7 @@ def test_a_club_marks_its_results_and_can_show_only_the_confirmed(timed, guest, 
     assert marks(guest, f"{club}?confirmed=1") == [(50, True)]
 
 
+@pytest.mark.postgres
 def test_every_filtered_rank_is_exact_as_results_are_confirmed_hidden_and_shown(timed):
     chance = Random(1)
     scores = [

@@ -21,6 +21,7 @@ def points(visitor, path):
     return re.findall(r'data-rank="(\d+)" data-points="(\d+)"( data-me)?', visitor.page(path))
 
 
+@pytest.mark.postgres
 def test_my_page_adds_up_and_a_second_browser_sees_the_same(guest, clock):
     Solution.objects.create(deal=QUICK, line=" ".join(QUICK_LINE), par=16)
     win_on(guest, clock, "2026-06-08", 70)
@@ -65,6 +66,7 @@ def test_a_full_month_earns_its_badge_on_its_last_day(guest, clock):
     assert "data-full-month" in guest.page("/calendar/2026-02/")
 
 
+@pytest.mark.postgres
 def test_points_are_totalled_by_week_month_and_all_time(guest, clock):
     win_on(guest, clock, "2026-05-31", 60)  # A Sunday: 20.
     win_on(guest, clock, "2026-06-01", 180)  # Not under three minutes: 15.
@@ -78,12 +80,14 @@ def test_points_are_totalled_by_week_month_and_all_time(guest, clock):
     assert points(guest, "/leaderboard/week/?page=2") == [("2", "10", " data-me")]
 
 
+@pytest.mark.postgres
 def test_a_filter_shows_the_wins_with_no_hint_and_no_undo(guest, clock):
     for seconds, first in ((10, ["hint"]), (20, ["draw", "undo"]), (90, [])):
         win_on(Visitor(), clock, "2026-06-10", seconds, first)
     assert [(row.rank, row.ms) for row in guest.standings("/leaderboard/?clean=1")] == [(1, 90_000)]
 
 
+@pytest.mark.postgres
 def test_the_result_places_the_time_among_the_days(guest, clock):
     store_results("2026-06-10", [(10_000, 50)] * 9 + [(100_000, 50)] * 40 + [(10**7, 50)])
     result = guest.win("2026-06-10", clock).result()

@@ -16,6 +16,7 @@ def names(rows):
     return [int(row.name.split()[-1]) for row in rows]
 
 
+@pytest.mark.postgres
 def test_the_order_is_time_then_moves_then_who_finished_first(guest, clock):
     store_results(DAY, [(9000, 50), (8000, 70), (8000, 60), (8000, 60), (9500, 50)])
     assert names(guest.standings()) == [2, 3, 1, 0, 4]
@@ -24,6 +25,7 @@ def test_the_order_is_time_then_moves_then_who_finished_first(guest, clock):
 
 @pytest.mark.parametrize("order", Order)
 @pytest.mark.parametrize("only_clean", [False, True])
+@pytest.mark.postgres
 def test_pages_and_own_ranks_agree_with_a_plain_sort_whoever_comes_and_goes(db, order, only_clean):
     chance = random.Random(1)
     edges = [0, 999, 1000, 1001, 599_999, 600_000, 659_999, 660_000, 86_000_000]
@@ -54,6 +56,7 @@ def test_number_5000_sees_their_row_at_once(guest, clock):
     assert [row.rank for row in guest.standings("/leaderboard/?page=100")] == [*range(4951, 5001)]
 
 
+@pytest.mark.postgres
 def test_the_own_row_is_shown_under_a_later_page_too(guest, clock):
     store_results(DAY, [(100_000 + number, 50) for number in range(60)])
     guest.win(DAY, clock)
@@ -61,6 +64,7 @@ def test_the_own_row_is_shown_under_a_later_page_too(guest, clock):
 
 
 @pytest.mark.parametrize("query", ["page=0", "page=-1", "page=x", "page=²", "page=9", "by=luck"])
+@pytest.mark.postgres
 def test_a_senseless_page_or_order_still_shows_the_list(guest, clock, query):
     store_results(DAY, [(9000, 50)])
     assert names(guest.standings(f"/leaderboard/?{query}")) == [0]

@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.bot import Bot
-from tests.support.server import Server
+from tests.support.server import Server, run_command
 from tests.support.services import Postgres, Redis
 
 
@@ -13,9 +13,26 @@ def running():
         yield stack
 
 
+@pytest.fixture(scope="session")
+def cluster():
+    """Apart from the one that holds Django's test database, since tests crash it."""
+    with Postgres() as postgres:
+        yield postgres
+
+
+@pytest.fixture(scope="session")
+def template_database(cluster, tmp_path_factory):
+    """Migrating takes twice as long as the rest of a server's start."""
+    url = cluster.new_database()
+    assert run_command(tmp_path_factory.mktemp("site"), "migrate", DATABASE_URL=url).returncode == 0
+    return url
+
+
 @pytest.fixture
-def postgres(running):
-    return running.enter_context(Postgres())
+def postgres(cluster):
+    yield cluster
+    if cluster.process.poll() is not None:
+        cluster.start()
 
 
 @pytest.fixture
@@ -24,8 +41,9 @@ def redis(running):
 
 
 @pytest.fixture
-def services(postgres, redis):
-    return {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url, "SECRET_KEY": "k" * 50}
+def services(postgres, template_database, redis):
+    database = postgres.new_database(like=template_database)
+    return {"DATABASE_URL": database, "REDIS_URL": redis.url, "SECRET_KEY": "k" * 50}
 
 
 @pytest.fixture

@@ -38,6 +38,7 @@ DEALS = st.text() | st.lists(WORDS, max_size=60).map(" ".join)
 many = settings(max_examples=250, suppress_health_check=list(HealthCheck))
 
 
+@pytest.mark.postgres
 def test_nothing_sent_to_the_board_changes_it(bot):
     board = bot.deal(ORDINARY)
     cards = board.cards

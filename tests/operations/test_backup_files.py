@@ -45,6 +45,7 @@ def daily(days_ago, **whose):
 
 
 @on_sqlite
+@pytest.mark.postgres
 def test_only_the_sites_own_backup_or_an_empty_file_is_replaced(folder):
     Player.objects.create(guest_key="x")
     (own := folder / "own").touch()
@@ -61,6 +62,7 @@ def test_only_the_sites_own_backup_or_an_empty_file_is_replaced(folder):
 
 
 @on_sqlite
+@pytest.mark.postgres
 def test_an_emptied_site_does_not_replace_its_backup(folder):
     Player.objects.create(guest_key="x")
     call_command("backup", folder / "own")
@@ -160,6 +162,7 @@ def test_a_site_that_has_been_off_is_backed_up_before_its_last_backups_expire(fo
     assert (jobs.TASKS["backup"].due(), jobs.TASKS["expire backups"].due()) == (["daily"], [])
 
 
+@pytest.mark.postgres
 def test_the_days_backup_is_not_made_again_after_a_restore(folder, settings, clock):
     settings.BACKUPS_KEPT = 7
     Player.objects.create(guest_key="x", joined_at=timezone.now())

@@ -97,6 +97,7 @@ NEGLECT = {
 
 
 @pytest.mark.parametrize("finding", NEGLECT)
+@pytest.mark.postgres
 def test_neglect_is_found(transactional_db, settings, finding):
     settings.DAYS_PREPARED, settings.BACKUPS_KEPT = 3, 7
     call_command("doctor", stdout=StringIO())

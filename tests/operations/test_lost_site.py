@@ -10,6 +10,7 @@ import pytest
 from tests.support import server as servers
 from tests.support.markup import listed
 from tests.support.server import Server, run_command
+from tests.support.services import Postgres
 from tests.support.stored import backed_up, query, ready_to_win
 from tests.support.waiting import eventually
 
@@ -138,7 +139,9 @@ def test_serve_readyz_and_doctor_notice_a_file_that_cannot_be_written(serve, mon
     assert (status, "can't be written" in report, "chown" in report) == (1, True, True)
 
 
-def test_they_notice_a_postgresql_that_only_reads(services, tmp_path):
+def test_they_notice_a_postgresql_that_only_reads(services, running, tmp_path):
+    own = running.enter_context(Postgres())  # The setting is the whole cluster's.
+    services["DATABASE_URL"] = own.new_database()
     with Server(tmp_path, **services) as server:
         query(server, "ALTER SYSTEM SET default_transaction_read_only = on")
         query(server, "SELECT pg_reload_conf()")

@@ -45,12 +45,21 @@ def test_a_race_over_two_processes_outlives_the_one_that_started_it(serve, visit
     stored = query(survivor, 'SELECT action FROM game_logrow ORDER BY game_id, "index"')
     assert [action for (action,) in stored] == line * 2
 
-    doomed.start()
-    bots = [visit(server) for server in (doomed, survivor) * 10]
+
+def test_twenty_who_ask_two_processes_for_a_rival_at_once_are_paired(serve, visit, services):
+    bots = [visit(server) for server in serve(count=2, **services) * 10]
+
+    def wait_for_a_person(bot):
+        # The room's page may queue behind the pairs that wait for a deal, and a seat that no
+        # socket renews is taken for abandoned after nine seconds.
+        bot.http.follow_redirects = False
+        address = bot.post("/race/quick/", person=1).headers["Location"]
+        bot.connect(f"/ws{address}?lang=en")
+        return address
+
     with ThreadPoolExecutor(20) as threads:
         list(threads.map(lambda bot: bot.get("/race/"), bots))
-        # They wait for a person, or on a slow machine a computer could step in.
-        rooms = list(threads.map(lambda bot: bot.post("/race/quick/", person=1).url.path, bots))
+        rooms = list(threads.map(wait_for_a_person, bots))
     assert sorted(map(rooms.count, rooms)) == [2] * 20
 
 

@@ -13,8 +13,8 @@ from tests.support.stored import query, ready_to_win
 from tests.support.waiting import eventually
 
 
-def test_two_processes_started_together_are_one_site(serve, visit, services):
-    first, second = serve(count=2, **services)
+def test_two_processes_started_together_are_one_site(serve, visit, services, postgres):
+    first, second = serve(count=2, **services | {"DATABASE_URL": postgres.new_database()})
     assert (first.log + second.log).count("Migrated the database") == 1
 
     with ThreadPoolExecutor(6) as threads:

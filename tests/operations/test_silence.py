@@ -91,7 +91,7 @@ def test_behind_pgbouncer_two_starts_migrate_once_and_leave_no_lock(
     serve, visit, services, postgres, running
 ):
     bouncer = running.enter_context(PgBouncer(postgres))
-    url = services["DATABASE_URL"].replace(f":{postgres.port}/", f":{bouncer.port}/")
+    url = postgres.new_database().replace(f":{postgres.port}/", f":{bouncer.port}/")
     first, second = serve(count=2, **services | {"DATABASE_URL": url})
     assert (first.log + second.log).count("Migrated the database") == 1
     assert query(first, "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory'") == [(0,)]

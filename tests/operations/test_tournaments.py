@@ -147,4 +147,5 @@ async def test_no_move_or_point_is_lost_or_doubled(serve, visit, services):
     assert sorted(player.own_line for player in players) == table
     assert sorted(table_in_csv(host.get(f"/race/tournament/{key}/csv/").content)) == table
     # A deadlock is retried, so it would show only as a second in which nobody can move.
-    assert query(survivor, "SELECT sum(deadlocks) FROM pg_stat_database") == [(0,)]
+    deadlocks = "SELECT deadlocks FROM pg_stat_database WHERE datname = current_database()"
+    assert query(survivor, deadlocks) == [(0,)]

@@ -7,6 +7,7 @@ from tests.support.visitors import Visitor
 
 
 @pytest.mark.parametrize("typed", ["Søren Ærø-Å", "søren ærø-å", " SØREN  ÆRØ-A\u030a "])
+@pytest.mark.postgres
 def test_danish_letters_work_and_case_is_ignored(guest, typed):
     guest.sign_up("Søren Ærø-Å")
     assert "That name is taken" in Visitor().sign_up(typed).text
@@ -55,6 +56,7 @@ def test_after_logging_out_the_browser_is_a_guest_without_the_accounts_games(gue
     assert guest.get(game.get_absolute_url()).status_code == 404
 
 
+@pytest.mark.postgres
 def test_logging_out_ends_that_browsers_sockets_and_no_others(new_bot):
     laptop, phone = new_bot(), new_bot()
     laptop.sign_up("Inge")

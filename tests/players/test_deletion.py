@@ -30,6 +30,8 @@ from tests.support.trophies import earned, player_of
 from tests.support.visitors import Visitor, play
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.postgres
+
 DAY = "2026-06-10"
 MANY = deletion.HEAVIEST_BATCH // deletion.PARENT_WEIGHT + 1
 

@@ -33,6 +33,7 @@ def account(guest, clock):
     return visitor
 
 
+@pytest.mark.postgres
 def test_board_clock_and_history_carry_over(guest, account, clock):
     guest.win(DAY, clock)
     clock.move_to(copenhagen("2026-06-11 12:00"))
@@ -72,6 +73,7 @@ def test_a_win_that_a_moderator_has_hidden_is_not_replaced_by_a_guests(guest, ac
         ("guest", "given up", "given up", "guest"),
     ],
 )
+@pytest.mark.postgres
 def test_which_of_two_attempts_counts(guest, account, clock, first, guests, accounts, kept):
     sides, games = {"guest": (guest, guests), "account": (account, accounts)}, {}
     for who in sorted(sides, key=lambda who: who != first):
@@ -117,6 +119,7 @@ def test_a_player_is_told_when_the_accounts_free_game_is_set_aside(guest, accoun
     assert ("free game is set aside" in page, f"{own.key}/resume/" in page) == (True, True)
 
 
+@pytest.mark.postgres
 def test_a_socket_that_missed_the_handover_cannot_move(guest):
     stale = GameSession(guest.game_at(f"/play/?deal={QUICK}"), "12345678")
     guest.sign_up("Inge")

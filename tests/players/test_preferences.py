@@ -46,6 +46,7 @@ def test_a_page_that_names_its_changes_saves_those_even_if_they_are_as_it_was_dr
     assert stored(guest).items() >= {"theme": "dark", "sound": False}.items()
 
 
+@pytest.mark.postgres
 def test_changes_that_are_sent_at_once_are_all_kept(guest):
     switches = ["sound", "values", "letters", "four_colours", "hide_clock", "pure_shuffle"]
     guest.post("/settings/", {"changed": "theme", "theme": "dark"})

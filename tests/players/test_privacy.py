@@ -41,6 +41,7 @@ def test_a_hidden_player_is_on_no_public_list_but_stays_in_their_club(guest, clo
     assert ["Inge" in Visitor().page(path) for path in public] == [True] * 5
 
 
+@pytest.mark.postgres
 def test_a_download_holds_everything_but_secrets_and_unseen_cards(guest, clock):
     guest.sign_up("Søren")
     guest.make_club('=1+1 "<b>')
@@ -69,6 +70,7 @@ def test_a_large_download_is_streamed_in_bounded_memory(guest):
     assert peak < 3_000_000
 
 
+@pytest.mark.postgres
 def test_a_streamed_download_arrives_whole_from_the_real_server(bot):
     bot.sign_up("Inge")
     store_games(Player.objects.get(), 100, moves=100)
@@ -96,6 +98,7 @@ def test_deletion_names_whose_data_it_takes_and_takes_nobody_elses(guest):
     assert Player.objects.count() == 2
 
 
+@pytest.mark.postgres
 def test_deleting_needs_the_password_and_leaves_nothing(guest, clock):
     guest.sign_up("Inge")
     guest.make_club()
@@ -119,6 +122,7 @@ def test_the_privacy_page_names_every_cookie_that_is_set(guest):
     assert set(re.findall("<code>(.*?)</code>", page)) == {*guest.cookies, "redirected"}
 
 
+@pytest.mark.postgres
 def test_pruning_takes_abandoned_guests_and_games_and_never_a_winner(guest, clock):
     winner, returning, account = Visitor(), Visitor(), Visitor()
     guest.start(DAY)

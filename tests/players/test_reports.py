@@ -70,6 +70,7 @@ def test_a_name_is_reported_once_with_a_receipt_and_the_way_back(guest):
         *((name, "Nobody goes by") for name in ("Borte", "", "\0", "x" * 500, "A player")),
     ],
 )
+@pytest.mark.postgres
 def test_what_cannot_be_reported_is_answered_plainly(guest, name, answer):
     guest.sign_up("Inge")
     assert (answer in report(guest, name), Report.objects.count()) == (True, 0)
@@ -88,6 +89,7 @@ def test_reports_are_limited_for_a_player_and_for_an_address(guest, settings):
     limits.address.reset(token)
 
 
+@pytest.mark.postgres
 def test_the_admin_groups_reports_by_name_and_hides_it_after_asking(guest, moderator):
     named("Ann")
     rude = named("Grimrian")
@@ -126,6 +128,7 @@ def test_hiding_a_name_from_the_list_of_players_closes_its_reports(guest, modera
     assert listed(moderator) == []
 
 
+@pytest.mark.postgres
 def test_reports_follow_a_log_in_without_doubles_or_reports_of_oneself(guest):
     inge, ann = named("Inge"), named("Ann")
     named("Bo")

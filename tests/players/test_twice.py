@@ -12,6 +12,8 @@ from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK
 from tests.support.visitors import Visitor
 
+pytestmark = pytest.mark.postgres
+
 
 def in_a_row(send, browsers):
     return [send(browser) for browser in browsers]

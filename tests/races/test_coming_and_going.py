@@ -86,6 +86,7 @@ def test_someone_ready_who_has_gone_elsewhere_is_told_that_the_race_began_withou
 
 
 @pytest.mark.parametrize("word", ["ready", "start"])
+@pytest.mark.postgres
 def test_everybody_pressing_twice_at_once_starts_one_race(party, word):
     pressing = party.all if word == "ready" else [party.ann]
     statuses = at_once(*[(each, f"{party.address}act/", {"do": word}) for each in pressing * 2])
@@ -93,12 +94,14 @@ def test_everybody_pressing_twice_at_once_starts_one_race(party, word):
     assert not Seat.objects.filter(is_ready=True).exists()
 
 
+@pytest.mark.postgres
 def test_everybody_leaving_twice_at_once_gives_each_game_up_once(party):
     party.race()
     statuses = at_once(*[(each, f"{party.address}leave/", {}) for each in party.all * 2])
     assert (statuses, LogRow.objects.count(), Race.objects.get().is_over) == ({302}, 3, True)
 
 
+@pytest.mark.postgres
 def test_racers_who_delete_their_data_at_once_each_leave_a_place(party):
     for game in party.race():
         play(game, "give-up")
@@ -106,6 +109,7 @@ def test_racers_who_delete_their_data_at_once_each_leave_a_place(party):
     assert len(Race.objects.get().vacancies) == 2
 
 
+@pytest.mark.postgres
 def test_a_newcomer_who_presses_twice_at_once_gets_one_seat(party):
     joining, hurried = Visitor(), Visitor()
     requests = [(joining, f"{party.address}act/", {"do": "join"}), (hurried, "/race/quick/", {})]

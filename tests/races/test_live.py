@@ -152,6 +152,7 @@ def test_a_call_keeps_a_seat_but_takes_none(new_bot):
 
 
 @pytest.mark.slow
+@pytest.mark.postgres
 def test_twenty_who_press_quick_race_together_each_land_in_exactly_one_race(new_bot):
     bots, together = [new_bot() for _ in range(20)], Barrier(20)
 

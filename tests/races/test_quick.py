@@ -33,6 +33,7 @@ def yesterdays_winner(clock):
     return winner
 
 
+@pytest.mark.postgres
 def test_two_are_paired_however_often_they_press_and_a_third_waits():
     ann, bo, cy = Visitor(), Visitor(), Visitor()
     address = quick(ann)
@@ -74,6 +75,7 @@ def test_with_no_recording_it_says_so_and_offers_the_link(clock):
     assert not Race.objects.exists()
 
 
+@pytest.mark.postgres
 def test_a_ghost_is_a_real_win_played_back_and_labelled(clock, yesterdays_winner):
     ann = Visitor()
     address, offer = offer_to(ann, clock)

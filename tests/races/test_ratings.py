@@ -103,6 +103,7 @@ def test_time_running_out_for_both_is_a_draw_for_whoever_stayed(clock):
     assert (rating_of(ann), rating_of(bo)) == (1500, 1258)
 
 
+@pytest.mark.postgres
 def test_whoever_leaves_is_rated_at_once_and_their_rival_on_finishing(clock):
     ann, bo = Visitor(), Visitor()
     address, (anns, _) = pair(clock, ann, bo)
@@ -136,6 +137,7 @@ def test_three_in_a_quick_races_room_are_told_that_they_are_not_rated(clock):
     assert (Race.objects.get().is_rated, RatedRace.objects.exists()) == (False, False)
 
 
+@pytest.mark.postgres
 def test_a_log_in_gives_the_rating_that_one_player_would_have_had(clock):
     at_home, at_work, twin = Visitor(), Visitor(), Visitor()
     at_home.sign_up("Anne")
@@ -197,6 +199,7 @@ def test_a_banned_guest_brings_an_account_its_losses_and_not_its_wins(clock):
     assert rating_of(guest) < 1500
 
 
+@pytest.mark.postgres
 def test_the_list_has_those_who_are_established_active_and_public(clock):
     ann = Visitor()
     race_computers(ann, clock, "WLWLWLWLW")
@@ -212,6 +215,7 @@ def test_the_list_has_those_who_are_established_active_and_public(clock):
     assert (listed(ann), "back on the list" in ann.reads(LIST)) == ([], True)
 
 
+@pytest.mark.postgres
 def test_ones_own_row_shows_on_every_page():
     ann = Visitor()
     ann.post("/race/")

@@ -40,6 +40,7 @@ def test_a_typed_code_or_a_lower_case_link_leads_to_the_room(party):
 
 
 @pytest.mark.parametrize("typed", ["BCD234", "", "BCD23", "\x00", "<b>&" * 200, "ÆØÅ"])
+@pytest.mark.postgres
 def test_a_mistyped_code_says_so_and_stays_in_the_form(guest, typed):
     page = guest.get("/race/", {"code": typed})
     assert (page.status_code, "There is no room with that code" in page.text) == (404, True)
@@ -147,6 +148,7 @@ def test_logging_in_keeps_the_seat_and_the_race(party):
     assert members(party)[0] == ("Ann", "host", 0)
 
 
+@pytest.mark.postgres
 def test_logging_in_at_the_moment_of_the_start_takes_the_race_along(party):
     guest, room = Seat.objects.first().player, Room.objects.get()
     account = Player.objects.create_user("Anne", "x")
@@ -158,6 +160,7 @@ def test_logging_in_at_the_moment_of_the_start_takes_the_race_along(party):
     assert (account.games.count(), account.seats.count()) == (1, 1)
 
 
+@pytest.mark.postgres
 def test_pruning_forgets_old_rooms_and_keeps_their_results(party):
     party.race()
     party.clock.shift(timedelta(days=100))

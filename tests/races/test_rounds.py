@@ -76,6 +76,7 @@ def test_a_place_stands_once_nobody_can_take_it(party):
     assert "Nobody can take your place now" in party.ann.reads(party.address)
 
 
+@pytest.mark.postgres
 def test_places_are_by_time_with_penalties_and_then_moves(party):
     anns, bos, cys = party.race()
     party.wait(30)
@@ -243,6 +244,7 @@ def test_a_room_whose_last_unready_player_goes_away_is_started_by_a_job(party):
     assert Race.objects.get().racers.count() == 2
 
 
+@pytest.mark.postgres
 def test_a_race_settled_by_several_at_once_gets_its_places_once(party, monkeypatch):
     play(party.race()[1], "p27")
     party.clock.shift(timedelta(minutes=10))

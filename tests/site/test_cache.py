@@ -5,7 +5,7 @@ from django.core.cache import cache
 
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.usefixtures("db")  # So that they are run on Redis too.
+pytestmark = pytest.mark.postgres  # For Redis.
 
 
 def test_counts_made_at_once_are_all_different():

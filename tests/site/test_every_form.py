@@ -311,6 +311,7 @@ def site_with_mail(transactional_db, clock, settings):
 
 @pytest.mark.parametrize("route", FORMS)
 @pytest.mark.slow
+@pytest.mark.postgres
 def test_a_form_applies_once_and_its_repeat_leads_where_the_first_did(site_with_mail, route):
     form = Form(FORMS[route])
     assert readable(resolve(form.path).route) == route
@@ -399,6 +400,7 @@ def slow_under_lock(monkeypatch):
 
 @pytest.mark.parametrize("case", FORMS | SLOW_TURNS)
 @pytest.mark.slow
+@pytest.mark.postgres
 def test_a_form_commits_with_its_record_and_does_nothing_slow_under_a_lock(
     site_with_mail, slow_under_lock, case
 ):
@@ -411,6 +413,7 @@ def test_a_form_commits_with_its_record_and_does_nothing_slow_under_a_lock(
     assert (form.send().status_code, slow_under_lock) == (302, [])
 
 
+@pytest.mark.postgres
 def test_a_view_that_fails_halfway_changes_nothing_and_tells_nobody(site_with_mail, monkeypatch):
     form, pushes = Form(log_in), []
     monkeypatch.setattr(hub, "publish", lambda topic, _payload: pushes.append(topic))

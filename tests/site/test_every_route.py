@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver, resolve
@@ -93,6 +94,7 @@ ROUTES = {
 }
 
 
+@pytest.mark.postgres
 def test_each_route_answers_each_visitor_as_it_should(guest, clock):
     owner, other, day = guest, Visitor(), "2026-06-10"
     owner.sign_up("Ejer")

@@ -5,6 +5,8 @@ from django.db.transaction import TransactionManagementError
 from storage import form_transaction
 from storage.models import Chore
 
+pytestmark = pytest.mark.postgres
+
 
 def store(name):
     Chore.objects.create(name=name)

@@ -20,6 +20,8 @@ from tests.support.server import Server
 from tests.support.stored import query
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.postgres
+
 QUEUES = list(jobs.Queue)
 
 

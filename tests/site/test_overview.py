@@ -38,6 +38,7 @@ def figure(page, name):
     return int(re.search(rf"data-{name}(?: [^>]*)?>(\d+)", page)[1])
 
 
+@pytest.mark.postgres
 def test_days_turn_at_the_sites_midnight_and_today_is_current(guest, operator, clock):
     clock.move_to(copenhagen("2026-06-10 23:59"))
     guest.start("2026-06-10")
@@ -53,6 +54,7 @@ def test_days_turn_at_the_sites_midnight_and_today_is_current(guest, operator, c
     assert by_day(operator.page("/admin/"))["2026-06-11"] == (1, 1, 1, 1)
 
 
+@pytest.mark.postgres
 def test_a_closed_day_is_counted_once_and_outlasts_its_players(guest, operator, clock):
     guest.start("2026-06-10")
     clock.shift(timedelta(days=1))
@@ -63,6 +65,7 @@ def test_a_closed_day_is_counted_once_and_outlasts_its_players(guest, operator, 
     assert (Game.objects.count(), DayCount.objects.count()) == (0, 29)
 
 
+@pytest.mark.postgres
 def test_the_search_by_id_finds_every_game_among_gaps_and_slight_disorder(db, monkeypatch):
     monkeypatch.setattr(activity, "ID_SLACK", 5)
     player, first = Player.objects.create(guest_key="x"), date(2026, 3, 27)  # Clocks change.
@@ -88,6 +91,7 @@ def test_it_shows_what_waits_and_what_has_failed_and_links_to_the_lists(guest, o
 
 
 @pytest.mark.slow
+@pytest.mark.postgres
 def test_everybody_with_a_socket_is_here_until_they_leave(bot, new_bot):
     (operator := new_bot()).sign_up("Vagten")
     Player.objects.update(is_staff=True, is_superuser=True)

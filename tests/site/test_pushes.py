@@ -2,10 +2,14 @@ import asyncio
 import threading
 from functools import partial
 
+import pytest
+
 from realtime.hub import Hub
 from realtime.pushes import Pusher, changed_regions
 from storage.threads import with_connection
 from tests.support.waiting import PATIENCE_S
+
+pytestmark = pytest.mark.postgres
 
 
 class StalledSocket:

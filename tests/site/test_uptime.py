@@ -9,6 +9,8 @@ from storage.models import Heartbeat, Job
 from tests.site.test_jobs import QUEUES, Note, notes  # noqa: F401
 from tests.support.jobs import do_jobs
 
+pytestmark = pytest.mark.postgres
+
 
 def test_a_new_site_a_restart_and_emptied_tables_are_steady_at_once(machine):
     assert uptime.is_steady()

@@ -93,10 +93,11 @@ class Postgres(Service):
     def url(self, name):
         return f"postgres://pyramide@127.0.0.1:{self.port}/{name}"
 
-    def new_database(self):
-        name = f"site_{secrets.token_hex(4)}"
+    def new_database(self, like="template1"):
+        """Returns the URL of a copy of the database that `like` names, by name or by URL."""
+        name, template = f"site_{secrets.token_hex(4)}", like.rpartition("/")[2]
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
 
     def prepare(self):

@@ -90,6 +90,7 @@ def test_a_deleted_winner_leaves_the_place_and_no_name(office):
     assert table_in_csv(file.content) == office.table
 
 
+@pytest.mark.postgres
 def test_points_and_hosting_follow_a_log_in_and_are_exported(office):
     office.ann.sign_up("Annette")
     office.host.sign_up("Chefen")

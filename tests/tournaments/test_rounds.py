@@ -1,5 +1,6 @@
 import itertools
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,6 +16,7 @@ from tests.support.tournaments import table_in
 from tests.support.visitors import play
 
 
+@pytest.mark.postgres
 def test_points_add_up_and_everybody_sees_one_table(office):
     ann, bo, cy = office.all
     office.round(ann, bo, cy)
@@ -123,6 +125,7 @@ def test_a_button_drawn_for_one_round_does_nothing_to_another(office):
     assert office.tournament.is_in_round
 
 
+@pytest.mark.postgres
 def test_the_job_counts_a_round_once_however_often_it_runs(office):
     office.round(*office.all)
     before = office.table

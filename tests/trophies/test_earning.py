@@ -62,6 +62,7 @@ def test_the_first_win_is_not_the_guides_or_a_game_given_up(guest):
 
 
 @pytest.mark.parametrize(("trophy", "count"), [("ten-wins", 10), ("hundred-wins", 100)])
+@pytest.mark.postgres
 def test_wins_are_counted_once_for_each_deal(guest, trophy, count):
     won = {"player": player_of(guest), "mode": "free", "outcome": "won"}
     Game.objects.bulk_create(Game(deal=each["deal"], **won) for each in KNOWN[: count - 1] * 2)
@@ -78,6 +79,7 @@ def test_a_relaxed_win_is_neither_an_open_pyramid_nor_a_step(guest, deal_afresh)
     assert "relaxed" in earned(guest)
 
 
+@pytest.mark.postgres
 def test_a_comeback_is_a_win_after_giving_the_same_deal_up(guest, clock):
     win_typed_deal(guest)
     clock.shift(timedelta(minutes=1))
@@ -89,6 +91,7 @@ def test_a_comeback_is_a_win_after_giving_the_same_deal_up(guest, clock):
     assert "comeback" in earned(guest)
 
 
+@pytest.mark.postgres
 def test_par_needs_the_fewest_moves_on_a_deal_that_the_player_could_not_know(
     guest, deal_afresh, clock
 ):
@@ -115,6 +118,7 @@ def test_a_daily_at_par_counts_once_par_is_known(guest, clock):
     assert "par" in earned(guest)
 
 
+@pytest.mark.postgres
 def test_full_skill_needs_a_new_deal_won_through_five_choices_without_a_mistake(guest, deal_afresh):
     def assessed(session, skill, choices):
         Assessment.objects.create(game=session.game, skill=skill, marks=[{"step": 1}] * choices)
@@ -183,6 +187,7 @@ def test_the_journeys_trophies_need_their_last_star(guest, trophy, others, step,
     assert trophy in earned(guest)
 
 
+@pytest.mark.postgres
 def test_a_person_is_beaten_by_clearing_the_pyramid_first_once_the_race_is_settled(party):
     anns, bos, cys = party.race()
     party.wait(10)

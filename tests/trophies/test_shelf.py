@@ -57,6 +57,7 @@ def test_several_make_one_line_and_a_late_one_comes_at_the_next_opportunity(gues
     assert news(guest) == {"par"}
 
 
+@pytest.mark.postgres
 def test_of_two_tabs_that_ask_at_once_one_is_told(guest):
     player, together = win_typed_deal(guest).game.player, Barrier(2)
 
@@ -98,6 +99,7 @@ def test_a_trophy_outlasts_the_records_that_earned_it(guest):
 
 
 @pytest.mark.parametrize("told", ["guest", "account"])
+@pytest.mark.postgres
 def test_a_log_in_joins_the_shelves_and_repeats_no_news(guest, clock, told):
     (account := Visitor()).sign_up("Inge")
     win_typed_deal(account)
@@ -117,6 +119,7 @@ def test_trophies_are_mentioned_downloaded_and_deleted(guest):
     assert (Player.objects.count(), Grant.objects.count()) == (0, 0)
 
 
+@pytest.mark.postgres
 def test_a_player_who_is_deleted_meanwhile_is_granted_nothing(guest):
     player = player_of(guest)
     grant = Grant(player_id=player.pk, trophy="first-win")
