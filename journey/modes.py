@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
 from game.engine.state import GameState
 from game.engine.view import View
@@ -12,7 +12,6 @@ from game.models import Game, Outcome
 from game.play import log
 from game.play.modes import Display, GameInTheWay, Mode, Panel
 from game.play.session import GameSession
-from game.rendering.pages import board_of
 from journey.display import board, results
 from journey.play import games
 from journey.play.progress import Progress, keep_best
@@ -30,8 +29,7 @@ class StepDisplay(Display):
         step = step_with(game.deal)
         if not game.outcome:
             return redirect("step", step.number)
-        context = board.page_context(step, Progress.of(game.player), game)
-        return render(request, "journey/step.html", context | {"board": board_of(game)})
+        return board.page(request, step, Progress.of(game.player), game)
 
     def panel(self, game: Game) -> Panel:
         return Panel(partial(results.context, game))
@@ -68,7 +66,7 @@ class ContinuedStep(StepMode):
     name = games.CONTINUED_MODE
 
     def open(self, visitor: Visitor, query: Mapping[str, str]) -> None:
-        """It begins from a review."""
+        """Refuses: it begins from a review."""
 
 
 class SetAsideStep(ContinuedStep):

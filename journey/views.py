@@ -7,7 +7,6 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from game.rendering.pages import board_of
 from game.views import deals_unasked
 from journey.display import board, river, words
 from journey.play import games
@@ -41,9 +40,7 @@ def journey(request: HttpRequest) -> HttpResponse:
 @require_safe
 @_at_an_open_step
 def step_page(request: HttpRequest, step: Step, progress: Progress) -> HttpResponse:
-    game = games.running(visitor_of(request).player, step)
-    context = {"board": board_of(game) if game else board.undealt(step)}
-    return render(request, "journey/step.html", context | board.page_context(step, progress, game))
+    return board.page(request, step, progress, games.running(visitor_of(request).player, step))
 
 
 @require_POST

@@ -4,6 +4,7 @@ import asyncio
 from functools import lru_cache
 
 from game.dealing import solutions, solver_pools
+from game.engine.deal import Deal
 from game.engine.position import Position
 from game.models import Game, Outcome
 from game.solver.verdict import can_win
@@ -34,4 +35,4 @@ def was_hopeless(game: Game) -> bool | None:
 @lru_cache(maxsize=256)
 def _can_be_won(deal: str) -> bool:
     limits.SOLVER_JOBS.spend()
-    return solver_pools.pool.run_from_thread(can_win, Game(deal=deal).first_state().position)
+    return solver_pools.pool.run_from_thread(can_win, Position.dealt(Deal.parse(deal)))

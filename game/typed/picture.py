@@ -8,9 +8,9 @@ from game.engine.notation.layout import STOCK_SIZE
 from game.engine.notation.reading import Reading
 from game.engine.pyramid import ROWS
 from game.rendering import words
+from game.rendering.board import SUIT_NAMES
 from game.typed import explanations
 
-_SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _MOST_EXTRA = 3  # Cards that are drawn beyond the end of a row or of the stock.
 _NEARLY_DONE = 4  # Missing cards.
 _ABOUT_CARDS = (DealFault.UNKNOWN, DealFault.REPEATED, DealFault.TOO_MANY)
@@ -29,7 +29,7 @@ class Place(NamedTuple):
 
     @property
     def suit(self) -> str:
-        return _SUITS[self.card.suit] if self.card else ""
+        return SUIT_NAMES[self.card.suit] if self.card else ""
 
 
 class Row(NamedTuple):

@@ -9,7 +9,7 @@ from game.models import Game
 from game.play import log
 from game.play.session import GameSession
 from journey.steps.catalogue import Step, step_with
-from journey.steps.goals import Standing
+from journey.steps.goals import GoalStatus
 from players.models import Player
 from realtime.clock import now_ms
 from storage.transactions import write
@@ -29,8 +29,8 @@ def unfinished(player: Player) -> QuerySet[Game]:
     return player.games.filter(mode__in=MODES, outcome="")
 
 
-def standing_of(game: Game, state: GameState) -> Standing:
-    return Standing.of(step_with(game.deal).goal, state, had_help=game.mode != MODE)
+def standing_of(game: Game, state: GameState) -> GoalStatus:
+    return GoalStatus.of(step_with(game.deal).goal, state, had_help=game.mode != MODE)
 
 
 def running_or_new(player: Player, step: Step) -> Game:

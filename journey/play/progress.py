@@ -47,7 +47,7 @@ class Progress(NamedTuple):
 
 
 def keep_best(player_id: int, stars: Mapping[int, int]) -> None:
-    """By step."""
+    """Stores the stars, given by step, that beat the player's best."""
     with write(Player(pk=player_id)):
         results = StepResult.objects.filter(player=player_id, step__in=stars)
         best = dict(results.values_list("step", "stars"))

@@ -39,9 +39,6 @@ class Step(NamedTuple):
             **fields | {"kind": Kind(fields["kind"]), "goal": Goal(Measure(measure), target)}
         )
 
-    def to_json(self) -> str:
-        return json.dumps({name: value for name, value in self._asdict().items() if value})
-
     @property
     def chapter(self) -> Chapter:
         return chapter_of(self.number)
@@ -63,10 +60,9 @@ def steps() -> dict[int, Step]:
 
 
 def step_named(text: str) -> Step | None:
-    """By its number, as an address has it."""
-    return (
-        steps().get(int(text)) if text.isascii() and text.isdecimal() and len(text) < 10 else None
-    )
+    """The step whose number a URL gives."""
+    is_number = text.isascii() and text.isdecimal() and len(text) < 10
+    return steps().get(int(text)) if is_number else None
 
 
 def step_with(deal: str) -> Step:

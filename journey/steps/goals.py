@@ -1,10 +1,8 @@
 """A step's goal, and the stars that a game earns."""
 
-from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-from game.engine.moves import WASTE, Move, Removal, Turn
 from game.engine.position import Position
 from game.engine.state import GameState
 
@@ -17,19 +15,8 @@ class Measure(StrEnum):
     UNDOS = "undos"  # As in a score, so a restart or a rewind is one too.
     PAIRS = "pairs"  # Of two pyramid cards. The only one that a goal wants more of.
 
-    def of_line(self, line: Sequence[Move]) -> int:
-        match self:
-            case Measure.MOVES:
-                return len(line)
-            case Measure.PASSES:
-                return 1 + line.count(Turn.RECYCLE)
-            case Measure.UNDOS:
-                return 0
-            case Measure.PAIRS:
-                return sum(map(_is_pyramid_pair, line))
-
     def of_game(self, state: GameState) -> int:
-        """Undo takes back a pass or a pair, but never a move. Asked for each frame, so quick."""
+        """Undo takes back a pass or a pair, but never a move. Runs for every frame."""
         match self:
             case Measure.MOVES:
                 return state.moves
@@ -49,11 +36,8 @@ class Goal(NamedTuple):
         return count >= self.target if self.measure is Measure.PAIRS else count <= self.target
 
 
-WITHOUT_UNDO = Goal(Measure.UNDOS, 0)
-
-
-class Standing(NamedTuple):
-    """How a game stands with its goal. It holds no card."""
+class GoalStatus(NamedTuple):
+    """How near a game is to its goal. It holds no card, so it may be shown."""
 
     goal: Goal
     reached: int
@@ -72,7 +56,7 @@ class Standing(NamedTuple):
 
     @property
     def stars(self) -> int:
-        """That a win gives, if nothing more goes wrong."""
+        """The stars that a win would give now."""
         return 1 if self.had_help else MOST_STARS - self.is_missed
 
 
@@ -92,7 +76,3 @@ def _pyramid_pairs(position: Position) -> int:
     paired = {card for card in position.discard if not card.is_king}
     spares = paired.difference(position.pyramid)
     return len(paired) // 2 - len(spares)
-
-
-def _is_pyramid_pair(move: Move) -> bool:
-    return isinstance(move, Removal) and len(move.slots) == 2 and WASTE not in move.slots

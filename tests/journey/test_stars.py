@@ -10,11 +10,12 @@ from game.engine.story import line_to
 from game.models import Game
 from journey.models import StepResult
 from journey.steps.chapters import LAST_STEP
-from journey.steps.goals import Goal, Measure, Standing
+from journey.steps.goals import Goal, GoalStatus, Measure
 from tests.support.deals import QUICK
 from tests.support.journey import DEALS, STEPS, first_with, open_step, stars_on, win_step
 from tests.support.markup import text_of
 from tests.support.visitors import play
+from tools.journey.goals import measured
 
 A_PASS = [*["draw"] * 24, "recycle"]
 
@@ -23,7 +24,7 @@ def standing(goal, *actions, deal=QUICK):
     state = Game(deal=deal).first_state()
     for action in actions:
         state = state.after(parse_action(action), 0)
-    return Standing.of(goal, state)
+    return GoalStatus.of(goal, state)
 
 
 def stars_at(number):
@@ -55,7 +56,7 @@ def test_a_game_is_measured_as_its_line_is_through_undos_and_restarts():
                 chance.choice(ways_back if is_back else state.position.legal_moves()), 0
             )
             for measure in (Measure.PASSES, Measure.PAIRS):
-                assert measure.of_game(state) == measure.of_line(line_to(state))
+                assert measure.of_game(state) == measured(measure, line_to(state))
             if state.has_ended:
                 break
 

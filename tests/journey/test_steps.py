@@ -25,12 +25,12 @@ from journey.display import words
 from journey.steps import catalogue
 from journey.steps.catalogue import Kind
 from journey.steps.chapters import CHAPTERS, LAST_STEP
-from journey.steps.goals import Standing
+from journey.steps.goals import GoalStatus
 from tests.engine.naive import NaiveTable
 from tests.support.journey import DEALS, PUZZLES, STEPS
 from tests.support.server import ROOT
 from tools.journey.curve import casual_rates
-from tools.journey.making import make_step
+from tools.journey.making import as_json, make_step
 from tools.journey.players import careful_win, casual_win
 
 # Of the file's first lines. A release that adds chapters adds an entry, and changes none.
@@ -65,7 +65,7 @@ def test_every_chapter_is_filled_with_all_four_kinds_and_has_its_words():
 def test_every_line_gives_three_stars_in_the_engine_and_wins_by_the_naive_rules():
     for step in STEPS.values():
         state = after(step.first_state(), map(parse_move, step.line.split()))
-        assert (state.position.is_won, Standing.of(step.goal, state).stars) == (True, 3), step
+        assert (state.position.is_won, GoalStatus.of(step.goal, state).stars) == (True, 3), step
         table = NaiveTable(step.deal)
         for move in f"{step.opening} {step.line}".split():
             assert move in table.legal_moves(), step
@@ -82,7 +82,7 @@ def test_the_tool_makes_the_same_steps_again_and_others_from_another_seed(tmp_pa
 def test_the_tool_only_adds_to_a_file(tmp_path):
     (file := tmp_path / "steps.jsonl").write_text("one\ntwo\n")
     run_tool("--file", file, "--last", 3)
-    assert file.read_text() == f"one\ntwo\n{STEPS[3].to_json()}\n"
+    assert file.read_text() == f"one\ntwo\n{as_json(STEPS[3])}\n"
 
 
 @pytest.mark.slow

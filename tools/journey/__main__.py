@@ -7,7 +7,7 @@ from pathlib import Path
 
 from journey.steps import catalogue
 from journey.steps.chapters import LAST_STEP
-from tools.journey.making import SEED, make_step
+from tools.journey.making import SEED, as_json, make_step
 
 
 def main() -> None:
@@ -23,7 +23,7 @@ def main() -> None:
         numbers = range(len(file.readlines()) + 1, options.last + 1)
         with ProcessPoolExecutor() as pool:
             for step in pool.map(partial(make_step, seed=options.seed), numbers):
-                print(step.to_json(), file=file, flush=True)
+                print(as_json(step), file=file, flush=True)
     print(f"Added {len(numbers)} steps to {options.file}.")
 
 

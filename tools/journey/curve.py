@@ -10,6 +10,7 @@ from game.engine.deal import Deal
 from game.engine.moves import Move
 from journey.steps.catalogue import Kind, Step, steps
 from journey.steps.chapters import CHAPTERS
+from tools.journey.goals import meets
 from tools.journey.players import casual_win, computer_win
 
 CASUAL_GAMES, COMPUTER_GAMES = 1000, 200
@@ -34,7 +35,7 @@ def computer_rates(step: Step, games: int = COMPUTER_GAMES) -> Rates:
 def _rates(step: Step, games: int, play: Callable[[Random], list[Move] | None]) -> Rates:
     chance, goal = Random(f"curve:{step.number}"), step.goal
     wins = [line for _ in range(games) if (line := play(chance))]
-    met = sum(goal.allows(goal.measure.of_line(line)) for line in wins)
+    met = sum(meets(goal, line) for line in wins)
     return Rates(len(wins) / games, met / games)
 
 

@@ -11,9 +11,10 @@ from game.engine.position import Position
 from game.solver.difficulty import win_rate
 from game.solver.verdict import can_win
 from journey.steps.catalogue import Kind, Step
-from journey.steps.goals import WITHOUT_UNDO, Goal, Measure
+from journey.steps.goals import Goal, Measure
 from tools.journey import plan
 from tools.journey.dice import Dice
+from tools.journey.goals import WITHOUT_UNDO, measured, meets
 from tools.journey.players import careful_win, casual_win, computer_win
 
 GAMES, TOLERANCE = 1000, 0.03
@@ -34,7 +35,7 @@ def make(number: int, dice: Dice) -> Step:
         wins = [line for _ in range(GAMES) if (line := casual_win(deal, dice))]
         if abs(len(wins) / GAMES - wanted) > TOLERANCE or not (goal := _goal(number, wins)):
             continue
-        line = min(wins, key=lambda each: (not goal.allows(goal.measure.of_line(each)), len(each)))
+        line = min(wins, key=lambda each: (not meets(goal, each), len(each)))
         step = Step(number, kind, goal, str(deal), " ".join(map(str, line)), kind is Kind.OPEN)
         # Some deals reward only careless play, which would be no fair test.
         if careful_win(step.first_state()) and _suits_a_computer(step, wanted, dice):
@@ -62,14 +63,16 @@ def _goal(number: int, wins: Sequence[Sequence[Move]]) -> Goal | None:
     if kind is Kind.OPEN or (measure := plan.measure_of(number)) is Measure.UNDOS:
         return WITHOUT_UNDO
     goal = _met_by(FIRST_GOAL + (LAST_GOAL - FIRST_GOAL) * plan.progress(number), measure, wins)
-    met = sum(goal.allows(measure.of_line(line)) for line in wins)
+    met = sum(goal.allows(measured(measure, line)) for line in wins)
     is_slack = met > EASY_GOAL * len(wins)
     return None if is_slack or (measure is Measure.PASSES and goal.target > MOST_PASSES) else goal
 
 
 def _met_by(share: float, measure: Measure, wins: Sequence[Sequence[Move]]) -> Goal:
     """The strictest goal that this share of the wins meet."""
-    best_first = sorted(map(measure.of_line, wins), reverse=measure is Measure.PAIRS)
+    best_first = sorted(
+        (measured(measure, line) for line in wins), reverse=measure is Measure.PAIRS
+    )
     target = best_first[int(share * len(wins))]
     if measure is Measure.MOVES:
         target = ceil(target / MOVES_ROUNDING) * MOVES_ROUNDING

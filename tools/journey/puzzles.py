@@ -15,9 +15,9 @@ from game.solver.odds import odds_of
 from game.solver.pairings import after_removal, find_pairing
 from journey.steps.catalogue import Kind, Step
 from journey.steps.chapters import chapter_of
-from journey.steps.goals import WITHOUT_UNDO
 from tools.journey import endgames, plan
 from tools.journey.dice import Dice
+from tools.journey.goals import WITHOUT_UNDO
 from tools.journey.ideas import RECIPES, Dilemma, shortages_in
 from tools.journey.players import careful_win
 
