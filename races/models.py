@@ -3,6 +3,7 @@
 import re
 import secrets
 from datetime import timedelta
+from enum import StrEnum
 
 from django.db import models
 from django.db.models import Q
@@ -18,7 +19,6 @@ from players.models import Player
 from players.naming.names import LONGEST_NAME
 from races.ratings import models as rating_models  # noqa: F401  So that Django finds them.
 from races.tournaments.models import MOST_ENTRANTS, Tournament, tournament_in
-from realtime.clock import to_ms
 from storage import uptime
 
 MODE = "race"
@@ -43,6 +43,13 @@ def read_code(typed: str) -> str | None:
     last_part = path.rpartition("/")[2]
     code = "".join(last_part.upper().replace("-", " ").split())
     return code if len(code) == CODE_LENGTH and set(code) <= set(CODE_ALPHABET) else None
+
+
+class Phase(StrEnum):
+    GATHERING = "gathering"
+    RACING = "racing"
+    BETWEEN = "between"
+    FINISHED = "finished"  # Only a tournament ever is.
 
 
 class Room(models.Model):
@@ -85,6 +92,16 @@ class Room(models.Model):
     @property
     def most_seats(self) -> int:
         return MOST_ENTRANTS if tournament_in(self) else MOST_SEATS
+
+    def phase(self, latest: "Race | None") -> Phase:
+        """Given its latest race. A tournament's round lasts until its points are counted."""
+        if tournament := tournament_in(self):
+            if tournament.finished_at:
+                return Phase.FINISHED
+            has_begun, is_racing = tournament.rounds_begun > 0, tournament.is_in_round
+        else:
+            has_begun, is_racing = latest is not None, latest is not None and not latest.is_over
+        return Phase.RACING if is_racing else Phase.BETWEEN if has_begun else Phase.GATHERING
 
     def unfinished_games(self) -> models.QuerySet[Game]:
         return Game.objects.filter(racers__race__room=self, outcome="")
@@ -168,6 +185,16 @@ class Race(models.Model):
         return Game.objects.filter(racers__race=self, outcome="")
 
 
+class Ending(models.TextChoices):
+    """Why a racer's game ended. The first three are also its `Outcome`."""
+
+    WON = "won"
+    GIVEN_UP = "given-up"
+    TIME_UP = "time-up"  # Or the host ended the round.
+    TIME_UP_AWAY = "time-up-away"  # They had been away for a minute when the time ran out.
+    WENT_AWAY = "went-away"  # They had been away for a minute, so the race ended early.
+
+
 class Racer(models.Model):
     """One game in one race. A ghost's is an earlier win of the same deal, played back."""
 
@@ -175,6 +202,7 @@ class Racer(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="racers")
     is_ghost = models.BooleanField(default=False)
     nickname = models.CharField(max_length=LONGEST_NAME, blank=True)
+    ending = models.CharField(max_length=12, choices=Ending, blank=True, default="", db_default="")
     cards_left = models.IntegerField(default=0)  # When the game ended.
     may_be_ghost = models.BooleanField(default=False)  # Won, and at a person's pace.
     # Stored once the race is over, so that they outlast a rival who deletes their data.
@@ -206,11 +234,12 @@ class Racer(models.Model):
 
     @property
     def went_away(self) -> bool:
-        """Time is called before the deadline only on a racer who has been gone for too long."""
-        game = self.game
-        if game.outcome != Outcome.TIME_UP or not (game.ended_at and game.deadline):
-            return False
-        return to_ms(game.ended_at) < to_ms(game.deadline)  # An ending has whole milliseconds.
+        return self.ending == Ending.WENT_AWAY
+
+    @property
+    def has_left(self) -> bool:
+        """Which loses a rated race, however the rival does."""
+        return self.ending in (Ending.GIVEN_UP, Ending.TIME_UP_AWAY, Ending.WENT_AWAY)
 
 
 class ComputerRacer(models.Model):

@@ -34,7 +34,7 @@ class RaceDisplay(Display):
     def announce(self, game: Game, state: GameState) -> None:
         if state.has_ended:
             hub.publish(progress.topic(game.pk))
-        hub.publish(progress.topic(game.pk), [game.pk, *progress.Progress.of(state)])
+        hub.publish(progress.topic(game.pk), [game.pk, *progress.RacerProgress.of(state)])
 
 
 class RaceMode(Mode):
@@ -47,7 +47,8 @@ class RaceMode(Mode):
 
     def record_ending(self, game: Game, view: View) -> None:
         is_real_win = game.outcome == Outcome.WON and game.had_human_pace(view.score)
-        game.racers.update(cards_left=view.left.bit_count(), may_be_ghost=is_real_win)
+        cards_left = view.left.bit_count()
+        game.racers.update(ending=game.outcome, cards_left=cards_left, may_be_ghost=is_real_win)
         if game.outcome == Outcome.TIME_UP:
             return  # `rounds.call_time` settles once for the whole field, while moves wait.
         for racer in game.racers.select_related("race"):

@@ -25,7 +25,7 @@ LOOK_AGAIN_S = 10
 
 class Champions(NamedTuple):
     tournament: Tournament
-    lines: list[table.Line]
+    lines: list[table.TableRow]
 
 
 def topic(club_id: int) -> str:

@@ -128,7 +128,7 @@ class LiveRoom:
         if report is None:
             self._read_at = 0
         elif self._presenter:
-            self._presenter.note(report[0], progress.Progress(*report[1:]))
+            self._presenter.note(report[0], progress.RacerProgress(*report[1:]))
         self._news.set()
 
     async def _run(self) -> None:

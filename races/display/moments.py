@@ -8,12 +8,12 @@ from typing import NamedTuple
 from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from races.display.fields import Entry, Round
 from races.display.snapshots import Snapshot
-from races.play.progress import Progress
+from races.play.progress import RacerProgress
 
 
 class Runner(NamedTuple):
     entry: Entry
-    progress: Progress
+    progress: RacerProgress
 
     @property
     def cards_left(self) -> int:

@@ -6,6 +6,7 @@ from typing import TypeVar
 from races.display import rendering
 from races.display.moments import Moment
 from races.display.snapshots import Snapshot
+from races.models import Phase
 from realtime.pushes import Regions, fragment
 
 Row = TypeVar("Row")
@@ -15,17 +16,19 @@ TOP_LINES = 5
 
 
 def regions(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
-    stage, race, table = snapshot.stage, snapshot.round, snapshot.table
+    stage, phase, race, table = snapshot.stage, snapshot.phase, snapshot.round, snapshot.table
     assert stage
     own = race.entry_of(viewer) if race else None
     me = next((member for member in snapshot.members if member.player_id == viewer), None)
     index = next((i for i, line in enumerate(table) if viewer and line.player_id == viewer), None)
     own_line = None if index is None else table[index]
     # While a round is on, only the rivals move.
-    shown = () if stage.is_in_round else {*range(TOP_LINES), *_around(range(len(table)), index)}
+    near = {*range(TOP_LINES), *_around(range(len(table)), index)}
+    shown = () if phase is Phase.RACING else near
 
     def part(name: str, /, **context: object) -> str:
-        return fragment(f"races/tournament/{name}.html", language, stage=stage, **context)
+        context |= {"stage": stage, "phase": phase}
+        return fragment(f"races/tournament/{name}.html", language, **context)
 
     return {
         "room-summons": fragment("races/room/summons.html", language, own=own),

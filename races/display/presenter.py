@@ -10,7 +10,7 @@ from races.display.moments import Moment, Runner
 from races.display.snapshots import Snapshot
 from races.forms import REACTIONS
 from races.models import Room
-from races.play.progress import Playback, Progress
+from races.play.progress import Playback, RacerProgress
 from realtime.clock import now_ms
 from realtime.pushes import Regions
 
@@ -35,7 +35,7 @@ class Presenter:
         self.drawn: dict[Viewer, Regions] = {}
         self._race = race = snapshot.under_way
         self._taken_at = now
-        self.progress: dict[int, Progress] = {}  # Of those who are playing now, by game.
+        self.progress: dict[int, RacerProgress] = {}  # Of those who are playing now, by game.
         self._played_back: dict[Entry, Playback] = {}  # Ghosts and computers.
         self.reactions: dict[int, tuple[int, str]] = {}  # Until when, and which, by player.
         for entry, playback in zip(race.entries if race else (), playbacks, strict=True):
@@ -60,7 +60,7 @@ class Presenter:
     def has_seat(self, player_id: int | None) -> bool:
         return any(member.player_id == player_id for member in self.snapshot.members)
 
-    def note(self, game_id: int, progress: Progress) -> None:
+    def note(self, game_id: int, progress: RacerProgress) -> None:
         if game_id in self.progress:
             self.progress[game_id] = max(progress, self.progress[game_id])
 

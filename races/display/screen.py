@@ -3,8 +3,9 @@
 from races.display import rendering
 from races.display.moments import Moment
 from races.display.snapshots import Snapshot
+from races.models import Phase
 from races.tournaments.models import MOST_ENTRANTS
-from races.tournaments.table import Line
+from races.tournaments.table import TableRow
 from realtime.pushes import Regions, fragment
 
 # A region each, so that a move sends one racer.
@@ -14,21 +15,21 @@ LARGE_LINES = 8
 
 
 def regions(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
-    stage, phase = snapshot.stage, _phase(snapshot)
+    stage, phase = snapshot.stage, snapshot.phase
 
     def part(name: str, **context: object) -> str:
         return fragment(f"races/screen/{name}.html", language, stage=stage, phase=phase, **context)
 
     main = ""
-    if phase == "gathering":
+    if phase is Phase.GATHERING:
         # An ordinary room races without those who are away, as its host is who has come here.
         members = snapshot.members if stage else snapshot.present
         people = tuple((member.name, member.is_here) for member in members)
         computers, count = tuple(snapshot.computers), len(members) + len(snapshot.computers)
         main = part("gathering", people=people, computers=computers, count=count)
-    elif phase != "racing":
+    elif phase is not Phase.RACING:
         table = snapshot.table
-        climber = _climber(table) if phase == "between" else None
+        climber = _climber(table) if phase is Phase.BETWEEN else None
         main = part("table", top=table[:LARGE_LINES], rest=table[LARGE_LINES:], climber=climber)
     return {
         "screen-heading": part("heading"),
@@ -51,15 +52,6 @@ def moving_regions(moment: Moment, viewer: int | None, language: str) -> Regions
     }
 
 
-def _phase(snapshot: Snapshot) -> str:
-    stage = snapshot.stage
-    if snapshot.under_way or (stage and stage.is_in_round):
-        return "racing"
-    if stage and stage.is_finished:
-        return "finished"
-    return "between" if snapshot.round else "gathering"
-
-
-def _climber(table: tuple[Line, ...]) -> Line | None:
+def _climber(table: tuple[TableRow, ...]) -> TableRow | None:
     climbers = (line for line in table if line.climb > 0 and line.name)
     return max(climbers, key=lambda line: line.climb, default=None)

@@ -10,12 +10,12 @@ from game.computers.roster import COMPUTERS, Computer
 from players.models import Player
 from races.display.fields import Round, round_of
 from races.display.stages import Stage
-from races.models import ComputerRacer, Racer, Room
+from races.models import ComputerRacer, Phase, Racer, Room
 from races.play import ghosts, placing, rounds, stand_ins
-from races.play.progress import Playback, Progress, playbacks_of
+from races.play.progress import Playback, RacerProgress, playbacks_of
 from races.tournaments import table
 from races.tournaments.models import tournament_in
-from races.tournaments.table import Line
+from races.tournaments.table import TableRow
 
 
 class Member(NamedTuple):
@@ -34,6 +34,7 @@ class Offer(NamedTuple):
 
 
 class Snapshot(NamedTuple):
+    phase: Phase
     level: str
     is_quick: bool
     is_waiting: bool
@@ -43,7 +44,7 @@ class Snapshot(NamedTuple):
     is_being_raced: bool
     offer: Offer | None
     stage: Stage | None = None  # If the room is a tournament's.
-    table: tuple[Line, ...] = ()
+    table: tuple[TableRow, ...] = ()
 
     @property
     def under_way(self) -> Round | None:
@@ -61,7 +62,7 @@ class Snapshot(NamedTuple):
             may_start = is_first and not (self.is_being_raced or self.is_rated)
             return {"is_host": is_first, "may_start": may_start}
         is_host = viewer in stage.hosts
-        has_next = not (stage.is_in_round or stage.is_finished)
+        has_next = self.phase in (Phase.GATHERING, Phase.BETWEEN)
         may_start = has_next and (is_host or (is_first and stage.lacks_host))
         return {"is_host": is_host, "may_start": may_start}
 
@@ -87,7 +88,7 @@ class Snapshot(NamedTuple):
         return self.is_quick and len(self.present) <= 2
 
 
-def take(room: Room, heard: Mapping[int, Progress]) -> tuple[Snapshot, list[Playback]]:
+def take(room: Room, heard: Mapping[int, RacerProgress]) -> tuple[Snapshot, list[Playback]]:
     """Also returns the games so far of a race under way, in the order of its entries."""
     race = room.races.order_by("pk").last()
     seats = list(room.seats.select_related("player"))
@@ -100,6 +101,7 @@ def take(room: Room, heard: Mapping[int, Progress]) -> tuple[Snapshot, list[Play
     is_being_raced = is_under_way and rounds.is_being_raced(room)
     has_no_rival = room.is_quick and len(present) < 2 and not is_being_raced
     snapshot = Snapshot(
+        room.phase(race),
         room.level,
         room.is_quick,
         room.is_waiting,
@@ -117,7 +119,7 @@ def take(room: Room, heard: Mapping[int, Progress]) -> tuple[Snapshot, list[Play
     return snapshot._replace(table=_running_score(snapshot)), playbacks
 
 
-def _running_score(snapshot: Snapshot) -> tuple[Line, ...]:
+def _running_score(snapshot: Snapshot) -> tuple[TableRow, ...]:
     """An ordinary room's, as if its earlier races were one round and its latest another."""
     if snapshot.round is None or snapshot.under_way:
         return ()
@@ -126,9 +128,11 @@ def _running_score(snapshot: Snapshot) -> tuple[Line, ...]:
     def scores(who: int | Computer, points: int) -> table.Scores:
         return points - latest.get(who, 0), latest.get(who)
 
-    people = [Line(m.name, scores(m.player_id, m.points), m.player_id) for m in snapshot.members]
+    people = [
+        TableRow(m.name, scores(m.player_id, m.points), m.player_id) for m in snapshot.members
+    ]
     computers = [
-        Line(c.name, scores(c, points), computer=c) for c, points in snapshot.computers.items()
+        TableRow(c.name, scores(c, points), computer=c) for c, points in snapshot.computers.items()
     ]
     return (*table.ranked(people + computers),)
 

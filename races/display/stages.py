@@ -19,8 +19,6 @@ class Stage(NamedTuple):
     round_count: int
     rounds_begun: int
     minutes: int
-    is_in_round: bool
-    is_finished: bool
     is_locked: bool
     starts_at: datetime | None
     next_round_at: int | None
@@ -38,8 +36,6 @@ class Stage(NamedTuple):
             tournament.round_count,
             tournament.rounds_begun,
             tournament.minutes,
-            tournament.is_in_round,
-            tournament.finished_at is not None,
             tournament.is_locked,
             tournament.starts_at,
             to_ms(tournament.next_round_at) if tournament.next_round_at else None,

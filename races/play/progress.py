@@ -19,7 +19,7 @@ from races.models import ComputerRacer, Racer
 from realtime.clock import to_ms
 
 
-class Progress(NamedTuple):
+class RacerProgress(NamedTuple):
     """The move count never goes down, so of two reports the greater is the later."""
 
     moves: int = 0
@@ -34,18 +34,18 @@ class Playback(NamedTuple):
     """A game's progress by the milliseconds since its start."""
 
     times: list[int]
-    steps: list[Progress]
+    steps: list[RacerProgress]
 
-    def at(self, elapsed: int) -> Progress:
+    def at(self, elapsed: int) -> RacerProgress:
         played = bisect_right(self.times, elapsed)
-        return self.steps[played - 1] if played else Progress()
+        return self.steps[played - 1] if played else RacerProgress()
 
     def next_step(self, elapsed: int) -> float:
         return next((time for time in self.times if time > elapsed), inf)
 
     @property
-    def last(self) -> Progress:
-        return self.steps[-1] if self.steps else Progress()
+    def last(self) -> RacerProgress:
+        return self.steps[-1] if self.steps else RacerProgress()
 
 
 def topic(game_id: int) -> str:
@@ -54,14 +54,14 @@ def topic(game_id: int) -> str:
 
 
 def playbacks_of(
-    racers: list[Racer | ComputerRacer], heard: Mapping[int, Progress]
+    racers: list[Racer | ComputerRacer], heard: Mapping[int, RacerProgress]
 ) -> list[Playback]:
     """A game under way that is still where it was `heard` to be is given only that last step."""
     playing = {r: r.game_id for r in racers if isinstance(r, Racer) and not r.game.outcome}
     lengths = log.lengths(list(playing.values()))
     current: dict[Racer | ComputerRacer, Playback] = {}
     for racer, game_id in playing.items():
-        progress = heard.get(game_id, Progress())
+        progress = heard.get(game_id, RacerProgress())
         if progress.moves == lengths.get(game_id, 0):  # No row counts as more than one move.
             current[racer] = Playback([0], [progress])
     return [current.get(each) or playback_of(each) for each in racers]
@@ -98,5 +98,5 @@ def _played(state: GameState, actions: Iterable[tuple[Action, int]], start: int)
     for action, at in actions:
         state = state.after(action, at)
         playback.times.append(at - start)
-        playback.steps.append(Progress.of(state))
+        playback.steps.append(RacerProgress.of(state))
     return playback

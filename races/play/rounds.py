@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from datetime import timedelta
-from math import inf
 
 from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
@@ -21,7 +20,17 @@ from game.solver.difficulty import Level
 from players import notices
 from players.models import Player
 from races.lobby import rooms
-from races.models import MODE, MOST_SEATS, TIME_LIMIT, ComputerRacer, Race, Racer, Room, Seat
+from races.models import (
+    MODE,
+    MOST_SEATS,
+    TIME_LIMIT,
+    ComputerRacer,
+    Ending,
+    Race,
+    Racer,
+    Room,
+    Seat,
+)
 from races.play import computers, placing, stakes
 from realtime.clock import now_ms
 from realtime.limits import OverLimit
@@ -130,7 +139,7 @@ def begin(
     )
     race.computers.add(*rivals, bulk=False)
     if ghost:
-        race.racers.create(game=ghost, is_ghost=True)
+        race.racers.create(game=ghost, is_ghost=True, ending=Ending.WON)
     if race.is_rated:
         stakes.enter(racers[0], rivals[0] if rivals else racers[1])
     _tell_those_left_out(room, seats)
@@ -141,25 +150,26 @@ def begin(
 
 @write()
 def call_time(race: Race) -> None:
-    # At each game's own deadline, or a small step of the clock would make them seem to have left.
-    is_overdue = timezone.now() >= race.starts_at + race.time_limit
-    _end(race.unfinished_games(), Command.TIME_UP, inf if is_overdue else now_ms())
+    """Before the deadline, it is called only on racers who have been away for too long."""
+    deadline = race.starts_at + race.time_limit
+    is_early = timezone.now() < deadline
+    _end(race.unfinished_games(), Command.TIME_UP)
+    stopped = race.racers.filter(ending=Ending.TIME_UP)
+    if is_early:
+        stopped.update(ending=Ending.WENT_AWAY)
+    else:
+        stopped.filter(~rooms.was_around(deadline)).update(ending=Ending.TIME_UP_AWAY)
     settle(race)
 
 
 def cut_short(race: Race) -> None:
-    """Moves the deadline to now, for the computers too. Call it within `starting`."""
-    race.time_limit = min(race.time_limit, timezone.now() - race.starts_at)
-    if not Race.objects.filter(pk=race.pk, is_over=False).update(time_limit=race.time_limit):
-        return
-    for rival in race.computers.all():
-        computers.cut_short(rival, Deal.parse(race.deal), race.time_limit)
+    """Stops everybody now, the computers too. Call it within `starting`."""
+    played = min(race.time_limit, timezone.now() - race.starts_at)
+    _end(race.unfinished_games(), Command.TIME_UP)
+    for rival in race.computers.filter(race__is_over=False):
+        computers.cut_short(rival, Deal.parse(race.deal), played)
         rival.save()
-    playing = list(race.unfinished_games().values_list("pk", flat=True))
-    _end(race.unfinished_games(), Command.TIME_UP, now_ms())
     settle(race)
-    # Or they would seem to have gone away.
-    Game.objects.filter(pk__in=playing).update(deadline=F("ended_at"))
 
 
 @write()
@@ -186,7 +196,7 @@ def leave(room: Room, player: Player) -> None:
 
 
 def give_up(room: Room, player_id: int) -> None:
-    _end(room.unfinished_games().filter(player=player_id), Command.GIVE_UP, now_ms())
+    _end(room.unfinished_games().filter(player=player_id), Command.GIVE_UP)
 
 
 def is_being_raced(room: Room) -> bool:
@@ -258,8 +268,9 @@ def _starters(room: Room, only_if_ready: bool = True) -> list[Seat]:
     return seats if is_wanted and not is_being_raced(room) else []
 
 
-def _end(games: QuerySet[Game], how: Command, at: float) -> None:
-    """Call it within a transaction."""
+def _end(games: QuerySet[Game], how: Command) -> None:
+    """Call it within `write`."""
+    at = now_ms()
     lock(Player.objects.filter(pk__in=games.values("player")))
     for game in games.order_by("pk"):
         with suppress(GameGone):

@@ -4,8 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from game.models import Game, Outcome
-from races.lobby import rooms
+from game.models import Game
 from races.models import ComputerRacer, Race, Racer, Unrated
 from races.play import placing
 from races.ratings import updates
@@ -67,7 +66,7 @@ def rate(race: Race) -> None:
 
 
 def _score(race: Race, racer: Racer) -> float | None:
-    if _has_left(racer):
+    if racer.has_left:
         return LOSS
     if not race.is_over:
         return None
@@ -76,10 +75,3 @@ def _score(race: Race, racer: Racer) -> float | None:
     if not winners:
         return DRAW
     return LOSS if racer not in winners else WIN if len(winners) == 1 else DRAW
-
-
-def _has_left(racer: Racer) -> bool:
-    game = racer.game
-    if game.outcome == Outcome.TIME_UP and game.ended_at and not racer.went_away:
-        return not Racer.objects.filter(rooms.was_around(game.ended_at), pk=racer.pk).exists()
-    return game.outcome == Outcome.GIVEN_UP or racer.went_away

@@ -12,7 +12,7 @@ from races.play import placing
 RECENT_RACES = 10
 
 
-class Line(NamedTuple):
+class PastRace(NamedTuple):
     racer: Racer
     field: int  # How many raced.
     was_cleared: bool
@@ -28,11 +28,11 @@ def summary(player: Player) -> dict[str, object]:
     )
     recent = own.select_related("game", "race").order_by("-pk")[:RECENT_RACES]
     with_rivals = recent.prefetch_related("race__racers__game", "race__computers")
-    return figures | {"lines": list(map(_line, with_rivals))}
+    return figures | {"lines": list(map(_past_race, with_rivals))}
 
 
 def export_races(player: Player, **_signal: object) -> dict[str, object]:
-    fields = ("race__starts_at", "nickname", "place", "points", "cards_left")
+    fields = ("race__starts_at", "nickname", "ending", "place", "points", "cards_left")
     return {
         "races": list(_racers_of(player).values(*fields)),
         "race_rooms": list(player.seats.values("room__code", "nickname")),
@@ -43,11 +43,11 @@ def _racers_of(player: Player) -> QuerySet[Racer]:
     return Racer.objects.filter(game__player=player, is_ghost=False)
 
 
-def _line(racer: Racer) -> Line:
+def _past_race(racer: Racer) -> PastRace:
     race = racer.race
     field: list[placing.Contender | placing.Vacancy] = [
         *race.racers.all(),
         *race.computers.all(),
         *placing.vacancies_of(race),
     ]
-    return Line(racer, len(field), any(each.has_cleared for each in field))
+    return PastRace(racer, len(field), any(each.has_cleared for each in field))

@@ -10,7 +10,7 @@ from races.tournaments.models import Entrant, Tournament
 Scores = tuple[int | None, ...]  # None for a round that they weren't in.
 
 
-class Line(NamedTuple):
+class TableRow(NamedTuple):
     name: str  # Empty for a deleted player.
     scores: Scores
     player_id: int | None = None
@@ -27,21 +27,21 @@ class Line(NamedTuple):
         return self.scores[-1] if self.scores else None
 
 
-def of(tournament: Tournament) -> list[Line]:
+def of(tournament: Tournament) -> list[TableRow]:
     """Best first, after the rounds that have been counted."""
     return among(tournament.entrants.select_related("player"), tournament.rounds_counted)
 
 
-def among(entrants: Iterable[Entrant], rounds: int) -> list[Line]:
-    return ranked(_line(each, rounds) for each in entrants if each.scores and not each.is_removed)
+def among(entrants: Iterable[Entrant], rounds: int) -> list[TableRow]:
+    return ranked(_row(each, rounds) for each in entrants if each.scores and not each.is_removed)
 
 
-def winners(tournament: Tournament) -> list[Line]:
+def winners(tournament: Tournament) -> list[TableRow]:
     """Nobody wins a tournament in which nobody scored."""
     return [line for line in of(tournament) if line.place == 1 and line.points]
 
 
-def ranked(unplaced: Iterable[Line]) -> list[Line]:
+def ranked(unplaced: Iterable[TableRow]) -> list[TableRow]:
     """Equal points are settled by the latest round that differs. If none does, they share."""
     lines = sorted(unplaced, key=lambda line: _merit(line.scores))
     now = _places([line.scores for line in lines])
@@ -66,10 +66,10 @@ def _total(scores: Scores) -> int:
     return sum(points or 0 for points in scores)
 
 
-def _line(entrant: Entrant, rounds: int) -> Line:
+def _row(entrant: Entrant, rounds: int) -> TableRow:
     scores = (*entrant.scores, *[None] * rounds)[:rounds]
     if entrant.computer is not None:
         computer = COMPUTERS[entrant.computer]
-        return Line(computer.name, scores, computer=computer)
+        return TableRow(computer.name, scores, computer=computer)
     name = shown_name(entrant.player, entrant.nickname) if entrant.player else ""
-    return Line(name, scores, entrant.player_id)
+    return TableRow(name, scores, entrant.player_id)

@@ -47,7 +47,9 @@ def check_it_plays(server, visit):
         "20",
         "15",
     ]
-    ((given_up,),) = query(server, "SELECT key FROM game_game WHERE outcome = 'given-up'")
+    ((given_up,),) = query(
+        server, "SELECT key FROM game_game WHERE outcome = 'given-up' AND mode != 'race'"
+    )
     assert "lost the game" in account.get(f"/play/{given_up}/review/").text
     assert 'data-par="64"' in account.get(f"/play/{given_up}/par/").text
     assert "Gave up" in guest.get(f"/challenge/{board.path.split('/')[-2]}/").text
@@ -146,6 +148,15 @@ def check_an_outage_a_log_in_and_a_deletion(server, visit):
     eventually(lambda: not query(server, "SELECT 1 FROM players_player WHERE NOT is_active"))
 
 
+def check_why_a_race_ended(server, visit):
+    (inge := visit(server)).log_in("Inge")
+    ((key,),) = query(server, "SELECT key FROM races_race WHERE id = 6")
+    page = inge.get(f"/race/result/{key}/").text
+    assert ("Inge went away." in page, "Rask Solsort 59 gave up." in page) == (True, True)
+    races = inge.get("/privacy/download/").json()["races"]
+    assert [each["ending"] for each in races] == ["won", "went-away"]
+
+
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     unpack(dump, tmp_path / "pyramidekabale.sqlite3")
@@ -153,8 +164,9 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     check_trophies_for_past_play(server, visit, has_raced=dump.stem >= "02")
     check_it_plays(server, visit)
     for (key,) in query(server, "SELECT key FROM races_race WHERE id = 1"):
-        places = listed(server.get(f"/race/result/{key}/").text)
-        assert [row.name for row in places] == ["Far", "Søren"]
+        page = visit(server).get(f"/race/result/{key}/").text
+        assert [row.name for row in listed(page)] == ["Far", "Søren"]
+        assert "Went away" in page
     if dump.stem >= "04":
         check_names_notices_and_typed_text(server, visit)
     if dump.stem >= "05":
@@ -169,6 +181,8 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
         check_the_journey_and_a_granted_trophy(server, visit)
     if dump.stem >= "10":
         check_an_outage_a_log_in_and_a_deletion(server, visit)
+    if dump.stem >= "11":
+        check_why_a_race_ended(server, visit)
     eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"))
     fresh = query(server, "SELECT DISTINCT is_fresh FROM game_game WHERE mode = 'race'")
     assert fresh == [(1,)] * (dump.stem >= "02")

@@ -172,7 +172,7 @@ def test_the_screen_says_who_climbed(office):
 
 @given(st.lists(st.tuples(*[st.none() | st.integers(0, 3)] * 3), max_size=8))
 def test_more_points_never_mean_a_worse_place_and_only_equals_share_one(field):
-    lines = table.ranked(table.Line("", scores) for scores in field)
+    lines = table.ranked(table.TableRow("", scores) for scores in field)
     for index, (one, other) in enumerate(itertools.pairwise(lines), start=2):
         is_equal = [each or 0 for each in one.scores] == [each or 0 for each in other.scores]
         assert one.points >= other.points
