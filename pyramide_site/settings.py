@@ -87,7 +87,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 *(f"django.templatetags.{name}" for name in ("cache", "i18n", "static")),
-                "pyramide_site.templatetags.form_tokens",
+                "pyramide_site.templatetags.site_tags",
             ],
         },
     }

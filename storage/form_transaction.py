@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from django.db import Error, connection, transaction
 from django.db.transaction import TransactionManagementError
 
-from storage.sqlite import locking_at_first_write
+from storage import sqlite
 
 
 class _Thread(threading.local):
@@ -58,10 +58,22 @@ def suspended() -> Iterator[None]:
 
 @contextmanager
 def _lazy_atomic() -> Iterator[None]:
+    """Begins SQLite's transaction at the first write or savepoint, and counts the savepoints."""
+    is_reading, _thread.savepoints = connection.vendor == "sqlite", 0
+
+    def watch(execute: Callable[..., object], statement: str, *rest: object) -> object:
+        nonlocal is_reading
+        if is_reading and not statement.lstrip().startswith("SELECT"):
+            held.enter_context(sqlite.queued())
+            is_reading = False
+            with connection.cursor() as cursor:
+                cursor.execute("BEGIN IMMEDIATE")
+        _thread.savepoints += statement.startswith("SAVEPOINT") - statement.startswith("RELEASE")
+        return execute(statement, *rest)
+
     transaction.set_autocommit(False)
-    _thread.savepoints = 0
     try:
-        with locking_at_first_write(), connection.execute_wrapper(_count_savepoints):
+        with ExitStack() as held, connection.execute_wrapper(watch):
             try:
                 with transaction.atomic(savepoint=False):  # Runs no SQL, but allows `on_commit`.
                     yield
@@ -73,11 +85,6 @@ def _lazy_atomic() -> Iterator[None]:
                 raise
     finally:
         transaction.set_autocommit(True)  # Runs the `on_commit` callbacks.
-
-
-def _count_savepoints(execute: Callable[..., object], statement: str, *rest: object) -> object:
-    _thread.savepoints += statement.startswith("SAVEPOINT") - statement.startswith("RELEASE")
-    return execute(statement, *rest)
 
 
 def _roll_back() -> None:

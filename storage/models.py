@@ -37,6 +37,11 @@ class Chore(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @classmethod
+    def named(cls, name: str) -> "Chore":
+        """Its `done_at` is None if it has never been done."""
+        return cls.objects.filter(name=name).first() or cls(name=name)
+
 
 class Heartbeat(models.Model):
     """One row: when the site was last known to be up. See `storage.uptime`."""

@@ -9,8 +9,8 @@ import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 
 from django.db import DatabaseError, OperationalError, connection, transaction
@@ -22,36 +22,15 @@ CHECKPOINT_EVERY_S = 1
 _writer = threading.RLock()
 
 
+def writer_lock() -> AbstractContextManager[None]:
+    """The writers' queue, unless a transaction has passed it already or this is PostgreSQL."""
+    is_needed = connection.vendor == "sqlite" and transaction.get_autocommit()
+    return queued() if is_needed else nullcontext()
+
+
 @contextmanager
-def writer_lock() -> Iterator[None]:
+def queued() -> Iterator[None]:
     """Queues a process's frequent writers, which SQLite would put to sleep for ever longer."""
-    if connection.vendor != "sqlite" or not transaction.get_autocommit():
-        yield
-        return
-    with _queued():
-        yield
-
-
-@contextmanager
-def locking_at_first_write() -> Iterator[None]:
-    """With autocommit off, begins SQLite's transaction at the first write or savepoint."""
-    is_reading = connection.vendor == "sqlite"
-
-    def begin_first(execute: Callable[..., object], statement: str, *rest: object) -> object:
-        nonlocal is_reading
-        if is_reading and not statement.lstrip().startswith("SELECT"):
-            held.enter_context(_queued())
-            is_reading = False
-            with connection.cursor() as cursor:
-                cursor.execute("BEGIN IMMEDIATE")
-        return execute(statement, *rest)
-
-    with ExitStack() as held, connection.execute_wrapper(begin_first):
-        yield
-
-
-@contextmanager
-def _queued() -> Iterator[None]:
     if not _writer.acquire(timeout=BUSY_TIMEOUT_S):
         raise OperationalError("database is locked")
     try:

@@ -24,7 +24,7 @@ from pyramide_site.config import environment
 from pyramide_site.doctor.findings import Finding, about_clock, advice, fine, problem, quoted
 from pyramide_site.operations import backup_files, backups, copying, schema, status
 from storage import jobs, sql
-from storage.models import Job
+from storage.models import Chore, Job
 
 PATIENCE_S = 3
 STALLED_AFTER = timedelta(minutes=15)
@@ -164,7 +164,7 @@ def check_backups() -> Iterator[Finding]:
     if not settings.BACKUPS_KEPT:
         yield advice("The site makes none.", "Unset PYRAMIDE_BACKUPS_KEPT, or make your own.")
         return
-    last, folder = status.last_backup(), settings.BACKUP_DIR
+    last, folder = Chore.named(status.BACKUP), settings.BACKUP_DIR
     make_room = f"Free some space, or see that PYRAMIDE_BACKUP_DIR ({folder}) can be written."
     if last.failure:
         yield problem(f"The last one failed: {quoted(last.failure)}.", make_room)

@@ -32,7 +32,7 @@ class DailyChore(jobs.Task):
         raise NotImplementedError
 
     def due(self) -> list[str]:
-        done_at = Chore.objects.filter(name=self.name).values_list("done_at", flat=True).first()
+        done_at = Chore.named(self.name).done_at
         is_done = done_at is not None and day_of(done_at) == day_of(timezone.now())
         return ["daily"] if not is_done and self.is_wanted() else []
 

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from pyramide_site.operations import backup_files, schema
 from storage import sql
-from storage.models import Chore
 
 BACKUP = "backup"
 QUIET_HOUR = timedelta(hours=4)  # After the daily has closed. A site that was off catches up.
@@ -58,11 +57,6 @@ def megabytes(size: int) -> str:
 def day_of(moment: datetime) -> date:
     """A chore's day turns at the quiet hour."""
     return (timezone.localtime(moment) - QUIET_HOUR).date()
-
-
-def last_backup() -> Chore:
-    """The daily one. Its `done_at` is None if there has been none."""
-    return Chore.objects.filter(name=BACKUP).first() or Chore(name=BACKUP)
 
 
 def _size(*paths: Path) -> int:

@@ -18,6 +18,7 @@ from pyramide_site.overview import activity, announcements
 from races.models import MODE as RACE_MODE
 from realtime.presence import everyone
 from storage import jobs
+from storage.models import Chore
 
 MOST_NAMED = 30
 
@@ -57,7 +58,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "failed_jobs": failed.order_by("task", "failure"),
         "failed_count": jobs.failed().count(),
         "disk": status.disk_use(),
-        "backup": status.last_backup(),
+        "backup": Chore.named(status.BACKUP),
         "announcement": announcements.stored(),
     }
     return render(request, "admin/overview.html", admin.site.each_context(request) | context)

@@ -17,11 +17,12 @@ from pyramide_site.web import refusals
 from realtime import limits
 
 
-class CappedRequest(WebRequest):
-    """daphne reads and parses a whole body before the application hears of it."""
+class GuardedRequest(WebRequest):
+    """daphne would read a whole body unasked, and buffer a whole response for a slow reader."""
 
     transport: Any
     received, is_refused = 0, False
+    has_room: asyncio.Event | None = None
 
     def gotLength(self, length: int | None) -> None:
         super().gotLength(0)  # Kept in memory, however it is sent.
@@ -47,12 +48,6 @@ class CappedRequest(WebRequest):
             page = refusals.too_large(headers).serialize()
             self.transport.write(b"HTTP/1.1 413 Content Too Large\r\n" + page)
             asyncio.get_event_loop().call_later(refusals.DISCARD_S, self.transport.abortConnection)
-
-
-class PacedRequest(CappedRequest):
-    """daphne would buffer a whole streamed response for a slow reader."""
-
-    has_room: asyncio.Event | None = None
 
     async def wait_for_room(self) -> None:
         if self.has_room is None:
@@ -85,10 +80,10 @@ class PacedServer(Server):
         await super().handle_reply(protocol, message)
 
 
-class CappedFactory(HTTPFactory):
+class GuardedFactory(HTTPFactory):
     def buildProtocol(self, addr: Any) -> Any:
         protocol = super().buildProtocol(addr)
-        protocol.requestFactory = PacedRequest
+        protocol.requestFactory = GuardedRequest
         return protocol
 
 
@@ -135,7 +130,7 @@ def serve(listener: socket.socket) -> None:
     def adopt() -> None:
         server.ws_factory.protocol = GuardedSocket
         listener.setblocking(False)
-        reactor.adoptStreamPort(listener.fileno(), listener.family, CappedFactory(server))
+        reactor.adoptStreamPort(listener.fileno(), listener.family, GuardedFactory(server))
         asyncio.get_event_loop().call_soon(asgi.start_background_work)
 
     # daphne insists on an endpoint, but its own for an open socket can't do IPv6.

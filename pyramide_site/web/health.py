@@ -87,13 +87,9 @@ async def watch_for_restores() -> None:
                 close_all(Close.RESTORING)
             else:
                 # A process that was stalled or cut off may have missed the lock altogether.
-                latest = await in_thread(_last_restore)
+                latest = (await in_thread(Chore.named, locks.RESTORED)).done_at
                 if seen and latest and latest != seen[0]:
                     await cookies.load_prefix()  # The backup may have had another.
                     close_all(Close.RESTORING)
                 seen, _is_restoring = [latest], False
         await asyncio.sleep(locks.WATCH_S)
-
-
-def _last_restore() -> datetime | None:
-    return Chore.objects.filter(name=locks.RESTORED).values_list("done_at", flat=True).first()
