@@ -13,8 +13,8 @@ from leaderboard.clubs import history
 from leaderboard.models import SCORED, Attempt, Standing
 from leaderboard.ranking import tallies
 from players import notices
-from players.account.moderation import ActionsOnly, report
 from players.models import Player
+from players.moderation import ActionsOnly, report
 from realtime.clock import to_ms
 from storage.transactions import write
 
@@ -57,7 +57,8 @@ def _move(attempts: QuerySet[Attempt], standing: Standing, notice: str) -> list[
     for attempt in attempts.select_related("player"):
         with write(Player(pk=attempt.player_id)):
             if attempts.filter(pk=attempt.pk).update(standing=standing):
-                tallies.refresh_and_announce(attempt.player)
+                tallies.refresh(attempt.player_id)
+                tallies.announce(attempt.player_id)
                 history.follow_moderation(attempt)
                 notices.leave(attempt.player_id, notice, day=str(attempt.daily_id))
                 moved.append(f"{attempt.player.name} {attempt.daily_id}")

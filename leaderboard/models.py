@@ -1,4 +1,5 @@
 import json
+from collections.abc import Collection
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from leaderboard.clubs import models as club_models  # noqa: F401  So that Djang
 from leaderboard.dailies import days
 from players.models import Player
 from storage import sql
+from storage.transactions import write
 
 
 class Daily(models.Model):
@@ -182,14 +184,27 @@ class Tally(models.Model):
         return f"{self.period}: {self.points}"
 
 
+class GrantManager(models.Manager["Grant"]):
+    def store(self, player_ids: Collection[int], trophies: Collection[str]) -> None:
+        """Skips any that is stored already, or whose player has been deleted meanwhile."""
+        if not (player_ids and trophies):
+            return
+        with write(players := Player.objects.filter(pk__in=player_ids)):
+            living = players.values_list("pk", flat=True)
+            grants = [Grant(player_id=pk, trophy=name) for pk in living for name in trophies]
+            self.bulk_create(grants, ignore_conflicts=True)
+
+
 class Grant(models.Model):
     """A trophy that a player has. It outlasts the records that earned it."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="grants", db_index=False)
-    trophy = models.CharField(max_length=24)  # A name in trophies/catalogue.py.
+    trophy = models.CharField(max_length=24)  # A name in profiles/trophies/catalogue.py.
     # When it was found, which for past play is long after it was earned.
     granted_at = models.DateTimeField(default=timezone.now, db_default=Now())
     is_announced = models.BooleanField(default=False, db_default=False)
+
+    objects = GrantManager()
 
     class Meta:
         constraints = [models.UniqueConstraint(name="granted_once", fields=["player", "trophy"])]

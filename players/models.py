@@ -9,7 +9,14 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
 from players.naming.name_filter import skeleton
-from players.naming.names import LONGEST_NAME, LONGEST_SHOWN_NAME, tidy, unmarked, username_for
+from players.naming.names import (
+    LONGEST_NAME,
+    LONGEST_SHOWN_NAME,
+    as_hidden,
+    tidy,
+    unmarked,
+    username_for,
+)
 from storage import sql
 from storage.transactions import write
 
@@ -124,6 +131,11 @@ class Player(AbstractBaseUser, PermissionsMixin):
             for stored in row.values_list("preferences", flat=True):
                 self.preferences = stored | changes
                 row.update(preferences=self.preferences)
+
+    def hidden_among(self, rows: models.QuerySet[Any], field: str = "nickname") -> list[str]:
+        """The names in these rows that a moderator has hidden."""
+        used = rows.exclude(**{field: ""}).order_by().values_list(field, flat=True).distinct()
+        return [name for name in used if as_hidden(name) in self.hidden_names]
 
     @property
     def plain_name(self) -> str:

@@ -6,8 +6,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import include, path, re_path
 
 from players import views
-from players.account import entrance
-from players.account import views as account_views
+from players.account import views as account
 from players.reports.views import report_name
 from realtime.limits import LOG_INS, PASSWORD_RESETS, SIGN_UPS, PerAddress
 
@@ -29,7 +28,7 @@ def _spending(limit: PerAddress, view: View) -> View:
 _KEY = "^key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$"
 _NAME = "account_reset_password"
 _reset = [
-    path("", _spending(PASSWORD_RESETS, entrance.reset_password), name=_NAME),
+    path("", _spending(PASSWORD_RESETS, account.reset_password), name=_NAME),
     path("done/", allauth.password_reset_done, name=f"{_NAME}_done"),
     re_path(
         _KEY, _spending(PASSWORD_RESETS, allauth.password_reset_from_key), name=f"{_NAME}_from_key"
@@ -39,22 +38,16 @@ _reset = [
 
 # Not all of allauth's pages: an e-mail address here is one optional field, never verified.
 urlpatterns = [
-    path("accounts/signup/", _spending(SIGN_UPS, entrance.SignUp.as_view()), name="account_signup"),
+    path("accounts/signup/", _spending(SIGN_UPS, account.SignUp.as_view()), name="account_signup"),
     path("accounts/login/", _spending(LOG_INS, allauth.login), name="account_login"),
     path("accounts/logout/", allauth.logout, name="account_logout"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
-    path("accounts/name/", account_views.change_name, name="change_name"),
-    path("accounts/email/", account_views.change_email, name="account_email"),
     path(
         "accounts/password/change/",
-        entrance.ChangePassword.as_view(),
+        account.ChangePassword.as_view(),
         name="account_change_password",
     ),
     path("accounts/password/reset/", include(_reset)),
-    path("privacy/", account_views.privacy_page, name="privacy"),
-    path("privacy/listing/", account_views.set_listing, name="set_listing"),
-    path("privacy/download/", account_views.download, name="download_data"),
-    path("privacy/delete/", account_views.delete, name="delete_data"),
     path("settings/", views.preferences, name="preferences"),
     path("report/", report_name, name="report_name"),
 ]

@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "leaderboard",
     "races",
     "journey",
+    "profiles",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.messages",
@@ -149,12 +150,12 @@ CONTACT = environment.text("PYRAMIDE_CONTACT")
 # overflows it, such as a moderator's list of new passwords, goes in the session.
 MESSAGE_STORAGE = "django.contrib.messages.storage.fallback.FallbackStorage"
 
-ACCOUNT_ADAPTER = "players.account.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "profiles.account.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
-    "signup": "players.account.adapter.SignupForm",
-    "login": "players.account.adapter.LoginForm",
-    "change_password": "players.account.adapter.ChangePasswordForm",
-    "reset_password_from_key": "players.account.adapter.ResetPasswordKeyForm",
+    "signup": "players.account.forms.SignupForm",
+    "login": "players.account.forms.LoginForm",
+    "change_password": "players.account.forms.ChangePasswordForm",
+    "reset_password_from_key": "players.account.forms.ResetPasswordKeyForm",
 }
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*", *["email"] * CAN_SEND_MAIL]

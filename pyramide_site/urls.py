@@ -29,6 +29,7 @@ urlpatterns = [
     path("race/", include("races.urls")),
     path("journey/", include("journey.urls")),
     path("", include("players.urls")),
+    path("", include("profiles.urls")),
     # The same log-in and log-out as everyone's, with their limits and their care for sockets.
     path("admin/login/", secure_admin_login(admin.site.login)),
     path("admin/logout/", allauth.logout),

@@ -15,7 +15,16 @@ from babel.messages.pofile import read_po, write_po
 from django.utils.translation.template import templatize
 
 CATALOGUE = Path("locale/da/LC_MESSAGES/django.po")
-PACKAGES = ("pyramide_site", "realtime", "players", "game", "journey", "leaderboard", "races")
+PACKAGES = (
+    "pyramide_site",
+    "realtime",
+    "players",
+    "game",
+    "journey",
+    "leaderboard",
+    "races",
+    "profiles",
+)
 KEYWORDS = {
     **DEFAULT_KEYWORDS,
     "gettext_lazy": None,

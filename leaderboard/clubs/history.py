@@ -1,4 +1,4 @@
-"""Stores each member's placings once a period has closed, and keeps them true to the player.
+"""Stores each member's placings once a period has closed.
 
 Whatever changes a member's attempts or ends their membership stores their placings first. So a
 table is the same before and after the job has run, however late that is.
@@ -16,14 +16,12 @@ from leaderboard.clubs.periods import Period, Span, yesterday
 from leaderboard.dailies import days
 from leaderboard.models import Attempt, Daily
 from players.models import Player
-from players.naming.names import as_hidden
 from storage import jobs
 from storage.transactions import lock, locked, write
 
 CLUBS_AT_ONCE = 100
 # A move that was made just before a day closed may still be on its way to the database.
 SETTLING = timedelta(minutes=1)
-_EXPORTED = ("club__name", "nickname", "span", "first", "wins", "points", "ms", "cards_left")
 
 
 class StorePlacings(jobs.Task):
@@ -50,43 +48,15 @@ class StorePlacings(jobs.Task):
         members = Member.objects.filter(club=int(argument))
         for member in members.filter(_is_ahead()):
             _reopen(member)
-        _store(members, min(result, days.last_closed()))
+        store_placings(members, min(result, days.last_closed()))
 
 
 def before_leaving(member: Member) -> None:
     """Needs the player's lock. Someone who leaves just after midnight was there all yesterday."""
-    _store(Member.even_banned.filter(pk=member.pk), yesterday())
+    store_placings(Member.even_banned.filter(pk=member.pk), yesterday())
     Placing.objects.filter(club=member.club_id, player=member.player_id).update(
         nickname=member.nickname
     )
-
-
-def before_deleting(instance: Player, **_signal: object) -> None:
-    """Their places stay, with nothing to say whose they were."""
-    _store(Member.even_banned.filter(player=instance), yesterday())
-    if _announce_clubs_of(instance):
-        instance.placings.filter(wins=0).delete()
-        instance.placings.update(player=None, nickname="")
-
-
-def before_merging(guest: Player, account: Player, **_signal: object) -> None:
-    """Must come before the attempts change hands, or they would count in closed periods."""
-    _store(Member.even_banned.filter(player__in=(guest, account)), days.last_closed())
-    _announce_clubs_of(guest)
-    if guest.is_banned and account.last_login:
-        guest.placings.all().delete()  # Their results are about to be hidden.
-    guest.placings.update(player=account)
-
-
-def follow_ban(player: Player, **_signal: object) -> None:
-    """A period that closes during a ban closes without them."""
-    memberships = Member.even_banned.filter(player=player)
-    if player.is_banned:
-        _store(memberships, yesterday())
-        memberships.update(stored_through=WHILE_BANNED)
-    else:
-        memberships.filter(stored_through=WHILE_BANNED).update(stored_through=yesterday())
-    _announce_clubs_of(player)
 
 
 def follow_moderation(attempt: Attempt) -> None:
@@ -100,14 +70,7 @@ def follow_moderation(attempt: Attempt) -> None:
             # A log-in may have left the player with two in one club.
             scoring.scored(placing, [] if placing.club_id in counted else within).save()
             counted.add(placing.club_id)
-    _announce_clubs_of(attempt.player)
-
-
-def clear_hidden_nicknames(player: Player, **_signal: object) -> None:
-    used = player.placings.values_list("nickname", flat=True).distinct()
-    hidden = [nickname for nickname in used if as_hidden(nickname) in player.hidden_names]
-    player.placings.filter(nickname__in=hidden).update(nickname="")
-    _announce_clubs_of(player)
+    announce_clubs_of(attempt.player)
 
 
 def former_members(club: Club) -> list[Placing]:
@@ -121,10 +84,6 @@ def former_members(club: Club) -> list[Placing]:
 def hide_name(former: Placing) -> None:
     Placing.objects.filter(club=former.club_id, player=former.player_id).update(nickname="")
     announce(former.club_id)
-
-
-def export(player: Player, **_signal: object) -> dict[str, object]:
-    return {"club_placings": player.placings.order_by("pk").values(*_EXPORTED)}
 
 
 def _is_ahead() -> Q:
@@ -149,7 +108,7 @@ def _reopen(member: Member) -> None:
 
 
 @write()
-def _store(members: QuerySet[Member], through: date) -> None:
+def store_placings(members: QuerySet[Member], through: date) -> None:
     """Needs the players' locks."""
     behind = members.filter(stored_through__lt=through)
     clubs = Club.objects.filter(pk__in=behind.values("club"))
@@ -159,7 +118,7 @@ def _store(members: QuerySet[Member], through: date) -> None:
         members.filter(pk__in=[each.pk for each in own]).update(stored_through=through)
 
 
-def _announce_clubs_of(player: Player) -> bool:
+def announce_clubs_of(player: Player) -> bool:
     """Returns whether any club has a placing of theirs."""
     clubs = list(player.placings.values_list("club", flat=True).distinct())
     for club_id in clubs:

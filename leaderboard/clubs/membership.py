@@ -1,13 +1,14 @@
 """Making, joining and leaving clubs."""
 
+from functools import partial
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
-from django.dispatch import Signal
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from leaderboard.clubs import history
+from leaderboard.clubs import history, trophies
 from leaderboard.clubs.models import Club, Member, announce, new_code, new_invitation
 from players import notices
 from players.models import Player
@@ -15,9 +16,6 @@ from players.naming.names import as_hidden, as_read
 from realtime import limits
 from storage import deletion, jobs
 from storage.transactions import locked, write
-
-# Sent inside the transaction, with `instance`, while the club still has its members and placings.
-club_closing = Signal()
 
 
 @write()
@@ -66,7 +64,7 @@ def leave(member: Member) -> bool:
     """False if they had already gone."""
     with write(Player(pk=member.player_id)):
         history.before_leaving(member)
-        return bool(Member.objects.filter(pk=member.pk).delete()[0])
+        return end(Member.objects.filter(pk=member.pk))
 
 
 @write()
@@ -87,10 +85,11 @@ def delete(club: Club) -> None:
 
 def _close(club: Club) -> None:
     """Needs its lock. One with a long history is only put out of reach, and a job does the rest."""
-    club_closing.send(Club, instance=club)
+    trophies.grant(trophies.GOOD_COMPANY, trophies.with_company(club.members.all()))
+    placings = club.placings.exclude(player=None)
+    trophies.grant(trophies.CLUB_CHAMPION, trophies.winning_weeks(placings))
     announce(club.pk)
-    club.is_closing = True
-    club.members(manager="even_banned").all().delete()
+    _delete_members(Member.even_banned.filter(club=club))
     row = Club.objects.filter(pk=club.pk)
     if deletion.is_small(row):
         club.delete()
@@ -106,48 +105,22 @@ class DeleteClub(deletion.Deletion):
         return Club.objects.filter(key=argument)
 
 
-def leave_all(instance: Player, **_signal: object) -> None:
-    Member.even_banned.filter(player=instance).delete()
-
-
-def member_left(instance: Member, **_signal: object) -> None:
-    """However they went: by choice, removed, deleted or pruned."""
-    transaction.on_commit(lambda: _note_whether_in_a_club(instance.player_id))
-    if instance.club.is_closing:
-        return
-    club_id, is_banned = instance.club_id, instance.player.is_banned
-    was_owner = not (is_banned or Member.objects.filter(club=club_id, pk__lt=instance.pk).exists())
-    transaction.on_commit(lambda: _after_leaving(club_id, was_owner=was_owner))
-    announce(club_id)
-
-
-def announce_player(player: Player, **_signal: object) -> None:
-    """A ban takes them out of their clubs' tables, and lifting it puts them back."""
-    for club_id in Club.objects.filter(members__player=player).values_list("pk", flat=True):
-        announce(club_id)
-
-
-def hand_over_memberships(guest: Player, account: Player, **_signal: object) -> None:
-    own = {member.club_id: member for member in account.memberships.all()}
-    for member in guest.memberships.all():
-        if twin := own.get(member.club_id):
-            # The earlier may be the owner.
-            earlier, later = sorted((twin, member), key=lambda each: each.pk)
-            earlier.stored_through = min(twin.stored_through, member.stored_through)
-            earlier.save(update_fields=["stored_through"])
-            later.delete()
-            text = gettext_noop("You were in the club “%(club)s” twice, and are now only %(name)s.")
-            notices.leave(account.pk, text, club=member.club.name, name=earlier.nickname)
+def end(memberships: QuerySet[Member]) -> bool:
+    """The one way out of a club that goes on. Needs the players' locks. False if there are none."""
+    members = list(memberships.select_related("club"))
+    for member in members:
+        trophies.grant(trophies.GOOD_COMPANY, trophies.with_company(member.club.members.all()))
+        was_owner = member.is_owner()
+        _delete_members(Member.even_banned.filter(pk=member.pk))
+        transaction.on_commit(partial(_after_leaving, member.club_id, was_owner=was_owner))
         announce(member.club_id)
-    guest.memberships.update(player=account)
-    _note_whether_in_a_club(account.pk)
+    return bool(members)
 
 
-def replace_hidden_nicknames(player: Player, **_signal: object) -> None:
-    for member in Member.even_banned.filter(player=player):
-        if as_hidden(member.nickname) in player.hidden_names:
-            Member.even_banned.filter(pk=member.pk).update(nickname=player.plain_name)
-            announce(member.club_id)
+def _delete_members(members: QuerySet[Member]) -> None:
+    for player_id in members.values_list("player", flat=True):
+        transaction.on_commit(partial(note_whether_in_a_club, player_id))
+    members.delete()
 
 
 def _lock(club_id: int) -> Club | None:
@@ -167,7 +140,7 @@ def _after_leaving(club_id: int, *, was_owner: bool) -> None:
         _tell_after_commit(heir.player_id, text, club.name)
 
 
-def _note_whether_in_a_club(player_id: int) -> None:
+def note_whether_in_a_club(player_id: int) -> None:
     with write(Player(pk=player_id)):
         is_member = Member.even_banned.filter(player=player_id).exists()
         Player.objects.filter(pk=player_id).update(is_in_a_club=is_member)

@@ -39,8 +39,6 @@ class Club(models.Model):
         max_length=CODE_LENGTH, unique=True, null=True, default=new_code, db_default=None
     )
 
-    is_closing = False  # Set while all its members go at once, which spares queries for each.
-
     def __str__(self) -> str:
         return self.name
 

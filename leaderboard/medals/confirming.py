@@ -93,11 +93,6 @@ def after_fresh_win(game: Game, **_signal: object) -> None:
         jobs.enqueue(TimeWin, game.key, game.player_id, turn=0)
 
 
-def after_change(player: Player, **_signal: object) -> None:
-    """After a log-in, the guest's wins may confirm the account's results, or the reverse."""
-    reconsider(player.pk)
-
-
 def _reconsider_each(player_ids: Iterable[int]) -> None:
     for player_id in list(player_ids):
         with write(Player(pk=player_id)):

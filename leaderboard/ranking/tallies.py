@@ -74,11 +74,6 @@ def _store(player_id: int, wanted: dict[str, Totals]) -> None:
         Tally.objects.filter(player=player_id, period__in=gone).delete()
 
 
-def refresh_and_announce(player: Player, **_signal: object) -> None:
-    refresh(player.pk)
-    announce(player.pk)
-
-
 def announce(player_id: int) -> None:
     hub.publish_from_thread(STANDINGS_CHANGED, player_id)
     hub.publish_from_thread(attempts.topic(player_id))

@@ -1,16 +1,58 @@
-"""Changing or deleting what the site knows about a player."""
+"""Signing up, logging in, and changing or deleting an account."""
 
 from typing import Any
 
+from allauth.account import forms as allauth_forms
 from django import forms
+from django.contrib.auth.hashers import make_password
 from django.utils.translation import gettext_lazy as _
 
-from players.account import guessing
-from players.account.adapter import EMAIL_HELP, EMAIL_TAKEN
+from players.account import passwords
 from players.account.renaming import available_name
 from players.models import Player
-from players.naming.names import LONGEST_NAME, tidy
+from players.naming.names import LONGEST_NAME, tidy, username_for
 from players.visitors.visitor import Visitor
+
+EMAIL_HELP = _("Optional, and used only if you forget your password.")
+EMAIL_TAKEN = _("Another account has that e-mail address.")
+_PASSWORD_HELP = _("At least 8 characters.")
+_NEW_PASSWORD = _("New password"), _PASSWORD_HELP
+
+
+class SignupForm(allauth_forms.SignupForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        password = self.fields["password1"].label, _PASSWORD_HELP
+        _reword(self, username=(_("Name"), _("Shown on the leaderboard.")), password1=password)
+
+
+class LoginForm(allauth_forms.LoginForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _reword(self, login=(_("Name"), ""), password=(self.fields["password"].label, ""))
+
+    def clean_login(self) -> str:
+        return username_for(self.cleaned_data["login"])
+
+
+class ChangePasswordForm(allauth_forms.ChangePasswordForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _reword(self, oldpassword=(_("Your password"), ""), password1=_NEW_PASSWORD)
+
+
+class ResetPasswordKeyForm(allauth_forms.ResetPasswordKeyForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _reword(self, password1=_NEW_PASSWORD)
+
+    def clean(self) -> None:
+        super().clean()  # type: ignore[no-untyped-call]
+        if not self.errors:  # allauth saves in a transaction, which must not wait for the hash.
+            self._hashed = make_password(self.cleaned_data["password1"])
+
+    def save(self) -> None:
+        passwords.store(self.user, self._hashed)
 
 
 class OwnForm(forms.Form):
@@ -61,7 +103,7 @@ class ConfirmedForm(OwnForm):
 
     def clean_password(self) -> None:
         account, typed = self.visitor.stored_player(), self.cleaned_data["password"]
-        if not guessing.limited(account.get_username(), lambda: account.check_password(typed)):
+        if not passwords.limited(account.get_username(), lambda: account.check_password(typed)):
             raise forms.ValidationError(_("That is not your password."))
 
 
@@ -80,3 +122,12 @@ class EmailForm(ConfirmedForm):
         if is_new and Player.objects.filter(email=email).exists():
             raise forms.ValidationError(EMAIL_TAKEN)
         return email
+
+
+def _reword(form: Any, **wording: tuple[Any, Any]) -> None:
+    """Our labels and help texts in place of allauth's, and no placeholders."""
+    wording.setdefault("password2", (_("Password again"), ""))
+    wording.setdefault("email", (_("E-mail address"), EMAIL_HELP))
+    for name, field in form.fields.items():
+        field.label, field.help_text = wording.get(name, (field.label, field.help_text))
+        field.widget.attrs.pop("placeholder", None)

@@ -1,13 +1,10 @@
-"""Which names are free for a player, taking one, and losing it to a moderator."""
+"""Which names are free for a player."""
 
 import secrets
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import gettext_noop
 
-from players import notices
-from players.account import player_data
 from players.models import Player
 from players.naming import names
 from players.naming.name_filter import is_abusive, skeleton
@@ -23,7 +20,7 @@ def available_name(typed: str, owner: Player | None = None, *, as_guest: bool = 
         raise ValidationError(_("That name could offend or mislead others. Try another."))
     # The username's too, since a name is logged in with whatever its case.
     skeletons = {skeleton(name), skeleton(names.username_for(name))}
-    if owner and not skeletons.isdisjoint(map(skeleton, _hidden_names(owner))):
+    if owner and not skeletons.isdisjoint(map(skeleton, hidden_names(owner))):
         raise ValidationError(_("A moderator has hidden that name. Try another."))
     others = Player.objects.exclude(pk=owner.pk if owner else 0)
     if others.filter(username=names.username_for(name)).exists():
@@ -34,32 +31,11 @@ def available_name(typed: str, owner: Player | None = None, *, as_guest: bool = 
     return name
 
 
-def rename(player: Player, name: str) -> None:
-    """Takes a name from `available_name`. A guest who gives none gets a generated one."""
-    if not player.is_guest:
-        hidden, username = _hidden_names(player), names.username_for(name)
-        player_data.change(player, name=name, username=username, hidden_names=hidden)
-    elif name:
-        player_data.change(player, name=names.marked_as_guest(name))
-    elif player.has_chosen_name:
-        player_data.change(player, name=_generated_name())
-
-
-def hide_name(player: Player) -> None:
-    hidden = [*_hidden_names(player), names.username_for(player.plain_name)]
-    player_data.change(player, name=_generated_name(), hidden_names=hidden)
-    text = gettext_noop(
-        "A moderator has hidden your name, so you now play as %(name)s. "
-        "You can choose another on My page."
-    )
-    notices.leave(player.pk, text, name=player.name)
-
-
-def _hidden_names(player: Player) -> list[str]:
+def hidden_names(player: Player) -> list[str]:
     """An account that was hidden before `hidden_names` was stored has only its username."""
     latest = [player.username] if player.username and player.name_is_hidden else []
     return sorted({*player.hidden_names, *latest})
 
 
-def _generated_name() -> str:
+def generated_name() -> str:
     return names.guest_name(secrets.token_hex())

@@ -1,126 +1,77 @@
-"""A player's own pages: name, e-mail address, listing, download and deletion."""
+"""allauth's pages for signing up and for passwords, where ours differ."""
 
-from typing import TypeVar
+import logging
+from typing import Any, cast
 
-from allauth.account.models import EmailAddress
+from allauth.account import views as allauth
 from django.conf import settings
-from django.contrib import auth, messages
-from django.contrib.auth.decorators import login_required
+from django.contrib import messages
+from django.core.cache import cache
 from django.db import IntegrityError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
-from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST, require_safe
 
-from players.account import player_data, renaming
-from players.account.download import response_with
-from players.account.forms import ConfirmedForm, EmailForm, NameForm, OwnForm
-from players.models import Player
-from players.visitors.visitor import GUEST_COOKIE, new_token, visitor_of
-from realtime import limits
-from storage.transactions import write
+from players.account import mail_links
+from players.account.forms import LoginForm
+from players.account.renaming import NAME_TAKEN
+from players.naming.names import username_for
+from players.visitors.visitor import fingerprint, visitor_of
 
-Form = TypeVar("Form", bound=OwnForm)
+logger = logging.getLogger(__name__)
+
+REPEAT_WITHIN_S = 600
 
 
-def change_name(request: HttpRequest) -> HttpResponse:
-    form, back_url = _form(request, NameForm), _back_url(request)
-    if form.is_valid():
-        player = form.visitor.stored_player()
+class SignUp(allauth.SignupView):
+    """Sent again by the browser that has just made the account, it logs in."""
+
+    def get_initial(self) -> dict[str, Any]:
+        return super().get_initial() | {"username": visitor_of(self.request).chosen_name}
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        cache.set(self._repeat_key(), True, REPEAT_WITHIN_S)
         try:
-            renaming.rename(player, form.cleaned_data["name"])
-        except IntegrityError:
-            form.add_error("name", renaming.NAME_TAKEN)
-        else:
-            messages.success(request, _("You now play as %(name)s.") % {"name": player.name})
-            return HttpResponseRedirect(back_url)
-    return render(request, "account/name.html", {"form": form, "back_url": back_url})
+            return super().form_valid(form)
+        except IntegrityError:  # Taken since the form was checked.
+            form.add_error("username", NAME_TAKEN)
+            return self.form_invalid(form)
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        if cache.get(self._repeat_key()):
+            sent = {"login": form.data.get("username"), "password": form.data.get("password1")}
+            if (log_in := LoginForm(sent, request=self.request)).is_valid():
+                onward = self.get_success_url()  # type: ignore[no-untyped-call]
+                return cast("HttpResponse", log_in.login(self.request, onward))
+        return cast("HttpResponse", super().form_invalid(form))
+
+    def _repeat_key(self) -> str:
+        name = username_for(self.request.POST.get("username", ""))
+        return "sign-up:" + fingerprint(f"{visitor_of(self.request).identity} {name}")
 
 
-@login_required
-def change_email(request: HttpRequest) -> HttpResponse:
+class ChangePassword(allauth.PasswordChangeView):
+    def form_valid(self, form: Any) -> HttpResponse:
+        response = super().form_valid(form)
+        text = _("Your password is changed. Your other devices must log in again.")
+        messages.success(self.request, text)
+        return response
+
+
+def reset_password(request: HttpRequest) -> HttpResponseBase:
     if not settings.CAN_SEND_MAIL:
-        raise Http404
-    form = _form(request, EmailForm)
-    if not form.is_valid():
-        context = {"form": form, "title": _("E-mail address"), "button": _("Save")}
-        return render(request, "parts/form_page.html", context)
-    account, email = form.visitor.stored_player(), form.cleaned_data["email"]
-    with write():
-        player_data.change(account, email=email)
-        EmailAddress.objects.filter(user=account).delete()  # allauth's copy, from sign-up.
-    if email:
-        messages.success(request, _("Your e-mail address is now %(email)s.") % {"email": email})
-    else:
-        messages.success(request, _("Your account now has no e-mail address."))
-    return redirect("me")
+        return _ask_the_admin(request)
+    if mail_links.site_url(request) is None:
+        logger.warning("No password can be reset by e-mail. %s", mail_links.HOW_TO_CONFIGURE)
+        return _ask_the_admin(request)
+    try:
+        return allauth.password_reset(request)
+    except OSError:  # Which all of smtplib's errors are.
+        return _ask_the_admin(request, mail_failed=True)
 
 
-@require_safe
-def privacy_page(request: HttpRequest) -> HttpResponse:
-    return render(request, "players/privacy.html", {"contact": settings.CONTACT})
-
-
-@require_POST
-def set_listing(request: HttpRequest) -> HttpResponse:
-    player = visitor_of(request).stored_player()
-    player_data.change(player, is_unlisted="hide" in request.POST)
-    if player.is_unlisted:
-        messages.success(request, _("You are now hidden from the public lists."))
-    elif not player.is_banned:  # The page tells a banned player why they stay off.
-        messages.success(request, _("You are now shown on the public lists."))
-    return redirect("privacy")
-
-
-@require_safe
-def download(request: HttpRequest) -> HttpResponseBase:
-    visitor = visitor_of(request)
-    if visitor.player is None:
-        return response_with({})
-    limits.DOWNLOADS.spend(visitor.identity)
-    return response_with(player_data.export(visitor.player))
-
-
-def delete(request: HttpRequest) -> HttpResponse:
-    player = visitor_of(request).player
-    if player is None:
-        return _delete_nobody(request) if request.method == "POST" else redirect("privacy")
-    form = _form(request, ConfirmedForm)
-    if not form.is_valid():
-        return render(
-            request, "account/delete.html", {"form": form, "back_url": reverse("privacy")}
-        )
-    player_data.delete(player)
-    return _deleted(request, _("Everything about %(name)s is deleted.") % {"name": player.name})
-
-
-def _delete_nobody(request: HttpRequest) -> HttpResponse:
-    """A repeat, unless the page was drawn for an account that has only been logged out."""
-    whose = request.POST.get("whose", "")
-    living = Player.objects.filter(is_active=True)
-    if whose.isdecimal() and len(whose) < 19 and living.filter(pk=int(whose)).exists():
-        messages.error(request, _("You were logged out, so nothing was deleted. Log in first."))
-        return redirect(f"{reverse('account_login')}?next={reverse('delete_data')}")
-    return _deleted(request, _("Your data is deleted already."))
-
-
-def _deleted(request: HttpRequest, receipt: str) -> HttpResponse:
-    auth.logout(request)
-    request.COOKIES[GUEST_COOKIE] = new_token()  # Or the next guest would get the same name.
-    messages.success(request, receipt, extra_tags="data-deleted")  # For kept-moves.js.
-    return redirect("me")
-
-
-def _form(request: HttpRequest, form_class: type[Form]) -> Form:
-    if request.method != "POST":
-        return form_class(visitor_of(request))
-    limits.ACCOUNT_CHANGES.spend()
-    return form_class(visitor_of(request), request.POST)
-
-
-def _back_url(request: HttpRequest) -> str:
-    wanted = request.POST.get("next") or request.GET.get("next", "")
-    is_ours = wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
-    return wanted if is_ours and wanted.startswith("/") and len(wanted) < 500 else reverse("me")
+def _ask_the_admin(request: HttpRequest, *, mail_failed: bool = False) -> HttpResponse:
+    context = {"contact": settings.CONTACT, "mail_failed": mail_failed}
+    return render(
+        request, "account/ask_the_admin.html", context, status=503 if mail_failed else 200
+    )

@@ -1,13 +1,8 @@
-"""Storing reports, settling them, and what becomes of them at a log-in or an export."""
+"""Storing, settling, merging and exporting reports."""
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
-from django.utils.translation import gettext_noop
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 
-from players import notices
-from players.account import player_data, renaming
 from players.models import Player, Report
-from players.naming.names import as_hidden, username_for
-from players.signals import name_hidden
 from realtime import limits
 from storage.transactions import write
 
@@ -41,37 +36,16 @@ def dismiss(report: Report) -> None:
     Report.objects.filter(player=report.player_id, name=report.name).update(is_open=False)
 
 
-def uphold(report: Report) -> None:
-    """Hides the name that was reported, and never one that its player has taken since."""
-    with write(Player(pk=report.player_id)):
-        if (player := Player.objects.filter(pk=report.player_id).first()) is None:
-            return
-        name = as_hidden(report.name)
-        if name == username_for(player.chosen_name):
-            hide_name(player)
-        else:  # A nickname in a race, or an earlier name.
-            player_data.change(player, hidden_names=sorted({*player.hidden_names, name}))
-            text = gettext_noop(
-                "A moderator has hidden the name %(name)s, so you can’t use it again."
-            )
-            notices.leave(player.pk, text, name=report.name)
-            _follow_hidden_names(player)
-        dismiss(report)
-
-
-def hide_name(player: Player) -> None:
-    renaming.hide_name(player)
-    _follow_hidden_names(player)
-
-
-def _follow_hidden_names(player: Player) -> None:
-    name_hidden.send(Player, player=player)
+def close_hidden(player: Player) -> None:
     reports = player.reports.filter(is_open=True)
-    hidden = [each.pk for each in reports if as_hidden(each.name) in player.hidden_names]
-    reports.filter(pk__in=hidden).update(is_open=False)
+    reports.filter(name__in=player.hidden_among(reports, "name")).update(is_open=False)
 
 
-def hand_over(guest: Player, account: Player, **_signal: object) -> None:
+def delete(player: Player) -> None:
+    Report.objects.filter(Q(player=player) | Q(reporter=player)).delete()
+
+
+def merge(guest: Player, account: Player) -> None:
     """Leaves out what would become a second report, or one of the player's own name."""
     Report.objects.filter(reporter__in=(guest, account), player__in=(guest, account)).delete()
     made = account.reports_made.filter(player=OuterRef("player"), name=OuterRef("name"))
@@ -80,7 +54,7 @@ def hand_over(guest: Player, account: Player, **_signal: object) -> None:
     guest.reports.filter(~Exists(received)).update(player=account)
 
 
-def export(player: Player, **_signal: object) -> dict[str, object]:
+def export(player: Player) -> dict[str, object]:
     # Counts only, since even the time of a report could tell who made it.
     received = player.reports.values("name").annotate(reports=Count("pk")).order_by("name")
     return {

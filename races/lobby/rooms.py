@@ -264,12 +264,3 @@ def seat_computer(room: Room, player: Player, number: int, *, is_wanted: bool) -
         if is_wanted and room.seats.count() + len(others) >= room.most_seats:
             raise _full(room)
         room.computers = sorted(others | {number} if is_wanted else others)
-
-
-def hand_over_seats(guest: Player, account: Player, **_signal: object) -> None:
-    own = {seat.room_id: seat for seat in account.seats.all()}
-    for seat in guest.seats.select_related("room"):
-        if twin := own.get(seat.room_id):
-            max(twin, seat, key=lambda each: each.pk).delete()  # The earlier may be the host.
-        announce(seat.room)
-    guest.seats.update(player=account)

@@ -1,4 +1,4 @@
-"""A player's races, for their own page and for downloading."""
+"""A player's races, for their own page."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ class PastRace(NamedTuple):
 
 
 def summary(player: Player) -> dict[str, object]:
-    own, has_cleared = _racers_of(player), Q(game__outcome=Outcome.WON)
+    own, has_cleared = racers_of(player), Q(game__outcome=Outcome.WON)
     figures = own.aggregate(
         raced=Count("pk"),
         cleared=Count("pk", filter=has_cleared),
@@ -31,15 +31,7 @@ def summary(player: Player) -> dict[str, object]:
     return figures | {"lines": list(map(_past_race, with_rivals))}
 
 
-def export_races(player: Player, **_signal: object) -> dict[str, object]:
-    fields = ("race__starts_at", "nickname", "ending", "place", "points", "cards_left")
-    return {
-        "races": list(_racers_of(player).values(*fields)),
-        "race_rooms": list(player.seats.values("room__code", "nickname")),
-    }
-
-
-def _racers_of(player: Player) -> QuerySet[Racer]:
+def racers_of(player: Player) -> QuerySet[Racer]:
     return Racer.objects.filter(game__player=player, is_ghost=False)
 
 

@@ -1,9 +1,8 @@
-"""What a host can do about one player, and what follows a player's log-in or deletion."""
+"""What a host can do about one player."""
 
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import zip_longest
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -16,7 +15,7 @@ from races.lobby import rooms
 from races.models import Racer, Room, shown_name
 from races.play import rounds
 from races.tournaments.hosting import as_host
-from races.tournaments.models import Entrant, Tournament
+from races.tournaments.models import Entrant
 
 
 class Person(NamedTuple):
@@ -93,50 +92,3 @@ def _replace_name(room: Room, entrant: Entrant) -> None:
         room.seats.filter(player=entrant.player_id).update(nickname=entrant.nickname)
         racers = Racer.objects.filter(race__room=room, game__player=entrant.player_id)
         racers.update(nickname=entrant.nickname)
-
-
-def hand_over(guest: Player, account: Player, **_signal: object) -> None:
-    """If both have played, the better of each round counts. Logging in lifts no removal."""
-    account.hosted_tournaments.add(*guest.hosted_tournaments.all())
-    own = {entrant.tournament_id: entrant for entrant in account.entries.all()}
-    for entrant in guest.entries.all():
-        if twin := own.get(entrant.tournament_id):
-            rounds_played = zip_longest(twin.scores, entrant.scores)
-            twin.scores = [
-                max((each for each in both if each is not None), default=None)
-                for both in rounds_played
-            ]
-            if entrant.name_is_hidden:
-                twin.nickname, twin.name_is_hidden = entrant.nickname, True
-            if entrant.is_removed and not twin.is_removed:
-                twin.is_removed = True
-                text = gettext_noop(
-                    "The host had removed the guest in this browser from a tournament, "
-                    "so your account is out of it too."
-                )
-                notices.leave(account.pk, text)
-            twin.save()
-            entrant.delete()
-    guest.entries.update(player=account)
-    for entrant in account.entries.filter(name_is_hidden=True):
-        seats = account.seats.filter(room__tournament=entrant.tournament_id)
-        seats.update(nickname=entrant.nickname)
-        if entrant.is_removed:
-            seats.delete()
-
-
-def export(player: Player, **_signal: object) -> dict[str, object]:
-    fields = ("tournament__name", "tournament__starts_at", "nickname", "scores")
-    return {
-        "tournaments": list(player.entries.values(*fields, "name_is_hidden", "is_removed")),
-        "tournaments_hosted": list(player.hosted_tournaments.values("name", "starts_at")),
-    }
-
-
-def forget(instance: Player, **_signal: object) -> None:
-    """Runs before a player is deleted. Their points stay, so that nobody's place changes."""
-    entries = Entrant.objects.filter(player=instance)
-    for tournament in Tournament.objects.filter(entrants__in=entries).select_related("room"):
-        if tournament.room:
-            rooms.announce(tournament.room)
-    entries.update(nickname="", name_is_hidden=False)

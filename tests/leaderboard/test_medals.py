@@ -16,8 +16,8 @@ from leaderboard.medals import confirming
 from leaderboard.medals.pace import Pace, is_confirmed
 from leaderboard.models import Attempt, Daily
 from leaderboard.ranking.standings import Listing, Order, Ranking
-from players.account import player_data
 from players.models import Player
+from profiles import lifecycle
 from races.play import rounds
 from storage.models import Job
 from tests.support.deals import QUICK, QUICK_LINE
@@ -233,7 +233,7 @@ def test_every_filtered_rank_is_exact_as_results_are_confirmed_hidden_and_shown(
         player = chance.choice(Player.objects.order_by("pk"))
         with transaction.atomic():
             confirming.reconsider(player.pk)
-        player_data.change(chance.choice(Player.objects.all()), is_unlisted=chance.random() < 0.4)
+        lifecycle.change(chance.choice(Player.objects.all()), is_unlisted=chance.random() < 0.4)
     confirmed = Attempt.objects.filter(standing="ranked", is_confirmed=True)
     for order in Order:
         for wins, only_clean in ((confirmed, False), (confirmed.filter(undos=0), True)):

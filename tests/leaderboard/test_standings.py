@@ -5,8 +5,8 @@ from operator import attrgetter
 import pytest
 
 from leaderboard.ranking.standings import Listing, Order, Ranking
-from players.account import player_data
 from players.models import Player
+from profiles import lifecycle
 from tests.support.results import store_results
 
 DAY = "2026-06-10"
@@ -33,7 +33,7 @@ def test_pages_and_own_ranks_agree_with_a_plain_sort_whoever_comes_and_goes(db, 
     attempts = store_results(DAY, scores)
     for _ in range(3):
         for attempt in chance.sample(attempts, 15):
-            player_data.change(attempt.player, is_unlisted=not attempt.player.is_unlisted)
+            lifecycle.change(attempt.player, is_unlisted=not attempt.player.is_unlisted)
         listed = [a for a in attempts if not a.player.is_unlisted and not (only_clean and a.undos)]
         expected = [*enumerate((a.id for a in sorted(listed, key=attrgetter(*order.columns))), 1)]
         pages = [

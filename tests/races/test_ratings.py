@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from players.account import player_data
 from players.models import Player
+from profiles import lifecycle
 from races.models import ComputerRacer, Race
 from races.play import rounds
 from races.ratings.glicko import LOSS, NEWCOMER, WIN, Strength
@@ -193,7 +193,7 @@ def test_a_banned_guest_brings_an_account_its_losses_and_not_its_wins(clock):
     Visitor().sign_up("Anne")
     guest = Visitor()
     race_computers(guest, clock, "WL")
-    player_data.change(Player.objects.get(username=None), is_banned=True)
+    lifecycle.change(Player.objects.get(username=None), is_banned=True)
     guest.log_in("Anne")
     assert Rating.objects.get().races == 1
     assert rating_of(guest) < 1500
@@ -208,9 +208,9 @@ def test_the_list_has_those_who_are_established_active_and_public(clock):
     assert (listed(Visitor()), "data-provisional" in ann.page("/me/")) == ([(1, rating)], False)
     assert "(computer)" not in ann.page(LIST)
     for field, reason in (("is_unlisted", "chosen to be hidden"), ("is_banned", "A moderator")):
-        player_data.change(Player.objects.get(), **{field: True})
+        lifecycle.change(Player.objects.get(), **{field: True})
         assert (listed(ann), reason in ann.reads(LIST)) == ([], True)
-        player_data.change(Player.objects.get(), **{field: False})
+        lifecycle.change(Player.objects.get(), **{field: False})
     clock.shift(timedelta(days=30))
     assert (listed(ann), "back on the list" in ann.reads(LIST)) == ([], True)
 

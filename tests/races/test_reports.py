@@ -1,5 +1,5 @@
 from players.models import Player, Report
-from players.reports import records
+from profiles import lifecycle
 from races.models import Race
 from tests.players.test_reports import flags
 from tests.support.markup import text_of
@@ -34,7 +34,7 @@ def test_a_hidden_nickname_leaves_the_result_and_the_room_and_cannot_come_back(p
     party.press(party.bo, "join", nickname=RUDE)
     result = finish(party)
     assert f"will look at the name {RUDE}" in report(party.ann, result, RUDE)
-    records.uphold(Report.objects.get())
+    lifecycle.uphold(Report.objects.get())
     assert "grim" not in party.ann.page(result) + party.ann.page(party.address)
     assert "has hidden that name" in party.press(party.bo, "join", nickname=RUDE)
     assert Player.objects.get(username="bo").name == "Bo"

@@ -6,8 +6,8 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-from players.account.player_data import merge
 from players.models import Player
+from profiles.lifecycle import merge
 from races.lobby import rooms
 from races.models import Race, Room, Seat, new_code, read_code
 from races.play import rounds

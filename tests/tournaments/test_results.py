@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from players.account import player_data
 from players.models import Player
+from profiles import lifecycle
 from races.models import Race, Room
 from races.tournaments.models import Entrant
 from tests.support.jobs import do_jobs
@@ -83,7 +83,7 @@ def test_names_stay_text_on_every_page(office):
 def test_a_deleted_winner_leaves_the_place_and_no_name(office):
     office.round(*office.all)
     office.round(*office.all)
-    player_data.delete(Entrant.objects.get(nickname="Ann").player)
+    lifecycle.delete(Entrant.objects.get(nickname="Ann").player)
     assert office.table == [(1, "A deleted player", 24), (2, "Bo", 22), (3, "Cy", 20)]
     assert not Entrant.objects.filter(nickname="Ann").exists()
     file = office.bo.get(f"{office.tournament.get_absolute_url()}csv/")
@@ -100,7 +100,7 @@ def test_points_and_hosting_follow_a_log_in_and_are_exported(office):
     assert office.table == [(1, "Ann", 24), (2, "Cy", 21)]
 
     def exported(name):
-        data = player_data.export(Player.objects.get(username=name))
+        data = lifecycle.export(Player.objects.get(username=name))
         return json.loads(
             json.dumps([data["tournaments"], data["tournaments_hosted"]], default=str)
         )

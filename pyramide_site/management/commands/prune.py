@@ -11,8 +11,8 @@ from django.utils import timezone
 from game.models import Game, Outcome
 from game.play import log
 from leaderboard.models import Attempt
-from players.account import player_data
 from players.models import Player
+from profiles import lifecycle
 from races.models import Room
 from storage import deletion
 from storage.sqlite import checkpoint
@@ -39,7 +39,7 @@ class Command(BaseCommand):
         if not options["dry_run"]:
             _delete(Room.objects.filter(active_at__lt=timezone.now() - EXPIRED_ROOMS_KEPT))
             _delete(games)
-            _delete(guests, if_large=player_data.delete)
+            _delete(guests, if_large=lifecycle.delete)
             _delete(Session.objects.filter(expire_date__lt=timezone.now()))
 
 

@@ -1,0 +1,80 @@
+"""Sign-up and log-in: where django-allauth meets our guests and our names."""
+
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.contrib import messages
+from django.contrib.auth.hashers import make_password
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from players.account import mail_links, passwords
+from players.account.forms import EMAIL_TAKEN
+from players.account.renaming import available_name
+from players.visitors.sockets import end_sockets
+from players.visitors.visitor import visitor_of
+from profiles import lifecycle
+from storage import form_transaction
+from storage.transactions import write
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_password_mismatch": _("That name and password don’t match. Try again."),
+        "email_taken": EMAIL_TAKEN,
+    }
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        return available_name(username, visitor_of(self.request).player)
+
+    def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
+        user.name = form.cleaned_data["username"]
+        super().save_user(request, user, form, commit=False)  # Hashes, so before any lock.
+        if commit:
+            with write():  # The name may have been taken meanwhile.
+                user.save()
+        return user
+
+    @form_transaction.suspended()
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
+        check = partial(super().authenticate, request, **credentials)
+        return passwords.limited(credentials["username"], check)
+
+    def login(self, request: HttpRequest, user: Any) -> None:
+        if guest := visitor_of(request).guest():
+            lifecycle.merge(guest, user)
+        super().login(request, user)
+        end_sockets(request.COOKIES)
+
+    def post_login(self, request: HttpRequest, user: Any, **how: Any) -> HttpResponse:
+        if how["signup"]:
+            text = _("Your account is made, %(name)s.")
+        else:
+            text = _("You are logged in as %(name)s.")
+        messages.success(request, text % {"name": user.name})
+        return super().post_login(request, user, **how)
+
+    def logout(self, request: HttpRequest) -> None:
+        super().logout(request)
+        end_sockets(request.COOKIES)
+        messages.success(request, _("You are logged out, and now play as a guest."))
+
+    def set_password(self, user: Any, password: str) -> None:
+        passwords.store(user, make_password(password))
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("me")
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        path = urlsplit(super().get_reset_password_from_key_url(key)).path
+        return f"{mail_links.site_url(self.request)}{path}"
+
+    @form_transaction.suspended()
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        super().send_mail(template_prefix, email, context)
+
+    def add_message(self, *args: Any, **kwargs: Any) -> None:
+        """We say what happened in our own words."""

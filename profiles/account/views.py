@@ -1,0 +1,139 @@
+"""A player's own pages: name, e-mail address, listing, download and deletion."""
+
+from typing import TypeVar
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.db import IntegrityError
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from players.account import renaming
+from players.account.forms import ConfirmedForm, EmailForm, NameForm, OwnForm
+from players.models import Player
+from players.naming import names
+from players.visitors.visitor import GUEST_COOKIE, new_token, visitor_of
+from profiles import lifecycle
+from profiles.account.download import response_with
+from realtime import limits
+from storage.transactions import write
+
+Form = TypeVar("Form", bound=OwnForm)
+
+
+def change_name(request: HttpRequest) -> HttpResponse:
+    form, back_url = _form(request, NameForm), _back_url(request)
+    if form.is_valid():
+        player = form.visitor.stored_player()
+        try:
+            _rename(player, form.cleaned_data["name"])
+        except IntegrityError:
+            form.add_error("name", renaming.NAME_TAKEN)
+        else:
+            messages.success(request, _("You now play as %(name)s.") % {"name": player.name})
+            return HttpResponseRedirect(back_url)
+    return render(request, "account/name.html", {"form": form, "back_url": back_url})
+
+
+@login_required
+def change_email(request: HttpRequest) -> HttpResponse:
+    if not settings.CAN_SEND_MAIL:
+        raise Http404
+    form = _form(request, EmailForm)
+    if not form.is_valid():
+        context = {"form": form, "title": _("E-mail address"), "button": _("Save")}
+        return render(request, "parts/form_page.html", context)
+    account, email = form.visitor.stored_player(), form.cleaned_data["email"]
+    with write():
+        lifecycle.change(account, email=email)
+        EmailAddress.objects.filter(user=account).delete()  # allauth's copy, from sign-up.
+    if email:
+        messages.success(request, _("Your e-mail address is now %(email)s.") % {"email": email})
+    else:
+        messages.success(request, _("Your account now has no e-mail address."))
+    return redirect("me")
+
+
+@require_safe
+def privacy_page(request: HttpRequest) -> HttpResponse:
+    return render(request, "players/privacy.html", {"contact": settings.CONTACT})
+
+
+@require_POST
+def set_listing(request: HttpRequest) -> HttpResponse:
+    player = visitor_of(request).stored_player()
+    lifecycle.change(player, is_unlisted="hide" in request.POST)
+    if player.is_unlisted:
+        messages.success(request, _("You are now hidden from the public lists."))
+    elif not player.is_banned:  # The page tells a banned player why they stay off.
+        messages.success(request, _("You are now shown on the public lists."))
+    return redirect("privacy")
+
+
+@require_safe
+def download(request: HttpRequest) -> HttpResponseBase:
+    visitor = visitor_of(request)
+    if visitor.player is None:
+        return response_with({})
+    limits.DOWNLOADS.spend(visitor.identity)
+    return response_with(lifecycle.export(visitor.player))
+
+
+def delete(request: HttpRequest) -> HttpResponse:
+    player = visitor_of(request).player
+    if player is None:
+        return _delete_nobody(request) if request.method == "POST" else redirect("privacy")
+    form = _form(request, ConfirmedForm)
+    if not form.is_valid():
+        return render(
+            request, "account/delete.html", {"form": form, "back_url": reverse("privacy")}
+        )
+    lifecycle.delete(player)
+    return _deleted(request, _("Everything about %(name)s is deleted.") % {"name": player.name})
+
+
+def _delete_nobody(request: HttpRequest) -> HttpResponse:
+    """A repeat, unless the page was drawn for an account that has only been logged out."""
+    whose = request.POST.get("whose", "")
+    living = Player.objects.filter(is_active=True)
+    if whose.isdecimal() and len(whose) < 19 and living.filter(pk=int(whose)).exists():
+        messages.error(request, _("You were logged out, so nothing was deleted. Log in first."))
+        return redirect(f"{reverse('account_login')}?next={reverse('delete_data')}")
+    return _deleted(request, _("Your data is deleted already."))
+
+
+def _deleted(request: HttpRequest, receipt: str) -> HttpResponse:
+    auth.logout(request)
+    request.COOKIES[GUEST_COOKIE] = new_token()  # Or the next guest would get the same name.
+    messages.success(request, receipt, extra_tags="data-deleted")  # For kept-moves.js.
+    return redirect("me")
+
+
+def _form(request: HttpRequest, form_class: type[Form]) -> Form:
+    if request.method != "POST":
+        return form_class(visitor_of(request))
+    limits.ACCOUNT_CHANGES.spend()
+    return form_class(visitor_of(request), request.POST)
+
+
+def _back_url(request: HttpRequest) -> str:
+    wanted = request.POST.get("next") or request.GET.get("next", "")
+    is_ours = wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+    return wanted if is_ours and wanted.startswith("/") and len(wanted) < 500 else reverse("me")
+
+
+def _rename(player: Player, name: str) -> None:
+    """Takes a name from `available_name`. A guest who gives none gets a generated one."""
+    if not player.is_guest:
+        hidden, username = renaming.hidden_names(player), names.username_for(name)
+        lifecycle.change(player, name=name, username=username, hidden_names=hidden)
+    elif name:
+        lifecycle.change(player, name=names.marked_as_guest(name))
+    elif player.has_chosen_name:
+        lifecycle.change(player, name=renaming.generated_name())

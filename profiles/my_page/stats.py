@@ -1,0 +1,150 @@
+"""One player's own figures, calendar and charts."""
+
+from calendar import Calendar
+from collections.abc import Mapping
+from datetime import date, datetime
+from statistics import mean, median
+from typing import NamedTuple
+
+from django.db.models import Count, F, Min, OuterRef, Q, QuerySet, Subquery
+
+from game.models import GENTLE, Assessment, Game, Outcome, Solution
+from game.unranked import free_play
+from leaderboard.dailies import attempts, days, streaks
+from leaderboard.medals import awards
+from leaderboard.models import COUNTS, SET_ASIDE, Standing
+from players.models import Player
+
+CHART_DAYS = 42
+CHART_HEIGHT = 60
+RECENT_GAMES = 15
+SKILL_GAMES = 30
+AVERAGED = 10  # One game says little about skill.
+# Any other game may begin halfway or with known cards, so its time and skill can't be compared.
+_FROM_THE_START = (free_play.MODE, attempts.RANKED_MODE)
+_MODES = (*_FROM_THE_START, free_play.CONTINUED_MODE, attempts.PRACTICE_MODE)
+
+
+class Day(NamedTuple):
+    date: date
+    mark: str  # won, won-late, tried, missed, open or future
+    medal: awards.Medal | None
+
+
+class Recent(NamedTuple):
+    game: Game
+    mark: str  # won, won-late, given-up, playing, left or set-aside
+
+
+class Point(NamedTuple):
+    ended_at: datetime | None
+    skill: int
+    average: int  # Of this game and those just before it.
+
+
+class Column(NamedTuple):
+    x: int
+    height: int
+    day: date
+    ms: int
+
+
+def figures(player: Player) -> dict[str, object]:
+    """Of free games and dailies. Races keep their own record, and so do the gentler ways."""
+    played = player.games.filter(free_play.HAS_MOVES, ~SET_ASIDE, mode__in=_MODES)
+    games = played.exclude(GENTLE)
+    par = Subquery(Solution.objects.filter(deal=OuterRef("deal")).values("par"))
+    wins = games.filter(outcome=Outcome.WON, mode__in=_FROM_THE_START).annotate(
+        extra=F("moves") - par
+    )
+    rows = wins.values_list("ms", "extra", "attempt__daily", "ended_at")
+    # The clock of a daily that was left ran on, perhaps for days.
+    timed = [(ms, extra) for ms, extra, day, at in rows if not (day and days.had_closed(day, at))]
+    times = [ms for ms, _ in timed]
+    extras = [extra for _, extra in timed if extra is not None]
+    return {
+        **games.aggregate(played=Count("pk"), won=Count("pk", filter=Q(outcome=Outcome.WON))),
+        "over_par": mean(extras) if extras else None,
+        "best_ms": min(times, default=None),
+        "median_ms": int(median(times)) if times else None,
+        "gentler_ways": _gentler_ways(played),
+    }
+
+
+def _gentler_ways(games: QuerySet[Game]) -> list[Mapping[str, object]]:
+    """A row for each that has been played."""
+    won = Q(outcome=Outcome.WON)
+    ways = games.filter(GENTLE).values("is_relaxed", "is_open").order_by("is_open", "is_relaxed")
+    fewest = Min("moves", filter=won & Q(mode__in=_FROM_THE_START))
+    return list(ways.annotate(played=Count("pk"), won=Count("pk", filter=won), fewest=fewest))
+
+
+def recent_games(player: Player) -> list[Recent]:
+    games = player.games.filter(free_play.HAS_MOVES, mode__in=_MODES)
+    latest = games.select_related("attempt").order_by("-created_at", "-pk")[:RECENT_GAMES]
+    return [Recent(game, _mark_of(game)) for game in latest]
+
+
+def _mark_of(game: Game) -> str:
+    day = game.attempt.daily_id if game.mode == attempts.RANKED_MODE else None
+    if day and game.attempt.standing == Standing.SECOND:
+        return "set-aside"
+    if game.outcome == Outcome.WON and day and days.had_closed(day, game.ended_at):
+        return "won-late"
+    if game.outcome:
+        return game.outcome
+    return "playing" if game.is_current or (day and not days.is_closed(day)) else "left"
+
+
+def chart(player: Player) -> list[Column]:
+    """The time of each daily won in the last weeks, before its day closed."""
+    first = days.today() - (CHART_DAYS - 1) * days.ONE_DAY
+    wins = player.attempts.filter(daily__gte=first, game__mode=attempts.RANKED_MODE)
+    rows = wins.filter(COUNTS).values_list("daily", "ms", "finished_at")
+    times = {day: ms for day, ms, won_at in rows if won_at and not days.had_closed(day, won_at)}
+    slowest = max([1, *times.values()])
+    return [
+        Column((day - first).days, max(2, CHART_HEIGHT * ms // slowest), day, ms)
+        for day, ms in sorted(times.items())
+    ]
+
+
+def month(player: Player | None, first: date) -> list[list[Day | None]]:
+    """Weeks from Monday, with None for the days of the neighbouring months."""
+    weeks = Calendar().monthdatescalendar(first.year, first.month)
+    marks = dict.fromkeys(streaks.days_won(player), "won")
+    medals = awards.best_by_day(player, weeks[0][0], weeks[-1][-1]) if player else {}
+    if player:
+        tried = player.attempts.filter(daily__gte=weeks[0][0], daily__lte=weeks[-1][-1])
+        for day, finished_at in tried.order_by(F("finished_at").asc(nulls_last=True)).values_list(
+            "daily", "finished_at"
+        ):
+            marks.setdefault(day, "won-late" if finished_at else "tried")
+    return [
+        [
+            Day(day, marks.get(day) or _untouched(day), medals.get(day))
+            if day.month == first.month
+            else None
+            for day in week
+        ]
+        for week in weeks
+    ]
+
+
+def _untouched(day: date) -> str:
+    if day > days.today():
+        return "future"
+    return "open" if day == days.today() else "missed"
+
+
+def skill_trend(player: Player) -> list[Point]:
+    """Over the latest games that have been assessed."""
+    ordinary = player.games.filter(~GENTLE, ~SET_ASIDE, mode__in=_FROM_THE_START)
+    assessed = Assessment.objects.filter(game__in=ordinary, skill__isnull=False)
+    latest = assessed.order_by("-game__ended_at")[: SKILL_GAMES + AVERAGED]
+    games = [(at, skill or 0) for at, skill in latest.values_list("game__ended_at", "skill")][::-1]
+    skills = [skill for _, skill in games]
+    return [
+        Point(at, skill, round(mean(skills[: index + 1][-AVERAGED:])))
+        for index, (at, skill) in enumerate(games)
+    ][-SKILL_GAMES:]

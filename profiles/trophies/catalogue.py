@@ -1,0 +1,176 @@
+"""Every trophy, and what earns it. A name is stored with its grants, so it never changes."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+
+from game.computers.roster import COMPUTERS
+from journey.steps.chapters import LAST_STEP
+from leaderboard.clubs.trophies import CLUB_CHAMPION, GOOD_COMPANY
+from profiles.trophies.record import Record
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrPromise
+
+
+class Trophy(NamedTuple):
+    name: str
+    title: "StrPromise"  # At most 18 letters, so that its announcement is one line on any phone.
+    task: "StrPromise"
+    is_earned_by: Callable[[Record], object]
+
+    @property
+    def picture(self) -> str:
+        return f"trophies/pictures/{self.name}.svg"
+
+
+# Roughly the easiest first, since the shelf suggests the first few that are missing.
+TROPHIES = (
+    Trophy("first-win", _("It came out"), _("Win a game."), lambda record: record.counts.deals_won),
+    Trophy("first-daily", _("A new day"), _("Win the daily."), lambda record: record.days_won),
+    Trophy(
+        "first-step",
+        _("Setting sail"),
+        _("Win a step of the journey."),
+        lambda record: record.journey.steps_won,
+    ),
+    Trophy(
+        "relaxed",
+        _("In no hurry"),
+        _("Win a relaxed game in free play."),
+        lambda record: record.counts.relaxed_wins,
+    ),
+    Trophy(
+        "ten-wins",
+        _("Stone on stone"),
+        _("Win ten different deals."),
+        lambda record: record.counts.deals_won >= 10,
+    ),
+    Trophy(
+        "comeback",
+        _("Back on the camel"),
+        _("Win a deal that you had given up."),
+        Record.has_won_after_losing,
+    ),
+    Trophy(
+        "chapter",
+        _("A whole chapter"),
+        _("Win every step in a chapter of the journey."),
+        lambda record: record.has_chapter_with(stars=1),
+    ),
+    Trophy(
+        "week",
+        _("A whole week"),
+        _("Win the daily seven days in a row."),
+        lambda record: record.longest_streak >= 7,
+    ),
+    Trophy(
+        "clean-daily",
+        _("All by myself"),
+        _("Win the daily with no hint and no undo."),
+        Record.has_clean_daily,
+    ),
+    Trophy(
+        "beat-computer",
+        _("Robot tamer"),
+        _("Clear the pyramid ahead of a computer in a race."),
+        lambda record: record.computers_beaten,
+    ),
+    Trophy(
+        GOOD_COMPANY,
+        _("Good company"),
+        _("Be in a club with somebody else."),
+        Record.has_company_in_a_club,
+    ),
+    Trophy(
+        "hundred-stars",
+        _("Starry sky"),
+        _("Collect 100 stars on the journey."),
+        lambda record: record.journey.total >= 100,
+    ),
+    Trophy(
+        "full-skill",
+        _("A falcon’s eye"),
+        _(
+            "Win with five real choices or more and no mistake, "
+            "in the daily or a new, ordinary game with no long break."
+        ),
+        lambda record: record.feats.without_a_mistake,
+    ),
+    Trophy(
+        "hundred-wins",
+        _("Master builder"),
+        _("Win 100 different deals."),
+        lambda record: record.counts.deals_won >= 100,
+    ),
+    Trophy(
+        "silver",
+        _("First silver"),
+        _("Beat the daily’s time for silver."),
+        lambda record: record.feats.silver,
+    ),
+    Trophy(
+        "beat-person",
+        _("A step ahead"),
+        _("Clear the pyramid ahead of another person in a race."),
+        Record.has_beaten_a_person,
+    ),
+    Trophy(
+        "tournament",
+        _("To the last round"),
+        _("Play in the last round of a tournament."),
+        Record.has_finished_a_tournament,
+    ),
+    Trophy(
+        "month",
+        _("A whole month"),
+        _("Win the daily 30 days in a row, or every day of a month."),
+        lambda record: record.longest_streak >= 30 or record.has_full_month(),
+    ),
+    Trophy(
+        CLUB_CHAMPION,
+        _("Club champion"),
+        _("Win a week in a club, ahead of somebody."),
+        Record.has_won_a_clubs_week,
+    ),
+    Trophy(
+        "perfect-chapter",
+        _("Temple of stars"),
+        _("Get three stars at every step in a chapter."),
+        lambda record: record.has_chapter_with(stars=3),
+    ),
+    Trophy(
+        "podium",
+        _("On the podium"),
+        _("Finish a tournament in the top three, ahead of somebody."),
+        Record.has_stood_on_a_podium,
+    ),
+    Trophy(
+        "last-step",
+        _("Journey’s end"),
+        _("Win the last step of the journey."),
+        lambda record: record.journey.stars_at(LAST_STEP),
+    ),
+    Trophy(
+        "gold",
+        _("First gold"),
+        _("Beat the daily’s time for gold."),
+        lambda record: record.feats.gold,
+    ),
+    Trophy(
+        "par",
+        _("The shortest way"),
+        _(
+            "Use the fewest moves possible in the daily, "
+            "or in a new, ordinary free game with no long break."
+        ),
+        lambda record: record.feats.at_par,
+    ),
+    Trophy(
+        "beat-thot",
+        _("The ibis bows"),
+        _("Clear the pyramid ahead of Thot, the strongest computer."),
+        lambda record: max(COMPUTERS) in record.computers_beaten,
+    ),
+)

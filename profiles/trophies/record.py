@@ -1,0 +1,142 @@
+"""What a player has done, as far as trophies ask. Each fact is read once, and only if asked for."""
+
+from collections import Counter
+from datetime import date
+from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
+
+from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
+
+from game.models import Outcome
+from game.unranked.guide import Guide
+from journey.play.progress import Progress
+from journey.steps.chapters import CHAPTERS
+from leaderboard.clubs.models import Member, Placing
+from leaderboard.clubs.trophies import winning_weeks, with_company
+from leaderboard.dailies import days, streaks
+from leaderboard.models import SET_ASIDE, Attempt, Win
+from players.models import Player
+from profiles.trophies import summaries
+from races.models import ComputerRacer, Racer
+from races.tournaments import table
+from races.tournaments.models import Entrant
+
+PODIUM = 3
+_WON = Q(outcome=Outcome.WON)
+_LOST = Q(outcome__in=[Outcome.GIVEN_UP, Outcome.TIME_UP])
+
+
+class Record:
+    def __init__(self, player: Player) -> None:
+        self._player = player
+
+    @cached_property
+    def counts(self) -> summaries.Counts:
+        """They also spare most players the queries about what they have never done."""
+        return summaries.counts_of(self._player.pk)
+
+    @cached_property
+    def feats(self) -> summaries.Feats:
+        return summaries.feats_of(self._player.pk)
+
+    def has_won_after_losing(self) -> bool:
+        if not (self.counts.deals_won and self.counts.losses):
+            return False
+        deals = self._player.games.exclude(SET_ASIDE | Q(mode=Guide.name)).values("deal")
+        ends = deals.annotate(lost=Min("ended_at", filter=_LOST), won=Max("ended_at", filter=_WON))
+        return ends.filter(won__gte=F("lost")).exists()
+
+    @cached_property
+    def _daily_wins(self) -> list[Win]:
+        return Attempt.objects.wins_of(self._player.pk)
+
+    @cached_property
+    def days_won(self) -> set[date]:
+        return streaks.in_time(self._daily_wins)
+
+    @cached_property
+    def longest_streak(self) -> int:
+        return streaks.longest(self.days_won)
+
+    def has_full_month(self) -> bool:
+        """As the calendar's badge has it, so February will do."""
+        months = Counter(map(days.month_around, self.days_won))
+        return any(won == (after - first).days for (first, after), won in months.items())
+
+    def has_clean_daily(self) -> bool:
+        return any(win.is_clean and win.standing in summaries.SCORED for win in self._daily_wins)
+
+    @cached_property
+    def journey(self) -> Progress:
+        return Progress.of(self._player)
+
+    def has_chapter_with(self, stars: int) -> bool:
+        """At least that many at every step."""
+        return any(
+            all(self.journey.stars_at(step) >= stars for step in chapter.steps)
+            for chapter in CHAPTERS
+        )
+
+    @cached_property
+    def computers_beaten(self) -> set[int]:
+        if not self.counts.races:
+            return set()
+        ahead = self._cleared_races().filter(race=OuterRef("race"), place__lt=OuterRef("place"))
+        rivals = ComputerRacer.objects.filter(race__in=self._cleared_races().values("race"))
+        return set(rivals.filter(Exists(ahead)).values_list("number", flat=True).distinct())
+
+    def has_beaten_a_person(self) -> bool:
+        if not self.counts.races:
+            return False
+        others = Racer.objects.filter(race=OuterRef("race"), is_ghost=False)
+        if (
+            self._cleared_races()
+            .filter(Exists(others.filter(place__gt=OuterRef("place"))))
+            .exists()
+        ):
+            return True
+        # A deleted rival leaves only a place. A race against a recording is never fresh.
+        vacated = self._cleared_races().filter(game__is_fresh=True).exclude(race__vacancies=[])
+        return any(
+            own and (vacancy["place"] or 0) > own
+            for own, vacancies in vacated.values_list("place", "race__vacancies")
+            for vacancy in vacancies
+        )
+
+    def _cleared_races(self) -> QuerySet[Racer]:
+        won = Racer.objects.filter(game__player=self._player, game__outcome=Outcome.WON)
+        return won.filter(is_ghost=False, race__is_over=True)
+
+    def has_finished_a_tournament(self) -> bool:
+        """With points in its last round, which a single move earns."""
+        if not self.counts.races:
+            return False
+        own = self._player.entries.filter(is_removed=False, tournament__finished_at__isnull=False)
+        rows = own.values_list("tournament__rounds_counted", "scores")
+        return any(any(scores[rounds - 1 : rounds]) for rounds, scores in rows)
+
+    def has_stood_on_a_podium(self) -> bool:
+        if not self.counts.races:
+            return False
+        own = self._player.entries.filter(tournament__finished_at__isnull=False)
+        entrants = Entrant.objects.filter(tournament__in=own.values("tournament"))
+        in_order = entrants.select_related("tournament", "player").order_by("tournament")
+        tables = (
+            table.among(field, tournament.rounds_counted)
+            for tournament, field in groupby(in_order, attrgetter("tournament"))
+        )
+        return any(
+            line.player_id == self._player.pk and line.place <= PODIUM
+            for lines in tables
+            for line in lines
+            if line.place < lines[-1].place
+        )
+
+    def has_company_in_a_club(self) -> bool:
+        own = Member.objects.filter(player=self._player)
+        return self._player.is_in_a_club and with_company(own).exists()
+
+    def has_won_a_clubs_week(self) -> bool:
+        own = Placing.objects.filter(player=self._player)
+        return bool(self._daily_wins) and own.exists() and winning_weeks(own).exists()

@@ -1,0 +1,20 @@
+from django.urls import path, re_path
+
+from profiles.account import views as account
+from profiles.my_page import views as my_page
+
+MONTH = "(?P<year>20[0-9]{2})-(?P<month>0[1-9]|1[0-2])"
+
+
+urlpatterns = [
+    path("me/", my_page.me, name="me"),
+    path("calendar/", my_page.calendar, name="calendar"),
+    re_path(f"^calendar/{MONTH}/$", my_page.calendar, name="calendar"),
+    path("me/trophies/news/", my_page.trophy_news, name="trophy_news"),
+    path("accounts/name/", account.change_name, name="change_name"),
+    path("accounts/email/", account.change_email, name="account_email"),
+    path("privacy/", account.privacy_page, name="privacy"),
+    path("privacy/listing/", account.set_listing, name="set_listing"),
+    path("privacy/download/", account.download, name="download_data"),
+    path("privacy/delete/", account.delete, name="delete_data"),
+]

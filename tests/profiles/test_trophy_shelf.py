@@ -1,0 +1,144 @@
+"""The shelf, the news of a trophy, and what happens to trophies along with their player."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import translation
+
+from game.models import Game, Solution
+from leaderboard.models import Grant
+from players.models import Player
+from profiles.trophies import granting
+from profiles.trophies.catalogue import TROPHIES
+from tests.support.deals import KNOWN, QUICK, QUICK_LINE
+from tests.support.markup import text_of
+from tests.support.server import ROOT
+from tests.support.trophies import NEWS, ask_for_news, earned, news, player_of, win_typed_deal
+from tests.support.visitors import Visitor, play
+
+DAY = "2026-06-10"
+OF_A_DAILY = {"first-win", "first-daily", "clean-daily"}
+
+
+def test_each_trophy_has_a_picture_of_its_own_and_a_title_that_fits_a_line():
+    assert len({(ROOT / "templates" / each.picture).read_text() for each in TROPHIES}) == 25
+    for language in ("da", "en"):
+        with translation.override(language):
+            assert max(len(each.title) for each in TROPHIES) <= 18
+
+
+def test_a_newcomer_sees_three_outlines_and_gets_no_row_by_looking(guest):
+    in_view, folded_away = guest.page("/me/").split('id="trophies"')[1].split("<details>")
+    assert re.findall('data-trophy="(.*?)">', in_view) == ["first-win", "first-daily", "first-step"]
+    assert folded_away.count("data-trophy=") == len(TROPHIES) - 3
+    assert (ask_for_news(guest).status_code, Player.objects.count()) == (204, 0)
+
+
+def test_a_trophy_is_announced_once_and_only_to_a_result(guest):
+    session = win_typed_deal(guest)
+    assert (NEWS in session.result(), Grant.objects.count()) == (True, 0)
+    assert (earned(guest), guest.get(NEWS).status_code) == ({"first-win"}, 204)
+    response = ask_for_news(guest)
+    assert text_of(response.text).strip() == "New trophy: It came out"
+    assert "no-store" in response["Cache-Control"]
+    win_typed_deal(guest)
+    assert ask_for_news(guest).status_code == 204
+
+
+def test_several_make_one_line_and_a_late_one_comes_at_the_next_opportunity(guest, clock):
+    guest.win(DAY, clock, seconds=20)
+    line = ask_for_news(guest).text
+    assert (text_of(line).strip(), line.count("<svg")) == ("5 new trophies", 3)
+    Solution.objects.create(deal=QUICK, line=" ".join(QUICK_LINE), par=16)
+    assert news(guest) == {"par"}
+
+
+@pytest.mark.postgres
+def test_of_two_tabs_that_ask_at_once_one_is_told(guest):
+    player, together = win_typed_deal(guest).game.player, Barrier(2)
+
+    def ask(_):
+        try:
+            together.wait()
+            return len(granting.take_news(player))
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(2) as threads:
+        assert sorted(threads.map(ask, range(2))) == [0, 1]
+
+
+@pytest.mark.slow
+def test_a_race_asks_its_racers_for_news_when_it_is_over(party):
+    anns, *others = party.race()
+    play(anns, *QUICK_LINE)
+    assert NEWS not in party.ann.page(party.address)
+    for game in others:
+        play(game, "give-up")
+    assert NEWS in party.ann.page(party.address)
+    assert NEWS not in Visitor().page(party.address)
+
+
+@pytest.mark.slow
+def test_a_tournament_asks_for_news_after_its_last_round(office):
+    office.round(*office.all)
+    assert NEWS not in office.ann.page(office.address)
+    office.round(*office.all)
+    assert NEWS in office.ann.page(office.address)
+
+
+def test_a_trophy_outlasts_the_records_that_earned_it(guest):
+    win_typed_deal(guest)
+    news(guest)
+    Game.objects.all().delete()
+    assert earned(guest) == {"first-win"}
+
+
+@pytest.mark.parametrize("told", ["guest", "account"])
+@pytest.mark.postgres
+def test_a_log_in_joins_the_shelves_and_repeats_no_news(guest, clock, told):
+    (account := Visitor()).sign_up("Inge")
+    win_typed_deal(account)
+    guest.win(DAY, clock)
+    heard = news(guest if told == "guest" else account)
+    guest.log_in("Inge")
+    assert "first-win" in heard
+    assert (earned(account), news(account), news(guest)) == (OF_A_DAILY, OF_A_DAILY - heard, set())
+
+
+def test_trophies_are_mentioned_downloaded_and_deleted(guest):
+    win_typed_deal(guest)
+    assert "the trophies that you have earned" in guest.page("/privacy/")
+    (exported,) = guest.get("/privacy/download/").json()["trophies"]
+    assert (exported["trophy"], exported["is_announced"]) == ("first-win", False)
+    guest.post("/privacy/delete/")
+    assert (Player.objects.count(), Grant.objects.count()) == (0, 0)
+
+
+@pytest.mark.postgres
+def test_a_player_who_is_deleted_meanwhile_is_granted_nothing(guest):
+    player = player_of(guest)
+    player_id = player.pk
+    player.delete()
+    Grant.objects.store([player_id], ["first-win"])
+    assert not Grant.objects.exists()
+
+
+def test_a_check_makes_no_more_queries_for_more_games_and_none_for_what_is_held(guest, clock):
+    def queries():
+        granting.take_news(player)
+        with CaptureQueriesContext(connection) as made:
+            granting.take_news(player)
+        return len(made)
+
+    player = guest.win(DAY, clock).game.player
+    few = queries()
+    won = {"player": player, "mode": "free", "outcome": "won", "is_fresh": True}
+    Game.objects.bulk_create(Game(deal=each["deal"], **won) for each in KNOWN)
+    assert queries() == few <= 6
+    granting.store([Grant(player=player, trophy=each.name) for each in TROPHIES])
+    assert queries() == 1
