@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from bench.figures import heading
+from bench.harness.figures import heading
 from bench.scenarios import SCENARIOS, SETUPS, plan
 
 

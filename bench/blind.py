@@ -1,14 +1,12 @@
 """How often the blind player wins, beside a greedy one: `python -m bench.blind`."""
 
-import json
 import statistics
 import sys
 from functools import reduce
 from random import Random
 from typing import NamedTuple
 
-from bench.figures import Figure, heading
-from bench.solver import timed
+from bench.harness.figures import Figure, conclude, heading, timed
 from game.dealing.shuffling import shuffled_until_winnable
 from game.engine.moves import IllegalMove
 from game.engine.position import Position
@@ -63,10 +61,7 @@ def main() -> int:
             print(f"Played {number} of {DEALS} deals blind", file=sys.stderr, flush=True)
     figures = figures_of(trials)
     print(heading(f"The blind player on {DEALS} winnable deals"), *figures, sep="\n")
-    passed = not any(figure.is_missed for figure in figures)
-    summary = {figure.key: round(figure.measured, 3) for figure in figures}
-    print(json.dumps({"deals": DEALS, **summary, "passed": passed}))
-    return 0 if passed else 1
+    return conclude(figures, deals=DEALS)
 
 
 if __name__ == "__main__":

@@ -4,13 +4,11 @@ import json
 import resource
 import statistics
 import sys
-from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
-from time import process_time
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from bench.figures import Figure, heading, percentile
+from bench.harness.figures import Figure, conclude, heading, percentile, timed
 from game.engine.deal import Deal
 from game.engine.moves import IllegalMove, Move
 from game.engine.position import Position
@@ -19,20 +17,12 @@ from game.solver.verdict import can_win
 
 DEALS = Path(__file__).parent.parent / "tests" / "data" / "deals.jsonl"
 
-_Given = TypeVar("_Given")
-_Answer = TypeVar("_Answer")
-
 
 class Trial(NamedTuple):
     solvable: bool
     verdict_seconds: float
     par_seconds: float
     fault: str | None
-
-
-def timed(solve: Callable[[_Given], _Answer], given: _Given) -> tuple[_Answer, float]:
-    began = process_time()
-    return solve(given), process_time() - began
 
 
 def line_fault(position: Position, line: list[Move] | None, par: int | None) -> str | None:
@@ -88,10 +78,7 @@ def main() -> int:
     figures, winnable = figures_of(trials), sum(trial.solvable for trial in trials)
     print(f"CPU time of the verdict on {len(trials)} deals, and of par on the {winnable} winnable")
     print(heading("The solver"), *figures, sep="\n")
-    passed = not any(figure.is_missed for figure in figures)
-    summary = {figure.key: round(figure.measured, 3) for figure in figures}
-    print(json.dumps({"deals": len(trials), "winnable": winnable, **summary, "passed": passed}))
-    return 0 if passed else 1
+    return conclude(figures, deals=len(trials), winnable=winnable)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,10 @@
 """`python -m bench.computers`"""
 
-import json
 import sys
 from random import Random
 
 from bench.computers import ladder, medals
-from bench.figures import heading
+from bench.harness.figures import conclude, heading
 from game.dealing.shuffling import shuffled_to
 from game.solver.difficulty import Level
 
@@ -22,9 +21,7 @@ def main() -> int:
         found = measure(deals, chance)
         print(heading(title), *found, "", sep="\n", flush=True)
         figures += found
-    passed = not any(figure.is_missed for figure in figures)
-    print(json.dumps({each.key: round(each.measured, 3) for each in figures} | {"passed": passed}))
-    return 0 if passed else 1
+    return conclude(figures)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from random import Random
 from statistics import mean, median
 from typing import NamedTuple
 
-from bench.figures import Figure
+from bench.harness.figures import Figure
 from game.computers.games import race
 from game.computers.roster import COMPUTERS, Computer, nearest_to
 from game.engine.deal import Deal

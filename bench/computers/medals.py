@@ -5,8 +5,7 @@ from math import exp, log, sqrt
 from random import Random
 from statistics import mean, median, stdev
 
-from bench.figures import Figure
-from bench.solver import timed
+from bench.harness.figures import Figure, timed
 from game.computers.games import race
 from game.computers.medal_times import GAMES, MedalTimes, medal_times
 from game.computers.roster import Style

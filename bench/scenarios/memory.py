@@ -3,25 +3,29 @@
 import asyncio
 from itertools import cycle
 
-from bench import history
-from bench.figures import Figure
-from bench.players import Board, Guest, a_few_at_a_time, network, steps_of
-from bench.site import Running, Site
+from bench.harness import seeding
+from bench.harness.clients import Board, Guest, a_few_at_a_time, network, steps_of
+from bench.harness.figures import Figure
+from bench.harness.servers import Running, Site
+from game.models import Game, LogRow, Outcome
 from leaderboard.dailies import days
-from tests.support.deals import WINNABLE
+from tests.support.bot import Bot
+from tests.support.deals import ORDINARY, WINNABLE, dealt
+from tests.support.long_games import hinted_at_every_move
 
 SOCKETS = 10_000
 WARM_UP = 200
 MOVES_MADE = 30
 GAMES_AT_ONCE = 250
 WAVES = 48  # Enough to fill the caches of drawn rows.
+HINTS, REVIEWS = 4900, 10
 
 
 def per_socket(site: Site) -> list[Figure]:
-    history.deal_daily(days.today())
-    guests = history.guests(WARM_UP + SOCKETS)
+    seeding.deal_daily(days.today())
+    guests = seeding.guests(WARM_UP + SOCKETS)
     games = list(zip(guests, cycle(WINNABLE)))
-    paths = history.unfinished_games(
+    paths = seeding.unfinished_games(
         (guest, known["deal"], known["line"][: MOVES_MADE - 1]) for guest, known in games
     )
     server = site.serve()
@@ -57,7 +61,7 @@ async def _listen(board: Board) -> None:
 
 
 def after_many_games(site: Site) -> list[Figure]:
-    history.deal_daily(days.today())
+    seeding.deal_daily(days.today())
     sizes = asyncio.run(_come_and_go(site.serve()))
     return [
         Figure(
@@ -72,7 +76,7 @@ def after_many_games(site: Site) -> list[Figure]:
 
 
 async def _come_and_go(server: Running) -> dict[int, float]:
-    steps, sizes = steps_of(history.DAILY_DEAL, history.DAILY_LINE), {}
+    steps, sizes = steps_of(seeding.DAILY_DEAL, seeding.DAILY_LINE), {}
     async with network(server) as session:
         for wave in range(1, WAVES + 1):
             boards = await a_few_at_a_time(
@@ -82,3 +86,32 @@ async def _come_and_go(server: Running) -> dict[int, float]:
             await asyncio.gather(*(board.socket.close() for board in boards))
             sizes[wave * GAMES_AT_ONCE] = server.kibibytes()
     return sizes
+
+
+def after_long_reviews(site: Site) -> list[Figure]:
+    server = site.serve()
+    bot = Bot(server)
+    site.callback(bot.close)
+
+    def review(moves: int) -> float:
+        board = bot.deal(ORDINARY).play("draw", "give-up")
+        game = Game.objects.get(key=board.path.split("/")[-2], outcome=Outcome.GIVEN_UP)
+        first = LogRow.objects.filter(game=game).earliest("index")
+        actions = [*hinted_at_every_move(dealt(ORDINARY), moves), "give-up"]
+        LogRow.objects.filter(game=game).delete()
+        LogRow.objects.bulk_create(
+            LogRow(game=game, index=index, action=str(action), at_ms=first.at_ms + index)
+            for index, action in enumerate(actions)
+        )
+        if f'max="{moves}"' not in bot.get(f"{game.get_absolute_url()}review/").text:
+            raise RuntimeError("The review was not shown.")
+        server.wait_until_idle()
+        return server.kibibytes() / 1024
+
+    before = review(50)  # Starts the solver's and the coach's processes, which count too.
+    kept = [review(HINTS) - before for _ in range(REVIEWS)]
+    label = f"Memory kept by the review of a game with {HINTS:,} hints"
+    return [
+        Figure("long_review_mib", label, "MiB", kept[0], 40),
+        Figure("long_reviews_mib", f"  by {REVIEWS} such reviews", "MiB", kept[-1]),
+    ]

@@ -11,10 +11,10 @@ from aiohttp import ClientSession
 from django.db import connection
 from django.utils import timezone
 
-from bench import history
-from bench.figures import Figure
-from bench.players import Board, Guest, network
-from bench.site import Running, Site
+from bench.harness import seeding
+from bench.harness.clients import Board, Guest, network
+from bench.harness.figures import Figure
+from bench.harness.servers import Running, Site
 from game.models import Game, Outcome, PackedLog
 from game.unranked import free_play
 from leaderboard.dailies import days
@@ -33,34 +33,34 @@ PATIENCE_S = 900
 
 
 def beside_play(site: Site) -> list[Figure]:
-    leaver, newcomer, *abandoned = history.guests(2 + GUESTS)
-    history.deal_daily(days.today())
+    leaver, newcomer, *abandoned = seeding.guests(2 + GUESTS)
+    seeding.deal_daily(days.today())
     dailies = Daily.objects.bulk_create(
-        Daily(days.today() - (2 + back) * days.ONE_DAY, history.DAILY_DEAL)
+        Daily(days.today() - (2 + back) * days.ONE_DAY, seeding.DAILY_DEAL)
         for back in range(DAILIES)
     )
     for each in (leaver, newcomer):
         _store_games(each, dailies)
-    history.unfinished_games((each, history.DAILY_DEAL, ["draw"] * 20) for each in abandoned)
+    seeding.unfinished_games((each, seeding.DAILY_DEAL, ["draw"] * 20) for each in abandoned)
     Player.objects.filter(pk__gte=abandoned[0].player_id).update(last_seen=date(2020, 1, 1))
     Player.objects.create_user("Inge", PASSWORD)
-    history.derive()
+    seeding.derive()
     return asyncio.run(_measure(site.serve(), leaver, newcomer))
 
 
-def _store_games(player: history.Returning, dailies: list[Daily]) -> None:
+def _store_games(player: seeding.Returning, dailies: list[Daily]) -> None:
     lines = [["draw"] * 20] * UNFINISHED + [["draw"] * 10_000] * LONGEST
-    history.unfinished_games((player, history.DAILY_DEAL, line) for line in lines)
+    seeding.unfinished_games((player, seeding.DAILY_DEAL, line) for line in lines)
     won = {"outcome": Outcome.WON, "ended_at": timezone.now(), "moves": 70, "pack_after": None}
     modes = [RACE_MODE] * RACES + [RANKED_MODE] * DAILIES
     modes += [free_play.MODE] * (GAMES - len(modes) - len(lines))
     games = Game.objects.bulk_create(
-        Game(player_id=player.player_id, mode=mode, deal=history.DAILY_DEAL, **won)
+        Game(player_id=player.player_id, mode=mode, deal=seeding.DAILY_DEAL, **won)
         for mode in modes
     )
     PackedLog.objects.bulk_create(PackedLog(game=game, data=bytes(400)) for game in games)
     races = Race.objects.bulk_create(
-        Race(deal=history.DAILY_DEAL, starts_at=timezone.now(), is_over=True) for _ in range(RACES)
+        Race(deal=seeding.DAILY_DEAL, starts_at=timezone.now(), is_over=True) for _ in range(RACES)
     )
     Racer.objects.bulk_create(
         Racer(race=race, game=game, place=1) for race, game in zip(races, games, strict=False)
@@ -73,7 +73,7 @@ def _store_games(player: history.Returning, dailies: list[Daily]) -> None:
 
 
 async def _measure(
-    server: Running, leaver: history.Returning, newcomer: history.Returning
+    server: Running, leaver: seeding.Returning, newcomer: seeding.Returning
 ) -> list[Figure]:
     async with network(server) as session:
 
@@ -100,7 +100,7 @@ async def _measure(
         ]
 
 
-def _exists(player: history.Returning) -> bool:
+def _exists(player: seeding.Returning) -> bool:
     try:
         return Player.objects.filter(pk=player.player_id).exists()
     finally:
@@ -114,7 +114,7 @@ async def _longest_wait(
     work: Callable[[], Awaitable[object]],
     target: float | None = 0.5,
 ) -> list[Figure]:
-    boards = [await Guest(session).deal(history.DAILY_DEAL) for _ in range(MOVERS)]
+    boards = [await Guest(session).deal(seeding.DAILY_DEAL) for _ in range(MOVERS)]
     began, working = perf_counter(), asyncio.ensure_future(work())
 
     async def move(board: Board) -> float:

@@ -2,9 +2,9 @@
 
 from statistics import median
 
-from bench.figures import Figure
-from bench.runs import run
-from bench.site import Stack
+from bench.harness.figures import Figure
+from bench.harness.runner import run
+from bench.harness.servers import Stack
 
 ROUNDS = 3
 FAR_MS = 10
@@ -42,7 +42,7 @@ class _Turns:
 
 def servers(stack: Stack) -> list[Figure]:
     stacks = {server: stack._replace(server=server) for server in ("daphne", "uvicorn")}
-    turns = _Turns("bench.crowds:briefly", stacks)
+    turns = _Turns("crowds:briefly", stacks)
     return [
         Figure(f"{server}_{key}", label.format(server=server), unit, turns.median(key, server))
         for server in stacks
@@ -55,7 +55,7 @@ def far_database(stack: Stack) -> list[Figure]:
         "near": stack._replace(database_delay_s=0),  # So that both pay for the relay.
         "far": stack._replace(database_delay_s=FAR_MS / 1000),
     }
-    turns, key = _Turns("bench.midnight:saturated", stacks), "arrivals_per_s"
+    turns, key = _Turns("midnight:saturated", stacks), "arrivals_per_s"
     label = f"Arrivals with the database {FAR_MS} ms away ÷ near"
     ratio = turns.ratio(key, "far", "near")
     return [

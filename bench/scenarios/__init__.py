@@ -1,34 +1,34 @@
-"""What can be measured, and on what."""
+"""The scenarios of `python -m bench`, and the setups that they run on."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from bench import comparisons
-from bench.figures import Figure
-from bench.runs import run
-from bench.site import Stack
+from bench.harness.figures import Figure
+from bench.harness.runner import run
+from bench.harness.servers import Stack
+from bench.scenarios import comparisons
 
 SCENARIOS: dict[str, Callable[[Stack], list[Figure]]] = {
-    "cpu": partial(run, "bench.moves:cpu_per_move"),
-    "crowd": partial(run, "bench.crowds:busy_day"),
-    "memory": partial(run, "bench.memory:per_socket"),
-    "growth": partial(run, "bench.pages:leaderboard_growth"),
-    "lag": partial(run, "bench.fairness:same_time_on_any_line"),
+    "cpu": partial(run, "moves:cpu_per_move"),
+    "crowd": partial(run, "crowds:busy_day"),
+    "memory": partial(run, "memory:per_socket"),
+    "growth": partial(run, "pages:leaderboard_growth"),
+    "lag": partial(run, "lag:same_time_on_any_line"),
     "servers": comparisons.servers,
-    "half-crowd": partial(run, "bench.crowds:half_as_busy_day"),
-    "midnight": partial(run, "bench.midnight:all_press_start"),
-    "arrival": partial(run, "bench.midnight:all_arrive"),
+    "half-crowd": partial(run, "crowds:half_as_busy_day"),
+    "midnight": partial(run, "midnight:all_press_start"),
+    "arrival": partial(run, "midnight:all_arrive"),
     "far-database": comparisons.far_database,
-    "tournament": partial(run, "bench.tournaments:full_field"),
-    "long-game": partial(run, "bench.moves:long_game"),
-    "long-review": partial(run, "bench.long_review:memory_kept"),
-    "turnover": partial(run, "bench.memory:after_many_games"),
-    "reviews": partial(run, "bench.coach:many_reviews"),
-    "skill": partial(run, "bench.coach:skill_order"),
-    "deletion": partial(run, "bench.deletion:beside_play"),
-    "million": partial(run, "bench.pages:with_a_million_results"),
-    "restore": partial(run, "bench.restoring:during_play"),
+    "tournament": partial(run, "tournaments:full_field"),
+    "long-game": partial(run, "moves:long_game"),
+    "long-review": partial(run, "memory:after_long_reviews"),
+    "turnover": partial(run, "memory:after_many_games"),
+    "reviews": partial(run, "coach:many_reviews"),
+    "skill": partial(run, "coach:skill_order"),
+    "deletion": partial(run, "deletion:beside_play"),
+    "million": partial(run, "pages:with_a_million_results"),
+    "restore": partial(run, "restore:during_play"),
 }
 HEADLINES = list(SCENARIOS)[:6]
 ONLY_ON = {"far-database": "postgres"} | dict.fromkeys(

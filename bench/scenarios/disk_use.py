@@ -8,9 +8,9 @@ from django.db import connection, transaction
 from django.db.models import Max
 from django.db.models.functions import Length
 
-from bench import history
-from bench.figures import Figure
-from bench.site import Site
+from bench.harness import seeding
+from bench.harness.figures import Figure
+from bench.harness.servers import Site
 from game.coaching.assessments import Assess
 from game.engine.moves import parse_action
 from game.engine.view import View
@@ -29,7 +29,7 @@ _chance = Random(13)
 
 
 def bytes_per_daily(_site: Site) -> list[Figure]:
-    history.guests(PLAYERS)
+    seeding.guests(PLAYERS)
     empty = _bytes_in_use()
     for ago in range(DAYS + 1, 1, -1):
         _win_together(days.today() - ago * days.ONE_DAY)
@@ -52,7 +52,7 @@ def bytes_per_daily(_site: Site) -> list[Figure]:
 
 
 def _win_together(day: date) -> None:
-    history.deal_daily(day)
+    seeding.deal_daily(day)
     with time_machine.travel((days.opens_at(day) + timedelta(hours=12)).timestamp()):
         games = [attempts.start(player, day).game for player in Player.objects.all()]
         logs = [ordinary_rows(game.pk, to_ms(game.created_at), _chance) for game in games]

@@ -10,10 +10,10 @@ from aiohttp import ClientError
 from django.conf import settings
 from django.db import connection, transaction
 
-from bench import history
-from bench.figures import Figure
-from bench.players import Guest, network
-from bench.site import Running, Site
+from bench.harness import seeding
+from bench.harness.clients import Guest, network
+from bench.harness.figures import Figure
+from bench.harness.servers import Running, Site
 from game.coaching.assessments import Assess
 from game.models import Game
 from game.play import log, packing
@@ -28,12 +28,12 @@ PAUSE_S = 0.05
 
 
 def during_play(site: Site) -> list[Figure]:
-    winners = history.guests(PLAYERS)
+    winners = seeding.guests(PLAYERS)
     for ago in range(DAYS, 0, -1):
-        history.results(days.today() - ago * days.ONE_DAY, winners)
-    history.derive()
+        seeding.results(days.today() - ago * days.ONE_DAY, winners)
+    seeding.derive()
     _give_all_a_log_and_an_assessment()
-    history.deal_daily(days.today())
+    seeding.deal_daily(days.today())
     return asyncio.run(_restore(site.serve()))
 
 
@@ -59,7 +59,7 @@ async def _restore(server: Running) -> list[Figure]:
     file = settings.DATA_DIR / "site.backup"
     async with network(server) as session:
         guest, stored_at = Guest(session), [perf_counter()]
-        board = await guest.deal(history.DAILY_DEAL)
+        board = await guest.deal(seeding.DAILY_DEAL)
         await _run("backup", str(file))
         began = stored_at[0] = perf_counter()
         restoring = asyncio.create_task(_run("restore", str(file)))

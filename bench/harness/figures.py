@@ -1,5 +1,13 @@
+"""Measuring, and reporting figures against their targets."""
+
+import json
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from time import process_time
+from typing import NamedTuple, TypeVar
+
+_Given = TypeVar("_Given")
+_Answer = TypeVar("_Answer")
 
 
 class Figure(NamedTuple):
@@ -26,6 +34,20 @@ class Figure(NamedTuple):
 
 def heading(title: str) -> str:
     return f"{title:<60}Measured{'Target':>12}"
+
+
+def conclude(figures: list[Figure], **counts: int) -> int:
+    """Prints a summary in JSON. Returns the exit status, which is 1 if a target was missed."""
+    passed = not any(figure.is_missed for figure in figures)
+    summary = {figure.key: round(figure.measured, 3) for figure in figures}
+    print(json.dumps({**counts, **summary, "passed": passed}))
+    return 0 if passed else 1
+
+
+def timed(solve: Callable[[_Given], _Answer], given: _Given) -> tuple[_Answer, float]:
+    """Returns the answer and its CPU time."""
+    began = process_time()
+    return solve(given), process_time() - began
 
 
 def percentile(samples: list[float], percent: int) -> float:

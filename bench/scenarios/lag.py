@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Browser, async_playwright
 
-from bench import history
-from bench.figures import Figure
-from bench.site import Site
+from bench.harness import seeding
+from bench.harness.figures import Figure
+from bench.harness.servers import Site
 from leaderboard.dailies import days
 from tests.browser.launching import QUIET, find_chromium
 from tests.support.relay import Relay
@@ -16,7 +16,7 @@ ROUND_TRIPS_MS = (0, 150, 250)
 THINK_MS = 300
 BY_HEART_MS = 500  # A fixed pace, slow enough that every card is there in time.
 # Round the stock once first, so that the line has known cards as well as new ones.
-LINE = [*["draw"] * 24, "recycle", *history.DAILY_LINE.split()]
+LINE = [*["draw"] * 24, "recycle", *seeding.DAILY_LINE.split()]
 
 # In the page, so that driving the browser takes none of the player's time.
 PLAYER = """async ([line, thinkMs, waits]) => {
@@ -48,7 +48,7 @@ ALWAYS_CLAIM = """{
 
 
 def same_time_on_any_line(site: Site) -> list[Figure]:
-    history.deal_daily(days.today())
+    seeding.deal_daily(days.today())
     return asyncio.run(_compare(urlsplit(site.serve().url).port or 0))
 
 

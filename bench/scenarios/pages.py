@@ -11,10 +11,10 @@ from django.conf import settings
 from django.db.models import Q
 from django.test import Client
 
-from bench import history
-from bench.figures import Figure
-from bench.players import Guest, network
-from bench.site import Running, Site
+from bench.harness import seeding
+from bench.harness.clients import Guest, network
+from bench.harness.figures import Figure
+from bench.harness.servers import Running, Site
 from game.engine.moves import parse_move
 from game.play import log
 from leaderboard.dailies import days
@@ -43,13 +43,13 @@ class Visit(NamedTuple):
 
 
 def leaderboard_growth(site: Site) -> list[Figure]:
-    history.deal_daily(days.today())
+    seeding.deal_daily(days.today())
     server, tokens, times = site.serve(), dict[int, str](), {}
     for count in (10_000, 100_000):
-        winners = history.guests(count - len(tokens))
+        winners = seeding.guests(count - len(tokens))
         tokens |= {winner.player_id: winner.token for winner in winners}
-        history.results(days.today(), winners)
-        history.derive()
+        seeding.results(days.today(), winners)
+        seeding.derive()
         visits = {
             page: Visit(path, tokens[_hardest_to_rank(by)], " data-me")
             for page, (path, by) in DAY_PAGES.items()
@@ -73,18 +73,18 @@ def _hardest_to_rank(by: str) -> int:
     width = 1 if by == "moves" else 1000
     attempt = Attempt.objects.filter(Q((f"{by}__range", (start, start + width - 1)))).latest("ms")
     if not log.read(attempt.game):
-        log.begin_with(attempt.game, list(map(parse_move, history.DAILY_LINE.split())))
+        log.begin_with(attempt.game, list(map(parse_move, seeding.DAILY_LINE.split())))
     return attempt.player_id
 
 
 def with_a_million_results(site: Site) -> list[Figure]:
     """The lists as their last player sees them, My page after a year of wins, and the overview."""
-    today, regulars = days.today(), history.guests(REGULARS)
-    veteran, newcomer = history.guests(2)
+    today, regulars = days.today(), seeding.guests(REGULARS)
+    veteran, newcomer = seeding.guests(2)
     for ago in reversed(range(365)):
-        history.results(today - ago * days.ONE_DAY, [*regulars * (ago < DAYS), veteran])
-    history.results(today, [newcomer], slower_by_ms=3_600_000)
-    history.derive()
+        seeding.results(today - ago * days.ONE_DAY, [*regulars * (ago < DAYS), veteran])
+    seeding.results(today, [newcomer], slower_by_ms=3_600_000)
+    seeding.derive()
     visits = {page: Visit(path, newcomer.token, " data-me") for page, path in LISTS.items()}
     visits["my_page"] = Visit("/me/", veteran.token, "<dd>365</dd>")
     visits["overview"] = Visit("/admin/", "", f"<td>{REGULARS + 2}</td>", _admins_cookie())

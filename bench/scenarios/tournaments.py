@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from aiohttp import ClientSession, ClientWebSocketResponse
 
-from bench.figures import Figure, percentile
-from bench.players import (
+from bench.harness.clients import (
     PATIENCE_S,
     Board,
     Guest,
@@ -21,7 +20,8 @@ from bench.players import (
     socket_in,
     steps_of,
 )
-from bench.site import Running, Site
+from bench.harness.figures import Figure, percentile
+from bench.harness.servers import Running, Site
 from races.models import Race
 from races.tournaments.models import MOST_ENTRANTS
 from tests.support.tournaments import SETTINGS, any_win, table_in

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from aiohttp import ClientError, ClientSession, WSMessageTypeError
 
-from bench import history
-from bench.figures import Figure, percentile
-from bench.players import Guest, a_few_at_a_time, network, socket_in
-from bench.site import Running, Site
+from bench.harness import seeding
+from bench.harness.clients import Guest, a_few_at_a_time, network, socket_in
+from bench.harness.figures import Figure, percentile
+from bench.harness.servers import Running, Site
 from leaderboard.dailies import days
 
 PLAYERS = 2000
@@ -91,7 +91,7 @@ def saturated(site: Site) -> list[Figure]:
             # Until the last is through. They finish in waves, which a fixed window would cut.
             return sum(await asyncio.gather(*queues)) / (perf_counter() - began)
 
-    history.deal_daily(days.today())
+    seeding.deal_daily(days.today())
     return [Figure("arrivals_per_s", "Arrivals", "/s", asyncio.run(run(site.serve())))]
 
 
@@ -121,7 +121,7 @@ def _measure(
             dues = (now + WITHIN_S * number / PLAYERS for number in range(PLAYERS))
             return await asyncio.gather(*map(in_time, crowd, dues))
 
-    history.deal_daily(days.today())  # As it has been for days, by midnight.
+    seeding.deal_daily(days.today())  # As it has been for days, by midnight.
     return list(filter(None, asyncio.run(run(site.serve()))))
 
 

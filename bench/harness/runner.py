@@ -9,8 +9,8 @@ from pkgutil import resolve_name
 
 import django
 
-from bench.figures import Figure
-from bench.site import Site, Stack
+from bench.harness.figures import Figure
+from bench.harness.servers import Site, Stack
 from tests.support.relay import Relay
 from tests.support.server import clean_environment, run_command
 from tests.support.services import Postgres, Redis
@@ -21,7 +21,7 @@ class DurablePostgres(Postgres):  # type: ignore[misc]
 
 
 def run(function: str, stack: Stack) -> list[Figure]:
-    """Calls `module:function` on a new database, in a new process, since Django is set up once."""
+    """Calls a scenario's `module:function` on a new database, in a process with its own Django."""
     with ExitStack() as running:
         folder = running.enter_context(tempfile.TemporaryDirectory(prefix="pyramidekabale-bench-"))
         settings = {"PYRAMIDE_DATA_DIR": folder}
@@ -48,5 +48,5 @@ def _call(
     os.environ.update(environment)
     django.setup()
     with Site(stack, server_settings) as site:
-        figures: list[Figure] = resolve_name(function)(site)
+        figures: list[Figure] = resolve_name(f"bench.scenarios.{function}")(site)
     return figures

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from aiohttp import ClientSession, ClientWebSocketResponse, DummyCookieJar, TCPConnector
 
-from bench.site import Running
+from bench.harness.servers import Running
 from tests.support.crowd import script
 from tests.support.deals import dealt
 

@@ -7,9 +7,8 @@ from time import perf_counter
 
 from aiohttp import ClientSession, ClientWebSocketResponse
 
-from bench import history
-from bench.figures import Figure
-from bench.players import (
+from bench.harness import seeding
+from bench.harness.clients import (
     Board,
     Guest,
     Step,
@@ -19,7 +18,8 @@ from bench.players import (
     require_won,
     steps_of,
 )
-from bench.site import Running, Site
+from bench.harness.figures import Figure
+from bench.harness.servers import Running, Site
 from leaderboard.dailies import days
 from tests.support.deals import WINNABLE
 
@@ -28,7 +28,7 @@ ROUNDS = 5
 
 
 def cpu_per_move(site: Site) -> list[Figure]:
-    history.deal_daily(days.today())
+    seeding.deal_daily(days.today())
     return asyncio.run(_against_echo(site.serve(), site.serve_echo()))
 
 
@@ -80,7 +80,7 @@ async def _echoing(echo: Running, session: ClientSession, scripts: list[list[Ste
 
 
 def long_game(site: Site) -> list[Figure]:
-    history.deal_daily(days.today())
+    seeding.deal_daily(days.today())
     return asyncio.run(_long_against_short(site.serve()))
 
 
@@ -91,7 +91,7 @@ async def _long_against_short(server: Running) -> list[Figure]:
             moves, reconnects = [], []
             for _ in range(3):
                 guest = Guest(session)
-                board = await guest.deal(history.DAILY_DEAL)
+                board = await guest.deal(seeding.DAILY_DEAL)
                 # Round and round the stock, so that there is all of it to undo.
                 await board.play(*[{"do": "stock"}] * (length - 20))
                 for _ in range(20):

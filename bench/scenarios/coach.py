@@ -4,8 +4,8 @@ import time
 from random import Random
 from statistics import mean, median
 
-from bench.figures import Figure
-from bench.site import Site
+from bench.harness.figures import Figure
+from bench.harness.servers import Site
 from game.dealing.shuffling import shuffled_until_winnable
 from game.engine.moves import Move
 from game.engine.position import Position

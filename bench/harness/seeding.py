@@ -27,12 +27,7 @@ from realtime.clock import now_ms
 from storage import sql
 from tests.support.deals import ORDINARY, ORDINARY_LINE
 
-_RELEASED_LOG_COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter")
-_LATER_COLUMNS = (
-    ("leaderboard_attempt", "is_confirmed"),
-    ("leaderboard_band", "confirmed_results"),
-    ("leaderboard_band", "clean_confirmed_results"),
-)
+_LOG_COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter")
 DAILY_DEAL: str = ORDINARY
 DAILY_LINE = " ".join(ORDINARY_LINE)
 _chance = random.Random(13)
@@ -53,15 +48,9 @@ def guests(count: int) -> list[Returning]:
 
 def deal_daily(day: date) -> None:
     Daily.objects.get_or_create(day=day, defaults={"deal": DAILY_DEAL})
-    if _is_of_the_release():
-        return
     # Or the server would begin by confirming every stored result.
     times = medal_times(Deal.parse(DAILY_DEAL))._asdict()
     DealTimes.objects.get_or_create(deal=DAILY_DEAL, defaults=times)
-
-
-def _is_of_the_release() -> bool:
-    return DealTimes._meta.db_table not in connection.introspection.table_names()
 
 
 def results(day: date, winners: list[Returning], slower_by_ms: int = 0) -> None:
@@ -87,15 +76,12 @@ def results(day: date, winners: list[Returning], slower_by_ms: int = 0) -> None:
         undos=[_chance.choice((0, 0, 1, 4)) for _ in winners],
         **scores,
     )
-    if not _is_of_the_release():  # They have no logs to pack.
-        Game.objects.filter(ended_at=ended_at, pack_after__isnull=False).update(pack_after=None)
+    # They have no logs to pack.
+    Game.objects.filter(ended_at=ended_at, pack_after__isnull=False).update(pack_after=None)
 
 
 def derive() -> None:
     """The bands and tallies of results stored since last time, whose players must be new."""
-    if _is_of_the_release():  # Today's code counts the bands, and the release ignores these.
-        for table, column in _LATER_COLUMNS:
-            connection.cursor().execute(f"ALTER TABLE {table} ADD {column} integer DEFAULT 0")
     ids = list(Player.objects.order_by("pk").values_list("pk", flat=True))
     for first in range(0, len(ids), 1000):
         some = ids[first : first + 1000]
@@ -116,7 +102,7 @@ def derive() -> None:
 
 def _store_like(example: Model, **differing: Sequence[object]) -> list[int]:
     """Returns the new rows' ids. Several times as fast as `bulk_create`."""
-    # The release's database, which is filled here too, lacks the columns that have a default.
+    # The database fills in the columns that have a default there.
     fields = [
         field
         for field in example._meta.concrete_fields
@@ -134,7 +120,7 @@ def _store_like(example: Model, **differing: Sequence[object]) -> list[int]:
     rows = [(*same.values(), *row) for row in zip(*differing.values(), strict=True)]
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "sqlite":
-            blanks = ", ".join(["%s"] * len(fields))
+            blanks = ", ".join(["%s"] * (len(same) + len(differing)))
             cursor.executemany(f"INSERT INTO {table} VALUES ({blanks})", rows)
         else:
             with cursor.copy(f"COPY {table} FROM STDIN") as copy:
@@ -166,5 +152,5 @@ def unfinished_games(
         for place, move in enumerate(line)
     )
     while batch := list(islice(rows, 500)):
-        sql.insert_rows("game_logrow", _RELEASED_LOG_COLUMNS, batch)
+        sql.insert_rows("game_logrow", _LOG_COLUMNS, batch)
     return [Game(key=key).socket_path for key in keys]

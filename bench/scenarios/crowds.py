@@ -10,9 +10,8 @@ from typing import NamedTuple
 import psutil
 from aiohttp import ClientWebSocketResponse
 
-from bench import history
-from bench.figures import Figure, percentile
-from bench.players import (
+from bench.harness import seeding
+from bench.harness.clients import (
     HINT,
     Board,
     Guest,
@@ -23,7 +22,8 @@ from bench.players import (
     socket_in,
     steps_of,
 )
-from bench.site import Running, Site
+from bench.harness.figures import Figure, percentile
+from bench.harness.servers import Running, Site
 from leaderboard.dailies import days
 from tests.support.waiting import eventually
 
@@ -49,21 +49,21 @@ def half_as_busy_day(site: Site) -> list[Figure]:
 
 
 def briefly(site: Site) -> list[Figure]:
-    """One turn in the comparison with the release."""
+    """One turn in the comparison of servers."""
     return _measure(site, Crowd(players=1000, watchers=250, measured_s=12))
 
 
 def _measure(site: Site, crowd: Crowd) -> list[Figure]:
-    history.results(days.today(), history.guests(EARLIER_RESULTS))
+    seeding.results(days.today(), seeding.guests(EARLIER_RESULTS))
     # Slower than any win to come, so that each one changes every watcher's own rank.
-    watchers = history.guests(crowd.watchers)
-    history.results(days.today(), watchers, slower_by_ms=3_600_000)
-    history.derive()
+    watchers = seeding.guests(crowd.watchers)
+    seeding.results(days.today(), watchers, slower_by_ms=3_600_000)
+    seeding.derive()
     # Some way into their games, so that those finish at a steady rate.
-    line, players = history.DAILY_LINE.split(), history.guests(crowd.players)
+    line, players = seeding.DAILY_LINE.split(), seeding.guests(crowd.players)
     made = [number % len(line) for number in range(crowd.players)]
-    games = [(each, history.DAILY_DEAL, line[:n]) for each, n in zip(players, made, strict=True)]
-    paths = history.unfinished_games(games, days.today())
+    games = [(each, seeding.DAILY_DEAL, line[:n]) for each, n in zip(players, made, strict=True)]
+    paths = seeding.unfinished_games(games, days.today())
     seats = list(map(_Seat, (player.token for player in players), paths, made))
     day = _BusyDay(site.serve(), crowd.measured_s)
     return asyncio.run(day.run(seats, [watcher.token for watcher in watchers]))
@@ -90,7 +90,7 @@ class _BusyDay:
 
     def __init__(self, server: Running, measured_s: int) -> None:
         self._server, self._measured_s = server, measured_s
-        self._steps = steps_of(history.DAILY_DEAL, history.DAILY_LINE)
+        self._steps = steps_of(seeding.DAILY_DEAL, seeding.DAILY_LINE)
         self._chance = random.Random(13)
         self._answered = 0
         self._round_trips: list[float] = []

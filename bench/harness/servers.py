@@ -70,9 +70,7 @@ class Site(ExitStack):
         connection.close()
         settings = self._settings | LIMITS | {"PYRAMIDE_DAYS_PREPARED": "1"}
         folder = settings.pop("PYRAMIDE_DATA_DIR")
-        arguments = ["--workers", str(self._stack.workers)]
-        if self._stack.server != "daphne":  # The release has no such option.
-            arguments += ["--server", self._stack.server]
+        arguments = ["--workers", str(self._stack.workers), "--server", self._stack.server]
         server = Server(folder, *arguments, **settings)
         self.callback(_refuse_errors, server)
         self.enter_context(server)
@@ -86,7 +84,7 @@ class Site(ExitStack):
         port = free_port()
         options = ["--bind", "127.0.0.1", "--port", str(port), "--verbosity", "0"]
         process = subprocess.Popen(
-            [sys.executable, "-m", "daphne", *options, "bench.echo:application"],
+            [sys.executable, "-m", "daphne", *options, "bench.harness.echo:application"],
             cwd=ROOT,
             env=clean_environment(),
         )

@@ -1,0 +1,1 @@
+"""What the scenarios share: servers, scripted clients, stored data and reported figures."""
