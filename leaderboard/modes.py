@@ -19,7 +19,6 @@ from leaderboard.dailies import attempts, days, streaks
 from leaderboard.medals import awards, confirming
 from leaderboard.models import IS_RANKED, UNCOUNTED, Attempt, Daily, Standing
 from leaderboard.ranking import tables, tallies
-from leaderboard.ranking.feed import STANDINGS_CHANGED
 from leaderboard.ranking.histogram import histogram_around
 from leaderboard.ranking.own_notes import Own
 from leaderboard.ranking.rank_counts import Bands
@@ -72,7 +71,7 @@ class DailyDisplay(Display):
             return
         is_practice = game.mode == attempts.PRACTICE_MODE
         if not is_practice:
-            hub.publish(STANDINGS_CHANGED, game.player_id)
+            hub.publish(tallies.STANDINGS_CHANGED, game.player_id)
             hub.publish(free_play.topic(game.player_id))  # Its board shows the way back here.
         # These may add to the streak on another result. Today's own would only be drawn twice.
         if is_practice or game.created_at < days.opens_at(days.today()):

@@ -12,9 +12,8 @@ from django.views.i18n import set_language
 from game.live.consumer import BoardSocket
 from game.unranked.challenge_socket import ChallengeSocket
 from game.urls import KEY
-from leaderboard.clubs.call import ClubCallSocket
-from leaderboard.clubs.live import ClubSocket
-from leaderboard.ranking.tables import StandingsSocket
+from leaderboard.clubs.live import ClubCallSocket, ClubSocket
+from leaderboard.ranking.live import StandingsSocket
 from pyramide_site.overview import views as overview
 from pyramide_site.web import discovery
 from races import routing as race_routing

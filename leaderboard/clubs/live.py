@@ -1,13 +1,10 @@
-"""The socket that keeps any of a club's pages up to date."""
+"""The sockets that keep a club's pages up to date, and invite its members to its events."""
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from math import inf
-from time import monotonic
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
-from django.utils import timezone
 from django.utils.html import escape
 
 from leaderboard.clubs import events, history, pages
@@ -16,15 +13,21 @@ from leaderboard.clubs.periods import Period, Span
 from leaderboard.clubs.tables import Tables
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
-from leaderboard.ranking.feed import Watcher, feed
+from leaderboard.ranking.live import TOPICS, ResultList
 from leaderboard.ranking.standings import asks_for_confirmed, page_number
+from leaderboard.ranking.tallies import STANDINGS_CHANGED
+from players.visitors.sockets import LiveSocket
 from realtime import links
+from realtime.live import Drawing, after
 from realtime.presence import presence
 from realtime.pushes import Regions, fragment
 from storage.threads import in_thread
 
+# With no event on, the invitations only have to learn of a club that was joined on another page.
+IDLE_S = 120
 
-class Subject(NamedTuple):
+
+class Page(NamedTuple):
     """With none of the last three, the club's own page."""
 
     club: Club
@@ -34,85 +37,92 @@ class Subject(NamedTuple):
     page_of_fame: int | None
 
 
-class ClubSocket(Watcher):
-    subject: Subject
-
-    async def find_subject(self) -> Subject | None:
-        key, query = self.scope["url_route"]["kwargs"]["key"], self.query
-        own = Club.objects.filter(key=key, members__player=self.viewer)
-        self.members: Collection[int] = ()
+class ClubPage(ResultList):
+    def __init__(self, language: str, page: Page) -> None:
+        super().__init__(language, key=page)
+        self._page = page
+        self._members: Collection[int] = ()  # Those whose games change the page.
         self._playing: frozenset[int] = frozenset()
-        self._next_change = days.next_change()
-        self.look_again_at = inf
-        if not self.viewer or (club := await in_thread(own.first)) is None:
-            return None
-        self.listen(club.topic, lambda _: feed.redraw({self}))
-        fame = page_number(query) if "fame" in query else None
-        return Subject(club, asks_for_confirmed(query), "settings" in query, _period(query), fame)
 
-    def draw(self, audience: Sequence[Self]) -> dict[Self, Regions]:
-        if (club := Club.objects.filter(pk=self.subject.club.pk).first()) is None:
-            return {}
+    def draw(self, watchers: Sequence[LiveSocket]) -> Drawing:
+        until = days.next_change()
+        if (club := Club.objects.filter(pk=self._page.club.pk).first()) is None:
+            return Drawing(dismissed=watchers)
         tables = Tables(club)
         members = {each.player_id: each for each in tables.members}
-        for watcher in audience:
-            watcher.members = members.keys()  # First, so that no win falls between the two reads.
-        templates, context = self._page(tables)
-        wait_s = events.LOOK_AGAIN_S if context.get("has_open_events") else inf
-        for watcher in audience:
-            watcher.look_again_at = monotonic() + wait_s
-        return {
-            watcher: watcher.same_for_all(club)
-            | {
-                region: render_to_string(
-                    template, context | {"me": me, "is_owner": me == tables.members[0]}
-                )
-                for region, template in templates.items()
-            }
-            for watcher in audience
-            if (me := members.get(watcher.viewer or 0))
-        }
+        if not self._page.page_of_fame:
+            self._members = members.keys()  # First, so that no win falls between the two reads.
+        region, template, context = self._contents(tables)
+        drawn: dict[LiveSocket, Regions] = {}
+        for watcher in watchers:
+            if me := members.get(watcher.player_id or 0):
+                own = context | {"me": me, "is_owner": me == tables.members[0]}
+                drawn[watcher] = {"club-name": escape(club.name)}
+                if region == "club-tables":
+                    drawn[watcher]["club-invitation"] = _invitation(club, watcher)
+                drawn[watcher][region] = render_to_string(template, own)
+        if context.get("has_open_events"):
+            until = min(until, after(events.LOOK_AGAIN_S))
+        return Drawing(drawn, [club.topic, *TOPICS], until, dismissed={*watchers} - {*drawn})
 
-    def _page(self, tables: Tables) -> tuple[dict[str, str], pages.Context]:
-        """Its templates by region, and their context."""
-        subject, club = self.subject, tables.club
-        if subject.is_settings:
+    def _contents(self, tables: Tables) -> tuple[str, str, pages.Context]:
+        """The page's region, its template and their context."""
+        page, club = self._page, tables.club
+        if page.is_settings:
             context: pages.Context = {"club": club, "members": tables.members}
             context["former_members"] = history.former_members(club)
-            return {"club-members": "clubs/members.html"}, context
-        if subject.period:
-            return {"club-period": "clubs/period_table.html"}, pages.period(tables, subject.period)
-        if page := subject.page_of_fame:
-            return {"club-winners": "clubs/winners.html"}, pages.hall_of_fame(tables, page)
-        context = pages.front(tables, only_confirmed=subject.only_confirmed)
-        return {"club-tables": "clubs/tables.html"}, context
+            return "club-members", "clubs/members.html", context
+        if page.period:
+            return "club-period", "clubs/period_table.html", pages.period(tables, page.period)
+        if number := page.page_of_fame:
+            return "club-winners", "clubs/winners.html", pages.hall_of_fame(tables, number)
+        context = pages.front(tables, only_confirmed=page.only_confirmed)
+        return "club-tables", "clubs/tables.html", context
 
-    def same_for_all(self, club: Club) -> Regions:
-        regions: Regions = {"club-name": escape(club.name)}
-        if self._is_front:
-            opened = dict(self.scope["headers"])[b"origin"].decode("latin-1")
-            link = links.origin(opened, self.scope) + club.invitation_path
-            regions["club-invitation"] = fragment(
-                "clubs/invitation.html", self.language, link=link, code=club.code
-            )
-        return regions
+    def hear(self, topic: str, payload: Any) -> None:
+        if topic != STANDINGS_CHANGED or payload is None or payload in self._members:
+            super().hear(topic, payload)
 
-    @property
-    def _is_front(self) -> bool:
-        return not (self.subject.is_settings or self.subject.period or self.subject.page_of_fame)
-
-    def cares_about(self, player_id: int) -> bool:
-        return player_id in self.members and not self.subject.page_of_fame
-
-    def has_news(self) -> bool:
-        if timezone.now() >= self._next_change:
-            self._next_change = days.next_change()
-            return True
-        if monotonic() >= self.look_again_at:
-            return True
+    def is_outdated(self) -> bool:
         known = self._playing
-        self._playing = presence.players(RANKED_MODE).intersection(self.members)
-        return self._playing != known and not self.subject.page_of_fame
+        self._playing = presence.players(RANKED_MODE).intersection(self._members)
+        return self._playing != known or super().is_outdated()
+
+
+class ClubSocket(LiveSocket):
+    async def find_subject(self) -> ClubPage | None:
+        query = self.query
+        own = Club.objects.filter(key=self.route["key"], members__player=self.player_id)
+        if not self.player_id or (club := await in_thread(own.first)) is None:
+            return None
+        fame = page_number(query) if "fame" in query else None
+        page = Page(club, asks_for_confirmed(query), "settings" in query, _period(query), fame)
+        return ClubPage(self.language, page)
+
+
+class ClubCallSocket(LiveSocket):
+    """On a club's own page it keeps the list of events too, sparing the tables a redraw."""
+
+    def draw(self) -> Drawing:
+        if self.player is None:
+            return Drawing(dismissed=[self])
+        clubs = [member.club for member in self.player.memberships.select_related("club")]
+        on = events.open_in([club.pk for club in clubs])
+        event = events.call_for(self.player.pk, on)
+        call = render_to_string("clubs/call_text.html", {"event": event}) if event else ""
+        regions = {"club-call": call}
+        if club := next((each for each in clubs if each.key == self.query.get("club")), None):
+            listed = events.listed([each for each in on if each.club_id == club.pk])
+            context = {"club": club, "events": listed}
+            regions["club-events"] = render_to_string("clubs/events.html", context)
+        topics = [events.topic(club.pk) for club in clubs]
+        return Drawing({self: regions}, topics, after(events.LOOK_AGAIN_S if on else IDLE_S))
+
+
+def _invitation(club: Club, socket: LiveSocket) -> str:
+    opened = dict(socket.scope["headers"])[b"origin"].decode("latin-1")
+    link = links.origin(opened, socket.scope) + club.invitation_path
+    return fragment("clubs/invitation.html", socket.language, link=link, code=club.code)
 
 
 def _period(query: Mapping[str, str]) -> Period | None:

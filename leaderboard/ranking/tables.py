@@ -1,15 +1,13 @@
 """Draws standings as regions of HTML, the same for a page and for a push."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from math import ceil
-from time import time
-from typing import Any, Self
+from typing import Any
 
 from django.utils import translation
 from django.utils.safestring import mark_safe
 
 from leaderboard.dailies import attempts, days
-from leaderboard.ranking.feed import Watcher, feed
 from leaderboard.ranking.own_notes import OwnNotes
 from leaderboard.ranking.standings import Listing, Ranking, Result, Row
 from players.models import Player
@@ -64,34 +62,6 @@ class Table:
         )
         context = {"rows": drawn and _ROWS, "is_apart": is_apart, "is_filtered": self._is_filtered}
         return fragment("leaderboard/table.html", self._look[0], **context).replace(_ROWS, drawn)
-
-
-class StandingsSocket(Watcher):
-    subject: Listing
-
-    async def find_subject(self) -> Listing:
-        listing = Listing.from_query(self.scope["url_route"]["kwargs"]["day"], self.query)
-        self._note_the_time(listing)
-        if self.viewer and not listing.is_brief:
-            self.listen(attempts.topic(self.viewer), lambda _: feed.redraw({self}))
-        return listing
-
-    def draw(self, audience: Sequence[Self]) -> dict[Self, Regions]:
-        table = Table(self.subject, [each.viewer for each in audience if each.viewer])
-        return {each: table.regions_for(each.viewer) for each in audience}
-
-    def has_news(self) -> bool:
-        if has_turned := time() >= self._next_change:
-            self._note_the_time(self.subject)
-        return has_turned
-
-    def presence_regions(self) -> Regions:
-        return {"playing-now": playing_now(self.language) if self._is_today else ""}
-
-    def _note_the_time(self, listing: Listing) -> None:
-        """Once, since every watcher is asked at every push."""
-        self._next_change = days.next_change().timestamp()
-        self._is_today = listing.day == days.today()
 
 
 def playing_now(language: str | None) -> str:

@@ -13,13 +13,13 @@ from django.db.models import Q
 from leaderboard.dailies import attempts, streaks
 from leaderboard.models import Attempt, Standing, Tally, Win
 from leaderboard.ranking import rank_counts
-from leaderboard.ranking.feed import STANDINGS_CHANGED
 from leaderboard.ranking.standings import PAGE_SIZE
 from players.models import Player
 from realtime.hub import hub
 from storage import sql
 from storage.transactions import lock
 
+STANDINGS_CHANGED = "standings"  # With the id of the player concerned, or None for anyone.
 WIN_POINTS, CLEAN_POINTS, QUICK_POINTS = 10, 5, 5
 QUICK_MS = 3 * 60_000
 ALL_TIME, STREAK = "all", "streak"

@@ -2,18 +2,21 @@
 
 import asyncio
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.http import parse_cookie
 
+from players.models import Player
 from players.visitors.visitor import GUEST_COOKIE, Visitor, fingerprint, visitor_with
 from realtime import limits
 from realtime.consumer import Close, Socket
 from realtime.hub import MISSED, hub
+from realtime.live import Drawing, Subject
 from realtime.presence import everyone
+from realtime.pushes import Pusher, Regions
 from realtime.tasks import spawn
 from storage.threads import UNAVAILABLE, in_thread
 
@@ -46,6 +49,41 @@ class VisitorSocket(Socket):
 
     def _identity_changed(self, _payload: object) -> None:
         spawn(self.close(Close.NEW_IDENTITY))
+
+
+class LiveSocket(VisitorSocket):
+    """Keeps a part of a page up to date. Define `draw`, or `find_subject` to share the drawing."""
+
+    async def opened(self) -> None:
+        self.visitor = await self.identify()
+        self.player: Player | None = self.visitor.player if self.visitor else None
+        self.player_id = self.player.pk if self.player else None
+        self.route = self.scope["url_route"]["kwargs"]
+        self._pusher = Pusher(self)
+        if subject := await self.find_subject():
+            self.subject = subject.shared()
+            self.subject.join(self)
+        else:
+            await self.dismiss()
+
+    async def find_subject(self) -> Subject[Any] | None:
+        """None closes the socket for good."""
+        return _Unshared(self.language)
+
+    def draw(self) -> Drawing:
+        """Runs in a database thread."""
+        raise NotImplementedError
+
+    async def push(self, regions: Regions) -> None:
+        self._pusher.show(regions)
+
+    async def dismiss(self) -> None:
+        self._pusher.close()
+
+
+class _Unshared(Subject[LiveSocket]):
+    def draw(self, watchers: Sequence[LiveSocket]) -> Drawing:
+        return watchers[0].draw()
 
 
 def cookies_in(scope: Any) -> dict[str, str]:

@@ -9,10 +9,11 @@ from django.utils import timezone
 
 from game.models import Game
 from players.models import Player
-from races.display.consumer import RENEW_EVERY_MS, let_linger
-from races.display.follower import Drawing, Follower
+from players.visitors.sockets import LiveSocket
+from races.display.consumer import RENEW_EVERY_S, let_linger
 from races.lobby import rooms
 from races.models import LONGEST_IDLE, Room, Seat
+from realtime.live import Drawing, after
 from realtime.tasks import spawn
 
 # The pages that call back, by name. For one that shows a race: what its key or code is that of.
@@ -60,7 +61,7 @@ def context(seat: Seat) -> dict[str, object]:
     }
 
 
-class CallSocket(Follower):
+class CallSocket(LiveSocket):
     """Unlike the room's own socket, it takes no seat."""
 
     async def opened(self) -> None:
@@ -76,7 +77,7 @@ class CallSocket(Follower):
                 self._room, topics = room, [room.topic]
                 rooms.renew(room, [self.player.pk])
                 html = render_to_string("races/call_text.html", context(seat)).strip()
-        return Drawing({"race-call": html}, topics, RENEW_EVERY_MS / 1000)
+        return Drawing({self: {"race-call": html}}, topics, after(RENEW_EVERY_S))
 
     def _let_go(self) -> None:
         if self._room and self.player:

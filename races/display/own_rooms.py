@@ -8,9 +8,10 @@ from django.utils import timezone
 
 from game.models import Game
 from players.models import Player
-from races.display.follower import Drawing, Follower
+from players.visitors.sockets import LiveSocket
 from races.models import LONGEST_IDLE, TIME_LIMIT, Race, Room
 from races.tournaments.models import Tournament
+from realtime.live import Drawing, after
 
 LISTED = 3
 REREAD_S = 10
@@ -45,9 +46,9 @@ def context(player: Player | None) -> dict[str, Any]:
     }
 
 
-class OwnRoomsSocket(Follower):
+class OwnRoomsSocket(LiveSocket):
     def draw(self) -> Drawing:
         own = context(self.player)
         html = render_to_string("races/own_rooms.html", own)
         topics = [each.topic for each in (*own["own_rooms"], own["latest_race"]) if each]
-        return Drawing({"own-rooms": html}, topics, REREAD_S)
+        return Drawing({self: {"own-rooms": html}}, topics, after(REREAD_S))

@@ -3,10 +3,11 @@
 from django.template.loader import render_to_string
 
 from players.models import Player
+from players.visitors.sockets import LiveSocket
 from races.display import fields
-from races.display.follower import Drawing, Follower
 from races.lobby import rooms
 from races.models import Race
+from realtime.live import Drawing, after
 
 REREAD_S, REREAD_WHEN_OVER_S = 4, 60
 
@@ -21,12 +22,11 @@ def context(race: Race, player: Player | None) -> dict[str, object]:
     }
 
 
-class ResultSocket(Follower):
-    def draw(self) -> Drawing | None:
+class ResultSocket(LiveSocket):
+    def draw(self) -> Drawing:
         if (race := Race.objects.filter(key=self.route["key"]).first()) is None:
-            return None
+            return Drawing(dismissed=[self])
         html = render_to_string("races/standing.html", context(race, self.player))
         topics = [race.topic, race.room.topic] if race.room else [race.topic]
-        return Drawing(
-            {"race-result": html}, topics, REREAD_WHEN_OVER_S if race.is_over else REREAD_S
-        )
+        until = after(REREAD_WHEN_OVER_S if race.is_over else REREAD_S)
+        return Drawing({self: {"race-result": html}}, topics, until)

@@ -9,9 +9,10 @@ from game.play.modes import MODES
 from game.rendering.board import remark as remark_of
 from leaderboard.dailies import days
 from leaderboard.models import Attempt
-from leaderboard.ranking.feed import feed
 from players.models import Player
-from pyramide_site import routing
+from pyramide_site import urls
+from realtime import presence
+from realtime.hub import hub
 from storage.threads import in_thread
 from tests.support.deals import QUICK_LINE
 from tests.support.markup import socket_path, text_of
@@ -84,11 +85,11 @@ async def test_an_open_leaderboard_follows_midnight_and_closing(guest, clock):
     }
     messages, sent = asyncio.Queue(), asyncio.Queue()
     messages.put_nowait({"type": "websocket.connect"})
-    socket = asyncio.create_task(routing.sockets(scope, messages.get, sent.put))
+    socket = asyncio.create_task(urls.sockets(scope, messages.get, sent.put))
 
     async def frame_at(moment):
         clock.move_to(copenhagen(moment))
-        feed.redraw(set())  # As every report of who is playing does.
+        hub.publish(presence.TOPIC, {"process": "another", "rooms": {}})
         return (await sent.get())["text"]
 
     async with asyncio.timeout(PATIENCE_S):

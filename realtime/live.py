@@ -1,0 +1,194 @@
+"""Keeps pages up to date.
+
+A `Subject` says how it is drawn, what it listens to and when it next changes. This module
+subscribes, coalesces news, and draws once for all who watch the same subject in this process.
+"""
+
+import asyncio
+import logging
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, ExitStack, nullcontext
+from datetime import datetime, timedelta
+from functools import partial
+from time import monotonic
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
+
+from django.utils import timezone, translation
+
+from realtime.hub import MISSED, Listener, hub
+from realtime.pushes import Regions
+from realtime.tasks import Worker
+from storage.threads import UNAVAILABLE, in_thread
+
+logger = logging.getLogger(__name__)
+
+RETRY_S = 1
+PUSHES_AT_ONCE = 25
+
+
+class Watcher(Protocol):
+    on_close: ExitStack
+
+    async def push(self, regions: Regions) -> None: ...
+
+    async def dismiss(self) -> None: ...
+
+
+W = TypeVar("W", bound=Watcher)
+
+
+class Drawing(NamedTuple):
+    regions: Mapping[Any, Regions] = {}  # By watcher.
+    topics: Collection[str] = ()  # On which a change is announced.
+    until: datetime | None = None  # When it changes unannounced.
+    dismissed: Collection[Watcher] = ()  # They get their regions, if any, and are then closed.
+
+
+def after(seconds: float) -> datetime:
+    return timezone.now() + timedelta(seconds=seconds)
+
+
+class Subject(Generic[W]):
+    """Something that pages show live. Subjects of one class, language and `key` are shared."""
+
+    # Held while drawing, by a class whose crowds must leave database threads for those playing.
+    turn: ClassVar[AbstractAsyncContextManager[object]] = nullcontext()
+
+    def __init__(self, language: str, key: Hashable = None) -> None:
+        self.language = language
+        self.watchers: set[W] = set()
+        self._key = None if key is None else (type(self), language, key)
+        self._stale: set[W] = set()
+        self._listeners: dict[str, Listener] = {}
+        self._until: datetime | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._is_due = False
+        self._worker = Worker(self._run)
+
+    def draw(self, watchers: Sequence[W]) -> Drawing:
+        """Runs in a database thread, in the subject's language."""
+        raise NotImplementedError
+
+    def hear(self, topic: str, payload: Any) -> None:
+        """A push on one of the drawing's topics, or `MISSED`."""
+        self.redraw()
+
+    def before_push(self) -> None:
+        """Runs on the event loop, after any drawing."""
+
+    def moving_regions(self, watcher: W) -> Regions:
+        """What needs no query, and is added to every push. Runs on the event loop."""
+        return {}
+
+    def is_outdated(self) -> bool:
+        """Asked before every push. A timer misses a clock that is set forward."""
+        return self._until is not None and timezone.now() >= self._until
+
+    def pause_s(self, spent_s: float) -> float:
+        """After a push that took `spent_s`. News that arrives meanwhile shares the next one."""
+        return 0.2
+
+    def shared(self) -> "Subject[W]":
+        """The instance to join."""
+        return self if self._key is None else _shared.setdefault(self._key, self)
+
+    def join(self, watcher: W, shown: Drawing | None = None) -> None:
+        """Until the watcher's socket closes. It is drawn for, unless it has been `shown`."""
+        self.watchers.add(watcher)
+        watcher.on_close.callback(self.leave, watcher)
+        if shown:
+            self._listen(shown.topics)
+            self.redraw_at(shown.until)
+        else:
+            self.redraw(watcher)
+
+    def leave(self, watcher: W) -> None:
+        self.watchers.remove(watcher)
+        self._stale.discard(watcher)
+        if not self.watchers:
+            _shared.pop(self._key, None)
+            self._listen(())
+            self._cancel_timer()
+
+    def redraw(self, only: W | None = None) -> None:
+        if len(self._stale) < len(self.watchers):
+            self._stale |= {only} if only else self.watchers
+        self.push()
+
+    def redraw_at(self, moment: datetime | None) -> None:
+        """Unless an earlier moment is set."""
+        if moment and not (self._until and self._until <= moment):
+            self._cancel_timer()
+            delay = (moment - timezone.now()).total_seconds()
+            self._until = moment
+            self._timer = asyncio.get_running_loop().call_later(delay, self._expire)
+
+    def push(self) -> None:
+        """Sends the moving regions, and draws only if that is due."""
+        self._is_due = True
+        self._worker.wake()
+
+    def follow(self, drawing: Drawing) -> None:
+        if self.watchers:
+            if not all(topic in self._listeners for topic in drawing.topics):
+                self.redraw()  # A new topic's news may have come while we were drawing.
+            self._listen(drawing.topics)
+            self.redraw_at(drawing.until)
+
+    async def _run(self) -> None:
+        translation.activate(self.language)
+        while self._is_due and self.watchers:
+            if self.is_outdated():
+                self._expire()
+            self._is_due, began = False, monotonic()
+            drawing = await self._draw_stale() if self._stale else Drawing()
+            self.before_push()
+            await self._send(drawing)
+            await asyncio.sleep(self.pause_s(monotonic() - began))
+
+    async def _draw_stale(self) -> Drawing:
+        async with self.turn:
+            stale, self._stale = list(self._stale), set()
+            if len(stale) == len(self.watchers):
+                self._cancel_timer()
+            try:
+                drawing = await in_thread(self.draw, stale) if stale else Drawing()
+            except Exception as error:
+                name, is_bug = type(self).__name__, not isinstance(error, UNAVAILABLE)
+                logger.warning("%s could not be drawn: %r", name, error, exc_info=is_bug)
+                drawing = Drawing(topics=list(self._listeners), until=after(RETRY_S))
+        if stale:
+            self.follow(drawing)
+        return drawing
+
+    async def _send(self, drawing: Drawing) -> None:
+        for number, watcher in enumerate(list(self.watchers), start=1):
+            regions = drawing.regions.get(watcher, {})
+            if watcher in drawing.dismissed:
+                await watcher.push(regions)
+                await watcher.dismiss()
+            else:
+                await watcher.push(regions | self.moving_regions(watcher))
+            if number % PUSHES_AT_ONCE == 0:
+                await asyncio.sleep(0)  # Moves are waiting.
+
+    def _listen(self, topics: Collection[str]) -> None:
+        """Instead of the earlier topics."""
+        wanted = {*topics, MISSED} if topics else set()
+        for topic in self._listeners.keys() - wanted:
+            hub.unsubscribe(topic, self._listeners.pop(topic))
+        for topic in wanted - self._listeners.keys():
+            self._listeners[topic] = partial(self.hear, topic)
+            hub.subscribe(topic, self._listeners[topic])
+
+    def _expire(self) -> None:
+        self._cancel_timer()
+        self.redraw()
+
+    def _cancel_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._until = self._timer = None
+
+
+_shared: dict[Hashable, Subject[Any]] = {}

@@ -1,0 +1,116 @@
+"""The mechanism behind every live part of a page, with watchers that only take notes."""
+
+import asyncio
+from contextlib import ExitStack
+
+import pytest
+from django.db import OperationalError
+
+from realtime import live
+from realtime.hub import MISSED, hub
+from realtime.live import Drawing, Subject, after
+from tests.support.waiting import PATIENCE_S
+
+pytestmark = pytest.mark.django_db
+
+
+class Watcher:
+    def __init__(self):
+        self.on_close, self._pushes = ExitStack(), asyncio.Queue()
+
+    async def push(self, regions):
+        if regions:
+            self._pushes.put_nowait(regions["count"])
+
+    async def dismiss(self):
+        self._pushes.put_nowait("dismissed")
+
+    async def next(self):
+        return await asyncio.wait_for(self._pushes.get(), PATIENCE_S)
+
+
+class Counter(Subject):
+    """Shows how often it has been drawn."""
+
+    def __init__(self, language="en", **drawing):
+        super().__init__(language, key="counter")
+        self.audiences, self._drawing = [], drawing
+
+    def draw(self, watchers):
+        self.audiences.append(set(watchers))
+        regions = {each: {"count": len(self.audiences)} for each in watchers}
+        return Drawing(regions, **self._drawing)
+
+    def pause_s(self, spent_s):
+        return 0
+
+
+@pytest.fixture
+async def watch():
+    with ExitStack() as sockets:
+
+        def watch(subject, shown=None):
+            watcher = Watcher()
+            sockets.enter_context(watcher.on_close)
+            subject.shared().join(watcher, shown)
+            return watcher
+
+        yield watch
+
+
+async def test_equal_subjects_are_drawn_once_and_a_newcomer_alone(watch):
+    subject = Counter()
+    first, second, danish = watch(subject), watch(Counter()), watch(Counter("da"))
+    assert [await each.next() for each in (first, second, danish)] == [1, 1, 1]
+    third = watch(Counter())
+    assert await third.next() == 2
+    assert subject.audiences == [{first, second}, {third}]
+
+
+@pytest.mark.parametrize("topic", ["news", MISSED])
+async def test_a_burst_of_news_shares_one_drawing(watch, topic):
+    subject = Counter(topics=["news"])
+    watcher = watch(subject, Drawing(topics=["news"]))
+    for _ in range(50):
+        hub.publish(topic)
+    assert await watcher.next() == 1
+    assert await watch(subject).next() == 2
+
+
+async def test_a_new_topic_is_drawn_again_since_its_news_may_have_been_missed(watch):
+    watcher = watch(Counter(topics=["news"]))
+    assert [await watcher.next(), await watcher.next()] == [1, 2]
+
+
+async def test_a_subject_is_drawn_when_its_moment_comes(watch):
+    assert await watch(Counter(), Drawing(until=after(0.01))).next() == 1
+
+
+async def test_a_dismissed_watcher_first_gets_its_regions(watch):
+    dismissed = []
+    dismissed.append(watcher := watch(Counter(dismissed=dismissed)))
+    assert [await watcher.next(), await watcher.next()] == [1, "dismissed"]
+
+
+async def test_a_drawing_that_fails_is_tried_again(watch, monkeypatch):
+    class Failing(Counter):
+        def draw(self, watchers):
+            drawing = super().draw(watchers)
+            if len(self.audiences) == 1:
+                raise OperationalError
+            return drawing
+
+    monkeypatch.setattr(live, "RETRY_S", 0)
+    assert await watch(Failing()).next() == 2
+
+
+async def test_the_last_watcher_to_leave_ends_the_subject(watch, monkeypatch):
+    subject, heard = Counter(), []
+    monkeypatch.setattr(subject, "hear", lambda *push: heard.append(push))
+    watcher = watch(subject, Drawing(topics=["news"]))
+    hub.publish("news", 1)
+    watcher.on_close.close()
+    hub.publish("news", 2)
+    successor = Counter()
+    watch(successor, Drawing())
+    assert (heard, Counter().shared()) == ([("news", 1)], successor)
