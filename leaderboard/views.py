@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from game.engine.view import View
 from game.rendering.pages import board_of, undealt_board
 from game.review import recordings, replays
+from game.review.live import SolutionSocket
 from game.review.views import solution_page
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.medals import awards
@@ -106,6 +107,12 @@ def par_line(request: HttpRequest, day: date) -> HttpResponse:
         raise Http404
     deal = get_object_or_404(Daily, day=day).deal
     return solution_page(request, deal, reverse("leaderboard_of_day", args=[day]))
+
+
+class ParLineSocket(SolutionSocket):
+    def deal(self) -> str | None:
+        daily = Daily.objects.filter(day=self.route["day"]).first()
+        return daily.deal if daily and days.is_closed(daily.day) else None
 
 
 def _board(request: HttpRequest, attempt: Attempt) -> HttpResponse:

@@ -10,10 +10,12 @@ from django.urls import include, path, re_path
 from django.views.i18n import set_language
 
 from game.live.consumer import BoardSocket
+from game.review.live import ParSocket, SkillSocket, SolutionSocket
 from game.unranked.challenge_socket import ChallengeSocket
 from game.urls import KEY
 from leaderboard.clubs.live import ClubCallSocket, ClubSocket
 from leaderboard.ranking.live import StandingsSocket
+from leaderboard.views import ParLineSocket
 from pyramide_site.overview import views as overview
 from pyramide_site.web import discovery
 from races import routing as race_routing
@@ -59,8 +61,12 @@ handler500 = "pyramide_site.web.middleware.server_error"
 _routes: list[Any] = [
     re_path(f"^ws/game/{KEY}/$", BoardSocket.as_asgi()),  # type: ignore[arg-type]
     path("ws/start/<slug:mode>/", BoardSocket.as_asgi()),  # type: ignore[arg-type]
+    re_path(f"^ws/play/{KEY}/par/$", ParSocket.as_asgi()),  # type: ignore[arg-type]
+    re_path(f"^ws/play/{KEY}/skill/$", SkillSocket.as_asgi()),  # type: ignore[arg-type]
+    re_path(f"^ws/play/{KEY}/solution/$", SolutionSocket.as_asgi()),  # type: ignore[arg-type]
     re_path(f"^ws/challenge/{KEY}/$", ChallengeSocket.as_asgi()),  # type: ignore[arg-type]
     path("ws/leaderboard/<day:day>/", StandingsSocket.as_asgi()),  # type: ignore[arg-type]
+    path("ws/leaderboard/<day:day>/par/", ParLineSocket.as_asgi()),  # type: ignore[arg-type]
     re_path(f"^ws/club/{KEY}/$", ClubSocket.as_asgi()),  # type: ignore[arg-type]
     path("ws/clubs/", ClubCallSocket.as_asgi()),  # type: ignore[arg-type]
     *race_routing.sockets,

@@ -5,6 +5,7 @@ from game.models import Assessment, Game
 from game.play import log
 from game.solver.coach import Grade, Mark, Report, assess
 from realtime import limits
+from realtime.hub import hub
 from storage import jobs
 
 
@@ -24,6 +25,12 @@ class Assess(jobs.Task):
             marks = [mark._asdict() for mark in result.marks]
             assessment = Assessment(game=game, skill=result.skill, luck=result.luck, marks=marks)
             Assessment.objects.bulk_create([assessment], ignore_conflicts=True)
+            hub.publish_from_thread(topic(argument))
+
+
+def topic(game_key: str) -> str:
+    """Announces that the game's assessment is stored."""
+    return f"assessed:{game_key}"
 
 
 def schedule(game: Game) -> None:
@@ -36,7 +43,7 @@ def stored(game: Game) -> Assessment | None:
 
 
 def request(game: Game) -> Assessment | None:
-    """Of a game that has ended. Never waits: None means that it is on its way, and to ask again."""
+    """Of a game that has ended. Never waits: None means that it is on its way."""
     if (assessment := stored(game)) is None and not jobs.is_waiting(Assess, game.key):
         own = jobs.waiting_in(Assess.queue).filter(player=game.player_id)
         limits.COACH_QUEUE.check(own.count() + 1)

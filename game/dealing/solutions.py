@@ -7,6 +7,7 @@ from game.engine.deal import Deal
 from game.models import Solution
 from game.solver.solution import best_line
 from realtime import limits
+from realtime.hub import hub
 from storage import jobs
 
 
@@ -21,6 +22,12 @@ class FindPar(jobs.Task):
 
     def store(self, argument: str, result: Solution) -> None:
         Solution.objects.bulk_create([result], ignore_conflicts=True)
+        hub.publish_from_thread(topic(argument))
+
+
+def topic(deal: str) -> str:
+    """Announces that the deal's solution is stored."""
+    return f"solved:{deal}"
 
 
 def stored(deal: str) -> Solution | None:
@@ -28,7 +35,7 @@ def stored(deal: str) -> Solution | None:
 
 
 def request(deal: str, player_id: int | None = None) -> Solution | None:
-    """Never waits: None means that it is on its way, and to ask again."""
+    """Never waits: None means that it is on its way."""
     if (solution := stored(deal)) is None and not jobs.is_waiting(FindPar, deal):
         _check_share(player_id)
         limits.SOLVER_JOBS.spend()

@@ -23,7 +23,7 @@ class Framing(NamedTuple):
     play_on_url: str = ""
     is_timed: bool = True
     shows_clock: bool = True
-    skill_url: str = ""  # Only in one's own review, which waits there for its assessment.
+    skill_socket: str = ""  # Only in one's own review, which waits there for its assessment.
     assessment: Assessment | None = None
 
 

@@ -1,21 +1,20 @@
 """What can be done with a game once it has ended, and with a deal that was typed in."""
 
 from contextlib import suppress
+from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
-from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from game.coaching import assessments, rewinds
 from game.dealing import solutions
 from game.engine.story import line_to
-from game.models import Assessment, Game, Outcome
+from game.models import Game, Outcome, Solution
 from game.play import log
 from game.play.modes import MODES, GameInTheWay
 from game.review import recordings, replays
@@ -29,14 +28,14 @@ from storage.transactions import write
 @require_safe
 def review(request: HttpRequest, key: str) -> HttpResponse:
     game = _ended_game(request, key)
-    assessment, _refusal = _assessment_of(game)
+    assessment = skill_context(game)["assessment"]
     recording = recordings.recording_of(game)._replace(marks=assessments.marks_of(assessment))
     framing = replays.Framing(
         _("Where did it go wrong?") if recording.mistakes else _("Your game, move by move"),
         back_url=game.get_absolute_url(),
         play_on_url="" if recording.was_hopeless else reverse("play_on", args=[key]),
         shows_clock=not game.is_relaxed,
-        skill_url=reverse("skill", args=[key]),
+        skill_socket=f"/ws/play/{key}/skill/?review=1",
         assessment=assessment,
     )
     return replays.page(request, recording, framing, recording.most_instructive)
@@ -44,15 +43,15 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_safe
 def skill(request: HttpRequest, key: str) -> HttpResponse:
-    """A fragment, which a result or a review asks for until it is ready."""
-    game = _ended_game(request, key)
-    assessment, refusal = _assessment_of(game)
-    context = {"game": game, "assessment": assessment, "refusal": refusal}
-    response = render(request, "game/skill.html", context)
-    if assessment is None:
-        return response
-    line = render_to_string("game/skill_line.html", context).strip()
-    return trigger_client_event(response, "assessed", {"line": line})
+    return render(request, "game/skill.html", skill_context(_ended_game(request, key)))
+
+
+def skill_context(game: Game) -> dict[str, Any]:
+    """Asks for the assessment, if it isn't stored."""
+    try:
+        return {"assessment": assessments.request(game), "refusal": ""}
+    except OverLimit as error:
+        return {"assessment": None, "refusal": error.text}
 
 
 @require_POST
@@ -83,20 +82,26 @@ def play_on(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_safe
 def par(request: HttpRequest, key: str) -> HttpResponse:
-    """A fragment, which the result asks for until it is ready."""
-    game = _ended_game(request, key)
-    try:
-        solution, refusal = solutions.request(game.deal, game.player_id), ""
-    except OverLimit as error:
-        solution, refusal = None, error.text
-    context = {
+    return render(request, "game/par.html", par_context(_ended_game(request, key)))
+
+
+def par_context(game: Game) -> dict[str, Any]:
+    solution, refusal = solution_of(game.deal, game.player_id)
+    return {
         "game": game,
         "solution": solution,
         "refusal": refusal,
         "over": game.moves - solution.par if solution and solution.par else None,
         "may_watch": MODES[game.mode].may_reveal(game),
     }
-    return render(request, "game/par.html", context)
+
+
+def solution_of(deal: str, player_id: int | None) -> tuple[Solution | None, str]:
+    """Asks for it, if it isn't stored. Also returns the reason, if that was refused."""
+    try:
+        return solutions.request(deal, player_id), ""
+    except OverLimit as error:
+        return None, error.text
 
 
 @require_safe
@@ -110,14 +115,7 @@ def solution(request: HttpRequest, key: str) -> HttpResponse:
 
 def solution_page(request: HttpRequest, deal: str, back_url: str) -> HttpResponse:
     player = visitor_of(request).player
-    try:
-        found = solutions.request(deal, player.pk if player else None)
-    except OverLimit:
-        if "waiting" not in request.GET:
-            raise
-        found = None
-    if "waiting" in request.GET:
-        return HttpResponseClientRefresh() if found else HttpResponse(status=204)
+    found = solutions.request(deal, player.pk if player else None)
     if found is None or not found.line:
         return TemplateResponse(
             request, "game/no_solution.html", {"is_waiting": not found, "back_url": back_url}
@@ -127,17 +125,14 @@ def solution_page(request: HttpRequest, deal: str, back_url: str) -> HttpRespons
     return replays.page(request, recordings.recording_of_solution(found), framing)
 
 
-def _assessment_of(game: Game) -> tuple[Assessment | None, str]:
-    """With the reason, if it could not even be asked for."""
-    try:
-        return assessments.request(game), ""
-    except OverLimit as error:
-        return None, error.text
+def may_review(game: Game) -> bool:
+    mode = MODES[game.mode]
+    return (
+        bool(game.outcome) and mode.has_review and (not mode.review_waits or mode.may_reveal(game))
+    )
 
 
 def _ended_game(request: HttpRequest, key: str) -> Game:
-    game = own_game(request, key)
-    mode = MODES[game.mode]
-    if not game.outcome or not mode.has_review or (mode.review_waits and not mode.may_reveal(game)):
+    if not may_review(game := own_game(request, key)):
         raise Http404
     return game

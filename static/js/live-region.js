@@ -2,6 +2,9 @@
 import { Connection } from "./connection.js";
 import { setText } from "./dom.js";
 
+// The page's other modules are listening by then.
+const loaded = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
+
 class LiveRegion extends HTMLElement {
   /** @type {Connection | undefined} */
   #connection;
@@ -14,14 +17,20 @@ class LiveRegion extends HTMLElement {
       },
       onHealth: (health) => {
         this.dataset.live = String(health === "live");
-        // Put out of a club, or it was deleted: the page says which is left to see.
-        if (health === "gone" && this.dataset.leaveTo) location.replace(this.dataset.leaveTo);
+        if (health === "gone") this.#finish();
       },
     });
   }
 
   disconnectedCallback() {
     this.#connection?.end();
+  }
+
+  /** The server has no more to send: a job is done, or what was shown is no longer there. */
+  #finish() {
+    const { leaveTo, then: event } = this.dataset;
+    if (leaveTo) location.replace(leaveTo);
+    if (event) loaded.then(() => document.dispatchEvent(new Event(event)));
   }
 
   #echoOwnRank() {

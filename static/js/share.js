@@ -27,9 +27,9 @@ document.addEventListener("click", async (event) => {
 });
 
 // Skill and luck come after the result has been drawn, and join its text before the address.
-document.addEventListener("assessed", (event) => {
+document.addEventListener("assessed", () => {
   const field = document.getElementById("share-text");
-  const { line } = /** @type {CustomEvent<{ line: string }>} */ (event).detail;
+  const line = document.getElementById("skill-line")?.textContent ?? "";
   if (field instanceof HTMLTextAreaElement && !field.defaultValue.includes(line))
     field.value = field.defaultValue = field.defaultValue.replace(/.*$/, `${line}\n$&`);
 });

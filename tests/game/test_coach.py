@@ -113,12 +113,10 @@ def test_somebody_elses_replay_is_not_graded(guest, clock):
 def test_a_free_game_is_assessed_only_when_it_is_looked_at_and_only_once(guest):
     path = f"{lose(guest, BAD_LUCK).get_absolute_url()}skill/"
     assert not Job.objects.filter(task="assess").exists()
-    assert all('hx-trigger="every' in guest.page(path) for _ in range(2))
+    assert all("Working out your skill" in guest.page(path) for _ in range(2))
     assert Job.objects.filter(task="assess").count() == 1
     do_jobs()
-    ready = guest.get(path)
-    assert "Skill 100" in json.loads(ready["HX-Trigger"])["assessed"]["line"]
-    assert ("hx-trigger" in ready.text, Job.objects.exists()) == (False, False)
+    assert ('data-skill="100"' in guest.page(path), Job.objects.exists()) == (True, False)
 
 
 def test_anothers_review_goes_ahead_of_one_players_many(guest, settings):

@@ -36,7 +36,8 @@ def once_solved(guest, path):
     guest.page(path)
     do_jobs()
     page = guest.page(path)
-    assert 'hx-trigger="every' not in page
+    assert "Looking for the shortest win" not in page
+    assert "Working out" not in page
     return page
 
 

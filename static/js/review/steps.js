@@ -37,7 +37,8 @@ document.addEventListener("pointerdown", (event) => {
 // The coach may know a better moment to open on. Whoever has moved on stays where they are.
 document.addEventListener("assessed", () => {
   if (!hasStepped) show(location.href);
-  else if (!wanted && !review().hasAttribute("data-playing")) goTo(latest(), false);
+  else if (wanted) wanted = { ...wanted }; // The step on its way may be older, so ask again.
+  else if (!review().hasAttribute("data-playing")) goTo(latest(), false);
 });
 
 playOn();

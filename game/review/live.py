@@ -1,0 +1,83 @@
+"""Par, skill and solutions: each is worked out by a job, and pushed to the page that waits."""
+
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from game.coaching import assessments
+from game.dealing import solutions
+from game.models import Game
+from game.play.modes import MODES
+from game.review import views
+from players.visitors.sockets import LiveSocket
+from realtime import limits
+from realtime.live import Drawing, Subject, after
+from realtime.pushes import Regions
+
+# A refused job is asked for again soon. So, later, is one that vanished with its player.
+AFTER_REFUSAL_S, AFTER_SILENCE_S = 1, 10
+
+
+class JobSocket(LiveSocket):
+    """Asks for a job's result, and closes once it has sent it."""
+
+    async def find_subject(self) -> Subject[Any] | None:
+        self._caller = limits.address.get(), limits.player.get()
+        return await super().find_subject()
+
+    def draw(self) -> Drawing:
+        address, identity = self._caller  # A subject's task is nobody's, and so has no limits.
+        limits.address.set(address)
+        limits.player.set(identity)
+        return self.ask() or Drawing(dismissed=[self])
+
+    def ask(self) -> Drawing | None:
+        """None if there is nothing for this visitor to wait for."""
+        raise NotImplementedError
+
+    def answer(self, regions: Regions, topic: str, result: object, refusal: str) -> Drawing:
+        if result:
+            return Drawing({self: regions}, dismissed=[self])
+        until = after(AFTER_REFUSAL_S if refusal else AFTER_SILENCE_S)
+        return Drawing({self: regions}, [topic], until)
+
+    def own_game(self) -> Game | None:
+        game = self.player.games.filter(key=self.route["key"]).first() if self.player else None
+        return game if game and views.may_review(game) else None
+
+
+class ParSocket(JobSocket):
+    def ask(self) -> Drawing | None:
+        if (game := self.own_game()) is None:
+            return None
+        context = views.par_context(game)
+        regions = {"game-par": render_to_string("game/par.html", context)}
+        topic = solutions.topic(game.deal)
+        return self.answer(regions, topic, context["solution"], context["refusal"])
+
+
+class SkillSocket(JobSocket):
+    def ask(self) -> Drawing | None:
+        if (game := self.own_game()) is None:
+            return None
+        context = views.skill_context(game)
+        regions = {"skill-line": render_to_string("game/skill_line.html", context).strip()}
+        if "review" not in self.query:  # A review fetches its step again instead.
+            regions["game-skill"] = render_to_string("game/skill.html", context)
+        topic = assessments.topic(game.key)
+        return self.answer(regions, topic, context["assessment"], context["refusal"])
+
+
+class SolutionSocket(JobSocket):
+    """Its page reloads when it closes."""
+
+    def ask(self) -> Drawing | None:
+        if not (deal := self.deal()):
+            return None
+        solution, refusal = views.solution_of(deal, self.player_id)
+        html = render_to_string("game/solving.html", {"refusal": refusal})
+        return self.answer({"solving": html}, solutions.topic(deal), solution, refusal)
+
+    def deal(self) -> str | None:
+        game = self.own_game()
+        return game.deal if game and MODES[game.mode].may_reveal(game) else None
