@@ -97,8 +97,7 @@ class Subject(Generic[W]):
         self.watchers.add(watcher)
         watcher.on_close.callback(self.leave, watcher)
         if shown:
-            self._listen(shown.topics)
-            self.redraw_at(shown.until)
+            self.follow(shown)
         else:
             self.redraw(watcher)
 
@@ -129,10 +128,10 @@ class Subject(Generic[W]):
         self._worker.wake()
 
     def follow(self, drawing: Drawing) -> None:
+        """For a drawing made elsewhere. Its topics and its moment replace the earlier ones."""
         if self.watchers:
-            if not all(topic in self._listeners for topic in drawing.topics):
-                self.redraw()  # A new topic's news may have come while we were drawing.
             self._listen(drawing.topics)
+            self._cancel_timer()
             self.redraw_at(drawing.until)
 
     async def _run(self) -> None:
@@ -157,8 +156,11 @@ class Subject(Generic[W]):
                 name, is_bug = type(self).__name__, not isinstance(error, UNAVAILABLE)
                 logger.warning("%s could not be drawn: %r", name, error, exc_info=is_bug)
                 drawing = Drawing(topics=list(self._listeners), until=after(RETRY_S))
-        if stale:
-            self.follow(drawing)
+        if stale and self.watchers:
+            if not all(topic in self._listeners for topic in drawing.topics):
+                self.redraw()  # A new topic's news may have come while we were drawing.
+            self._listen(drawing.topics)
+            self.redraw_at(drawing.until)
         return drawing
 
     async def _send(self, drawing: Drawing) -> None:
@@ -173,7 +175,6 @@ class Subject(Generic[W]):
                 await asyncio.sleep(0)  # Moves are waiting.
 
     def _listen(self, topics: Collection[str]) -> None:
-        """Instead of the earlier topics."""
         wanted = {*topics, MISSED} if topics else set()
         for topic in self._listeners.keys() - wanted:
             hub.unsubscribe(topic, self._listeners.pop(topic))

@@ -15,13 +15,13 @@ from django.utils.translation import gettext as _
 from game.engine.moves import Action, Hint, IllegalMove, Removal
 from game.live.frames import Frames
 from game.live.lag_meter import LagMeter
-from game.live.redraws import Redraws
+from game.live.panel import LivePanel, panel_of
 from game.live.rewind_line import RewindLine
 from game.live.tabs import OtherTabs
 from game.models import Game, Outcome
 from game.play.inputs import PAGE_ID, PROBE_REPLY, Input, Malformed, parse_input
 from game.play.marks import MovedOn
-from game.play.modes import MODES, Panel
+from game.play.modes import MODES
 from game.play.session import GameGone, GameSession, LosingMove
 from game.rendering import board, words
 from players.visitors.sockets import VisitorSocket
@@ -29,7 +29,9 @@ from players.visitors.visitor import Visitor
 from realtime.clock import now_ms
 from realtime.consumer import Close
 from realtime.limits import OverLimit
+from realtime.live import Drawing
 from realtime.presence import everyone, presence
+from realtime.pushes import Regions
 from realtime.tasks import Worker, spawn
 from storage.threads import UNAVAILABLE, in_thread
 
@@ -50,7 +52,6 @@ class BoardSocket(VisitorSocket):
         self._held_at = 0  # The counter of the last input that was warned of or set aside.
         self._behind = False
         self._follower = Worker(self._follow)
-        self._redraws = Redraws(self, self._redraw)
         self._present = self.on_close.enter_context(ExitStack())
         mode = MODES.get(self.scope["url_route"]["kwargs"].get("mode", ""))
         arrived = monotonic()
@@ -73,8 +74,9 @@ class BoardSocket(VisitorSocket):
             self.on_close.enter_context(everyone.holding("site", game.player_id))
         # Before the log is read, so that no move falls between the two.
         self._tabs = OtherTabs(self, game.topic, self._look_again)
-        self.session, panel, remark = await in_thread(_open_session, game, page)
-        self._redraws.watch(panel)
+        self.session, remark, changes = await in_thread(_open_session, game, page)
+        self._panel = LivePanel(self.language, self.session)
+        self._panel.join(self, changes)
         self._answered = self.session.applied
         is_bare = _takes_bare_cards(self.scope, self.query)
         self._frames = Frames(self.session, self.language, is_bare=is_bare)
@@ -184,22 +186,18 @@ class BoardSocket(VisitorSocket):
             except UNAVAILABLE:
                 await self.close(Close.TRY_AGAIN)
 
-    async def _redraw(self) -> None:
-        """Shows the remark or the result as it is now."""
-        had_ended = self.session.state.has_ended
-        try:
-            html = await self._redraws.draw(self.session)  # Unlocked, so that no move waits.
-        except GameGone:
-            await self.close(Close.NEW_IDENTITY)
-        except UNAVAILABLE:
-            await self.close(Close.TRY_AGAIN)
-        else:
-            async with self._lock:
-                frames, texts = self._frames, ("", html) if had_ended else (html, "")
-                is_news = texts != (frames.remark, frames.result)
-                if is_news and had_ended == self.session.state.has_ended:
-                    frames.remark, frames.result = texts
-                    await self._show()
+    async def push(self, regions: Regions) -> None:
+        """Shows a new remark or result. It was drawn unlocked, so that no move waited."""
+        async with self._lock:
+            frames, texts = self._frames, (regions.get("remark", ""), regions.get("result", ""))
+            if "remark" in regions and self.session.state.has_ended:
+                self._panel.redraw()  # It ended meanwhile, and a result has other topics.
+            elif regions and texts != (frames.remark, frames.result):
+                frames.remark, frames.result = texts
+                await self._show()
+
+    async def dismiss(self) -> None:
+        await self.close(Close.NEW_IDENTITY)
 
     async def _show_line(self) -> None:
         async with self._lock:
@@ -210,8 +208,7 @@ class BoardSocket(VisitorSocket):
         frames = self._frames
         if self.session.state.has_ended and not frames.result:
             self._present.close()
-            frames.remark, is_stale = "", not self.session.game.outcome
-            frames.result = await self._redraws.draw(self.session, refetch=is_stale)
+            frames.remark, frames.result = "", await self._panel.result()
         status = self._status(did or _kind(action))
         await self.send_html(frames.board(action, notice, self._line.request(), **status))
 
@@ -244,10 +241,10 @@ def _takes_bare_cards(scope: Mapping[str, Any], query: Mapping[str, str]) -> boo
     return "bare" in query or not agent.startswith(b"Mozilla/")
 
 
-def _open_session(game: Game, page: str) -> tuple[GameSession, Panel, str]:
+def _open_session(game: Game, page: str) -> tuple[GameSession, str, Drawing]:
     session = GameSession(game, page)
-    panel = session.mode.display.panel(game)
-    return session, panel, board.remark(game, panel)
+    game, panel, changes = panel_of(session, refetch=False)
+    return session, board.remark(game, panel), changes
 
 
 def _kind(action: Action | None) -> str:

@@ -4,7 +4,7 @@ import pytest
 
 from game.coaching import rewinds
 from game.engine import story
-from game.live.redraws import drawn
+from game.live.panel import drawn
 from game.models import Game
 from game.play import log
 from game.play.session import GameGone

@@ -1,9 +1,11 @@
 """The mechanism behind every live part of a page, with watchers that only take notes."""
 
 import asyncio
+import re
 from contextlib import ExitStack
 
 import pytest
+from django.conf import settings
 from django.db import OperationalError
 
 from realtime import live
@@ -86,6 +88,16 @@ async def test_a_subject_is_drawn_when_its_moment_comes(watch):
     assert await watch(Counter(), Drawing(until=after(0.01))).next() == 1
 
 
+async def test_a_later_moment_replaces_an_earlier_one_when_it_is_followed(watch, clock):
+    subject = Counter()
+    watch(subject, Drawing(until=after(100)))
+    subject.follow(Drawing(until=after(130)))
+    clock.shift(110)
+    assert not subject.is_outdated()
+    clock.shift(20)
+    assert subject.is_outdated()
+
+
 async def test_a_dismissed_watcher_first_gets_its_regions(watch):
     dismissed = []
     dismissed.append(watcher := watch(Counter(dismissed=dismissed)))
@@ -114,3 +126,10 @@ async def test_the_last_watcher_to_leave_ends_the_subject(watch, monkeypatch):
     successor = Counter()
     watch(successor, Drawing())
     assert (heard, Counter().shared()) == ([("news", 1)], successor)
+
+
+def test_no_template_polls():
+    polling = re.compile(r'hx-trigger="[^"]*\b(every|load delay)\b|http-equiv="?refresh', re.I)
+    templates = list(settings.TEMPLATES[0]["DIRS"][0].rglob("*.html"))
+    assert templates
+    assert [each.name for each in templates if polling.search(each.read_text())] == []

@@ -1,0 +1,52 @@
+"""Par, skill and solutions are pushed to the pages that wait for them."""
+
+import re
+
+import pytest
+
+from game.models import Solution
+from leaderboard.dailies import days
+from realtime.consumer import Close
+from tests.support.deals import ORDINARY
+from tests.support.visitors import deal_daily
+
+
+def given_up(bot):
+    board = bot.deal(ORDINARY).play("give-up")
+    return board, board.path.replace("/ws/game/", "/ws/play/")
+
+
+def read_to_the_end(bot, path):
+    socket = bot.connect(f"{path}?lang=en")
+    assert socket.close_code() == Close.GONE
+    return socket.regions
+
+
+def test_a_result_is_sent_its_par_and_skill_and_the_sockets_then_close(bot):
+    board, _ = given_up(bot)
+    skill, par = re.findall(r'data-socket="(/ws/play/[^"]*)"', "".join(board.regions.values()))
+    assert 'data-par="64"' in read_to_the_end(bot, par)["game-par"]
+    assert "no real choices" in read_to_the_end(bot, skill)["game-skill"]
+
+
+def test_a_solutions_socket_closes_once_it_is_stored_and_sends_no_card(bot):
+    _, path = given_up(bot)
+    assert read_to_the_end(bot, f"{path}solution/") == {"solving": "It usually takes a second.\n"}
+    assert Solution.objects.filter(deal=ORDINARY).exists()
+
+
+@pytest.mark.parametrize("what", ["par", "skill", "solution"])
+def test_only_the_owner_of_an_ended_game_may_wait(new_bot, what):
+    owner, stranger = new_bot(), new_bot()
+    _, ended = given_up(owner)
+    unfinished = stranger.deal(ORDINARY).path.replace("/ws/game/", "/ws/play/")
+    assert read_to_the_end(stranger, f"{ended}{what}/") == {}
+    assert read_to_the_end(stranger, f"{unfinished}{what}/") == {}
+
+
+def test_a_days_shortest_win_can_be_awaited_only_once_it_has_closed(bot):
+    closed, today = days.last_closed(), days.today()
+    for day in (closed, today):
+        deal_daily(day, ORDINARY)
+    assert read_to_the_end(bot, f"/ws/leaderboard/{today}/par/") == {}
+    assert "solving" in read_to_the_end(bot, f"/ws/leaderboard/{closed}/par/")
