@@ -3,6 +3,8 @@ from dataclasses import asdict
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
@@ -31,3 +33,11 @@ def _save(request: HttpRequest) -> HttpResponse:
         return HttpResponse(status=204)
     messages.success(request, _("Your settings are saved."))
     return redirect("preferences")
+
+
+def next_url(request: HttpRequest, default_route: str) -> str:
+    """The request's `next`, if that is a path on this site."""
+    wanted = request.POST.get("next") or request.GET.get("next", "")
+    is_path = wanted.startswith("/") and wanted.isprintable() and len(wanted) < 500
+    is_ours = is_path and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+    return wanted if is_ours else reverse(default_route)

@@ -80,7 +80,7 @@ def merge_tournaments(guest: Player, account: Player) -> None:
 
 
 def merge_rating(guest: Player, account: Player) -> None:
-    """The rating is worked out again from both's races, in the order that they were rated."""
+    """The rating is worked out again from the races of both, in the order that they were rated."""
     if not guest.rated_races.exists():
         return
     both = RatedRace.objects.filter(player__in=[guest, account])
@@ -93,11 +93,11 @@ def merge_rating(guest: Player, account: Player) -> None:
         if guest.rated_races.filter(score=LOSS).exists():
             notices.leave(account.pk, _LOSSES_FOLLOW)
     guest.rated_races.update(player=account)
-    rating, history = Rating(player=account), both.exclude(score=None).order_by("rated_at", "pk")
-    for each in history:
+    rating, rated = Rating(player=account), both.exclude(score=None).order_by("rated_at", "pk")
+    for each in rated:
         updates.apply(each, rating)
     RatedRace.objects.bulk_create(  # Several times as fast as `bulk_update`.
-        history, update_conflicts=True, update_fields=["before", "after"], unique_fields=["racer"]
+        rated, update_conflicts=True, update_fields=["before", "after"], unique_fields=["racer"]
     )
     rating.save()
 

@@ -87,7 +87,7 @@ def hide_name(former: Placing) -> None:
 
 
 def _is_ahead() -> Q:
-    """For members: stored by a clock that was ahead, unless it is this one that is behind."""
+    """Members stored through a day to come, unless the clock seems to be behind just now."""
     played_later = Daily.objects.filter(
         Exists(Attempt.objects.filter(daily=OuterRef("pk"))), day__gt=days.today()
     )
@@ -97,7 +97,7 @@ def _is_ahead() -> Q:
 
 
 def _reopen(member: Member) -> None:
-    """From the last closed day that they have a placing in, since any later win is missing."""
+    """Deletes a member's placings from their last closed day on, to be stored again."""
     own, closed = member.club.placings.filter(player=member.player_id), days.last_closed()
     latest = own.filter(span=Span.DAY, first__lte=closed).aggregate(day=Max("first"))["day"]
     first = latest or closed + days.ONE_DAY

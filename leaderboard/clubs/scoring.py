@@ -26,7 +26,7 @@ _WON_IN_TIME = (*_SCORED, Standing.TOO_FAST, Standing.HIDDEN)
 def placings(
     members: Sequence[Member], wanted: Sequence[Period], *, playing: Collection[int] = ()
 ) -> list[Placing]:
-    """Those that are not stored yet. Nobody's cards are counted while they are `playing`."""
+    """The placings that aren't stored yet. Nobody's cards are counted while `playing`."""
     due = {
         period: {each.player_id: each for each in members if each.stored_through < period.last}
         for period in wanted
@@ -58,7 +58,7 @@ def placings(
 
 
 def unstored(members: Sequence[Member], through: date, spans: Collection[Span]) -> list[Placing]:
-    """In all the periods that end by that day."""
+    """The placings that aren't stored yet, in all the periods that end by that day."""
     after = min((member.stored_through for member in members), default=through)
     return placings(members, [p for span in spans for p in periods.ending(span, after, through)])
 

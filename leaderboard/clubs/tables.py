@@ -22,7 +22,7 @@ from realtime.presence import presence
 MOST_CHAMPIONS = 5
 
 
-class Line(NamedTuple):
+class TableRow(NamedTuple):
     player_id: int | None
     name: str  # Empty for a deleted player.
     placing: Placing | None = None
@@ -30,21 +30,21 @@ class Line(NamedTuple):
     is_playing: bool = False
 
 
-class Day(NamedTuple):
-    finished: list[Line]
-    others: list[Line]
+class DayTable(NamedTuple):
+    finished: list[TableRow]
+    others: list[TableRow]
 
 
 class Tables:
-    """One club's, with its members as they are now."""
+    """One club's tables, with its members as they are now."""
 
     def __init__(self, club: Club) -> None:
         self.club = club
         self.members = list(club.members.all())
         self.nicknames = {member.player_id: member.nickname for member in self.members}
 
-    def day(self, day: date) -> Day:
-        """Today's has every member, and an earlier one only those who played."""
+    def day(self, day: date) -> DayTable:
+        """Today's table has every member, and an earlier one only those who played."""
         is_today = day == days.today()
         playing = presence.players(RANKED_MODE) & self.nicknames.keys() if is_today else ()
         placings = self._placings(Period.around(Span.DAY, day), playing)
@@ -52,33 +52,33 @@ class Tables:
         attempts = Attempt.objects.filter(daily=day, player__in=[p.player_id for p in winners])
         results = {(win.player_id, win.ms): win for win in wins_among(attempts)}
         finished = [
-            self._line(each, results.get((each.player_id or 0, each.ms))) for each in winners
+            self._row(each, results.get((each.player_id or 0, each.ms))) for each in winners
         ]
         unplaced = sorted(
             (p for p in placings if not p.wins), key=attrgetter("cards_left", "tiebreak")
         )
         listed = {each.player_id for each in placings} if is_today else self.nicknames.keys()
         waiting = [
-            Line(player, name, is_playing=player in playing)
+            TableRow(player, name, is_playing=player in playing)
             for player, name in self.nicknames.items()
             if player not in listed
         ]
-        others = [*map(self._line, unplaced), *waiting]
-        return Day(finished, sorted(others, key=lambda line: not line.is_playing))
+        others = [*map(self._row, unplaced), *waiting]
+        return DayTable(finished, sorted(others, key=lambda row: not row.is_playing))
 
-    def ranked(self, period: Period) -> list[Line]:
-        """Those who have a win, best first."""
+    def ranked(self, period: Period) -> list[TableRow]:
+        """The members with a win in the period, best first."""
         playing = self.nicknames.keys()  # So that no cards are counted.
-        return list(map(self._line, _in_order(self._placings(period, playing))))
+        return list(map(self._row, _in_order(self._placings(period, playing))))
 
-    def weekly_winners(self) -> list[Line]:
-        """Of the closed weeks, the latest first."""
+    def weekly_winners(self) -> list[TableRow]:
+        """The winner of each closed week, the latest first."""
         closed = days.last_closed()
         fresh = scoring.unstored(self.members, closed, [Span.WEEK])
         stored = self._stored(Span.WEEK).filter(first__lte=closed - 6 * days.ONE_DAY)
         latest_first = sorted(_joined(stored, fresh), key=attrgetter("first"), reverse=True)
         weeks = (_in_order(list(week)) for _, week in groupby(latest_first, attrgetter("first")))
-        return [self._line(week[0]) for week in weeks if week]
+        return [self._row(week[0]) for week in weeks if week]
 
     def goes_back_before(self, period: Period) -> bool:
         stored = self.club.placings.filter(span=period.span).aggregate(first=Min("first"))["first"]
@@ -94,19 +94,19 @@ class Tables:
     def _stored(self, span: Span) -> QuerySet[Placing]:
         return self.club.placings.filter(span=span).annotate(is_banned=F("player__is_banned"))
 
-    def _line(self, placing: Placing, result: Win | None = None) -> Line:
+    def _row(self, placing: Placing, result: Win | None = None) -> TableRow:
         if placing.player_id is None:
-            return Line(None, "", placing)
+            return TableRow(None, "", placing)
         former = "" if getattr(placing, "is_banned", False) else placing.nickname
         name = self.nicknames.get(placing.player_id) or former or _("A player")
-        return Line(placing.player_id, name, placing, result)
+        return TableRow(placing.player_id, name, placing, result)
 
 
-def champions(winners: list[Line]) -> list[tuple[Line, int]]:
+def champions(winners: list[TableRow]) -> list[tuple[TableRow, int]]:
     """Those who have won most often, and how often. The latest winner goes first in a tie."""
-    lines = {line.player_id: line for line in winners}
-    counts = Counter(line.player_id for line in winners if line.player_id)
-    return [(lines[player], count) for player, count in counts.most_common(MOST_CHAMPIONS)]
+    rows = {row.player_id: row for row in winners}
+    counts = Counter(row.player_id for row in winners if row.player_id)
+    return [(rows[player], count) for player, count in counts.most_common(MOST_CHAMPIONS)]
 
 
 def _joined(stored: QuerySet[Placing], fresh: list[Placing]) -> list[Placing]:

@@ -20,7 +20,7 @@ def with_company(members: QuerySet[Member]) -> QuerySet[Member]:
 
 
 def winning_weeks(placings: QuerySet[Placing]) -> QuerySet[Placing]:
-    """Those that head a week's table, as the hall of fame orders it, with somebody behind."""
+    """The placings that head a week's table in the hall of fame, ahead of somebody."""
     weeks = Placing.objects.filter(span=Span.WEEK, wins__gt=0)
     rivals = weeks.filter(club=OuterRef("club"), first=OuterRef("first")).exclude(pk=OuterRef("pk"))
     points, ms = OuterRef("points"), OuterRef("ms")

@@ -37,7 +37,7 @@ def daily_of(day: date) -> Daily:
 
 
 def attempt_of(player: Player | None, day: date) -> Attempt | None:
-    """The one that counts."""
+    """The player's one attempt at that day, and never practice."""
     return Attempt.objects.counting(player.pk, day) if player else None
 
 
@@ -62,7 +62,7 @@ def resume_or_start_practice(player: Player, day: date) -> Attempt:
 
 
 def on_the_table(player: Player | None, day: date) -> Attempt | None:
-    """The one that counts or, once that is given up, the player's latest go for the streak."""
+    """The day's attempt or, once that is given up, the latest practice for the streak."""
     attempt = attempt_of(player, day)
     if player is None or attempt is None or attempt.standing != Standing.GAVE_UP:
         return attempt
@@ -71,7 +71,7 @@ def on_the_table(player: Player | None, day: date) -> Attempt | None:
 
 
 def carried_over(player: Player | None) -> Attempt | None:
-    """Yesterday's, in the hour before it closes. Nobody can begin it then."""
+    """Yesterday's attempt, in the hour before that day closes. Nobody can begin one then."""
     yesterday = days.today() - days.ONE_DAY
     return None if days.is_closed(yesterday) else attempt_of(player, yesterday)
 

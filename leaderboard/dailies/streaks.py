@@ -16,7 +16,7 @@ def wins_among(attempts: QuerySet[Attempt]) -> list[Win]:
 
 
 def days_won(player: Player | None) -> set[date]:
-    """In time, but whatever the result's place on the list."""
+    """The days won before they closed, whether or not the win is ranked."""
     return in_time(Attempt.objects.wins_of(player.pk)) if player else set()
 
 
@@ -25,7 +25,7 @@ def in_time(wins: Iterable[Win]) -> set[date]:
 
 
 def current(player: Player | None, won: set[date]) -> int:
-    """A day that the player can still win breaks nothing."""
+    """The current streak. A day that the player can still win doesn't break it."""
     today = days.today()
     if length := up_to(today, won) or up_to(today - days.ONE_DAY, won):
         return length

@@ -21,8 +21,8 @@ PLAYERS_AT_ONCE = 200
 _UNCONFIRMED = Attempt.objects.filter(COUNTS, is_confirmed=False, finished_at__isnull=False)
 
 
-class Progress(NamedTuple):
-    """Of a result that is not confirmed."""
+class Proof(NamedTuple):
+    """How far an unconfirmed result is from being confirmed."""
 
     is_being_checked: bool
     wins: int
@@ -82,9 +82,9 @@ def reconsider(player_id: int) -> None:
         rank_counts.count_as_confirmed(wins_among(confirmed))
 
 
-def progress_of(attempt: Attempt, times: MedalTimes | None) -> Progress:
+def progress_of(attempt: Attempt, times: MedalTimes | None) -> Proof:
     result, wins = Pace(attempt.ms, attempt.moves, times), _fresh_wins(attempt.player_id)
-    return Progress(bool(_untimed({"": result}, wins)), pace.support_for(result, wins.values()))
+    return Proof(bool(_untimed({"": result}, wins)), pace.support_for(result, wins.values()))
 
 
 def after_fresh_win(game: Game, **_signal: object) -> None:

@@ -4,8 +4,6 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -13,6 +11,7 @@ from players.models import Player
 from players.naming.name_filter import skeleton
 from players.naming.names import LONGEST_SHOWN_NAME, looks_generated, unmarked, username_for
 from players.reports import records
+from players.views import next_url
 from players.visitors.visitor import visitor_of
 
 
@@ -25,9 +24,7 @@ def report_name(request: HttpRequest) -> HttpResponse:
     name = reported_name(request)
     alike = Player.objects.filter(skeleton=skeleton(username_for(unmarked(name))))
     receive(request, alike.filter(name=name).first(), name)
-    back = request.POST.get("next", "")
-    is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
-    return redirect(back if is_ours else reverse("leaderboard"))
+    return redirect(next_url(request, "leaderboard"))
 
 
 def reported_name(request: HttpRequest) -> str:

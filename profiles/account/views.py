@@ -10,7 +10,6 @@ from django.db import IntegrityError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -18,6 +17,7 @@ from players.account import renaming
 from players.account.forms import ConfirmedForm, EmailForm, NameForm, OwnForm
 from players.models import Player
 from players.naming import names
+from players.views import next_url
 from players.visitors.visitor import GUEST_COOKIE, new_token, visitor_of
 from profiles import lifecycle
 from profiles.account.download import response_with
@@ -28,7 +28,7 @@ Form = TypeVar("Form", bound=OwnForm)
 
 
 def change_name(request: HttpRequest) -> HttpResponse:
-    form, back_url = _form(request, NameForm), _back_url(request)
+    form, back_url = _form(request, NameForm), next_url(request, "me")
     if form.is_valid():
         player = form.visitor.stored_player()
         try:
@@ -120,12 +120,6 @@ def _form(request: HttpRequest, form_class: type[Form]) -> Form:
         return form_class(visitor_of(request))
     limits.ACCOUNT_CHANGES.spend()
     return form_class(visitor_of(request), request.POST)
-
-
-def _back_url(request: HttpRequest) -> str:
-    wanted = request.POST.get("next") or request.GET.get("next", "")
-    is_ours = wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
-    return wanted if is_ours and wanted.startswith("/") and len(wanted) < 500 else reverse("me")
 
 
 def _rename(player: Player, name: str) -> None:

@@ -50,7 +50,7 @@ class Column(NamedTuple):
 
 
 def figures(player: Player) -> dict[str, object]:
-    """Of free games and dailies. Races keep their own record, and so do the gentler ways."""
+    """Totals of free games and dailies. Races and the gentler ways are counted apart."""
     played = player.games.filter(free_play.HAS_MOVES, ~SET_ASIDE, mode__in=_MODES)
     games = played.exclude(GENTLE)
     par = Subquery(Solution.objects.filter(deal=OuterRef("deal")).values("par"))
@@ -72,7 +72,7 @@ def figures(player: Player) -> dict[str, object]:
 
 
 def _gentler_ways(games: QuerySet[Game]) -> list[Mapping[str, object]]:
-    """A row for each that has been played."""
+    """A row for each gentler way that has been played."""
     won = Q(outcome=Outcome.WON)
     ways = games.filter(GENTLE).values("is_relaxed", "is_open").order_by("is_open", "is_relaxed")
     fewest = Min("moves", filter=won & Q(mode__in=_FROM_THE_START))

@@ -29,7 +29,7 @@ def shelf_of(player: Player | None) -> Shelf:
 
 
 def bring_up_to_date(player: Player) -> set[str]:
-    """Returns the names of all that the player has."""
+    """Stores the trophies that are due, and returns the names of all that the player has."""
     held = set(player.grants.values_list("trophy", flat=True))
     due = _due(player, held)
     Grant.objects.store([player.pk], due)
@@ -37,7 +37,7 @@ def bring_up_to_date(player: Player) -> set[str]:
 
 
 def take_news(player: Player) -> list[Trophy]:
-    """Those that have not been announced, the rarest first. They never are again."""
+    """Returns the unannounced trophies, the rarest first, and marks them as announced."""
     held = dict(player.grants.values_list("trophy", "is_announced"))
     due = _due(player, held)
     if not due and all(held.values()):

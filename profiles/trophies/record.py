@@ -1,30 +1,55 @@
-"""What a player has done, as far as trophies ask. Each fact is read once, and only if asked for."""
+"""The facts about a player that trophies need. Each fact is read once, and only if asked for."""
 
 from collections import Counter
 from datetime import date
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
+from typing import NamedTuple
 
+from django.db import connection
 from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 
 from game.models import Outcome
+from game.unranked import free_play
 from game.unranked.guide import Guide
 from journey.play.progress import Progress
 from journey.steps.chapters import CHAPTERS
 from leaderboard.clubs.models import Member, Placing
 from leaderboard.clubs.trophies import winning_weeks, with_company
 from leaderboard.dailies import days, streaks
-from leaderboard.models import SET_ASIDE, Attempt, Win
+from leaderboard.models import SET_ASIDE, Attempt, Standing, Win
 from players.models import Player
-from profiles.trophies import summaries
+from races.models import MODE as RACE_MODE
 from races.models import ComputerRacer, Racer
 from races.tournaments import table
 from races.tournaments.models import Entrant
+from storage import sql
 
 PODIUM = 3
+SCORED = (Standing.RANKED, Standing.UNLISTED)
+FULL_SKILL = 100
+LEAST_CHOICES = 5  # With fewer, a game without a mistake says little.
 _WON = Q(outcome=Outcome.WON)
 _LOST = Q(outcome__in=[Outcome.GIVEN_UP, Outcome.TIME_UP])
+
+
+class Counts(NamedTuple):
+    """They also spare most players the queries about what they have never done."""
+
+    deals_won: int
+    relaxed_wins: int  # In free play, since every step of the journey is relaxed.
+    losses: int
+    races: int
+
+
+class Feats(NamedTuple):
+    """Counts of wins on deals that were not typed in, published or played before."""
+
+    at_par: int
+    without_a_mistake: int
+    silver: int  # Or better.
+    gold: int
 
 
 class Record:
@@ -32,13 +57,37 @@ class Record:
         self._player = player
 
     @cached_property
-    def counts(self) -> summaries.Counts:
-        """They also spare most players the queries about what they have never done."""
-        return summaries.counts_of(self._player.pk)
+    def counts(self) -> Counts:
+        """In SQL, like `feats`, since compiling these two queries was most of a check."""
+        is_won = f"outcome = '{Outcome.WON}'"
+        statement = f"""
+            SELECT
+                COUNT(DISTINCT deal) FILTER (WHERE {is_won}),
+                COUNT(*) FILTER (WHERE {is_won} AND is_relaxed AND mode IN (%s, %s)),
+                COUNT(*) FILTER (WHERE outcome IN ('{Outcome.GIVEN_UP}', '{Outcome.TIME_UP}')),
+                COUNT(*) FILTER (WHERE mode = %s)
+            FROM game_game WHERE player_id = %s AND mode != %s
+        """
+        free_modes = (free_play.MODE, free_play.CONTINUED_MODE)
+        return Counts(*sql.fetch(statement, *free_modes, RACE_MODE, self._player.pk, Guide.name)[0])
 
     @cached_property
-    def feats(self) -> summaries.Feats:
-        return summaries.feats_of(self._player.pk)
+    def feats(self) -> Feats:
+        length = "json_array_length" if connection.vendor == "sqlite" else "jsonb_array_length"
+        statement = f"""
+            SELECT
+                COUNT(*) FILTER (WHERE game.moves = par),
+                COUNT(*) FILTER (WHERE skill = {FULL_SKILL} AND {length}(marks) >= {LEAST_CHOICES}),
+                COUNT(*) FILTER (WHERE attempt.ms < silver_ms),
+                COUNT(*) FILTER (WHERE attempt.ms < gold_ms)
+            FROM game_game game
+            LEFT JOIN leaderboard_attempt attempt ON attempt.game_id = game.id
+            LEFT JOIN game_assessment assessment ON assessment.game_id = game.id
+            LEFT JOIN game_solution solution ON solution.deal = game.deal
+            LEFT JOIN game_dealtimes times ON times.deal = game.deal
+            WHERE game.player_id = %s AND outcome = %s AND (is_fresh OR standing IN (%s, %s))
+        """
+        return Feats(*sql.fetch(statement, self._player.pk, Outcome.WON, *SCORED)[0])
 
     def has_won_after_losing(self) -> bool:
         if not (self.counts.deals_won and self.counts.losses):
@@ -60,19 +109,19 @@ class Record:
         return streaks.longest(self.days_won)
 
     def has_full_month(self) -> bool:
-        """As the calendar's badge has it, so February will do."""
+        """Every day of one month, as for the calendar's badge."""
         months = Counter(map(days.month_around, self.days_won))
         return any(won == (after - first).days for (first, after), won in months.items())
 
     def has_clean_daily(self) -> bool:
-        return any(win.is_clean and win.standing in summaries.SCORED for win in self._daily_wins)
+        return any(win.is_clean and win.standing in SCORED for win in self._daily_wins)
 
     @cached_property
     def journey(self) -> Progress:
         return Progress.of(self._player)
 
     def has_chapter_with(self, stars: int) -> bool:
-        """At least that many at every step."""
+        """Whether some chapter has at least that many stars at every step."""
         return any(
             all(self.journey.stars_at(step) >= stars for step in chapter.steps)
             for chapter in CHAPTERS
@@ -109,7 +158,7 @@ class Record:
         return won.filter(is_ghost=False, race__is_over=True)
 
     def has_finished_a_tournament(self) -> bool:
-        """With points in its last round, which a single move earns."""
+        """Needs points in its last round, which a single move earns."""
         if not self.counts.races:
             return False
         own = self._player.entries.filter(is_removed=False, tournament__finished_at__isnull=False)

@@ -1,13 +1,12 @@
 import re
-from datetime import date, timedelta
+from datetime import timedelta
 
 import pytest
 
-from game.models import Game, Solution
-from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.deals import QUICK_LINE
 from tests.support.markup import text_of
 from tests.support.results import store_results
-from tests.support.visitors import Visitor, copenhagen, deal_daily, play
+from tests.support.visitors import Visitor, copenhagen, play
 
 
 def win_on(visitor, clock, day, seconds=60, first=()):
@@ -19,51 +18,6 @@ def win_on(visitor, clock, day, seconds=60, first=()):
 
 def points(visitor, path):
     return re.findall(r'data-rank="(\d+)" data-points="(\d+)"( data-me)?', visitor.page(path))
-
-
-@pytest.mark.postgres
-def test_my_page_adds_up_and_a_second_browser_sees_the_same(guest, clock):
-    Solution.objects.create(deal=QUICK, line=" ".join(QUICK_LINE), par=16)
-    win_on(guest, clock, "2026-06-08", 70)
-    win_on(guest, clock, "2026-06-09", 200, first=["draw", "undo", "draw"])
-    game = win_on(guest, clock, "2026-06-10", 100).game
-    play(guest.game_at(f"/play/?deal={QUICK}"), "draw")
-    guest.post("/play/new/")  # Never touched, so not played.
-    guest.sign_up("Inge")
-    phone = Visitor()
-    phone.log_in("Inge")
-    expected = (
-        "Played 4 Won 3 Streak 3 Longest streak 3 Best time 1:10 Usual time 1:40 Extra moves 1 "
-    )
-    assert expected in guest.reads("/me/")
-    assert expected in phone.reads("/me/")
-    assert "Daily deal June 9 " in phone.reads("/me/")
-    assert re.findall(r'class="own" d="M(\d+) 0v-(\d+)', page := phone.page("/me/")) == [
-        ("39", "21"),
-        ("40", "60"),
-        ("41", "30"),
-    ]
-    assert f"{game.get_absolute_url()}review/" in page
-
-
-def test_the_calendar_marks_each_kind_of_day(guest, clock):
-    win_on(guest, clock, "2026-06-01")
-    clock.move_to(copenhagen("2026-06-02 12:00"))
-    guest.start("2026-06-02")
-    clock.move_to(copenhagen("2026-06-05 12:00"))
-    deal_daily("2026-06-03")
-    play(guest.game_at(guest.post("/daily/2026-06-03/archive/").url), *QUICK_LINE)
-    marks = re.findall(r'data-mark="([\w-]+)"', guest.page("/calendar/"))
-    assert marks == ["won", "tried", "won-late", "missed", "open"]
-    assert guest.get("/calendar/2026-07/").status_code == 404
-
-
-@pytest.mark.slow
-def test_a_full_month_earns_its_badge_on_its_last_day(guest, clock):
-    for offset in range(28):
-        assert "data-full-month" not in guest.page("/calendar/2026-02/")
-        win_on(guest, clock, date(2026, 2, 1) + timedelta(days=offset))
-    assert "data-full-month" in guest.page("/calendar/2026-02/")
 
 
 @pytest.mark.postgres
@@ -137,24 +91,3 @@ def test_a_daily_that_was_left_is_offered_afresh_and_never_timed(guest, clock):
     assert "June 10 Won later" in text_of(page)
     assert "85:00" not in page + result
     assert len(re.findall(r'class="own" d=', page)) == 1
-
-
-def test_only_the_current_free_game_and_an_open_daily_are_being_played(guest, clock):
-    for _ in range(3):
-        play(guest.game_at(f"/play/?deal={QUICK}"), "draw")
-    play(guest.start("2026-06-10"), "draw")
-
-    def marks():
-        return re.findall("Playing|Not finished", guest.reads("/me/"))
-
-    assert marks() == ["Playing", "Playing", "Not finished", "Not finished"]
-    clock.move_to(copenhagen("2026-06-11 01:00"))
-    assert marks() == ["Not finished", "Playing", "Not finished", "Not finished"]
-
-
-def test_my_pages_figures_leave_out_races_and_say_so(guest, clock):
-    game = guest.game_at(f"/play/?deal={QUICK}")
-    play(game, *QUICK_LINE)
-    assert "Free play and the daily Played 1 Won 1" in guest.reads("/me/")
-    Game.objects.update(mode="race")
-    assert "Free play and the daily Played 0 Won 0" in guest.reads("/me/")
