@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from game.play import log
 from leaderboard.clubs import history
-from leaderboard.models import SCORED, Attempt, Standing
+from leaderboard.models import HELD_BACK, RESULTS, Attempt, Standing
 from leaderboard.ranking import tallies
 from players import notices
 from players.models import Player
@@ -39,7 +39,7 @@ class AttemptAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
 
     @admin.action(description=_("Release onto the leaderboard"), permissions=["change"])
     def release(self, request: HttpRequest, attempts: QuerySet[Attempt]) -> None:
-        held = attempts.filter(standing__in=[Standing.TOO_FAST, Standing.HIDDEN])
+        held = attempts.filter(standing__in=HELD_BACK)
         notice = gettext_noop("A moderator has approved your result from %(day)s.")
         moved = _move(held, Standing.RANKED, notice)
         report(request, gettext("Results released (%(count)d): %(names)s"), moved)
@@ -47,7 +47,7 @@ class AttemptAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     @admin.action(description=_("Hide from the leaderboard"), permissions=["change"])
     def hide(self, request: HttpRequest, attempts: QuerySet[Attempt]) -> None:
         notice = gettext_noop("A moderator has taken your result from %(day)s off the leaderboard.")
-        moved = _move(attempts.filter(SCORED), Standing.HIDDEN, notice)
+        moved = _move(attempts.filter(standing__in=RESULTS), Standing.HIDDEN, notice)
         report(request, gettext("Results hidden (%(count)d): %(names)s"), moved)
 
 

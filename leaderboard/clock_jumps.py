@@ -1,9 +1,9 @@
 """Takes back what was stored for days to come, while the clock was ahead for a moment."""
 
 from leaderboard.clubs.models import Placing
-from leaderboard.clubs.periods import Period, Span
 from leaderboard.dailies import days
-from leaderboard.models import COUNTS, Attempt, Standing
+from leaderboard.dailies.days import Period, Span
+from leaderboard.models import NOT_EXTRA, Attempt, Standing
 from leaderboard.ranking import tallies
 from players.models import Player
 from storage.transactions import lock
@@ -17,7 +17,7 @@ def take_back(gap: Gap, **_signal: object) -> None:
     later = Attempt.objects.filter(daily__gt=today)
     if later.exclude(game__created_at__range=(gap.ahead_since, gap.start + SHORTEST_GAP)).exists():
         return  # Those days were played at other times too, so it is now that the clock is wrong.
-    early = later.filter(COUNTS)
+    early = later.filter(NOT_EXTRA)
     player_ids = list(early.values_list("player", flat=True))
     lock(Player.objects.filter(pk__in=player_ids))
     early.update(standing=Standing.SECOND)  # So they have their attempt when that day comes.

@@ -38,11 +38,13 @@ class Standing(models.TextChoices):
     PRACTICE = "practice"  # Begun after its day had closed, or from a review.
 
 
-UNCOUNTED = [Standing.SECOND, Standing.PRACTICE]
-COUNTS = ~models.Q(standing__in=UNCOUNTED)
-SET_ASIDE = models.Q(attempt__standing=Standing.SECOND)  # For a query of games.
+# What counts as a result, as in clubs and for trophies. Public lists show only the ranked.
+RESULTS = (Standing.RANKED, Standing.UNLISTED)
+HELD_BACK = (Standing.TOO_FAST, Standing.HIDDEN)  # Until a moderator releases them.
+EXTRAS = (Standing.SECOND, Standing.PRACTICE)  # Beside the player's one attempt of the day.
 IS_RANKED = models.Q(standing=Standing.RANKED)
-SCORED = models.Q(standing__in=[Standing.RANKED, Standing.UNLISTED])
+NOT_EXTRA = ~models.Q(standing__in=list(EXTRAS))  # A list, as in the migration of its constraint.
+SET_ASIDE = models.Q(attempt__standing=Standing.SECOND)  # For a query of games.
 
 
 class Win(NamedTuple):
@@ -70,7 +72,7 @@ class AttemptManager(models.Manager["Attempt"]):
 
     def counting(self, player_id: int, day: date) -> "Attempt | None":
         condition = "player_id = %s AND daily_id = %s AND standing NOT IN (%s, %s)"
-        return sql.first(self, condition, player_id, day, *UNCOUNTED)
+        return sql.first(self, condition, player_id, day, *EXTRAS)
 
     def wins_of(self, player_id: int) -> list[Win]:
         statement = f"""
@@ -110,7 +112,7 @@ class Attempt(models.Model):
         verbose_name_plural = gettext_lazy("Attempts")
         constraints = [
             models.UniqueConstraint(
-                name="one_attempt_a_day", fields=["player", "daily"], condition=COUNTS
+                name="one_attempt_a_day", fields=["player", "daily"], condition=NOT_EXTRA
             )
         ]
         indexes = [

@@ -17,7 +17,7 @@ from game.play.modes import Display, Mode, Panel, Suggestion, invitation_for
 from game.unranked import free_play
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.medals import awards, confirming
-from leaderboard.models import IS_RANKED, UNCOUNTED, Attempt, Daily, Standing
+from leaderboard.models import EXTRAS, IS_RANKED, RESULTS, Attempt, Daily, Standing
 from leaderboard.ranking import tables, tallies
 from leaderboard.ranking.histogram import histogram_around
 from leaderboard.ranking.own_notes import Own
@@ -30,7 +30,6 @@ from races.play.ghosts import PER_SOURCE
 from realtime.hub import hub
 from storage.transactions import locked
 
-_WITH_HISTOGRAM = (Standing.RANKED, Standing.UNLISTED)
 # Open results are redrawn over this many seconds, out of the way of midnight's crowd.
 _REDRAWS_S = 30
 
@@ -152,7 +151,7 @@ def _result_context(game: Game) -> dict[str, object]:
     player, day = attempt.player, attempt.daily_id
     context = tables.context(Listing.brief(day), player)
     won = streaks.days_won(player)
-    is_scored, times = attempt.standing in _WITH_HISTOGRAM, deal_times.stored(game.deal)
+    is_scored, times = attempt.standing in RESULTS, deal_times.stored(game.deal)
     lacks_proof = is_scored and not attempt.is_confirmed
     return context | {
         "attempt": attempt,
@@ -167,7 +166,7 @@ def _result_context(game: Game) -> dict[str, object]:
         "streak_that_day": streaks.up_to(day, won),
         "histogram": histogram_around(attempt, context["bands"]) if is_scored else None,
         "medal": awards.medal_for(attempt, times),
-        "medal_times": times if attempt.standing not in UNCOUNTED else None,
+        "medal_times": times if attempt.standing not in EXTRAS else None,
         "proof": confirming.progress_of(attempt, times) if lacks_proof else None,
         "level": LEVELS[days.level_of(day)],
         "is_today": day == days.today(),

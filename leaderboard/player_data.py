@@ -10,12 +10,12 @@ from leaderboard.clubs.models import WHILE_BANNED, Member, announce
 from leaderboard.clubs.periods import yesterday
 from leaderboard.dailies import days
 from leaderboard.medals import confirming
-from leaderboard.models import COUNTS, SCORED, Attempt, Standing
+from leaderboard.models import NOT_EXTRA, RESULTS, Attempt, Standing
 from leaderboard.ranking import tallies
 from players import notices
 from players.models import Player
 
-_RESULT = ("daily", "standing", "finished_at", "ms", "moves", "hints", "undos", "is_confirmed")
+_ATTEMPT = ("daily", "standing", "finished_at", "ms", "moves", "hints", "undos", "is_confirmed")
 _PLACING = ("club__name", "nickname", "span", "first", "wins", "points", "ms", "cards_left")
 MOST_DAYS_NAMED = 5
 _ACCOUNTS_COUNTS = gettext_noop(
@@ -31,7 +31,7 @@ _TWO_PRACTICES = gettext_noop(
 
 def export(player: Player) -> dict[str, object]:
     return {
-        "dailies": player.attempts.order_by("pk").values(*_RESULT),
+        "dailies": player.attempts.order_by("pk").values(*_ATTEMPT),
         "clubs": list(player.memberships.order_by("pk").values("club__name", "nickname")),
         "club_placings": player.placings.order_by("pk").values(*_PLACING),
     }
@@ -102,8 +102,8 @@ def merge_memberships(guest: Player, account: Player) -> None:
 def merge_attempts(guest: Player, account: Player) -> None:
     """Leaves one attempt a day that counts, and tells the player which."""
     if guest.is_banned and account.last_login:
-        guest.attempts.filter(SCORED).update(standing=Standing.HIDDEN)
-    counting = Attempt.objects.filter(COUNTS).select_related("game")
+        guest.attempts.filter(standing__in=RESULTS).update(standing=Standing.HIDDEN)
+    counting = Attempt.objects.filter(NOT_EXTRA).select_related("game")
     guests = counting.filter(player=guest, daily__in=account.attempts.values("daily"))
     by_day = {attempt.daily_id: attempt for attempt in guests}
     owns = counting.filter(player=account, daily__in=by_day)
@@ -118,9 +118,9 @@ def merge_attempts(guest: Player, account: Player) -> None:
 def _second(accounts: Attempt, guests: Attempt) -> Attempt:
     """The account's ranked win counts, then the guest's, then a running one, then the earlier."""
     # A win that a moderator has hidden is not to be replaced from a private window.
-    if accounts.standing in (Standing.RANKED, Standing.UNLISTED, Standing.HIDDEN):
+    if accounts.standing in (*RESULTS, Standing.HIDDEN):
         return guests
-    if guests.standing in (Standing.RANKED, Standing.UNLISTED):
+    if guests.standing in RESULTS:
         return accounts
     return max(guests, accounts, key=lambda a: (a.standing != Standing.PLAYING, a.game.created_at))
 

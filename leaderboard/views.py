@@ -14,6 +14,7 @@ from game.review import recordings, replays
 from game.review.live import SolutionSocket
 from game.review.views import solution_page
 from leaderboard.dailies import attempts, days, streaks
+from leaderboard.dailies.days import Period, Span
 from leaderboard.medals import awards
 from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.ranking import tables, tallies
@@ -72,20 +73,18 @@ def leaderboard(request: HttpRequest, day: date | None = None) -> HttpResponse:
 
 @require_safe
 def points(request: HttpRequest, span: str, day: date | None = None) -> HttpResponse:
-    today, page = days.today(), page_number(request.GET.dict())
-    day = day or today
-    first, after = days.week_around(day) if span == "week" else days.month_around(day)
-    periods = {"week": tallies.week_of(day), "month": tallies.month_of(day)}
-    period = periods.get(span, tallies.STREAK if span == "streaks" else tallies.ALL_TIME)
-    rows = tallies.ranked(period, page, visitor_of(request).player)
+    page, period = page_number(request.GET.dict()), None
+    if span in Span.values:
+        period = Period.around(Span(span), day or days.today())
+        key = tallies.key_of(period.span, period.first)
+    else:
+        key = tallies.STREAK if span == "streaks" else tallies.ALL_TIME
     context = {
         "span": span,
-        "first": first,
-        "earlier": first - days.ONE_DAY if first > days.FIRST else None,
-        "later": after if after <= today else None,
-        "rows": rows,
+        "period": period,
+        "rows": tallies.ranked(key, page, visitor_of(request).player),
         "page": page,
-        "has_more": tallies.has_page(period, page + 1),
+        "has_more": tallies.has_page(key, page + 1),
     }
     return render(request, "leaderboard/points.html", context)
 

@@ -12,8 +12,9 @@ from django.utils import timezone
 
 from leaderboard.clubs import scoring
 from leaderboard.clubs.models import WHILE_BANNED, Club, Member, Placing, announce
-from leaderboard.clubs.periods import Period, Span, yesterday
+from leaderboard.clubs.periods import yesterday
 from leaderboard.dailies import days
+from leaderboard.dailies.days import Period, Span
 from leaderboard.models import Attempt, Daily
 from players.models import Player
 from storage import jobs

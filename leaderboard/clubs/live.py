@@ -9,10 +9,10 @@ from django.utils.html import escape
 
 from leaderboard.clubs import events, history, pages
 from leaderboard.clubs.models import Club
-from leaderboard.clubs.periods import Period, Span
 from leaderboard.clubs.tables import Tables
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
+from leaderboard.dailies.days import Period, Span
 from leaderboard.ranking.live import TOPICS, ResultList
 from leaderboard.ranking.standings import asks_for_confirmed, page_number
 from leaderboard.ranking.tallies import STANDINGS_CHANGED

@@ -6,8 +6,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from game.models import new_key
-from leaderboard.clubs.periods import Span, yesterday
+from leaderboard.clubs.periods import yesterday
 from leaderboard.dailies import days
+from leaderboard.dailies.days import Span
 from players.models import Player
 from players.naming.names import LONGEST_NAME
 from races.models import CODE_ALPHABET, Room

@@ -1,9 +1,9 @@
 """What each of a club's pages shows, the same for the page and for a push."""
 
 from leaderboard.clubs import events
-from leaderboard.clubs.periods import Period, Span
 from leaderboard.clubs.tables import Tables, champions
 from leaderboard.dailies import days
+from leaderboard.dailies.days import Period, Span
 
 WINNERS_A_PAGE = 26
 
@@ -32,7 +32,7 @@ def period(tables: Tables, shown: Period) -> Context:
         "period": shown,
         "route": f"club_{shown.span}",
         "earlier": shown.before if tables.goes_back_before(shown) else None,
-        "later": shown.after if shown.last < days.today() else None,
+        "later": shown.later,
     }
     if shown.span == Span.DAY:
         return context | tables.day(shown.first)._asdict()

@@ -10,17 +10,15 @@ from cachetools import LRUCache, cached
 from game.engine.moves import parse_action
 from game.models import Game
 from game.play import log
-from leaderboard.clubs import periods
 from leaderboard.clubs.models import Member, Placing
-from leaderboard.clubs.periods import Period, Span
 from leaderboard.dailies import days
+from leaderboard.dailies.days import Period, Span
 from leaderboard.dailies.streaks import wins_among
-from leaderboard.models import COUNTS, Attempt, Standing, Win
+from leaderboard.models import HELD_BACK, NOT_EXTRA, RESULTS, Attempt, Win
 from leaderboard.ranking import tallies
 from realtime.clock import to_ms
 
-_SCORED = (Standing.RANKED, Standing.UNLISTED)
-_WON_IN_TIME = (*_SCORED, Standing.TOO_FAST, Standing.HIDDEN)
+_WON_IN_TIME = RESULTS + HELD_BACK
 
 
 def placings(
@@ -35,7 +33,7 @@ def placings(
     if not players:
         return []
     dates = (min(each.first for each in wanted), max(each.last for each in wanted))
-    attempts = Attempt.objects.filter(COUNTS, player__in=players, daily__day__range=dates)
+    attempts = Attempt.objects.filter(NOT_EXTRA, player__in=players, daily__day__range=dates)
     spans = {period.span for period in wanted}
     won: dict[tuple[Period, int], list[Win]] = defaultdict(list)
     for win in wins_among(attempts.filter(standing__in=_WON_IN_TIME)):
@@ -60,12 +58,12 @@ def placings(
 def unstored(members: Sequence[Member], through: date, spans: Collection[Span]) -> list[Placing]:
     """The placings that aren't stored yet, in all the periods that end by that day."""
     after = min((member.stored_through for member in members), default=through)
-    return placings(members, [p for span in spans for p in periods.ending(span, after, through)])
+    return placings(members, [p for span in spans for p in _ending(span, after, through)])
 
 
 def scored(placing: Placing, wins: list[Win]) -> Placing:
     """A win that is held back leaves it with no wins, until a moderator releases it."""
-    counted = [win for win in wins if win.standing in _SCORED]
+    counted = [win for win in wins if win.standing in RESULTS]
     placing.points, placing.wins, placing.ms = tallies.total(counted)
     if placing.span == Span.DAY and counted:
         placing.moves, placing.tiebreak = counted[0].moves, to_ms(counted[0].finished_at)
@@ -100,3 +98,14 @@ def _cards_left(game: Game, line: str) -> int:
     for action in line.splitlines():
         state = state.after(parse_action(action), at)
     return state.position.left.bit_count()
+
+
+def _ending(span: Span, after: date, through: date) -> list[Period]:
+    """The periods whose last day is later than `after`, and no later than `through`."""
+    if after >= through:
+        return []
+    found, period = [], Period.around(span, after + days.ONE_DAY)
+    while period.last <= through:
+        found.append(period)
+        period = period.after
+    return found

@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 
 from leaderboard.clubs import scoring
 from leaderboard.clubs.models import Club, Placing
-from leaderboard.clubs.periods import Period, Span
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
+from leaderboard.dailies.days import Period, Span
 from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import Attempt, Win
 from realtime.presence import presence

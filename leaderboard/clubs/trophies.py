@@ -8,7 +8,7 @@ from django.db.models import DateField, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Cast
 
 from leaderboard.clubs.models import Member, Placing
-from leaderboard.clubs.periods import Span
+from leaderboard.dailies.days import Span
 from leaderboard.models import Grant
 
 GOOD_COMPANY, CLUB_CHAMPION = "good-company", "club-champion"

@@ -2,7 +2,7 @@ from django.urls import include, path, re_path
 
 from game.urls import KEY
 from leaderboard.clubs import views
-from leaderboard.clubs.periods import Span
+from leaderboard.dailies.days import Span
 
 _periods = [
     path(route, views.period, {"span": span}, name=f"club_{span}")

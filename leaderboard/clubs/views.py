@@ -13,9 +13,9 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from leaderboard.clubs import codes, events, history, membership, pages
 from leaderboard.clubs.forms import ClubNameForm, NewClubForm, NicknameForm
 from leaderboard.clubs.models import Club, Member
-from leaderboard.clubs.periods import Period, Span
 from leaderboard.clubs.tables import Tables
 from leaderboard.dailies import days
+from leaderboard.dailies.days import Period, Span
 from leaderboard.ranking.standings import asks_for_confirmed, page_number
 from players.visitors.visitor import visitor_of
 from realtime import limits, links

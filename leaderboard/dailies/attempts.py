@@ -10,7 +10,7 @@ from game.dealing import shuffling, solver_pools
 from game.engine.deal import Deal
 from game.solver.difficulty import Level
 from leaderboard.dailies import days
-from leaderboard.models import COUNTS, Attempt, Daily, Standing
+from leaderboard.models import NOT_EXTRA, Attempt, Daily, Standing
 from players.models import Player
 from storage import form_transaction, sql
 from storage.transactions import write
@@ -48,7 +48,7 @@ def start(player: Player, day: date) -> Attempt:
     try:
         return _create(player, daily_of(day), Standing.PLAYING)
     except IntegrityError:  # Another tab was first.
-        return player.attempts.select_related("game").get(COUNTS, daily=day)
+        return player.attempts.select_related("game").get(NOT_EXTRA, daily=day)
 
 
 def start_practice(player: Player, day: date) -> Attempt:

@@ -1,8 +1,11 @@
-"""When a day opens and closes, in the site's own time zone."""
+"""Days, weeks and months, and when a day opens and closes in the site's own time zone."""
 
+from calendar import monthrange
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
+from typing import NamedTuple, Self
 
+from django.db import models
 from django.utils import timezone
 
 from game.solver.difficulty import Level
@@ -57,15 +60,53 @@ def ms_until_next() -> int:
     return ms_until(opens_at(today() + ONE_DAY))
 
 
-def week_around(day: date) -> tuple[date, date]:
-    """Its Monday, and the next."""
-    monday = day - day.weekday() * ONE_DAY
-    return monday, monday + 7 * ONE_DAY
+class Span(models.TextChoices):
+    DAY = "day"
+    WEEK = "week"
+    MONTH = "month"
 
 
-def month_around(day: date) -> tuple[date, date]:
-    first = day.replace(day=1)
-    return first, (first + 31 * ONE_DAY).replace(day=1)
+class Period(NamedTuple):
+    span: Span
+    first: date
+    last: date
+
+    @classmethod
+    def around(cls, span: Span, day: date) -> Self:
+        if span == Span.DAY:
+            return cls(span, day, day)
+        if span == Span.WEEK:
+            monday = day - day.weekday() * ONE_DAY
+            return cls(span, monday, monday + 6 * ONE_DAY)
+        return cls(span, day.replace(day=1), day.replace(day=monthrange(day.year, day.month)[1]))
+
+    @property
+    def length(self) -> int:
+        """In days."""
+        return (self.last - self.first).days + 1
+
+    @property
+    def earlier(self) -> Self | None:
+        """The one before, if it has an address."""
+        return self.before if self.first > FIRST else None
+
+    @property
+    def later(self) -> Self | None:
+        """The one after, if it has begun."""
+        return self.after if self.last < today() else None
+
+    @property
+    def before(self) -> Self:
+        return self.around(self.span, self.first - ONE_DAY)
+
+    @property
+    def after(self) -> Self:
+        return self.around(self.span, self.last + ONE_DAY)
+
+    @property
+    def is_in_last_hour(self) -> bool:
+        """Past its midnight, while a game that was begun in it can still be won."""
+        return self.last < today() and not is_closed(self.last)
 
 
 class DayConverter:

@@ -21,7 +21,7 @@ def days_won(player: Player | None) -> set[date]:
 
 
 def in_time(wins: Iterable[Win]) -> set[date]:
-    return {win.daily_id for win in wins if win.finished_at < days.closes_at(win.daily_id)}
+    return {win.daily_id for win in wins if not days.had_closed(win.daily_id, win.finished_at)}
 
 
 def current(player: Player | None, won: set[date]) -> int:

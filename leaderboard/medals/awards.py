@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from game.computers.medal_times import MedalTimes
 from game.dealing import deal_times
 from leaderboard.dailies import days
-from leaderboard.models import UNCOUNTED, Attempt, Daily
+from leaderboard.models import EXTRAS, Attempt, Daily
 from players.models import Player
 from storage import sql
 
@@ -34,7 +34,7 @@ def medal_for(attempt: Attempt, times: MedalTimes | None) -> Medal | None:
     """A second go at the deal earns bronze at most, and a win after the day has closed nothing."""
     if attempt.finished_at is None or days.had_closed(attempt.daily_id, attempt.finished_at):
         return None
-    if times is None or attempt.standing in UNCOUNTED or attempt.ms >= times.silver_ms:
+    if times is None or attempt.standing in EXTRAS or attempt.ms >= times.silver_ms:
         return Medal.BRONZE
     return Medal.GOLD if attempt.ms < times.gold_ms else Medal.SILVER
 

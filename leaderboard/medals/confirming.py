@@ -11,14 +11,14 @@ from game.models import DealTimes, Game, Outcome
 from leaderboard.dailies.streaks import wins_among
 from leaderboard.medals import pace
 from leaderboard.medals.pace import Pace
-from leaderboard.models import COUNTS, Attempt, Daily
+from leaderboard.models import NOT_EXTRA, Attempt, Daily
 from leaderboard.ranking import rank_counts, tallies
 from players.models import Player
 from storage import jobs
 from storage.transactions import write
 
 PLAYERS_AT_ONCE = 200
-_UNCONFIRMED = Attempt.objects.filter(COUNTS, is_confirmed=False, finished_at__isnull=False)
+_UNCONFIRMED = Attempt.objects.filter(NOT_EXTRA, is_confirmed=False, finished_at__isnull=False)
 
 
 class Proof(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.translation import get_language
 
 from leaderboard.dailies import days
-from leaderboard.models import UNCOUNTED, Attempt, Standing
+from leaderboard.models import EXTRAS, Attempt, Standing
 from realtime.pushes import Regions, fragment
 
 
@@ -62,5 +62,5 @@ def _read(day: date, viewers: Collection[int]) -> dict[int, Own]:
     return {
         player: Own(standing, bool(won_at), is_banned, player in in_time)
         for player, standing, won_at, is_banned in rows
-        if standing not in UNCOUNTED
+        if standing not in EXTRAS
     }

@@ -6,12 +6,14 @@ tallies, and a page's cost follows the number of players, not of results.
 
 from collections import defaultdict
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import Q
 
 from leaderboard.dailies import attempts, streaks
-from leaderboard.models import Attempt, Standing, Tally, Win
+from leaderboard.dailies.days import Span
+from leaderboard.models import HELD_BACK, RESULTS, Attempt, Standing, Tally, Win
 from leaderboard.ranking import rank_counts
 from leaderboard.ranking.standings import PAGE_SIZE
 from players.models import Player
@@ -23,8 +25,6 @@ STANDINGS_CHANGED = "standings"  # With the id of the player concerned, or None 
 WIN_POINTS, CLEAN_POINTS, QUICK_POINTS = 10, 5, 5
 QUICK_MS = 3 * 60_000
 ALL_TIME, STREAK = "all", "streak"
-_LISTING = (Standing.RANKED, Standing.UNLISTED)
-_KEPT_FROM_THE_PUBLIC = (Standing.HIDDEN, Standing.TOO_FAST)
 
 
 class Totals(NamedTuple):
@@ -37,22 +37,20 @@ def points_for(win: Win) -> int:
     return WIN_POINTS + CLEAN_POINTS * win.is_clean + QUICK_POINTS * (win.ms < QUICK_MS)
 
 
-def week_of(day: date) -> str:
-    return "{}-W{:02}".format(*day.isocalendar())
-
-
-def month_of(day: date) -> str:
-    return f"{day.year}-{day.month:02}"
+@lru_cache(maxsize=4096)  # Every win asks for each of its player's days.
+def key_of(span: Span, day: date) -> str:
+    """The `Tally.period` of the week or month around this day."""
+    return f"{day:%G-W%V}" if span == Span.WEEK else f"{day:%Y-%m}"
 
 
 def refresh(player_id: int) -> None:
     """Derives a player's place on every public list from their attempts. Needs a transaction."""
     # Locked and read afresh, so that a win and a wish to be hidden can't cross.
     lock(Player(pk=player_id))
-    right, wrong = _LISTING if Player.objects.is_listed(player_id) else _LISTING[::-1]
+    right = Standing.RANKED if Player.objects.is_listed(player_id) else Standing.UNLISTED
     wins = Attempt.objects.wins_of(player_id)
-    if any(win.standing == wrong for win in wins):
-        Attempt.objects.filter(player=player_id, standing=wrong).update(standing=right)
+    if any(win.standing in RESULTS and win.standing != right for win in wins):
+        Attempt.objects.filter(player=player_id, standing__in=RESULTS).update(standing=right)
         wins = Attempt.objects.wins_of(player_id)
     _store(player_id, totals_of(wins))
     rank_counts.follow(wins)  # Last, since other winners wait for the rows that it locks.
@@ -103,11 +101,12 @@ def totals_of(wins: list[Win]) -> dict[str, Totals]:
     periods = defaultdict(list)
     for win in wins:
         if win.standing == Standing.RANKED:
-            for period in (week_of(win.daily_id), month_of(win.daily_id), ALL_TIME):
+            day = win.daily_id
+            for period in (key_of(Span.WEEK, day), key_of(Span.MONTH, day), ALL_TIME):
                 periods[period].append(win)
     totals = {period: total(scored) for period, scored in periods.items()}
     if totals:
-        won = streaks.in_time(win for win in wins if win.standing not in _KEPT_FROM_THE_PUBLIC)
+        won = streaks.in_time(win for win in wins if win.standing not in HELD_BACK)
         totals[STREAK] = Totals(streaks.longest(won), len(won), 0)
     return totals
 

@@ -12,7 +12,7 @@ from game.models import GENTLE, Assessment, Game, Outcome, Solution
 from game.unranked import free_play
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.medals import awards
-from leaderboard.models import COUNTS, SET_ASIDE, Standing
+from leaderboard.models import NOT_EXTRA, SET_ASIDE, Standing
 from players.models import Player
 
 CHART_DAYS = 42
@@ -100,7 +100,7 @@ def chart(player: Player) -> list[Column]:
     """The time of each daily won in the last weeks, before its day closed."""
     first = days.today() - (CHART_DAYS - 1) * days.ONE_DAY
     wins = player.attempts.filter(daily__gte=first, game__mode=attempts.RANKED_MODE)
-    rows = wins.filter(COUNTS).values_list("daily", "ms", "finished_at")
+    rows = wins.filter(NOT_EXTRA).values_list("daily", "ms", "finished_at")
     times = {day: ms for day, ms, won_at in rows if won_at and not days.had_closed(day, won_at)}
     slowest = max([1, *times.values()])
     return [

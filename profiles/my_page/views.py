@@ -9,6 +9,7 @@ from django.views.decorators.http import require_GET, require_safe
 
 from journey.play.progress import Progress
 from leaderboard.dailies import days, streaks
+from leaderboard.dailies.days import Period, Span
 from leaderboard.medals.awards import Medal
 from players.visitors.visitor import visitor_of
 from profiles.my_page import stats
@@ -36,21 +37,20 @@ def me(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def calendar(request: HttpRequest, year: str = "", month: str = "") -> HttpResponse:
-    this_month = days.today().replace(day=1)
-    first = date(int(year), int(month), 1) if year else this_month
-    if first > this_month:
+    shown = Period.around(Span.MONTH, date(int(year), int(month), 1) if year else days.today())
+    if shown.first > days.today():
         raise Http404
-    weeks = stats.month(visitor_of(request).player, first)
+    weeks = stats.month(visitor_of(request).player, shown.first)
     marks = [day.mark for week in weeks for day in week if day]
     context = {
-        "first": first,
+        "first": shown.first,
         "ms_until_stale": days.ms_until_next(),
         "weeks": weeks,
         "medals": list(Medal)[::-1],
         "won": marks.count("won"),
-        "length": len(marks),
-        "month_before": first - days.ONE_DAY if first > days.FIRST else None,
-        "month_after": first + len(marks) * days.ONE_DAY if first < this_month else None,
+        "length": shown.length,
+        "month_before": shown.earlier and shown.earlier.first,
+        "month_after": shown.later and shown.later.first,
     }
     return render(request, "profiles/calendar.html", context)
 

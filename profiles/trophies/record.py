@@ -17,8 +17,9 @@ from journey.play.progress import Progress
 from journey.steps.chapters import CHAPTERS
 from leaderboard.clubs.models import Member, Placing
 from leaderboard.clubs.trophies import winning_weeks, with_company
-from leaderboard.dailies import days, streaks
-from leaderboard.models import SET_ASIDE, Attempt, Standing, Win
+from leaderboard.dailies import streaks
+from leaderboard.dailies.days import Period, Span
+from leaderboard.models import RESULTS, SET_ASIDE, Attempt, Win
 from players.models import Player
 from races.models import MODE as RACE_MODE
 from races.models import ComputerRacer, Racer
@@ -27,7 +28,6 @@ from races.tournaments.models import Entrant
 from storage import sql
 
 PODIUM = 3
-SCORED = (Standing.RANKED, Standing.UNLISTED)
 FULL_SKILL = 100
 LEAST_CHOICES = 5  # With fewer, a game without a mistake says little.
 _WON = Q(outcome=Outcome.WON)
@@ -87,7 +87,7 @@ class Record:
             LEFT JOIN game_dealtimes times ON times.deal = game.deal
             WHERE game.player_id = %s AND outcome = %s AND (is_fresh OR standing IN (%s, %s))
         """
-        return Feats(*sql.fetch(statement, self._player.pk, Outcome.WON, *SCORED)[0])
+        return Feats(*sql.fetch(statement, self._player.pk, Outcome.WON, *RESULTS)[0])
 
     def has_won_after_losing(self) -> bool:
         if not (self.counts.deals_won and self.counts.losses):
@@ -110,11 +110,11 @@ class Record:
 
     def has_full_month(self) -> bool:
         """Every day of one month, as for the calendar's badge."""
-        months = Counter(map(days.month_around, self.days_won))
-        return any(won == (after - first).days for (first, after), won in months.items())
+        months = Counter(Period.around(Span.MONTH, day) for day in self.days_won)
+        return any(won == month.length for month, won in months.items())
 
     def has_clean_daily(self) -> bool:
-        return any(win.is_clean and win.standing in SCORED for win in self._daily_wins)
+        return any(win.is_clean and win.standing in RESULTS for win in self._daily_wins)
 
     @cached_property
     def journey(self) -> Progress:

@@ -189,7 +189,7 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
 
 
 def test_a_club_from_before_gets_a_code_invitations_and_last_weeks_table(serve, visit, tmp_path):
-    monday = days.week_around(days.today())[0] - 7 * days.ONE_DAY
+    monday = days.Period.around(days.Span.WEEK, days.today()).before.first
     dump = tmp_path / "dump.sql"
     dump.write_text(SITES[0].read_text("utf-8").replace("2026-12-25", str(monday)), "utf-8")
     unpack(dump, tmp_path / "pyramidekabale.sqlite3")
