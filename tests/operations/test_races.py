@@ -46,6 +46,13 @@ def test_a_race_over_two_processes_outlives_the_one_that_started_it(serve, visit
     assert [action for (action,) in stored] == line * 2
 
 
+def press_quick_race(bot):
+    """Returns the room's address, or None if a long wait for a lock ended in "try again"."""
+    answer = bot.post("/race/quick/", person=1)
+    assert answer.status_code in (302, 503)
+    return answer.headers.get("Location")
+
+
 def test_twenty_who_ask_two_processes_for_a_rival_at_once_are_paired(serve, visit, services):
     bots = [visit(server) for server in serve(count=2, **services) * 10]
 
@@ -53,7 +60,7 @@ def test_twenty_who_ask_two_processes_for_a_rival_at_once_are_paired(serve, visi
         # The room's page may queue behind the pairs that wait for a deal, and a seat that no
         # socket renews is taken for abandoned after nine seconds.
         bot.http.follow_redirects = False
-        address = bot.post("/race/quick/", person=1).headers["Location"]
+        address = eventually(lambda: press_quick_race(bot), patience=60)
         bot.connect(f"/ws{address}?lang=en")
         return address
 
