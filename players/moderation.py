@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin import helpers
 from django.db.models import Model
@@ -18,14 +17,7 @@ MOST_NAMED = 20
 MOST_ASKED_ABOUT = 100  # A page of the list.
 
 
-class ActionForm(helpers.ActionForm):
-    # A script that posts an action without it has nobody to ask.
-    ask_first = forms.BooleanField(label="", required=False, initial=True, widget=forms.HiddenInput)
-
-
 class ActionsOnly:
-    action_form: Any = ActionForm
-
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         """Several rows commit one by one, or the locks would be held for seconds."""
         chosen = request.POST.getlist(helpers.ACTION_CHECKBOX_NAME)
@@ -45,7 +37,7 @@ class ActionsOnly:
 
 
 def should_ask(request: HttpRequest, rows: Sequence[Model]) -> bool:
-    return bool(rows) and "ask_first" in request.POST
+    return bool(rows) and "confirmed" not in request.POST
 
 
 def ask(

@@ -22,7 +22,8 @@ def moderator(guest, clock):
 
 def act(moderator, action, row):
     address = f"/admin/{row._meta.app_label}/{row._meta.model_name}/"
-    response = moderator.post(address, {"action": action, "_selected_action": row.pk}, follow=True)
+    fields = {"action": action, "_selected_action": row.pk, "confirmed": "yes"}
+    response = moderator.post(address, fields, follow=True)
     assert response.status_code == 200
     return response.text
 

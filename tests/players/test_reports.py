@@ -96,8 +96,8 @@ def test_the_admin_groups_reports_by_name_and_hides_it_after_asking(guest, moder
     for visitor, name in ((guest, "Ann"), (guest, "Grimrian"), (Visitor(), "Grimrian")):
         report(visitor, name)
     assert listed(moderator) == [("Grimrian", "2"), ("Ann", "1")]
-    assert "Hide these names?" in act(moderator, "hide_name", ask_first="True")
-    assert "Names hidden (1): Grimrian" in act(moderator, "hide_name")
+    assert "Hide these names?" in act(moderator, "hide_name")
+    assert "Names hidden (1): Grimrian" in act(moderator, "hide_name", confirmed="yes")
     assert "has hidden your name" in rude.reads("/me/")
     assert listed(moderator) == [("Ann", "1")]
 
@@ -115,7 +115,7 @@ def test_hiding_spares_a_name_taken_since_and_bars_the_reported_one(guest, moder
     rude = named("Grimrian")
     report(guest, "Grimrian")
     rude.post("/accounts/name/", {"name": "Artig"})
-    act(moderator, "hide_name")
+    act(moderator, "hide_name", confirmed="yes")
     assert "playing as Artig" in rude.reads("/me/")
     assert "has hidden that name" in rude.post("/accounts/name/", {"name": "Grimrian"}).text
 
@@ -124,7 +124,7 @@ def test_hiding_a_name_from_the_list_of_players_closes_its_reports(guest, modera
     Visitor().post("/accounts/name/", {"name": "Grimrian"})
     report(guest, "Grimrian (guest)")
     chosen = {"action": "hide_name", "_selected_action": Report.objects.get().player_id}
-    moderator.post("/admin/players/player/", chosen)
+    moderator.post("/admin/players/player/", chosen | {"confirmed": "yes"})
     assert listed(moderator) == []
 
 

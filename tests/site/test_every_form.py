@@ -210,7 +210,11 @@ def play_on_from_a_mistake(me):
 def give_new_passwords(me):
     become_admin(me)
     chosen = [account(Visitor()).pk for _ in range(2)]
-    return "/admin/players/player/", {"action": "new_password", "_selected_action": chosen}
+    return "/admin/players/player/", {
+        "action": "new_password",
+        "_selected_action": chosen,
+        "confirmed": "yes",
+    }
 
 
 # The same routes, where they wait for the solver or hash a password after they have written.
