@@ -46,7 +46,7 @@ async def read_body(scope: Any, receive: Any, send: Any) -> bytes:
         message = await receive()
         if message["type"] == "http.disconnect":
             raise RequestAborted
-        body += message.get("body", b"")
+        body += bytes(message.get("body", b""))
         if not message.get("more_body") and len(body) <= LARGEST_BODY:
             return body
     await respond(too_large(scope["headers"]), send, more_body=True)
