@@ -43,12 +43,12 @@ def sprint():
 @async_to_sync
 async def frames_of(guest, inputs):
     cookies = "; ".join(f"{name}={cookie.value}" for name, cookie in guest.cookies.items())
-    headers = [(b"cookie", cookies.encode()), (b"accept-language", b"en")]
-    socket = WebsocketCommunicator(
-        BoardSocket.as_asgi(), "/ws/start/sprint/?page=sprinter", headers
-    )
+    headers = [(b"cookie", cookies.encode()), (b"host", b"localhost")]
+    headers += [(b"origin", b"http://localhost")]
+    path = "/ws/start/sprint/?page=sprinter&lang=en"
+    socket = WebsocketCommunicator(BoardSocket.as_asgi(), path, headers)
     socket.scope["url_route"] = {"kwargs": {"mode": "sprint"}}
-    await socket.connect(timeout=30)
+    assert await socket.connect(timeout=30) == (True, None)
     frames = [await socket.receive_from(timeout=30)]
     for counter, fields in enumerate(inputs, start=1):
         await socket.send_to(json.dumps(fields | {"n": counter}))
