@@ -14,7 +14,7 @@ from game.play.modes import Display, GameInTheWay, Mode, Panel
 from game.play.session import GameSession
 from journey.display import board, results
 from journey.play import games
-from journey.play.progress import Progress, keep_best
+from journey.play.progress import JourneyProgress, keep_best
 from journey.steps.catalogue import step_named, step_with
 from players.visitors.visitor import Visitor
 from realtime.pushes import Regions
@@ -29,7 +29,7 @@ class StepDisplay(Display):
         step = step_with(game.deal)
         if not game.outcome:
             return redirect("step", step.number)
-        return board.page(request, step, Progress.of(game.player), game)
+        return board.page(request, step, JourneyProgress.of(game.player), game)
 
     def panel(self, game: Game) -> Panel:
         return Panel(partial(results.context, game))
@@ -46,7 +46,7 @@ class StepMode(Mode):
 
     def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game | None:
         step = step_named(query.get("step", ""))
-        if step is None or not Progress.of(visitor.player).has_opened(step.number):
+        if step is None or not JourneyProgress.of(visitor.player).has_opened(step.number):
             return None
         return games.running_or_new(visitor.stored_player(), step)
 

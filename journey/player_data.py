@@ -9,7 +9,7 @@ from game.models import Game
 from game.play import log
 from game.play.session import GameSession
 from journey.play import games
-from journey.play.progress import Progress, keep_best
+from journey.play.progress import JourneyProgress, keep_best
 from journey.steps.catalogue import step_with
 from players import notices
 from players.models import Player
@@ -25,7 +25,7 @@ def export(player: Player) -> dict[str, object]:
 
 def merge(guest: Player, account: Player) -> None:
     """The games are the account's by now, so it may have two running at one step."""
-    keep_best(account.pk, Progress.of(guest).stars)
+    keep_best(account.pk, JourneyProgress.of(guest).stars)
     running = games.unfinished(account).order_by("deal")
     for deal, group in groupby(running, attrgetter("deal")):
         if len(tries := list(group)) > 1:

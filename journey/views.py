@@ -10,18 +10,18 @@ from django.views.decorators.http import require_POST, require_safe
 from game.views import deals_unasked
 from journey.display import board, river, words
 from journey.play import games
-from journey.play.progress import Progress, keep_best
+from journey.play.progress import JourneyProgress, keep_best
 from journey.steps.catalogue import Step, step_named, steps
 from journey.steps.chapters import LAST_STEP
 from players.visitors.visitor import visitor_of
 
 
 def _at_an_open_step(
-    view: Callable[[HttpRequest, Step, Progress], HttpResponse],
+    view: Callable[[HttpRequest, Step, JourneyProgress], HttpResponse],
 ) -> Callable[..., HttpResponse]:
     @wraps(view)
     def checked(request: HttpRequest, number: str) -> HttpResponse:
-        step, progress = step_named(number), Progress.of(visitor_of(request).player)
+        step, progress = step_named(number), JourneyProgress.of(visitor_of(request).player)
         if step and progress.has_opened(step.number):
             return view(request, step, progress)
         context = {"step": step, "current": progress.current, "last": LAST_STEP}
@@ -32,20 +32,20 @@ def _at_an_open_step(
 
 @require_safe
 def journey(request: HttpRequest) -> HttpResponse:
-    progress = Progress.of(visitor_of(request).player)
+    progress = JourneyProgress.of(visitor_of(request).player)
     return render(request, "journey/map.html", river.context(progress))
 
 
 @deals_unasked
 @require_safe
 @_at_an_open_step
-def step_page(request: HttpRequest, step: Step, progress: Progress) -> HttpResponse:
+def step_page(request: HttpRequest, step: Step, progress: JourneyProgress) -> HttpResponse:
     return board.page(request, step, progress, games.running(visitor_of(request).player, step))
 
 
 @require_POST
 @_at_an_open_step
-def try_again(request: HttpRequest, step: Step, progress: Progress) -> HttpResponse:
+def try_again(request: HttpRequest, step: Step, progress: JourneyProgress) -> HttpResponse:
     if player := visitor_of(request).player:
         games.try_again(player, step, request.POST.get("game"))
     return redirect("step", step.number)
@@ -53,7 +53,7 @@ def try_again(request: HttpRequest, step: Step, progress: Progress) -> HttpRespo
 
 @require_POST
 @_at_an_open_step
-def pass_over(request: HttpRequest, step: Step, progress: Progress) -> HttpResponse:
+def pass_over(request: HttpRequest, step: Step, progress: JourneyProgress) -> HttpResponse:
     if progress.may_pass_over(step.number):
         keep_best(visitor_of(request).stored_player().pk, {step.number: 0})
         # The receipt lies over the next step's goal, so it states that too.

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.template.response import TemplateResponse
 
 from game.engine.moves import SLOT_NAMES
@@ -29,7 +29,7 @@ class Framing(NamedTuple):
 
 def page(
     request: HttpRequest, recording: Recording, framing: Framing, first: int = 0
-) -> HttpResponse:
+) -> TemplateResponse:
     index = recording.step_asked_for(request.GET.get("step"), first)
     step, last, stops = recording.steps[index], len(recording.steps) - 1, recording.stops
     view = View.of(step.state, 0)

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from game.coaching import assessments, rewinds
 from game.dealing import solutions
 from game.engine.story import line_to
-from game.models import Game, Outcome, Solution
+from game.models import Game, Solution
 from game.play import log
 from game.play.modes import MODES, GameInTheWay
 from game.review import recordings, replays
@@ -109,11 +109,10 @@ def solution(request: HttpRequest, key: str) -> HttpResponse:
     game = _ended_game(request, key)
     if not MODES[game.mode].may_reveal(game):
         raise Http404
-    back_url = reverse("own_deal") if game.outcome == Outcome.SOLVED else game.get_absolute_url()
-    return solution_page(request, game.deal, back_url)
+    return solution_page(request, game.deal, game.get_absolute_url())
 
 
-def solution_page(request: HttpRequest, deal: str, back_url: str) -> HttpResponse:
+def solution_page(request: HttpRequest, deal: str, back_url: str) -> TemplateResponse:
     player = visitor_of(request).player
     found = solutions.request(deal, player.pk if player else None)
     if found is None or not found.line:

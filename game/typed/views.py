@@ -48,7 +48,7 @@ def own_deal(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def solution(request: HttpRequest, key: str) -> HttpResponse:
-    """That of a typed deal comes under the cards as they were read."""
+    """A game's solution. A typed deal's page also shows how its cards were read."""
     game = own_game(request, key)
     if game.outcome != Outcome.SOLVED:
         return review_views.solution(request, key)
@@ -57,16 +57,15 @@ def solution(request: HttpRequest, key: str) -> HttpResponse:
         response = review_views.solution_page(request, game.deal, correct_url)
     except OverLimit as error:
         context = {"is_waiting": True, "refusal": error.text}
-        page = TemplateResponse(request, "game/no_solution.html", context, status=429)
-        response = _refusing(page, error)
-    if isinstance(response, TemplateResponse):
-        # The menu marks the section that a framing leads back to.
-        own = {"framing": Framing("", correct_url), "is_embedded": True}
-        response.context_data = own | (response.context_data or {})
-        if template := _TYPED_TEMPLATES.get(str(response.template_name)):
-            response.template_name = template
-            picture = _picture(_text_of(game))
-            response.context_data |= {"game": game, "picture": picture, "correct_url": correct_url}
+        response = TemplateResponse(request, "game/no_solution.html", context, status=429)
+        _add_retry_after(response, error)
+    # The menu marks the section that a framing leads back to.
+    own = {"framing": Framing("", correct_url), "is_embedded": True}
+    response.context_data = own | (response.context_data or {})
+    if template := _TYPED_TEMPLATES.get(str(response.template_name)):
+        response.template_name = template
+        picture = _picture(_text_of(game))
+        response.context_data |= {"game": game, "picture": picture, "correct_url": correct_url}
     return response
 
 
@@ -80,7 +79,7 @@ def _use_deal(request: HttpRequest, text: str, *, solve: bool) -> HttpResponse:
         return _solve(request, deal, text) if solve else _play(request, deal, reading)
     except OverLimit as error:
         picture = picture_of(reading)._replace(faults=[error.text])
-        return _refusing(_form(request, text, picture, status=429), error)
+        return _add_retry_after(_form(request, text, picture, status=429), error)
 
 
 def _play(request: HttpRequest, deal: Deal, reading: Reading) -> HttpResponse:
@@ -109,7 +108,7 @@ def _form(request: HttpRequest, text: str, picture: Picture, status: int = 200) 
     return render(request, "game/own_deal.html", context, status=status)
 
 
-def _refusing(response: HttpResponse, error: OverLimit) -> HttpResponse:
+def _add_retry_after(response: HttpResponse, error: OverLimit) -> HttpResponse:
     response["Retry-After"] = str(error.limit.window_s)
     return response
 

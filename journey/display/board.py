@@ -11,13 +11,15 @@ from game.engine.view import View
 from game.models import Game
 from game.rendering.pages import board_of, undealt_board
 from journey.play import games
-from journey.play.progress import Progress
+from journey.play.progress import JourneyProgress
 from journey.steps.catalogue import Kind, Step
 from journey.steps.goals import GoalStatus
 from realtime.pushes import Regions, fragment
 
 
-def page(request: HttpRequest, step: Step, progress: Progress, game: Game | None) -> HttpResponse:
+def page(
+    request: HttpRequest, step: Step, progress: JourneyProgress, game: Game | None
+) -> HttpResponse:
     context = {
         "step": step,
         "game": game,

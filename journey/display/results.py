@@ -4,12 +4,12 @@ from game.models import Game, Outcome
 from game.play.session import GameSession
 from journey.display import words
 from journey.play import games
-from journey.play.progress import Progress
+from journey.play.progress import JourneyProgress
 from journey.steps.catalogue import Kind, step_with, steps
 
 
 def context(game: Game) -> dict[str, object]:
-    step, progress = step_with(game.deal), Progress.of(game.player)
+    step, progress = step_with(game.deal), JourneyProgress.of(game.player)
     shown: dict[str, object] = {
         "step": step,
         "following": steps().get(step.number + 1),

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from journey.play.progress import Progress
+from journey.play.progress import JourneyProgress
 from journey.steps.catalogue import Step, steps
 from journey.steps.chapters import CHAPTERS, LAST_STEP, STEPS_PER_CHAPTER, Chapter
 from journey.steps.goals import MOST_STARS
@@ -23,7 +23,7 @@ class Stretch(NamedTuple):
         return sum(stop.stars for stop in self.stops)
 
 
-def context(progress: Progress) -> dict[str, object]:
+def context(progress: JourneyProgress) -> dict[str, object]:
     current = progress.current
     return {
         "stretches": [
@@ -40,7 +40,7 @@ def context(progress: Progress) -> dict[str, object]:
     }
 
 
-def _stop(number: int, progress: Progress) -> Stop:
+def _stop(number: int, progress: JourneyProgress) -> Stop:
     stars = progress.stars_at(number)
     if number < progress.frontier:
         state = "won" if stars else "passed-over"

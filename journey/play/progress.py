@@ -9,7 +9,7 @@ from players.models import Player
 from storage.transactions import write
 
 
-class Progress(NamedTuple):
+class JourneyProgress(NamedTuple):
     stars: Mapping[int, int]  # By step. One that was passed over has 0.
 
     @classmethod

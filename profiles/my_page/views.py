@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_safe
 
-from journey.play.progress import Progress
+from journey.play.progress import JourneyProgress
 from leaderboard.dailies import days, streaks
 from leaderboard.dailies.days import Period, Span
 from leaderboard.medals.awards import Medal
@@ -25,7 +25,7 @@ def me(request: HttpRequest) -> HttpResponse:
         "longest_streak": streaks.longest(won),
         "ms_until_stale": days.ms_until(days.next_change()),
         "can_send_mail": settings.CAN_SEND_MAIL,
-        "journey": Progress.of(player),
+        "journey": JourneyProgress.of(player),
         "shelf": granting.shelf_of(player),
     }
     if player:

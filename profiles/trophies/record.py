@@ -13,7 +13,7 @@ from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 from game.models import Outcome
 from game.unranked import free_play
 from game.unranked.guide import Guide
-from journey.play.progress import Progress
+from journey.play.progress import JourneyProgress
 from journey.steps.chapters import CHAPTERS
 from leaderboard.clubs.models import Member, Placing
 from leaderboard.clubs.trophies import winning_weeks, with_company
@@ -117,8 +117,8 @@ class Record:
         return any(win.is_clean and win.standing in RESULTS for win in self._daily_wins)
 
     @cached_property
-    def journey(self) -> Progress:
-        return Progress.of(self._player)
+    def journey(self) -> JourneyProgress:
+        return JourneyProgress.of(self._player)
 
     def has_chapter_with(self, stars: int) -> bool:
         """Whether some chapter has at least that many stars at every step."""
