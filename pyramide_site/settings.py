@@ -74,12 +74,17 @@ ROOT_URLCONF = "pyramide_site.urls"
 ASGI_APPLICATION = "pyramide_site.asgi.application"
 CSRF_FAILURE_VIEW = "pyramide_site.web.middleware.expired_form"
 
+_cached_loader = (
+    "django.template.loaders.cached.Loader",
+    ["django.template.loaders.filesystem.Loader", "django.template.loaders.app_directories.Loader"],
+)
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            # For "file.html#partial". Django 6.0 has that built in.
+            "loaders": [("template_partials.loader.Loader", [_cached_loader])],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -89,6 +94,7 @@ TEMPLATES = [
             "builtins": [
                 *(f"django.templatetags.{name}" for name in ("cache", "i18n", "static")),
                 "pyramide_site.templatetags.site_tags",
+                "template_partials.templatetags.partials",
             ],
         },
     }

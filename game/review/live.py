@@ -61,7 +61,7 @@ class SkillSocket(JobSocket):
         if (game := self.own_game()) is None:
             return None
         context = views.skill_context(game)
-        regions = {"skill-line": render_to_string("game/skill_line.html", context).strip()}
+        regions = {"skill-line": render_to_string("game/snippets.html#skill_line", context).strip()}
         if "review" not in self.query:  # A review fetches its step again instead.
             regions["game-skill"] = render_to_string("game/skill.html", context)
         topic = assessments.topic(game.key)
@@ -75,7 +75,7 @@ class SolutionSocket(JobSocket):
         if not (deal := self.deal()):
             return None
         solution, refusal = views.solution_of(deal, self.player_id)
-        html = render_to_string("game/solving.html", {"refusal": refusal})
+        html = render_to_string("game/snippets.html#solving", {"refusal": refusal})
         return self.answer({"solving": html}, solutions.topic(deal), solution, refusal)
 
     def deal(self) -> str | None:

@@ -16,7 +16,7 @@ LONGEST_BREAK_MS = 60_000  # In all, for a game to stay fresh. A break is time t
 
 
 class FreeDisplay(Display):
-    remark_template = "game/way_back.html"
+    remark_template = "game/snippets.html#way_back"
 
     def panel(self, game: Game) -> Panel:
         if game.outcome:

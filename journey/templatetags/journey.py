@@ -30,7 +30,7 @@ def stars_text(count: int) -> str:
     return ngettext("%(count)d star", "%(count)d stars", count) % {"count": count}
 
 
-@register.inclusion_tag("journey/chip.html")
+@register.inclusion_tag("journey/snippets.html#chip")
 def chip(card: Card | int) -> dict[str, object]:
     """A small card, or only a value."""
     name, danish, english = value_labels()[(card.value if isinstance(card, Card) else card) - 1]
