@@ -66,7 +66,7 @@ class Table:
 
 def playing_now(language: str | None) -> str:
     count = len(presence.players(attempts.RANKED_MODE))
-    return fragment("leaderboard/playing_now.html", language, count=count)
+    return fragment("leaderboard/snippets.html#playing_now", language, count=count)
 
 
 def context(listing: Listing, viewer: Player | None) -> dict[str, Any]:
@@ -88,7 +88,7 @@ def _day_links(listing: Listing) -> str:
     before = day - days.ONE_DAY if day > days.FIRST else None
     after = day + days.ONE_DAY if day < days.today() else None
     context = {"listing": listing, "before": before, "after": after}
-    return fragment("leaderboard/day_links.html", translation.get_language(), **context)
+    return fragment("leaderboard/snippets.html#day_links", translation.get_language(), **context)
 
 
 def _row(result: Result, is_own: bool, language: str | None, has_replay: bool) -> str:
