@@ -9,6 +9,7 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("learn/", views.learn, name="learn"),
     path("play/new/", views.new_game, name="new_game"),
+    path("play/reload/", views.reload),
     path("play/closed/", views.closed, name="closed_game"),
     re_path(f"^play/{KEY}/$", views.game_page, name="game"),
     re_path(f"^play/{KEY}/resume/$", views.resume_game, name="resume_game"),

@@ -4,10 +4,10 @@ from typing import TypeVar
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import Resolver404, resolve, reverse
+from django.urls import Resolver404, resolve
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
-from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
+from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from game.engine.view import View
 from game.models import Game, Outcome
@@ -17,9 +17,6 @@ from game.unranked import challenges, free_play, guide
 from players.forms import WayForm
 from players.models import Player
 from players.visitors.visitor import visitor_of
-
-# Raise it when board.html comes to need styles or scripts that an open page doesn't have.
-BOARD_VERSION = "2"
 
 _View = TypeVar("_View", bound=Callable[..., HttpResponse])
 _dealing_views: set[object] = set()
@@ -62,8 +59,6 @@ def new_game(request: HttpRequest) -> HttpResponse:
     game = free_play.new_game(player, way=free_play.chosen_way(player))
     if not getattr(request, "htmx", False):
         return redirect("home")
-    if _has_older_page(request):
-        return HttpResponseClientRedirect(reverse("home"))
     # Swapped in, since loading a page would leave full screen.
     context = _at_home(player, board_of(game)) | {"fresh": True}
     response = render(request, "game/board.html", context)
@@ -82,6 +77,12 @@ def learn(request: HttpRequest) -> HttpResponse:
     game = guide.unfinished(visitor_of(request).player)
     board = board_of(game) if game else undealt_board(guide.Guide.name, guide.FIRST_VIEW)
     return render(request, "game/learn.html", {"board": board})
+
+
+@require_safe
+def reload(request: HttpRequest) -> HttpResponse:
+    """Has htmx reload the page. A board's socket sends a page from another build here."""
+    return HttpResponseClientRefresh()
 
 
 @require_safe
@@ -130,11 +131,6 @@ def _outlasts_its_game(path: str) -> bool:
         return False
 
 
-def _has_older_page(request: HttpRequest) -> bool:
-    is_browser = request.headers.get("User-Agent", "").startswith("Mozilla/")
-    return is_browser and request.POST.get("board") != BOARD_VERSION
-
-
 def _at_home(player: Player | None, board: dict[str, object]) -> dict[str, object]:
     previous = free_play.previous_game(player)
-    return {"board": board, "at_home": True, "previous": previous, "board_version": BOARD_VERSION}
+    return {"board": board, "at_home": True, "previous": previous}

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from contextlib import ExitStack, nullcontext
 from math import inf
 from time import monotonic
-from typing import Any
 
 from django.utils import translation
 from django.utils.html import format_html
@@ -78,8 +77,7 @@ class BoardSocket(VisitorSocket):
         self._panel = LivePanel(self.language, self.session)
         self._panel.join(self, changes)
         self._answered = self.session.applied
-        is_bare = _takes_bare_cards(self.scope, self.query)
-        self._frames = Frames(self.session, self.language, is_bare=is_bare)
+        self._frames = Frames(self.session, self.language, self.query.get("build", ""))
         self._frames.remark = remark
         self._line = RewindLine(self, self.session, self._show_line)
         self._lag = LagMeter(is_dealing=not self.session.state.moves)
@@ -233,12 +231,6 @@ def _find_game(visitor: Visitor, query: Mapping[str, str], key: str = "", mode: 
     if game is None or game.outcome == Outcome.SOLVED:
         raise GameGone
     return game
-
-
-def _takes_bare_cards(scope: Mapping[str, Any], query: Mapping[str, str]) -> bool:
-    """A script needs no pictures. A browser that doesn't draw its own has an older page open."""
-    agent: bytes = dict(scope["headers"]).get(b"user-agent", b"")
-    return "bare" in query or not agent.startswith(b"Mozilla/")
 
 
 def _open_session(game: Game, page: str) -> tuple[GameSession, str, Drawing]:

@@ -11,14 +11,23 @@ from game.rendering import board
 from game.rendering.announcements import announcement
 from realtime.pushes import Regions, changed_regions
 
+RELOAD = (
+    '<i hx-swap-oob="beforeend:body">'
+    '<i hidden hx-get="/play/reload/" hx-trigger="load delay:500ms"></i></i>'
+)
+
 
 class Frames:
-    """Whatever is drawn here must be sent, and in that order."""
+    """Whatever is drawn here must be sent, and in that order.
 
-    def __init__(self, session: GameSession, language: str, *, is_bare: bool) -> None:
+    A page from another `build` is told to reload. It is served as any other until it has, so that
+    its unanswered moves arrive.
+    """
+
+    def __init__(self, session: GameSession, language: str, build: str) -> None:
         self._session = session
         self._language = language
-        self._is_bare = is_bare
+        self._is_stale = build != board.build_id()
         self._known = KnownCards(session.state.start)
         self._view = View()
         self._shown: Regions = {}
@@ -44,7 +53,7 @@ class Frames:
             lesson=Lesson(line) if line else session.mode.display.lesson(view),
             remark=self.remark,
             result=self.result,
-            bare=self._is_bare,
+            bare=True,
         )
         regions |= session.mode.display.regions(session.game, session.state, self._language)
         if notice:
@@ -53,6 +62,7 @@ class Frames:
         html = changed_regions(self._shown, regions)
         if since is None:
             html += changed_regions({}, {"menu": board.menu(session.game, session.mode)})
+            html = RELOAD + html if self._is_stale else html
         is_news = since or not view.score.moves  # A deal is; a mere reconnect is not.
         if is_news and (spoken := announcement(self._language, action, self._view, view)):
             html += changed_regions({}, {"announcer": escape(spoken)})

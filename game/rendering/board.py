@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
+from django.contrib.staticfiles.storage import staticfiles_storage
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.html import escape
@@ -30,6 +31,11 @@ _FACE_DOWN = '<span class="card back" data-card="down"></span>'
 _PLAIN = Mode()
 _compact_json = json.JSONEncoder(separators=(",", ":")).encode
 _BETWEEN_TAGS = re.compile(r"(?<=>)\s*\n\s*|\s*\n\s*(?=<)")
+
+
+def build_id() -> str:
+    """Changes with any script or style sheet. While debugging, there is no manifest to tell by."""
+    return getattr(staticfiles_storage, "manifest_hash", "") or "unhashed"
 
 
 def regions(

@@ -4,7 +4,7 @@ from django import template
 
 from game.engine.cards import KING, PACK, RANKS
 from game.engine.pyramid import COVERED_BY
-from game.rendering.board import SUIT_NAMES
+from game.rendering.board import SUIT_NAMES, build_id
 from game.rendering.words import rank_name
 
 register = template.Library()
@@ -20,6 +20,7 @@ def value_labels() -> list[tuple[str, str, str]]:
 @register.inclusion_tag("cards/blanks.html")
 def blank_cards() -> dict[str, object]:
     return {
+        "build": build_id(),
         "ranks": list(zip(RANKS, PACK, strict=False)),
         "suits": json.dumps(SUIT_NAMES),
         "covered_by": json.dumps(COVERED_BY),

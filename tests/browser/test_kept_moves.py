@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pytest
 from playwright.async_api import expect
 
 from game.models import LogRow
@@ -55,6 +56,21 @@ async def test_they_apply_once_when_two_tabs_open_after_a_restart_of_the_browser
     await first.play(["p21+p22"])
     assert await log() == ["draw", "p27", "draw", "draw", "p21+p22"]
     assert await first.page.evaluate(KEPT) == 0
+
+
+@pytest.mark.parametrize("has_storage", [True, False], ids=["stored", "only in the page"])
+async def test_a_tab_from_another_build_reloads_once_with_its_moves_kept(table, has_storage):
+    if not has_storage:  # As in version 0.1.
+        await table.page.add_init_script("Storage.prototype.setItem = () => {}")
+    wire = await cut_off(table)
+    await table.clicking("stock", "p27")
+    await table.page.evaluate("blanks.dataset.build = 'earlier'")
+    async with table.page.expect_navigation():
+        await reconnect(table, wire)
+    await table.connected()
+    await table.play(["p21+p22"])
+    assert await log() == ["draw", "p27", "p21+p22"]
+    await expect(table.page.locator('[hx-get="/play/reload/"]')).to_have_count(0)
 
 
 async def test_the_first_tab_goes_on_offline_after_another_has_sent_its_moves(table):

@@ -5,7 +5,6 @@ import pytest
 from game.engine.state import Way
 from game.models import Game
 from game.unranked import guide
-from game.views import BOARD_VERSION
 from players.models import Player
 from players.visitors.visitor import visitor_of
 from races.models import Racer
@@ -54,12 +53,6 @@ def test_new_game_remembers_the_way_until_another_is_chosen(guest):
 def test_the_plain_button_chooses_nothing(guest):
     guest.post("/play/new/", BOTH)
     assert (guest.game_at("/").way, Player.objects.get().preferences) == (Way(), {})
-
-
-def test_a_tab_from_before_an_upgrade_loads_the_page_instead_of_swapping_the_board(guest):
-    browser = {"HX-Request": "true", "User-Agent": "Mozilla/5.0"}
-    assert guest.post("/play/new/", headers=browser)["HX-Redirect"] == "/"
-    assert "<game-board" in guest.post("/play/new/", {"board": BOARD_VERSION}, headers=browser).text
 
 
 def test_saving_the_settings_leaves_the_way_alone(guest):

@@ -135,9 +135,3 @@ def test_folding_the_log_gives_the_ranked_time_across_a_restart(site, bot):
 def test_the_median_answer_is_at_most_600_bytes(bot):
     board = bot.deal(ORDINARY).play(*ORDINARY_LINE)
     assert median(len(frame.encode()) for frame in board.frames[1:]) <= 600
-
-
-def test_a_page_from_before_is_still_sent_whole_cards(new_bot):
-    board = new_bot(headers={"User-Agent": "Mozilla/5.0"}).deal(ORDINARY).play("draw", "draw")
-    assert board.regions["slot-w"].count("<svg") == 2
-    assert board.text("slot-stock").startswith("Stock 22")

@@ -52,7 +52,7 @@ export class Game {
       query: () => {
         this.#outbox.inherit(board.dataset.socket ?? "");
         this.#pageOfSocket = this.#outbox.page;
-        return { page: this.#pageOfSocket, bare: "1" };
+        return { page: this.#pageOfSocket, build: one(document, "#blanks").dataset.build ?? "" };
       },
       beforeMessage: () => this.#beforeFrame(),
       afterMessage: (isFirst) => this.#afterFrame(isFirst),
