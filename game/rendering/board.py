@@ -188,11 +188,11 @@ def _message(language: str, view: View, lesson: Lesson | None, stuck_template: s
 def _place(language: str, place: int, card: Card, bare: bool, is_covered: bool) -> str:
     row = ROW_OF[place] + 1
     number, face = place - ROWS[row - 1].start + 1, _card(language, card, bare, is_covered)
-    return _cached("game/slots/place.html", language, card=face, row=row, number=number)
+    return _cached("game/slots/snippets.html#place", language, card=face, row=row, number=number)
 
 
 def _caption(language: str, pile: str, count: int | None) -> str:
-    return _cached("game/slots/caption.html", language, pile=pile, count=count)
+    return _cached("game/slots/snippets.html#caption", language, pile=pile, count=count)
 
 
 def _top(language: str, card: Card | None, count: int, bare: bool) -> str:
