@@ -1,5 +1,8 @@
 """The page at /race/, which is also where someone who is turned away is told why."""
 
+from collections.abc import Callable
+from functools import wraps
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -7,6 +10,7 @@ from players.visitors.visitor import visitor_of
 from races.display import own_rooms
 from races.forms import RoomForm
 from races.lobby import rooms
+from races.models import Room
 
 
 def page(request: HttpRequest, status: int = 200, **context: object) -> HttpResponse:
@@ -14,6 +18,15 @@ def page(request: HttpRequest, status: int = 200, **context: object) -> HttpResp
     return render(request, "races/races.html", context, status=status)
 
 
-def refused(request: HttpRequest, error: rooms.Refused, code: str) -> HttpResponse:
-    finished = error.tournament if isinstance(error, rooms.Finished) else None
-    return page(request, error.status, fault=str(error), code=code, finished=finished)
+def with_room(view: Callable[[HttpRequest, Room], HttpResponse]) -> Callable[..., HttpResponse]:
+    """Finds the room for a view that is called with its code, and shows any refusal."""
+
+    @wraps(view)
+    def by_code(request: HttpRequest, code: str) -> HttpResponse:
+        try:
+            return view(request, rooms.find(code))
+        except rooms.Refused as error:
+            finished = error.tournament if isinstance(error, rooms.Finished) else None
+            return page(request, error.status, fault=str(error), code=code, finished=finished)
+
+    return by_code

@@ -50,24 +50,31 @@ def quick_race(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def room_page(request: HttpRequest, code: str) -> HttpResponse:
-    visitor = visitor_of(request)
-    try:
-        room = rooms.find(code)
-        rooms.require_space(room, visitor.player)
-    except rooms.Refused as error:
-        return front.refused(request, error, code)
+@front.with_room
+def room_page(request: HttpRequest, room: Room) -> HttpResponse:
+    player, tournament = visitor_of(request).player, tournament_in(room)
+    rooms.require_space(room, player)
     if request.path != room.get_absolute_url():
         return redirect(room)
-    return _room(request, room)
+    html = _regions(request, room, is_screen=False)
+    context = {
+        "room": room,
+        "tournament": tournament,
+        "regions": html,
+        "rivals": [
+            (region, html[region]) for region in (phone if tournament else rendering).RIVALS
+        ],
+        "computers": COMPUTERS.values(),
+        "reactions": REACTIONS,
+        "link": links.to(room.get_absolute_url(), request),
+        "seat": room.seats.filter(player=player).first() if player else None,
+    }
+    return render(request, "races/room.html", context | _own_board(request, room))
 
 
 @require_safe
-def screen_page(request: HttpRequest, code: str) -> HttpResponse:
-    try:
-        room = rooms.find(code)
-    except rooms.Refused as error:
-        return front.refused(request, error, code)
+@front.with_room
+def screen_page(request: HttpRequest, room: Room) -> HttpResponse:
     if request.path != room.screen_url:
         return redirect(room.screen_url)
     html = _regions(request, room, is_screen=True)
@@ -180,24 +187,6 @@ def _regions(request: HttpRequest, room: Room, *, is_screen: bool) -> dict[str, 
         name.removeprefix("room-").removeprefix("screen-"): mark_safe(markup)
         for name, markup in present(room, {viewer}).regions_for(viewer).items()
     }
-
-
-def _room(request: HttpRequest, room: Room) -> HttpResponse:
-    player, tournament = visitor_of(request).player, tournament_in(room)
-    html = _regions(request, room, is_screen=False)
-    context = {
-        "room": room,
-        "tournament": tournament,
-        "regions": html,
-        "rivals": [
-            (region, html[region]) for region in (phone if tournament else rendering).RIVALS
-        ],
-        "computers": COMPUTERS.values(),
-        "reactions": REACTIONS,
-        "link": links.to(room.get_absolute_url(), request),
-        "seat": room.seats.filter(player=player).first() if player else None,
-    }
-    return render(request, "races/room.html", context | _own_board(request, room))
 
 
 def _own_board(request: HttpRequest, room: Room) -> dict[str, object]:

@@ -17,11 +17,10 @@ from storage import form_transaction
 # Whoever types a nickname and presses Ready means both.
 RENAMING = ("join", "ready", "start")
 _SEATING = {f"{verb}-{number}": (verb, number) for verb in ("add", "drop") for number in COMPUTERS}
-SETTING_UP = {*_SEATING, *RACE_LEVELS}
 
 
 def perform(room: Room, player: Player, word: str, nickname: str | None) -> None:
-    with form_transaction.suspended():  # Holding a seat's lock before the room's could deadlock.
+    with form_transaction.suspended():  # Commits the seat, whose lock comes after the room's.
         if not rooms.renew(room, [player.pk]):
             rooms.join(room, player)  # The button was quicker than the socket.
     if nickname is not None and word in RENAMING:
@@ -38,21 +37,22 @@ def perform(room: Room, player: Player, word: str, nickname: str | None) -> None
             ghosts.race_one(room, player)
         case "computer":
             stand_ins.race_one(room)
-        case _ if word in SETTING_UP:
-            set_up(room, player, word)
         case _ if word in REACTIONS:
             hub.publish_from_thread(room.topic, [player.pk, word])
         case _:
-            raise rooms.Refused(_("That message made no sense, so nothing has changed."))
+            set_up(room, player, word)
 
 
 def set_up(room: Room, player: Player, word: str) -> None:
+    """Adds or drops a computer, or sets the level. Refuses any other word."""
     if word in _SEATING:
         verb, number = _SEATING[word]
         rooms.seat_computer(room, player, number, is_wanted=verb == "add")
-    else:
+    elif word in RACE_LEVELS:
         rooms.set_level(room, player, Level(word))
         rated_deals.stock_up(Level(word))
+    else:
+        raise rooms.Refused(_("That message made no sense, so nothing has changed."))
 
 
 def _tidied(nickname: str) -> str:

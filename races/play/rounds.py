@@ -82,7 +82,7 @@ class SettleRace(jobs.Task):
 
 
 def start_if_ready(room: Room) -> None:
-    """After the caller's transaction, since it waits for a deal."""
+    """Starts a race once the caller's transaction has committed, since it waits for a deal."""
 
     def start() -> None:
         with suppress(OverLimit):  # No deal yet. `StartRace` tries again.
@@ -98,6 +98,7 @@ def start_as_host(room: Room, player: Player) -> None:
 
 
 def starting(room: Room) -> AbstractContextManager[None]:
+    """A change to the room that may begin or end games, so its players are locked too."""
     return rooms.changing(room, _seated(room))
 
 
@@ -187,7 +188,7 @@ def settle(race: Race) -> None:
 
 
 def leave(room: Room, player: Player) -> None:
-    """A race that they are in is given up."""
+    """Gives up the player's seat, and any race that they are in."""
     with rooms.changing(room):
         give_up(room, player.pk)
         if room.seats.filter(player=player).delete()[0]:
@@ -205,7 +206,7 @@ def is_being_raced(room: Room) -> bool:
 
 
 def lone_seat(room: Room) -> Seat | None:
-    """Of someone who has no rival in a quick race's room."""
+    """The only occupied seat of a quick race's room, unless a race is on."""
     seats = rooms.present(room)
     return seats[0] if room.is_quick and len(seats) == 1 and not is_being_raced(room) else None
 

@@ -2,10 +2,7 @@
 
 import re
 
-from django.utils.translation import gettext as _
-
 from players.models import Player
-from races.lobby import rooms
 from races.models import Room
 from races.play import actions
 from races.tournaments import entrants, hosting
@@ -46,7 +43,5 @@ def perform(
             hosting.set_lock(room, player, is_locked=word == "lock")
         case _ if about and about[1] in _ABOUT_A_PLAYER:
             _ABOUT_A_PLAYER[about[1]](room, player, int(about[2]))
-        case _ if word in actions.SETTING_UP:
-            actions.set_up(room, player, word)
         case _:
-            raise rooms.Refused(_("That message made no sense, so nothing has changed."))
+            actions.set_up(room, player, word)

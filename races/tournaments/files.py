@@ -51,8 +51,7 @@ def calendar(tournament: Tournament, link: str) -> bytes:
 def spreadsheet(tournament: Tournament) -> bytes:
     """As Excel reads CSV in the reader's language. It needs a byte order mark to assume UTF-8."""
     separator, other = (";", ",") if formats.get_format("DECIMAL_SEPARATOR") == "," else (",", ";")
-    races = tournament.races.filter(round_number__lte=tournament.rounds_counted).order_by("pk")
-    rounds = [_by_racer(fields.result_of(race).entries) for race in races]
+    rounds = [_by_racer(fields.result_of(race).entries) for race in tournament.counted_races()]
     parts = _("points"), _("place"), _("seconds"), _("moves"), _("cards left")
     heads = [
         _("Round %(number)d: %(figure)s") % {"number": number, "figure": part}

@@ -1,6 +1,7 @@
 """What a tournament adds to its room, and the part of it that outlasts the room."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
@@ -64,6 +65,9 @@ class Tournament(models.Model):
         """Only the first round needs one, and not even that if it has a time."""
         is_stuck = not (self.rounds_begun or self.starts_at)
         return is_stuck and timezone.now() >= self.host_seen_at + HOST_IS_MISSED
+
+    def counted_races(self) -> models.QuerySet[Any]:
+        return self.races.filter(round_number__lte=self.rounds_counted).order_by("pk")
 
     def is_hosted_by(self, player: Player | None) -> bool:
         return player is not None and self.hosts.filter(pk=player.pk).exists()

@@ -43,17 +43,14 @@ def create(request: HttpRequest) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def host(request: HttpRequest, code: str) -> HttpResponse:
-    try:
-        room, player = _tournaments_room(code), visitor_of(request).player
-        if player is None:
-            raise rooms.NotHost
-        rooms.require_host(room, player)
-    except rooms.Refused as error:
-        return front.refused(request, error, code)
+@front.with_room
+def host(request: HttpRequest, room: Room) -> HttpResponse:
+    tournament, player = _tournament_or_404(room), visitor_of(request).player
+    if player is None or not tournament.is_hosted_by(player):
+        raise rooms.NotHost
     sent = request.POST.dict() if request.method == "POST" else None
     # The page is one form, so that no button loses what has been typed.
-    form = TournamentForm(sent, room.tournament, room.level)
+    form = TournamentForm(sent, tournament, room.level)
     if sent and form.is_valid():
         if form.changes or "do" not in sent:
             hosting.arrange(room, player, form.changes)
@@ -64,7 +61,7 @@ def host(request: HttpRequest, code: str) -> HttpResponse:
     hosting.note_present(room, [player.pk])
     context = {
         "room": room,
-        "tournament": room.tournament,
+        "tournament": tournament,
         "form": form,
         "people": entrants.people_in(room),
         "computers": COMPUTERS.values(),
@@ -74,28 +71,25 @@ def host(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
-def calendar(request: HttpRequest, code: str) -> HttpResponse:
-    try:
-        room = _tournaments_room(code)
-        if room.tournament.starts_at is None:
-            raise rooms.NoRoom(_("That tournament has no start time."))
-    except rooms.Refused as error:
-        return front.refused(request, error, code)
-    file = files.calendar(room.tournament, links.to(room.get_absolute_url(), request))
-    return _download(room.tournament, file, "text/calendar", "ics")
+@front.with_room
+def calendar(request: HttpRequest, room: Room) -> HttpResponse:
+    tournament = _tournament_or_404(room)
+    if tournament.starts_at is None:
+        raise rooms.NoRoom(_("That tournament has no start time."))
+    file = files.calendar(tournament, links.to(room.get_absolute_url(), request))
+    return _download(tournament, file, "text/calendar", "ics")
 
 
 @require_safe
 def result(request: HttpRequest, key: str) -> HttpResponse:
     tournament, player = get_object_or_404(Tournament, key=key), visitor_of(request).player
     lines, room = table.of(tournament), tournament.room
-    races = tournament.races.filter(round_number__lte=tournament.rounds_counted).order_by("pk")
     is_open = room is not None and not room.has_expired
     context = {
         "tournament": tournament,
         "lines": lines,
         "own_line": next((line for line in lines if player and line.player_id == player.pk), None),
-        "rounds": [fields.result_of(race) for race in races],
+        "rounds": [fields.result_of(race) for race in tournament.counted_races()],
         # Only for those who are in it, since the room's address is its invitation.
         "is_seated": room and is_open and player and room.seats.filter(player=player).exists(),
         "is_host": is_open and tournament.is_hosted_by(player),
@@ -109,11 +103,10 @@ def spreadsheet(_request: HttpRequest, key: str) -> HttpResponse:
     return _download(tournament, files.spreadsheet(tournament), "text/csv", "csv")
 
 
-def _tournaments_room(code: str) -> Room:
-    room = rooms.find(code)
-    if tournament_in(room) is None:
+def _tournament_or_404(room: Room) -> Tournament:
+    if (tournament := tournament_in(room)) is None:
         raise Http404
-    return room
+    return tournament
 
 
 def _perform(request: HttpRequest, room: Room, player: Player, sent: dict[str, str]) -> None:
