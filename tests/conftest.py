@@ -1,3 +1,4 @@
+import gc
 from contextlib import ExitStack
 from datetime import timedelta
 
@@ -12,6 +13,7 @@ from hypothesis import settings
 
 from pyramide_site.overview import announcements
 from storage.clock import system_clock
+from tests.support import database
 from tests.support.bot import Bot
 from tests.support.machine import Machine
 from tests.support.server import Server
@@ -19,8 +21,9 @@ from tests.support.visitors import Visitor, copenhagen
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-# Django would store its permissions again after every test, and the site uses none.
+# The site uses none of Django's permissions.
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+gc.set_threshold(50_000, 20, 20)  # As in a server. The default costs a twentieth of the run.
 
 
 @pytest.hookimpl(trylast=True)
@@ -36,6 +39,10 @@ def pytest_collection_modifyitems(config, items):
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
     # Those that share the server stay together, since it is stopped for the others.
     items[:] = sorted(filter(belongs, items), key=lambda item: "site" not in item.fixturenames)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -55,6 +62,16 @@ def _fresh_process_state():
         yield
 
 
+@pytest.fixture
+def transactional_db(django_db_setup, django_db_blocker, request):
+    """Really commits, so other threads and `on_commit` work. Replaces pytest-django's own."""
+    with django_db_blocker.unblock():
+        yield
+        database.empty_tables()
+        if "site" not in request.fixturenames:
+            database.checkpoint()
+
+
 @pytest.fixture(scope="session")
 def shared_services(django_db_setup):
     """The settings that put another process on the tests' own database."""
@@ -67,7 +84,8 @@ def shared_services(django_db_setup):
 
 @pytest.fixture(scope="session")
 def daphne(shared_services, tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("site"), **shared_services)
+    folder, module = tmp_path_factory.mktemp("site"), "tests.support.quick_site"
+    server = Server(folder, DJANGO_SETTINGS_MODULE=module, **shared_services)
     yield server
     server.stop()
 

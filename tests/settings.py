@@ -16,8 +16,8 @@ if TEST_SERVICES:
     os.environ["DATABASE_URL"] = TEST_SERVICES[0].url("postgres")
     os.environ["REDIS_URL"] = TEST_SERVICES[1].url
 
-from pyramide_site.settings import *  # noqa: F403
-from pyramide_site.settings import DATA_DIR, DATABASES
+from tests.support.quick_site import *  # noqa: F403
+from tests.support.quick_site import DATA_DIR, DATABASES
 
 if TEST_SERVICES:
     # Emptying the tables can deadlock with the server's jobs. The server is the one that retries.
@@ -27,4 +27,3 @@ else:
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 DAYS_PREPARED = BACKUPS_KEPT = 0  # Tests deal their own dailies, and make their own backups.
 STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -41,7 +41,7 @@ def apps(tmp_path_factory):
     def app(**changes):
         if (key := str(changes)) not in started:
             started[key] = Server(
-                tmp_path_factory.mktemp("site"), **documented_settings() | changes
+                tmp_path_factory.mktemp("site"), migrated=False, **documented_settings() | changes
             )
             started[key].start()
         return started[key]

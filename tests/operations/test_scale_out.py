@@ -48,7 +48,7 @@ def test_a_result_won_on_one_process_appears_live_on_another(serve, visit, servi
 def test_simultaneous_first_starts_in_one_folder_migrate_once_and_share_a_key(
     serve, visit, tmp_path
 ):
-    servers = serve(count=3, folder=tmp_path)
+    servers = serve(count=3, folder=tmp_path, migrated=False)
     assert "".join(server.log for server in servers).count("Migrated the database") == 1
     bot = visit(servers[0])
     bot.sign_up("Inge")

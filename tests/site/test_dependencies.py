@@ -29,7 +29,7 @@ def test_psycopgs_binary_is_asked_for_only_where_it_exists(system, machine, has_
 
 @pytest.mark.slow
 def test_sqlite_needs_no_libpq_and_postgresql_asks_for_it(tmp_path):
-    with Server(tmp_path, **WITHOUT_LIBPQ) as server:
+    with Server(tmp_path, migrated=False, **WITHOUT_LIBPQ) as server:
         bot = Bot(server)
         assert bot.deal(QUICK).play(*QUICK_LINE).status["status"] == "won"
         bot.close()
