@@ -57,7 +57,7 @@ async def frames_of(guest, inputs):
     return frames
 
 
-@pytest.mark.usefixtures("transactional_db")
+@pytest.mark.django_db(transaction=True)
 def test_a_new_mode_is_dealt_drawn_and_won(guest, sprint):
     frames = frames_of(guest, script(dealt(QUICK), QUICK_LINE))
     assert "2 moves into the sprint" in frames[2]
@@ -66,7 +66,7 @@ def test_a_new_mode_is_dealt_drawn_and_won(guest, sprint):
     assert "You won!" in guest.reads(Game.objects.get().get_absolute_url())
 
 
-@pytest.mark.usefixtures("transactional_db")
+@pytest.mark.django_db(transaction=True)
 def test_its_review_leads_on_to_free_play(guest, sprint):
     frames_of(guest, [])
     game = play(Game.objects.get(), "draw", "give-up").game

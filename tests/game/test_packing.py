@@ -32,6 +32,8 @@ from tests.support.server import ROOT, clean_environment
 from tests.support.visitors import Tab, Visitor, play
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.postgres
+
 KINDS = [*map(str, Command), *ORDINARY_LINE, "hint:draw", "hint:p0", "lost:3", log.NEW_OWNER]
 on_postgres = pytest.mark.skipif(not settings.TEST_SERVICES, reason="SQLite has one writer.")
 
@@ -272,8 +274,6 @@ KILLED_AFTER_SECOND_DELETE = """
 import os, signal
 from django.db import connection
 from game.play.pack_logs import PackLogs
-
-pytestmark = pytest.mark.postgres
 
 deletes = []
 def kill(execute, statement, *more):

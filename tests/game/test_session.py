@@ -14,7 +14,7 @@ from tests.support.deals import QUICK, QUICK_LINE, dealt
 from tests.support.visitors import play
 
 
-@pytest.mark.usefixtures("transactional_db")
+@pytest.mark.django_db(transaction=True)
 async def test_a_win_is_stored_and_announced_without_being_drawn(monkeypatch):
     announced = []
     monkeypatch.setattr(
