@@ -10,7 +10,7 @@ from leaderboard.dailies import days
 from leaderboard.models import Attempt, Daily
 from leaderboard.modes import DailyMode
 from players.models import Player
-from pyramide_site import routing
+from pyramide_site import urls
 from storage.threads import in_thread
 from tests.support.bot import socket_path
 from tests.support.deals import QUICK_LINE, dealt
@@ -73,7 +73,7 @@ async def test_no_clock_starts_for_one_who_has_left_the_queue_or_is_about_to(
     messages, sent = asyncio.Queue(), asyncio.Queue()
     for kind in ("connect", "disconnect") if has_left else ("connect", "receive", "disconnect"):
         messages.put_nowait({"type": f"websocket.{kind}"})
-    await routing.sockets(scope | {"type": "websocket", "scheme": "ws"}, messages.get, sent.put)
+    await urls.sockets(scope | {"type": "websocket", "scheme": "ws"}, messages.get, sent.put)
     assert sent.get_nowait()["type"] == "websocket.accept"
     assert sent.empty() if has_left else sent.get_nowait()["code"] == 4503
     assert not await in_thread(Game.objects.exists)

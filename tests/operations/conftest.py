@@ -1,6 +1,4 @@
-import shutil
 from contextlib import ExitStack
-from functools import cache
 
 import pytest
 
@@ -48,33 +46,14 @@ def services(postgres, template_database, redis):
     return {"DATABASE_URL": database, "REDIS_URL": redis.url, "SECRET_KEY": "k" * 50}
 
 
-@pytest.fixture(scope="session")
-def new_folder(tmp_path_factory):
-    """Makes data folders whose SQLite database is migrated already."""
-
-    @cache
-    def template():
-        folder = tmp_path_factory.mktemp("template")
-        assert run_command(folder, "migrate").returncode == 0
-        return folder
-
-    def make(settings):
-        folder = tmp_path_factory.mktemp("site")
-        if "DATABASE_URL" not in settings:
-            for part in template().glob("pyramidekabale.sqlite3*"):
-                shutil.copy(part, folder)
-        return folder
-
-    return make
-
-
 @pytest.fixture
-def serve(running, new_folder):
+def serve(running, tmp_path_factory):
     """Starts sites of the test's own. A traceback in a log fails the test."""
 
     def start(*arguments, count=1, folder=None, **settings):
         servers = [
-            Server(folder or new_folder(settings), *arguments, **settings) for _ in range(count)
+            Server(folder or tmp_path_factory.mktemp("site"), *arguments, **settings)
+            for _ in range(count)
         ]
         for server in servers:
             server.launch()
