@@ -12,7 +12,7 @@ from django.db.models import Model, QuerySet
 
 from storage.sqlite import writer_lock
 
-M = TypeVar("M", bound=Model)
+Found = TypeVar("Found", bound=QuerySet[Any, Any])
 Rows = Model | QuerySet[Any]
 
 # Transactions that lock tables in this order, and a table's rows by id, can't deadlock. A row that
@@ -55,7 +55,7 @@ def lock(*rows: Rows) -> None:
             list(locked(reduce(or_, same_table)).values_list("pk"))
 
 
-def locked(rows: QuerySet[M], *, to_delete: bool = False, skip_busy: bool = False) -> QuerySet[M]:
+def locked(rows: Found, *, to_delete: bool = False, skip_busy: bool = False) -> Found:
     """Like `lock`, for rows that are also read: the query that reads them locks them.
 
     With `to_delete`, no new row can come to refer to them either.

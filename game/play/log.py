@@ -200,8 +200,7 @@ def _packed(rows: list[Row]) -> PackedLog:
 @write()
 def _replace_rows(game_ids: list[int], packed: list[PackedLog]) -> int:
     # One that is changing hands or being deleted is left for later, so this can't deadlock.
-    due = due_for_packing().filter(pk__in=game_ids)
-    held = list(locked(due, skip_busy=True))
+    held = list(locked(due_for_packing().filter(pk__in=game_ids), skip_busy=True))
     stored = PackedLog.objects.bulk_create([each for each in packed if each.pk in held])
     LogRow.objects.filter(game__in=[each.pk for each in stored]).delete()
     return Game.objects.filter(pk__in=held).update(pack_after=None)

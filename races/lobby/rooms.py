@@ -228,10 +228,9 @@ def rename(room: Room, player: Player, nickname: str) -> None:
         require_unfinished(room)
         others = room.seats.exclude(player=player).select_related("player")
         taken = [each.name for each in others] + [each.name for each in COMPUTERS.values()]
+        # Some have left, but are in the table.
         entrants = Entrant.objects.filter(tournament__room=room).exclude(player=player)
-        taken += entrants.values_list(
-            "nickname", flat=True
-        )  # Some have left, but are in the table.
+        taken += entrants.values_list("nickname", flat=True)
         if nickname and as_read(nickname) in map(as_read, taken):
             raise Refused(_("Someone in the room has that name. Try another."))
         room.seats.filter(player=player).update(nickname=nickname)

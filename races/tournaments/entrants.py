@@ -35,10 +35,8 @@ def people_in(room: Room) -> list[Person]:
     }
     for entrant in room.tournament.entrants.select_related("player"):
         if player := entrant.player:
-            name, marks = (
-                shown_name(player, entrant.nickname),
-                (entrant.is_removed, entrant.name_is_hidden),
-            )
+            name = shown_name(player, entrant.nickname)
+            marks = entrant.is_removed, entrant.name_is_hidden
             people[player.pk] = Person(player.pk, name, player.pk in hosts, *marks)
     return sorted(people.values(), key=lambda person: person.name.casefold())
 

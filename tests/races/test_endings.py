@@ -15,6 +15,8 @@ from races.play import rounds
 from tests.support.deals import QUICK_LINE
 from tests.support.visitors import play
 
+pytestmark = pytest.mark.postgres
+
 
 def endings():
     return list(Racer.objects.values_list("ending", flat=True))

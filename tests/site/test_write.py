@@ -14,6 +14,8 @@ from players.models import Player
 from races.models import Room
 from storage.transactions import LOCK_ORDER, lock, write
 
+pytestmark = pytest.mark.postgres
+
 ROOT = Path(__file__).parents[2]
 NOT_SOURCE = {"storage", "tests", "bench", "tools"}
 only_on_postgresql = pytest.mark.skipif(
