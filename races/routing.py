@@ -5,9 +5,8 @@ from typing import Any
 from django.urls import path, re_path
 
 from game.urls import KEY
-from races.display.call import CallSocket
-from races.display.consumer import RoomSocket, ScreenSocket
-from races.display.own_rooms import OwnRoomsSocket
+from races.display.live_room import RoomSocket, ScreenSocket
+from races.display.own_rooms import CallSocket, OwnRoomsSocket
 from races.results.live import ResultSocket
 
 sockets: list[Any] = [

@@ -18,8 +18,7 @@ from game.solver.difficulty import Level
 from players.models import Player
 from players.visitors.visitor import visitor_of
 from races import front
-from races.display import phone, rendering, screen
-from races.display.presenter import Viewer, present
+from races.display.room_views import PHONE_RIVALS, RACERS, RIVALS, Viewer, present
 from races.forms import NICKNAME, REACTIONS, RoomForm
 from races.lobby import quick, rooms
 from races.models import Room, read_code, shown_name
@@ -61,9 +60,7 @@ def room_page(request: HttpRequest, room: Room) -> HttpResponse:
         "room": room,
         "tournament": tournament,
         "regions": html,
-        "rivals": [
-            (region, html[region]) for region in (phone if tournament else rendering).RIVALS
-        ],
+        "rivals": [(region, html[region]) for region in (PHONE_RIVALS if tournament else RIVALS)],
         "computers": COMPUTERS.values(),
         "reactions": REACTIONS,
         "link": links.to(room.get_absolute_url(), request),
@@ -82,7 +79,7 @@ def screen_page(request: HttpRequest, room: Room) -> HttpResponse:
         "room": room,
         "tournament": tournament_in(room),
         "regions": html,
-        "racers": [(region, html[region]) for region in screen.RACERS],
+        "racers": [(region, html[region]) for region in RACERS],
         "typed": links.to(reverse("races"), request).partition("://")[2],
         "link": links.to(room.get_absolute_url(), request),
     }

@@ -4,7 +4,7 @@ from django.template.loader import render_to_string
 
 from players.models import Player
 from players.visitors.sockets import LiveSocket
-from races.display import fields
+from races.display import race_state
 from races.lobby import rooms
 from races.models import Race
 from realtime.live import Drawing, after
@@ -13,7 +13,7 @@ REREAD_S, REREAD_WHEN_OVER_S = 4, 60
 
 
 def context(race: Race, player: Player | None) -> dict[str, object]:
-    result = fields.result_of(race)
+    result = race_state.result_of(race)
     return {
         "race": race,
         "round": result,

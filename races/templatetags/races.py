@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from players.models import Player
 from players.visitors.visitor import visitor_of
-from races.display import call
-from races.display.fields import Entry
+from races.display import own_rooms
+from races.display.race_state import Entry
 from races.ratings.curve import curve_of
 from races.ratings.models import Rating
 from races.results import history
@@ -34,11 +34,11 @@ def race_call(context: template.Context) -> str:
     """Calls the reader back to a room. Most pages don't, and make no query for it."""
     request = context.get("request")
     page = request.resolver_match if request else None
-    if not request or not page or page.url_name not in call.PAGES:
+    if not request or not page or page.url_name not in own_rooms.CALLING_PAGES:
         return ""
     player = visitor_of(request).player
-    seat = player and call.seat_to_keep(player, page.url_name, page.kwargs)
-    return render_to_string("races/call.html", call.context(seat)) if seat else ""
+    seat = player and own_rooms.seat_to_keep(player, page.url_name, page.kwargs)
+    return render_to_string("races/call.html", own_rooms.call_context(seat)) if seat else ""
 
 
 @register.filter

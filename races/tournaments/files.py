@@ -9,8 +9,8 @@ import icalendar
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 
-from races.display import fields
-from races.display.fields import Entry
+from races.display import race_state
+from races.display.race_state import Entry
 from races.tournaments import running, table
 from races.tournaments.models import Tournament
 from realtime import links
@@ -51,7 +51,7 @@ def calendar(tournament: Tournament, link: str) -> bytes:
 def spreadsheet(tournament: Tournament) -> bytes:
     """As Excel reads CSV in the reader's language. It needs a byte order mark to assume UTF-8."""
     separator, other = (";", ",") if formats.get_format("DECIMAL_SEPARATOR") == "," else (",", ";")
-    rounds = [_by_racer(fields.result_of(race).entries) for race in tournament.counted_races()]
+    rounds = [_by_racer(race_state.result_of(race).entries) for race in tournament.counted_races()]
     parts = _("points"), _("place"), _("seconds"), _("moves"), _("cards left")
     heads = [
         _("Round %(number)d: %(figure)s") % {"number": number, "figure": part}

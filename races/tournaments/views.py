@@ -13,7 +13,7 @@ from game.computers.roster import COMPUTERS
 from players.models import Player
 from players.visitors.visitor import visitor_of
 from races import front
-from races.display import fields
+from races.display import race_state
 from races.lobby import rooms
 from races.models import Room
 from races.tournaments import actions, entrants, files, hosting, table
@@ -89,7 +89,7 @@ def result(request: HttpRequest, key: str) -> HttpResponse:
         "tournament": tournament,
         "lines": lines,
         "own_line": next((line for line in lines if player and line.player_id == player.pk), None),
-        "rounds": [fields.result_of(race) for race in tournament.counted_races()],
+        "rounds": [race_state.result_of(race) for race in tournament.counted_races()],
         # Only for those who are in it, since the room's address is its invitation.
         "is_seated": room and is_open and player and room.seats.filter(player=player).exists(),
         "is_host": is_open and tournament.is_hosted_by(player),

@@ -118,7 +118,7 @@ async def test_a_typed_deal_is_solved_without_a_reload(table):
 
 
 @pytest.mark.slow
-async def test_a_solution_arrives_although_its_page_takes_longer_than_a_poll(table):
+async def test_a_solution_arrives_although_its_page_is_slow_to_reload(table):
     page, reloads = table.page, []
     await page.goto("/solve/")
     await page.get_by_label("De 52 kort").fill(QUICK)
@@ -129,7 +129,7 @@ async def test_a_solution_arrives_although_its_page_takes_longer_than_a_poll(tab
     async def answer_late(route):
         reloads.append(route)
         if len(reloads) > 1:  # The first is the test's own, which finds no solution yet.
-            await asyncio.sleep(3)  # Time for several more polls.
+            await asyncio.sleep(3)  # Time enough for a second reload to begin.
         await route.continue_()
 
     await page.route("**/solution/", answer_late)

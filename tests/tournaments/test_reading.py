@@ -3,7 +3,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from races.display.presenter import present
+from races.display.room_views import present
 from tests.support.deals import QUICK_LINE
 from tests.support.visitors import play
 

@@ -1,4 +1,4 @@
-"""A race's field as it stands at one moment: who has finished, and where."""
+"""One race as it stands: who has finished, and in which place."""
 
 from datetime import timedelta
 from math import inf

@@ -1,21 +1,71 @@
-"""A room as it stands at one moment, in plain values: two equal snapshots need only one drawing."""
+"""A room in plain values: a `Snapshot` of the database, and a `Moment` of the race since then.
+
+Two equal snapshots need only one drawing.
+"""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cache, cached_property
+from math import ceil
+from typing import NamedTuple, Self
 
 from django.db.models import Sum
 from django.utils import timezone
 
 from game.computers.roster import COMPUTERS, Computer
+from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from players.models import Player
-from races.display.fields import Round, round_of
-from races.display.stages import Stage
+from races.display.race_state import Entry, Round, round_of
 from races.models import ComputerRacer, Phase, Racer, Room
 from races.play import ghosts, placing, rounds, stand_ins
 from races.play.progress import Playback, RacerProgress, playbacks_of
 from races.tournaments import table
 from races.tournaments.models import tournament_in
 from races.tournaments.table import TableRow
+from realtime.clock import to_ms
+
+# Starting this long before the announced time would leave people out, so it asks first.
+FAR_OFF = timedelta(minutes=10)
+
+
+class Stage(NamedTuple):
+    """Where a tournament has got to."""
+
+    code: str
+    key: str
+    name: str
+    round_count: int
+    rounds_begun: int
+    minutes: int
+    is_locked: bool
+    starts_at: datetime | None
+    next_round_at: int | None
+    hosts: frozenset[int]
+    lacks_host: bool
+    is_far_off: bool
+
+    @classmethod
+    def of(cls, room: Room) -> Self:
+        tournament = room.tournament
+        return cls(
+            room.code,
+            tournament.key,
+            tournament.name,
+            tournament.round_count,
+            tournament.rounds_begun,
+            tournament.minutes,
+            tournament.is_locked,
+            tournament.starts_at,
+            to_ms(tournament.next_round_at) if tournament.next_round_at else None,
+            frozenset(tournament.hosts.values_list("pk", flat=True)),
+            tournament.lacks_host,
+            tournament.starts_at is not None and tournament.starts_at > timezone.now() + FAR_OFF,
+        )
+
+    @property
+    def next_round(self) -> int:
+        return self.rounds_begun + 1
 
 
 class Member(NamedTuple):
@@ -149,3 +199,69 @@ def _offer_to(player: Player | None, room: Room) -> Offer:
     is_too_soon = room.is_waiting and timezone.now() < room.active_at + ghosts.OFFERED_AFTER
     has_ghost = None if is_too_soon else bool(ghosts.candidates(player))
     return Offer(stand_ins.rival_for(player.pk) if room.awaits_computer else None, has_ghost)
+
+
+class Runner(NamedTuple):
+    entry: Entry
+    progress: RacerProgress
+
+    @property
+    def cards_left(self) -> int:
+        return self.progress.left.bit_count()
+
+    @property
+    def outline(self) -> str:
+        """An SVG path: a stroke for each card, in a box of 14 by 14."""
+        return _outline(self.progress.left)
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A snapshot, and how far each racer has come at `now`."""
+
+    snapshot: Snapshot
+    now: int
+    runners: list[Runner]  # In the order of the seats. None unless a race is under way.
+    reactions: tuple[tuple[str, str], ...]  # Names and emoji.
+
+    @property
+    def race(self) -> Round | None:
+        return self.snapshot.under_way
+
+    @cached_property
+    def leaders(self) -> list[tuple[int, Runner]]:
+        """Everybody, with their place if the race were to end now."""
+        in_order = sorted(self.runners, key=_merit)
+        merits = list(map(_merit, in_order))
+        return [(merits.index(_merit(each)) + 1, each) for each in in_order]
+
+    @property
+    def counts_to(self) -> int | None:
+        """The start of the next round, or the end of this one."""
+        if race := self.race:
+            return race.starts_at + race.limit_ms * (self.now >= race.starts_at)
+        return self.snapshot.stage.next_round_at if self.snapshot.stage else None
+
+    @property
+    def seconds_left(self) -> int | None:
+        until = self.counts_to
+        return None if until is None else max(0, ceil((until - self.now) / 1000))
+
+    @property
+    def next_second(self) -> int:
+        """When `seconds_left` changes."""
+        return self.now + 1000 - (self.now - (self.counts_to or 0)) % 1000
+
+
+def _merit(runner: Runner) -> tuple[int, int]:
+    place = runner.entry.place
+    return (0, place) if place else (1, runner.cards_left)
+
+
+@cache
+def _outline(left: int) -> str:
+    return "".join(
+        f"M{7 - ROW_OF[place] + 2 * (place - ROWS[ROW_OF[place]].start)} {2 * ROW_OF[place]}v2"
+        for place in PLACES
+        if left >> place & 1
+    )

@@ -1,7 +1,7 @@
 """Keeps a room's pages up to date.
 
-The subject decides nothing. It reads the database when it is told to, when a stored time falls
-due, and every few seconds anyway, which also repairs any push that was lost.
+It decides nothing. It reads the database when it is told to, when a stored time falls due, and
+every few seconds anyway, which also repairs any push that was lost.
 """
 
 import asyncio
@@ -15,10 +15,11 @@ from django.urls import reverse
 
 from players.visitors.sockets import LiveSocket
 from players.visitors.visitor import Visitor
-from races.display.presenter import Presenter, Viewer, present
+from races.display.room_views import Presenter, Viewer, present
 from races.lobby import rooms
 from races.models import Room
 from races.play import progress
+from races.play.progress import RacerProgress
 from races.tournaments import hosting
 from realtime.clock import now_ms
 from realtime.live import Drawing, Subject, after
@@ -123,7 +124,7 @@ class RoomPages(Subject[Onlooker]):
         elif self._presenter and topic == self._room.topic:
             self._presenter.react(*payload)
         elif self._presenter:
-            self._presenter.note(payload[0], progress.RacerProgress(*payload[1:]))
+            self._presenter.note(payload[0], RacerProgress(*payload[1:]))
         self.push()
 
     def before_push(self) -> None:

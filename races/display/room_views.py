@@ -1,0 +1,343 @@
+"""Draws a room as regions of HTML, the same for a page and for a push. It is given no card.
+
+There are three layouts: an ordinary room, a tournament on a player's phone, and a shared screen.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import ceil, inf
+from typing import NamedTuple, TypeVar
+
+from django.template.loader import render_to_string
+from django.utils import translation
+
+from players.forms import LEVELS
+from races.display import room_state
+from races.display.race_state import Entry, Round
+from races.display.room_state import Moment, Runner, Snapshot
+from races.forms import RACE_LEVELS, REACTIONS
+from races.models import MOST_SEATS, Phase, Room
+from races.play.progress import Playback, RacerProgress
+from races.tournaments.models import MOST_ENTRANTS
+from races.tournaments.table import TableRow
+from realtime.clock import now_ms
+from realtime.pushes import Regions, fragment
+
+COUNT_FROM = 3
+REACTION_MS = 5000
+_DAY_S = 86_400
+RIVALS = [f"rival-{number}" for number in range(MOST_SEATS)]
+_PARTS = ("summons", "heading", "results", "controls", "members", "finishers")
+PHONE_RIVALS = RIVALS[:3]
+TOP_LINES = 5
+# A region each, so that a move sends one racer.
+RACERS = [f"racer-{number}" for number in range(MOST_ENTRANTS)]
+LEADERS = 8
+LARGE_LINES = 8
+
+Row = TypeVar("Row")
+
+
+class Viewer(NamedTuple):
+    player_id: int | None
+    language: str
+    is_screen: bool = False
+
+
+class Layout(NamedTuple):
+    """Both functions also take the viewer's id and language."""
+
+    regions: Callable[[Snapshot, int | None, str], Regions]  # These change only with the snapshot.
+    # These change with every move, or with the clock, and are cheap enough for the event loop.
+    moving_regions: Callable[[Moment, int | None, str], Regions]
+
+
+class Presenter:
+    """A snapshot as drawn, and what moves until the next: racers, the countdown and reactions."""
+
+    def __init__(self, snapshot: Snapshot, playbacks: list[Playback], now: int) -> None:
+        self.snapshot = snapshot
+        self.drawn: dict[Viewer, Regions] = {}
+        self._race = race = snapshot.under_way
+        self._taken_at = now
+        self.progress: dict[int, RacerProgress] = {}  # Of those who are playing now, by game.
+        self._played_back: dict[Entry, Playback] = {}  # Ghosts and computers.
+        self.reactions: dict[int, tuple[int, str]] = {}  # Until when, and which, by player.
+        for entry, playback in zip(race.entries if race else (), playbacks, strict=True):
+            if entry.player_id:
+                self.progress[entry.game_id] = playback.last
+            else:
+                self._played_back[entry] = playback
+        self.game_ids = list(self.progress)
+        self._moment = self._moment_at(now)
+        # A tournament's phones move once a second, however many play.
+        self.beat = self._moment
+        self.drawn_on_beat: dict[Viewer, Regions] = {}
+
+    def carry_on_from(self, earlier: "Presenter | None") -> None:
+        """Keeps what was heard while the database was being read."""
+        if earlier:
+            self.reactions = earlier.reactions
+            self.beat, self.drawn_on_beat = earlier.beat, earlier.drawn_on_beat
+            for game_id, progress in earlier.progress.items():
+                self.note(game_id, progress)
+
+    def has_seat(self, player_id: int | None) -> bool:
+        return any(member.player_id == player_id for member in self.snapshot.members)
+
+    def note(self, game_id: int, progress: RacerProgress) -> None:
+        if game_id in self.progress:
+            self.progress[game_id] = max(progress, self.progress[game_id])
+
+    def react(self, player_id: int, reaction: str) -> None:
+        self.reactions[player_id] = (now_ms() + REACTION_MS, REACTIONS[reaction][0])
+
+    def move_to(self, now: int) -> None:
+        self.reactions = {who: shown for who, shown in self.reactions.items() if shown[0] > now}
+        self._moment = self._moment_at(now)
+        is_on_beat = self.beat.now <= now < self.beat.next_second
+        if not is_on_beat or self._moment.counts_to != self.beat.counts_to:
+            self.beat, self.drawn_on_beat = self._moment, {}
+
+    def regions_for(self, viewer: Viewer) -> Regions:
+        """Nothing for someone who has come since the snapshot was drawn."""
+        if viewer not in self.drawn:
+            return {}
+        layout, whose = _layout_for(viewer, self.snapshot), (viewer.player_id, viewer.language)
+        if layout is not _PHONE:
+            return self.drawn[viewer] | layout.moving_regions(self._moment, *whose)
+        if viewer not in self.drawn_on_beat:
+            self.drawn_on_beat[viewer] = layout.moving_regions(self.beat, *whose)
+        return self.drawn[viewer] | self.drawn_on_beat[viewer]
+
+    @property
+    def next_change(self) -> float:
+        """When the regions will differ although nobody has done anything."""
+        return min(self._changes(), default=inf)
+
+    @property
+    def next_snapshot(self) -> float:
+        """When a ghost or a computer finishes, which is the one change that nobody announces."""
+        start = self._race.starts_at if self._race else 0
+        ends = (start + each.times[-1] for each in self._played_back.values() if each.times)
+        return min((end for end in ends if end > self._taken_at), default=inf)
+
+    def _moment_at(self, now: int) -> Moment:
+        race = self._race
+        runners = [self._runner(each, race, now) for each in race.entries] if race else []
+        reactions = tuple(
+            (member.name, self.reactions[member.player_id][1])
+            for member in self.snapshot.members
+            if member.player_id in self.reactions
+        )
+        return Moment(self.snapshot, now, runners, reactions)
+
+    def _runner(self, entry: Entry, race: Round, now: int) -> Runner:
+        if entry.player_id:
+            return Runner(entry, self.progress[entry.game_id])
+        return Runner(entry, self._played_back[entry].at(now - race.starts_at))
+
+    def _changes(self) -> Iterator[float]:
+        yield from (until for until, _ in self.reactions.values())
+        if self._race or self.snapshot.stage:
+            yield self._moment.next_second
+        if race := self._race:
+            for playback in self._played_back.values():
+                yield race.starts_at + playback.next_step(self._moment.now - race.starts_at)
+
+
+def present(room: Room, audience: set[Viewer], earlier: Presenter | None = None) -> Presenter:
+    """Queries the database, and draws whatever the earlier presenter hadn't."""
+    now = now_ms()
+    snapshot, playbacks = room_state.take(room, earlier.progress if earlier else {})
+    presenter = Presenter(snapshot, playbacks, now)
+    known = earlier.drawn if earlier and earlier.snapshot == snapshot else {}
+    for viewer in audience:
+        presenter.drawn[viewer] = known.get(viewer) or _layout_for(viewer, snapshot).regions(
+            snapshot, viewer.player_id, viewer.language
+        )
+    return presenter
+
+
+def _layout_for(viewer: Viewer, snapshot: Snapshot) -> Layout:
+    if viewer.is_screen:
+        return _SCREEN
+    return _PHONE if snapshot.stage else _ROOM
+
+
+def _room(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
+    present = snapshot.present
+    own = snapshot.round.entry_of(viewer) if snapshot.round else None
+    context = {
+        "snapshot": snapshot,
+        "round": snapshot.round,
+        "viewer": viewer,
+        "me": next((member for member in snapshot.members if member.player_id == viewer), None),
+        "host": present[0] if present else None,
+        "own": own,
+        "is_racing": own and not own.outcome,
+        "is_alone": snapshot.is_alone,
+        "is_deserted": snapshot.round and len(snapshot.members) + len(snapshot.computers) < 2,
+        "level": LEVELS[snapshot.level],
+        "levels": RACE_LEVELS,
+    }
+    with translation.override(language):
+        return {
+            f"room-{part}": render_to_string(f"races/room/{part}.html", context).strip()
+            for part in _PARTS
+        }
+
+
+def _room_moving(moment: Moment, viewer: int | None, language: str) -> Regions:
+    drawn = dict.fromkeys([*RIVALS, "room-clock"], "") | {
+        "room-reactions": fragment("races/room/reactions.html", language, shown=moment.reactions),
+        "room-countdown": _countdown(moment, language),
+    }
+    if race := moment.race:
+        own = race.entry_of(viewer)
+        for region, runner in zip(RIVALS, moment.runners, strict=False):
+            drawn[region] = _rival(runner, own, language)
+        minutes = ceil((race.limit_ms - max(0, moment.now - race.starts_at)) / 60_000)
+        drawn["room-clock"] = fragment("races/room/clock.html", language, minutes=max(1, minutes))
+    return drawn
+
+
+def _countdown(moment: Moment, language: str) -> str:
+    if moment.race is None or moment.now >= moment.race.starts_at:
+        return ""
+    seconds = moment.seconds_left or 0
+    number = seconds if seconds <= COUNT_FROM else None
+    return fragment("races/room/countdown.html", language, number=number)
+
+
+def _timer(moment: Moment, language: str) -> str:
+    """The time left of a round, or until the next one."""
+    if (seconds := moment.seconds_left) is None:
+        return ""
+    race, days = moment.race, seconds // _DAY_S
+    if race and moment.now < race.starts_at:
+        seconds = race.limit_ms // 1000
+    shown = {"days": days} if days > 1 else {"ms": seconds * 1000}
+    shown |= {"is_racing": race is not None, "is_break": moment.snapshot.round is not None}
+    return fragment("races/room/timer.html", language, **shown)
+
+
+def _rival(runner: Runner, own: Entry | None, language: str) -> str:
+    context = {
+        "entry": runner.entry,
+        "moves": runner.progress.moves,
+        "left": runner.cards_left,
+        "outline": runner.outline,
+        "is_own": runner.entry is own,
+        # Someone who is still racing sees no table, so this stands for the finisher's row.
+        "is_result": bool(own and not own.outcome and runner.entry.place),
+    }
+    return fragment("races/room/rival.html", language, **context)
+
+
+def _phone(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
+    """Its size is the same for four players as for a hundred."""
+    stage, phase, race, table = snapshot.stage, snapshot.phase, snapshot.round, snapshot.table
+    assert stage
+    own = race.entry_of(viewer) if race else None
+    me = next((member for member in snapshot.members if member.player_id == viewer), None)
+    index = next((i for i, line in enumerate(table) if viewer and line.player_id == viewer), None)
+    own_line = None if index is None else table[index]
+    # While a round is on, only the rivals move.
+    near = {*range(TOP_LINES), *_around(range(len(table)), index)}
+    shown = () if phase is Phase.RACING else near
+
+    def part(name: str, /, **context: object) -> str:
+        context |= {"stage": stage, "phase": phase}
+        return fragment(f"races/tournament/{name}.html", language, **context)
+
+    return {
+        "room-summons": fragment("races/room/summons.html", language, own=own),
+        "room-heading": part("heading", own=own, own_line=own_line),
+        "room-controls": part("controls", **snapshot.powers_of(viewer)),
+        "room-hosting": part(
+            "host_link", is_shown=viewer in stage.hosts and own and not own.outcome
+        ),
+        "room-results": part(
+            "standing",
+            lines=tuple(line for i, line in enumerate(table) if i in shown),
+            own_line=own_line,
+            own=own if race and race.is_over else None,
+        ),
+        "room-members": part("own_seat", name=me and me.name, points=own_line and own_line.points),
+    }
+
+
+def _phone_moving(moment: Moment, viewer: int | None, language: str) -> Regions:
+    snapshot, leaders = moment.snapshot, moment.leaders
+    own = moment.race.entry_of(viewer) if moment.race else None
+    index = next((i for i, (_, runner) in enumerate(leaders) if runner.entry is own), None)
+    drawn = dict.fromkeys([*PHONE_RIVALS, "room-place"], "")
+    for region, (_, runner) in zip(PHONE_RIVALS, _around(leaders, index), strict=False):
+        drawn[region] = _rival(runner, own, language)
+    if index is not None:
+        place = {"place": leaders[index][0], "field": len(leaders)}
+        drawn["room-place"] = fragment("races/tournament/place.html", language, **place)
+    is_racing = own and not own.outcome  # The board has a clock of its own.
+    return drawn | {
+        "room-countdown": _countdown(moment, language) if own else "",
+        "room-clock": "" if is_racing else _timer(moment, language),
+        "room-count": fragment(
+            "races/tournament/count.html",
+            language,
+            count=None if moment.race or snapshot.table else snapshot.field_size,
+        ),
+    }
+
+
+def _around(rows: Sequence[Row], index: int | None) -> Sequence[Row]:
+    """That row and its two nearest, or else the first three."""
+    first = max(0, min((index or 0) - 1, len(rows) - len(PHONE_RIVALS)))
+    return rows[first : first + len(PHONE_RIVALS)]
+
+
+def _screen(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
+    stage, phase = snapshot.stage, snapshot.phase
+
+    def part(name: str, **context: object) -> str:
+        return fragment(f"races/screen/{name}.html", language, stage=stage, phase=phase, **context)
+
+    main = ""
+    if phase is Phase.GATHERING:
+        # An ordinary room races without those who are away, as its host is who has come here.
+        members = snapshot.members if stage else snapshot.present
+        people = tuple((member.name, member.is_here) for member in members)
+        computers, count = tuple(snapshot.computers), len(members) + len(snapshot.computers)
+        main = part("gathering", people=people, computers=computers, count=count)
+    elif phase is not Phase.RACING:
+        table = snapshot.table
+        climber = _climber(table) if phase is Phase.BETWEEN else None
+        main = part("table", top=table[:LARGE_LINES], rest=table[LARGE_LINES:], climber=climber)
+    return {
+        "screen-heading": part("heading"),
+        "screen-main": main,
+        "screen-controls": part("controls", **snapshot.powers_of(viewer)),
+    }
+
+
+def _screen_moving(moment: Moment, viewer: int | None, language: str) -> Regions:
+    drawn = dict.fromkeys(RACERS, "")
+    for region, runner in zip(RACERS, moment.runners, strict=False):
+        drawn[region] = fragment("races/screen/racer.html", language, runner=runner)
+    leaders = tuple(
+        (place, each.entry, each.cards_left) for place, each in moment.leaders[:LEADERS]
+    )
+    return drawn | {
+        "screen-leaders": fragment("races/screen/leaders.html", language, leaders=leaders),
+        "screen-clock": _timer(moment, language),
+        "room-countdown": _countdown(moment, language),
+    }
+
+
+def _climber(table: tuple[TableRow, ...]) -> TableRow | None:
+    climbers = (line for line in table if line.climb > 0 and line.name)
+    return max(climbers, key=lambda line: line.climb, default=None)
+
+
+_ROOM = Layout(_room, _room_moving)
+_PHONE = Layout(_phone, _phone_moving)
+_SCREEN = Layout(_screen, _screen_moving)
