@@ -56,9 +56,10 @@ class Subject(Generic[W]):
 
     def __init__(self, language: str, key: Hashable = None) -> None:
         self.language = language
-        self.watchers: set[W] = set()
         self._key = None if key is None else (type(self), language, key)
-        self._stale: set[W] = set()
+        # No sets: every idle board has a subject, and a set takes four times the memory.
+        self.watchers: list[W] = []
+        self._stale: dict[W, None] = {}
         self._listeners: dict[str, Listener] = {}
         self._until: datetime | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -94,7 +95,7 @@ class Subject(Generic[W]):
 
     def join(self, watcher: W, shown: Drawing | None = None) -> None:
         """Until the watcher's socket closes. It is drawn for, unless it has been `shown`."""
-        self.watchers.add(watcher)
+        self.watchers.append(watcher)
         watcher.on_close.callback(self.leave, watcher)
         if shown:
             self.follow(shown)
@@ -103,7 +104,7 @@ class Subject(Generic[W]):
 
     def leave(self, watcher: W) -> None:
         self.watchers.remove(watcher)
-        self._stale.discard(watcher)
+        self._stale.pop(watcher, None)
         if not self.watchers:
             _shared.pop(self._key, None)
             self._listen(())
@@ -111,7 +112,7 @@ class Subject(Generic[W]):
 
     def redraw(self, only: W | None = None) -> None:
         if len(self._stale) < len(self.watchers):
-            self._stale |= {only} if only else self.watchers
+            self._stale |= dict.fromkeys([only] if only else self.watchers)
         self.push()
 
     def redraw_at(self, moment: datetime | None) -> None:
@@ -147,7 +148,7 @@ class Subject(Generic[W]):
 
     async def _draw_stale(self) -> Drawing:
         async with self.turn:
-            stale, self._stale = list(self._stale), set()
+            stale, self._stale = list(self._stale), {}
             if len(stale) == len(self.watchers):
                 self._cancel_timer()
             try:
@@ -192,4 +193,4 @@ class Subject(Generic[W]):
         self._until = self._timer = None
 
 
-_shared: dict[Hashable, Subject[Any]] = {}
+_shared: dict[object, Subject[Any]] = {}

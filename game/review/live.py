@@ -51,7 +51,7 @@ class ParSocket(JobSocket):
         if (game := self.own_game()) is None:
             return None
         context = views.par_context(game)
-        regions = {"game-par": render_to_string("game/par.html", context)}
+        regions: Regions = {"game-par": render_to_string("game/par.html", context)}
         topic = solutions.topic(game.deal)
         return self.answer(regions, topic, context["solution"], context["refusal"])
 
