@@ -5,6 +5,7 @@ AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 # Every rule is run on every element, but describing the ones that pass is most of the cost.
 RUN = """async (tags) => {
+    if (!window.axe) loadAxe();
     const options = { runOnly: tags, preload: false, resultTypes: ["violations"] };
     const { violations, passes } = await axe.run(options);
     const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => [id, html]));
@@ -15,9 +16,10 @@ RUN = """async (tags) => {
 async def audit(table):
     if not AXE.exists():
         missing("axe-core", "Install Node.js and run: npm ci")
-    if not await table.page.evaluate("'axe' in window"):
-        await table.page.add_init_script(path=AXE)  # For the pages to come, and quicker.
-        await table.page.evaluate(AXE.read_text() + ";0")
+    if not await table.page.evaluate("'loadAxe' in window"):
+        script = f"window.loadAxe = () => {{{AXE.read_text()}\n}}; 0"
+        await table.page.add_init_script(script)  # For the pages to come, and quicker.
+        await table.page.evaluate(script)
     found, passes = await table.page.evaluate(RUN, RULES)
     assert found == [], f"{table.page.url}: {found}"
     assert passes

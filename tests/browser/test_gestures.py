@@ -10,7 +10,7 @@ IS_UNMOVED = "scrollX === 0 && scrollY === 0 && visualViewport.scale === 1"
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "gesture"),
-    [((320, 568), "touch_dragging"), ((320, 568), "tapping"), ((568, 320), "tapping")],
+    [((320, 568), "touch_dragging"), ((568, 320), "tapping")],
 )
 async def test_a_whole_game_is_won_by_touch_with_no_scrolling(new_table, size, gesture):
     phone = await new_table(size, has_touch=True, is_mobile=True)

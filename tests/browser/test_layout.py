@@ -1,4 +1,4 @@
-"""Every page and state of the board, at five sizes and in both languages."""
+"""Every page and state of the board, at five sizes and in both languages, and by axe's rules."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -13,6 +13,7 @@ from leaderboard.dailies import days
 from players.models import Player
 from pyramide_site.overview import announcements
 from storage.threads import in_thread
+from tests.browser.axe import audit
 from tests.browser.fit import FAULTS, at_each_size, faults_of
 from tests.support.clubs import fill_a_club
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, TRAP, TRAP_MOVE, greedy_line
@@ -64,18 +65,30 @@ OVERFLOWS = """() => {
 
 
 class Survey:
-    """Collects every fault, so that one run names them all."""
+    """Collects every fault of layout, so that one run names them all."""
 
-    def __init__(self, table):
+    def __init__(self, table, axe_size):
         self.table, self.page, self.faults = table, table.page, []
+        self._axe_size = {"width": axe_size[0], "height": axe_size[1]}
 
-    async def look(self, state=""):
-        self.faults += [f"{self.page.url} {state} {each}" for each in await faults_of(self.page)]
+    async def audit(self):
+        await self.page.set_viewport_size(self._axe_size)
+        await audit(self.table)
 
-    async def visit(self, *paths):
+    async def audit_pages(self, *paths):
         for path in paths:
             await self.page.goto(path)
-            await self.look()
+            await self.audit()
+
+    async def look(self, state="", *, axe=False):
+        if axe:
+            await self.audit()
+        self.faults += [f"{self.page.url} {state} {each}" for each in await faults_of(self.page)]
+
+    async def visit(self, *paths, axe=False):
+        for path in paths:
+            await self.page.goto(path)
+            await self.look(axe=axe)
 
     async def press(self, *selectors):
         """Not with a pointer, after which the spot is shielded from a second tap for a while."""
@@ -86,10 +99,10 @@ class Survey:
         await self.press(".tools [data-opens=this-game]", "[data-do=give-up]")
         await expect(self.table.board).to_have_attribute("data-status", "given-up")
 
-    async def look_in_dialog(self, opener):
+    async def look_in_dialog(self, opener, *, axe=False):
         await self.press(opener)
         await expect(self.page.locator("dialog[open]")).to_be_visible()
-        await self.look(opener)
+        await self.look(opener, axe=axe)
         await self.page.keyboard.press("Escape")
 
     async def look_for_sections(self):
@@ -100,9 +113,12 @@ class Survey:
                 await self.press(".menu summary")
 
 
-@pytest.fixture(params=["da", "en"])
+@pytest.fixture(
+    params=[("da", "light", (320, 568)), ("en", "dark", (1280, 720))], ids=lambda each: each[0]
+)
 async def survey(request, new_table):
-    survey = Survey(await new_table(locale=request.param))
+    locale, theme, axe_size = request.param
+    survey = Survey(await new_table(locale=locale, color_scheme=theme), axe_size)
     yield survey
     assert not survey.faults, "\n".join(survey.faults)
 
@@ -118,15 +134,18 @@ def fill_the_lists():
 async def test_every_page_fits(survey, bot):
     table, page = survey.table, survey.page
     closed = await in_thread(fill_the_lists)
-    await survey.visit("/daily/", f"/daily/{closed.daily_id}/", f"/leaderboard/{closed.daily_id}/")
-    await survey.visit(
-        "/race/?code=x", "/clubs/", "/solve/", "/settings/", "/privacy/", "/nothing/"
-    )
-    await survey.visit("/accounts/login/", "/accounts/name/", "/accounts/password/reset/")
-    await survey.visit("/play/?" + urlencode({"deal": ORDINARY[:-3]}), "/accounts/signup/")
+    await survey.visit(f"/daily/{closed.daily_id}/", f"/leaderboard/{closed.daily_id}/")
+    await survey.visit("/accounts/name/")
+    await survey.visit("/daily/", "/race/?code=x", "/clubs/", "/solve/", "/settings/", axe=True)
+    await survey.visit("/privacy/", "/nothing/", "/accounts/login/", axe=True)
+    await survey.visit("/play/?" + urlencode({"deal": ORDINARY[:-3]}), axe=True)
+    await survey.visit("/accounts/password/reset/", "/accounts/signup/", axe=True)
+    await table.enter_account("?", signing_up=True)
+    await survey.audit()
     await table.enter_account(LONG_NAME + "s", signing_up=True)
     await table.connected()
     await survey.look("with a receipt")
+    await survey.audit_pages("/accounts/logout/", "/accounts/name/", "/accounts/password/change/")
 
     await table.start_daily()
     await in_thread(backdate, 60)
@@ -135,9 +154,11 @@ async def test_every_page_fits(survey, bot):
     await table.is_won()
     await survey.look("won")
     await table.make_club("Kortklubben af 1948 i Ry", LONG_NAME)
-    await survey.look()
-    await survey.visit(f"{page.url}manage/", f"{page.url}leave/", "/privacy/delete/", "/me/")
-    await survey.visit("/calendar/", "/leaderboard/", "/leaderboard/week/", "/leaderboard/streaks/")
+    await survey.look(axe=True)
+    club = page.url
+    await survey.visit(f"{club}manage/", "/me/", "/calendar/", "/leaderboard/week/", axe=True)
+    await survey.visit(f"{club}leave/", "/privacy/delete/")
+    await survey.visit("/leaderboard/", "/leaderboard/streaks/")
     await page.goto("/solve/")
     await page.fill("[name=deal]", QUICK)
     await table.follow(page.locator("[name=solve]"))
@@ -147,32 +168,49 @@ async def test_every_page_fits(survey, bot):
     table.forgive("status of 40")
 
 
+async def test_empty_pages_and_a_long_list_break_no_rule(survey, bot):
+    table = survey.table
+    await in_thread(store_results, days.today(), [(10_000, 60)] * 51)
+    await survey.audit_pages("/daily/2026-01-01/", "/leaderboard/2026-01-01/", "/clubs/join/gone/")
+    await survey.audit_pages("/leaderboard/", "/offline/", "/me/", "/calendar/")
+    table.forgive("status of 40")
+    await table.start_daily()
+    await in_thread(backdate, 60)
+    line = ["hint", *QUICK_LINE]  # A guest's win, with a penalty and far down the list.
+    await table.have_played(await table.board.get_attribute("data-socket"), line, bot)
+    await table.is_won()
+    await survey.audit()
+
+
 async def test_every_state_of_the_board_fits(survey, bot):
     table, page = survey.table, survey.page
     await table.open("/learn/")
-    await survey.look()
+    await survey.look(axe=True)
     await table.start_daily()
     await survey.look("in place of the start screen")
     await survey.look_for_sections()
     await survey.look_in_dialog("[data-action=new]")
     await table.open("/")
-    await survey.look()
+    await survey.look(axe=True)
     await page.locator(".menu summary").click()
-    await survey.look("menu")
+    await survey.look("menu", axe=True)
     await page.keyboard.press("Escape")
+    await expect(page.locator(".menu:not([open]) summary")).to_be_focused()
     for dialog in ("settings", "help", "this-game"):
-        await survey.look_in_dialog(f".tools [data-opens={dialog}]")
+        await survey.look_in_dialog(f".tools [data-opens={dialog}]", axe=True)
 
     await table.deal_and_reach(ORDINARY, greedy_line(ORDINARY), bot)
-    await survey.look("stuck")
+    await survey.look("stuck", axe=True)
     await table.action("hint").click()
     await expect(table.action("undo")).to_have_attribute("data-do", "rewind")
-    await survey.look("lost")
+    await expect(page.locator("[data-hint]")).to_be_visible()
+    await survey.look("lost", axe=True)
     await survey.give_up()
-    await survey.look("given up")
+    await survey.look("given up", axe=True)
     await expect(page.locator("[data-skill]")).to_be_visible()
     await survey.look("assessed")
-    await survey.visit(f"{page.url}review/", page.url.replace("/play/", "/challenge/"), "/me/")
+    await survey.visit(f"{page.url}review/", page.url.replace("/play/", "/challenge/"), axe=True)
+    await survey.visit("/me/")
 
     await table.deal(QUICK)
     await table.action("hint").click()
@@ -183,7 +221,7 @@ async def test_every_state_of_the_board_fits(survey, bot):
     await survey.look(f"{hand} hand")
     await page.locator(".tools [data-do=pause]").click()
     await expect(table.board).to_have_attribute("data-status", "paused")
-    await survey.look("paused")
+    await survey.look("paused", axe=True)
     await table.deal_and_reach(QUICK, QUICK_LINE, bot)
     await survey.look("won")
 
@@ -230,7 +268,10 @@ async def test_the_gentler_ways_and_the_card_count_fit(survey, bot):
     await table.deal(TRAP)
     await table.clicking(*TRAP_MOVE.split("+"))
     await expect(page.locator("[data-insist]")).to_be_visible()
-    await survey.look("warned")
+    await survey.look("warned", axe=True)
+    await survey.press("[data-opens=ways]")
+    await page.locator("#ways [name=relaxed]").uncheck()
+    await survey.audit()
     await table.deal_and_reach(TRAP, greedy_line(TRAP), bot)
     await survey.look("stuck")
     await survey.press("#message [data-do=rewind]")
@@ -279,6 +320,7 @@ async def test_every_stage_of_a_tournament_fits(survey):
     address = page.url.removesuffix("screen/")
     await in_thread(seat_a_crowd, 7)
     await page.goto(f"{address}host/")
+    await survey.audit()
     await survey.press(".computer-choice summary", ".person summary")
     await survey.look()
     await page.fill("[name=round_count]", "1")
@@ -329,8 +371,8 @@ async def test_a_clubs_past_and_its_invitations_fit(survey):
     await table.make_club("Kortklubben af 1948 i Ry og den nære egn", "Formanden")
     club = page.url
     await in_thread(fill_a_club, LONG_NAME)
-    await survey.visit(*(f"{club}{each}/" for each in ("day", "week", "month", "hall-of-fame")))
-    await survey.visit(f"{club}manage/", "/clubs/?code=x")
+    await survey.visit(f"{club}day/", f"{club}week/", f"{club}hall-of-fame/", axe=True)
+    await survey.visit(f"{club}month/", f"{club}manage/", "/clubs/?code=x")
     for address in (club, "/"):
         await page.goto(address)
         await expect(page.locator("[data-call]")).to_be_visible()
