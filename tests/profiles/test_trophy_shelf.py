@@ -140,5 +140,5 @@ def test_a_check_makes_no_more_queries_for_more_games_and_none_for_what_is_held(
     won = {"player": player, "mode": "free", "outcome": "won", "is_fresh": True}
     Game.objects.bulk_create(Game(deal=each["deal"], **won) for each in KNOWN)
     assert queries() == few <= 6
-    granting.store([Grant(player=player, trophy=each.name) for each in TROPHIES])
+    Grant.objects.store([player.pk], [each.name for each in TROPHIES])
     assert queries() == 1
