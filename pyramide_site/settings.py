@@ -174,7 +174,7 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {
     "signup": None,
     "login": None,
-    "login_failed": None,  # players/account/guessing.py has the limit for a name.
+    "login_failed": None,  # players/account/passwords.py has the limit for a name.
     "reset_password": "5/m/key",
     "reset_password_from_key": None,
 }
