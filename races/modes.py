@@ -18,8 +18,8 @@ from realtime.hub import hub
 
 
 class RaceDisplay(Display):
-    remark_template = "races/time_left.html"
-    result_template = "races/outcome.html"
+    remark_template = "races/snippets.html#time_left"
+    result_template = "races/snippets.html#outcome"
     menu_template = "races/menu.html"
 
     def page(self, request: HttpRequest, game: Game) -> HttpResponse:

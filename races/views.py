@@ -111,7 +111,7 @@ def act(request: HttpRequest, code: str) -> HttpResponse:
     except (rooms.Refused, limits.OverLimit) as error:
         fault = error.text if isinstance(error, limits.OverLimit) else str(error)
         if is_swap:
-            return render(request, "races/room/notice.html", {"fault": fault})
+            return render(request, "races/room/snippets.html#notice", {"fault": fault})
         return front.page(request, getattr(error, "status", 429), fault=fault, code=code)
     if nickname is not None and word in actions.RENAMING:
         return _renamed(request, room, nickname)
@@ -171,7 +171,7 @@ def _renamed(request: HttpRequest, room: Room, nickname: str) -> HttpResponse:
     receipt = _("Saved. In this room you are %(name)s.") % {"name": name}
     if getattr(request, "htmx", False):
         context = {"receipt": receipt, "nickname": nickname}
-        return render(request, "races/room/renamed.html", context)
+        return render(request, "races/room/snippets.html#renamed", context)
     messages.success(request, receipt)
     return redirect(room)
 

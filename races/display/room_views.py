@@ -189,7 +189,9 @@ def _room(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
 
 def _room_moving(moment: Moment, viewer: int | None, language: str) -> Regions:
     drawn = dict.fromkeys([*RIVALS, "room-clock"], "") | {
-        "room-reactions": fragment("races/room/reactions.html", language, shown=moment.reactions),
+        "room-reactions": fragment(
+            "races/room/snippets.html#reactions", language, shown=moment.reactions
+        ),
         "room-countdown": _countdown(moment, language),
     }
     if race := moment.race:
@@ -197,7 +199,9 @@ def _room_moving(moment: Moment, viewer: int | None, language: str) -> Regions:
         for region, runner in zip(RIVALS, moment.runners, strict=False):
             drawn[region] = _rival(runner, own, language)
         minutes = ceil((race.limit_ms - max(0, moment.now - race.starts_at)) / 60_000)
-        drawn["room-clock"] = fragment("races/room/clock.html", language, minutes=max(1, minutes))
+        drawn["room-clock"] = fragment(
+            "races/room/snippets.html#clock", language, minutes=max(1, minutes)
+        )
     return drawn
 
 
@@ -206,7 +210,7 @@ def _countdown(moment: Moment, language: str) -> str:
         return ""
     seconds = moment.seconds_left or 0
     number = seconds if seconds <= COUNT_FROM else None
-    return fragment("races/room/countdown.html", language, number=number)
+    return fragment("races/room/snippets.html#countdown", language, number=number)
 
 
 def _timer(moment: Moment, language: str) -> str:
@@ -218,7 +222,7 @@ def _timer(moment: Moment, language: str) -> str:
         seconds = race.limit_ms // 1000
     shown = {"days": days} if days > 1 else {"ms": seconds * 1000}
     shown |= {"is_racing": race is not None, "is_break": moment.snapshot.round is not None}
-    return fragment("races/room/timer.html", language, **shown)
+    return fragment("races/room/snippets.html#timer", language, **shown)
 
 
 def _rival(runner: Runner, own: Entry | None, language: str) -> str:
@@ -276,13 +280,13 @@ def _phone_moving(moment: Moment, viewer: int | None, language: str) -> Regions:
         drawn[region] = _rival(runner, own, language)
     if index is not None:
         place = {"place": leaders[index][0], "field": len(leaders)}
-        drawn["room-place"] = fragment("races/tournament/place.html", language, **place)
+        drawn["room-place"] = fragment("races/tournament/snippets.html#place", language, **place)
     is_racing = own and not own.outcome  # The board has a clock of its own.
     return drawn | {
         "room-countdown": _countdown(moment, language) if own else "",
         "room-clock": "" if is_racing else _timer(moment, language),
         "room-count": fragment(
-            "races/tournament/count.html",
+            "races/tournament/snippets.html#count",
             language,
             count=None if moment.race or snapshot.table else snapshot.field_size,
         ),

@@ -38,7 +38,9 @@ def race_call(context: template.Context) -> str:
         return ""
     player = visitor_of(request).player
     seat = player and own_rooms.seat_to_keep(player, page.url_name, page.kwargs)
-    return render_to_string("races/call.html", own_rooms.call_context(seat)) if seat else ""
+    return (
+        render_to_string("races/snippets.html#call", own_rooms.call_context(seat)) if seat else ""
+    )
 
 
 @register.filter
