@@ -35,9 +35,10 @@ document.addEventListener("pointerdown", (event) => {
 });
 
 // The coach may know a better moment to open on. Whoever has moved on stays where they are.
+// A step that is on its way may lack the marks, so it is asked for again.
 document.addEventListener("assessed", () => {
   if (!hasStepped) show(location.href);
-  else if (wanted) wanted = { ...wanted }; // The step on its way may be older, so ask again.
+  else if (wanted) wanted = { ...wanted };
   else if (!review().hasAttribute("data-playing")) goTo(latest(), false);
 });
 
