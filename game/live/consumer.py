@@ -7,6 +7,7 @@ from contextlib import ExitStack, nullcontext
 from math import inf
 from time import monotonic
 
+from django.db.models import prefetch_related_objects
 from django.utils import translation
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
@@ -235,6 +236,7 @@ def _find_game(visitor: Visitor, query: Mapping[str, str], key: str = "", mode: 
 
 def _open_session(game: Game, page: str) -> tuple[GameSession, str, Drawing]:
     session = GameSession(game, page)
+    prefetch_related_objects([game], *session.mode.related)  # The menu is drawn on the event loop.
     game, panel, changes = panel_of(session, refetch=False)
     return session, board.remark(game, panel), changes
 
