@@ -35,27 +35,28 @@ async def test_a_guest_joins_by_the_link_and_their_win_is_seen_live_by_members_o
     stranger.forgive("status of 404")
 
 
-@pytest.mark.parametrize("means", ["sheet", "clipboard", "refusing clipboard", "neither"])
 @pytest.mark.slow
-async def test_a_result_is_shared_by_whatever_the_browser_has(table, site, means):
+async def test_a_result_is_shared_by_whatever_the_browser_has(table, site):
     keep = "async (given) => { window.shared = given.text ?? given }"
+    receipts = {
+        f"navigator.share = {keep}": "",
+        f"navigator.clipboard = {{ writeText: {keep} }}": "Kopieret. ",
+        "navigator.clipboard = { writeText: () => Promise.reject() }": ".*markeret.*",
+        "": ".*markeret.*",
+    }
     await table.page.add_init_script(
-        "delete Navigator.prototype.share; delete Navigator.prototype.clipboard;"
-        + {
-            "sheet": f"navigator.share = {keep}",
-            "clipboard": f"navigator.clipboard = {{ writeText: {keep} }}",
-            "refusing clipboard": "navigator.clipboard = { writeText: () => Promise.reject() }",
-            "neither": "",
-        }[means]
+        "delete Navigator.prototype.share; delete Navigator.prototype.clipboard"
     )
     await begin_daily(table)
     await table.play(QUICK_LINE)
-    await table.page.get_by_role("button", name="Del dit resultat").click()
-    receipt = {"sheet": "", "clipboard": "Kopieret. "}.get(means, ".*markeret.*")
-    status = re.compile(f"^{receipt}Linket virker kun på denne computer.$")
-    await expect(table.page.locator(".share [role=status]")).to_have_text(status)
-    text = await table.page.evaluate("window.shared ?? String(getSelection())")
-    assert text.endswith(f"16 træk\n{site.url}/daily/{days.today()}/")
+    for means, receipt in receipts.items():
+        await table.page.evaluate(f"{means}; 0")
+        await table.page.get_by_role("button", name="Del dit resultat").click()
+        status = re.compile(f"^{receipt}Linket virker kun på denne computer.$")
+        await expect(table.page.locator(".share [role=status]")).to_have_text(status)
+        text = await table.page.evaluate("window.shared ?? String(getSelection())")
+        assert text.endswith(f"16 træk\n{site.url}/daily/{days.today()}/")
+        await table.open("/daily/")
 
 
 async def test_a_club_that_is_deleted_leaves_the_screen_and_the_history(table):

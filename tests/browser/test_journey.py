@@ -29,8 +29,21 @@ async def arrive(table, number):
     await expect(table.page.locator("body > div[style]")).to_have_count(0)
 
 
+async def begin_and_end(table, number, by, bot):
+    """Plays a step's line. The bot plays the middle of a long one."""
+    line = STEPS[number].line.split()
+    if len(line) > 12:
+        await table.play(line[:8], by)
+        await table.have_played(await table.board.get_attribute("data-socket"), line[8:-2], bot)
+        await table.has_moves(len(line) - 2)
+        line = line[-2:]
+    await table.play(line, by)
+
+
 @pytest.mark.slow
-async def test_a_guest_plays_each_kind_signs_up_and_finds_the_stars_on_another_device(new_table):
+async def test_a_guest_plays_each_kind_signs_up_and_finds_the_stars_on_another_device(
+    new_table, bot
+):
     tablet = await new_table(TABLET, has_touch=True, is_mobile=True)
     await tablet.open("/")
     await tablet.page.get_by_role("link", name="Se Rejsen").tap()
@@ -38,12 +51,12 @@ async def test_a_guest_plays_each_kind_signs_up_and_finds_the_stars_on_another_d
     assert len({STEPS[number].kind for number in (1, 2, 3, 4)}) == 4
     for number in (1, 2, 3, 4):
         await arrive(tablet, number)
-        await tablet.play(STEPS[number].line.split(), by=tablet.tapping)
+        await begin_and_end(tablet, number, tablet.tapping, bot)
         await has_won(tablet, "3")
         await tablet.action("next-step").tap()
 
     await arrive(tablet, 5)
-    await tablet.play(STEPS[5].line.split(), by=tablet.typing)
+    await begin_and_end(tablet, 5, tablet.typing, bot)
     await has_won(tablet, "3")
     await tablet.page.keyboard.press("Tab")
     await tablet.page.keyboard.press("Enter")
