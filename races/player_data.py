@@ -16,7 +16,7 @@ from races.tournaments.models import Entrant, Tournament
 from storage.transactions import lock
 
 ROOMS_TOLD = 20  # The latest. Nobody is watching the others.
-_RACE = ("race__starts_at", "nickname", "place", "points", "cards_left")
+_RACE = ("race__starts_at", "nickname", "ending", "place", "points", "cards_left")
 _TOURNAMENT = ("tournament__name", "tournament__starts_at", "nickname", "scores")
 _RIVAL = ("rated_at", "rival_rating", "rival_deviation", "was_dealt")
 _ONLY_LOSSES = gettext_noop(
