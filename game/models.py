@@ -13,7 +13,7 @@ from game.engine.scoring import Score
 from game.engine.state import GameState, Way
 from players.models import Player
 from realtime import limits
-from realtime.clock import to_ms
+from storage.clock import to_ms
 
 
 def new_key() -> str:

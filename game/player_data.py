@@ -14,7 +14,7 @@ from game.review import sightings
 from game.unranked.free_play import announce_change, current_game
 from players import notices
 from players.models import Player
-from realtime.clock import now_ms
+from storage.clock import now_ms
 from storage.transactions import locked, write
 
 GAMES_AT_ONCE = 25  # In a download. Each may have 10,000 moves.

@@ -14,9 +14,9 @@ from game.models import Game, Outcome
 from game.play.modes import MODES
 from game.rendering.pages import board_of, undealt_board
 from game.unranked import challenges, free_play, guide
-from players.forms import WayForm
 from players.models import Player
-from players.visitors.visitor import visitor_of
+from players.preferences import WayForm
+from players.visitors import visitor_of
 
 _View = TypeVar("_View", bound=Callable[..., HttpResponse])
 _dealing_views: set[object] = set()

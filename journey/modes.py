@@ -16,7 +16,7 @@ from journey.display import board, results
 from journey.play import games
 from journey.play.progress import JourneyProgress, keep_best
 from journey.steps.catalogue import step_named, step_with
-from players.visitors.visitor import Visitor
+from players.visitors import Visitor
 from realtime.pushes import Regions
 
 

@@ -13,7 +13,7 @@ from journey.play import games
 from journey.play.progress import JourneyProgress, keep_best
 from journey.steps.catalogue import Step, step_named, steps
 from journey.steps.chapters import LAST_STEP
-from players.visitors.visitor import visitor_of
+from players.visitors import visitor_of
 
 
 def _at_an_open_step(

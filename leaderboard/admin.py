@@ -15,7 +15,7 @@ from leaderboard.ranking import tallies
 from players import notices
 from players.models import Player
 from players.moderation import ActionsOnly, report
-from realtime.clock import to_ms
+from storage.clock import to_ms
 from storage.transactions import write
 
 

@@ -23,9 +23,9 @@ from leaderboard.ranking.histogram import histogram_around
 from leaderboard.ranking.own_notes import Own
 from leaderboard.ranking.rank_counts import Bands
 from leaderboard.ranking.standings import Listing
-from players.forms import LEVELS
 from players.models import Player
-from players.visitors.visitor import Visitor
+from players.preferences import LEVELS
+from players.visitors import Visitor
 from races.play.ghosts import PER_SOURCE
 from realtime.hub import hub
 from storage.transactions import locked

@@ -19,8 +19,8 @@ from leaderboard.medals import awards
 from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.ranking import tables, tallies
 from leaderboard.ranking.standings import Listing, Ranking, page_number
-from players.forms import LEVELS
-from players.visitors.visitor import visitor_of
+from players.preferences import LEVELS
+from players.visitors import visitor_of
 
 
 @require_safe

@@ -6,8 +6,8 @@ from django.forms.utils import flatatt
 from django.http import HttpRequest
 
 from players import notices
-from players.forms import PreferencesForm, WayForm
-from players.visitors.visitor import visitor_of
+from players.preferences import PreferencesForm, WayForm
+from players.visitors import visitor_of
 
 
 def visitor(request: HttpRequest) -> dict[str, object]:

@@ -8,11 +8,11 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
-from players.naming.name_filter import skeleton
-from players.naming.names import (
+from players.names import (
     LONGEST_NAME,
     LONGEST_SHOWN_NAME,
     as_hidden,
+    skeleton,
     tidy,
     unmarked,
     username_for,

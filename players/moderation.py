@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from storage import form_transaction
+from storage.transactions import outside_form
 
 MOST_NAMED = 20
 MOST_ASKED_ABOUT = 100  # A page of the list.
@@ -22,7 +22,7 @@ class ActionsOnly:
         """Several rows commit one by one, or the locks would be held for seconds."""
         chosen = request.POST.getlist(helpers.ACTION_CHECKBOX_NAME)
         is_one = len(chosen) == 1 and request.POST.get("select_across", "0") == "0"
-        with nullcontext() if is_one else form_transaction.suspended():
+        with nullcontext() if is_one else outside_form():
             return super().response_action(request, *args, **kwargs)  # type: ignore[misc]
 
     def has_add_permission(self, request: HttpRequest) -> bool:

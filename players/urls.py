@@ -5,9 +5,9 @@ from allauth.account import views as allauth
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import include, path, re_path
 
-from players import views
+from players import preferences
 from players.account import views as account
-from players.reports.views import report_name
+from players.reports import report_name
 from realtime.limits import LOG_INS, PASSWORD_RESETS, SIGN_UPS, PerAddress
 
 View = Callable[..., HttpResponseBase]
@@ -48,6 +48,6 @@ urlpatterns = [
         name="account_change_password",
     ),
     path("accounts/password/reset/", include(_reset)),
-    path("settings/", views.preferences, name="preferences"),
+    path("settings/", preferences.preferences, name="preferences"),
     path("report/", report_name, name="report_name"),
 ]

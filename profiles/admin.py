@@ -15,9 +15,9 @@ from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from players import reports
 from players.models import Player, Report
 from players.moderation import ActionsOnly, ask, report, should_ask
-from players.reports import records
 from profiles import lifecycle
 
 admin.site.unregister(Group)
@@ -93,7 +93,7 @@ class ReportAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     actions = ("hide_name", "dismiss")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
-        return records.open_names().order_by(F("reporters").desc(), "pk")
+        return reports.open_names().order_by(F("reporters").desc(), "pk")
 
     @admin.display(description=_("Reports"), ordering="reporters")
     def reporters(self, row: Any) -> int:
@@ -119,7 +119,7 @@ class ReportAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     def dismiss(self, request: HttpRequest, chosen: QuerySet[Report]) -> None:
         rows = list(chosen)
         for row in rows:
-            records.dismiss(row)
+            reports.dismiss(row)
         report(request, gettext("Reports dismissed (%(count)d): %(names)s"), list(map(str, rows)))
 
 

@@ -18,11 +18,11 @@ from game import player_data as game
 from journey import player_data as journey
 from leaderboard import player_data as leaderboard
 from players import notices
-from players.account import renaming
+from players import reports as reports
+from players.account import forms
 from players.models import Player, Report
-from players.naming.names import as_hidden, username_for
-from players.reports import records as reports
-from players.visitors.sockets import end_sockets_of
+from players.names import as_hidden, username_for
+from players.sockets import end_sockets_of
 from profiles.trophies import granting as trophies
 from races import player_data as races
 from storage import deletion, jobs
@@ -167,8 +167,8 @@ def set_banned(player: Player, is_banned: bool) -> None:
 
 def hide_name(player: Player) -> None:
     """Replaces their name with a generated one. They can never take it again."""
-    hidden = [*renaming.hidden_names(player), username_for(player.plain_name)]
-    change(player, name=renaming.generated_name(), hidden_names=hidden)
+    hidden = [*forms.hidden_names(player), username_for(player.plain_name)]
+    change(player, name=forms.generated_name(), hidden_names=hidden)
     text = gettext_noop(
         "A moderator has hidden your name, so you now play as %(name)s. "
         "You can choose another on My page."

@@ -66,7 +66,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "players.middleware.RememberVisitor",
+    "players.visitors.RememberVisitor",
     "pyramide_site.web.middleware.Refusals",
 ]
 

@@ -1,12 +1,19 @@
-"""Every route: the pages, and then the sockets."""
+"""Every route: the pages, the files that search engines and home screens ask for, the sockets."""
 
+from collections.abc import Callable
 from typing import Any
 
 from allauth.account import views as allauth
 from allauth.account.decorators import secure_admin_login
 from channels.routing import URLRouter
 from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.templatetags.static import static
 from django.urls import include, path, re_path
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
 from django.views.i18n import set_language
 
 from game.live.consumer import BoardSocket
@@ -17,10 +24,28 @@ from leaderboard.clubs.live import ClubCallSocket, ClubSocket
 from leaderboard.ranking.live import StandingsSocket
 from leaderboard.views import ParLineSocket
 from pyramide_site.overview import views as overview
-from pyramide_site.web import discovery
 from races import routing as race_routing
 from races.ratings.views import ratings
+from realtime import links
 from realtime.consumer import Nowhere
+
+_PUBLIC_PAGES = ("home", "daily", "leaderboard", "races", "journey", "learn", "own_deal")
+
+
+def fixed_file(name: str, content_type: str) -> Callable[[HttpRequest], HttpResponse]:
+    """Drawn without the request: browsers keep these, so they must say nothing about the player."""
+
+    def view(request: HttpRequest) -> HttpResponse:
+        context = {"origin": links.to("", request), "pages": _PUBLIC_PAGES}
+        return HttpResponse(render_to_string(f"site/{name}", context), content_type)
+
+    return require_safe(cache_control(no_cache=True)(view))
+
+
+@require_safe
+def favicon(request: HttpRequest) -> HttpResponse:
+    return redirect(static("img/icon-192.png"))
+
 
 urlpatterns = [
     path("", include("game.urls")),
@@ -38,19 +63,19 @@ urlpatterns = [
     path("admin/announcement/", overview.announcement, name="announcement"),
     path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
-    path("favicon.ico", discovery.favicon),
+    path("favicon.ico", favicon),
     path(
         "manifest.webmanifest",
-        discovery.fixed("manifest.json", "application/manifest+json"),
+        fixed_file("manifest.json", "application/manifest+json"),
         name="manifest",
     ),
-    path("robots.txt", discovery.fixed("robots.txt", "text/plain")),
-    path("sitemap.xml", discovery.fixed("sitemap.xml", "application/xml"), name="sitemap"),
-    path("offline/", discovery.fixed("offline.html", "text/html; charset=utf-8"), name="offline"),
+    path("robots.txt", fixed_file("robots.txt", "text/plain")),
+    path("sitemap.xml", fixed_file("sitemap.xml", "application/xml"), name="sitemap"),
+    path("offline/", fixed_file("offline.html", "text/html; charset=utf-8"), name="offline"),
     # At the root, so that it covers every page. It names hashed files, so a release changes it.
     path(
         "service-worker.js",
-        discovery.fixed("service_worker.js", "text/javascript"),
+        fixed_file("service_worker.js", "text/javascript"),
         name="service_worker",
     ),
 ]

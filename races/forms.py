@@ -2,8 +2,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from game.solver.difficulty import Level
-from players.forms import LEVELS
-from players.naming.names import LONGEST_NAME, Label
+from players.names import LONGEST_NAME, Label
+from players.preferences import LEVELS
 
 NICKNAME = Label(max_length=LONGEST_NAME, required=False)
 RACE_LEVELS = {level.value: LEVELS[level] for level in Level}

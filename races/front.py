@@ -6,7 +6,7 @@ from functools import wraps
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from players.visitors.visitor import visitor_of
+from players.visitors import visitor_of
 from races.display import own_rooms
 from races.forms import RoomForm
 from races.lobby import rooms

@@ -16,7 +16,7 @@ from game.engine.moves import Action, parse_action
 from game.models import Game, Outcome, new_key
 from game.solver.difficulty import Level
 from players.models import Player
-from players.naming.names import LONGEST_NAME
+from players.names import LONGEST_NAME
 from races.ratings import models as rating_models  # noqa: F401  So that Django finds them.
 from races.tournaments.models import MOST_ENTRANTS, Tournament, tournament_in
 from storage import uptime

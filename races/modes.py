@@ -13,8 +13,8 @@ from game.play.modes import Display, Mode, Panel
 from races.lobby import rooms
 from races.models import MODE
 from races.play import progress, rounds, stakes
-from realtime.clock import to_ms
 from realtime.hub import hub
+from storage.clock import to_ms
 
 
 class RaceDisplay(Display):

@@ -16,7 +16,7 @@ from game.models import Game
 from game.rendering.pages import board_of
 from game.solver.difficulty import Level
 from players.models import Player
-from players.visitors.visitor import visitor_of
+from players.visitors import visitor_of
 from races import front
 from races.display.room_views import PHONE_RIVALS, RACERS, RIVALS, Viewer, present
 from races.forms import NICKNAME, REACTIONS, RoomForm

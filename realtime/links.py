@@ -1,4 +1,4 @@
-"""The site's address in a link that is meant for another device."""
+"""Where links may lead: from another device, from an e-mail, and after a form."""
 
 import socket
 from collections.abc import Mapping
@@ -10,7 +10,9 @@ from urllib.parse import urlsplit
 import psutil
 from django.conf import settings
 from django.http import HttpRequest
-from django.http.request import validate_host
+from django.http.request import split_domain_port, validate_host
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 
 FORWARDED = {"forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"}
 
@@ -73,3 +75,27 @@ def _serves_the_network(port: int) -> bool:
     """Asks the system, since the application doesn't know its server."""
     bound = {each.laddr for each in psutil.Process().net_connections("tcp")}
     return not bound.isdisjoint({("0.0.0.0", port), ("::", port)})
+
+
+HOW_TO_SET_SITE_URL = (
+    "Set PYRAMIDE_SITE_URL to the address that players open, such as http://192.168.1.20:8000."
+)
+
+
+def mail_origin(request: HttpRequest) -> str | None:
+    """None unless the operator has configured it, since the asker chooses the `Host` header."""
+    if settings.SITE_URL:
+        return str(settings.SITE_URL)
+    domain, port = split_domain_port(request.get_host())
+    configured = [host for host in settings.ALLOWED_HOSTS if host != "*"]
+    if validate_host(domain, configured) and port in ("", request.get_port()):
+        return f"{request.scheme}://{request.get_host()}"
+    return None
+
+
+def next_url(request: HttpRequest, default_route: str) -> str:
+    """The request's `next`, if that is a path on this site."""
+    wanted = request.POST.get("next") or request.GET.get("next", "")
+    is_path = wanted.startswith("/") and wanted.isprintable() and len(wanted) < 500
+    is_ours = is_path and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+    return wanted if is_ours else reverse(default_route)

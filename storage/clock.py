@@ -1,10 +1,30 @@
-"""Notices when the system's clock is set, by comparing it with one that can't be."""
+"""The server's time, in the whole milliseconds that the engine and the log count in.
+
+A serving process notices when the system's clock is set, by comparing it with one that can't be.
+"""
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_MS = timedelta(milliseconds=1)
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def to_ms(moment: datetime) -> int:
+    return (moment - _EPOCH) // _MS
+
+
+def from_ms(ms: int) -> datetime:
+    return _EPOCH + ms * _MS
+
 
 SMALLEST_JUMP_MS = 1000
 LONGEST_READING_MS = 100

@@ -21,10 +21,10 @@ from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import Attempt, Daily, Standing, Tally
 from leaderboard.ranking import rank_counts, tallies
 from players.models import Player
-from players.naming.names import guest_name
-from players.visitors.visitor import fingerprint
-from realtime.clock import now_ms
+from players.names import guest_name
+from players.visitors import fingerprint
 from storage import sql
+from storage.clock import now_ms
 from tests.support.deals import ORDINARY, ORDINARY_LINE
 
 _LOG_COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter")

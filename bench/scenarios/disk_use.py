@@ -19,8 +19,8 @@ from game.play import log
 from game.solver.coach import assess
 from leaderboard.dailies import attempts, days
 from players.models import Player
-from realtime.clock import to_ms
 from storage import sql
+from storage.clock import to_ms
 from storage.models import Job
 from tests.support.logs import ordinary_rows
 

@@ -19,7 +19,7 @@ from game.models import Game
 from game.play import log, packing
 from game.solver.coach import assess
 from leaderboard.dailies import days
-from realtime.clock import to_ms
+from storage.clock import to_ms
 from tests.support.logs import ordinary_rows
 from tests.support.server import COMMAND, ROOT, clean_environment
 

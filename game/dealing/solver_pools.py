@@ -23,7 +23,7 @@ from game.engine.moves import Hint
 from game.solver.difficulty import Level
 from game.solver.hints import hint_for
 from realtime import limits, metrics, processes
-from storage import form_transaction
+from storage.transactions import outside_form
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ class SolverPool:
     def run_from_thread(self, job: Callable[..., T], *args: object) -> T:
         return self.wait_for(self.submit(job, *args, owner=limits.current_player()))
 
-    @form_transaction.suspended()
+    @outside_form()
     def wait_for(self, future: Future[T]) -> T:
         try:
             with _or_refusal(), _place() as has_place:
@@ -161,7 +161,7 @@ async def hint(history: History) -> Hint:
     return advice if advice.move else await pool.run(hint_for, list(history.backwards()))
 
 
-@form_transaction.suspended()
+@outside_form()
 def winnable_deal(level: Level | None = None) -> Deal:
     """Waits for the pool if there is a level, so call it from a thread."""
     if level is None:

@@ -24,15 +24,15 @@ from game.play.marks import MovedOn
 from game.play.modes import MODES
 from game.play.session import GameGone, GameSession, LosingMove
 from game.rendering import board, words
-from players.visitors.sockets import VisitorSocket
-from players.visitors.visitor import Visitor
-from realtime.clock import now_ms
+from players.sockets import VisitorSocket
+from players.visitors import Visitor
 from realtime.consumer import Close
 from realtime.limits import OverLimit
 from realtime.live import Drawing
 from realtime.presence import everyone, presence
 from realtime.pushes import Regions
 from realtime.tasks import Worker, spawn
+from storage.clock import now_ms
 from storage.threads import UNAVAILABLE, in_thread
 
 logger = logging.getLogger(__name__)

@@ -4,8 +4,7 @@ Its log, its deadline and its ending are all dated by it.
 """
 
 from game.models import Game
-from realtime.clock import now_ms, to_ms
-from storage.clock import system_clock
+from storage.clock import now_ms, system_clock, to_ms
 
 LONGEST_LEAD_MS = 10_000  # A race's games begin a few seconds after they are stored.
 # For each number of jumps, the highest id seen of a game that began after just that many.

@@ -17,8 +17,8 @@ from game.play import packing
 from game.play.modes import MODES
 from players.models import Player
 from realtime import metrics
-from realtime.clock import from_ms, now_ms, to_ms
 from storage import sql
+from storage.clock import from_ms, now_ms, to_ms
 from storage.transactions import locked, write
 
 # Changes nothing on the board, but makes the next write from any socket of the old owner conflict.

@@ -11,7 +11,7 @@ from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game
 from players.models import Player
-from players.visitors.visitor import Visitor
+from players.visitors import Visitor
 from realtime.pushes import Regions
 
 

@@ -18,8 +18,8 @@ from game.play.marks import Marks
 from game.play.modes import MODES
 from game.play.winnability import would_lose
 from realtime import limits
-from realtime.clock import to_ms
 from storage import uptime
+from storage.clock import to_ms
 from storage.threads import DatabaseThreads, in_thread
 
 # A game's last move is too much for the committer, and must not queue behind a crowd's connects.

@@ -9,7 +9,7 @@ from game.dealing import solutions
 from game.models import Game
 from game.play.modes import MODES
 from game.review import views
-from players.visitors.sockets import LiveSocket
+from players.sockets import LiveSocket
 from realtime import limits
 from realtime.live import Drawing, Subject, after
 from realtime.pushes import Regions

@@ -14,7 +14,7 @@ from game.review.captions import caption
 from game.review.recordings import Recording
 from game.review.timeline import timeline
 from game.solver.coach import Grade
-from players.visitors.visitor import visitor_of
+from players.visitors import visitor_of
 
 
 class Framing(NamedTuple):

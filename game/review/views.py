@@ -20,7 +20,7 @@ from game.play.modes import MODES, GameInTheWay
 from game.review import recordings, replays
 from game.unranked import free_play
 from game.views import own_game
-from players.visitors.visitor import visitor_of
+from players.visitors import visitor_of
 from realtime.limits import OverLimit
 from storage.transactions import write
 

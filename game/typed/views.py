@@ -18,7 +18,7 @@ from game.typed import explanations
 from game.typed.picture import Picture, picture_of
 from game.unranked import free_play
 from game.views import own_game
-from players.visitors.visitor import visitor_of
+from players.visitors import visitor_of
 from realtime.limits import OverLimit
 
 LONGEST_TEXT = 10_000

@@ -3,7 +3,7 @@
 from django.template.loader import render_to_string
 
 from game.unranked import challenges
-from players.visitors.sockets import LiveSocket
+from players.sockets import LiveSocket
 from realtime.live import Drawing
 
 

@@ -11,7 +11,7 @@ from game.engine.view import View
 from game.models import Game
 from game.play.modes import Display, Lesson, Mode
 from players.models import Player
-from players.visitors.visitor import Visitor
+from players.visitors import Visitor
 
 # An ordinary deal, played down to its top six cards and the last three of the stock.
 DEAL = (

@@ -9,7 +9,7 @@ from game.models import Game
 from game.play import log
 from game.play.modes import Display, Mode, Panel, invitation_for
 from game.unranked import challenges, free_play
-from players.visitors.visitor import Visitor
+from players.visitors import Visitor
 from realtime.hub import hub
 
 LONGEST_BREAK_MS = 60_000  # In all, for a game to stay fresh. A break is time to plan.

@@ -11,7 +11,7 @@ from game.play.session import GameSession
 from journey.steps.catalogue import Step, step_with
 from journey.steps.goals import GoalStatus
 from players.models import Player
-from realtime.clock import now_ms
+from storage.clock import now_ms
 from storage.transactions import write
 
 MODE = "step"

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from leaderboard.clubs.models import CODE_LENGTH, Club
-from players.naming.names import tidy
+from players.names import tidy
 from races.models import CODE_ALPHABET, read_code
 from realtime import limits
 

@@ -2,7 +2,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from leaderboard.clubs.models import LONGEST_CLUB_NAME
-from players.naming.names import LONGEST_NAME, Label
+from players.names import LONGEST_NAME, Label
 
 
 class NicknameForm(forms.Form):

@@ -16,7 +16,7 @@ from leaderboard.dailies.days import Period, Span
 from leaderboard.ranking.live import TOPICS, ResultList
 from leaderboard.ranking.standings import asks_for_confirmed, page_number
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
-from players.visitors.sockets import LiveSocket
+from players.sockets import LiveSocket
 from realtime import links
 from realtime.live import Drawing, after
 from realtime.presence import presence

@@ -12,7 +12,7 @@ from leaderboard.clubs import history, trophies
 from leaderboard.clubs.models import Club, Member, announce, new_code, new_invitation
 from players import notices
 from players.models import Player
-from players.naming.names import as_hidden, as_read
+from players.names import as_hidden, as_read
 from realtime import limits
 from storage import deletion, jobs
 from storage.transactions import locked, write

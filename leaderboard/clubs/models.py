@@ -10,7 +10,7 @@ from leaderboard.clubs.periods import yesterday
 from leaderboard.dailies import days
 from leaderboard.dailies.days import Span
 from players.models import Player
-from players.naming.names import LONGEST_NAME
+from players.names import LONGEST_NAME
 from races.models import CODE_ALPHABET, Room
 from races.tournaments.models import Tournament
 from realtime.hub import hub

@@ -16,7 +16,7 @@ from leaderboard.dailies.days import Period, Span
 from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import HELD_BACK, NOT_EXTRA, RESULTS, Attempt, Win
 from leaderboard.ranking import tallies
-from realtime.clock import to_ms
+from storage.clock import to_ms
 
 _WON_IN_TIME = RESULTS + HELD_BACK
 

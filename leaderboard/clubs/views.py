@@ -17,7 +17,7 @@ from leaderboard.clubs.tables import Tables
 from leaderboard.dailies import days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.ranking.standings import asks_for_confirmed, page_number
-from players.visitors.visitor import visitor_of
+from players.visitors import visitor_of
 from realtime import limits, links
 
 View = Callable[..., HttpResponse]

@@ -12,8 +12,8 @@ from game.solver.difficulty import Level
 from leaderboard.dailies import days
 from leaderboard.models import NOT_EXTRA, Attempt, Daily, Standing
 from players.models import Player
-from storage import form_transaction, sql
-from storage.transactions import write
+from storage import sql
+from storage.transactions import outside_form, write
 
 RANKED_MODE = "daily"
 PRACTICE_MODE = "practice"
@@ -32,7 +32,7 @@ def daily_of(day: date) -> Daily:
     if day != days.today():
         return _deal(day, solver_pools.winnable_deal)
     # A crowd at an unprepared day waits for one deal, not for one each.
-    with form_transaction.suspended(), _dealing:
+    with outside_form(), _dealing:
         return _deal(day, shuffling.shuffled_to)  # In this thread, so that nothing can refuse it.
 
 

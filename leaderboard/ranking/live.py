@@ -9,7 +9,7 @@ from leaderboard.dailies import attempts, days
 from leaderboard.ranking.standings import Listing
 from leaderboard.ranking.tables import Table, playing_now
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
-from players.visitors.sockets import LiveSocket
+from players.sockets import LiveSocket
 from realtime import presence
 from realtime.live import Drawing, Subject
 from realtime.pushes import Regions

@@ -11,7 +11,7 @@ from leaderboard.dailies import attempts, days
 from leaderboard.ranking.own_notes import OwnNotes
 from leaderboard.ranking.standings import Listing, Ranking, Result, Row
 from players.models import Player
-from players.naming.names import looks_generated
+from players.names import looks_generated
 from realtime.presence import presence
 from realtime.pushes import Regions, fragment
 

@@ -1,17 +1,51 @@
 """Signing up, logging in, and changing or deleting an account."""
 
+import secrets
 from typing import Any
 
 from allauth.account import forms as allauth_forms
 from django import forms
 from django.contrib.auth.hashers import make_password
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from players import names
 from players.account import passwords
-from players.account.renaming import available_name
 from players.models import Player
-from players.naming.names import LONGEST_NAME, tidy, username_for
-from players.visitors.visitor import Visitor
+from players.names import LONGEST_NAME, is_abusive, skeleton, tidy, username_for
+from players.visitors import Visitor
+
+NAME_TAKEN = _("That name is taken. Try another, or log in if it is yours.")
+
+
+def available_name(typed: str, owner: Player | None = None, *, as_guest: bool = False) -> str:
+    """A guest's name keeps out other guests only, so that nobody can block an account's."""
+    name = names.tidy(typed)
+    names.validate_name(name)
+    if is_abusive(name):
+        raise ValidationError(_("That name could offend or mislead others. Try another."))
+    # The username's too, since a name is logged in with whatever its case.
+    skeletons = {skeleton(name), skeleton(names.username_for(name))}
+    if owner and not skeletons.isdisjoint(map(skeleton, hidden_names(owner))):
+        raise ValidationError(_("A moderator has hidden that name. Try another."))
+    others = Player.objects.exclude(pk=owner.pk if owner else 0)
+    if others.filter(username=names.username_for(name)).exists():
+        raise ValidationError(NAME_TAKEN)
+    rivals = others if as_guest else others.exclude(username=None)
+    if rivals.filter(skeleton__in=skeletons).exists() or names.looks_generated(name):
+        raise ValidationError(_("That name looks too much like someone else’s. Try another."))
+    return name
+
+
+def hidden_names(player: Player) -> list[str]:
+    """An account that was hidden before `hidden_names` was stored has only its username."""
+    latest = [player.username] if player.username and player.name_is_hidden else []
+    return sorted({*player.hidden_names, *latest})
+
+
+def generated_name() -> str:
+    return names.guest_name(secrets.token_hex())
+
 
 EMAIL_HELP = _("Optional, and used only if you forget your password.")
 EMAIL_TAKEN = _("Another account has that e-mail address.")

@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from players.models import Player
-from players.visitors.sockets import end_sockets_of
-from players.visitors.visitor import fingerprint
+from players.sockets import end_sockets_of
+from players.visitors import fingerprint
 from realtime import limits
 
 T = TypeVar("T")

@@ -12,11 +12,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from players.account import mail_links
-from players.account.forms import LoginForm
-from players.account.renaming import NAME_TAKEN
-from players.naming.names import username_for
-from players.visitors.visitor import fingerprint, visitor_of
+from players.account.forms import NAME_TAKEN, LoginForm
+from players.names import username_for
+from players.visitors import fingerprint, visitor_of
+from realtime import links
 
 logger = logging.getLogger(__name__)
 
@@ -61,8 +60,8 @@ class ChangePassword(allauth.PasswordChangeView):
 def reset_password(request: HttpRequest) -> HttpResponseBase:
     if not settings.CAN_SEND_MAIL:
         return _ask_the_admin(request)
-    if mail_links.site_url(request) is None:
-        logger.warning("No password can be reset by e-mail. %s", mail_links.HOW_TO_CONFIGURE)
+    if links.mail_origin(request) is None:
+        logger.warning("No password can be reset by e-mail. %s", links.HOW_TO_SET_SITE_URL)
         return _ask_the_admin(request)
     try:
         return allauth.password_reset(request)

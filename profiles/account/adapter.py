@@ -11,14 +11,13 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from players.account import mail_links, passwords
-from players.account.forms import EMAIL_TAKEN
-from players.account.renaming import available_name
-from players.visitors.sockets import end_sockets
-from players.visitors.visitor import visitor_of
+from players.account import passwords
+from players.account.forms import EMAIL_TAKEN, available_name
+from players.sockets import end_sockets
+from players.visitors import visitor_of
 from profiles import lifecycle
-from storage import form_transaction
-from storage.transactions import write
+from realtime import links
+from storage.transactions import outside_form, write
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -38,7 +37,7 @@ class AccountAdapter(DefaultAccountAdapter):
                 user.save()
         return user
 
-    @form_transaction.suspended()
+    @outside_form()
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
         check = partial(super().authenticate, request, **credentials)
         return passwords.limited(credentials["username"], check)
@@ -70,9 +69,9 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         path = urlsplit(super().get_reset_password_from_key_url(key)).path
-        return f"{mail_links.site_url(self.request)}{path}"
+        return f"{links.mail_origin(self.request)}{path}"
 
-    @form_transaction.suspended()
+    @outside_form()
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         super().send_mail(template_prefix, email, context)
 

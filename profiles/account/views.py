@@ -13,15 +13,15 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from players.account import renaming
+from players import names
+from players.account import forms
 from players.account.forms import ConfirmedForm, EmailForm, NameForm, OwnForm
 from players.models import Player
-from players.naming import names
-from players.views import next_url
-from players.visitors.visitor import GUEST_COOKIE, new_token, visitor_of
+from players.visitors import GUEST_COOKIE, new_token, visitor_of
 from profiles import lifecycle
 from profiles.account.download import response_with
 from realtime import limits
+from realtime.links import next_url
 from storage.transactions import write
 
 Form = TypeVar("Form", bound=OwnForm)
@@ -34,7 +34,7 @@ def change_name(request: HttpRequest) -> HttpResponse:
         try:
             _rename(player, form.cleaned_data["name"])
         except IntegrityError:
-            form.add_error("name", renaming.NAME_TAKEN)
+            form.add_error("name", forms.NAME_TAKEN)
         else:
             messages.success(request, _("You now play as %(name)s.") % {"name": player.name})
             return HttpResponseRedirect(back_url)
@@ -125,9 +125,9 @@ def _form(request: HttpRequest, form_class: type[Form]) -> Form:
 def _rename(player: Player, name: str) -> None:
     """Takes a name from `available_name`. A guest who gives none gets a generated one."""
     if not player.is_guest:
-        hidden, username = renaming.hidden_names(player), names.username_for(name)
+        hidden, username = forms.hidden_names(player), names.username_for(name)
         lifecycle.change(player, name=name, username=username, hidden_names=hidden)
     elif name:
         lifecycle.change(player, name=names.marked_as_guest(name))
     elif player.has_chosen_name:
-        lifecycle.change(player, name=renaming.generated_name())
+        lifecycle.change(player, name=forms.generated_name())

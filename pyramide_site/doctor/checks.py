@@ -1,11 +1,14 @@
 """Checks of the settings, the services, the database and the site's own work."""
 
+import os
 import shutil
 import stat
 import time
 from collections.abc import Iterator
 from datetime import date, timedelta
-from urllib.parse import urlsplit
+from functools import partial
+from typing import Literal, NamedTuple
+from urllib.parse import unquote, urlsplit
 
 import redis
 from django.conf import settings
@@ -19,12 +22,49 @@ from django.utils import timezone
 from game.models import Game
 from leaderboard.dailies import days
 from leaderboard.models import Daily
-from players.account import mail_links
-from pyramide_site.config import environment
-from pyramide_site.doctor.findings import Finding, about_clock, advice, fine, problem, quoted
-from pyramide_site.operations import backup_files, backups, copying, schema, status
+from pyramide_site.config import environment, logs
+from pyramide_site.operations import backup_files, backups, schema, status
+from realtime import links
 from storage import jobs, sql
 from storage.models import Chore, Job
+
+MOST_SKEW_S = 2
+
+
+class Finding(NamedTuple):
+    verdict: Literal["ok", "advice", "PROBLEM"]
+    text: str
+    fix: str = ""
+
+
+fine = partial(Finding, "ok")
+advice = partial(Finding, "advice")
+problem = partial(Finding, "PROBLEM")
+
+
+def about_clock(whose: str, ahead_s: float, most_s: float = MOST_SKEW_S) -> Finding:
+    if abs(ahead_s) <= most_s:
+        return fine(f"This machine's clock agrees with {whose}.")
+    return problem(
+        f"This machine's clock is {abs(ahead_s):.0f} s from {whose}.",
+        "Turn on network time on every host, as with `timedatectl set-ntp true`.",
+    )
+
+
+def quoted(error: object) -> str:
+    """Another program's words, on one line and without any secret that they may repeat."""
+    text = logs.masked(" ".join(str(error).split()))
+    secrets = (
+        settings.SECRET_KEY,
+        settings.DATABASES["default"].get("PASSWORD"),
+        os.environ.get("PGPASSWORD"),
+        unquote(urlsplit(settings.REDIS_URL).password or ""),
+        settings.EMAIL_HOST_PASSWORD,
+    )
+    for secret in filter(None, secrets):
+        text = text.replace(str(secret), "[hidden]")
+    return text.removesuffix(".")
+
 
 PATIENCE_S = 3
 STALLED_AFTER = timedelta(minutes=15)
@@ -92,7 +132,7 @@ def check_mail() -> Iterator[Finding]:
     else:
         yield fine(f"{server}, lets us in. Nothing was sent.")
     if not settings.SITE_URL and (not environment.hosts() or "*" in settings.ALLOWED_HOSTS):
-        yield advice("Under `--host 0.0.0.0`, no link can be sent.", mail_links.HOW_TO_CONFIGURE)
+        yield advice("Under `--host 0.0.0.0`, no link can be sent.", links.HOW_TO_SET_SITE_URL)
 
 
 def check_database() -> Iterator[Finding]:
@@ -185,7 +225,7 @@ def _check_file(day: date) -> Finding:
     if not path.exists():
         return problem(f"{path} is missing.", f"Let all hosts share that folder. Make it {by_hand}")
     try:
-        with copying.connected(copying.FILE, path):
+        with backups.connected(backups.FILE, path):
             backups.checked_schema(path)
     except CommandError:
         return problem(f"{path} doesn't open.", f"Check the disk. Delete it, and make it {by_hand}")

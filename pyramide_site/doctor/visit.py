@@ -13,7 +13,7 @@ import httpx
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from pyramide_site.doctor.findings import Finding, about_clock, advice, fine, problem, quoted
+from pyramide_site.doctor.checks import Finding, about_clock, advice, fine, problem, quoted
 from pyramide_site.web.proxies import CHECK_PATH, HEADER, Mistake
 
 PATIENCE_S = 10

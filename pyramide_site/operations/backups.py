@@ -7,18 +7,58 @@ migrating a copy of it.
 import logging
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 from django.core.management import CommandError
+from django.core.management.color import no_style
 from django.db import DatabaseError, connection, connections
+from django.db.models import Model, QuerySet
 
 from game.models import Game
-from pyramide_site.operations import backup_files, copying, schema, status
-from pyramide_site.operations.copying import DRAFT, FILE, SITE
+from pyramide_site.operations import backup_files, schema, status
 from pyramide_site.operations.schema import Schema
 from storage.transactions import snapshot
+
+# Aliases among Django's connections.
+SITE, FILE, DRAFT = "default", "backup", "draft"
+_CHUNK = 2000
+
+Models = Sequence[type[Model]]
+
+
+@contextmanager
+def connected(alias: str, path: Path) -> Iterator[None]:
+    sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path)}
+    connections.settings[alias] = connections.configure_settings({SITE: sqlite})[SITE]
+    try:
+        yield
+    finally:
+        connections[alias].close()
+        del connections[alias], connections.settings[alias]
+
+
+def lock_tables(models: Models, mode: str) -> None:
+    """On PostgreSQL. Always in one order, so that a backup and a restore can't deadlock."""
+    tables = ", ".join(map(connection.ops.quote_name, _tables(models)))
+    connection.cursor().execute(f"LOCK TABLE {tables} IN {mode} MODE")
+
+
+def replace_rows(models: Models, source: str, target: str) -> None:
+    """Call it within a transaction of the target's."""
+    operations = connections[target].ops
+    operations.execute_sql_flush(operations.sql_flush(no_style(), _tables(models)))
+    for model in (each for each in models if not each._meta.proxy):
+        rows = QuerySet[Model](model, using=source).iterator(_CHUNK)  # A manager may skip some.
+        while chunk := list(islice(rows, _CHUNK)):
+            QuerySet[Model](model, using=target).bulk_create(chunk)
+
+
+def _tables(models: Models) -> list[str]:
+    return sorted({model._meta.db_table for model in models})
+
 
 logger = logging.getLogger(__name__)
 
@@ -102,9 +142,9 @@ def _write_from_postgresql(path: Path) -> None:
     found = Schema()
     if found.is_ahead:
         raise CommandError("Back up with the same version that last served this database.")
-    with copying.connected(DRAFT, path):
+    with connected(DRAFT, path):
         models = found.build_in(DRAFT)
         with snapshot(copied_to=DRAFT):
             # Before the snapshot is taken, or it would see a restore's TRUNCATE but not its rows.
-            copying.lock_tables(models, "ACCESS SHARE")
-            copying.replace_rows(models, SITE, DRAFT)
+            lock_tables(models, "ACCESS SHARE")
+            replace_rows(models, SITE, DRAFT)

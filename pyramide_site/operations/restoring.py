@@ -18,8 +18,8 @@ from game.models import Game
 from players.models import Player
 from pyramide_site.config import data_folder
 from pyramide_site.models import CookiePrefix
-from pyramide_site.operations import backup_files, backups, copying, schema, status
-from pyramide_site.operations.copying import FILE, SITE
+from pyramide_site.operations import backup_files, backups, schema, status
+from pyramide_site.operations.backups import FILE, SITE
 from storage import locks, sql, sqlite
 from storage.locks import Lock
 from storage.models import Chore
@@ -83,7 +83,7 @@ def _migrated_copy(path: Path) -> Iterator[Path]:
             raise OSError(error) from None
         except sqlite3.DatabaseError:
             raise backups.not_a_backup(path) from None
-        with copying.connected(FILE, copy):
+        with backups.connected(FILE, copy):
             backups.checked_schema(path).migrate()
             yield copy
 
@@ -174,7 +174,7 @@ def _load_pages(copy: Path, file: Path) -> None:
 @write()
 def _load_rows(highest_ids: dict[str, int]) -> None:
     _lock_every_table()
-    copying.replace_rows(_models(), FILE, SITE)
+    backups.replace_rows(_models(), FILE, SITE)
     for table, highest in highest_ids.items():
         sql.fetch("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", table, highest)
 
@@ -186,7 +186,7 @@ def _lock_every_table() -> None:
     while True:
         try:
             with write():
-                copying.lock_tables(_models(), "ACCESS EXCLUSIVE")
+                backups.lock_tables(_models(), "ACCESS EXCLUSIVE")
             break
         except OperationalError:
             if time.monotonic() > deadline or not connection.is_usable():

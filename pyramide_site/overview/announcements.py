@@ -7,7 +7,7 @@ from django import forms
 from django.db import Error
 from django.utils.translation import gettext_lazy as _
 
-from players.naming.names import Label
+from players.names import Label
 from pyramide_site.models import Announcement
 from storage.threads import in_thread
 

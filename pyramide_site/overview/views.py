@@ -10,8 +10,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from leaderboard.dailies.attempts import RANKED_MODE
 from leaderboard.models import Attempt, Daily, Standing
+from players import reports
 from players.models import Player
-from players.reports import records
 from pyramide_site.models import LONGEST_ANNOUNCEMENT
 from pyramide_site.operations import status
 from pyramide_site.overview import activity, announcements
@@ -54,7 +54,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         ],
         "here": _here_now(),
         "held_back": _held_back(),
-        "reported": records.open_names().count(),
+        "reported": reports.open_names().count(),
         "failed_jobs": failed.order_by("task", "failure"),
         "failed_count": jobs.failed().count(),
         "disk": status.disk_use(),

@@ -10,7 +10,7 @@ from typing import Any
 
 from django.conf import settings
 
-from players.visitors.visitor import GUEST_COOKIE
+from players.visitors import GUEST_COOKIE
 from pyramide_site.models import CookiePrefix
 from storage.threads import in_thread
 

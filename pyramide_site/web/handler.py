@@ -19,8 +19,8 @@ from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponseBase, StreamingHttpResponse
 
 from leaderboard.dailies import attempts
-from players.visitors.sockets import cookies_in
-from players.visitors.visitor import guest_token, visitor_with
+from players.sockets import cookies_in
+from players.visitors import guest_token, visitor_with
 from pyramide_site.web import refusals
 from storage.threads import UNAVAILABLE, DatabaseThreads
 

@@ -18,11 +18,12 @@ from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from players.visitors.visitor import guest_token
+from players.visitors import guest_token
 from pyramide_site.web.middleware import View, unavailable
-from storage import form_transaction, jobs
+from storage import jobs
 from storage.models import Submission
 from storage.threads import UNAVAILABLE, ping, reconnecting
+from storage.transactions import form_transaction
 
 FIELD = "once"
 REMEMBERED_FOR = timedelta(hours=1)
@@ -51,7 +52,7 @@ class ApplyOnce:
     def _apply(self, request: HttpRequest, record: "_Record | None") -> HttpResponse:
         """A refusal keeps what it wrote, such as that its page has shown a notice."""
         try:
-            with suppress(_Crashed), form_transaction.begin():
+            with suppress(_Crashed), form_transaction():
                 response = self.get_response(request)
                 # A session that could not be saved is a 400.
                 if response.status_code == 400 or response.status_code >= 500:

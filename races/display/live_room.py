@@ -13,18 +13,18 @@ from typing import Any
 from django.conf import settings
 from django.urls import reverse
 
-from players.visitors.sockets import LiveSocket
-from players.visitors.visitor import Visitor
+from players.sockets import LiveSocket
+from players.visitors import Visitor
 from races.display.room_views import Presenter, Viewer, present
 from races.lobby import rooms
 from races.models import Room
 from races.play import progress
 from races.play.progress import RacerProgress
 from races.tournaments import hosting
-from realtime.clock import now_ms
 from realtime.live import Drawing, Subject, after
 from realtime.pushes import Regions, fragment
 from realtime.tasks import spawn
+from storage.clock import now_ms
 from storage.threads import UNAVAILABLE, in_thread
 
 RENEW_EVERY_S = 4  # Well within `rooms.LINGER`.

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from game.models import Game
 from players.models import Player
-from players.visitors.sockets import LiveSocket
+from players.sockets import LiveSocket
 from races.display.live_room import RENEW_EVERY_S, let_linger
 from races.lobby import rooms
 from races.models import LONGEST_IDLE, TIME_LIMIT, Race, Room, Seat

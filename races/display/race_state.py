@@ -9,7 +9,7 @@ from game.models import Outcome
 from races.models import ComputerRacer, Race, Racer
 from races.play import placing
 from races.play.placing import Contender, Vacancy
-from realtime.clock import now_ms, to_ms
+from storage.clock import now_ms, to_ms
 
 
 class RatingChange(NamedTuple):

@@ -23,7 +23,7 @@ from races.play.progress import Playback, RacerProgress, playbacks_of
 from races.tournaments import table
 from races.tournaments.models import tournament_in
 from races.tournaments.table import TableRow
-from realtime.clock import to_ms
+from storage.clock import to_ms
 
 # Starting this long before the announced time would leave people out, so it asks first.
 FAR_OFF = timedelta(minutes=10)

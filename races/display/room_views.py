@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from django.template.loader import render_to_string
 from django.utils import translation
 
-from players.forms import LEVELS
+from players.preferences import LEVELS
 from races.display import room_state
 from races.display.race_state import Entry, Round
 from races.display.room_state import Moment, Runner, Snapshot
@@ -19,8 +19,8 @@ from races.models import MOST_SEATS, Phase, Room
 from races.play.progress import Playback, RacerProgress
 from races.tournaments.models import MOST_ENTRANTS
 from races.tournaments.table import TableRow
-from realtime.clock import now_ms
 from realtime.pushes import Regions, fragment
+from storage.clock import now_ms
 
 COUNT_FROM = 3
 REACTION_MS = 5000

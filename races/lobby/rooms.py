@@ -15,7 +15,7 @@ from game.play import log
 from game.solver.difficulty import Level
 from players import notices
 from players.models import Player
-from players.naming.names import as_hidden, as_read
+from players.names import as_hidden, as_read
 from races.models import Race, Room, Seat, read_code
 from races.tournaments.models import Entrant, Tournament, tournament_in
 from realtime import limits

@@ -12,7 +12,7 @@ from races.lobby import rooms
 from races.models import Room
 from races.play import ghosts, rounds, stand_ins
 from realtime.hub import hub
-from storage import form_transaction
+from storage.transactions import outside_form
 
 # Whoever types a nickname and presses Ready means both.
 RENAMING = ("join", "ready", "start")
@@ -20,7 +20,7 @@ _SEATING = {f"{verb}-{number}": (verb, number) for verb in ("add", "drop") for n
 
 
 def perform(room: Room, player: Player, word: str, nickname: str | None) -> None:
-    with form_transaction.suspended():  # Commits the seat, whose lock comes after the room's.
+    with outside_form():  # Commits the seat, whose lock comes after the room's.
         if not rooms.renew(room, [player.pk]):
             rooms.join(room, player)  # The button was quicker than the socket.
     if nickname is not None and word in RENAMING:

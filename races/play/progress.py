@@ -16,7 +16,7 @@ from game.engine.state import GameState
 from game.models import Game
 from game.play import log
 from races.models import ComputerRacer, Racer
-from realtime.clock import to_ms
+from storage.clock import to_ms
 
 
 class RacerProgress(NamedTuple):

@@ -32,9 +32,9 @@ from races.models import (
     Seat,
 )
 from races.play import computers, placing, stakes
-from realtime.clock import now_ms
 from realtime.limits import OverLimit
 from storage import jobs, uptime
+from storage.clock import now_ms
 from storage.transactions import lock, locked, write
 
 # A second for the board to reach everybody, and then 3-2-1.

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from players.visitors.visitor import visitor_of
+from players.visitors import visitor_of
 from races.ratings.models import ACTIVE_FOR, ESTABLISHED_AFTER, Rating
 
 PAGE_SIZE = 50

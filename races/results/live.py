@@ -3,7 +3,7 @@
 from django.template.loader import render_to_string
 
 from players.models import Player
-from players.visitors.sockets import LiveSocket
+from players.sockets import LiveSocket
 from races.display import race_state
 from races.lobby import rooms
 from races.models import Race

@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from players.reports.views import receive, reported_name
-from players.visitors.visitor import visitor_of
+from players.reports import receive, reported_name
+from players.visitors import visitor_of
 from races.models import Race
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from game.review import recordings, replays
-from players.visitors.visitor import visitor_of
+from players.visitors import visitor_of
 from races.lobby import rooms
 from races.models import Race
 from races.results import live

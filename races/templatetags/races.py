@@ -8,7 +8,7 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
 from players.models import Player
-from players.visitors.visitor import visitor_of
+from players.visitors import visitor_of
 from races.display import own_rooms
 from races.display.race_state import Entry
 from races.ratings.curve import curve_of

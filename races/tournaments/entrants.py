@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 
 from players import notices
 from players.models import Player
-from players.naming.names import guest_name
+from players.names import guest_name
 from races.lobby import rooms
 from races.models import Racer, Room, shown_name
 from races.play import rounds

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from game.solver.difficulty import Level
-from players.naming.names import Label
+from players.names import Label
 from races.forms import RACE_LEVELS
 from races.models import TIME_LIMIT
 from races.tournaments.models import LONGEST_TITLE, MOST_ROUNDS, Tournament

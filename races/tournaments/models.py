@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 
 from game.models import new_key
 from players.models import Player
-from players.naming.names import LONGEST_NAME
+from players.names import LONGEST_NAME
 
 MOST_ENTRANTS = 100
 MOST_ROUNDS = 10

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from game.computers.roster import COMPUTERS
 from players.models import Player
-from players.visitors.visitor import visitor_of
+from players.visitors import visitor_of
 from races import front
 from races.display import race_state
 from races.lobby import rooms

@@ -6,7 +6,7 @@ from game.engine.state import Way
 from game.models import Game
 from game.unranked import guide
 from players.models import Player
-from players.visitors.visitor import visitor_of
+from players.visitors import visitor_of
 from races.models import Racer
 from races.play.ghosts import candidates
 from tests.support.deals import (

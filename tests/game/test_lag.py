@@ -7,7 +7,7 @@ import pytest
 
 from game.models import Game, LogRow
 from leaderboard.dailies import days
-from realtime.clock import to_ms
+from storage.clock import to_ms
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE
 from tests.support.markup import listed
 from tests.support.results import backdate

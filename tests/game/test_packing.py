@@ -23,8 +23,8 @@ from game.play.pack_logs import TRANSACTIONS_PER_RUN, PackLogs
 from game.play.session import GameGone
 from game.review import recordings
 from players.models import Player
-from realtime.clock import from_ms
 from storage import jobs, sql
+from storage.clock import from_ms
 from storage.threads import with_connection
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE
 from tests.support.logs import ordinary_rows

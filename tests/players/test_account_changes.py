@@ -5,7 +5,7 @@ from aiosmtpd.controller import Controller
 from django.core.exceptions import ImproperlyConfigured
 
 from players.models import Player
-from players.naming.name_filter import is_abusive
+from players.names import is_abusive
 from pyramide_site.config import environment
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK

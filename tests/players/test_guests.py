@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from players import names
 from players.models import Player
-from players.naming import names
 from tests.support.deals import QUICK
 from tests.support.visitors import Visitor
 

@@ -14,8 +14,7 @@ from leaderboard.clubs.models import Member
 from leaderboard.dailies import attempts
 from leaderboard.models import Attempt, Tally
 from players.models import Player
-from profiles import lifecycle
-from profiles.my_page import stats
+from profiles import lifecycle, my_page
 from races.models import Race
 from races.tournaments.models import Tournament
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE
@@ -164,9 +163,9 @@ def test_a_slower_ranked_win_of_the_accounts_is_the_only_one_counted(guest, acco
     account.win(DAY, clock, seconds=200)
     guest.log_in("Inge")
     inge = Player.objects.get()
-    figures = stats.figures(inge)
+    figures = my_page.figures(inge)
     assert [figures[each] for each in ("played", "best_ms", "median_ms")] == [1, 200_000, 200_000]
-    assert (stats.skill_trend(inge), "gold" in earned(account)) == ([], False)
+    assert (my_page.skill_trend(inge), "gold" in earned(account)) == ([], False)
     assert 'data-points="15"' in account.page(club)
     page = guest.reads("/me/")
     assert ("Set aside" in page, "0:20" in page) == (True, False)

@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from leaderboard.dailies import attempts, days
-from players.visitors.visitor import Visitor
+from players.visitors import Visitor
 from pyramide_site.web.handler import PAGES_AT_ONCE, PER_BROWSER, SCREENS_AT_ONCE, Queues, Shares
 from storage.threads import in_thread
 from tests.support.visitors import deal_daily

@@ -2,8 +2,8 @@ import pytest
 from django.db import IntegrityError, OperationalError, connection, transaction
 from django.db.transaction import TransactionManagementError
 
-from storage import form_transaction
 from storage.models import Chore
+from storage.transactions import form_transaction, outside_form
 
 pytestmark = pytest.mark.postgres
 
@@ -18,7 +18,7 @@ def stored():
 
 def crashing_after(work):
     def apply():
-        with form_transaction.begin():
+        with form_transaction():
             work()
             raise KeyError
 
@@ -30,7 +30,7 @@ def test_suspending_commits_what_came_before_and_not_what_follows(transactional_
     def work():
         with transaction.atomic():
             store("before")
-        with form_transaction.suspended():
+        with outside_form():
             store("meanwhile")
         store("after")
 
@@ -42,7 +42,7 @@ def test_suspending_never_splits_a_views_own_transaction(transactional_db):
     @transaction.atomic
     def work():
         store("before")
-        with form_transaction.suspended():
+        with outside_form():
             store("meanwhile")
 
     crashing_after(work)
@@ -50,7 +50,7 @@ def test_suspending_never_splits_a_views_own_transaction(transactional_db):
 
 
 def test_an_error_that_was_caught_without_a_savepoint_is_not_committed(transactional_db):
-    @form_transaction.begin()
+    @form_transaction()
     def apply():
         store("twice")
         with pytest.raises(IntegrityError):
@@ -62,7 +62,7 @@ def test_an_error_that_was_caught_without_a_savepoint_is_not_committed(transacti
 
 
 def test_a_thread_goes_on_after_losing_its_connection(transactional_db):
-    @form_transaction.begin()
+    @form_transaction()
     def apply():
         store("lost")
         connection.connection.close()
@@ -70,6 +70,6 @@ def test_a_thread_goes_on_after_losing_its_connection(transactional_db):
 
     with pytest.raises(OperationalError):
         apply()
-    with form_transaction.begin():
+    with form_transaction():
         store("next")
     assert stored() == {"next"}

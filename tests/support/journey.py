@@ -8,7 +8,7 @@ from journey.models import StepResult
 from journey.steps.catalogue import Kind, steps
 from journey.steps.goals import Measure
 from players.models import Player
-from players.visitors.visitor import Visitor
+from players.visitors import Visitor
 from tests.support.visitors import play
 
 STEPS = steps()

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from game.solver.hints import winning_line
 from players.models import Player
-from players.naming.names import guest_name
+from players.names import guest_name
 from races.models import Race, Room
 from tests.support.deals import dealt
 from tests.support.races import shortest_win

@@ -2,7 +2,7 @@
 
 import re
 
-from players.visitors.visitor import Visitor
+from players.visitors import Visitor
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.visitors import play
 

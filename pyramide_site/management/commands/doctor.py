@@ -6,7 +6,7 @@ from django.core.management import CommandError
 from django.db import DatabaseError
 
 from pyramide_site.doctor import checks, visit
-from pyramide_site.doctor.findings import Finding, problem, quoted
+from pyramide_site.doctor.checks import Finding, problem, quoted
 from pyramide_site.management import SiteCommand
 from pyramide_site.operations.schema import Fault
 

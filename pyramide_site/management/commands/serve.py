@@ -13,12 +13,12 @@ from django.core.management import CommandError
 from django.db import connection
 from filelock import FileLock
 
-from players.account import mail_links
 from pyramide_site.config import environment
 from pyramide_site.management import SiteCommand
 from pyramide_site.operations import backup_files, restoring, schema
 from pyramide_site.serving.server import SERVERS, listen, run, supervise
 from pyramide_site.web import static_files
+from realtime import links
 from realtime.links import network_addresses
 
 logger = logging.getLogger(__name__)
@@ -66,7 +66,7 @@ class Command(SiteCommand):
             for address in network_addresses():
                 self.stdout.write(f"Share this address on your network: http://{address}:{port}/")
         if settings.CAN_SEND_MAIL and not settings.SITE_URL and "*" in settings.ALLOWED_HOSTS:
-            self.stdout.write(f"Mail needs the site's address. {mail_links.HOW_TO_CONFIGURE}")
+            self.stdout.write(f"Mail needs the site's address. {links.HOW_TO_SET_SITE_URL}")
         self.stdout.flush()
 
 

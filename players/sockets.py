@@ -10,7 +10,7 @@ from django.conf import settings
 from django.http import parse_cookie
 
 from players.models import Player
-from players.visitors.visitor import GUEST_COOKIE, Visitor, fingerprint, visitor_with
+from players.visitors import GUEST_COOKIE, Visitor, fingerprint, visitor_with
 from realtime import limits
 from realtime.consumer import Close, Socket
 from realtime.hub import MISSED, hub

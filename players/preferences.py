@@ -1,9 +1,19 @@
+"""A player's settings: the forms, and the page that saves them."""
+
+from dataclasses import asdict
 from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
-from django.http import QueryDict
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from players.visitors import visitor_of
 
 THEMES = {"auto": _("Like the device"), "light": _("Light"), "dark": _("Dark")}
 BACKS = {"dunes": _("Dunes"), "lotus": _("Lotus"), "stars": _("Stars"), "weave": _("Weave")}
@@ -80,3 +90,25 @@ class PreferencesForm(forms.Form):
             self.initial = {field.name: field.data for field in PreferencesForm(QueryDict(shown))}
             return self.changed_data
         return list(self.fields)
+
+
+@never_cache  # So that Back shows the current settings, also without JavaScript.
+@require_http_methods(["GET", "HEAD", "POST"])
+def preferences(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        return _save(request)
+    if request.headers.get("Accept") == "application/json":
+        return JsonResponse(asdict(visitor_of(request).preferences))
+    return render(request, "players/preferences.html")
+
+
+def _save(request: HttpRequest) -> HttpResponse:
+    changes = PreferencesForm(request.POST).changes(request.POST)
+    if changes is None:
+        message = gettext("Those settings don’t exist, so nothing was changed.")
+        return HttpResponseBadRequest(message, content_type="text/plain; charset=utf-8")
+    visitor_of(request).stored_player().save_preferences(changes)
+    if getattr(request, "htmx", False):
+        return HttpResponse(status=204)
+    messages.success(request, gettext("Your settings are saved."))
+    return redirect("preferences")

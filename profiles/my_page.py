@@ -1,19 +1,30 @@
-"""One player's own figures, calendar and charts."""
+"""My page and the calendar: one player's own figures and charts."""
 
 from calendar import Calendar
 from collections.abc import Mapping
 from datetime import date, datetime
+from http import HTTPStatus
 from statistics import mean, median
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db.models import Count, F, Min, OuterRef, Q, QuerySet, Subquery
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_safe
 
 from game.models import GENTLE, Assessment, Game, Outcome, Solution
 from game.unranked import free_play
+from journey.play.progress import JourneyProgress
 from leaderboard.dailies import attempts, days, streaks
+from leaderboard.dailies.days import Period, Span
 from leaderboard.medals import awards
+from leaderboard.medals.awards import Medal
 from leaderboard.models import NOT_EXTRA, SET_ASIDE, Standing
 from players.models import Player
+from players.visitors import visitor_of
+from profiles.trophies import granting
 
 CHART_DAYS = 42
 CHART_HEIGHT = 60
@@ -109,7 +120,7 @@ def chart(player: Player) -> list[Column]:
     ]
 
 
-def month(player: Player | None, first: date) -> list[list[Day | None]]:
+def weeks_of(player: Player | None, first: date) -> list[list[Day | None]]:
     """Weeks from Monday, with None for the days of the neighbouring months."""
     weeks = Calendar().monthdatescalendar(first.year, first.month)
     marks = dict.fromkeys(streaks.days_won(player), "won")
@@ -148,3 +159,52 @@ def skill_trend(player: Player) -> list[Point]:
         Point(at, skill, round(mean(skills[: index + 1][-AVERAGED:])))
         for index, (at, skill) in enumerate(games)
     ][-SKILL_GAMES:]
+
+
+@require_safe
+def me(request: HttpRequest) -> HttpResponse:
+    player = visitor_of(request).player
+    won = streaks.days_won(player)
+    context: dict[str, object] = {
+        "streak": streaks.current(player, won),
+        "longest_streak": streaks.longest(won),
+        "ms_until_stale": days.ms_until(days.next_change()),
+        "can_send_mail": settings.CAN_SEND_MAIL,
+        "journey": JourneyProgress.of(player),
+        "shelf": granting.shelf_of(player),
+    }
+    if player:
+        context |= figures(player)
+        context |= {"chart": chart(player), "games": recent_games(player)}
+        context["skill_trend"] = skill_trend(player)
+    return render(request, "profiles/me.html", context)
+
+
+@require_safe
+def calendar(request: HttpRequest, year: str = "", month: str = "") -> HttpResponse:
+    shown = Period.around(Span.MONTH, date(int(year), int(month), 1) if year else days.today())
+    if shown.first > days.today():
+        raise Http404
+    weeks = weeks_of(visitor_of(request).player, shown.first)
+    marks = [day.mark for week in weeks for day in week if day]
+    context = {
+        "first": shown.first,
+        "ms_until_stale": days.ms_until_next(),
+        "weeks": weeks,
+        "medals": list(Medal)[::-1],
+        "won": marks.count("won"),
+        "length": shown.length,
+        "month_before": shown.earlier and shown.earlier.first,
+        "month_after": shown.later and shown.later.first,
+    }
+    return render(request, "profiles/calendar.html", context)
+
+
+@require_GET
+@never_cache
+def trophy_news(request: HttpRequest) -> HttpResponse:
+    """For a result that is on the screen. Only htmx is answered, so no link can use the news up."""
+    player = visitor_of(request).player if getattr(request, "htmx", False) else None
+    if player and (trophies := granting.take_news(player)):
+        return render(request, "trophies/news.html", {"trophies": trophies})
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)

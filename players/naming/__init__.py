@@ -1,1 +1,0 @@
-"""Which names and nicknames are allowed."""

@@ -1,1 +1,0 @@
-"""Names that players have reported to the moderators."""

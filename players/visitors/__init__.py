@@ -1,1 +1,0 @@
-"""Who is behind a request or a socket, and their preferences."""

@@ -1,1 +1,0 @@
-"""My page and the calendar."""
