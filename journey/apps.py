@@ -7,7 +7,7 @@ class JourneyConfig(AppConfig):
     def ready(self) -> None:
         from game.play import modes
         from journey.modes import ContinuedStep, SetAsideStep, StepMode
-        from journey.steps import catalogue
+        from journey.steps import steps
 
         modes.register(StepMode(), ContinuedStep(), SetAsideStep())
-        catalogue.steps()  # Now, so that the event loop never waits for the file.
+        steps()  # Now, so that the event loop never waits for the file.

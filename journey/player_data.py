@@ -8,9 +8,9 @@ from django.utils.translation import gettext_noop
 from game.models import Game
 from game.play import log
 from game.play.session import GameSession
-from journey.play import games
-from journey.play.progress import JourneyProgress, keep_best
-from journey.steps.catalogue import step_with
+from journey import play
+from journey.play import JourneyProgress, keep_best
+from journey.steps import step_with
 from players import notices
 from players.models import Player
 
@@ -26,12 +26,12 @@ def export(player: Player) -> dict[str, object]:
 def merge(guest: Player, account: Player) -> None:
     """The games are the account's by now, so it may have two running at one step."""
     keep_best(account.pk, JourneyProgress.of(guest).stars)
-    running = games.unfinished(account).order_by("deal")
+    running = play.unfinished(account).order_by("deal")
     for deal, group in groupby(running, attrgetter("deal")):
         if len(tries := list(group)) > 1:
             _furthest, *others = sorted(tries, key=_how_far, reverse=True)
             aside = account.games.filter(pk__in=[game.pk for game in others])
-            aside.update(mode=games.SET_ASIDE_MODE)
+            aside.update(mode=play.SET_ASIDE_MODE)
             if aside.filter(log.has_moves()).exists():
                 notices.leave(account.pk, _TWO_GAMES, step=str(step_with(deal).number))
 

@@ -1,5 +1,8 @@
+"""The map, a step's page, and trying a step again or passing it over."""
+
 from collections.abc import Callable
 from functools import wraps
+from typing import NamedTuple
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -8,12 +11,61 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from game.views import deals_unasked
-from journey.display import board, river, words
-from journey.play import games
-from journey.play.progress import JourneyProgress, keep_best
-from journey.steps.catalogue import Step, step_named, steps
-from journey.steps.chapters import LAST_STEP
+from journey import modes, play
+from journey.play import JourneyProgress, keep_best
+from journey.steps import (
+    CHAPTERS,
+    LAST_STEP,
+    MOST_STARS,
+    STEPS_PER_CHAPTER,
+    Chapter,
+    Step,
+    step_named,
+    steps,
+)
+from journey.templatetags.journey import goal_text
 from players.visitors import visitor_of
+
+
+class Stop(NamedTuple):
+    step: Step
+    stars: int
+    state: str  # won, passed-over, open or closed
+
+
+class Stretch(NamedTuple):
+    chapter: Chapter
+    stops: list[Stop]
+
+    @property
+    def stars(self) -> int:
+        return sum(stop.stars for stop in self.stops)
+
+
+def _map_context(progress: JourneyProgress) -> dict[str, object]:
+    current = progress.current
+    return {
+        "stretches": [
+            Stretch(chapter, [_stop(number, progress) for number in chapter.steps])
+            for chapter in CHAPTERS
+        ],
+        "current": steps()[current],
+        "may_pass_over": progress.may_pass_over(current),
+        "has_arrived": progress.frontier > LAST_STEP,
+        "stars": progress.total,
+        "most_stars": MOST_STARS * LAST_STEP,
+        "most_in_a_chapter": MOST_STARS * STEPS_PER_CHAPTER,
+        "last": LAST_STEP,
+    }
+
+
+def _stop(number: int, progress: JourneyProgress) -> Stop:
+    stars = progress.stars_at(number)
+    if number < progress.frontier:
+        state = "won" if stars else "passed-over"
+    else:
+        state = "open" if progress.has_opened(number) else "closed"
+    return Stop(steps()[number], stars, state)
 
 
 def _at_an_open_step(
@@ -33,21 +85,21 @@ def _at_an_open_step(
 @require_safe
 def journey(request: HttpRequest) -> HttpResponse:
     progress = JourneyProgress.of(visitor_of(request).player)
-    return render(request, "journey/map.html", river.context(progress))
+    return render(request, "journey/map.html", _map_context(progress))
 
 
 @deals_unasked
 @require_safe
 @_at_an_open_step
 def step_page(request: HttpRequest, step: Step, progress: JourneyProgress) -> HttpResponse:
-    return board.page(request, step, progress, games.running(visitor_of(request).player, step))
+    return modes.board_page(request, step, progress, play.running(visitor_of(request).player, step))
 
 
 @require_POST
 @_at_an_open_step
 def try_again(request: HttpRequest, step: Step, progress: JourneyProgress) -> HttpResponse:
     if player := visitor_of(request).player:
-        games.try_again(player, step, request.POST.get("game"))
+        play.try_again(player, step, request.POST.get("game"))
     return redirect("step", step.number)
 
 
@@ -58,6 +110,6 @@ def pass_over(request: HttpRequest, step: Step, progress: JourneyProgress) -> Ht
         keep_best(visitor_of(request).stored_player().pk, {step.number: 0})
         # The receipt lies over the next step's goal, so it states that too.
         text = _("You skipped step %(step)d. The next goal: %(goal)s, with no hint.")
-        goal = words.goal_text(steps()[step.number + 1].goal)
+        goal = goal_text(steps()[step.number + 1].goal)
         messages.success(request, text % {"step": step.number, "goal": goal})
     return redirect("step", min(step.number + 1, LAST_STEP))

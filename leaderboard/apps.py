@@ -9,16 +9,16 @@ class LeaderboardConfig(AppConfig):
         from game.play import log, modes
         from leaderboard import clock_jumps
         from leaderboard.clubs import events, history, membership
-        from leaderboard.dailies.preparing import PrepareDaily
-        from leaderboard.medals import confirming
+        from leaderboard.dailies.attempts import PrepareDaily
+        from leaderboard.medals import awards
         from leaderboard.modes import DailyMode, PracticeMode, median_wins
         from races.play import ghosts
         from storage import jobs, uptime
 
         modes.register(DailyMode(), PracticeMode())
         ghosts.SOURCES.append(median_wins)
-        jobs.register(PrepareDaily(), confirming.TimeWin(), confirming.TimePastDailies())
+        jobs.register(PrepareDaily(), awards.TimeWin(), awards.TimePastDailies())
         jobs.register(history.StorePlacings(), membership.DeleteClub())
         uptime.resumed.connect(clock_jumps.take_back)
-        log.fresh_win.connect(confirming.after_fresh_win)
+        log.fresh_win.connect(awards.after_fresh_win)
         pre_delete.connect(events.forget_race, sender="races.Room")

@@ -16,13 +16,12 @@ from game.models import Game, Outcome
 from game.play.modes import Display, Mode, Panel, Suggestion, invitation_for
 from game.unranked import free_play
 from leaderboard.dailies import attempts, days, streaks
-from leaderboard.medals import awards, confirming
+from leaderboard.medals import awards
 from leaderboard.models import EXTRAS, IS_RANKED, RESULTS, Attempt, Daily, Standing
 from leaderboard.ranking import tables, tallies
-from leaderboard.ranking.histogram import histogram_around
-from leaderboard.ranking.own_notes import Own
-from leaderboard.ranking.rank_counts import Bands
+from leaderboard.ranking.rank_counts import Bands, histogram_around
 from leaderboard.ranking.standings import Listing
+from leaderboard.ranking.tables import Own
 from players.models import Player
 from players.preferences import LEVELS
 from players.visitors import Visitor
@@ -98,7 +97,7 @@ class DailyMode(Mode):
             standing=attempt.standing, finished_at=won_at, **view.score._asdict()
         )
         if won_at:
-            confirming.reconsider(game.player_id)
+            awards.confirm_results(game.player_id)
         tallies.refresh(game.player_id)
         if game.against_the_clock:
             assessments.schedule(game)
@@ -167,7 +166,7 @@ def _result_context(game: Game) -> dict[str, object]:
         "histogram": histogram_around(attempt, context["bands"]) if is_scored else None,
         "medal": awards.medal_for(attempt, times),
         "medal_times": times if attempt.standing not in EXTRAS else None,
-        "proof": confirming.progress_of(attempt, times) if lacks_proof else None,
+        "proof": awards.proof_of(attempt, times) if lacks_proof else None,
         "level": LEVELS[days.level_of(day)],
         "is_today": day == days.today(),
         "is_closed": days.is_closed(day),

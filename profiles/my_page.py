@@ -16,7 +16,7 @@ from django.views.decorators.http import require_GET, require_safe
 
 from game.models import GENTLE, Assessment, Game, Outcome, Solution
 from game.unranked import free_play
-from journey.play.progress import JourneyProgress
+from journey.play import JourneyProgress
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.dailies.days import Period, Span
 from leaderboard.medals import awards

@@ -1,18 +1,16 @@
 """The races and tournaments that members start for their club."""
 
 from collections.abc import Collection
-from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from game.dealing import rated_deals
 from game.solver.difficulty import Level
 from leaderboard.clubs.models import CALLING, Club, Event, Member, announce
-from leaderboard.clubs.tables import Tables
 from races.lobby import rooms
 from races.models import LONGEST_IDLE, Room, Seat
-from races.tournaments import hosting, table
+from races.tournaments import hosting
 from races.tournaments.models import Tournament
 from realtime import limits
 from realtime.hub import hub
@@ -21,11 +19,6 @@ from storage.transactions import locked, write
 MOST_LISTED = 6
 # Rooms change with every seat and move, so those who only hear of them ask this often instead.
 LOOK_AGAIN_S = 10
-
-
-class Champions(NamedTuple):
-    tournament: Tournament
-    lines: list[table.TableRow]
 
 
 def topic(club_id: int) -> str:
@@ -74,20 +67,6 @@ def call_for(player_id: int, events: list[Event]) -> Event | None:
     in_now = set(seats.values_list("room", flat=True))
     found |= {each.pk for each in calling if each.is_about_to_begin and each.room_id not in in_now}
     return next((event for event in calling if event.pk in found), None)
-
-
-def finished_tournaments(club: Club) -> QuerySet[Tournament]:
-    won = Tournament.objects.filter(club_event__club=club, finished_at__isnull=False)
-    return won.order_by("-finished_at")
-
-
-def champions_of(tournament: Tournament, tables: Tables) -> Champions:
-    """A member goes by their nickname in the club."""
-    lines = [
-        line._replace(name=tables.nicknames.get(line.player_id or 0, line.name))
-        for line in table.winners(tournament)
-    ]
-    return Champions(tournament, lines)
 
 
 def forget_race(instance: Room, **_signal: object) -> None:

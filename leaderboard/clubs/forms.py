@@ -1,8 +1,15 @@
+"""The clubs' forms, and finding a club by a code or link that someone has typed."""
+
+import re
+
 from django import forms
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from leaderboard.clubs.models import LONGEST_CLUB_NAME
-from players.names import LONGEST_NAME, Label
+from leaderboard.clubs.models import CODE_LENGTH, LONGEST_CLUB_NAME, Club
+from players.names import LONGEST_NAME, Label, tidy
+from races.models import CODE_ALPHABET, read_code
+from realtime import limits
 
 
 class NicknameForm(forms.Form):
@@ -17,3 +24,33 @@ class ClubNameForm(forms.Form):
 
 class NewClubForm(NicknameForm, ClubNameForm):
     pass
+
+
+LONGEST_TYPED = 300
+_LINK = re.compile(r"/clubs/join/([A-Za-z0-9_-]+)")
+_SEPARATORS = re.compile(r"[\W_]")
+
+
+def invitation_for(typed: str, identity: str) -> str:
+    """Raises ValidationError in words for the form, or OverLimit. Only a wrong code is counted."""
+    if len(typed) > LONGEST_TYPED:
+        raise ValidationError(_("That is too long to be a club’s code or link."))
+    if link := _LINK.search(typed):
+        return link[1]  # Too long to guess, and its own page says if it no longer works.
+    code = _SEPARATORS.sub("", tidy(typed)).upper()
+    if len(code) != CODE_LENGTH or not set(code) <= set(CODE_ALPHABET):
+        raise ValidationError(_why_not_a_code(typed))
+    # Before looking, or a guesser who is over the limit would still learn of a hit.
+    limits.WRONG_CLUB_CODES.require_some_left(identity)
+    limits.WRONG_CLUB_CODES_PER_ADDRESS.require_some_left()
+    if club := Club.objects.filter(code=code).first():
+        return club.invitation
+    limits.WRONG_CLUB_CODES.spend(identity)
+    limits.WRONG_CLUB_CODES_PER_ADDRESS.spend()
+    raise ValidationError(_("No club has that code. Check it, or ask if it has been renewed."))
+
+
+def _why_not_a_code(typed: str) -> str:
+    if read_code(typed):
+        return _("A club’s code has eight characters. One with six is for a race: see Races.")
+    return _("A club’s code has eight letters and digits, with no vowels and no 0, 1 or L.")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.template.loader import render_to_string
 from django.utils.html import escape
 
-from leaderboard.clubs import events, history, pages
+from leaderboard.clubs import events, history, tables
 from leaderboard.clubs.models import Club
 from leaderboard.clubs.tables import Tables
 from leaderboard.dailies import days
@@ -48,15 +48,15 @@ class ClubPage(ResultList):
         until = days.next_change()
         if (club := Club.objects.filter(pk=self._page.club.pk).first()) is None:
             return Drawing(dismissed=watchers)
-        tables = Tables(club)
-        members = {each.player_id: each for each in tables.members}
+        club_tables = Tables(club)
+        members = {each.player_id: each for each in club_tables.members}
         if not self._page.page_of_fame:
             self._members = members.keys()  # First, so that no win falls between the two reads.
-        region, template, context = self._contents(tables)
+        region, template, context = self._contents(club_tables)
         drawn: dict[LiveSocket, Regions] = {}
         for watcher in watchers:
             if me := members.get(watcher.player_id or 0):
-                own = context | {"me": me, "is_owner": me == tables.members[0]}
+                own = context | {"me": me, "is_owner": me == club_tables.members[0]}
                 drawn[watcher] = {"club-name": escape(club.name)}
                 if region == "club-tables":
                     drawn[watcher]["club-invitation"] = _invitation(club, watcher)
@@ -65,18 +65,22 @@ class ClubPage(ResultList):
             until = min(until, after(events.LOOK_AGAIN_S))
         return Drawing(drawn, [club.topic, *TOPICS], until, dismissed={*watchers} - {*drawn})
 
-    def _contents(self, tables: Tables) -> tuple[str, str, pages.Context]:
+    def _contents(self, club_tables: Tables) -> tuple[str, str, tables.Context]:
         """The page's region, its template and their context."""
-        page, club = self._page, tables.club
+        page, club = self._page, club_tables.club
         if page.is_settings:
-            context: pages.Context = {"club": club, "members": tables.members}
+            context: tables.Context = {"club": club, "members": club_tables.members}
             context["former_members"] = history.former_members(club)
             return "club-members", "clubs/members.html", context
         if page.period:
-            return "club-period", "clubs/period_table.html", pages.period(tables, page.period)
+            return (
+                "club-period",
+                "clubs/period_table.html",
+                tables.period_context(club_tables, page.period),
+            )
         if number := page.page_of_fame:
-            return "club-winners", "clubs/winners.html", pages.hall_of_fame(tables, number)
-        context = pages.front(tables, only_confirmed=page.only_confirmed)
+            return "club-winners", "clubs/winners.html", tables.fame_context(club_tables, number)
+        context = tables.front_context(club_tables, only_confirmed=page.only_confirmed)
         return "club-tables", "clubs/tables.html", context
 
     def hear(self, topic: str, payload: Any) -> None:

@@ -1,15 +1,19 @@
-"""Making, joining and leaving clubs."""
+"""Making, joining and leaving clubs. Their two trophies are granted before the records go."""
 
+from datetime import timedelta
 from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import DateField, Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from leaderboard.clubs import history, trophies
-from leaderboard.clubs.models import Club, Member, announce, new_code, new_invitation
+from leaderboard.clubs import history
+from leaderboard.clubs.models import Club, Member, Placing, announce, new_code, new_invitation
+from leaderboard.dailies.days import Span
+from leaderboard.models import Grant
 from players import notices
 from players.models import Player
 from players.names import as_hidden, as_read
@@ -85,9 +89,9 @@ def delete(club: Club) -> None:
 
 def _close(club: Club) -> None:
     """Needs its lock. One with a long history is only put out of reach, and a job does the rest."""
-    trophies.grant(trophies.GOOD_COMPANY, trophies.with_company(club.members.all()))
+    _grant(GOOD_COMPANY, with_company(club.members.all()))
     placings = club.placings.exclude(player=None)
-    trophies.grant(trophies.CLUB_CHAMPION, trophies.winning_weeks(placings))
+    _grant(CLUB_CHAMPION, winning_weeks(placings))
     announce(club.pk)
     _delete_members(Member.even_banned.filter(club=club))
     row = Club.objects.filter(pk=club.pk)
@@ -109,7 +113,7 @@ def end(memberships: QuerySet[Member]) -> bool:
     """The one way out of a club that goes on. Needs the players' locks. False if there are none."""
     members = list(memberships.select_related("club"))
     for member in members:
-        trophies.grant(trophies.GOOD_COMPANY, trophies.with_company(member.club.members.all()))
+        _grant(GOOD_COMPANY, with_company(member.club.members.all()))
         was_owner = member.is_owner()
         _delete_members(Member.even_banned.filter(pk=member.pk))
         transaction.on_commit(partial(_after_leaving, member.club_id, was_owner=was_owner))
@@ -149,3 +153,34 @@ def note_whether_in_a_club(player_id: int) -> None:
 def _tell_after_commit(player_id: int, text: str, club: str) -> None:
     # After the commit, since a player's lock comes before a club's.
     transaction.on_commit(lambda: notices.leave(player_id, text, club=club))
+
+
+GOOD_COMPANY, CLUB_CHAMPION = "good-company", "club-champion"
+
+
+def with_company(members: QuerySet[Member]) -> QuerySet[Member]:
+    others = Member.objects.filter(club=OuterRef("club")).exclude(pk=OuterRef("pk"))
+    return members.filter(Exists(others))
+
+
+def winning_weeks(placings: QuerySet[Placing]) -> QuerySet[Placing]:
+    """The placings that head a week's table in the hall of fame, ahead of somebody."""
+    weeks = Placing.objects.filter(span=Span.WEEK, wins__gt=0)
+    rivals = weeks.filter(club=OuterRef("club"), first=OuterRef("first")).exclude(pk=OuterRef("pk"))
+    points, ms = OuterRef("points"), OuterRef("ms")
+    is_ahead = (
+        Q(points__gt=points)
+        | Q(points=points, ms__lt=ms)
+        | Q(points=points, ms=ms, tiebreak__lt=OuterRef("tiebreak"))
+    )
+    # A leaver's placing is stored before the others', which may yet beat it.
+    sunday = Cast(OuterRef("first") + timedelta(days=6), DateField())
+    unstored = Member.objects.filter(club=OuterRef("club"), stored_through__lt=sunday)
+    won = (placings & weeks).filter(Exists(rivals), ~Exists(rivals.filter(is_ahead)))
+    return won.filter(~Exists(unstored))
+
+
+def _grant(trophy: str, earning: QuerySet[Member] | QuerySet[Placing]) -> None:
+    lacking = earning.exclude(player__grants__trophy=trophy).values_list("player", flat=True)
+    # After the commit, since a player's lock comes before a club's.
+    transaction.on_commit(partial(Grant.objects.store, set(lacking), [trophy]))

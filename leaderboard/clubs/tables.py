@@ -1,4 +1,4 @@
-"""Reads a club's table for any period: what is stored, and the rest from its members' attempts."""
+"""A club's tables for any period, and what each page shows of them, the same for a push."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -10,13 +10,15 @@ from typing import NamedTuple
 from django.db.models import F, Min, QuerySet
 from django.utils.translation import gettext as _
 
-from leaderboard.clubs import scoring
+from leaderboard.clubs import events, history
 from leaderboard.clubs.models import Club, Placing
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
 from leaderboard.dailies.days import Period, Span
 from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import Attempt, Win
+from races.tournaments import table
+from races.tournaments.models import Tournament
 from realtime.presence import presence
 
 MOST_CHAMPIONS = 5
@@ -74,11 +76,18 @@ class Tables:
     def weekly_winners(self) -> list[TableRow]:
         """The winner of each closed week, the latest first."""
         closed = days.last_closed()
-        fresh = scoring.unstored(self.members, closed, [Span.WEEK])
+        fresh = history.unstored_through(self.members, closed, [Span.WEEK])
         stored = self._stored(Span.WEEK).filter(first__lte=closed - 6 * days.ONE_DAY)
         latest_first = sorted(_joined(stored, fresh), key=attrgetter("first"), reverse=True)
         weeks = (_in_order(list(week)) for _, week in groupby(latest_first, attrgetter("first")))
         return [self._row(week[0]) for week in weeks if week]
+
+    def winners_of(self, tournament: Tournament) -> list[table.TableRow]:
+        """A member goes by their nickname in the club."""
+        return [
+            row._replace(name=self.nicknames.get(row.player_id or 0, row.name))
+            for row in table.winners(tournament)
+        ]
 
     def goes_back_before(self, period: Period) -> bool:
         stored = self.club.placings.filter(span=period.span).aggregate(first=Min("first"))["first"]
@@ -86,7 +95,7 @@ class Tables:
         return bool(stored and stored < period.first) or unstored < period.before.last
 
     def _placings(self, period: Period, playing: Collection[int]) -> list[Placing]:
-        fresh = scoring.placings(self.members, [period], playing=playing)
+        fresh = history.unstored_in(self.members, [period], playing=playing)
         if period.last >= days.today():
             return fresh
         return _joined(self._stored(period.span).filter(first=period.first), fresh)
@@ -102,7 +111,7 @@ class Tables:
         return TableRow(placing.player_id, name, placing, result)
 
 
-def champions(winners: list[TableRow]) -> list[tuple[TableRow, int]]:
+def _champions(winners: list[TableRow]) -> list[tuple[TableRow, int]]:
     """Those who have won most often, and how often. The latest winner goes first in a tie."""
     rows = {row.player_id: row for row in winners}
     counts = Counter(row.player_id for row in winners if row.player_id)
@@ -120,3 +129,52 @@ def _in_order(placings: list[Placing]) -> list[Placing]:
         return (0 if each.span == Span.DAY else -each.points, each.ms, each.moves, each.tiebreak)
 
     return sorted((each for each in placings if each.wins), key=order)
+
+
+WINNERS_A_PAGE = 26
+
+Context = dict[str, object]
+
+
+def front_context(tables: Tables, *, only_confirmed: bool) -> Context:
+    today, week = (Period.around(span, days.today()) for span in (Span.DAY, Span.WEEK))
+    finished, others = tables.day(today.first)
+    if only_confirmed:
+        finished = [line for line in finished if line.result and line.result.is_confirmed]
+    return {
+        "club": tables.club,
+        "only_confirmed": only_confirmed,
+        "finished": finished,
+        "others": others,
+        "ranked": tables.ranked(week),
+        "won_yesterday": tables.ranked(today.before)[:1],
+        "won_last_week": tables.ranked(week.before)[:1],
+    }
+
+
+def period_context(tables: Tables, shown: Period) -> Context:
+    context: Context = {
+        "club": tables.club,
+        "period": shown,
+        "route": f"club_{shown.span}",
+        "earlier": shown.before if tables.goes_back_before(shown) else None,
+        "later": shown.later,
+    }
+    if shown.span == Span.DAY:
+        return context | tables.day(shown.first)._asdict()
+    return context | {"ranked": tables.ranked(shown), "is_closed": days.is_closed(shown.last)}
+
+
+def fame_context(tables: Tables, page: int) -> Context:
+    weeks, start, end = tables.weekly_winners(), (page - 1) * WINNERS_A_PAGE, page * WINNERS_A_PAGE
+    finished = Tournament.objects.filter(club_event__club=tables.club, finished_at__isnull=False)
+    tournaments = finished.order_by("-finished_at")
+    return {
+        "club": tables.club,
+        "has_open_events": bool(events.open_in([tables.club.pk])),
+        "tournaments": [(each, tables.winners_of(each)) for each in tournaments[start:end]],
+        "champions": _champions(weeks) if page == 1 and len(weeks) > 1 else [],
+        "weeks": weeks[start:end],
+        "page": page,
+        "has_more": len(weeks) > end or tournaments[end:].exists(),
+    }

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from leaderboard.clubs import codes, events, history, membership, pages
+from leaderboard.clubs import events, forms, history, membership, tables
 from leaderboard.clubs.forms import ClubNameForm, NewClubForm, NicknameForm
 from leaderboard.clubs.models import Club, Member
 from leaderboard.clubs.tables import Tables
@@ -60,12 +60,12 @@ def clubs(request: HttpRequest) -> HttpResponse:
     if form.is_bound or "code" not in request.GET:
         return render(request, "clubs/clubs.html", context)
     try:
-        return redirect("join_club", codes.invitation_for(request.GET["code"], visitor.identity))
+        return redirect("join_club", forms.invitation_for(request.GET["code"], visitor.identity))
     except ValidationError as error:
         fault, status = error.message, 404
     except limits.OverLimit as error:
         fault, status = error.text, 429
-    context |= {"fault": fault, "code": request.GET["code"][: codes.LONGEST_TYPED]}
+    context |= {"fault": fault, "code": request.GET["code"][: forms.LONGEST_TYPED]}
     return render(request, "clubs/clubs.html", context, status=status)
 
 
@@ -85,7 +85,9 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
 @for_members
 def club(request: HttpRequest, me: Member) -> HttpResponse:
     link = links.to(me.club.invitation_path, request)
-    context = pages.front(Tables(me.club), only_confirmed=asks_for_confirmed(request.GET.dict()))
+    context = tables.front_context(
+        Tables(me.club), only_confirmed=asks_for_confirmed(request.GET.dict())
+    )
     context["events"] = events.listed(events.open_in([me.club_id]))
     return render(request, "clubs/club.html", context | {"me": me, "link": link})
 
@@ -97,14 +99,14 @@ def period(request: HttpRequest, me: Member, span: Span, day: date | None = None
         # The club's own page has today and this week.
         current = Period.around(span, days.today())
         day = (current if span == Span.MONTH else current.before).first
-    context = pages.period(Tables(me.club), Period.around(span, day))
+    context = tables.period_context(Tables(me.club), Period.around(span, day))
     return render(request, "clubs/period.html", context | {"me": me})
 
 
 @require_safe
 @for_members
 def hall_of_fame(request: HttpRequest, me: Member) -> HttpResponse:
-    context = pages.hall_of_fame(Tables(me.club), page_number(request.GET.dict()))
+    context = tables.fame_context(Tables(me.club), page_number(request.GET.dict()))
     return render(request, "clubs/hall_of_fame.html", context | {"me": me})
 
 

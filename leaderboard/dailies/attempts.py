@@ -1,18 +1,19 @@
-"""Starting and finding a player's attempts at the daily."""
+"""Dealing the daily, and starting and finding a player's attempts at it."""
 
 import threading
 from collections.abc import Callable
 from datetime import date
 
+from django.conf import settings
 from django.db import IntegrityError
 
-from game.dealing import shuffling, solver_pools
+from game.dealing import deal_times, shuffling, solutions, solver_pools
 from game.engine.deal import Deal
 from game.solver.difficulty import Level
 from leaderboard.dailies import days
 from leaderboard.models import NOT_EXTRA, Attempt, Daily, Standing
 from players.models import Player
-from storage import sql
+from storage import jobs, sql
 from storage.transactions import outside_form, write
 
 RANKED_MODE = "daily"
@@ -101,3 +102,26 @@ def _create(player: Player, daily: Daily, standing: Standing) -> Attempt:
     with write():
         game = player.games.create(mode=mode, deal=daily.deal, against_the_clock=ranked)
         return player.attempts.create(daily=daily, game=game, standing=standing)
+
+
+class PrepareDaily(jobs.Task):
+    """Deals the coming days, with par and medal times, so that midnight's crowd never waits."""
+
+    name = "daily"
+    queue = jobs.Queue.SOLVER
+
+    def due(self) -> list[str]:
+        coming = [days.today() + ahead * days.ONE_DAY for ahead in range(settings.DAYS_PREPARED)]
+        deals = dict(Daily.objects.filter(day__in=coming).values_list("day", "deal"))
+        return [str(day) for day in coming if day not in deals or not solutions.stored(deals[day])]
+
+    def work(self, argument: str) -> str:
+        day = date.fromisoformat(argument)
+        dealt = Daily.objects.filter(day=day).first()  # By the first to press Start.
+        deal = dealt.deal if dealt else str(solver_pools.winnable_deal(days.level_of(day)))
+        deal_times.work_out(deal)
+        return deal
+
+    def store(self, argument: str, result: str) -> None:
+        daily, _ = Daily.objects.get_or_create(day=argument, defaults={"deal": result})
+        jobs.enqueue(solutions.FindPar, daily.deal)

@@ -1,16 +1,29 @@
-"""Which medal a win has earned. It follows from the stored times, and so is never stored."""
+"""Which medal a win has earned, and whether it is confirmed.
 
+A medal follows from the deal's times, and so is never stored. A confirmation is stored, and a fresh
+win's deal is timed only when a result needs it as proof.
+"""
+
+from collections.abc import Iterable
 from datetime import date
+from typing import NamedTuple
 
 from django.db import models
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from game.computers.medal_times import MedalTimes
 from game.dealing import deal_times
+from game.models import DealTimes, Game, Outcome
 from leaderboard.dailies import days
-from leaderboard.models import EXTRAS, Attempt, Daily
+from leaderboard.dailies.streaks import wins_among
+from leaderboard.medals import pace
+from leaderboard.medals.pace import Pace
+from leaderboard.models import EXTRAS, NOT_EXTRA, Attempt, Daily
+from leaderboard.ranking import rank_counts, tallies
 from players.models import Player
-from storage import sql
+from storage import jobs, sql
+from storage.transactions import write
 
 
 class Medal(models.TextChoices):
@@ -48,3 +61,113 @@ def best_by_day(player: Player, first: date, last: date) -> dict[date, Medal]:
         if (medal := medal_for(each, times.get(each.daily.deal)))
     ]
     return dict(sorted(won, key=lambda each: list(Medal).index(each[1])))
+
+
+PLAYERS_AT_ONCE = 200
+_UNCONFIRMED = Attempt.objects.filter(NOT_EXTRA, is_confirmed=False, finished_at__isnull=False)
+
+
+class Proof(NamedTuple):
+    """How far an unconfirmed result is from being confirmed."""
+
+    is_being_checked: bool
+    wins: int
+    needed: int = pace.WINS_NEEDED
+
+
+class TimeWin(jobs.Task):
+    """By game and not by deal, so that a second winner of the deal isn't passed over."""
+
+    name = "time win"
+    queue = jobs.Queue.SOLVER
+
+    def work(self, argument: str) -> None:
+        game = Game.objects.filter(key=argument)
+        for deal in game.values_list("deal", flat=True):
+            deal_times.work_out(deal)
+        _reconsider_each(game.values_list("player", flat=True))
+
+
+class TimePastDailies(jobs.Task):
+    """For days that were dealt without times. It goes through their players a batch at a time.
+
+    Its argument is the first such day, and the last player that is done.
+    """
+
+    name = "time past dailies"
+    queue = jobs.Queue.SOLVER
+
+    def due(self) -> list[str]:
+        return [f"{daily.day} 0" for daily in _untimed_dailies().order_by("day")[:1]]
+
+    def work(self, argument: str) -> str | None:
+        for daily in _untimed_dailies().order_by("-day"):
+            deal_times.work_out(daily.deal)
+        day, last = argument.split()
+        waiting = _UNCONFIRMED.filter(daily__gte=day, player__gt=int(last)).order_by("player_id")
+        batch = list(waiting.values_list("player", flat=True).distinct()[:PLAYERS_AT_ONCE])
+        _reconsider_each(batch)
+        return f"{day} {batch[-1]}" if len(batch) == PLAYERS_AT_ONCE else None
+
+    def store(self, argument: str, result: str | None) -> None:
+        if result:
+            jobs.enqueue(TimePastDailies, result, turn=0)  # Behind whatever is waiting.
+
+
+def confirm_results(player_id: int) -> None:
+    """Needs a transaction in which the player is locked."""
+    unconfirmed = _UNCONFIRMED.filter(player=player_id)
+    results = _paces(unconfirmed.values_list("game__key", "game__deal", "ms", "moves"))
+    wins = _fresh_wins(player_id) if any(each.needs_proof for each in results.values()) else {}
+    earned = [key for key, each in results.items() if pace.is_confirmed(each, wins.values())]
+    for key in _untimed({key: results[key] for key in results.keys() - earned}, wins):
+        jobs.enqueue(TimeWin, key, player_id, turn=0)
+    if earned:
+        confirmed = Attempt.objects.filter(game__key__in=earned)
+        confirmed.update(is_confirmed=True)
+        rank_counts.count_as_confirmed(wins_among(confirmed))
+
+
+def proof_of(attempt: Attempt, times: MedalTimes | None) -> Proof:
+    result, wins = Pace(attempt.ms, attempt.moves, times), _fresh_wins(attempt.player_id)
+    return Proof(bool(_untimed({"": result}, wins)), pace.support_for(result, wins.values()))
+
+
+def after_fresh_win(game: Game, **_signal: object) -> None:
+    """By a job, since a race's ending holds locks that must not be held along with the bands'."""
+    if _UNCONFIRMED.filter(player=game.player_id).exists():
+        jobs.enqueue(TimeWin, game.key, game.player_id, turn=0)
+
+
+def _reconsider_each(player_ids: Iterable[int]) -> None:
+    for player_id in list(player_ids):
+        with write(Player(pk=player_id)):
+            confirm_results(player_id)
+            tallies.announce(player_id)  # Even if unconfirmed, since a medal may have changed.
+
+
+def _untimed(results: dict[str, Pace], wins: dict[str, Pace]) -> list[str]:
+    """The games whose deals must be timed before these results can be judged."""
+    promising = {
+        key: win
+        for key, win in wins.items()
+        if any(map(win.moves_about_as_fast_as, results.values()))
+    }
+    return [key for key, each in (results | promising).items() if each.times is None]
+
+
+def _untimed_dailies() -> QuerySet[Daily]:
+    return Daily.objects.exclude(deal__in=DealTimes.objects.values("deal"))
+
+
+def _fresh_wins(player_id: int) -> dict[str, Pace]:
+    won = Game.objects.filter(player=player_id, is_fresh=True, outcome=Outcome.WON)
+    latest = won.order_by("-ended_at")[: pace.WINS_CONSIDERED]
+    return _paces(latest.values_list("key", "deal", "ms", "moves"))
+
+
+def _paces(games: Iterable[tuple[str, str, int, int]]) -> dict[str, Pace]:
+    """By the game's key."""
+    rows = list(games)
+    times = deal_times.stored_for({deal for _, deal, _, _ in rows})
+    return {key: Pace(ms, moves, times.get(deal)) for key, deal, ms, moves in rows}

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.utils.translation import gettext_lazy as _
 
 from game.computers.roster import COMPUTERS
-from journey.steps.chapters import LAST_STEP
-from leaderboard.clubs.trophies import CLUB_CHAMPION, GOOD_COMPANY
+from journey.steps import LAST_STEP
+from leaderboard.clubs.membership import CLUB_CHAMPION, GOOD_COMPANY
 from profiles.trophies.record import Record
 
 if TYPE_CHECKING:

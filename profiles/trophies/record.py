@@ -13,10 +13,10 @@ from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 from game.models import Outcome
 from game.unranked import free_play
 from game.unranked.guide import Guide
-from journey.play.progress import JourneyProgress
-from journey.steps.chapters import CHAPTERS
+from journey.play import JourneyProgress
+from journey.steps import CHAPTERS
+from leaderboard.clubs.membership import winning_weeks, with_company
 from leaderboard.clubs.models import Member, Placing
-from leaderboard.clubs.trophies import winning_weeks, with_company
 from leaderboard.dailies import streaks
 from leaderboard.dailies.days import Period, Span
 from leaderboard.models import RESULTS, SET_ASIDE, Attempt, Win

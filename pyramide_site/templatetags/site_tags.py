@@ -17,7 +17,7 @@ from django.utils.translation import gettext_lazy as _
 
 from game.models import Game
 from game.urls import KEY
-from journey.play.games import MODES as STEP_MODES
+from journey.play import MODES as STEP_MODES
 from leaderboard.dailies.attempts import PRACTICE_MODE, RANKED_MODE
 from players.names import looks_generated
 from pyramide_site.overview import announcements

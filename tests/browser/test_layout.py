@@ -8,7 +8,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from playwright.async_api import expect
 
-from journey.steps.goals import Measure
+from journey.steps import Measure
 from leaderboard.dailies import days
 from players.models import Player
 from pyramide_site.overview import announcements

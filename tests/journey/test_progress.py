@@ -6,7 +6,7 @@ import pytest
 
 from game.models import Game
 from journey.models import StepResult
-from journey.steps.chapters import LAST_STEP
+from journey.steps import LAST_STEP
 from players.models import Player
 from tests.support.bot import PASSWORD
 from tests.support.journey import DEALS, STEPS, open_step, player_in, reach, stars_on, win_step

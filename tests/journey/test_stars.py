@@ -9,8 +9,7 @@ from game.engine.moves import Command, parse_action
 from game.engine.story import line_to
 from game.models import Game
 from journey.models import StepResult
-from journey.steps.chapters import LAST_STEP
-from journey.steps.goals import Goal, GoalStatus, Measure
+from journey.steps import LAST_STEP, Goal, GoalStatus, Measure
 from tests.support.deals import QUICK
 from tests.support.journey import DEALS, STEPS, first_with, open_step, stars_on, win_step
 from tests.support.markup import text_of

@@ -21,11 +21,8 @@ from game.solver.hints import hint_for
 from game.solver.knowledge import Knowledge
 from game.solver.odds import odds_of
 from game.solver.verdict import can_win
-from journey.display import words
-from journey.steps import catalogue
-from journey.steps.catalogue import Kind
-from journey.steps.chapters import CHAPTERS, LAST_STEP
-from journey.steps.goals import GoalStatus
+from journey.steps import CHAPTERS, FILE, LAST_STEP, GoalStatus, Kind
+from journey.templatetags import journey as words
 from tests.engine.naive import NaiveTable
 from tests.support.journey import DEALS, PUZZLES, STEPS
 from tests.support.server import ROOT
@@ -47,7 +44,7 @@ def run_tool(*arguments):
 
 
 def test_a_released_step_never_changes():
-    lines = catalogue.FILE.read_text().splitlines()
+    lines = FILE.read_text().splitlines()
     for count, digest in RELEASED.items():
         assert hashlib.sha256("\n".join(lines[:count]).encode()).hexdigest()[:16] == digest
 
@@ -75,7 +72,7 @@ def test_every_line_gives_three_stars_in_the_engine_and_wins_by_the_naive_rules(
 
 def test_the_tool_makes_the_same_steps_again_and_others_from_another_seed(tmp_path):
     run_tool("--file", file := tmp_path / "steps.jsonl", "--last", 4)
-    assert file.read_text().splitlines() == catalogue.FILE.read_text().splitlines()[:4]
+    assert file.read_text().splitlines() == FILE.read_text().splitlines()[:4]
     assert make_step(3, seed=14).deal != STEPS[3].deal
 
 

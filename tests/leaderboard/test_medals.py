@@ -12,7 +12,7 @@ from game.computers.medal_times import MedalTimes
 from game.dealing import rated_deals, solver_pools
 from game.engine.deal import Deal
 from game.models import DealTimes, Game
-from leaderboard.medals import confirming
+from leaderboard.medals import awards
 from leaderboard.medals.pace import Pace, is_confirmed
 from leaderboard.models import Attempt, Daily
 from leaderboard.ranking.standings import Listing, Order, Ranking
@@ -105,14 +105,14 @@ def test_a_win_of_a_day_that_was_not_prepared_gets_its_medal_shortly(guest, cloc
     DealTimes.objects.all().delete()
     clock.shift(timedelta(seconds=5))
     assert "We are comparing" in play(game, *QUICK_LINE).result()
-    assert Job.objects.filter(task=confirming.TimeWin.name).exists()
+    assert Job.objects.filter(task=awards.TimeWin.name).exists()
     do_jobs()
     assert 'data-medal="gold"' in guest.page("/daily/")
 
 
 @pytest.mark.postgres
 def test_results_from_before_there_were_medals_are_confirmed_by_a_job(guest, monkeypatch):
-    monkeypatch.setattr(confirming, "PLAYERS_AT_ONCE", 1)
+    monkeypatch.setattr(awards, "PLAYERS_AT_ONCE", 1)
     store_results(DAY, [(5_000, 16), (300_000, 16)])
     DealTimes.objects.all().delete()
     do_jobs()
@@ -232,7 +232,7 @@ def test_every_filtered_rank_is_exact_as_results_are_confirmed_hidden_and_shown(
     for _ in range(100):
         player = chance.choice(Player.objects.order_by("pk"))
         with transaction.atomic():
-            confirming.reconsider(player.pk)
+            awards.confirm_results(player.pk)
         lifecycle.change(chance.choice(Player.objects.all()), is_unlisted=chance.random() < 0.4)
     confirmed = Attempt.objects.filter(standing="ranked", is_confirmed=True)
     for order in Order:

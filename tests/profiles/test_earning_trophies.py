@@ -9,7 +9,7 @@ from game.dealing import solver_pools
 from game.engine.deal import Deal
 from game.models import Assessment, Game, Solution
 from game.unranked import guide
-from journey.steps.chapters import CHAPTERS, LAST_STEP
+from journey.steps import CHAPTERS, LAST_STEP
 from leaderboard.clubs.models import Member
 from leaderboard.dailies import days
 from leaderboard.models import Attempt, Standing

@@ -5,8 +5,7 @@ import re
 from game.engine.moves import parse_move
 from game.play.modes import MODES
 from journey.models import StepResult
-from journey.steps.catalogue import Kind, steps
-from journey.steps.goals import Measure
+from journey.steps import Kind, Measure, steps
 from players.models import Player
 from players.visitors import Visitor
 from tests.support.visitors import play

@@ -5,15 +5,15 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from journey.steps import catalogue
-from journey.steps.chapters import LAST_STEP
+from journey import steps
+from journey.steps import LAST_STEP
 from tools.journey.making import SEED, as_json, make_step
 
 
 def main() -> None:
     parser = ArgumentParser(prog="python -m tools.journey", description=__doc__)
     parser.add_argument("--seed", type=int, default=SEED)
-    parser.add_argument("--file", type=Path, default=catalogue.FILE)
+    parser.add_argument("--file", type=Path, default=steps.FILE)
     parser.add_argument("--last", type=int, default=LAST_STEP, help="the step to stop after")
     options = parser.parse_args()
     if not 1 <= options.last <= LAST_STEP:

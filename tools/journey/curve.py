@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from game.engine.deal import Deal
 from game.engine.moves import Move
-from journey.steps.catalogue import Kind, Step, steps
-from journey.steps.chapters import CHAPTERS
+from journey.steps import CHAPTERS, Kind, Step, steps
 from tools.journey.goals import meets
 from tools.journey.players import casual_win, computer_win
 

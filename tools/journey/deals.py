@@ -10,8 +10,7 @@ from game.engine.moves import Move
 from game.engine.position import Position
 from game.solver.difficulty import win_rate
 from game.solver.verdict import can_win
-from journey.steps.catalogue import Kind, Step
-from journey.steps.goals import Goal, Measure
+from journey.steps import Goal, Kind, Measure, Step
 from tools.journey import plan
 from tools.journey.dice import Dice
 from tools.journey.goals import WITHOUT_UNDO, measured, meets

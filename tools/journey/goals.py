@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from game.engine.moves import WASTE, Move, Removal, Turn
-from journey.steps.goals import Goal, Measure
+from journey.steps import Goal, Measure
 
 WITHOUT_UNDO = Goal(Measure.UNDOS, 0)
 

@@ -1,6 +1,6 @@
 """When a choice between a right move and a tempting one teaches an idea.
 
-Each test holds the position to the sentence that `journey.display.words` has for that idea.
+Each test holds the position to the sentence that `journey.templatetags.journey` has for that idea.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from game.engine.pyramid import BLOCKED_BY, CAN_MEET, PLACES
 from game.solver.coach import Places
 from game.solver.knowledge import Knowledge
 from game.solver.pairings import Shortage, after_removal, find_pairing, shortages
-from journey.steps.chapters import Idea
+from journey.steps import Idea
 
 APEX = 0
 

@@ -1,6 +1,6 @@
 import json
 
-from journey.steps.catalogue import Kind, Step
+from journey.steps import Kind, Step
 from tools.journey import deals, plan, puzzles
 from tools.journey.dice import Dice
 

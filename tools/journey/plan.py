@@ -1,8 +1,6 @@
 """Which kind each step is, and how hard."""
 
-from journey.steps.catalogue import Kind
-from journey.steps.chapters import STEPS_PER_CHAPTER
-from journey.steps.goals import Measure
+from journey.steps import STEPS_PER_CHAPTER, Kind, Measure
 
 _LETTERS = {"d": Kind.DEAL, "g": Kind.GOAL, "o": Kind.OPEN, "p": Kind.PUZZLE}
 # A chapter. The first four steps show all four kinds, and a short puzzle follows a long game.

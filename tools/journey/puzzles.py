@@ -13,8 +13,7 @@ from game.solver.hints import hint_for
 from game.solver.knowledge import UNSEEN, Knowledge
 from game.solver.odds import odds_of
 from game.solver.pairings import after_removal, find_pairing
-from journey.steps.catalogue import Kind, Step
-from journey.steps.chapters import chapter_of
+from journey.steps import Kind, Step, chapter_of
 from tools.journey import endgames, plan
 from tools.journey.dice import Dice
 from tools.journey.goals import WITHOUT_UNDO

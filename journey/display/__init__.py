@@ -1,1 +1,0 @@
-"""What the map and a step's board show and say."""

@@ -1,1 +1,0 @@
-"""A player's games at the steps, and how far those have brought them."""
