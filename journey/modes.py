@@ -21,7 +21,7 @@ from journey.play import JourneyProgress, keep_best
 from journey.steps import GoalStatus, Kind, Step, step_named, step_with, steps
 from journey.templatetags.journey import LESSONS
 from players.visitors import Visitor
-from realtime.pushes import Regions, fragment
+from realtime.live import Regions, fragment
 
 
 def board_page(

@@ -14,9 +14,8 @@ from players.visitors import GUEST_COOKIE, Visitor, fingerprint, visitor_with
 from realtime import limits
 from realtime.consumer import Close, Socket
 from realtime.hub import MISSED, hub
-from realtime.live import Drawing, Subject
+from realtime.live import Drawing, Pusher, Regions, Subject
 from realtime.presence import everyone
-from realtime.pushes import Pusher, Regions
 from realtime.tasks import spawn
 from storage.threads import UNAVAILABLE, in_thread
 

@@ -5,8 +5,7 @@ from allauth.account import views as allauth
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import include, path, re_path
 
-from players import preferences
-from players.account import views as account
+from players import account, preferences
 from players.reports import report_name
 from realtime.limits import LOG_INS, PASSWORD_RESETS, SIGN_UPS, PerAddress
 

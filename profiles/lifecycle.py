@@ -17,13 +17,12 @@ from django.utils.translation import gettext_noop
 from game import player_data as game
 from journey import player_data as journey
 from leaderboard import player_data as leaderboard
-from players import notices
-from players import reports as reports
-from players.account import forms
+from players import notices, reports
+from players.account import generated_name, hidden_names
 from players.models import Player, Report
 from players.names import as_hidden, username_for
 from players.sockets import end_sockets_of
-from profiles.trophies import granting as trophies
+from profiles import trophies
 from races import player_data as races
 from storage import deletion, jobs
 from storage.transactions import locked, write
@@ -167,8 +166,8 @@ def set_banned(player: Player, is_banned: bool) -> None:
 
 def hide_name(player: Player) -> None:
     """Replaces their name with a generated one. They can never take it again."""
-    hidden = [*forms.hidden_names(player), username_for(player.plain_name)]
-    change(player, name=forms.generated_name(), hidden_names=hidden)
+    hidden = [*hidden_names(player), username_for(player.plain_name)]
+    change(player, name=generated_name(), hidden_names=hidden)
     text = gettext_noop(
         "A moderator has hidden your name, so you now play as %(name)s. "
         "You can choose another on My page."

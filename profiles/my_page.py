@@ -24,7 +24,7 @@ from leaderboard.medals.awards import Medal
 from leaderboard.models import NOT_EXTRA, SET_ASIDE, Standing
 from players.models import Player
 from players.visitors import visitor_of
-from profiles.trophies import granting
+from profiles import trophies
 
 CHART_DAYS = 42
 CHART_HEIGHT = 60
@@ -171,7 +171,7 @@ def me(request: HttpRequest) -> HttpResponse:
         "ms_until_stale": days.ms_until(days.next_change()),
         "can_send_mail": settings.CAN_SEND_MAIL,
         "journey": JourneyProgress.of(player),
-        "shelf": granting.shelf_of(player),
+        "shelf": trophies.shelf_of(player),
     }
     if player:
         context |= figures(player)
@@ -205,6 +205,6 @@ def calendar(request: HttpRequest, year: str = "", month: str = "") -> HttpRespo
 def trophy_news(request: HttpRequest) -> HttpResponse:
     """For a result that is on the screen. Only htmx is answered, so no link can use the news up."""
     player = visitor_of(request).player if getattr(request, "htmx", False) else None
-    if player and (trophies := granting.take_news(player)):
-        return render(request, "trophies/news.html", {"trophies": trophies})
+    if player and (news := trophies.take_news(player)):
+        return render(request, "trophies/news.html", {"trophies": news})
     return HttpResponse(status=HTTPStatus.NO_CONTENT)

@@ -1,7 +1,6 @@
 from django.urls import path, re_path
 
-from profiles import my_page as my_page
-from profiles.account import views as account
+from profiles import account, my_page
 
 MONTH = "(?P<year>20[0-9]{2})-(?P<month>0[1-9]|1[0-2])"
 

@@ -7,7 +7,7 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         from pyramide_site.operations import backups, chores
-        from pyramide_site.overview.activity import CountDays
+        from pyramide_site.overview.views import CountDays
         from pyramide_site.web.submissions import ForgetSubmissions
         from storage import jobs
 

@@ -13,7 +13,7 @@ django.setup(set_prefix=False)
 # These load models, so Django has to be set up first.
 from pyramide_site import urls
 from pyramide_site.overview import announcements
-from pyramide_site.web import handler, health, proxies, refusals, static_files
+from pyramide_site.web import early_responses, handler, proxies, static_files
 from pyramide_site.web.cookies import translating
 from realtime.cache import forget_forever
 from realtime.hub import hub
@@ -22,16 +22,17 @@ from realtime.tasks import spawn
 from storage.runner import Runner
 from storage.sqlite import checkpoint_forever
 
-_pages = static_files.serving(health.when_ready(translating(handler.Pages())))
-_sockets = health.when_ready(translating(urls.sockets))
+_pages = static_files.serving(early_responses.when_ready(translating(handler.Pages())))
+_sockets = early_responses.when_ready(translating(urls.sockets))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     start_background_work()  # A server that sends no lifespan event starts it with a request.
     if scope["type"] == "websocket":
         await _sockets(await proxies.resolved(scope), receive, send)
-    elif scope["type"] == "http" and scope["path"] in health.PATHS:  # Under any Host, without TLS.
-        await refusals.respond(await health.answer(scope["path"]), send)
+    elif scope["type"] == "http" and scope["path"] in early_responses.HEALTH_PATHS:
+        # Under any Host, and without TLS.
+        await early_responses.respond(await early_responses.health_check(scope["path"]), send)
     elif scope["type"] == "http":
         await _pages(await proxies.resolved(scope), receive, send)
 
@@ -45,5 +46,5 @@ def start_background_work() -> None:
     spawn(presence.report_forever())
     spawn(everyone.report_forever())
     spawn(announcements.follow_forever())
-    spawn(health.watch_for_restores())
+    spawn(early_responses.watch_for_restores())
     hub.start()

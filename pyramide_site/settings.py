@@ -156,12 +156,12 @@ CONTACT = environment.text("PYRAMIDE_CONTACT")
 # overflows it, such as a moderator's list of new passwords, goes in the session.
 MESSAGE_STORAGE = "django.contrib.messages.storage.fallback.FallbackStorage"
 
-ACCOUNT_ADAPTER = "profiles.account.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "profiles.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
-    "signup": "players.account.forms.SignupForm",
-    "login": "players.account.forms.LoginForm",
-    "change_password": "players.account.forms.ChangePasswordForm",
-    "reset_password_from_key": "players.account.forms.ResetPasswordKeyForm",
+    "signup": "players.account.SignupForm",
+    "login": "players.account.LoginForm",
+    "change_password": "players.account.ChangePasswordForm",
+    "reset_password_from_key": "players.account.ResetPasswordKeyForm",
 }
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*", *["email"] * CAN_SEND_MAIL]
@@ -174,7 +174,7 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS = {
     "signup": None,
     "login": None,
-    "login_failed": None,  # players/account/passwords.py has the limit for a name.
+    "login_failed": None,  # players/account.py has the limit for a name.
     "reset_password": "5/m/key",
     "reset_password_from_key": None,
 }

@@ -28,9 +28,8 @@ from players.sockets import VisitorSocket
 from players.visitors import Visitor
 from realtime.consumer import Close
 from realtime.limits import OverLimit
-from realtime.live import Drawing
+from realtime.live import Drawing, Regions
 from realtime.presence import everyone, presence
-from realtime.pushes import Regions
 from realtime.tasks import Worker, spawn
 from storage.clock import now_ms
 from storage.threads import UNAVAILABLE, in_thread

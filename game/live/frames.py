@@ -9,7 +9,7 @@ from game.play.modes import Lesson
 from game.play.session import GameSession
 from game.rendering import board
 from game.rendering.announcements import announcement
-from realtime.pushes import Regions, changed_regions
+from realtime.live import Regions, changed_regions
 
 RELOAD = (
     '<i hx-swap-oob="beforeend:body">'

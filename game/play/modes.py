@@ -12,7 +12,7 @@ from game.engine.view import View
 from game.models import Game
 from players.models import Player
 from players.visitors import Visitor
-from realtime.pushes import Regions
+from realtime.live import Regions
 
 
 class Lesson(NamedTuple):

@@ -23,7 +23,7 @@ from game.models import Game, Outcome
 from game.play.modes import MODES, Lesson, Mode, Panel, invitation_for
 from game.play.winnability import was_hopeless
 from game.rendering import words
-from realtime.pushes import Regions, fragment
+from realtime.live import Regions, fragment
 
 SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _REGION_OF = [f"slot-{SLOT_NAMES[place]}" for place in PLACES]

@@ -13,7 +13,7 @@ from game.engine.view import View
 from game.models import Game
 from game.play.session import GameSession
 from game.rendering import board
-from realtime.pushes import Regions
+from realtime.live import Regions
 
 
 def board_of(game: Game) -> dict[str, object]:

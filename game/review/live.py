@@ -11,8 +11,7 @@ from game.play.modes import MODES
 from game.review import views
 from players.sockets import LiveSocket
 from realtime import limits
-from realtime.live import Drawing, Subject, after
-from realtime.pushes import Regions
+from realtime.live import Drawing, Regions, Subject, after
 
 # A refused job is asked for again soon. So, later, is one that vanished with its player.
 AFTER_REFUSAL_S, AFTER_SILENCE_S = 1, 10

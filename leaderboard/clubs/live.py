@@ -18,9 +18,8 @@ from leaderboard.ranking.standings import asks_for_confirmed, page_number
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
 from players.sockets import LiveSocket
 from realtime import links
-from realtime.live import Drawing, after
+from realtime.live import Drawing, Regions, after, fragment
 from realtime.presence import presence
-from realtime.pushes import Regions, fragment
 from storage.threads import in_thread
 
 # With no event on, the invitations only have to learn of a club that was joined on another page.

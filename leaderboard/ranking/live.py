@@ -11,8 +11,7 @@ from leaderboard.ranking.tables import Table, playing_now
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
 from players.sockets import LiveSocket
 from realtime import presence
-from realtime.live import Drawing, Subject
-from realtime.pushes import Regions
+from realtime.live import Drawing, Regions, Subject
 
 TOPICS = (STANDINGS_CHANGED, presence.TOPIC)
 # Results that arrive within this long of a push share the next one.

@@ -14,8 +14,8 @@ from leaderboard.models import EXTRAS, Attempt, Standing
 from leaderboard.ranking.standings import Listing, Ranking, Result, Row
 from players.models import Player
 from players.names import looks_generated
+from realtime.live import Regions, fragment
 from realtime.presence import presence
-from realtime.pushes import Regions, fragment
 
 
 class Own(NamedTuple):

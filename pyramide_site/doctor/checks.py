@@ -23,7 +23,7 @@ from game.models import Game
 from leaderboard.dailies import days
 from leaderboard.models import Daily
 from pyramide_site.config import environment, logs
-from pyramide_site.operations import backup_files, backups, schema, status
+from pyramide_site.operations import backup_files, backups, schema
 from realtime import links
 from storage import jobs, sql
 from storage.models import Chore, Job
@@ -91,10 +91,10 @@ def check_settings() -> Iterator[Finding]:
 
 def check_data_folder() -> Iterator[Finding]:
     folder = settings.DATA_DIR
-    if shortage := status.shortage_in(folder, database_size=0):
+    if shortage := backups.shortage_in(folder, database_size=0):
         yield problem(shortage, "Free some space. No move can be stored on a full disk.")
     else:
-        free = status.megabytes(shutil.disk_usage(folder).free)
+        free = backups.megabytes(shutil.disk_usage(folder).free)
         yield fine(f"{folder} can be written, and has {free} free.")
     if folder.stat().st_mode & stat.S_IROTH:
         yield advice("Other users of this machine can open it.", f"Run `chmod 700 {folder}`.")
@@ -154,7 +154,7 @@ def check_database() -> Iterator[Finding]:
     elif found.is_behind:
         yield problem("Migrations are waiting.", "Restart `pyramidekabale serve`, which runs them.")
     else:
-        size = status.megabytes(status.disk_use().database)
+        size = backups.megabytes(backups.disk_use().database)
         yield fine(f"{connection.display_name} answers, holds {size}, and is migrated.")
 
 
@@ -204,11 +204,11 @@ def check_backups() -> Iterator[Finding]:
     if not settings.BACKUPS_KEPT:
         yield advice("The site makes none.", "Unset PYRAMIDE_BACKUPS_KEPT, or make your own.")
         return
-    last, folder = Chore.named(status.BACKUP), settings.BACKUP_DIR
+    last, folder = Chore.named(backups.BACKUP), settings.BACKUP_DIR
     make_room = f"Free some space, or see that PYRAMIDE_BACKUP_DIR ({folder}) can be written."
     if last.failure:
         yield problem(f"The last one failed: {quoted(last.failure)}.", make_room)
-    elif folder.is_dir() and (shortage := status.shortage_in(folder)):
+    elif folder.is_dir() and (shortage := backups.shortage_in(folder)):
         yield problem(shortage, make_room)
     if last.done_at is None:
         yield advice("There is none yet.", "Keep the site serving for a few minutes.")
@@ -216,7 +216,7 @@ def check_backups() -> Iterator[Finding]:
     made = f"The latest was made at {timezone.localtime(last.done_at):%H:%M on %Y-%m-%d}."
     is_old = timezone.now() - last.done_at > OLDEST_BACKUP
     yield problem(made, KEEP_SERVING) if is_old else fine(made)
-    yield _check_file(status.day_of(last.done_at))
+    yield _check_file(backups.day_of(last.done_at))
 
 
 def _check_file(day: date) -> Finding:

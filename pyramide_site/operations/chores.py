@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from leaderboard.models import Daily
 from players.models import Player
-from pyramide_site.operations import backup_files, backups, status
-from pyramide_site.operations.status import day_of
+from pyramide_site.operations import backup_files, backups
+from pyramide_site.operations.backups import day_of
 from realtime import processes
 from storage import jobs
 from storage.models import Chore
@@ -54,7 +54,7 @@ class DailyChore(jobs.Task):
 
 
 class BackUp(DailyChore):
-    name = status.BACKUP
+    name = backups.BACKUP
 
     def is_wanted(self) -> bool:
         return bool(settings.BACKUPS_KEPT) and (Player.objects.exists() or Daily.objects.exists())
@@ -67,7 +67,7 @@ class BackUp(DailyChore):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         drafts = f".{backup_files.daily_path('*').name}{backup_files.DRAFT}*"
         backup_files.delete(path.parent.glob(drafts))  # Left by a process that was killed.
-        status.require_room_in(path.parent)
+        backups.require_room_in(path.parent)
         processes.run_apart(backups.write, path)
         backup_files.rotate(path)
 

@@ -18,7 +18,7 @@ from game.models import Game
 from players.models import Player
 from pyramide_site.config import data_folder
 from pyramide_site.models import CookiePrefix
-from pyramide_site.operations import backup_files, backups, schema, status
+from pyramide_site.operations import backup_files, backups, schema
 from pyramide_site.operations.backups import FILE, SITE
 from storage import locks, sql, sqlite
 from storage.locks import Lock
@@ -100,7 +100,7 @@ def _unguarded(draft: Path) -> Iterator[sqlite3.Connection]:
 
 def _mark_as_restored() -> None:
     chores = Chore.objects.using(FILE)
-    chores.filter(name=status.BACKUP).delete()  # It tells of a file that may be elsewhere.
+    chores.filter(name=backups.BACKUP).delete()  # It tells of a file that may be elsewhere.
     chores.update_or_create(name=locks.RESTORED, defaults={"done_at": timezone.now()})
     if not CookiePrefix.objects.using(FILE).exists():
         CookiePrefix.objects.using(FILE).create(pk=1, text=CookiePrefix.stored())

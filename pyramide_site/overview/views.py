@@ -1,24 +1,107 @@
-from typing import NamedTuple
+"""The admin's overview: activity by day, who is here now, and what needs attention."""
+
+from bisect import bisect_left
+from datetime import date, datetime
+from typing import Any, NamedTuple
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, Min
+from django.db.models import Count, Min, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
+from game.models import Game, Outcome
+from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
 from leaderboard.models import Attempt, Daily, Standing
 from players import reports
 from players.models import Player
-from pyramide_site.models import LONGEST_ANNOUNCEMENT
-from pyramide_site.operations import status
-from pyramide_site.overview import activity, announcements
+from pyramide_site.models import LONGEST_ANNOUNCEMENT, DayCount
+from pyramide_site.operations import backups
+from pyramide_site.overview import announcements
 from races.models import MODE as RACE_MODE
+from races.models import Race
 from realtime.presence import everyone
 from storage import jobs
+from storage.jobs import Task
 from storage.models import Chore
+
+DAYS_SHOWN = 30
+# Ids follow time only roughly: a race's games are stored before they begin, and commits overlap.
+ID_SLACK = 2000
+
+
+def recent_days() -> list[DayCount]:
+    """The oldest first, and today last."""
+    shown = _days_shown()
+    stored = DayCount.objects.in_bulk(list(filter(days.is_closed, shown)))
+    return [stored.get(day) or count_day(day) for day in shown]
+
+
+def count_day(day: date) -> DayCount:
+    games = _begun_on(day, Game.objects.all(), "created_at").exclude(outcome=Outcome.SOLVED)
+    totals = games.aggregate(
+        players=Count("player", distinct=True),
+        games=Count("pk"),
+        dailies=Count("pk", filter=Q(mode=RANKED_MODE)),
+    )
+    return DayCount(day, races=_begun_on(day, Race.objects.all(), "starts_at").count(), **totals)
+
+
+class CountDays(Task):
+    name = "count-days"
+    needs_steady_clock = True
+
+    def due(self) -> list[str]:
+        # Where nobody has played yet, there is nothing to count.
+        first = Game.objects.order_by("pk").values_list("created_at", flat=True).first()
+        has_history = first is not None and first < days.opens_at(days.today())
+        return [""] if (has_history and _uncounted()) or _premature().exists() else []
+
+    def work(self, argument: str) -> list[DayCount]:
+        return list(map(count_day, _uncounted()))
+
+    def store(self, argument: str, result: list[DayCount]) -> None:
+        DayCount.objects.bulk_create(result, ignore_conflicts=True)
+        _premature().delete()
+
+
+def _days_shown() -> list[date]:
+    today = days.today()
+    return [today - ago * days.ONE_DAY for ago in reversed(range(DAYS_SHOWN))]
+
+
+def _premature() -> QuerySet[DayCount]:
+    """Counted by a clock that was ahead."""
+    return DayCount.objects.filter(day__gt=days.last_closed())
+
+
+def _uncounted() -> list[date]:
+    closed = list(filter(days.is_closed, _days_shown()))
+    stored = DayCount.objects.in_bulk(closed)
+    return [day for day in closed if day not in stored]
+
+
+def _begun_on(day: date, rows: QuerySet[Any], column: str) -> QuerySet[Any]:
+    """Narrows by id first, since an index on the time would cost every new game a write."""
+    start, end = days.opens_at(day), days.opens_at(day + days.ONE_DAY)
+    first, last = (_id_near(moment, rows, column) for moment in (start, end))
+    near = rows.filter(pk__range=(first - 2 * ID_SLACK, last + ID_SLACK))
+    return near.filter(**{f"{column}__gte": start, f"{column}__lt": end})
+
+
+def _id_near(moment: datetime, rows: QuerySet[Any], column: str) -> int:
+    """By binary search, the first multiple of `ID_SLACK` from which rows began at or after it."""
+    in_order = rows.order_by("pk")
+    ids = range(0, in_order.values_list("pk", flat=True).last() or 0, ID_SLACK)
+
+    def began_at(pk: int) -> datetime:
+        return in_order.filter(pk__gte=pk).values_list(column, flat=True).first() or moment
+
+    return bisect_left(ids, moment, key=began_at) * ID_SLACK
+
 
 MOST_NAMED = 30
 
@@ -40,7 +123,7 @@ class Chart(NamedTuple):
 @require_safe
 @admin.site.admin_view
 def overview(request: HttpRequest) -> HttpResponse:
-    counts = activity.recent()
+    counts = recent_days()
     failed = jobs.failed().values("task", "failure").annotate(jobs=Count("pk"), next=Min("due_at"))
     context = {
         "title": _("Overview"),
@@ -57,8 +140,8 @@ def overview(request: HttpRequest) -> HttpResponse:
         "reported": reports.open_names().count(),
         "failed_jobs": failed.order_by("task", "failure"),
         "failed_count": jobs.failed().count(),
-        "disk": status.disk_use(),
-        "backup": Chore.named(status.BACKUP),
+        "disk": backups.disk_use(),
+        "backup": Chore.named(backups.BACKUP),
         "announcement": announcements.stored(),
     }
     return render(request, "admin/overview.html", admin.site.each_context(request) | context)

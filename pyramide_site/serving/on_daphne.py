@@ -13,7 +13,7 @@ from twisted.internet import reactor
 
 from pyramide_site import asgi
 from pyramide_site.serving.server import LARGEST_FRAME, MOST_UNSENT_BYTES
-from pyramide_site.web import refusals
+from pyramide_site.web import early_responses
 from realtime import limits
 
 
@@ -41,13 +41,15 @@ class GuardedRequest(WebRequest):
             super().requestReceived(command, path, version)
 
     def _check(self, size: int) -> None:
-        if size > refusals.LARGEST_BODY and not self.is_refused:
+        if size > early_responses.LARGEST_BODY and not self.is_refused:
             self.is_refused = True
             self.requestHeaders.removeHeader(b"expect")  # Or Twisted would ask for the body.
             headers = [(name.lower(), v[0]) for name, v in self.requestHeaders.getAllRawHeaders()]
-            page = refusals.too_large(headers).serialize()
+            page = early_responses.too_large(headers).serialize()
             self.transport.write(b"HTTP/1.1 413 Content Too Large\r\n" + page)
-            asyncio.get_event_loop().call_later(refusals.DISCARD_S, self.transport.abortConnection)
+            asyncio.get_event_loop().call_later(
+                early_responses.DISCARD_S, self.transport.abortConnection
+            )
 
     async def wait_for_room(self) -> None:
         if self.has_room is None:

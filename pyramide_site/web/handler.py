@@ -21,7 +21,7 @@ from django.http import HttpResponseBase, StreamingHttpResponse
 from leaderboard.dailies import attempts
 from players.sockets import cookies_in
 from players.visitors import guest_token, visitor_with
-from pyramide_site.web import refusals
+from pyramide_site.web import early_responses
 from storage.threads import UNAVAILABLE, DatabaseThreads
 
 PAGES_AT_ONCE = 8
@@ -41,7 +41,7 @@ class Pages(ASGIHandler):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # Reading and sending stay on the event loop, so a slow client can't hold a thread.
         with suppress(RequestAborted):
-            body = await refusals.read_body(scope, receive, send)
+            body = await early_responses.read_body(scope, receive, send)
             async with self._shares.turn_for(scope), await self._queues.place_for(scope):
                 await self._require_still_there(receive)
                 response = await self._in_thread(self._respond, scope, body)

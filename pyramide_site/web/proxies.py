@@ -18,7 +18,7 @@ from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.request import split_domain_port, validate_host
 
-from pyramide_site.web import refusals
+from pyramide_site.web import early_responses
 from pyramide_site.web.middleware import View
 from realtime import limits
 from realtime.links import FORWARDED
@@ -215,7 +215,7 @@ def _answer_check(scope: dict[str, Any], lesser: Mistake | None) -> HttpResponse
 def _page(scope: dict[str, Any], mistake: Mistake) -> HttpResponse:
     status = 403 if scope["method"] == "POST" and mistake is not Mistake.UNKNOWN_HOST else 400
     context = {"contact": settings.CONTACT, "may_be_the_network": mistake is Mistake.UPGRADE}
-    page = refusals.page("errors/set_up_wrongly.html", scope["headers"], status, **context)
+    page = early_responses.page("errors/set_up_wrongly.html", scope["headers"], status, **context)
     page[HEADER], page["Cache-Control"] = mistake.name, "no-store"
     return page
 

@@ -21,8 +21,7 @@ from races.models import Room
 from races.play import progress
 from races.play.progress import RacerProgress
 from races.tournaments import hosting
-from realtime.live import Drawing, Subject, after
-from realtime.pushes import Regions, fragment
+from realtime.live import Drawing, Regions, Subject, after, fragment
 from realtime.tasks import spawn
 from storage.clock import now_ms
 from storage.threads import UNAVAILABLE, in_thread

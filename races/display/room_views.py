@@ -19,7 +19,7 @@ from races.models import MOST_SEATS, Phase, Room
 from races.play.progress import Playback, RacerProgress
 from races.tournaments.models import MOST_ENTRANTS
 from races.tournaments.table import TableRow
-from realtime.pushes import Regions, fragment
+from realtime.live import Regions, fragment
 from storage.clock import now_ms
 
 COUNT_FROM = 3

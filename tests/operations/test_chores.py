@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from players.models import Player
-from pyramide_site.operations import backup_files, status
+from pyramide_site.operations import backup_files, backups
 from storage import jobs
 from storage.models import Chore
 from tests.support.jobs import do_jobs
@@ -62,7 +62,7 @@ def test_the_stated_number_is_kept_and_pruning_waits_to_be_asked(serve, visit):
     visit(server).post("/play/new/")
     query(server, "UPDATE players_player SET last_seen = '2020-01-01'")
     first = backed_up(server)
-    folder, today, day = first.parent, first.name, status.day_of(timezone.now())
+    folder, today, day = first.parent, first.name, backups.day_of(timezone.now())
     older, old = (f"{day - timedelta(days=ago)}{today[10:]}" for ago in (2, 1))
     shutil.copy(first, folder / older)
     first.rename(folder / old)
@@ -96,8 +96,8 @@ def test_a_full_disk_leaves_the_older_one_whole_and_shows_in_doctor(
     backing_up, tmp_path, monkeypatch
 ):
     (older := backup_files.daily_path("2020-01-01")).write_text("whole")
-    monkeypatch.setattr(status, "SPARE_BYTES", 2 * shutil.disk_usage(tmp_path).total)
-    monkeypatch.setattr(status, "SPARE_SHARE", 2)
+    monkeypatch.setattr(backups, "SPARE_BYTES", 2 * shutil.disk_usage(tmp_path).total)
+    monkeypatch.setattr(backups, "SPARE_SHARE", 2)
     with pytest.raises(OSError, match="is full"):
         do_jobs()
     assert (names_in(tmp_path), older.read_text()) == ([older.name], "whole")

@@ -14,7 +14,7 @@ from leaderboard.models import Daily
 from leaderboard.ranking import tallies
 from players.models import Player
 from profiles import lifecycle
-from profiles.account.download import response_with
+from profiles.account import json_download
 from races.models import Race, Room
 from races.ratings.models import Rating
 from storage import deletion
@@ -90,7 +90,7 @@ def test_every_record_is_merged(player):
 
 def test_every_record_is_exported(player):
     def download():
-        return json.loads(response_with(lifecycle.export(player)).content)
+        return json.loads(json_download(lifecycle.export(player)).content)
 
     @transaction.atomic
     def download_without(field):

@@ -12,8 +12,8 @@ from django.utils import translation
 from game.models import Game, Solution
 from leaderboard.models import Grant
 from players.models import Player
-from profiles.trophies import granting
-from profiles.trophies.catalogue import TROPHIES
+from profiles import trophies
+from profiles.trophies import TROPHIES
 from tests.support.deals import KNOWN, QUICK, QUICK_LINE
 from tests.support.markup import text_of
 from tests.support.server import ROOT
@@ -64,7 +64,7 @@ def test_of_two_tabs_that_ask_at_once_one_is_told(guest):
     def ask(_):
         try:
             together.wait()
-            return len(granting.take_news(player))
+            return len(trophies.take_news(player))
         finally:
             connection.close()
 
@@ -130,9 +130,9 @@ def test_a_player_who_is_deleted_meanwhile_is_granted_nothing(guest):
 
 def test_a_check_makes_no_more_queries_for_more_games_and_none_for_what_is_held(guest, clock):
     def queries():
-        granting.take_news(player)
+        trophies.take_news(player)
         with CaptureQueriesContext(connection) as made:
-            granting.take_news(player)
+            trophies.take_news(player)
         return len(made)
 
     player = guest.win(DAY, clock).game.player

@@ -10,7 +10,7 @@ from game.models import Game, Outcome
 from leaderboard.dailies import days
 from players.models import Player
 from pyramide_site.models import Announcement, DayCount
-from pyramide_site.overview import activity, announcements
+from pyramide_site.overview import announcements, views
 from races.models import Race
 from storage.models import Chore, Job
 from tests.support.bot import PASSWORD
@@ -67,13 +67,13 @@ def test_a_closed_day_is_counted_once_and_outlasts_its_players(guest, operator, 
 
 @pytest.mark.postgres
 def test_the_search_by_id_finds_every_game_among_gaps_and_slight_disorder(db, monkeypatch):
-    monkeypatch.setattr(activity, "ID_SLACK", 5)
+    monkeypatch.setattr(views, "ID_SLACK", 5)
     player, first = Player.objects.create(guest_key="x"), date(2026, 3, 27)  # Clocks change.
     moments = [days.opens_at(first) + timedelta(hours=n + n % 3 * 2) for n in range(120)]
     Game.objects.bulk_create(Game(player=player, created_at=moment) for moment in moments)
     Game.objects.filter(created_at__in=moments[40:55]).delete()
     for day in (first + timedelta(days=n) for n in range(-1, 7)):
-        assert activity.count(day).games == Game.objects.filter(created_at__date=day).count()
+        assert views.count_day(day).games == Game.objects.filter(created_at__date=day).count()
 
 
 def test_it_shows_what_waits_and_what_has_failed_and_links_to_the_lists(guest, operator, clock):

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from realtime.hub import Hub
-from realtime.pushes import Pusher, changed_regions
+from realtime.live import Pusher, changed_regions
 from storage.threads import with_connection
 from tests.support.waiting import PATIENCE_S
 

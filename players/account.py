@@ -1,19 +1,71 @@
-"""Signing up, logging in, and changing or deleting an account."""
+"""Accounts: free names, passwords, and allauth's forms and pages where ours differ."""
 
+import logging
 import secrets
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
 
 from allauth.account import forms as allauth_forms
+from allauth.account import views as allauth
 from django import forms
+from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.hashers import make_password
+from django.core.cache import cache
 from django.core.exceptions import ValidationError
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from players import names
-from players.account import passwords
 from players.models import Player
 from players.names import LONGEST_NAME, is_abusive, skeleton, tidy, username_for
-from players.visitors import Visitor
+from players.sockets import end_sockets_of
+from players.visitors import Visitor, fingerprint, visitor_of
+from realtime import limits, links
+
+T = TypeVar("T")
+
+MOST_WRONG, WINDOW_S = 5, 300
+
+
+def limit_guesses(username: str, check_password: Callable[[], T]) -> T:
+    """Wrong guesses are counted by the password's hash, so a new password starts afresh."""
+    limits.WRONG_PASSWORDS.require_some_left()
+    stored = Player.objects.filter(username=username).values_list("password", flat=True).first()
+    key = f"guesses:{fingerprint(stored or username)}"
+    was_wrong = False
+    # Counted first and given back after, so that guesses sent at once can't all get in.
+    count = cache.count(key, WINDOW_S)  # type: ignore[attr-defined]
+    try:
+        if count > MOST_WRONG:
+            raise ValidationError(
+                _("Too many failed login attempts. Wait five minutes, or get a new password.")
+            )
+        result = check_password()
+        if was_wrong := not result:
+            limits.WRONG_PASSWORDS.spend()
+        return result
+    finally:
+        if not was_wrong:
+            _give_back(key)
+
+
+def _give_back(key: str) -> None:
+    # If the window has just ended, there is no key, or Redis makes one that would never expire.
+    with suppress(ValueError):
+        if cache.incr(key, -1) < 0:
+            cache.delete(key)
+
+
+def store_password(user: Any, hashed: str) -> None:
+    user.password = hashed
+    # Hashing is slow, so saving the whole row could undo a ban or a deletion made meanwhile.
+    Player.objects.filter(pk=user.pk).update(password=hashed)
+    end_sockets_of(user.pk)  # The other browsers are logged out, and their boards must be too.
+
 
 NAME_TAKEN = _("That name is taken. Try another, or log in if it is yours.")
 
@@ -86,7 +138,7 @@ class ResetPasswordKeyForm(allauth_forms.ResetPasswordKeyForm):
             self._hashed = make_password(self.cleaned_data["password1"])
 
     def save(self) -> None:
-        passwords.store(self.user, self._hashed)
+        store_password(self.user, self._hashed)
 
 
 class OwnForm(forms.Form):
@@ -137,7 +189,7 @@ class ConfirmedForm(OwnForm):
 
     def clean_password(self) -> None:
         account, typed = self.visitor.stored_player(), self.cleaned_data["password"]
-        if not passwords.limited(account.get_username(), lambda: account.check_password(typed)):
+        if not limit_guesses(account.get_username(), lambda: account.check_password(typed)):
             raise forms.ValidationError(_("That is not your password."))
 
 
@@ -165,3 +217,62 @@ def _reword(form: Any, **wording: tuple[Any, Any]) -> None:
     for name, field in form.fields.items():
         field.label, field.help_text = wording.get(name, (field.label, field.help_text))
         field.widget.attrs.pop("placeholder", None)
+
+
+logger = logging.getLogger(__name__)
+
+REPEAT_WITHIN_S = 600
+
+
+class SignUp(allauth.SignupView):
+    """Sent again by the browser that has just made the account, it logs in."""
+
+    def get_initial(self) -> dict[str, Any]:
+        return super().get_initial() | {"username": visitor_of(self.request).chosen_name}
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        cache.set(self._repeat_key(), True, REPEAT_WITHIN_S)
+        try:
+            return super().form_valid(form)
+        except IntegrityError:  # Taken since the form was checked.
+            form.add_error("username", NAME_TAKEN)
+            return self.form_invalid(form)
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        if cache.get(self._repeat_key()):
+            sent = {"login": form.data.get("username"), "password": form.data.get("password1")}
+            if (log_in := LoginForm(sent, request=self.request)).is_valid():
+                onward = self.get_success_url()  # type: ignore[no-untyped-call]
+                return cast("HttpResponse", log_in.login(self.request, onward))
+        return cast("HttpResponse", super().form_invalid(form))
+
+    def _repeat_key(self) -> str:
+        name = username_for(self.request.POST.get("username", ""))
+        return "sign-up:" + fingerprint(f"{visitor_of(self.request).identity} {name}")
+
+
+class ChangePassword(allauth.PasswordChangeView):
+    def form_valid(self, form: Any) -> HttpResponse:
+        response = super().form_valid(form)
+        text = _("Your password is changed. Your other devices must log in again.")
+        messages.success(self.request, text)
+        return response
+
+
+def reset_password(request: HttpRequest) -> HttpResponseBase:
+    if not settings.CAN_SEND_MAIL:
+        return _ask_the_admin(request)
+    if links.mail_origin(request) is None:
+        logger.warning("No password can be reset by e-mail. %s", links.HOW_TO_SET_SITE_URL)
+        return _ask_the_admin(request)
+    try:
+        return allauth.password_reset(request)
+    except OSError:  # Which all of smtplib's errors are.
+        return _ask_the_admin(request, mail_failed=True)
+
+
+def _ask_the_admin(request: HttpRequest, *, mail_failed: bool = False) -> HttpResponse:
+    context = {"contact": settings.CONTACT, "mail_failed": mail_failed}
+    return render(
+        request, "account/ask_the_admin.html", context, status=503 if mail_failed else 200
+    )

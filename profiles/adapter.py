@@ -11,8 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from players.account import passwords
-from players.account.forms import EMAIL_TAKEN, available_name
+from players.account import EMAIL_TAKEN, available_name, limit_guesses, store_password
 from players.sockets import end_sockets
 from players.visitors import visitor_of
 from profiles import lifecycle
@@ -40,7 +39,7 @@ class AccountAdapter(DefaultAccountAdapter):
     @outside_form()
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
         check = partial(super().authenticate, request, **credentials)
-        return passwords.limited(credentials["username"], check)
+        return limit_guesses(credentials["username"], check)
 
     def login(self, request: HttpRequest, user: Any) -> None:
         if guest := visitor_of(request).guest():
@@ -62,7 +61,7 @@ class AccountAdapter(DefaultAccountAdapter):
         messages.success(request, _("You are logged out, and now play as a guest."))
 
     def set_password(self, user: Any, password: str) -> None:
-        passwords.store(user, make_password(password))
+        store_password(user, make_password(password))
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("me")

@@ -1,25 +1,43 @@
 """A player's own pages: name, e-mail address, listing, download and deletion."""
 
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from tempfile import SpooledTemporaryFile
 from typing import TypeVar
 
 from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import IntegrityError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.http import (
+    FileResponse,
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseRedirect,
+)
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from players import names
-from players.account import forms
-from players.account.forms import ConfirmedForm, EmailForm, NameForm, OwnForm
+from players.account import (
+    NAME_TAKEN,
+    ConfirmedForm,
+    EmailForm,
+    NameForm,
+    OwnForm,
+    generated_name,
+    hidden_names,
+)
 from players.models import Player
 from players.visitors import GUEST_COOKIE, new_token, visitor_of
 from profiles import lifecycle
-from profiles.account.download import response_with
 from realtime import limits
 from realtime.links import next_url
 from storage.transactions import write
@@ -34,7 +52,7 @@ def change_name(request: HttpRequest) -> HttpResponse:
         try:
             _rename(player, form.cleaned_data["name"])
         except IntegrityError:
-            form.add_error("name", forms.NAME_TAKEN)
+            form.add_error("name", NAME_TAKEN)
         else:
             messages.success(request, _("You now play as %(name)s.") % {"name": player.name})
             return HttpResponseRedirect(back_url)
@@ -80,9 +98,9 @@ def set_listing(request: HttpRequest) -> HttpResponse:
 def download(request: HttpRequest) -> HttpResponseBase:
     visitor = visitor_of(request)
     if visitor.player is None:
-        return response_with({})
+        return json_download({})
     limits.DOWNLOADS.spend(visitor.identity)
-    return response_with(lifecycle.export(visitor.player))
+    return json_download(lifecycle.export(visitor.player))
 
 
 def delete(request: HttpRequest) -> HttpResponse:
@@ -125,9 +143,50 @@ def _form(request: HttpRequest, form_class: type[Form]) -> Form:
 def _rename(player: Player, name: str) -> None:
     """Takes a name from `available_name`. A guest who gives none gets a generated one."""
     if not player.is_guest:
-        hidden, username = forms.hidden_names(player), names.username_for(name)
+        hidden, username = hidden_names(player), names.username_for(name)
         lifecycle.change(player, name=name, username=username, hidden_names=hidden)
     elif name:
         lifecycle.change(player, name=names.marked_as_guest(name))
     elif player.has_chosen_name:
-        lifecycle.change(player, name=forms.generated_name())
+        lifecycle.change(player, name=generated_name())
+
+
+MOST_IN_MEMORY = 256 * 1024
+_TYPE = "application/json"
+_HEADERS = {"Content-Disposition": 'attachment; filename="pyramidekabale.json"'}
+_encode = DjangoJSONEncoder().encode
+
+
+def json_download(data: Mapping[str, object]) -> HttpResponseBase:
+    """Takes bounded memory, however much the player has played.
+
+    It is written to a temporary file first, so a slow reader holds no thread and no connection,
+    and a failure is an error page instead of half a file.
+    """
+    with ExitStack() as closing:
+        folder = str(settings.DATA_DIR)
+        file = closing.enter_context(SpooledTemporaryFile(MOST_IN_MEMORY, dir=folder))
+        for piece in _json_pieces(data):
+            file.write(piece.encode())
+        size = file.tell()
+        file.seek(0)
+        if size <= MOST_IN_MEMORY:
+            return HttpResponse(file.read(), content_type=_TYPE, headers=_HEADERS)
+        closing.pop_all()  # The response closes it.
+    response = FileResponse(file, content_type=_TYPE, headers=_HEADERS)
+    response.block_size = 64 * 1024
+    return response
+
+
+def _json_pieces(data: Mapping[str, object]) -> Iterator[str]:
+    """Any iterable is a list, read an item at a time and written an item a line."""
+    yield "{"
+    for number, (key, value) in enumerate(data.items()):
+        yield f"{',' if number else ''}\n {json.dumps(key)}: "
+        if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+            yield _encode(value)
+        else:
+            yield "["
+            yield from (f"{',' if n else ''}\n  {_encode(item)}" for n, item in enumerate(value))
+            yield "\n ]"
+    yield "\n}\n"

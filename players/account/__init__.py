@@ -1,1 +1,0 @@
-"""Signing up, logging in, and a player's say over their data."""

@@ -1,1 +1,0 @@
-"""The pages and the log-in that change, merge, export or delete a player."""

@@ -1,1 +1,0 @@
-"""The trophy shelf, for the whole site. See docs/trophies.md."""
