@@ -26,8 +26,9 @@ test-slow: .venv/dev.installed node_modules/.installed
 	$(BIN)/pytest -n $(JOBS) -m slow $(ARGS)
 
 # On PostgreSQL and Redis: the tests that need those two, and the ones marked `postgres`.
+# They are handed out one at a time, so that the long ones that mostly wait run side by side.
 test-postgres: .venv/dev.installed node_modules/.installed
-	TEST_ON_POSTGRES=1 $(BIN)/pytest -n $(JOBS) $(ARGS)
+	TEST_ON_POSTGRES=1 $(BIN)/pytest -n $(JOBS) --dist load --maxschedchunk 1 $(ARGS)
 
 lint: .venv/dev.installed node_modules/.installed
 	$(BIN)/ruff check .

@@ -37,8 +37,12 @@ def pytest_collection_modifyitems(config, items):
         return "postgres" not in uses
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
-    # Those that share the server stay together, since it is stopped for the others.
-    items[:] = sorted(filter(belongs, items), key=lambda item: "site" not in item.fixturenames)
+    items[:] = sorted(filter(belongs, items), key=_turn)
+
+
+def _turn(item):
+    """The longest go first. Those that share the server stay together: it is stopped for others."""
+    return "postgres" not in item.fixturenames, "site" not in item.fixturenames
 
 
 def pytest_collection_finish():

@@ -97,10 +97,8 @@ def test_a_lost_data_folder_is_known_by_its_backups_but_a_neighbour_may_share_th
     assert f"restore {backup}" in refusal_to_serve(server.folder, **shared)
 
 
-def test_the_first_line_says_that_a_site_is_new_and_a_server_stops_when_its_database_goes(
-    serve, tmp_path
-):
-    server = serve(folder=tmp_path)
+def test_the_first_line_says_that_a_site_is_new_and_a_server_stops_when_its_database_goes(serve):
+    server = serve(migrated=False)
     assert f"a new site, with its data in {server.folder}" in server.log.splitlines()[0]
     server.stop()
     server.start()
