@@ -7,6 +7,7 @@ import pytest
 
 from game.models import Game, LogRow
 from leaderboard.dailies import days
+from pyramide_site.models import CookiePrefix
 from storage.clock import to_ms
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE
 from tests.support.markup import listed
@@ -114,6 +115,9 @@ def test_folding_the_log_gives_the_ranked_time_across_a_restart(site, bot):
     board = daily(bot, QUICK)
     reply(board, LINE_S)
     play_slowly(board, *QUICK_LINE[:8])
+    # An earlier test may have emptied the tables since the server read its cookies' prefix.
+    (guest,) = (name for name in bot.http.cookies if name.endswith("guest"))
+    CookiePrefix.stored(otherwise=guest.removesuffix("guest"))
     site.stop()
     site.start()
     board = bot.sit(board.path)
