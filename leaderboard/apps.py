@@ -12,11 +12,11 @@ class LeaderboardConfig(AppConfig):
         from leaderboard.dailies.attempts import PrepareDaily
         from leaderboard.medals import awards
         from leaderboard.modes import DailyMode, PracticeMode, median_wins
-        from races.play import ghosts
+        from races.play import quick
         from storage import jobs, uptime
 
         modes.register(DailyMode(), PracticeMode())
-        ghosts.SOURCES.append(median_wins)
+        quick.GHOST_SOURCES.append(median_wins)
         jobs.register(PrepareDaily(), awards.TimeWin(), awards.TimePastDailies())
         jobs.register(history.StorePlacings(), membership.DeleteClub())
         uptime.resumed.connect(clock_jumps.take_back)

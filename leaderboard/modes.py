@@ -25,7 +25,7 @@ from leaderboard.ranking.tables import Own
 from players.models import Player
 from players.preferences import LEVELS
 from players.visitors import Visitor
-from races.play.ghosts import PER_SOURCE
+from races.play.quick import GHOSTS_PER_SOURCE
 from realtime.hub import hub
 from storage.transactions import locked
 
@@ -127,9 +127,9 @@ def median_wins(deals: Q) -> list[Game]:
     if daily is None:
         return []
     bands = Bands(daily.day, "ms")
-    start, _ = bands.locate(max(0, (bands.total - PER_SOURCE) // 2))
+    start, _ = bands.locate(max(0, (bands.total - GHOSTS_PER_SOURCE) // 2))
     listed = wins.filter(daily=daily, ms__gte=start).select_related("game").order_by("ms")
-    return [attempt.game for attempt in listed[:PER_SOURCE]]
+    return [attempt.game for attempt in listed[:GHOSTS_PER_SOURCE]]
 
 
 def _remark_context(game: Game) -> dict[str, object]:

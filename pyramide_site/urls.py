@@ -24,8 +24,8 @@ from leaderboard.clubs.live import ClubCallSocket, ClubSocket
 from leaderboard.ranking.live import StandingsSocket
 from leaderboard.views import ParLineSocket
 from pyramide_site.overview import views as overview
-from races import routing as race_routing
 from races.ratings.views import ratings
+from races.urls import sockets as race_sockets
 from realtime import links
 from realtime.consumer import Nowhere
 
@@ -94,7 +94,7 @@ _routes: list[Any] = [
     path("ws/leaderboard/<day:day>/par/", ParLineSocket.as_asgi()),  # type: ignore[arg-type]
     re_path(f"^ws/club/{KEY}/$", ClubSocket.as_asgi()),  # type: ignore[arg-type]
     path("ws/clubs/", ClubCallSocket.as_asgi()),  # type: ignore[arg-type]
-    *race_routing.sockets,
+    *race_sockets,
     re_path("", Nowhere.as_asgi()),  # type: ignore[arg-type]
 ]
 sockets = URLRouter(_routes)

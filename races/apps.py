@@ -8,12 +8,12 @@ class RacesConfig(AppConfig):
     def ready(self) -> None:
         from game.play import modes
         from races.modes import RaceMode
-        from races.play import outages, placing, rounds, stand_ins
+        from races.play import outages, placing, quick, rounds
         from races.tournaments import running
         from storage import jobs, uptime
 
         modes.register(RaceMode())
-        jobs.register(rounds.StartRace(), rounds.SettleRace(), stand_ins.SendComputer())
+        jobs.register(rounds.StartRace(), rounds.SettleRace(), quick.SendComputer())
         jobs.register(running.AdvanceTournament())
         uptime.resumed.connect(outages.resume)
         uptime.resumed.connect(running.resume)  # After it, to give planned rooms their time back.

@@ -10,7 +10,7 @@ from game.engine.view import View
 from game.models import Game, Outcome
 from game.play.game_clock import GameClock
 from game.play.modes import Display, Mode, Panel
-from races.lobby import rooms
+from races import rooms
 from races.models import MODE
 from races.play import progress, rounds, stakes
 from realtime.hub import hub

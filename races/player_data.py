@@ -6,12 +6,11 @@ from django.utils.translation import gettext_noop
 
 from players import notices
 from players.models import Player
-from races.lobby import rooms
+from races import rooms
 from races.models import Racer
-from races.ratings import updates
+from races.play import stakes
 from races.ratings.glicko import LOSS
 from races.ratings.models import RatedRace, Rating
-from races.results import history
 from races.tournaments.models import Entrant, Tournament
 from storage.transactions import lock
 
@@ -28,10 +27,11 @@ _LOSSES_FOLLOW = gettext_noop(
 
 
 def export(player: Player) -> dict[str, object]:
+    racers = Racer.objects.filter(game__player=player, is_ghost=False)
     rating = Rating.objects.filter(player=player, races__gt=0)
     rated = player.rated_races.order_by("pk")
     return {
-        "races": list(history.racers_of(player).values(*_RACE)),
+        "races": list(racers.values(*_RACE)),
         "race_rooms": list(player.seats.values("room__code", "nickname")),
         "tournaments": list(player.entries.values(*_TOURNAMENT, "name_is_hidden", "is_removed")),
         "tournaments_hosted": list(player.hosted_tournaments.values("name", "starts_at")),
@@ -95,7 +95,7 @@ def merge_rating(guest: Player, account: Player) -> None:
     guest.rated_races.update(player=account)
     rating, rated = Rating(player=account), both.exclude(score=None).order_by("rated_at", "pk")
     for each in rated:
-        updates.apply(each, rating)
+        stakes.apply(each, rating)
     RatedRace.objects.bulk_create(  # Several times as fast as `bulk_update`.
         rated, update_conflicts=True, update_fields=["before", "after"], unique_fields=["racer"]
     )

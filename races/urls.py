@@ -1,20 +1,22 @@
+from typing import Any
+
 from django.urls import path, re_path
 
 from game.urls import KEY
-from races import views
-from races.results import reports
-from races.results import views as result_views
+from races import results, views
+from races.display.front import OwnRoomsSocket
+from races.display.live_room import CallSocket, RoomSocket, ScreenSocket
 from races.tournaments import views as tournament_views
 
 urlpatterns = [
     path("", views.races, name="races"),
     path("quick/", views.quick_race, name="quick_race"),
-    re_path(f"^result/{KEY}/$", result_views.result, name="race_result"),
-    re_path(f"^result/{KEY}/report/$", reports.report_name, name="report_racer"),
-    re_path(rf"^result/{KEY}/(?P<number>[0-9]{{1,18}})/$", result_views.replay, name="race_replay"),
+    re_path(f"^result/{KEY}/$", results.result, name="race_result"),
+    re_path(f"^result/{KEY}/report/$", results.report_name, name="report_racer"),
+    re_path(rf"^result/{KEY}/(?P<number>[0-9]{{1,18}})/$", results.replay, name="race_replay"),
     re_path(
         rf"^result/{KEY}/computer/(?P<number>[0-9]{{1,2}})/$",
-        result_views.computer_replay,
+        results.computer_replay,
         name="computer_replay",
     ),
     path("tournament/", tournament_views.create, name="create_tournament"),
@@ -27,4 +29,13 @@ urlpatterns = [
     path("<str:code>/board/", views.board, name="room_board"),
     path("<str:code>/act/", views.act, name="room_act"),
     path("<str:code>/leave/", views.leave, name="leave_room"),
+]
+
+
+sockets: list[Any] = [
+    path("ws/race/", OwnRoomsSocket.as_asgi()),  # type: ignore[arg-type]
+    re_path(f"^ws/race/result/{KEY}/$", results.ResultSocket.as_asgi()),  # type: ignore[arg-type]
+    path("ws/race/<slug:code>/", RoomSocket.as_asgi()),  # type: ignore[arg-type]
+    path("ws/race/<slug:code>/screen/", ScreenSocket.as_asgi()),  # type: ignore[arg-type]
+    path("ws/race/<slug:code>/call/", CallSocket.as_asgi()),  # type: ignore[arg-type]
 ]

@@ -17,13 +17,13 @@ from game.rendering.pages import board_of
 from game.solver.difficulty import Level
 from players.models import Player
 from players.visitors import visitor_of
-from races import front
+from races import rooms
+from races.display import front
 from races.display.room_views import PHONE_RIVALS, RACERS, RIVALS, Viewer, present
 from races.forms import NICKNAME, REACTIONS, RoomForm
-from races.lobby import quick, rooms
 from races.models import Room, read_code, shown_name
-from races.play import actions, rounds, stand_ins
-from races.tournaments import actions as tournament_actions
+from races.play import actions, quick, rounds
+from races.tournaments import hosting as tournament_actions
 from races.tournaments.models import tournament_in
 from realtime import limits, links
 
@@ -42,7 +42,7 @@ def races(request: HttpRequest) -> HttpResponse:
 @require_POST
 def quick_race(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).stored_player()
-    room = quick.enter(player, None if "person" in request.POST else stand_ins.wait_for(player))
+    room = quick.enter(player, None if "person" in request.POST else quick.wait_for(player))
     rated_deals.stock_up(Level(room.level))
     rounds.start_if_ready(room)
     return redirect(room)

@@ -8,7 +8,7 @@ from django.utils import timezone
 from game.dealing import rated_deals
 from game.solver.difficulty import Level
 from leaderboard.clubs.models import CALLING, Club, Event, Member, announce
-from races.lobby import rooms
+from races import rooms
 from races.models import LONGEST_IDLE, Room, Seat
 from races.tournaments import hosting
 from races.tournaments.models import Tournament

@@ -1,4 +1,4 @@
-"""Keeps a room's pages up to date.
+"""Keeps a room's pages up to date, and calls its players back from other pages.
 
 It decides nothing. It reads the database when it is told to, when a stored time falls due, and
 every few seconds anyway, which also repairs any push that was lost.
@@ -11,13 +11,18 @@ from time import monotonic
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Q
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils import timezone
 
+from game.models import Game
+from players.models import Player
 from players.sockets import LiveSocket
 from players.visitors import Visitor
+from races import rooms
 from races.display.room_views import Presenter, Viewer, present
-from races.lobby import rooms
-from races.models import Room
+from races.models import LONGEST_IDLE, Room, Seat
 from races.play import progress
 from races.play.progress import RacerProgress
 from races.tournaments import hosting
@@ -29,6 +34,19 @@ from storage.threads import UNAVAILABLE, in_thread
 RENEW_EVERY_S = 4  # Well within `rooms.LINGER`.
 # Moves that arrive within this long of a push share the next one.
 PAUSE_S = 0.1
+# The pages that call a player back, by URL name, with the lookup from a seat to the page's key.
+CALLING_PAGES = {
+    "race_result": "room__races__key",
+    "race_replay": "room__races__key",
+    "computer_replay": "room__races__key",
+    "review": "room__races__racers__game__key",
+    "solution": "room__races__racers__game__key",
+    "tournament_result": "room__tournament__key",
+    "tournament_host": "room__code",
+    "leave_room": "",
+    "races": "",
+    "me": "",
+}
 
 
 class Onlooker(LiveSocket):
@@ -72,7 +90,7 @@ def _take_seat(visitor: Visitor, code: str) -> tuple[Room, int]:
     return room, visitor.stored_player().pk
 
 
-async def let_linger(room: Room, player_id: int) -> None:
+async def _let_linger(room: Room, player_id: int) -> None:
     with suppress(*UNAVAILABLE):  # Then the lease runs out by itself.
         await in_thread(rooms.renew, room, [player_id], rooms.LINGER)
 
@@ -95,7 +113,7 @@ class RoomPages(Subject[Onlooker]):
     def leave(self, watcher: Onlooker) -> None:
         super().leave(watcher)
         for player_id in _seated([watcher]) - _seated(self.watchers):
-            spawn(let_linger(self._room, player_id))
+            spawn(_let_linger(self._room, player_id))
 
     def draw(self, watchers: Sequence[Onlooker]) -> Drawing:
         if monotonic() >= self._renew_at:  # An open socket is what keeps a seat.
@@ -147,3 +165,56 @@ class RoomPages(Subject[Onlooker]):
 def _seated(sockets: Iterable[Onlooker]) -> set[int]:
     viewers = (socket.viewer for socket in sockets)
     return {each.player_id for each in viewers if each.player_id and not each.is_screen}
+
+
+def seat_to_keep(player: Player, page: str, arguments: dict[str, Any]) -> Seat | None:
+    """In the room whose race the page shows, or one where they have just said they are ready."""
+    now = timezone.now()
+    seats = player.seats.filter(room__active_at__gt=now - LONGEST_IDLE, room__is_waiting=False)
+    is_wanted = Q(is_ready=True, here_until__gt=now - rooms.PATIENCE) | Q(
+        room__races__racers__game__player=player,
+        room__races__racers__game__outcome="",
+        room__races__starts_at__gt=now,
+    )
+    latest = seats.select_related("room").order_by("-here_until")
+    seat = latest.filter(is_wanted).first()
+    key = arguments.get("key") or arguments.get("code")
+    if seat is None and (lookup := CALLING_PAGES[page]) and key:
+        return latest.filter(**{lookup: key}).first()
+    return seat
+
+
+def call_context(seat: Seat) -> dict[str, object]:
+    room = seat.room
+    game: Game | None = room.unfinished_games().filter(player=seat.player_id).first()
+    waiting = room.seats.filter(is_ready=True, here_until__gt=timezone.now()).exclude(pk=seat.pk)
+    return {
+        "room": room,
+        "seat": seat,
+        "game": game,
+        "has_begun": game and game.created_at <= timezone.now(),
+        "rival": waiting.select_related("player").first(),
+    }
+
+
+class CallSocket(LiveSocket):
+    """Keeps the seat of a player who is looking at a replay or the like, but takes none."""
+
+    async def opened(self) -> None:
+        self._room: Room | None = None
+        await super().opened()
+        self.on_close.callback(self._let_go)
+
+    def draw(self) -> Drawing:
+        html, topics = "", []
+        with suppress(rooms.NoRoom):
+            room = rooms.find(self.route["code"])
+            if self.player and (seat := room.seats.filter(player=self.player).first()):
+                self._room, topics = room, [room.topic]
+                rooms.renew(room, [self.player.pk])
+                html = render_to_string("races/call_text.html", call_context(seat)).strip()
+        return Drawing({self: {"race-call": html}}, topics, after(RENEW_EVERY_S))
+
+    def _let_go(self) -> None:
+        if self._room and self.player:
+            spawn(_let_linger(self._room, self.player.pk))

@@ -18,7 +18,7 @@ from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from players.models import Player
 from races.display.race_state import Entry, Round, round_of
 from races.models import ComputerRacer, Phase, Racer, Room
-from races.play import ghosts, placing, rounds, stand_ins
+from races.play import placing, quick, rounds
 from races.play.progress import Playback, RacerProgress, playbacks_of
 from races.tournaments import table
 from races.tournaments.models import tournament_in
@@ -196,9 +196,9 @@ def _computers_in(room: Room) -> dict[Computer, int]:
 def _offer_to(player: Player | None, room: Room) -> Offer:
     if player is None:  # The page is drawn before its socket takes the seat.
         return Offer(None, None)
-    is_too_soon = room.is_waiting and timezone.now() < room.active_at + ghosts.OFFERED_AFTER
-    has_ghost = None if is_too_soon else bool(ghosts.candidates(player))
-    return Offer(stand_ins.rival_for(player.pk) if room.awaits_computer else None, has_ghost)
+    is_too_soon = room.is_waiting and timezone.now() < room.active_at + quick.GHOST_OFFERED_AFTER
+    has_ghost = None if is_too_soon else bool(quick.ghosts_for(player))
+    return Offer(quick.computer_for(player.pk) if room.awaits_computer else None, has_ghost)
 
 
 class Runner(NamedTuple):

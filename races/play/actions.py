@@ -7,10 +7,10 @@ from game.computers.roster import COMPUTERS
 from game.dealing import rated_deals
 from game.solver.difficulty import Level
 from players.models import Player
+from races import rooms
 from races.forms import NICKNAME, RACE_LEVELS, REACTIONS
-from races.lobby import rooms
 from races.models import Room
-from races.play import ghosts, rounds, stand_ins
+from races.play import quick, rounds
 from realtime.hub import hub
 from storage.transactions import outside_form
 
@@ -34,9 +34,9 @@ def perform(room: Room, player: Player, word: str, nickname: str | None) -> None
         case "start":
             rounds.start_as_host(room, player)
         case "ghost":
-            ghosts.race_one(room, player)
+            quick.race_ghost(room, player)
         case "computer":
-            stand_ins.race_one(room)
+            quick.race_computer(room)
         case _ if word in REACTIONS:
             hub.publish_from_thread(room.topic, [player.pk, word])
         case _:

@@ -7,9 +7,9 @@ from django.db.models import F, QuerySet
 from django.db.models.functions import Least
 
 from game.models import Game
-from races.lobby import rooms
+from races import rooms
 from races.models import LONGEST_IDLE, TIME_LIMIT, Race, Room, Seat, Unrated
-from races.play import computers, stakes, stand_ins
+from races.play import computers, quick, stakes
 from storage.uptime import Gap
 
 _NO_TIME = timedelta(0)
@@ -22,7 +22,7 @@ def resume(gap: Gap, **_signal: object) -> None:
     in_use = Seat.objects.filter(here_until__gt=gap.start - LONGEST_IDLE)
     _move_on(in_use, "here_until", gap, lead=rooms.LEASE)
     awaiting = Room.objects.filter(is_waiting=True, computer_at__isnull=False)
-    _move_on(awaiting, "computer_at", gap, lead=stand_ins.WAIT_WITH_RECORDING)
+    _move_on(awaiting, "computer_at", gap, lead=quick.WAIT_WITH_RECORDING)
     for race in Race.objects.filter(is_over=False).select_related("room"):
         if not _began_since(race, gap):
             _resume_race(race, gap)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from game.engine.lag import LONGEST_CREDIT_MS
 from game.engine.pyramid import PLACES
 from game.play import log
-from races.lobby import rooms
+from races import rooms
 from races.models import ComputerRacer, Race, Racer
 from storage.transactions import locked, write
 

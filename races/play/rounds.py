@@ -19,7 +19,7 @@ from game.play.session import GameGone, GameSession
 from game.solver.difficulty import Level
 from players import notices
 from players.models import Player
-from races.lobby import rooms
+from races import rooms
 from races.models import (
     MODE,
     MOST_SEATS,

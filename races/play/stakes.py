@@ -1,5 +1,6 @@
 """What a quick race does to its racers' ratings."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.utils import timezone
@@ -7,12 +8,11 @@ from django.utils import timezone
 from game.models import Game
 from races.models import ComputerRacer, Race, Racer, Unrated
 from races.play import placing
-from races.ratings import updates
 from races.ratings.glicko import COMPUTERS_DEVIATION, DRAW, LOSS, WIN, Strength
-from races.ratings.models import RatedRace
+from races.ratings.models import RatedRace, Rating
 from realtime.hub import hub
 from storage import uptime
-from storage.transactions import write
+from storage.transactions import locked, write
 
 LATEST_DEALING = timedelta(seconds=15)  # Time for a reconnect or two.
 
@@ -24,10 +24,10 @@ def topic(game_id: int) -> str:
 
 def enter(first: Racer, second: Racer | ComputerRacer) -> None:
     if isinstance(second, ComputerRacer):
-        updates.enter(first, Strength(second.computer.rating, COMPUTERS_DEVIATION))
+        _enter(first, Strength(second.computer.rating, COMPUTERS_DEVIATION))
         return
     for racer, rival in ((first, second), (second, first)):
-        updates.enter(racer, updates.strength_of(rival.game.player_id))
+        _enter(racer, strength_of(rival.game.player_id))
 
 
 def note_dealt(game: Game) -> None:
@@ -62,7 +62,7 @@ def rate(race: Race) -> None:
     elif undealt.exclude(racer__game__outcome="").exists():
         call_off(race, Unrated.UNSEEN)
     elif not undealt.exists():
-        updates.rate(race, lambda racer_id: _score(race, race.racers.get(pk=racer_id)))
+        _rate(race, lambda racer_id: _score(race, race.racers.get(pk=racer_id)))
 
 
 def _score(race: Race, racer: Racer) -> float | None:
@@ -75,3 +75,45 @@ def _score(race: Race, racer: Racer) -> float | None:
     if not winners:
         return DRAW
     return LOSS if racer not in winners else WIN if len(winners) == 1 else DRAW
+
+
+def strength_of(player_id: int) -> Strength:
+    return Rating.objects.of(player_id).strength_at(timezone.now())
+
+
+def _enter(racer: Racer, rival: Strength) -> None:
+    """As a rated race starts, with its player locked."""
+    player_id = racer.game.player_id
+    Rating.objects.get_or_create(player_id=player_id)  # Now, so that the ending has a row to lock.
+    RatedRace.objects.create(
+        racer=racer, player_id=player_id, rival_rating=rival.rating, rival_deviation=rival.deviation
+    )
+
+
+def _rate(race: Race, score_of: Callable[[int], float | None]) -> None:
+    """Once for each racer, as soon as `score_of` their id says. Needs the race's lock."""
+    unrated = RatedRace.objects.filter(racer__in=race.racers.all(), score=None)
+    decided = []
+    for each in locked(unrated):
+        each.score, each.rated_at = score_of(each.pk), timezone.now()
+        if each.score is not None:
+            decided.append(each)
+    player_ids = [each.player_id for each in decided]
+    ratings = {each.pk: each for each in locked(Rating.objects.filter(player__in=player_ids))}
+    for each in decided:
+        apply(each, ratings[each.player_id])
+        each.save()
+    for rating in ratings.values():
+        rating.save()
+
+
+def apply(race: RatedRace, rating: Rating) -> None:
+    assert race.score is not None
+    assert race.rated_at
+    rival = Strength(race.rival_rating, race.rival_deviation)
+    strength = rating.strength_at(race.rated_at).after([(rival, race.score)])
+    race.before = rating.shown
+    if race.score == LOSS or not race.counts_only_if_lost:
+        rating.value, rating.deviation, rating.volatility = strength
+        rating.races, rating.rated_at = rating.races + 1, race.rated_at
+    race.after = rating.shown

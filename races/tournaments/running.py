@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from game.dealing import rated_deals
 from game.solver.difficulty import Level
-from races.lobby import rooms
+from races import rooms
 from races.models import LONGEST_IDLE, Race, Racer, Room, Seat
 from races.play import computers, placing, rounds
 from races.tournaments.models import Entrant, Tournament

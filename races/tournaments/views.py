@@ -1,8 +1,15 @@
-"""Making a tournament, its host's page, and its lasting result."""
+"""A tournament's pages and downloads: the host's page, the result, its calendar file and CSV."""
 
+import csv
+import io
+import re
+from datetime import timedelta
+
+import icalendar
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import formats, timezone
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
@@ -12,12 +19,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from game.computers.roster import COMPUTERS
 from players.models import Player
 from players.visitors import visitor_of
-from races import front
-from races.display import race_state
-from races.lobby import rooms
+from races import rooms
+from races.display import front, race_state
+from races.display.race_state import Entry
+from races.forms import TournamentForm
 from races.models import Room
-from races.tournaments import actions, entrants, files, hosting, table
-from races.tournaments.forms import TournamentForm
+from races.tournaments import hosting, running, table
 from races.tournaments.models import Tournament, tournament_in
 from realtime import limits, links
 
@@ -63,7 +70,7 @@ def host(request: HttpRequest, room: Room) -> HttpResponse:
         "room": room,
         "tournament": tournament,
         "form": form,
-        "people": entrants.people_in(room),
+        "people": hosting.people_in(room),
         "computers": COMPUTERS.values(),
         "is_seated": room.seats.filter(player=player).exists(),
     }
@@ -76,7 +83,7 @@ def calendar(request: HttpRequest, room: Room) -> HttpResponse:
     tournament = _tournament_or_404(room)
     if tournament.starts_at is None:
         raise rooms.NoRoom(_("That tournament has no start time."))
-    file = files.calendar(tournament, links.to(room.get_absolute_url(), request))
+    file = _ics(tournament, links.to(room.get_absolute_url(), request))
     return _download(tournament, file, "text/calendar", "ics")
 
 
@@ -100,7 +107,7 @@ def result(request: HttpRequest, key: str) -> HttpResponse:
 @require_safe
 def spreadsheet(_request: HttpRequest, key: str) -> HttpResponse:
     tournament = get_object_or_404(Tournament, key=key)
-    return _download(tournament, files.spreadsheet(tournament), "text/csv", "csv")
+    return _download(tournament, _csv(tournament), "text/csv", "csv")
 
 
 def _tournament_or_404(room: Room) -> Tournament:
@@ -113,7 +120,7 @@ def _perform(request: HttpRequest, room: Room, player: Player, sent: dict[str, s
     limits.ROOM_ACTIONS.spend()
     word = sent["do"]
     try:
-        actions.perform(room, player, word, number=actions.round_in(sent))
+        hosting.perform(room, player, word, number=hosting.round_in(sent))
     except rooms.Refused as error:
         messages.error(request, str(error))
     else:
@@ -128,3 +135,71 @@ def _download(tournament: Tournament, file: bytes, kind: str, extension: str) ->
         "X-Robots-Tag": "noindex",
     }
     return HttpResponse(file, content_type=f"{kind}; charset=utf-8", headers=headers)
+
+
+# What a Danish or an English spreadsheet may take for something other than text.
+_NOT_TEXT = re.compile(
+    r"""
+      [!-@]                                      # A formula, an error or a number.
+    | (true|false|sand|falsk) $
+    | ( [^\W\d_]{0,3} (?![^\W\d_])               # An amount, such as kr 5 or €5.
+      | jan|feb|mar|apr|jun|jul|aug|sep|o[ck]t|nov|dec | \w+da[gy]
+      ) .* \d                                    # A date.
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+# Quotes protect only the file's own separator. Split on the other, a name would begin a new cell.
+_LOOK_ALIKES = {",": "\N{SINGLE LOW-9 QUOTATION MARK}", ";": "\N{GREEK QUESTION MARK}"}
+
+
+def _ics(tournament: Tournament, link: str) -> bytes:
+    assert tournament.starts_at
+    length = (timedelta(minutes=tournament.minutes) + running.BREAK) * tournament.round_count
+    warning = _("Only this computer can open the link.")
+    event = icalendar.Event.new(
+        uid=icalendar.vText(f"{link}#tournament"),
+        stamp=timezone.now(),
+        summary=f"Pyramidekabale: {tournament.title}",
+        description=f"{link}\n{warning}" if links.is_local(link) else link,
+        url=link,
+        start=tournament.starts_at,
+        end=tournament.starts_at + length,
+    )
+    file = icalendar.Calendar.new(prodid="-//Pyramidekabale//Tournament//DA")
+    file.add_component(event)
+    return bytes(file.to_ical())
+
+
+def _csv(tournament: Tournament) -> bytes:
+    """As Excel reads CSV in the reader's language. It needs a byte order mark to assume UTF-8."""
+    separator, other = (";", ",") if formats.get_format("DECIMAL_SEPARATOR") == "," else (",", ";")
+    rounds = [_by_racer(race_state.result_of(race).entries) for race in tournament.counted_races()]
+    parts = _("points"), _("place"), _("seconds"), _("moves"), _("cards left")
+    heads = [
+        _("Round %(number)d: %(figure)s") % {"number": number, "figure": part}
+        for number in range(1, len(rounds) + 1)
+        for part in parts
+    ]
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator)
+    writer.writerow([_("Place"), _("Player"), _("Points"), *heads])
+    for line in table.of(tournament):
+        name = (line.name or _("A deleted player")).replace(other, _LOOK_ALIKES[other])
+        row: list[object] = [line.place, f"'{name}" if _NOT_TEXT.match(name) else name, line.points]
+        for points, entries in zip(line.scores, rounds, strict=True):
+            row += [points, *_figures(entries.get(line.player_id or line.computer))]
+        writer.writerow(row)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _by_racer(entries: list[Entry]) -> dict[object, Entry]:
+    """Of two games by one player, the better."""
+    worst_first = sorted(entries, key=lambda entry: entry.points)
+    return {entry.player_id or entry.computer: entry for entry in worst_first}
+
+
+def _figures(entry: Entry | None) -> list[object]:
+    if entry is None:
+        return [None] * 4
+    seconds = formats.number_format(f"{entry.ms / 1000:.3f}") if entry.has_cleared else None
+    return [entry.place, seconds, entry.moves, entry.cards_left]

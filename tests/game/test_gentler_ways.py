@@ -8,7 +8,7 @@ from game.unranked import guide
 from players.models import Player
 from players.visitors import visitor_of
 from races.models import Racer
-from races.play.ghosts import candidates
+from races.play.quick import ghosts_for
 from tests.support.deals import (
     ORDINARY,
     ORDINARY_LINE,
@@ -98,7 +98,7 @@ def test_a_gentler_game_is_no_challenge_and_no_recording(guest, switch):
     game = won(guest, **{switch: "on"})
     assert "/challenge/" not in guest.page(game.get_absolute_url())
     assert Visitor().get(f"/challenge/{game.key}/").status_code == 404
-    assert candidates(Player.objects.create(guest_key="rival")) == []
+    assert ghosts_for(Player.objects.create(guest_key="rival")) == []
 
 
 def test_a_relaxed_game_has_no_time_in_its_result_or_on_my_page(guest, clock):

@@ -17,7 +17,7 @@ from leaderboard.models import Attempt
 from players.models import Player
 from profiles import lifecycle
 from races.models import Race, Racer
-from races.play import ghosts
+from races.play import quick
 from races.tournaments.models import Entrant, Tournament
 from storage import deletion, jobs
 from storage.models import Job
@@ -61,7 +61,7 @@ def test_a_large_account_is_gone_at_once_and_leaves_nothing(guest, clock):
         return [
             *("Inge" in page or "Mor" in page.split() for page in pages),
             *(Visitor().get(path).status_code == 200 for path in (own, replay)),
-            bool(ghosts.candidates(stranger)),
+            bool(quick.ghosts_for(stranger)),
             "Inge" in phone.page("/me/"),
         ]
 

@@ -7,7 +7,7 @@ import pytest
 
 from game.computers.roster import COMPUTERS
 from players.models import Player
-from races.lobby import rooms
+from races import rooms
 from races.models import ComputerRacer, Race, Room
 from races.play import rounds
 from races.ratings.models import Rating

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from players.models import Player
-from races.lobby import rooms
+from races import rooms
 from races.models import Race, Room
 from races.play import rounds
 from tests.support.deals import QUICK, QUICK_LINE

@@ -8,7 +8,7 @@ from django.db import connection
 
 from players.models import Player
 from profiles.lifecycle import merge
-from races.lobby import rooms
+from races import rooms
 from races.models import Race, Room, Seat, new_code, read_code
 from races.play import rounds
 from tests.support.deals import QUICK

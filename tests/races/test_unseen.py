@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from races.lobby import rooms
+from races import rooms
 from races.models import Race, Seat
 from races.play import rounds
 from tests.races.test_ratings import pair

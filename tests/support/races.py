@@ -8,7 +8,7 @@ from django.db.models import F
 from game.engine.deal import Deal
 from game.models import Game
 from game.solver.solution import best_line
-from races.lobby import rooms
+from races import rooms
 from races.models import Race, Room
 from races.play import rounds
 from tests.support.deals import QUICK

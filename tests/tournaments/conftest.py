@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from races.lobby import rooms
+from races import rooms
 from races.play import rounds
 from races.tournaments.models import Tournament
 from tests.races.conftest import levels_dealt  # noqa: F401

@@ -5,7 +5,7 @@ import icalendar
 import pytest
 
 from players.models import Player
-from races.lobby import rooms
+from races import rooms
 from races.models import Race, Room
 from races.tournaments.models import Tournament
 from tests.support.markup import text_of

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from races.lobby import rooms
+from races import rooms
 from tests.support.deals import QUICK_LINE
 from tests.support.jobs import do_jobs
 from tests.support.visitors import play

@@ -1,4 +1,4 @@
-"""Coming to a room, being in it, and leaving it."""
+"""Rooms and their seats: creating, finding, joining and setting up a room."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager

@@ -1,1 +1,0 @@
-"""Rooms and their seats."""

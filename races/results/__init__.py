@@ -1,1 +1,0 @@
-"""Results, replays and a player's record."""
