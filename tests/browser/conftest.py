@@ -1,10 +1,9 @@
-import asyncio
-import shutil
+from contextlib import AsyncExitStack
 
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from tests.browser.launching import DISABLED_FEATURES, NO_PIXELS, OFFICE, QUIET, find_chromium
+from tests.browser.browsers import REUSABLE_OPTIONS, Browsers
 from tests.browser.table import Table
 from tests.support.waiting import PATIENCE_S
 
@@ -12,50 +11,34 @@ expect.set_options(timeout=PATIENCE_S * 1000)
 
 
 @pytest.fixture(scope="session")
-async def chromium():
-    """Gives a browser. Chromium's headless shell is lighter, but has no back-forward cache."""
-    browsers = {}
-
-    async def browser(with_history):
-        path = not with_history and shutil.which("chromium-headless-shell")
-        path = path or await asyncio.to_thread(find_chromium, playwright)
-        if path not in browsers:
-            browsers[path] = await playwright.chromium.launch(
-                executable_path=path,
-                args=[
-                    *QUIET,
-                    OFFICE,
-                    *NO_PIXELS,
-                    f"--disable-features={','.join(DISABLED_FEATURES)}",
-                ],
-                ignore_default_args=["--disable-back-forward-cache"],
-            )
-        return browsers[path]
-
+async def browsers():
     async with async_playwright() as playwright:
-        yield browser
-        for each in browsers.values():
-            await each.close()
+        yield (made := Browsers(playwright))
+        await made.close()
 
 
 @pytest.fixture
-async def new_table(chromium, site, request):
-    """Each is a browser of its own. Any console error, a CSP violation included, fails the test."""
-    browser, tables = await chromium(request.node.get_closest_marker("goes_back")), []
+async def new_table(browsers, site, request):
+    """Each is a player of its own. Any console error, a CSP violation included, fails the test."""
+    with_history, tables = bool(request.node.get_closest_marker("goes_back")), []
 
-    async def make(size=(1280, 720), animated=False, **options):
-        # Animations cost a new frame sixty times a second.
-        options["reduced_motion"] = "no-preference" if animated else "reduce"
-        options = {"locale": "da-DK", "base_url": site.url, "service_workers": "block"} | options
-        viewport = {"width": size[0], "height": size[1]}
-        context = await browser.new_context(viewport=viewport, **options)
-        tables.append(Table(await context.new_page()))
+    async def make(size=(1280, 720), animated=False, color_scheme="light", cached=True, **options):
+        """With `cached=False`, the browser has never seen the site."""
+        if cached and not with_history and options.keys() <= REUSABLE_OPTIONS:
+            context = await browsers.used_context(stack, site.url, **options)
+        else:
+            options = {"base_url": site.url} | options
+            context = await browsers.new_context(stack, with_history=with_history, **options)
+        page = await context.new_page()
+        await page.set_viewport_size({"width": size[0], "height": size[1]})
+        motion = "no-preference" if animated else "reduce"
+        await page.emulate_media(color_scheme=color_scheme, reduced_motion=motion)
+        tables.append(Table(page))
         return tables[-1]
 
-    yield make
-    errors = [error for table in tables for error in table.errors]
-    for table in tables:
-        await table.page.context.close()
+    async with AsyncExitStack() as stack:
+        yield make
+        errors = [error for table in tables for error in table.errors]
     assert errors == []
 
 

@@ -38,6 +38,22 @@ DISABLED_FEATURES = [
     "SuppressFullscreenFromUnfocusedView",
     "ThirdPartyStoragePartitioning",
 ]
+# One renderer for all of a context's pages, and no process for the GPU or the network.
+FEW_PROCESSES = [
+    "--process-per-site",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2",
+]
+# No page lives long enough for optimised code to pay.
+NO_OPTIMISER = "--js-flags=--no-opt --no-maglev --no-flush-bytecode"
+# For the back-forward cache, each navigation builds a new frame and compositor.
+HISTORY_FEATURES = ["BackForwardCache", "ProactivelySwapBrowsingInstance", "RenderDocument"]
+
+
+def flags(with_history):
+    disabled = ",".join(DISABLED_FEATURES + ([] if with_history else HISTORY_FEATURES))
+    lighter = [*NO_PIXELS, *FEW_PROCESSES, NO_OPTIMISER, f"--disable-features={disabled}"]
+    return [*QUIET, OFFICE, *lighter]
 
 
 def find_chromium(playwright):

@@ -13,7 +13,7 @@ from tests.support.results import backdate
 from tests.support.visitors import deal_daily
 
 
-async def test_two_guests_get_the_same_daily_and_one_sees_the_others_win_arrive(new_table):
+async def test_two_guests_get_the_same_daily_and_one_sees_the_others_win_arrive(new_table, bot):
     winner, watcher = await new_table(animated=True), await new_table(locale="en-GB")
     await winner.start_daily()
     await watcher.start_daily()
@@ -25,8 +25,9 @@ async def test_two_guests_get_the_same_daily_and_one_sees_the_others_win_arrive(
     daily = await in_thread(Daily.objects.get)
     line = [str(move) for move in winning_line(dealt(daily.deal))]
     await in_thread(backdate, len(line) * 0.2)  # Or it would be held back as too fast.
+    await winner.have_played(await winner.board.get_attribute("data-socket"), line[:-8], bot)
     await winner.open("/daily/")
-    await winner.play(line, by=winner.dragging)
+    await winner.play(line[-8:], by=winner.dragging)
 
     await winner.is_won()
     own = winner.page.locator('[data-me][data-rank="1"]')
@@ -61,15 +62,16 @@ async def test_a_guest_signs_up_mid_game_and_finishes_in_a_second_browser(new_ta
     await expect(tablet.page.locator("[data-me]")).to_have_attribute("data-moves", "16")
 
 
-async def test_the_browsers_clock_and_zone_change_nothing(new_table):
+async def test_the_browsers_clock_and_zone_change_nothing(new_table, bot):
     await in_thread(deal_daily, days.today())
     table = await new_table(timezone_id="Pacific/Kiritimati")
     await table.page.clock.set_system_time(datetime.fromisoformat("2031-01-01T00:00+00:00"))
     await table.start_daily()
     await in_thread(backdate, 120)
+    await table.have_played(await table.board.get_attribute("data-socket"), QUICK_LINE[:-1], bot)
     await table.open("/daily/")
     await table.page.clock.set_system_time(datetime.fromisoformat("2001-01-01T00:00+00:00"))
-    await table.play(QUICK_LINE)
+    await table.play(QUICK_LINE[-1:])
     assert 120_000 < int(await table.page.locator("[data-me]").get_attribute("data-ms")) < 240_000
     left = int(await table.page.locator("count-down").get_attribute("data-left"))
     assert abs(left - days.ms_until_next()) < 60_000

@@ -11,7 +11,7 @@ SHIFTS = """
 
 @pytest.mark.parametrize("size", [(320, 568), (1280, 720)])
 async def test_the_front_page_is_light_self_contained_and_steady(new_table, site, size):
-    table, requests, frames = await new_table(size, animated=True), [], []
+    table, requests, frames = await new_table(size, animated=True, cached=False), [], []
     table.page.on("request", lambda request: requests.append(request))
     table.page.on(
         "websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f))

@@ -124,7 +124,7 @@ async def test_the_map_and_a_puzzle_pass_axe(new_table, locale, theme):
 async def test_the_map_is_light_and_opens_where_the_player_is(new_table, bot):
     await asyncio.to_thread(bot.post, "/journey/1/pass-over/")
     await in_thread(lambda: reach(Player.objects.get(), 188, stars=3))
-    table, requests = await new_table((320, 568)), []
+    table, requests = await new_table((320, 568), cached=False), []
     guest = {"name": "guest", "value": bot.cookie("guest"), "url": bot.server.url}
     await table.page.context.add_cookies([guest])
     table.page.on("request", lambda request: requests.append(request))

@@ -17,7 +17,8 @@ async def dealt_daily(site):
     await in_thread(deal_daily, days.today())
 
 
-async def test_the_board_needs_no_page_script_or_picture_and_its_forms_work(table):
+async def test_the_board_needs_no_page_script_or_picture_and_its_forms_work(new_table):
+    table = await new_table(cached=False)
     await table.page.goto(f"/daily/{days.today()}/?stale=1", wait_until="networkidle")
     await expect(table.board).to_have_count(0)
     requests = []

@@ -15,7 +15,7 @@ from playwright.async_api import expect
 from websockets.asyncio.client import connect
 
 from pyramide_site.web.proxies import Mistake
-from tests.browser.conftest import chromium  # noqa: F401
+from tests.browser.conftest import browsers  # noqa: F401
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.markup import socket_path
 from tests.support.programs import require
@@ -145,13 +145,13 @@ MISTAKES = {
 async def test_a_mistake_is_named_to_the_player_in_the_log_and_by_doctor(
     apps,
     running,
-    chromium,  # noqa: F811
+    browsers,  # noqa: F811
     name,
 ):
     kind, edit, changes, mistake = MISTAKES[name]
     app = apps(**changes)
     proxy = running.enter_context(kind(app, edit))
-    browser = await (await chromium(False)).new_context(ignore_https_errors=True, locale="da")
+    browser = await (await browsers.browser()).new_context(ignore_https_errors=True, locale="da")
     page = await browser.new_page()
     await page.goto(proxy.url, wait_until="commit")
     await expect(page.locator("h1")).to_have_text("Siden er sat forkert op")

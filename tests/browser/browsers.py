@@ -1,0 +1,71 @@
+"""Chromium, with contexts that are used again from test to test.
+
+A new renderer process and an empty cache would double the cost of a short test. A used context
+keeps its own. Each test still gets new pages, no cookies and empty storage.
+"""
+
+import asyncio
+import shutil
+from collections import defaultdict
+
+from tests.browser.launching import find_chromium, flags
+
+# Animations cost a new frame sixty times a second.
+DEFAULTS = {"locale": "da-DK", "service_workers": "block", "reduced_motion": "reduce"}
+REUSABLE_OPTIONS = {"locale", "has_touch", "is_mobile"}
+
+
+class Browsers:
+    def __init__(self, playwright):
+        self._playwright = playwright
+        self._launched = {}
+        self._idle = defaultdict(list)
+
+    async def new_context(self, stack, *, with_history=False, **options):
+        """It is closed with the stack."""
+        browser = await self.browser(with_history)
+        return await stack.enter_async_context(await browser.new_context(**DEFAULTS | options))
+
+    async def used_context(self, stack, base_url, **options):
+        """Its pages are closed with the stack."""
+        idle = self._idle[base_url, frozenset(options.items())]
+        # A page that stays open on the site, so that its process does.
+        keeper = idle.pop() if idle else await self._new_keeper(base_url, options)
+        stack.push_async_callback(self._give_back, keeper, idle)
+        await keeper.context.clear_cookies()
+        await keeper.evaluate("localStorage.clear()")
+        return keeper.context
+
+    async def close(self):
+        for browser in self._launched.values():
+            await browser.close()
+
+    async def _new_keeper(self, base_url, options):
+        browser = await self.browser()
+        context = await browser.new_context(base_url=base_url, **DEFAULTS | options)
+        keeper = await context.new_page()
+        await keeper.goto("/robots.txt")
+        await keeper.evaluate("void (window.RealDate = Date)")
+        return keeper
+
+    async def _give_back(self, keeper, idle):
+        context = keeper.context
+        if not await keeper.evaluate("Date === RealDate"):  # Playwright's clock can't be taken out.
+            await context.close()
+            return
+        for page in context.pages:
+            if page is not keeper:
+                await page.close()
+        await context.set_offline(False)
+        idle.append(keeper)
+
+    async def browser(self, with_history=False):
+        """Chromium's headless shell is lighter, but has no back-forward cache."""
+        if with_history not in self._launched:
+            path = not with_history and shutil.which("chromium-headless-shell")
+            self._launched[with_history] = await self._playwright.chromium.launch(
+                executable_path=path or await asyncio.to_thread(find_chromium, self._playwright),
+                args=flags(with_history),
+                ignore_default_args=["--disable-back-forward-cache"],
+            )
+        return self._launched[with_history]
