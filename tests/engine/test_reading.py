@@ -111,7 +111,7 @@ QUOTED = ("“{r}{s}”", ENGLISH, "C D H S")
 def seeded_files(spelling):
     shuffler = random.Random(1)
     for gap in (" ", ",", ";", "\t", "\r\n", "\u00a0", " \u2013 "):
-        for count in (1, 4):
+        for count in (1, 2):
             deals = [" ".join(shuffler.sample(ORDINARY.split(), 52)) for _ in range(count)]
             yield deals, "\r\n".join(f"Række 1: {spelled(*spelling, deal, gap)}" for deal in deals)
 

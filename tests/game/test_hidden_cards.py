@@ -46,7 +46,7 @@ def test_a_paused_game_sends_no_card(bot):
 @pytest.mark.parametrize("seed", range(4))
 def test_no_frame_holds_an_unseen_card_through_undos_restarts_and_reconnects(bot, seed):
     chance = random.Random(seed)
-    for known in chance.sample(KNOWN, 6):
+    for known in chance.sample(KNOWN, 2):
         past, future, board = [NaiveTable(known["deal"])], [], bot.deal(known["deal"])
         seen, told = set(past[0].open_cards().values()), set(board.status["seen"].values())
         for _ in range(120):

@@ -29,7 +29,8 @@ def press(visitor, address, word, **fields):
 
 
 def own_game(visitor, address):
-    return Game.objects.get(key=game_path(visitor.page(address)).split("/")[-2])
+    """From the board's fragment, which is a quarter of the room's page to draw."""
+    return Game.objects.get(key=game_path(visitor.page(f"{address}board/")).split("/")[-2])
 
 
 def quick(visitor, **fields):

@@ -13,6 +13,7 @@ from game.play.inputs import Input, parse_wish
 from game.play.session import GameSession
 from game.rendering import board
 from leaderboard.models import Daily
+from players.visitors import GUEST_COOKIE, new_token
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.markup import invitation_in, listed, socket_path, text_of
@@ -40,18 +41,22 @@ class Tab(GameSession):
 def play(game, *moves, earned_ms=0):
     """Takes a game, or the session that an earlier call returned."""
     session = game if isinstance(game, Tab) else Tab(game, secrets.token_hex(8))
+    async_to_sync(_play)(session, moves, earned_ms)
+    return session
+
+
+async def _play(session, moves, earned_ms):
     for counter, move in enumerate(moves, start=session.applied + 1):
         wish, in_play = parse_wish(move), session.state.position.in_play()
         slots = wish.slots if isinstance(wish, Removal) else ()
         cards = frozenset(in_play[slot] for slot in slots)
-        async_to_sync(session.play)(Input(counter, counter - 1, wish, cards), earned_ms)
-    return session
+        await session.play(Input(counter, counter - 1, wish, cards), earned_ms)
 
 
 class Visitor(Client):
     def __init__(self):
         super().__init__(headers={"accept-language": "en"})
-        self.get("/settings/")  # As a browser does, it gets its cookie before it posts anything.
+        self.cookies[GUEST_COOKIE] = new_token()  # As any first page would set it.
 
     def page(self, path):
         response = self.get(path, follow=True)
@@ -68,7 +73,6 @@ class Visitor(Client):
         return Game.objects.get(key=socket_path(self.page(path)).split("/")[-2])
 
     def start(self, day):
-        self.page("/daily/")
         deal_daily(day)
         self.post(f"/daily/{day}/start/")
         return self.game_at("/daily/")
