@@ -21,16 +21,16 @@ class Browsers:
         self._launched = {}
         self._idle = defaultdict(list)
 
-    async def new_context(self, stack, *, with_history=False, **options):
+    async def new_context(self, stack, with_history, **options):
         """It is closed with the stack."""
         browser = await self.browser(with_history)
         return await stack.enter_async_context(await browser.new_context(**DEFAULTS | options))
 
-    async def used_context(self, stack, base_url, **options):
+    async def used_context(self, stack, with_history, **options):
         """Its pages are closed with the stack."""
-        idle = self._idle[base_url, frozenset(options.items())]
+        idle = self._idle[with_history, frozenset(options.items())]
         # A page that stays open on the site, so that its process does.
-        keeper = idle.pop() if idle else await self._new_keeper(base_url, options)
+        keeper = idle.pop() if idle else await self._new_keeper(with_history, options)
         stack.push_async_callback(self._give_back, keeper, idle)
         await keeper.context.clear_cookies()
         await keeper.evaluate("localStorage.clear()")
@@ -40,9 +40,9 @@ class Browsers:
         for browser in self._launched.values():
             await browser.close()
 
-    async def _new_keeper(self, base_url, options):
-        browser = await self.browser()
-        context = await browser.new_context(base_url=base_url, **DEFAULTS | options)
+    async def _new_keeper(self, with_history, options):
+        browser = await self.browser(with_history)
+        context = await browser.new_context(**DEFAULTS | options)
         keeper = await context.new_page()
         await keeper.goto("/robots.txt")
         await keeper.evaluate("void (window.RealDate = Date)")
@@ -60,9 +60,9 @@ class Browsers:
         idle.append(keeper)
 
     async def browser(self, with_history=False):
-        """Chromium's headless shell is lighter, but has no back-forward cache."""
+        """`with_history` gives it a back-forward cache, which makes each navigation dearer."""
         if with_history not in self._launched:
-            path = not with_history and shutil.which("chromium-headless-shell")
+            path = shutil.which("chromium-headless-shell")  # Lighter than the whole browser.
             self._launched[with_history] = await self._playwright.chromium.launch(
                 executable_path=path or await asyncio.to_thread(find_chromium, self._playwright),
                 args=flags(with_history),

@@ -24,11 +24,9 @@ async def new_table(browsers, site, request):
 
     async def make(size=(1280, 720), animated=False, color_scheme="light", cached=True, **options):
         """With `cached=False`, the browser has never seen the site."""
-        if cached and not with_history and options.keys() <= REUSABLE_OPTIONS:
-            context = await browsers.used_context(stack, site.url, **options)
-        else:
-            options = {"base_url": site.url} | options
-            context = await browsers.new_context(stack, with_history=with_history, **options)
+        is_reusable = cached and options.keys() <= REUSABLE_OPTIONS
+        get_context = browsers.used_context if is_reusable else browsers.new_context
+        context = await get_context(stack, with_history, **{"base_url": site.url} | options)
         page = await context.new_page()
         await page.set_viewport_size({"width": size[0], "height": size[1]})
         motion = "no-preference" if animated else "reduce"

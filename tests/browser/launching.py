@@ -53,7 +53,7 @@ HISTORY_FEATURES = ["BackForwardCache", "ProactivelySwapBrowsingInstance", "Rend
 def flags(with_history):
     disabled = ",".join(DISABLED_FEATURES + ([] if with_history else HISTORY_FEATURES))
     lighter = [*NO_PIXELS, *FEW_PROCESSES, NO_OPTIMISER, f"--disable-features={disabled}"]
-    return [*QUIET, OFFICE, *lighter]
+    return [*QUIET, OFFICE, *lighter, *["--enable-bfcache"] * with_history]
 
 
 def find_chromium(playwright):

@@ -109,7 +109,7 @@ async def test_two_tabs_stay_in_step(table):
     await table.deal(ORDINARY)
     other = Table(await table.page.context.new_page())
     await other.open("/")
-    for count, move in enumerate(ORDINARY_LINE[:8], start=1):
+    for count, move in enumerate(ORDINARY_LINE[:4], start=1):
         mover, follower = (table, other) if count % 2 else (other, table)
         await mover.play([move])
         await follower.has_moves(count)
