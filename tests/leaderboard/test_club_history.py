@@ -13,9 +13,9 @@ from leaderboard.models import Attempt
 from players.models import Player
 from tests.leaderboard.test_clubs import joiner
 from tests.leaderboard.test_moderation import act, moderator  # noqa: F401
-from tests.site.test_every_form import everything_stored
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK_LINE
+from tests.support.forms import everything_stored
 from tests.support.jobs import do_jobs
 from tests.support.markup import cards_in, invitation_in, listed, text_of
 from tests.support.results import win_in
