@@ -5,12 +5,12 @@ class GameConfig(AppConfig):
     name = "game"
 
     def ready(self) -> None:
-        from game.coaching.assessments import Assess
+        from game.coaching import Assess
         from game.dealing.solutions import FindPar
+        from game.free_play import Continued, FreePlay
+        from game.guide import Guide
         from game.play import modes
-        from game.play.pack_logs import PackLogs
-        from game.unranked.guide import Guide
-        from game.unranked.modes import Continued, FreePlay
+        from game.play.packing import PackLogs
         from storage import jobs
 
         modes.register(FreePlay(), Continued(), Guide())

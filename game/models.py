@@ -195,3 +195,16 @@ class Sighting(models.Model):
 
     def __str__(self) -> str:
         return f"seen by {self.player_id}"
+
+    @classmethod
+    def note(cls, player: Player, *deals: str) -> None:
+        # Not their own games, whose cards may still be a secret, and would show in their download.
+        played = set(player.games.filter(deal__in=deals).values_list("deal", flat=True))
+        sightings = [cls(player=player, deal=deal) for deal in deals if deal not in played]
+        cls.objects.bulk_create(sightings, ignore_conflicts=True)
+
+
+def unseen_by(player: Player) -> models.Q:
+    """Filters any model with a `deal` to those that the player has neither played nor watched."""
+    played, watched = player.games.values("deal"), player.sightings.values("deal")
+    return ~models.Q(deal__in=played) & ~models.Q(deal__in=watched)

@@ -7,11 +7,10 @@ from django.db import IntegrityError
 from django.forms.models import model_to_dict
 from django.utils.translation import gettext_noop
 
-from game.models import Game
+from game.free_play import announce_change, current_game
+from game.models import Game, Sighting
 from game.play import log
 from game.play.modes import MODES
-from game.review import sightings
-from game.unranked.free_play import announce_change, current_game
 from players import notices
 from players.models import Player
 from storage.clock import now_ms
@@ -84,7 +83,7 @@ def merge(guest: Player, account: Player) -> None:
         _append_new_owner(game_ids[start : start + OWNER_ROWS_AT_ONCE])
     guest.games.update(player=account)
     announce_change(guest.pk)
-    sightings.note(account, *guest.sightings.values_list("deal", flat=True))
+    Sighting.note(account, *guest.sightings.values_list("deal", flat=True))
 
 
 def _append_new_owner(game_ids: list[int]) -> None:

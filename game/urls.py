@@ -2,6 +2,7 @@ from django.urls import path, re_path
 
 from game import views
 from game.review import views as review_views
+from game.typed import views as typed_views
 
 KEY = "(?P<key>[0-9a-f]{20})"
 
@@ -18,4 +19,7 @@ urlpatterns = [
     re_path(f"^play/{KEY}/review/$", review_views.review, name="review"),
     re_path(f"^play/{KEY}/play-on/$", review_views.play_on, name="play_on"),
     re_path(f"^challenge/{KEY}/$", views.challenge, name="challenge"),
+    path("play/", typed_views.play_deal, name="play_deal"),
+    path("solve/", typed_views.own_deal, name="own_deal"),
+    re_path(f"^play/{KEY}/solution/$", typed_views.solution, name="solution"),
 ]

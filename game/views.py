@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
+from game import free_play, guide
 from game.engine.view import View
 from game.models import Game, Outcome
 from game.play.modes import MODES
-from game.rendering.pages import board_of, undealt_board
-from game.unranked import challenges, free_play, guide
+from game.rendering.board import board_of, undealt_board
 from players.models import Player
 from players.preferences import WayForm
 from players.visitors import visitor_of
@@ -100,18 +100,18 @@ def closed(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def challenge(request: HttpRequest, key: str) -> HttpResponse:
-    game = challenges.open_to_challenge().filter(key=key).first()
+    game = free_play.open_to_challenge().filter(key=key).first()
     if game is None:
         return render(request, "game/challenge_gone.html", status=404)
     if game.challenge:
         return redirect("challenge", game.challenge.key)
     visitor = visitor_of(request)
     if request.method == "POST":
-        return redirect(challenges.accept(visitor.stored_player(), game))
+        return redirect(free_play.accept_challenge(visitor.stored_player(), game))
     context = {
         "challenge": game,
-        "game": challenges.game_of(visitor.player, game),
-        "results": challenges.results(game),
+        "game": free_play.game_in_challenge(visitor.player, game),
+        "results": free_play.challenge_results(game),
     }
     return render(request, "game/challenge.html", context)
 

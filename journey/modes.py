@@ -15,7 +15,7 @@ from game.models import Game, Outcome
 from game.play import log
 from game.play.modes import Display, GameInTheWay, Mode, Panel
 from game.play.session import GameSession
-from game.rendering.pages import board_of, undealt_board
+from game.rendering.board import board_of, undealt_board
 from journey import play
 from journey.play import JourneyProgress, keep_best
 from journey.steps import GoalStatus, Kind, Step, step_named, step_with, steps

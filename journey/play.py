@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from game.engine.moves import Command
 from game.engine.state import GameState
-from game.live.tabs import tell_open_boards
+from game.live.consumer import tell_open_boards
 from game.models import Game
 from game.play import log
 from game.play.session import GameSession

@@ -8,13 +8,12 @@ from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from game.coaching import assessments
-from game.dealing import deal_times
+from game import coaching, free_play
+from game.dealing import solutions
 from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game, Outcome
 from game.play.modes import Display, Mode, Panel, Suggestion, invitation_for
-from game.unranked import free_play
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.medals import awards
 from leaderboard.models import EXTRAS, IS_RANKED, RESULTS, Attempt, Daily, Standing
@@ -100,7 +99,7 @@ class DailyMode(Mode):
             awards.confirm_results(game.player_id)
         tallies.refresh(game.player_id)
         if game.against_the_clock:
-            assessments.schedule(game)
+            coaching.schedule_assessment(game)
 
     def may_reveal(self, game: Game) -> bool:
         return days.is_closed(game.attempt.daily_id)
@@ -150,7 +149,7 @@ def _result_context(game: Game) -> dict[str, object]:
     player, day = attempt.player, attempt.daily_id
     context = tables.context(Listing.brief(day), player)
     won = streaks.days_won(player)
-    is_scored, times = attempt.standing in RESULTS, deal_times.stored(game.deal)
+    is_scored, times = attempt.standing in RESULTS, solutions.medal_times_of(game.deal)
     lacks_proof = is_scored and not attempt.is_confirmed
     return context | {
         "attempt": attempt,

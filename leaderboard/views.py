@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from game.engine.view import View
-from game.rendering.pages import board_of, undealt_board
+from game.rendering.board import board_of, undealt_board
 from game.review import recordings, replays
 from game.review.live import SolutionSocket
 from game.review.views import solution_page

@@ -14,8 +14,8 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_safe
 
+from game import free_play
 from game.models import GENTLE, Assessment, Game, Outcome, Solution
-from game.unranked import free_play
 from journey.play import JourneyProgress
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.dailies.days import Period, Span

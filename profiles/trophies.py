@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
-from game.computers.roster import COMPUTERS
+from game.computers import COMPUTERS
 from journey.steps import LAST_STEP
 from leaderboard.clubs.membership import CLUB_CHAMPION, GOOD_COMPANY
 from leaderboard.models import Grant

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from django.db import connection
 from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 
+from game import free_play
+from game.guide import Guide
 from game.models import Outcome
-from game.unranked import free_play
-from game.unranked.guide import Guide
 from journey.play import JourneyProgress
 from journey.steps import CHAPTERS
 from leaderboard.clubs.membership import winning_weeks, with_company

@@ -16,9 +16,9 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from django.views.i18n import set_language
 
+from game.free_play import ChallengeSocket
 from game.live.consumer import BoardSocket
 from game.review.live import ParSocket, SkillSocket, SolutionSocket
-from game.unranked.challenge_socket import ChallengeSocket
 from game.urls import KEY
 from leaderboard.clubs.live import ClubCallSocket, ClubSocket
 from leaderboard.ranking.live import StandingsSocket
@@ -49,7 +49,6 @@ def favicon(request: HttpRequest) -> HttpResponse:
 
 urlpatterns = [
     path("", include("game.urls")),
-    path("", include("game.typed.urls")),
     path("", include("leaderboard.urls")),
     path("leaderboard/rating/", ratings, name="ratings"),
     path("race/", include("races.urls")),

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from game.computers.roster import COMPUTERS, Computer
+from game.computers import COMPUTERS, Computer
 from game.engine.moves import Action, parse_action
 from game.models import Game, Outcome, new_key
 from game.solver.difficulty import Level

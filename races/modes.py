@@ -8,8 +8,8 @@ from django.shortcuts import redirect
 from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game, Outcome
-from game.play.game_clock import GameClock
 from game.play.modes import Display, Mode, Panel
+from game.play.session import GameClock
 from races import rooms
 from races.models import MODE
 from races.play import progress, rounds, stakes

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from game.computers.roster import COMPUTERS
+from game.computers import COMPUTERS
 from game.play import log
 from game.solver.difficulty import Level
 from players import notices

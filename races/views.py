@@ -10,10 +10,10 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from game.computers.roster import COMPUTERS
+from game.computers import COMPUTERS
 from game.dealing import rated_deals
 from game.models import Game
-from game.rendering.pages import board_of
+from game.rendering.board import board_of
 from game.solver.difficulty import Level
 from players.models import Player
 from players.visitors import visitor_of

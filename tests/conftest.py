@@ -144,7 +144,7 @@ def machine(transactional_db, clock, monkeypatch):
     made = Machine(clock)
     monkeypatch.setattr("storage.clock.since_boot_ms", made.since_boot_ms)
     monkeypatch.setattr("storage.uptime.BEAT_EVERY", timedelta(0))
-    monkeypatch.setattr("game.play.game_clock._newest", {})
+    monkeypatch.setattr("game.play.session._newest", {})
     with system_clock.watched():
         made.boot()
         yield made

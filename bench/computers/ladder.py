@@ -7,8 +7,7 @@ from statistics import mean, median
 from typing import NamedTuple
 
 from bench.harness.figures import Figure
-from game.computers.games import race
-from game.computers.roster import COMPUTERS, Computer, nearest_to
+from game.computers import COMPUTERS, Computer, nearest_to, race
 from game.engine.deal import Deal
 from game.solver.difficulty import Level
 from races.ratings.glicko import COMPUTERS_DEVIATION, DRAW, NEWCOMER, Strength

@@ -6,9 +6,7 @@ from random import Random
 from statistics import mean, median, stdev
 
 from bench.harness.figures import Figure, timed
-from game.computers.games import race
-from game.computers.medal_times import GAMES, MedalTimes, medal_times
-from game.computers.roster import Style
+from game.computers import GAMES, MedalTimes, Style, medal_times, race
 from game.engine.deal import Deal
 from game.engine.position import Position
 from game.solver.difficulty import Level

@@ -12,10 +12,10 @@ from django.db import connection, transaction
 from django.db.models import NOT_PROVIDED, Model, QuerySet
 from django.utils import timezone
 
-from game.computers.medal_times import medal_times
+from game import free_play
+from game.computers import medal_times
 from game.engine.deal import Deal
 from game.models import DealTimes, Game, Outcome, new_key
-from game.unranked import free_play
 from leaderboard.dailies import attempts, days
 from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import Attempt, Daily, Standing, Tally

@@ -15,8 +15,8 @@ from bench.harness import seeding
 from bench.harness.clients import Board, Guest, network
 from bench.harness.figures import Figure
 from bench.harness.servers import Running, Site
+from game import free_play
 from game.models import Game, Outcome, PackedLog
-from game.unranked import free_play
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
 from leaderboard.models import Attempt, Daily, Standing

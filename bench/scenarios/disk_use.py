@@ -11,11 +11,11 @@ from django.db.models.functions import Length
 from bench.harness import seeding
 from bench.harness.figures import Figure
 from bench.harness.servers import Site
-from game.coaching.assessments import Assess
+from game.coaching import Assess
 from game.engine.moves import parse_action
 from game.engine.view import View
 from game.models import Game, LogRow, PackedLog
-from game.play import log
+from game.play import log, packing
 from game.solver.coach import assess
 from leaderboard.dailies import attempts, days
 from players.models import Player
@@ -37,7 +37,7 @@ def bytes_per_daily(_site: Site) -> list[Figure]:
     played = _bytes_in_use()
     _assess_all()
     in_rows = _bytes_in_use()
-    while log.pack_some():
+    while packing.pack_some():
         pass
     sizes = {
         "daily_in_rows": ("A daily in all tables and indexes, its log in rows", in_rows - empty),

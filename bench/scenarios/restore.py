@@ -14,7 +14,7 @@ from bench.harness import seeding
 from bench.harness.clients import Guest, network
 from bench.harness.figures import Figure
 from bench.harness.servers import Running, Site
-from game.coaching.assessments import Assess
+from game.coaching import Assess
 from game.models import Game
 from game.play import log, packing
 from game.solver.coach import assess

@@ -1,14 +1,19 @@
-"""Par: each deal's shortest win, worked out by a job and stored once."""
+"""What is worked out once for a deal and stored: its shortest win (par) and its medal times."""
 
 from collections import Counter
+from collections.abc import Collection
+from functools import lru_cache
 
+from game.computers import MedalTimes, medal_times
 from game.dealing import solver_pools
 from game.engine.deal import Deal
-from game.models import Solution
+from game.engine.position import Position
+from game.models import DealTimes, Game, Outcome, Solution
 from game.solver.solution import best_line
+from game.solver.verdict import can_win
 from realtime import limits
 from realtime.hub import hub
-from storage import jobs
+from storage import jobs, sql
 
 
 class FindPar(jobs.Task):
@@ -49,3 +54,42 @@ def _check_share(player_id: int | None) -> None:
     waiting: Counter[int | None] = Counter(players)
     if own := waiting[player_id]:
         limits.PAR_QUEUE.check(min(waiting.total() + 1, (own + 1) * len(waiting)))
+
+
+def was_hopeless(game: Game) -> bool | None:
+    """None if the solver is too busy to say. May wait for it, so call it from a thread."""
+    if game.outcome == Outcome.WON or game.against_the_clock:  # A ranked deal can always be won.
+        return False
+    if solution := stored(game.deal):
+        return not solution.line
+    try:
+        return not _can_be_won(game.deal)
+    except limits.OverLimit:
+        return None
+
+
+@lru_cache(maxsize=256)
+def _can_be_won(deal: str) -> bool:
+    limits.SOLVER_JOBS.spend()
+    return solver_pools.pool.run_from_thread(can_win, Position.dealt(Deal.parse(deal)))
+
+
+def medal_times_of(deal: str) -> MedalTimes | None:
+    return medal_times_by_deal([deal]).get(deal)
+
+
+def work_out_medal_times(deal: str) -> None:
+    """Waits for the solver, so it is for a job."""
+    if medal_times_of(deal) is None:
+        times = solver_pools.slow_pool.run_from_thread(medal_times, Deal.parse(deal))
+        row = DealTimes(deal=deal, silver_ms=times.silver_ms, gold_ms=times.gold_ms)
+        DealTimes.objects.bulk_create([row], ignore_conflicts=True)
+
+
+def medal_times_by_deal(deals: Collection[str]) -> dict[str, MedalTimes]:
+    """Written out, since every start screen and every win of the daily asks."""
+    if not deals:
+        return {}
+    blanks = ", ".join(["%s"] * len(deals))
+    statement = f"SELECT deal, silver_ms, gold_ms FROM game_dealtimes WHERE deal IN ({blanks})"
+    return {deal: MedalTimes(*times) for deal, *times in sql.fetch(statement, *deals)}

@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
+import secrets
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, nullcontext
 from math import inf
 from time import monotonic
+from typing import Any
 
 from django.db.models import prefetch_related_objects
 from django.utils import translation
@@ -13,20 +15,17 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from game.engine.moves import Action, Hint, IllegalMove, Removal
-from game.live.frames import Frames
-from game.live.lag_meter import LagMeter
-from game.live.panel import LivePanel, panel_of
-from game.live.rewind_line import RewindLine
-from game.live.tabs import OtherTabs
+from game.live.frames import Frames, LagMeter
+from game.live.panels import LivePanel, RewindLine, panel_of
 from game.models import Game, Outcome
-from game.play.inputs import PAGE_ID, PROBE_REPLY, Input, Malformed, parse_input
-from game.play.marks import MovedOn
+from game.play.inputs import PAGE_ID, PROBE_REPLY, Input, Malformed, MovedOn, parse_input
 from game.play.modes import MODES
 from game.play.session import GameGone, GameSession, LosingMove
 from game.rendering import board, words
 from players.sockets import VisitorSocket
 from players.visitors import Visitor
-from realtime.consumer import Close
+from realtime.consumer import Close, Socket
+from realtime.hub import MISSED, hub
 from realtime.limits import OverLimit
 from realtime.live import Drawing, Regions
 from realtime.presence import everyone, presence
@@ -244,3 +243,45 @@ def _kind(action: Action | None) -> str:
     if isinstance(action, Removal | Hint):
         return "remove" if isinstance(action, Removal) else "hint"
     return action or ""
+
+
+def tell_open_boards(game: Game) -> None:
+    """Announces a committed move that no tab made. Open boards take it for another tab's."""
+    hub.publish_from_thread(game.topic, [game.mode, "moved"])
+
+
+class OtherTabs:
+    """Keeps two tabs on one game in step.
+
+    Nearly every game has one tab, so moves are published only once a second has said hello.
+    """
+
+    def __init__(self, socket: Socket, topic: str, on_move: Callable[[], None]) -> None:
+        self._id = secrets.token_hex(8)
+        self._topic = topic
+        self._on_move = on_move
+        self._has_company = False
+        socket.listen(topic, self._hear)
+        socket.listen(MISSED, self._catch_up)
+        self._say("hello")
+
+    def tell(self) -> None:
+        if self._has_company:
+            self._say("moved")
+
+    def _catch_up(self, _payload: object) -> None:
+        if self._has_company:
+            self._on_move()
+
+    def _say(self, word: str) -> None:
+        hub.publish(self._topic, [self._id, word])
+
+    def _hear(self, message: Any) -> None:
+        sender, word = message
+        if sender == self._id:
+            return
+        self._has_company = True
+        if word == "hello":
+            self._say("moved")  # As we may have, while the hello was on its way.
+        else:
+            self._on_move()

@@ -1,13 +1,18 @@
-"""The shape of a message from the board, checked at the edge. See docs/protocol.md."""
+"""Checks a message from the board: its shape, and that the game hasn't moved on since.
+
+docs/protocol.md describes the messages.
+"""
 
 import json
 import re
+from array import array
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 from game.engine.cards import CARDS_BY_CODE, Card
-from game.engine.moves import COMMANDS, Command, Move, Removal, parse_move
+from game.engine.moves import COMMANDS, Command, Hint, Move, Removal, parse_action, parse_move
+from game.play import log
 
 _LARGEST_COUNTER = 2**31 - 1
 PAGE_ID = re.compile(r"[0-9A-Za-z]{8,32}")
@@ -32,7 +37,7 @@ class Input(NamedTuple):
     cards: frozenset[Card] = frozenset()
     waited_ms: int = 0  # For a new card, before making this input. Only the page's word.
     warn: bool = False  # The page can show a warning, and the player wants one.
-    since: int | None = None  # The mark of the board that it was made on. See `marks.py`.
+    since: int | None = None  # The mark of the board that it was made on. See `Marks`.
     after: tuple[str, ...] = ()  # Other pages, whose unanswered inputs that board showed.
 
 
@@ -84,3 +89,43 @@ def _cards(codes: str) -> frozenset[Card]:
     if not named <= CARDS_BY_CODE.keys():
         return frozenset()
     return frozenset(CARDS_BY_CODE[code] for code in named)
+
+
+_PLACE_SHIFT = 32  # A mark then stays below 2**53, where JavaScript's integers are exact.
+
+
+class MovedOn(Exception):
+    """Since the input was made, another page or the clock has moved, or rows have been lost."""
+
+
+class Marks:
+    """Tells whether a game has moved on from the board that an input was made on.
+
+    A mark names a log by its last row's place and time. The time tells a row from the one that took
+    its place after a backup was restored.
+    """
+
+    __slots__ = ("_marks", "_moved_at")  # Every open board has one.
+
+    def __init__(self) -> None:
+        self._marks = array("q", [0])  # By the log's length.
+        self._moved_at: dict[str, int] = {}  # The log's length after each page's latest move.
+
+    @property
+    def latest(self) -> int:
+        return self._marks[-1]
+
+    def add(self, row: log.Row) -> None:
+        self._marks.append(len(self._marks) << _PLACE_SHIFT | row.at_ms % 2**_PLACE_SHIFT)
+        if row.action != log.NEW_OWNER and not isinstance(parse_action(row.action), Hint):
+            self._moved_at[row.page] = len(self._marks) - 1
+
+    def require(self, mark: int | None, *pages: str) -> None:
+        """Raises MovedOn unless the log had that mark, and only those pages have moved since."""
+        if mark is None:
+            return
+        length = mark >> _PLACE_SHIFT
+        is_known = 0 <= length < len(self._marks) and self._marks[length] == mark
+        movers = {page for page, moved_at in self._moved_at.items() if moved_at > length}
+        if not is_known or not movers.issubset(pages):
+            raise MovedOn

@@ -1,12 +1,12 @@
-"""Reading, appending and packing a game's log. It is either rows or one packed value."""
+"""Reads and appends to a game's log, which is either rows or one packed value."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 from itertools import accumulate, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, Q, Sum
 from django.dispatch import Signal
 from django.utils import timezone
 
@@ -19,15 +19,13 @@ from players.models import Player
 from realtime import metrics
 from storage import sql
 from storage.clock import from_ms, now_ms, to_ms
-from storage.transactions import locked, write
+from storage.transactions import write
 
 # Changes nothing on the board, but makes the next write from any socket of the old owner conflict.
 NEW_OWNER = "owner"
 # Sent with `game`, inside the transaction that stores the win of a game that `is_fresh`.
 fresh_win = Signal()
-PACK_DELAY = timedelta(minutes=1)
-GAMES_AT_ONCE, ROWS_AT_ONCE = 10, 1000  # A transaction packs games until it has either.
-_COLUMNS = ("game_id", "index", "action", "at_ms", "page", "counter", "credit_ms")
+_COLUMNS = ("game_id", *packing.COLUMNS)
 _ENDING_FIELDS = ("outcome", "ended_at", "is_current", "ms", "moves", "credit_ms", "pack_after")
 
 
@@ -47,7 +45,7 @@ def read(game: Game, start: int = 0) -> list[Row]:
 
 def read_all(game_ids: list[int]) -> dict[int, list[Row]]:
     """Leaves out a game that has been deleted."""
-    columns = [f"log__{column}" for column in _COLUMNS[1:]]
+    columns = [f"log__{column}" for column in packing.COLUMNS]
     games = Game.objects.filter(pk__in=game_ids).order_by("pk")
     found = games.values_list("pk", *columns, "packed_log__data")
     return {game_id: _joined_rows(joined) for game_id, joined in groupby(found, itemgetter(0))}
@@ -156,7 +154,7 @@ def append_ending(row: Row, view: View, owner_id: int, credit_ms: int = 0) -> Ga
         game.outcome, game.ended_at = Outcome(view.status), from_ms(row.at_ms)
         game.is_current = False
         game.ms, game.moves, game.credit_ms = view.score.ms, view.score.moves, credit_ms
-        game.pack_after = timezone.now() + PACK_DELAY  # A time-up may be dated well before now.
+        game.pack_after = timezone.now() + packing.DELAY  # A time-up may be dated well before.
         game.save(update_fields=_ENDING_FIELDS)
         MODES[game.mode].record_ending(game, view)
         if game.is_fresh and game.outcome == Outcome.WON:
@@ -169,38 +167,3 @@ def begin_with(game: Game, line: list[Move]) -> None:
     at = now_ms()
     if line:
         append_all([Row(game.pk, index, str(move), at) for index, move in enumerate(line)])
-
-
-def due_for_packing() -> QuerySet[Game, int]:
-    """Their ids, from an index that holds only the finished games that are not yet packed."""
-    now = timezone.now()
-    due = Game.objects.filter(pack_after__lte=now, ended_at__lte=now - PACK_DELAY)
-    return due.order_by("pack_after").values_list("pk", flat=True)
-
-
-def pack_some() -> int:
-    """Packs a few of the games that are due, in one short transaction. Returns how many."""
-    logs: dict[int, list[Row]] = {}
-    for game_id in list(due_for_packing()[:GAMES_AT_ONCE]):
-        rows = LogRow.objects.filter(game=game_id).order_by("index").values_list(*_COLUMNS)
-        logs[game_id] = list(map(Row._make, rows))
-        if sum(map(len, logs.values())) >= ROWS_AT_ONCE:
-            break
-    # Compressed before any lock is taken, which is safe since a finished log doesn't change.
-    packed = [_packed(rows) for rows in logs.values() if rows]
-    return _replace_rows(list(logs), packed) if logs else 0
-
-
-def _packed(rows: list[Row]) -> PackedLog:
-    active_at_ms = max((row.at_ms for row in rows if row.action != Command.TIME_UP), default=None)
-    data = packing.pack([row[1:] for row in rows])
-    return PackedLog(game_id=rows[0].game_id, active_at_ms=active_at_ms, data=data)
-
-
-@write()
-def _replace_rows(game_ids: list[int], packed: list[PackedLog]) -> int:
-    # One that is changing hands or being deleted is left for later, so this can't deadlock.
-    held = list(locked(due_for_packing().filter(pk__in=game_ids), skip_busy=True))
-    stored = PackedLog.objects.bulk_create([each for each in packed if each.pk in held])
-    LogRow.objects.filter(game__in=[each.pk for each in stored]).delete()
-    return Game.objects.filter(pk__in=held).update(pack_after=None)

@@ -1,14 +1,34 @@
-"""A log as one value, and back. See docs/storage.md for the format."""
+"""Packs a finished game's log into one value, which takes far less room than its rows.
+
+The value is one byte, the format's version, and then a zlib stream of UTF-8 JSON: a list of the six
+`COLUMNS`, each with a value for every row. `index`, `at_ms` and `counter` hold the difference from
+the row before, or from 0. The game's id is left out, since restoring a backup changes it.
+
+    [[0,1],["draw","p0"],[1000,1500],["k3x9a0qz","k3x9a0qz"],[1,1],[0,40]]
+"""
 
 import json
+import time
 import zlib
 from collections.abc import Sequence
+from datetime import timedelta
 from itertools import accumulate, pairwise
 
-# A row without its game, whose id changes when a backup is restored:
-# index, action, at_ms, page, counter, credit_ms.
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from game.engine.moves import Command
+from game.models import Game, LogRow, PackedLog
+from storage import jobs
+from storage.transactions import locked, write
+
+COLUMNS = ("index", "action", "at_ms", "page", "counter", "credit_ms")
 Entry = tuple[int, str, int, str, int, int]
 VERSION = 1
+DELAY = timedelta(minutes=1)  # From the game's end.
+GAMES_AT_ONCE, ROWS_AT_ONCE = 10, 1000  # A transaction packs games until it has either.
+TRANSACTIONS_PER_RUN = 10
+PAUSE_S = 0.02  # Longer than the committer's frame, so that moves get in between.
 
 
 def pack(entries: Sequence[Entry]) -> bytes:
@@ -30,3 +50,54 @@ def unpack(packed: bytes) -> list[Entry]:
 
 def _deltas(numbers: Sequence[int]) -> list[int]:
     return [number - before for before, number in pairwise([0, *numbers])]
+
+
+class PackLogs(jobs.Task):
+    """There is only ever one such job, and it is short, so a backlog never fills the queue."""
+
+    name = "pack-logs"
+    check_every_s = 1
+
+    def due(self) -> list[str]:
+        return [""] if due_for_packing()[:1] else []
+
+    def work(self, argument: str) -> None:
+        """Has its own transactions, since the one around `store` would hold them all at once."""
+        for _ in range(TRANSACTIONS_PER_RUN):
+            if not pack_some():
+                return
+            time.sleep(PAUSE_S)
+
+
+def due_for_packing() -> QuerySet[Game, int]:
+    """Their ids, from an index that holds only the finished games that are not yet packed."""
+    now = timezone.now()
+    due = Game.objects.filter(pack_after__lte=now, ended_at__lte=now - DELAY)
+    return due.order_by("pack_after").values_list("pk", flat=True)
+
+
+def pack_some() -> int:
+    """Packs a few of the games that are due, in one short transaction. Returns how many."""
+    logs: dict[int, list[Entry]] = {}
+    for game_id in list(due_for_packing()[:GAMES_AT_ONCE]):
+        rows = LogRow.objects.filter(game=game_id).order_by("index")
+        logs[game_id] = list(rows.values_list(*COLUMNS))
+        if sum(map(len, logs.values())) >= ROWS_AT_ONCE:
+            break
+    # Compressed before any lock is taken, which is safe since a finished log doesn't change.
+    packed = [_packed(game_id, entries) for game_id, entries in logs.items() if entries]
+    return _replace_rows(list(logs), packed) if logs else 0
+
+
+def _packed(game_id: int, entries: list[Entry]) -> PackedLog:
+    times = (at_ms for _, action, at_ms, *_ in entries if action != Command.TIME_UP)
+    return PackedLog(game_id=game_id, active_at_ms=max(times, default=None), data=pack(entries))
+
+
+@write()
+def _replace_rows(game_ids: list[int], packed: list[PackedLog]) -> int:
+    # One that is changing hands or being deleted is left for later, so this can't deadlock.
+    held = list(locked(due_for_packing().filter(pk__in=game_ids), skip_busy=True))
+    stored = PackedLog.objects.bulk_create([each for each in packed if each.pk in held])
+    LogRow.objects.filter(game__in=[each.pk for each in stored]).delete()
+    return Game.objects.filter(pk__in=held).update(pack_after=None)

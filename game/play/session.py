@@ -12,15 +12,52 @@ from game.engine.view import View
 from game.models import Game
 from game.play import log
 from game.play.committer import committer
-from game.play.game_clock import GameClock
-from game.play.inputs import Input, Request
-from game.play.marks import Marks
+from game.play.inputs import Input, Marks, Request
 from game.play.modes import MODES
-from game.play.winnability import would_lose
 from realtime import limits
 from storage import uptime
-from storage.clock import to_ms
+from storage.clock import now_ms, system_clock, to_ms
 from storage.threads import DatabaseThreads, in_thread
+
+LONGEST_LEAD_MS = 10_000  # A race's games begin a few seconds after they are stored.
+# For each number of jumps, the highest id seen of a game that began after just that many.
+_newest: dict[int, int] = {}
+
+
+class GameClock:
+    """A game's clock: the server's as it was set when the game began, ignoring later changes.
+
+    It dates the game's log, deadline and ending.
+    """
+
+    __slots__ = ("_jumped_ms",)  # Every open board has one.
+
+    def __init__(self, game: Game) -> None:
+        system_clock.read()
+        jumps = _jumps_before(game)
+        self._jumped_ms = system_clock.jumps[jumps - 1].after.jumped_ms if jumps else 0
+        _newest[jumps] = max(_newest.get(jumps, 0), game.pk)
+
+    def now_ms(self) -> int:
+        reading = system_clock.read()
+        return reading.ms - reading.jumped_ms + self._jumped_ms
+
+    @property
+    def behind_ms(self) -> int:
+        """How far it is behind the server's."""
+        return system_clock.read().jumped_ms - self._jumped_ms
+
+
+def _jumps_before(game: Game) -> int:
+    """A clock that is set back shows the same times twice, and then the id tells them apart."""
+    began, until = to_ms(game.created_at), now_ms()
+    for count, jump in reversed(list(enumerate(system_clock.jumps, start=1))):
+        is_newer = all(game.pk > _newest.get(earlier, 0) for earlier in range(count))
+        if is_newer and jump.before.ms + jump.ms <= began <= until + LONGEST_LEAD_MS:
+            return count
+        until = jump.after.ms - jump.ms
+    return 0
+
 
 # A game's last move is too much for the committer, and must not queue behind a crowd's connects.
 _in_ending_thread = DatabaseThreads(3, "endings")
@@ -160,7 +197,7 @@ class GameSession:
     async def _warn_of(self, action: Action) -> None:
         if isinstance(action, Removal) or action is Command.REDO:
             after = self.state.after(action, self._clock.now_ms())
-            if await would_lose(self.state.position, after.position):
+            if await solver_pools.would_lose(self.state.position, after.position):
                 raise LosingMove(action)
 
     async def _action_for(self, given: Input) -> Action:

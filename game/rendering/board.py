@@ -8,20 +8,26 @@ import json
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from urllib.parse import urlencode
 
+from django.conf import settings
 from django.contrib.staticfiles.storage import staticfiles_storage
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.html import escape
+from django.utils.safestring import mark_safe
+from django.utils.translation import get_language
 
+from game.dealing.solutions import was_hopeless
 from game.engine.cards import Card
+from game.engine.known_cards import KnownCards
 from game.engine.moves import SLOT_NAMES, Action, Move, Removal
 from game.engine.pyramid import PLACES, ROW_OF, ROWS, open_places
 from game.engine.scoring import Score
 from game.engine.view import Status, View
 from game.models import Game, Outcome
 from game.play.modes import MODES, Lesson, Mode, Panel, invitation_for
-from game.play.winnability import was_hopeless
+from game.play.session import GameSession
 from game.rendering import words
 from realtime.live import Regions, fragment
 
@@ -219,3 +225,47 @@ def _face(card: Card) -> dict[str, object]:
 @lru_cache(maxsize=8192)
 def _cached(template: str, language: str, **context: object) -> str:
     return _BETWEEN_TAGS.sub("", fragment(template, language, **context))
+
+
+def board_of(game: Game) -> dict[str, object]:
+    session = GameSession(game)
+    view, mode = session.view(), session.mode
+    if session.state.has_ended and not game.outcome:
+        game = Game.objects.get(pk=game.pk)
+    panel = mode.display.panel(game)
+    ending = result(game, panel, view.score) if game.outcome else ""
+    drawn = regions(view, _language(), mode, remark=remark(game, panel), result=ending)
+    drawn |= mode.display.regions(game, session.state, _language())
+    known = KnownCards(session.state.start).news(session.state) if session.has_begun else {}
+    known["mark"] = session.marks.latest
+    return _context(view, drawn, game.socket_path, **known) | {"ranked": game.against_the_clock}
+
+
+def undealt_board(
+    mode: str, view: View, own_regions: Regions | None = None, **query: object
+) -> dict[str, object]:
+    """Its socket will deal, so that fetching the page stores nothing."""
+    drawn = regions(view, _language()) | (own_regions or {})
+    socket_path = f"/ws/start/{mode}/?{urlencode(query)}".removesuffix("?")
+    return _context(view, drawn, socket_path) | {"ranked": view.ranked}
+
+
+def cards_of(view: View) -> dict[str, object]:
+    """For a board that is only looked at."""
+    return _context(view, regions(view, _language()), "")
+
+
+def _language() -> str:
+    return get_language() or settings.LANGUAGE_CODE
+
+
+def _context(view: View, drawn: Regions, socket_path: str, **known: object) -> dict[str, object]:
+    html = {region.removeprefix("slot-"): mark_safe(markup) for region, markup in drawn.items()}
+    known |= news(view)
+    return {
+        "view": view,
+        "html": html,
+        "rows": [[(SLOT_NAMES[place], html[SLOT_NAMES[place]]) for place in row] for row in ROWS],
+        "status_element": mark_safe(status_element(view, None, **known)),
+        "socket_path": socket_path,
+    }

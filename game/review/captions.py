@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from game.coaching import sentences
+from game import coaching
 from game.engine.cards import Card
 from game.engine.moves import SLOT_NAMES, Removal, Turn
 from game.engine.story import Step
@@ -43,7 +43,7 @@ def caption(recording: Recording, index: int, view: View) -> Caption:
         found = Caption(_narration(recording, index, view), played)
     if mark is None or mark.chance is None:
         return found._replace(grade=mark.grade if mark else None)
-    chance = sentences.percent(mark.chance, is_fatal=judgement.mistake is not None)
+    chance = coaching.percent(mark.chance, is_fatal=judgement.mistake is not None)
     return found._replace(grade=mark.grade, chance=chance)
 
 
@@ -63,16 +63,16 @@ def _of_mistake(step: Step, judgement: Judgement, mark: Mark, view: View) -> Cap
         stranded = step.state.position.pyramid[found.place]  # The one that the reason names.
     said = [
         outcome % {"cards": words.names_in(move, view)},
-        sentences.reason(found) if found else _left_alone(stranded),
-        _("Better: %(move)s") % {"move": sentences.advice(mark.other, view)},
+        coaching.reason(found) if found else _left_alone(stranded),
+        _("Better: %(move)s") % {"move": coaching.advice(mark.other, view)},
         _("In this deal, the better move happens to lose.") if mark.other_loses else "",
     ]
-    better = sentences.on_offer(mark.other, view)
+    better = coaching.on_offer(mark.other, view)
     return Caption(
         " ".join(filter(None, said)),
         marks(better) if better else ["stock", SLOT_NAMES[mark.other[0]]],
         stranded=stranded,
-        better_chance=sentences.percent(mark.other_chance, is_fatal=mark.other_loses),
+        better_chance=coaching.percent(mark.other_chance, is_fatal=mark.other_loses),
     )
 
 
@@ -98,11 +98,11 @@ def _left_alone(card: Card | None) -> str:
 def _of_good_choice(step: Step, mark: Mark, view: View) -> str:
     assert step.next_action
     played = words.action_text(step.next_action, view)
-    trap = sentences.on_offer(mark.other, view) if mark.other else None
+    trap = coaching.on_offer(mark.other, view) if mark.other else None
     if trap is None or mark.other_chance is None:
         return f"{played} " + _("It was a risk, but no move was clearly safer.")
     avoided = _("Removing the %(cards)s would have had only %(chance)d%%.")
-    facts = {"cards": words.names_in(trap, view), "chance": sentences.percent(mark.other_chance)}
+    facts = {"cards": words.names_in(trap, view), "chance": coaching.percent(mark.other_chance)}
     return f"{played} {avoided % facts}"
 
 

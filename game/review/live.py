@@ -4,7 +4,7 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from game.coaching import assessments
+from game import coaching
 from game.dealing import solutions
 from game.models import Game
 from game.play.modes import MODES
@@ -63,7 +63,7 @@ class SkillSocket(JobSocket):
         regions = {"skill-line": render_to_string("game/snippets.html#skill_line", context).strip()}
         if "review" not in self.query:  # A review fetches its step again instead.
             regions["game-skill"] = render_to_string("game/skill.html", context)
-        topic = assessments.topic(game.key)
+        topic = coaching.topic(game.key)
         return self.answer(regions, topic, context["assessment"], context["refusal"])
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 
-from game.computers.games import first_state
+from game.computers import first_state
 from game.dealing import solver_pools
 from game.engine import story
 from game.engine.deal import Deal

@@ -11,14 +11,13 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from game.coaching import assessments, rewinds
+from game import coaching, free_play
 from game.dealing import solutions
 from game.engine.story import line_to
 from game.models import Game, Solution
 from game.play import log
 from game.play.modes import MODES, GameInTheWay
 from game.review import recordings, replays
-from game.unranked import free_play
 from game.views import own_game
 from players.visitors import visitor_of
 from realtime.limits import OverLimit
@@ -29,7 +28,7 @@ from storage.transactions import write
 def review(request: HttpRequest, key: str) -> HttpResponse:
     game = _ended_game(request, key)
     assessment = skill_context(game)["assessment"]
-    recording = recordings.recording_of(game)._replace(marks=assessments.marks_of(assessment))
+    recording = recordings.recording_of(game)._replace(marks=coaching.marks_of(assessment))
     framing = replays.Framing(
         _("Where did it go wrong?") if recording.mistakes else _("Your game, move by move"),
         back_url=game.get_absolute_url(),
@@ -49,7 +48,7 @@ def skill(request: HttpRequest, key: str) -> HttpResponse:
 def skill_context(game: Game) -> dict[str, Any]:
     """Asks for the assessment, if it isn't stored."""
     try:
-        return {"assessment": assessments.request(game), "refusal": ""}
+        return {"assessment": coaching.request_assessment(game), "refusal": ""}
     except OverLimit as error:
         return {"assessment": None, "refusal": error.text}
 
@@ -66,7 +65,7 @@ def play_on(request: HttpRequest, key: str) -> HttpResponse:
     if "step" not in request.POST and step in recording.mistakes:  # It has not been explained.
         with suppress(OverLimit):
             lost = recording.steps[step + 1].state.position
-            mistake = rewinds.of_losing(game, recording.steps, lost)
+            mistake = coaching.explain_loss(game, recording.steps, lost)
     try:
         with write():
             continuation = MODES[game.mode].continuation(game) or free_play.continuation(game)

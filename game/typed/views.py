@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
+from game import free_play
 from game.engine.deal import BadDeal, Deal
 from game.engine.notation.reading import Reading
 from game.engine.notation.typed_lines import lines_in
@@ -14,9 +15,8 @@ from game.engine.pyramid import ROWS
 from game.models import Game, Outcome
 from game.review import views as review_views
 from game.review.replays import Framing
-from game.typed import explanations
-from game.typed.picture import Picture, picture_of
-from game.unranked import free_play
+from game.typed import feedback
+from game.typed.feedback import Picture, picture_of
 from game.views import own_game
 from players.visitors import visitor_of
 from realtime.limits import OverLimit
@@ -85,7 +85,7 @@ def _use_deal(request: HttpRequest, text: str, *, solve: bool) -> HttpResponse:
 def _play(request: HttpRequest, deal: Deal, reading: Reading) -> HttpResponse:
     player = visitor_of(request).stored_player()
     game = free_play.new_game(player, deal, way=free_play.chosen_way(player))
-    if notes := explanations.notes_in_brief(reading):
+    if notes := feedback.notes_in_brief(reading):
         messages.info(request, notes)
     return redirect(game)
 

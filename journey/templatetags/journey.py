@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from game.engine.cards import Card
 from game.rendering.words import card_name
-from game.templatetags.cards import value_labels
+from game.templatetags.game_tags import value_labels
 from journey.steps import Chapter, Goal, Idea, Kind, Measure
 
 register = template.Library()

@@ -7,7 +7,7 @@ from datetime import date
 from django.conf import settings
 from django.db import IntegrityError
 
-from game.dealing import deal_times, shuffling, solutions, solver_pools
+from game.dealing import shuffling, solutions, solver_pools
 from game.engine.deal import Deal
 from game.solver.difficulty import Level
 from leaderboard.dailies import days
@@ -119,7 +119,7 @@ class PrepareDaily(jobs.Task):
         day = date.fromisoformat(argument)
         dealt = Daily.objects.filter(day=day).first()  # By the first to press Start.
         deal = dealt.deal if dealt else str(solver_pools.winnable_deal(days.level_of(day)))
-        deal_times.work_out(deal)
+        solutions.work_out_medal_times(deal)
         return deal
 
     def store(self, argument: str, result: str) -> None:

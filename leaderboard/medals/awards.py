@@ -12,8 +12,8 @@ from django.db import models
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from game.computers.medal_times import MedalTimes
-from game.dealing import deal_times
+from game.computers import MedalTimes
+from game.dealing import solutions
 from game.models import DealTimes, Game, Outcome
 from leaderboard.dailies import days
 from leaderboard.dailies.streaks import wins_among
@@ -40,7 +40,7 @@ class Medal(models.TextChoices):
 
 def times_of(day: date) -> MedalTimes | None:
     daily = sql.first(Daily.objects, "day = %s", day)
-    return deal_times.stored(daily.deal) if daily else None
+    return solutions.medal_times_of(daily.deal) if daily else None
 
 
 def medal_for(attempt: Attempt, times: MedalTimes | None) -> Medal | None:
@@ -54,7 +54,7 @@ def medal_for(attempt: Attempt, times: MedalTimes | None) -> Medal | None:
 
 def best_by_day(player: Player, first: date, last: date) -> dict[date, Medal]:
     attempts = player.attempts.filter(daily__gte=first, daily__lte=last).select_related("daily")
-    times = deal_times.stored_for({each.daily.deal for each in attempts})
+    times = solutions.medal_times_by_deal({each.daily.deal for each in attempts})
     won = [
         (each.daily_id, medal)
         for each in attempts
@@ -84,7 +84,7 @@ class TimeWin(jobs.Task):
     def work(self, argument: str) -> None:
         game = Game.objects.filter(key=argument)
         for deal in game.values_list("deal", flat=True):
-            deal_times.work_out(deal)
+            solutions.work_out_medal_times(deal)
         _reconsider_each(game.values_list("player", flat=True))
 
 
@@ -102,7 +102,7 @@ class TimePastDailies(jobs.Task):
 
     def work(self, argument: str) -> str | None:
         for daily in _untimed_dailies().order_by("-day"):
-            deal_times.work_out(daily.deal)
+            solutions.work_out_medal_times(daily.deal)
         day, last = argument.split()
         waiting = _UNCONFIRMED.filter(daily__gte=day, player__gt=int(last)).order_by("player_id")
         batch = list(waiting.values_list("player", flat=True).distinct()[:PLAYERS_AT_ONCE])
@@ -169,5 +169,5 @@ def _fresh_wins(player_id: int) -> dict[str, Pace]:
 def _paces(games: Iterable[tuple[str, str, int, int]]) -> dict[str, Pace]:
     """By the game's key."""
     rows = list(games)
-    times = deal_times.stored_for({deal for _, deal, _, _ in rows})
+    times = solutions.medal_times_by_deal({deal for _, deal, _, _ in rows})
     return {key: Pace(ms, moves, times.get(deal)) for key, deal, ms, moves in rows}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import sqrt
 from typing import NamedTuple
 
-from game.computers.medal_times import MedalTimes
+from game.computers import MedalTimes
 
 WINS_NEEDED = 3
 WINS_CONSIDERED = 10  # The latest fresh ones. Among more, three lucky ones are easily found.

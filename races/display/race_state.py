@@ -4,7 +4,7 @@ from datetime import timedelta
 from math import inf
 from typing import NamedTuple
 
-from game.computers.roster import Computer
+from game.computers import Computer
 from game.models import Outcome
 from races.models import ComputerRacer, Race, Racer
 from races.play import placing

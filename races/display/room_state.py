@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 from django.db.models import Sum
 from django.utils import timezone
 
-from game.computers.roster import COMPUTERS, Computer
+from game.computers import COMPUTERS, Computer
 from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from players.models import Player
 from races.display.race_state import Entry, Round, round_of

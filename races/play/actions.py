@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from game.computers.roster import COMPUTERS
+from game.computers import COMPUTERS
 from game.dealing import rated_deals
 from game.solver.difficulty import Level
 from players.models import Player

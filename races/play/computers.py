@@ -3,8 +3,8 @@
 from datetime import timedelta
 from random import Random
 
-from game.computers import games
-from game.computers.roster import COMPUTERS
+from game import computers
+from game.computers import COMPUTERS
 from game.dealing import solver_pools
 from game.engine.deal import Deal
 from game.engine.moves import Action
@@ -25,7 +25,7 @@ def cut_short(racer: ComputerRacer, deal: Deal, limit: timedelta) -> None:
     if racer.ms <= limit_ms:
         return
     played = [(action, at) for action, at in racer.actions() if at < limit_ms]
-    state = games.first_state(deal)
+    state = computers.first_state(deal)
     for action, at in played:
         state = state.after(action, at)
     racer.log, racer.ms, racer.moves = _written(played), limit_ms, len(played)
@@ -45,7 +45,9 @@ def _written(log: list[tuple[Action, int]]) -> str:
 
 
 def _racer_on(deal: Deal, number: int) -> ComputerRacer:
-    played = solver_pools.pool.run_from_thread(games.race, deal, COMPUTERS[number].style, Random())
+    played = solver_pools.pool.run_from_thread(
+        computers.race, deal, COMPUTERS[number].style, Random()
+    )
     return ComputerRacer(
         number=number,
         log=_written(played.log),

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from cachetools import LRUCache, cached
 
-from game.computers.games import first_state
+from game.computers import first_state
 from game.engine.deal import Deal
 from game.engine.moves import Action
 from game.engine.pyramid import FULL

@@ -13,10 +13,9 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from game.computers.roster import Computer, nearest_to
+from game.computers import Computer, nearest_to
 from game.dealing import rated_deals
-from game.models import Game
-from game.review import sightings
+from game.models import Game, unseen_by
 from game.solver.difficulty import Level
 from players.models import Player
 from races import rooms
@@ -129,7 +128,7 @@ GHOST_SOURCES: list[Callable[[Q], list[Game]]] = [_race_wins]
 
 
 def ghosts_for(player: Player) -> list[Game]:
-    unseen = sightings.unseen_by(player)
+    unseen = unseen_by(player)
     offered = [game.pk for source in GHOST_SOURCES for game in source(unseen)]
     return list(
         Game.objects.filter(

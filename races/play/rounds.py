@@ -13,7 +13,7 @@ from django.utils.translation import gettext_noop
 from game.dealing import rated_deals
 from game.engine.deal import Deal
 from game.engine.moves import Command
-from game.live.tabs import tell_open_boards
+from game.live.consumer import tell_open_boards
 from game.models import Game
 from game.play.session import GameGone, GameSession
 from game.solver.difficulty import Level

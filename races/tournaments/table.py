@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from game.computers.roster import COMPUTERS, Computer
+from game.computers import COMPUTERS, Computer
 from races.models import shown_name
 from races.tournaments.models import Entrant, Tournament
 

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from game.computers.roster import COMPUTERS
+from game.computers import COMPUTERS
 from players.models import Player
 from players.visitors import visitor_of
 from races import rooms

@@ -3,9 +3,16 @@ from random import Random
 
 import pytest
 
-from game.computers.games import LIMIT_MS, first_state, play, race
-from game.computers.medal_times import medal_times
-from game.computers.roster import COMPUTERS, SILVER, nearest_to
+from game.computers import (
+    COMPUTERS,
+    LIMIT_MS,
+    SILVER,
+    first_state,
+    medal_times,
+    nearest_to,
+    play,
+    race,
+)
 from game.engine.deal import Deal
 from game.engine.moves import Command
 from game.solver.odds import _try_all

@@ -4,7 +4,7 @@ import re
 import pytest
 from django.utils import translation
 
-from game.coaching import rewinds
+from game import coaching
 from game.models import Assessment, Game
 from storage import jobs
 from storage.models import Job
@@ -181,7 +181,7 @@ def test_the_trend_is_the_average_of_the_last_ten_ordinary_games(guest):
 def test_a_rewind_is_explained(guest, deal, language, line):
     game = lose(guest, deal, "hint", "rewind")
     with translation.override(language):
-        assert re.match(line, rewinds.explanation(game))
+        assert re.match(line, coaching.explain_rewind(game))
 
 
 def test_playing_on_from_a_result_says_what_went_wrong(guest):

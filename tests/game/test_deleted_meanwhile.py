@@ -2,9 +2,9 @@
 
 import pytest
 
-from game.coaching import rewinds
+from game import coaching
 from game.engine import story
-from game.live.panel import drawn
+from game.live.panels import drawn
 from game.models import Game
 from game.play import log
 from game.play.session import GameGone
@@ -39,6 +39,6 @@ def test_a_losing_move_is_left_unexplained(guest):
     game = guest.game_at(f"/play/?deal={TRAP}")
     play(game, TRAP_MOVE)
     steps = story.steps(game.first_state(), log.actions(game))
-    assert rewinds.of_losing(game, steps, steps[-1].state.position)
+    assert coaching.explain_loss(game, steps, steps[-1].state.position)
     Game.objects.get().player.delete()
-    assert rewinds.of_losing(game, steps, steps[-1].state.position) == ""
+    assert coaching.explain_loss(game, steps, steps[-1].state.position) == ""

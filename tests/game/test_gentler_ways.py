@@ -2,9 +2,9 @@
 
 import pytest
 
+from game import guide
 from game.engine.state import Way
 from game.models import Game
-from game.unranked import guide
 from players.models import Player
 from players.visitors import visitor_of
 from races.models import Racer

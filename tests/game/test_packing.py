@@ -19,7 +19,7 @@ from game.engine.moves import Command, IllegalMove
 from game.models import Game, LogRow, Outcome, PackedLog
 from game.play import log, packing
 from game.play.inputs import Input
-from game.play.pack_logs import TRANSACTIONS_PER_RUN, PackLogs
+from game.play.packing import TRANSACTIONS_PER_RUN, PackLogs
 from game.play.session import GameGone
 from game.review import recordings
 from players.models import Player
@@ -68,7 +68,7 @@ def pack_all():
     long_ago = timezone.now() - timedelta(minutes=2)
     Game.objects.exclude(pack_after=None).update(pack_after=long_ago)
     Game.objects.filter(ended_at__gt=long_ago).update(ended_at=long_ago)
-    while log.pack_some():
+    while packing.pack_some():
         pass
 
 
@@ -93,7 +93,7 @@ def test_any_rows_that_a_database_holds_survive_packing(found):
         game = finished()
         rows = [log.Row(game.pk, *entry) for entry in found]
         log.append_all(rows)
-        assert (log.pack_some(), LogRow.objects.count()) == (1, 0)
+        assert (packing.pack_some(), LogRow.objects.count()) == (1, 0)
         assert log.read_all([game.pk]) == {game.pk: rows}
         transaction.set_rollback(True)
 
@@ -127,20 +127,20 @@ def test_a_game_is_packed_a_minute_after_it_ends_and_never_before(guest, clock):
 
 
 def test_a_backlog_is_one_short_job_at_a_time(db):
-    for _ in range(log.GAMES_AT_ONCE * TRANSACTIONS_PER_RUN + 3):
+    for _ in range(packing.GAMES_AT_ONCE * TRANSACTIONS_PER_RUN + 3):
         finished()
     jobs.enqueue_due(PackLogs())
     job = jobs.claim([jobs.Queue.QUICK])
     jobs.enqueue_due(PackLogs())
     assert jobs.claim([jobs.Queue.QUICK]) is None
     jobs.run(job)
-    assert log.due_for_packing().count() == 3
+    assert packing.due_for_packing().count() == 3
 
 
 def test_what_is_due_is_found_by_its_index(db):
     if connection.vendor == "postgresql":
         connection.cursor().execute("SET LOCAL enable_seqscan = off")
-    assert "games_to_pack" in log.due_for_packing()[:1].explain()
+    assert "games_to_pack" in packing.due_for_packing()[:1].explain()
 
 
 def test_replays_reviews_times_and_exports_are_the_same_afterwards(guest, clock):
@@ -165,7 +165,7 @@ def test_replays_reviews_times_and_exports_are_the_same_afterwards(guest, clock)
 
     clock.shift(timedelta(minutes=1))
     before = seen()
-    assert log.pack_some() == 1
+    assert packing.pack_some() == 1
     assert seen() == before
     assert not LogRow.objects.exists()
 
@@ -273,7 +273,7 @@ def run_beside(script, folder):
 KILLED_AFTER_SECOND_DELETE = """
 import os, signal
 from django.db import connection
-from game.play.pack_logs import PackLogs
+from game.play.packing import PackLogs
 
 deletes = []
 def kill(execute, statement, *more):
@@ -289,10 +289,10 @@ with connection.execute_wrapper(kill):
 
 
 def test_a_kill_while_packing_loses_nothing(transactional_db, tmp_path):
-    logs = ordinary(log.GAMES_AT_ONCE + 2)
+    logs = ordinary(packing.GAMES_AT_ONCE + 2)
     assert run_beside(KILLED_AFTER_SECOND_DELETE, tmp_path).returncode == -signal.SIGKILL
-    assert (PackedLog.objects.count(), log.read_all(list(logs))) == (log.GAMES_AT_ONCE, logs)
-    eventually(log.pack_some)  # PostgreSQL keeps the dead process's locks for a moment.
+    assert (PackedLog.objects.count(), log.read_all(list(logs))) == (packing.GAMES_AT_ONCE, logs)
+    eventually(packing.pack_some)  # PostgreSQL keeps the dead process's locks for a moment.
     assert (LogRow.objects.count(), log.read_all(list(logs))) == (0, logs)
 
 
@@ -305,7 +305,7 @@ def test_while_a_packing_commits_a_reader_sees_all_and_a_late_writer_is_refused(
     ((game_id, rows),) = ordinary().items()
     with ThreadPoolExecutor(1) as other:
         with transaction.atomic():
-            log.pack_some()
+            packing.pack_some()
             reading = other.submit(with_connection, partial(log.read_all, [game_id]))
             assert reading.result() == {game_id: rows}
             writing = other.submit(with_connection, partial(log.append_all, [rows[5]]))
@@ -319,7 +319,7 @@ def test_a_player_can_be_deleted_while_their_game_is_being_packed(transactional_
     ordinary()
     with ThreadPoolExecutor(1) as other:
         with transaction.atomic():
-            log.pack_some()
+            packing.pack_some()
             deleting = other.submit(with_connection, Player.objects.all().delete)
             wait_for_a_blocked_query()
         deleting.result()

@@ -2,12 +2,12 @@ import random
 
 import pytest
 
+from game import guide
 from game.engine.deal import Deal
 from game.engine.view import View
 from game.models import Game
 from game.solver.difficulty import win_rate
 from game.solver.verdict import can_win
-from game.unranked import guide
 from players.models import Player
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, dealt
 from tests.support.markup import cards_in, text_of

@@ -7,7 +7,7 @@ import pytest
 
 from game.engine.moves import IllegalMove
 from game.engine.scoring import HINT_PENALTY_MS
-from game.live import rewind_line
+from game.live import panels
 from game.play.session import GameSession
 from realtime import limits
 from storage.threads import in_thread
@@ -95,9 +95,9 @@ def line_for(monkeypatch):
             asked.append(game)
             return answer()
 
-        monkeypatch.setattr(rewind_line, "explanation", explanation)
+        monkeypatch.setattr(panels, "explain_rewind", explanation)
         socket = SimpleNamespace(language="en", closed=False)
-        line = rewind_line.RewindLine(socket, session, AsyncMock())
+        line = panels.RewindLine(socket, session, AsyncMock())
         await line._work()
         return line.request() if asked else None
 

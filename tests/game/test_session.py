@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from game.free_play import FreeDisplay, FreePlay
 from game.models import Game, Outcome
 from game.play.inputs import parse_input
 from game.play.session import GameSession
-from game.unranked.modes import FreeDisplay, FreePlay
 from players.models import Player
 from realtime.limits import OverLimit
 from storage.threads import in_thread

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from django.db import transaction
 
-from game.computers.medal_times import MedalTimes
+from game.computers import MedalTimes
 from game.dealing import rated_deals, solver_pools
 from game.engine.deal import Deal
 from game.models import DealTimes, Game

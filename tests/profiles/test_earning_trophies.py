@@ -5,10 +5,10 @@ from datetime import date, timedelta
 import pytest
 from django.utils import timezone
 
+from game import guide
 from game.dealing import solver_pools
 from game.engine.deal import Deal
 from game.models import Assessment, Game, Solution
-from game.unranked import guide
 from journey.steps import CHAPTERS, LAST_STEP
 from leaderboard.clubs.models import Member
 from leaderboard.dailies import days

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from game.computers.roster import COMPUTERS
+from game.computers import COMPUTERS
 from players.models import Player
 from races import rooms
 from races.models import ComputerRacer, Race, Room

@@ -3,8 +3,7 @@
 from functools import reduce
 from random import Random
 
-from game.computers.deciding import decide
-from game.computers.roster import Style
+from game.computers import Style, decide
 from game.engine.deal import Deal
 from game.engine.moves import WASTE, Move, Turn, removal
 from game.engine.position import Position

@@ -1,13 +1,18 @@
-"""What is wrong with a typed deal, and what was assumed about it, in the active language."""
+"""Shows a typed deal as it was read, with its faults and our assumptions in words."""
+
+from typing import NamedTuple
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from game.engine.cards import CARDS_BY_CODE, PACK, RANKS
+from game.engine.cards import CARDS_BY_CODE, PACK, RANKS, Card
 from game.engine.deal import BadDeal, DealFault
+from game.engine.notation.layout import STOCK_SIZE
 from game.engine.notation.reading import Note, Reading
+from game.engine.pyramid import ROWS
 from game.rendering import words
+from game.rendering.board import SUIT_NAMES
 
 _MOST_FAULTS = 5
 _MOST_NAMED = 8  # Cards or places in one sentence.
@@ -45,11 +50,11 @@ def notes_in_brief(reading: Reading) -> str:
     return brief and _("How we read it: %(notes)s.") % {"notes": brief}
 
 
-def notes(reading: Reading) -> list[str]:
+def _note_texts(reading: Reading) -> list[str]:
     return [_NOTES[note] % {"words": quoted} for note, quoted in reading.notes()]
 
 
-def faults(reading: Reading, found: list[BadDeal]) -> list[str]:
+def _fault_texts(reading: Reading, found: list[BadDeal]) -> list[str]:
     if (count := len(reading.words)) > len(PACK) + _MOST_NAMED and any(reading.cards):
         text = _("There are %(count)d cards here, and a deal has 52. Type one deal at a time.")
         return [text % {"count": count}]
@@ -135,3 +140,61 @@ def _spot(reading: Reading, place: int) -> str:
     spot = reading.spot(place)
     text = _("row %(row)d, place %(place)d") if spot.row else _("the stock, place %(place)d")
     return text % spot._asdict()
+
+
+_MOST_EXTRA = 3  # Cards that are drawn beyond the end of a row or of the stock.
+_NEARLY_DONE = 4  # Missing cards.
+_ABOUT_CARDS = (DealFault.UNKNOWN, DealFault.REPEATED, DealFault.TOO_MANY)
+
+
+class Place(NamedTuple):
+    """Empty, a card, or something typed that is no card."""
+
+    typed: str = ""
+    card: Card | None = None
+    is_slip: bool = False
+
+    @property
+    def name(self) -> str:
+        return words.card_name(self.card) if self.card else self.typed
+
+    @property
+    def suit(self) -> str:
+        return SUIT_NAMES[self.card.suit] if self.card else ""
+
+
+class Row(NamedTuple):
+    places: list[Place]
+    is_slip: bool
+
+
+class Picture(NamedTuple):
+    rows: list[Row]
+    stock: Row
+    faults: list[str]
+    notes: list[str]
+
+
+def picture_of(reading: Reading, *, is_draft: bool = False) -> Picture:
+    """A draft is still being typed, so its missing cards are no fault until few are left."""
+    faults = [each for each in reading.faults() if not (is_draft and _is_unfinished(each))]
+    slips = {place - 1 for each in faults if each.fault in _ABOUT_CARDS for place in each.places}
+    uneven = {each.places[0] - 1 for each in faults if each.fault is DealFault.WRONG_LENGTH}
+
+    def row(span: range, size: int) -> Row:
+        places = [
+            Place(reading.words[at].text, reading.cards[at], at in slips)
+            for at in span[: size + _MOST_EXTRA]
+        ]
+        return Row(places + [Place()] * (size - len(span)), bool(span) and span.start in uneven)
+
+    return Picture(
+        [row(span, len(places)) for span, places in zip(reading.layout.rows, ROWS, strict=True)],
+        row(reading.layout.stock, STOCK_SIZE),
+        _fault_texts(reading, faults),
+        _note_texts(reading),
+    )
+
+
+def _is_unfinished(fault: BadDeal) -> bool:
+    return fault.fault is DealFault.MISSING and len(fault.cards.split()) > _NEARLY_DONE

@@ -1,21 +1,25 @@
-"""Draws a board's remark or result, and again when its mode says that it may have changed."""
+"""What a board's socket draws in the background: its remark or result, and a rewind's reason."""
 
 import asyncio
 import random
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist
-from django.utils import timezone
+from django.utils import timezone, translation
 
+from game.coaching import explain_rewind
 from game.models import Game
 from game.play.modes import Panel
 from game.play.session import GameGone, GameSession
 from game.rendering import board
+from realtime import limits
+from realtime.consumer import Socket
 from realtime.hub import MISSED
 from realtime.live import Drawing, Subject, Watcher, after
-from storage.threads import in_thread
+from realtime.tasks import Worker
+from storage.threads import UNAVAILABLE, in_thread
 
 JITTER_S = 3
 
@@ -80,3 +84,55 @@ def _fetched_again(game: Game) -> Game:
     if found is None:
         raise GameGone
     return found
+
+
+# Each waits for the solver, and must leave database threads for those playing.
+_explaining = asyncio.Semaphore(2)
+
+
+class RewindLine:
+    """It is worked out in the background, so that neither the rewind nor the next move waits."""
+
+    def __init__(
+        self, socket: Socket, session: GameSession, show: Callable[[], Awaitable[None]]
+    ) -> None:
+        self._socket = socket
+        self._session = session
+        self._show = show
+        # A worker doesn't inherit these.
+        self._address, self._player = limits.address.get(), limits.player.get()
+        self._worker = Worker(self._work)
+        self._explained: int | None = None
+        self._text = ""
+
+    def request(self) -> str:
+        """The line for the board as it is. If that isn't ready, `show` is called once it is."""
+        if self._is_missing():
+            self._worker.wake()
+        return self._text if self._rewind() == self._explained else ""
+
+    def _rewind(self) -> int | None:
+        game, state = self._session.game, self._session.state
+        is_silent = game.against_the_clock or state.paused or state.has_ended
+        return None if is_silent else self._session.last_rewind
+
+    def _is_missing(self) -> bool:
+        return self._rewind() not in (None, self._explained)
+
+    async def _work(self) -> None:
+        translation.activate(self._socket.language)
+        limits.address.set(self._address)
+        limits.player.set(self._player)
+        while self._is_missing() and not self._socket.closed:
+            rewind = self._rewind()
+            self._text = await self._explain()
+            self._explained = rewind
+            if self._text and rewind == self._rewind():
+                await self._show()
+
+    async def _explain(self) -> str:
+        try:
+            async with _explaining:
+                return await in_thread(explain_rewind, self._session.game)
+        except (limits.OverLimit, *UNAVAILABLE):
+            return ""  # The rewind stands without it.

@@ -1,0 +1,211 @@
+"""Free play: the unranked game that the front page keeps going for each player, and challenges.
+
+A challenge is a free game's link. It gives friends the same deal, and compares their results.
+"""
+
+from collections.abc import Mapping
+from functools import partial
+
+from django.db.models import Case, Q, QuerySet, When
+from django.template.loader import render_to_string
+
+from game.dealing import rated_deals, shuffling, solver_pools
+from game.engine.deal import Deal
+from game.engine.state import ORDINARY_WAY, GameState, Way
+from game.engine.view import View
+from game.models import GENTLE, Game, Outcome
+from game.play import log
+from game.play.modes import Display, Mode, Panel, invitation_for
+from game.solver.difficulty import Level
+from players.models import Player, Preferences
+from players.sockets import LiveSocket
+from players.visitors import Visitor
+from realtime.hub import hub
+from realtime.live import Drawing
+from storage.transactions import write
+
+MODE = "free"
+CONTINUED_MODE = "continued"
+_MODES = (MODE, CONTINUED_MODE)
+HAS_MOVES = log.has_moves()
+
+
+def current_or_new_game(player: Player) -> Game:
+    if game := current_game(player):
+        return game
+    return _deal(player, None, MODE, chosen_way(player), replace=False)
+
+
+def chosen_way(player: Player | None) -> Way:
+    preferences = Preferences.from_stored(player.preferences if player else {})
+    return Way(preferences.relaxed, preferences.open_pyramid)
+
+
+def current_game(player: Player | None) -> Game | None:
+    return player.games.filter(is_current=True).first() if player else None
+
+
+def previous_game(player: Player | None) -> Game | None:
+    """The last one played before the current: to go back to, or to see the result of."""
+    if player is None:
+        return None
+    others = player.games.filter(HAS_MOVES, mode__in=_MODES, is_current=False)
+    return others.order_by("pk").last()
+
+
+def new_game(
+    player: Player, deal: Deal | None = None, mode: str = MODE, way: Way = ORDINARY_WAY
+) -> Game:
+    return _deal(player, deal, mode, way, replace=True)
+
+
+def continuation(game: Game) -> Game:
+    """A new game of the same deal, for playing on from a review."""
+    return new_game(game.player, Deal.parse(game.deal), CONTINUED_MODE, game.way)
+
+
+def resume(game: Game) -> None:
+    """Makes an unfinished free game the current one again."""
+    with write(Player(pk=game.player_id)):
+        game.player.games.filter(is_current=True).update(is_current=False)
+        game.player.games.filter(pk=game.pk, mode__in=_MODES, outcome="").update(is_current=True)
+        announce_change(game.player_id)
+
+
+def topic(player_id: int) -> str:
+    """Says that this player's name has changed, or which games they have going."""
+    return f"free-play:{player_id}"
+
+
+def announce_change(player_id: int) -> None:
+    hub.publish_from_thread(topic(player_id))
+
+
+def _fresh_deal(player: Player) -> Deal:
+    preferences = Preferences.from_stored(player.preferences)
+    if preferences.pure_shuffle:
+        return shuffling.shuffled()
+    if preferences.level == "any":
+        return solver_pools.winnable_deal()
+    return rated_deals.take_spare(Level(preferences.level))
+
+
+def _deal(player: Player, chosen: Deal | None, mode: str, way: Way, *, replace: bool) -> Game:
+    deal, is_fresh = chosen or _fresh_deal(player), chosen is None and way == ORDINARY_WAY
+    defaults = {"mode": mode, "deal": str(deal), "is_fresh": is_fresh, **way._asdict()}
+    with write(player):
+        if replace and player.games.filter(is_current=True).update(is_current=False):
+            announce_change(player.pk)
+        return player.games.get_or_create(is_current=True, defaults=defaults)[0]
+
+
+MOST_SHOWN = 50
+
+
+def open_to_challenge() -> QuerySet[Game]:
+    """Only ordinary free play: any other mode's deal may be a daily's."""
+    return Game.objects.filter(~GENTLE, mode=MODE, player__is_active=True)
+
+
+def _challenge_games(challenge: Game) -> QuerySet[Game]:
+    return Game.objects.filter(Q(pk=challenge.pk) | Q(challenge=challenge), player__is_active=True)
+
+
+def challenge_results(challenge: Game) -> list[Game]:
+    """Winners first, in the daily's order."""
+    winners_first = Case(When(outcome=Outcome.WON, then=0), default=1)
+    games = _challenge_games(challenge).select_related("player")
+    return list(games.order_by(winners_first, "ms", "moves", "pk")[:MOST_SHOWN])
+
+
+def _challenge_topics(challenge: Game) -> list[str]:
+    """On which a change to its table is announced."""
+    players = _challenge_games(challenge).values_list("player", flat=True)
+    return [_accepted_topic(challenge), *map(topic, players)]
+
+
+def game_in_challenge(player: Player | None, challenge: Game) -> Game | None:
+    return (
+        _challenge_games(challenge).filter(player=player).order_by("pk").first() if player else None
+    )
+
+
+def accept_challenge(player: Player, challenge: Game) -> Game:
+    """Once: accepting again leads back to the same game."""
+    with write(player):
+        if game := game_in_challenge(player, challenge):
+            return game
+        game = new_game(player, Deal.parse(challenge.deal))
+        game.challenge = challenge
+        game.save(update_fields=["challenge"])
+        # The friend may be its player, in a private window.
+        Game.objects.filter(pk=challenge.pk, outcome="").update(is_fresh=False)
+        hub.publish_from_thread(_accepted_topic(challenge))
+        return game
+
+
+def _accepted_topic(challenge: Game) -> str:
+    return f"challenge:{challenge.pk}"
+
+
+class ChallengeSocket(LiveSocket):
+    def draw(self) -> Drawing:
+        challenge = open_to_challenge().filter(key=self.route["key"]).first()
+        if challenge is None:
+            return Drawing(dismissed=[self])
+        # A newcomer gets a row by accepting, which may be in another tab.
+        player = (self.player or self.visitor.guest()) if self.visitor else None
+        context = {
+            "game": game_in_challenge(player, challenge),
+            "results": challenge_results(challenge),
+        }
+        html = render_to_string("game/challenge_results.html", context)
+        return Drawing({self: {"challenge-results": html}}, _challenge_topics(challenge))
+
+
+LONGEST_BREAK_MS = 60_000  # In all, for a game to stay fresh. A break is time to plan.
+
+
+class FreeDisplay(Display):
+    remark_template = "game/snippets.html#way_back"
+
+    def panel(self, game: Game) -> Panel:
+        if game.outcome:
+            return Panel(partial(_result_context, game), _challenge_topics(game.challenge or game))
+        daily = invitation_for(game.player)
+        if daily and daily.is_running:
+            return Panel(lambda: {"running": daily}, [topic(game.player_id)], daily.until)
+        return Panel()
+
+    def announce(self, game: Game, state: GameState) -> None:
+        if state.has_ended:
+            hub.publish(topic(game.player_id))
+
+
+class FreePlay(Mode):
+    name = MODE
+    display = FreeDisplay()
+    has_challenges = True
+    page_moves_on = True
+
+    def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game:
+        return current_or_new_game(visitor.stored_player())
+
+    def record_ending(self, game: Game, view: View) -> None:
+        if game.is_fresh and log.span_ms(game) - game.credit_ms > game.ms + LONGEST_BREAK_MS:
+            game.is_fresh = False
+            game.save(update_fields=["is_fresh"])
+
+
+class Continued(FreePlay):
+    """Begun halfway, so its result can't be compared with a friend's."""
+
+    name = CONTINUED_MODE
+    has_challenges = False
+
+
+def _result_context(game: Game) -> dict[str, object]:
+    if not game.challenge_id and not Game.objects.filter(challenge=game).exists():
+        return {}
+    results = challenge_results(game.challenge or game)
+    return {"results": results if len(results) > 1 else []}

@@ -1,1 +1,0 @@
-"""Free play, challenges and the guide."""
