@@ -20,8 +20,10 @@ from game.dealing.shuffling import shuffled_to, shuffled_until_winnable
 from game.engine.deal import Deal
 from game.engine.history import History
 from game.engine.moves import Hint
+from game.engine.position import Position
 from game.solver.difficulty import Level
 from game.solver.hints import hint_for
+from game.solver.verdict import can_win
 from realtime import limits, metrics, processes
 from storage.transactions import outside_form
 
@@ -168,3 +170,11 @@ def winnable_deal(level: Level | None = None) -> Deal:
         return shuffled_until_winnable()  # As quick as the trip to another process.
     limits.SOLVER_JOBS.spend()
     return rating_pool.run_from_thread(shuffled_to, level)
+
+
+async def would_lose(before: Position, after: Position) -> bool:
+    """Whether a move loses the game. False in a game that is lost already."""
+    if after.is_won or len(after.discard) - len(before.discard) < 2:
+        return False  # A king hinders nothing, and the stock comes round.
+    await asyncio.to_thread(limits.SOLVER_JOBS.spend)
+    return not await pool.run(can_win, after) and await pool.run(can_win, before)
