@@ -206,7 +206,7 @@ class Subject(Generic[W]):
     async def _draw_stale(self) -> Drawing:
         async with self.turn:
             stale, self._stale = list(self._stale), {}
-            if len(stale) == len(self.watchers):
+            if is_for_all := len(stale) == len(self.watchers):
                 self._cancel_timer()
             try:
                 drawing = await in_thread(self.draw, stale) if stale else Drawing()
@@ -217,7 +217,8 @@ class Subject(Generic[W]):
         if stale and self.watchers:
             if not all(topic in self._listeners for topic in drawing.topics):
                 self.redraw()  # A new topic's news may have come while we were drawing.
-            self._listen(drawing.topics)
+            # Those who were not drawn for still need the earlier topics.
+            self._listen(drawing.topics if is_for_all else [*drawing.topics, *self._listeners])
             self.redraw_at(drawing.until)
         return drawing
 

@@ -104,6 +104,16 @@ async def test_a_dismissed_watcher_first_gets_its_regions(watch):
     assert [await watcher.next(), await watcher.next()] == [1, "dismissed"]
 
 
+async def test_dismissing_a_newcomer_leaves_the_others_listening(watch):
+    dismissed = []
+    subject = Counter(dismissed=dismissed)
+    earlier = watch(subject, Drawing(topics=["news"]))
+    dismissed.append(newcomer := watch(subject))
+    assert [await newcomer.next(), await newcomer.next()] == [1, "dismissed"]
+    hub.publish("news")
+    assert await earlier.next() == 2
+
+
 async def test_a_drawing_that_fails_is_tried_again(watch, monkeypatch):
     class Failing(Counter):
         def draw(self, watchers):
