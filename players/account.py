@@ -26,13 +26,21 @@ from players.sockets import end_sockets_of
 from players.visitors import Visitor, fingerprint, visitor_of
 from realtime import limits, links
 
+logger = logging.getLogger(__name__)
+
 T = TypeVar("T")
 
 MOST_WRONG, WINDOW_S = 5, 300
+REPEAT_WITHIN_S = 600
+NAME_TAKEN = _("That name is taken. Try another, or log in if it is yours.")
+EMAIL_HELP = _("Optional, and used only if you forget your password.")
+EMAIL_TAKEN = _("Another account has that e-mail address.")
+_PASSWORD_HELP = _("At least 8 characters.")
+_NEW_PASSWORD = _("New password"), _PASSWORD_HELP
 
 
 def limit_guesses(username: str, check_password: Callable[[], T]) -> T:
-    """Wrong guesses are counted by the password's hash, so a new password starts afresh."""
+    """Counts wrong guesses from anywhere by the stored hash, so a new password starts afresh."""
     limits.WRONG_PASSWORDS.require_some_left()
     stored = Player.objects.filter(username=username).values_list("password", flat=True).first()
     key = f"guesses:{fingerprint(stored or username)}"
@@ -50,14 +58,10 @@ def limit_guesses(username: str, check_password: Callable[[], T]) -> T:
         return result
     finally:
         if not was_wrong:
-            _give_back(key)
-
-
-def _give_back(key: str) -> None:
-    # If the window has just ended, there is no key, or Redis makes one that would never expire.
-    with suppress(ValueError):
-        if cache.incr(key, -1) < 0:
-            cache.delete(key)
+            # If the window has just ended there is no key, or Redis makes one that never expires.
+            with suppress(ValueError):
+                if cache.incr(key, -1) < 0:
+                    cache.delete(key)
 
 
 def store_password(user: Any, hashed: str) -> None:
@@ -67,21 +71,18 @@ def store_password(user: Any, hashed: str) -> None:
     end_sockets_of(user.pk)  # The other browsers are logged out, and their boards must be too.
 
 
-NAME_TAKEN = _("That name is taken. Try another, or log in if it is yours.")
-
-
 def available_name(typed: str, owner: Player | None = None, *, as_guest: bool = False) -> str:
     """A guest's name keeps out other guests only, so that nobody can block an account's."""
-    name = names.tidy(typed)
+    name = tidy(typed)
     names.validate_name(name)
     if is_abusive(name):
         raise ValidationError(_("That name could offend or mislead others. Try another."))
     # The username's too, since a name is logged in with whatever its case.
-    skeletons = {skeleton(name), skeleton(names.username_for(name))}
+    skeletons = {skeleton(name), skeleton(username_for(name))}
     if owner and not skeletons.isdisjoint(map(skeleton, hidden_names(owner))):
         raise ValidationError(_("A moderator has hidden that name. Try another."))
     others = Player.objects.exclude(pk=owner.pk if owner else 0)
-    if others.filter(username=names.username_for(name)).exists():
+    if others.filter(username=username_for(name)).exists():
         raise ValidationError(NAME_TAKEN)
     rivals = others if as_guest else others.exclude(username=None)
     if rivals.filter(skeleton__in=skeletons).exists() or names.looks_generated(name):
@@ -97,12 +98,6 @@ def hidden_names(player: Player) -> list[str]:
 
 def generated_name() -> str:
     return names.guest_name(secrets.token_hex())
-
-
-EMAIL_HELP = _("Optional, and used only if you forget your password.")
-EMAIL_TAKEN = _("Another account has that e-mail address.")
-_PASSWORD_HELP = _("At least 8 characters.")
-_NEW_PASSWORD = _("New password"), _PASSWORD_HELP
 
 
 class SignupForm(allauth_forms.SignupForm):
@@ -219,11 +214,6 @@ def _reword(form: Any, **wording: tuple[Any, Any]) -> None:
         field.widget.attrs.pop("placeholder", None)
 
 
-logger = logging.getLogger(__name__)
-
-REPEAT_WITHIN_S = 600
-
-
 class SignUp(allauth.SignupView):
     """Sent again by the browser that has just made the account, it logs in."""
 
@@ -260,19 +250,15 @@ class ChangePassword(allauth.PasswordChangeView):
 
 
 def reset_password(request: HttpRequest) -> HttpResponseBase:
-    if not settings.CAN_SEND_MAIL:
-        return _ask_the_admin(request)
-    if links.mail_origin(request) is None:
+    """Where no e-mail can be sent, the page says whom to ask."""
+    mail_failed = False
+    if settings.CAN_SEND_MAIL and links.mail_origin(request):
+        try:
+            return allauth.password_reset(request)
+        except OSError:  # Which all of smtplib's errors are.
+            mail_failed = True
+    elif settings.CAN_SEND_MAIL:
         logger.warning("No password can be reset by e-mail. %s", links.HOW_TO_SET_SITE_URL)
-        return _ask_the_admin(request)
-    try:
-        return allauth.password_reset(request)
-    except OSError:  # Which all of smtplib's errors are.
-        return _ask_the_admin(request, mail_failed=True)
-
-
-def _ask_the_admin(request: HttpRequest, *, mail_failed: bool = False) -> HttpResponse:
     context = {"contact": settings.CONTACT, "mail_failed": mail_failed}
-    return render(
-        request, "account/ask_the_admin.html", context, status=503 if mail_failed else 200
-    )
+    status = 503 if mail_failed else 200
+    return render(request, "account/ask_the_admin.html", context, status=status)

@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.contrib.admin import helpers
 from django.db.models import Model
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
@@ -36,17 +36,16 @@ class ActionsOnly:
         return obj is None and request.user.is_superuser
 
 
-def should_ask(request: HttpRequest, rows: Sequence[Model]) -> bool:
-    return bool(rows) and "confirmed" not in request.POST
-
-
-def ask(
+def confirmation(
     request: HttpRequest, rows: Sequence[Model], question: str, consequence: str
 ) -> HttpResponse | None:
+    """The page that asks first, or None if the action may go ahead."""
+    if not rows or "confirmed" in request.POST:
+        return None
     if len(rows) > MOST_ASKED_ABOUT:
         text = _("Choose at most %(most)d at a time. Nothing was changed.")
         messages.error(request, text % {"most": MOST_ASKED_ABOUT})
-        return None
+        return HttpResponseRedirect(request.get_full_path())
     context = {
         "title": question,
         "consequence": consequence,
@@ -57,12 +56,11 @@ def ask(
     return render(request, "admin/confirm_action.html", admin.site.each_context(request) | context)
 
 
-def report(request: HttpRequest, done: str, names: Sequence[str]) -> None:
-    """`done` takes a `count` and the `names`."""
-    if not names:
-        messages.warning(
-            request, _("That applied to none of those chosen, so nothing was changed.")
-        )
-        return
-    listed = ", ".join([*names[:MOST_NAMED], *["…"] * (len(names) > MOST_NAMED)])
-    messages.success(request, done % {"count": len(names), "names": listed})
+def report(request: HttpRequest, done: str, rows: Sequence[object]) -> None:
+    """Says which rows an action changed. `done` takes a `count` and the `names`."""
+    if rows:
+        names = ", ".join(map(str, rows[:MOST_NAMED])) + ", …" * (len(rows) > MOST_NAMED)
+        messages.success(request, done % {"count": len(rows), "names": names})
+    else:
+        text = _("That applied to none of those chosen, so nothing was changed.")
+        messages.warning(request, text)

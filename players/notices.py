@@ -18,7 +18,7 @@ def leave(player_id: int, text: str, **values: str) -> None:
 
 
 def take(player: Player | None) -> list[str]:
-    """Each is given out once."""
+    """Returns the waiting notices, translated, and clears them."""
     if player is None or not player.notices:
         return []
     with write(player):

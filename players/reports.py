@@ -19,10 +19,6 @@ from realtime.links import next_url
 from storage.transactions import write
 
 
-def is_filed(reporter: Player | None, player: Player, name: str) -> bool:
-    return reporter is not None and player.reports.filter(reporter=reporter, name=name).exists()
-
-
 def file(reporter: Player, player: Player, name: str) -> bool:
     """False if either player has just been deleted."""
     limits.REPORTS.spend(str(reporter.pk))
@@ -44,7 +40,7 @@ def open_names() -> QuerySet[Report]:
 
 
 def dismiss(report: Report) -> None:
-    """With the others of the same name. They are kept, so that nobody reports it twice."""
+    """Closes every report of that name. They are kept, so that nobody reports it twice."""
     Report.objects.filter(player=report.player_id, name=report.name).update(is_open=False)
 
 
@@ -75,10 +71,6 @@ def export(player: Player) -> dict[str, object]:
     }
 
 
-class ReportForm(forms.Form):
-    name = forms.CharField(max_length=LONGEST_SHOWN_NAME)
-
-
 @require_POST
 def report_name(request: HttpRequest) -> HttpResponse:
     name = reported_name(request)
@@ -88,8 +80,10 @@ def report_name(request: HttpRequest) -> HttpResponse:
 
 
 def reported_name(request: HttpRequest) -> str:
-    form = ReportForm(request.POST)
-    return str(form.cleaned_data["name"]) if form.is_valid() else ""
+    try:
+        return str(forms.CharField(max_length=LONGEST_SHOWN_NAME).clean(request.POST.get("name")))
+    except forms.ValidationError:
+        return ""
 
 
 def receive(request: HttpRequest, player: Player | None, name: str) -> None:
@@ -101,7 +95,7 @@ def receive(request: HttpRequest, player: Player | None, name: str) -> None:
         messages.info(request, _("We made that name up, so there is nothing to report."))
     elif player and player == visitor.player:
         messages.info(request, _("That is your own name, so nothing was reported."))
-    elif player and is_filed(visitor.player, player, name):
+    elif player and player.reports.filter(reporter=visitor.player, name=name).exists():
         messages.info(request, _("You have already reported %(name)s.") % {"name": name})
     elif player and file(visitor.stored_player(), player, name):
         text = _("Thank you. A moderator will look at the name %(name)s.")

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
+from math import ceil
 from tempfile import SpooledTemporaryFile
 from typing import TypeVar
 
@@ -12,14 +13,7 @@ from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import IntegrityError
-from django.http import (
-    FileResponse,
-    Http404,
-    HttpRequest,
-    HttpResponse,
-    HttpResponseBase,
-    HttpResponseRedirect,
-)
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -44,6 +38,11 @@ from storage.transactions import write
 
 Form = TypeVar("Form", bound=OwnForm)
 
+MOST_IN_MEMORY = 256 * 1024
+_TYPE = "application/json"
+_HEADERS = {"Content-Disposition": 'attachment; filename="pyramidekabale.json"'}
+_encode = DjangoJSONEncoder().encode
+
 
 def change_name(request: HttpRequest) -> HttpResponse:
     form, back_url = _form(request, NameForm), next_url(request, "me")
@@ -55,7 +54,7 @@ def change_name(request: HttpRequest) -> HttpResponse:
             form.add_error("name", NAME_TAKEN)
         else:
             messages.success(request, _("You now play as %(name)s.") % {"name": player.name})
-            return HttpResponseRedirect(back_url)
+            return redirect(back_url)
     return render(request, "account/name.html", {"form": form, "back_url": back_url})
 
 
@@ -80,7 +79,9 @@ def change_email(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def privacy_page(request: HttpRequest) -> HttpResponse:
-    return render(request, "players/privacy.html", {"contact": settings.CONTACT})
+    windows = [each.window_s for each in limits.ALL.values() if isinstance(each, limits.PerAddress)]
+    kept = {"address_minutes": ceil(max(windows) / 60), "backup_days": settings.BACKUP_DAYS}
+    return render(request, "players/privacy.html", {"contact": settings.CONTACT, "kept": kept})
 
 
 @require_POST
@@ -109,15 +110,14 @@ def delete(request: HttpRequest) -> HttpResponse:
         return _delete_nobody(request) if request.method == "POST" else redirect("privacy")
     form = _form(request, ConfirmedForm)
     if not form.is_valid():
-        return render(
-            request, "account/delete.html", {"form": form, "back_url": reverse("privacy")}
-        )
+        context = {"form": form, "back_url": reverse("privacy")}
+        return render(request, "account/delete.html", context)
     lifecycle.delete(player)
     return _deleted(request, _("Everything about %(name)s is deleted.") % {"name": player.name})
 
 
 def _delete_nobody(request: HttpRequest) -> HttpResponse:
-    """A repeat, unless the page was drawn for an account that has only been logged out."""
+    """With no player, this is a repeated deletion, or one whose account has been logged out."""
     whose = request.POST.get("whose", "")
     living = Player.objects.filter(is_active=True)
     if whose.isdecimal() and len(whose) < 19 and living.filter(pk=int(whose)).exists():
@@ -149,12 +149,6 @@ def _rename(player: Player, name: str) -> None:
         lifecycle.change(player, name=names.marked_as_guest(name))
     elif player.has_chosen_name:
         lifecycle.change(player, name=generated_name())
-
-
-MOST_IN_MEMORY = 256 * 1024
-_TYPE = "application/json"
-_HEADERS = {"Content-Disposition": 'attachment; filename="pyramidekabale.json"'}
-_encode = DjangoJSONEncoder().encode
 
 
 def json_download(data: Mapping[str, object]) -> HttpResponseBase:

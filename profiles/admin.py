@@ -17,7 +17,7 @@ from django.utils.translation import gettext_lazy as _
 
 from players import reports
 from players.models import Player, Report
-from players.moderation import ActionsOnly, ask, report, should_ask
+from players.moderation import ActionsOnly, confirmation, report
 from profiles import lifecycle
 
 admin.site.unregister(Group)
@@ -40,12 +40,10 @@ class PlayerAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     @admin.action(description=_("Hide the name behind a generated one"), permissions=["change"])
     def hide_name(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
         players = [player for player in chosen if not player.name_is_hidden]
-        if should_ask(request, players):
-            consequence = gettext(
-                "Each player gets a made-up name, and can never take this one again."
-            )
-            return ask(request, players, gettext("Hide these names?"), consequence)
-        names = _names(players)
+        effect = gettext("Each player gets a made-up name, and can never take this one again.")
+        if page := confirmation(request, players, gettext("Hide these names?"), effect):
+            return page
+        names = [player.name for player in players]
         for player in players:
             lifecycle.hide_name(player)
         report(request, gettext("Names hidden (%(count)d): %(names)s"), names)
@@ -56,24 +54,23 @@ class PlayerAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
         players = list(chosen.filter(is_banned=False))
         for player in players:
             lifecycle.set_banned(player, True)
-        report(request, gettext("Players banned (%(count)d): %(names)s"), _names(players))
+        report(request, gettext("Players banned (%(count)d): %(names)s"), players)
 
     @admin.action(description=_("Lift the ban"), permissions=["change"])
     def lift_ban(self, request: HttpRequest, chosen: QuerySet[Player]) -> None:
         players = list(chosen.filter(is_banned=True))
         for player in players:
             lifecycle.set_banned(player, False)
-        report(request, gettext("Bans lifted (%(count)d): %(names)s"), _names(players))
+        report(request, gettext("Bans lifted (%(count)d): %(names)s"), players)
 
     @admin.action(description=_("Give the account a new password"), permissions=["change"])
     def new_password(self, request: HttpRequest, chosen: QuerySet[Player]) -> HttpResponse | None:
         accounts = list(chosen.exclude(username=None))
-        if should_ask(request, accounts):
-            consequence = gettext("The old password stops working, and every device is logged out.")
-            return ask(
-                request, accounts, gettext("Give these accounts new passwords?"), consequence
-            )
-        report(request, gettext("New passwords given (%(count)d): %(names)s"), _names(accounts))
+        question = gettext("Give these accounts new passwords?")
+        effect = gettext("The old password stops working, and every device is logged out.")
+        if page := confirmation(request, accounts, question, effect):
+            return page
+        report(request, gettext("New passwords given (%(count)d): %(names)s"), accounts)
         for account in accounts:
             get_adapter(request).set_password(account, password := secrets.token_urlsafe(9))
             if account == request.user:
@@ -107,12 +104,12 @@ class ReportAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     @admin.action(description=_("Hide the name"), permissions=["change"])
     def hide_name(self, request: HttpRequest, chosen: QuerySet[Report]) -> HttpResponse | None:
         rows = list(chosen)
-        if should_ask(request, rows):
-            consequence = gettext("Each name is taken out of use, and its player is told.")
-            return ask(request, rows, gettext("Hide these names?"), consequence)
+        effect = gettext("Each name is taken out of use, and its player is told.")
+        if page := confirmation(request, rows, gettext("Hide these names?"), effect):
+            return page
         for row in rows:
             lifecycle.uphold(row)
-        report(request, gettext("Names hidden (%(count)d): %(names)s"), list(map(str, rows)))
+        report(request, gettext("Names hidden (%(count)d): %(names)s"), rows)
         return None
 
     @admin.action(description=_("Dismiss the reports"), permissions=["change"])
@@ -120,8 +117,4 @@ class ReportAdmin(ActionsOnly, admin.ModelAdmin):  # type: ignore[type-arg]
         rows = list(chosen)
         for row in rows:
             reports.dismiss(row)
-        report(request, gettext("Reports dismissed (%(count)d): %(names)s"), list(map(str, rows)))
-
-
-def _names(players: list[Player]) -> list[str]:
-    return [player.name for player in players]
+        report(request, gettext("Reports dismissed (%(count)d): %(names)s"), rows)

@@ -1,14 +1,13 @@
 """My page and the calendar: one player's own figures and charts."""
 
 from calendar import Calendar
-from collections.abc import Mapping
 from datetime import date, datetime
 from http import HTTPStatus
 from statistics import mean, median
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Count, F, Min, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, F, Min, OuterRef, Q, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -33,6 +32,7 @@ SKILL_GAMES = 30
 AVERAGED = 10  # One game says little about skill.
 # Any other game may begin halfway or with known cards, so its time and skill can't be compared.
 _FROM_THE_START = (free_play.MODE, attempts.RANKED_MODE)
+_WON_FROM_THE_START = Q(outcome=Outcome.WON, mode__in=_FROM_THE_START)
 _MODES = (*_FROM_THE_START, free_play.CONTINUED_MODE, attempts.PRACTICE_MODE)
 
 
@@ -40,11 +40,6 @@ class Day(NamedTuple):
     date: date
     mark: str  # won, won-late, tried, missed, open or future
     medal: awards.Medal | None
-
-
-class Recent(NamedTuple):
-    game: Game
-    mark: str  # won, won-late, given-up, playing, left or set-aside
 
 
 class Point(NamedTuple):
@@ -65,38 +60,30 @@ def figures(player: Player) -> dict[str, object]:
     played = player.games.filter(free_play.HAS_MOVES, ~SET_ASIDE, mode__in=_MODES)
     games = played.exclude(GENTLE)
     par = Subquery(Solution.objects.filter(deal=OuterRef("deal")).values("par"))
-    wins = games.filter(outcome=Outcome.WON, mode__in=_FROM_THE_START).annotate(
-        extra=F("moves") - par
-    )
+    wins = games.filter(_WON_FROM_THE_START).annotate(extra=F("moves") - par)
     rows = wins.values_list("ms", "extra", "attempt__daily", "ended_at")
     # The clock of a daily that was left ran on, perhaps for days.
     timed = [(ms, extra) for ms, extra, day, at in rows if not (day and days.had_closed(day, at))]
     times = [ms for ms, _ in timed]
     extras = [extra for _, extra in timed if extra is not None]
-    return {
-        **games.aggregate(played=Count("pk"), won=Count("pk", filter=Q(outcome=Outcome.WON))),
+    totals = {"played": Count("pk"), "won": Count("pk", filter=Q(outcome=Outcome.WON))}
+    ways = played.filter(GENTLE).values("is_relaxed", "is_open").order_by("is_open", "is_relaxed")
+    return games.aggregate(**totals) | {
         "over_par": mean(extras) if extras else None,
         "best_ms": min(times, default=None),
         "median_ms": int(median(times)) if times else None,
-        "gentler_ways": _gentler_ways(played),
+        "gentler_ways": ways.annotate(**totals, fewest=Min("moves", filter=_WON_FROM_THE_START)),
     }
 
 
-def _gentler_ways(games: QuerySet[Game]) -> list[Mapping[str, object]]:
-    """A row for each gentler way that has been played."""
-    won = Q(outcome=Outcome.WON)
-    ways = games.filter(GENTLE).values("is_relaxed", "is_open").order_by("is_open", "is_relaxed")
-    fewest = Min("moves", filter=won & Q(mode__in=_FROM_THE_START))
-    return list(ways.annotate(played=Count("pk"), won=Count("pk", filter=won), fewest=fewest))
-
-
-def recent_games(player: Player) -> list[Recent]:
+def recent_games(player: Player) -> list[tuple[Game, str]]:
     games = player.games.filter(free_play.HAS_MOVES, mode__in=_MODES)
     latest = games.select_related("attempt").order_by("-created_at", "-pk")[:RECENT_GAMES]
-    return [Recent(game, _mark_of(game)) for game in latest]
+    return [(game, _mark_of(game)) for game in latest]
 
 
 def _mark_of(game: Game) -> str:
+    """The outcome, or else won-late, playing, left or set-aside."""
     day = game.attempt.daily_id if game.mode == attempts.RANKED_MODE else None
     if day and game.attempt.standing == Standing.SECOND:
         return "set-aside"
@@ -124,32 +111,23 @@ def weeks_of(player: Player | None, first: date) -> list[list[Day | None]]:
     """Weeks from Monday, with None for the days of the neighbouring months."""
     weeks = Calendar().monthdatescalendar(first.year, first.month)
     marks = dict.fromkeys(streaks.days_won(player), "won")
-    medals = awards.best_by_day(player, weeks[0][0], weeks[-1][-1]) if player else {}
+    medals, today = {}, days.today()
     if player:
-        tried = player.attempts.filter(daily__gte=weeks[0][0], daily__lte=weeks[-1][-1])
-        for day, finished_at in tried.order_by(F("finished_at").asc(nulls_last=True)).values_list(
-            "daily", "finished_at"
-        ):
+        shown = weeks[0][0], weeks[-1][-1]
+        medals = awards.best_by_day(player, *shown)
+        tried = player.attempts.filter(daily__day__range=shown).values_list("daily", "finished_at")
+        for day, finished_at in tried.order_by(F("finished_at").asc(nulls_last=True)):
             marks.setdefault(day, "won-late" if finished_at else "tried")
-    return [
-        [
-            Day(day, marks.get(day) or _untouched(day), medals.get(day))
-            if day.month == first.month
-            else None
-            for day in week
-        ]
-        for week in weeks
-    ]
 
+    def cell(day: date) -> Day:
+        unplayed = "future" if day > today else "open" if day == today else "missed"
+        return Day(day, marks.get(day, unplayed), medals.get(day))
 
-def _untouched(day: date) -> str:
-    if day > days.today():
-        return "future"
-    return "open" if day == days.today() else "missed"
+    return [[cell(day) if day.month == first.month else None for day in week] for week in weeks]
 
 
 def skill_trend(player: Player) -> list[Point]:
-    """Over the latest games that have been assessed."""
+    """The skill in each of the latest assessed games, oldest first, with a moving average."""
     ordinary = player.games.filter(~GENTLE, ~SET_ASIDE, mode__in=_FROM_THE_START)
     assessed = Assessment.objects.filter(game__in=ordinary, skill__isnull=False)
     latest = assessed.order_by("-game__ended_at")[: SKILL_GAMES + AVERAGED]
@@ -203,7 +181,7 @@ def calendar(request: HttpRequest, year: str = "", month: str = "") -> HttpRespo
 @require_GET
 @never_cache
 def trophy_news(request: HttpRequest) -> HttpResponse:
-    """For a result that is on the screen. Only htmx is answered, so no link can use the news up."""
+    """New trophies, for a result on the screen. Only htmx gets them, so no link uses them up."""
     player = visitor_of(request).player if getattr(request, "htmx", False) else None
     if player and (news := trophies.take_news(player)):
         return render(request, "trophies/news.html", {"trophies": news})

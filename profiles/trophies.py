@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Trophy(NamedTuple):
-    name: str
+    name: str  # Stored with its grants, so it never changes.
     title: "StrPromise"  # At most 18 letters, so that its announcement is one line on any phone.
     task: "StrPromise"
     is_earned_by: Callable[[Record], object]
@@ -180,7 +180,7 @@ TROPHIES = (
 
 
 SUGGESTED = 3
-# The attempt that earned one may be set aside at a log-in. If not, the account earns it too.
+# Not moved at a log-in, which may set their attempt aside. If it doesn't, they are earned again.
 _FEATS = {"clean-daily", "full-skill", "silver", "gold", "par"}
 
 

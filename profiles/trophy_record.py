@@ -35,7 +35,7 @@ _LOST = Q(outcome__in=[Outcome.GIVEN_UP, Outcome.TIME_UP])
 
 
 class Counts(NamedTuple):
-    """They also spare most players the queries about what they have never done."""
+    """Totals of games. A zero also spares the queries about what the player has never done."""
 
     deals_won: int
     relaxed_wins: int  # In free play, since every step of the journey is relaxed.
@@ -139,11 +139,8 @@ class Record:
         if not self.counts.races:
             return False
         others = Racer.objects.filter(race=OuterRef("race"), is_ghost=False)
-        if (
-            self._cleared_races()
-            .filter(Exists(others.filter(place__gt=OuterRef("place"))))
-            .exists()
-        ):
+        behind = others.filter(place__gt=OuterRef("place"))
+        if self._cleared_races().filter(Exists(behind)).exists():
             return True
         # A deleted rival leaves only a place. A race against a recording is never fresh.
         vacated = self._cleared_races().filter(game__is_fresh=True).exclude(race__vacancies=[])

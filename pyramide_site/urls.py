@@ -24,8 +24,10 @@ from leaderboard.clubs.live import ClubCallSocket, ClubSocket
 from leaderboard.ranking.live import StandingsSocket
 from leaderboard.views import ParLineSocket
 from pyramide_site.overview import views as overview
+from races.display.front import OwnRoomsSocket
+from races.display.live_room import CallSocket, RoomSocket, ScreenSocket
 from races.ratings.views import ratings
-from races.urls import sockets as race_sockets
+from races.results import ResultSocket
 from realtime import links
 from realtime.consumer import Nowhere
 
@@ -81,19 +83,27 @@ urlpatterns = [
 
 handler500 = "pyramide_site.web.middleware.server_error"
 
-
+# A route that begins with ^ is a regular expression.
+_SOCKETS: dict[str, Any] = {
+    f"^ws/game/{KEY}/$": BoardSocket,
+    "ws/start/<slug:mode>/": BoardSocket,
+    f"^ws/play/{KEY}/par/$": ParSocket,
+    f"^ws/play/{KEY}/skill/$": SkillSocket,
+    f"^ws/play/{KEY}/solution/$": SolutionSocket,
+    f"^ws/challenge/{KEY}/$": ChallengeSocket,
+    "ws/leaderboard/<day:day>/": StandingsSocket,
+    "ws/leaderboard/<day:day>/par/": ParLineSocket,
+    f"^ws/club/{KEY}/$": ClubSocket,
+    "ws/clubs/": ClubCallSocket,
+    "ws/race/": OwnRoomsSocket,
+    f"^ws/race/result/{KEY}/$": ResultSocket,
+    "ws/race/<slug:code>/": RoomSocket,
+    "ws/race/<slug:code>/screen/": ScreenSocket,
+    "ws/race/<slug:code>/call/": CallSocket,
+    "^": Nowhere,
+}
 _routes: list[Any] = [
-    re_path(f"^ws/game/{KEY}/$", BoardSocket.as_asgi()),  # type: ignore[arg-type]
-    path("ws/start/<slug:mode>/", BoardSocket.as_asgi()),  # type: ignore[arg-type]
-    re_path(f"^ws/play/{KEY}/par/$", ParSocket.as_asgi()),  # type: ignore[arg-type]
-    re_path(f"^ws/play/{KEY}/skill/$", SkillSocket.as_asgi()),  # type: ignore[arg-type]
-    re_path(f"^ws/play/{KEY}/solution/$", SolutionSocket.as_asgi()),  # type: ignore[arg-type]
-    re_path(f"^ws/challenge/{KEY}/$", ChallengeSocket.as_asgi()),  # type: ignore[arg-type]
-    path("ws/leaderboard/<day:day>/", StandingsSocket.as_asgi()),  # type: ignore[arg-type]
-    path("ws/leaderboard/<day:day>/par/", ParLineSocket.as_asgi()),  # type: ignore[arg-type]
-    re_path(f"^ws/club/{KEY}/$", ClubSocket.as_asgi()),  # type: ignore[arg-type]
-    path("ws/clubs/", ClubCallSocket.as_asgi()),  # type: ignore[arg-type]
-    *race_sockets,
-    re_path("", Nowhere.as_asgi()),  # type: ignore[arg-type]
+    (re_path if route.startswith("^") else path)(route, consumer.as_asgi())
+    for route, consumer in _SOCKETS.items()
 ]
 sockets = URLRouter(_routes)

@@ -1,11 +1,7 @@
-from typing import Any
-
 from django.urls import path, re_path
 
 from game.urls import KEY
 from races import results, views
-from races.display.front import OwnRoomsSocket
-from races.display.live_room import CallSocket, RoomSocket, ScreenSocket
 from races.tournaments import views as tournament_views
 
 urlpatterns = [
@@ -29,13 +25,4 @@ urlpatterns = [
     path("<str:code>/board/", views.board, name="room_board"),
     path("<str:code>/act/", views.act, name="room_act"),
     path("<str:code>/leave/", views.leave, name="leave_room"),
-]
-
-
-sockets: list[Any] = [
-    path("ws/race/", OwnRoomsSocket.as_asgi()),  # type: ignore[arg-type]
-    re_path(f"^ws/race/result/{KEY}/$", results.ResultSocket.as_asgi()),  # type: ignore[arg-type]
-    path("ws/race/<slug:code>/", RoomSocket.as_asgi()),  # type: ignore[arg-type]
-    path("ws/race/<slug:code>/screen/", ScreenSocket.as_asgi()),  # type: ignore[arg-type]
-    path("ws/race/<slug:code>/call/", CallSocket.as_asgi()),  # type: ignore[arg-type]
 ]

@@ -133,7 +133,7 @@ _open: WeakSet[Socket] = WeakSet()
 
 
 def close_all(code: Close) -> None:
-    """In this process."""
+    """Closes every socket of this process."""
     for socket in list(_open):
         spawn(socket.close(code))  # A stalled reader must not hold up the others.
 

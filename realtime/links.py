@@ -15,6 +15,9 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 FORWARDED = {"forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"}
+HOW_TO_SET_SITE_URL = (
+    "Set PYRAMIDE_SITE_URL to the address that players open, such as http://192.168.1.20:8000."
+)
 
 
 def to(path: str, request: HttpRequest) -> str:
@@ -34,10 +37,11 @@ def origin(opened: str, scope: Mapping[str, Any]) -> str:
 
 
 def is_local(link: str) -> bool:
-    """Whether it leads each device to itself."""
+    """Whether the link is to localhost, and so is of no use on another device."""
     try:
         host = urlsplit(link).hostname or ""
-        return f".{host}".endswith(".localhost") or host in ("0.0.0.0", "::") or _is_loopback(host)
+        is_named = f".{host}".endswith(".localhost") or host in ("0.0.0.0", "::")
+        return is_named or ip_address(host).is_loopback
     except ValueError:  # A name.
         return False
 
@@ -56,10 +60,6 @@ def network_addresses() -> list[str]:
     return [str(each) for each in addresses if not (each.is_loopback or each.is_link_local)]
 
 
-def _is_loopback(address: str) -> bool:
-    return ip_address(address).is_loopback
-
-
 def _is_from_this_machine(scope: Mapping[str, Any]) -> bool:
     """A proxy also calls from loopback, and its visitors must not learn a private address."""
     headers = dict(scope.get("headers", ()))
@@ -67,7 +67,7 @@ def _is_from_this_machine(scope: Mapping[str, Any]) -> bool:
     keeps_alive = headers.get(b"connection", b"").lower() == b"keep-alive"
     is_browser = keeps_alive or scope.get("type") == "websocket"
     is_proxied = settings.TRUSTED_PROXIES or any(name.encode() in headers for name in FORWARDED)
-    return is_browser and not is_proxied and _is_loopback(scope["client"][0])
+    return is_browser and not is_proxied and ip_address(scope["client"][0]).is_loopback
 
 
 @cache
@@ -75,11 +75,6 @@ def _serves_the_network(port: int) -> bool:
     """Asks the system, since the application doesn't know its server."""
     bound = {each.laddr for each in psutil.Process().net_connections("tcp")}
     return not bound.isdisjoint({("0.0.0.0", port), ("::", port)})
-
-
-HOW_TO_SET_SITE_URL = (
-    "Set PYRAMIDE_SITE_URL to the address that players open, such as http://192.168.1.20:8000."
-)
 
 
 def mail_origin(request: HttpRequest) -> str | None:

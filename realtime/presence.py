@@ -25,20 +25,14 @@ class Presence:
 
     @contextmanager
     def holding(self, room: str, player_id: int) -> Iterator[None]:
-        self.enter(room, player_id)
+        sockets = self._sockets[room]
+        sockets[player_id] += 1
         try:
             yield
         finally:
-            self.leave(room, player_id)
-
-    def enter(self, room: str, player_id: int) -> None:
-        self._sockets[room][player_id] += 1
-
-    def leave(self, room: str, player_id: int) -> None:
-        sockets = self._sockets[room]
-        sockets[player_id] -= 1
-        if not sockets[player_id]:
-            del sockets[player_id]
+            sockets[player_id] -= 1
+            if not sockets[player_id]:
+                del sockets[player_id]
 
     def players(self, room: str) -> frozenset[int]:
         """Safe to call from any thread."""

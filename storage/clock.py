@@ -12,6 +12,10 @@ from typing import NamedTuple
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _MS = timedelta(milliseconds=1)
+SMALLEST_JUMP_MS = 1000
+LONGEST_READING_MS = 100
+# A laptop's sleep is time that passes, and `time.monotonic` leaves it out on Linux and macOS.
+_SINCE_BOOT = getattr(time, "CLOCK_BOOTTIME", getattr(time, "CLOCK_MONOTONIC", None))
 
 
 def now_ms() -> int:
@@ -24,12 +28,6 @@ def to_ms(moment: datetime) -> int:
 
 def from_ms(ms: int) -> datetime:
     return _EPOCH + ms * _MS
-
-
-SMALLEST_JUMP_MS = 1000
-LONGEST_READING_MS = 100
-# A laptop's sleep is time that passes, and `time.monotonic` leaves it out on Linux and macOS.
-_SINCE_BOOT = getattr(time, "CLOCK_BOOTTIME", getattr(time, "CLOCK_MONOTONIC", None))
 
 
 class Reading(NamedTuple):

@@ -53,11 +53,6 @@ class Heartbeat(models.Model):
         return str(self.at)
 
 
-class SubmissionManager(models.Manager["Submission"]):
-    def expired(self) -> models.QuerySet["Submission"]:
-        return self.filter(expires_at__lte=timezone.now())
-
-
 class Submission(models.Model):
     """A form that has been sent. Nothing in it tells whose it was, or what it said."""
 
@@ -65,7 +60,9 @@ class Submission(models.Model):
     response = models.TextField(blank=True)  # Encrypted.
     expires_at = models.DateTimeField(db_index=True)
 
-    objects = SubmissionManager()
-
     def __str__(self) -> str:
         return self.key
+
+    @classmethod
+    def expired(cls) -> models.QuerySet["Submission"]:
+        return cls.objects.filter(expires_at__lte=timezone.now())

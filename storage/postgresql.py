@@ -57,7 +57,7 @@ class Connection(psycopg.Connection[Any]):
 
 
 def connect_apart() -> Connection:
-    """To the site's database, outside the pool."""
+    """A connection to the site's database, outside the pool."""
     return Connection.connect(autocommit=True, **db.connection.get_connection_params())
 
 

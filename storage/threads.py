@@ -62,7 +62,7 @@ def ping_for_writing() -> None:
 
 
 def with_connection(work: Callable[[], T]) -> T:
-    """For a lasting thread."""
+    """Runs the work in a long-lived thread, and releases that thread's connection."""
     try:
         return reconnecting(work)
     finally:

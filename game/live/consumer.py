@@ -82,8 +82,7 @@ class BoardSocket(VisitorSocket):
         self._lag = LagMeter(is_dealing=not self.session.state.moves)
         self._present.enter_context(everyone.holding(game.mode, game.player_id))
         if self.session.mode.draws_crowds:
-            presence.enter(game.mode, game.player_id)
-            self._present.callback(presence.leave, game.mode, game.player_id)
+            self._present.enter_context(presence.holding(game.mode, game.player_id))
         if game.deadline:
             self.on_close.callback(spawn(self._watch_the_clock()).cancel)
         await self._show()

@@ -10,7 +10,6 @@ from functools import reduce
 from itertools import groupby, islice
 from pathlib import Path
 from time import monotonic
-from typing import NamedTuple
 
 from game.engine.cards import Card
 from game.engine.deal import BadDeal, Deal, DealFault
@@ -39,15 +38,23 @@ Limits: {deal_file.MOST_BYTES:,} bytes, {deal_file.MOST_LINES:,} lines, and \
 
 Exit status: 0 if every deal was answered, 1 if some deal was not, 2 if nothing could be read.
 """
+_SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+_RANKS = {1: "ace", 11: "jack", 12: "queen", 13: "king"}
+_MOST_FAULTS = 5
+_MOST_PLACES = 8
+_USUAL_ORDER = "Write a line for each row, left to right, then the stock in the order drawn."
+_NOTES = {
+    Note.TITLE: "skipped as not being cards: {!r}.",
+    Note.STOCK_FIRST: "read with the stock before the pyramid, and its first card drawn first.",
+    Note.BOTTOM_FIRST: "read with the bottom row first, and each row from left to right.",
+    Note.WRITTEN_ORDER: "the lines are not the rows, so the pyramid was filled from the top.",
+    Note.COMMENT_IGNORED: "a comment says {!r}, but comments don't change the order.",
+    Note.SUITS_GIVEN: "suits were left out. They don't matter, so they have been given out.",
+}
 
 
 class NoInput(Exception):
     pass
-
-
-class BlindGame(NamedTuple):
-    line: list[Move]
-    is_won: bool
 
 
 class ProgressLine:
@@ -149,12 +156,12 @@ def _solve_all(deals: list[list[Line]], *, par: bool, blind: bool, as_json: bool
     progress, verdicts, blind_wins = ProgressLine(), [], 0
     for number, lines in enumerate(deals, start=1):
         title, reading = _title(number, lines), Reading(lines)
-        notes = _notes(reading)
+        notes = [_NOTES[note].format(words) for note, words in reading.notes()]
         try:
             deal = Deal.from_reading(reading)
             with progress.showing(f"Solving deal {number} of {len(deals)}"):
                 line = (shortest_line if par else winning_line)(Position.dealt(deal))
-                game = _played_blind(deal) if blind else None
+                played_blind = blind_line(Position.dealt(deal)) if blind else None
         except BadDeal:
             _complain(*(f"{title}: {text}" for text in [*notes, *_faults(reading)]))
         except TooHard:
@@ -162,31 +169,29 @@ def _solve_all(deals: list[list[Line]], *, par: bool, blind: bool, as_json: bool
         else:
             if as_json:
                 _complain(*(f"{title}: {note}" for note in notes))
-                print(_json(deal, line, par, game), flush=True)
+                print(_json(deal, line, par, played_blind), flush=True)
             else:
                 print(_result(title, deal, line, par, notes), flush=True)
-                if game:
-                    print(_blind_result(deal, game.line, game.is_won), flush=True)
+                if played_blind is not None:
+                    print(_blind_result(deal, played_blind), flush=True)
             verdicts.append(line is not None)
-            blind_wins += bool(game and game.is_won)
+            blind_wins += _wins(deal, played_blind or ())
     if len(deals) > 1 and not as_json:
         print(_summary(len(deals), verdicts, blind_wins if blind else None), flush=True)
     return 0 if len(verdicts) == len(deals) else SOME_FAULT
 
 
-def _played_blind(deal: Deal) -> BlindGame:
-    start = Position.dealt(deal)
-    line = blind_line(start)
-    return BlindGame(line, reduce(Position.after, line, start).is_won)
+def _wins(deal: Deal, line: Sequence[Move]) -> bool:
+    return reduce(Position.after, line, Position.dealt(deal)).is_won
 
 
-def _json(deal: Deal, line: Sequence[Move] | None, par: bool, game: BlindGame | None) -> str:
+def _json(deal: Deal, line: Sequence[Move] | None, par: bool, blind: Sequence[Move] | None) -> str:
     moves = [str(move) for move in line or ()]
     result: dict[str, object] = {"deal": str(deal), "solvable": line is not None, "line": moves}
     if par:
         result["par"] = None if line is None else len(line)
-    if game:
-        result |= {"blind_line": [str(move) for move in game.line], "blind_won": game.is_won}
+    if blind is not None:
+        result |= {"blind_line": [str(move) for move in blind], "blind_won": _wins(deal, blind)}
     return json.dumps(result)
 
 
@@ -200,50 +205,31 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-_SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
-_RANKS = {1: "ace", 11: "jack", 12: "queen", 13: "king"}
-_MOST_FAULTS = 5
-_MOST_PLACES = 8
-_USUAL_ORDER = "Write a line for each row, left to right, then the stock in the order drawn."
-_NOTES = {
-    Note.TITLE: "skipped as not being cards: {!r}.",
-    Note.STOCK_FIRST: "read with the stock before the pyramid, and its first card drawn first.",
-    Note.BOTTOM_FIRST: "read with the bottom row first, and each row from left to right.",
-    Note.WRITTEN_ORDER: "the lines are not the rows, so the pyramid was filled from the top.",
-    Note.COMMENT_IGNORED: "a comment says {!r}, but comments don't change the order.",
-    Note.SUITS_GIVEN: "suits were left out. They don't matter, so they have been given out.",
-}
-
-
 def _title(number: int, lines: Sequence[Line]) -> str:
     first, last = lines[0].number, lines[-1].number
     return f"Deal {number} " + (f"(line {first})" if first == last else f"(lines {first}-{last})")
 
 
 def _result(
-    title: str, deal: Deal, line: Sequence[Move] | None, is_par: bool, notes: Sequence[str] = ()
+    title: str, deal: Deal, line: Sequence[Move] | None, par: bool, notes: list[str]
 ) -> str:
     as_read = [*(f"  Note: {note}" for note in notes), *_table(deal), ""]
     if line is None:
         return "\n".join([f"{title} cannot be won.", *as_read])
-    length = f"Par is {len(line)} moves." if is_par else f"Here is a way in {len(line)} moves."
+    length = f"Par is {len(line)} moves." if par else f"Here is a way in {len(line)} moves."
     return "\n".join([f"{title} can be won. {length}", *as_read, *_steps(deal, line), ""])
 
 
-def _blind_result(deal: Deal, line: Sequence[Move], is_won: bool) -> str:
-    end = "wins in" if is_won else "is stuck after"
+def _blind_result(deal: Deal, line: Sequence[Move]) -> str:
+    end = "wins in" if _wins(deal, line) else "is stuck after"
     heading = f"  A player who can't see the hidden cards {end} {len(line)} moves."
     return "\n".join([heading, *_steps(deal, line), ""])
 
 
-def _summary(total: int, verdicts: Sequence[bool], blind_wins: int | None = None) -> str:
+def _summary(total: int, verdicts: Sequence[bool], blind_wins: int | None) -> str:
     text = f"{total} deals: {sum(verdicts)} can be won, {verdicts.count(False)} cannot"
     text += f", {total - len(verdicts)} not answered." if len(verdicts) < total else "."
     return text if blind_wins is None else f"{text} The blind player won {blind_wins}."
-
-
-def _notes(reading: Reading) -> list[str]:
-    return [_NOTES[note].format(words) for note, words in reading.notes()]
 
 
 def _faults(reading: Reading) -> list[str]:

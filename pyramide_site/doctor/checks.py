@@ -29,6 +29,10 @@ from storage import jobs, sql
 from storage.models import Chore, Job
 
 MOST_SKEW_S = 2
+PATIENCE_S = 3
+STALLED_AFTER = timedelta(minutes=15)
+OLDEST_BACKUP = timedelta(days=2)
+KEEP_SERVING = "Start `pyramidekabale serve`, which does the jobs. If it is running, read its log."
 
 
 class Finding(NamedTuple):
@@ -64,12 +68,6 @@ def quoted(error: object) -> str:
     for secret in filter(None, secrets):
         text = text.replace(str(secret), "[hidden]")
     return text.removesuffix(".")
-
-
-PATIENCE_S = 3
-STALLED_AFTER = timedelta(minutes=15)
-OLDEST_BACKUP = timedelta(days=2)
-KEEP_SERVING = "Start `pyramidekabale serve`, which does the jobs. If it is running, read its log."
 
 
 def check_settings() -> Iterator[Finding]:

@@ -20,6 +20,8 @@ from pyramide_site.models import CookiePrefix
 
 DRAFT = ".draft-"
 LONGEST_DRAFT_S = 24 * 3600  # An older one was left by a process that was killed.
+# In the data folder.
+_OCCASIONAL_FOLDER, _SITES_FILE, _AFRESH_FILE = "backups", "sites_served", "begun_afresh"
 _STAMP = "PRAGMA user_version"
 _DAY = r"\d{4}-\d\d-\d\d"
 _DAILY = re.compile(_DAY + r"(-[0-9a-f]{8}){1,2}\.sqlite3")
@@ -33,8 +35,9 @@ def daily_path(day: date | str) -> Path:
 
 
 def occasional_path(occasion: str) -> Path:
-    _occasional_folder().mkdir(mode=0o700, exist_ok=True)
-    return _occasional_folder() / f"{_now()}-{occasion}.sqlite3"
+    folder = Path(settings.DATA_DIR, _OCCASIONAL_FOLDER)
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder / f"{_now()}-{occasion}.sqlite3"
 
 
 def stamp(draft: Path) -> None:
@@ -63,13 +66,13 @@ def has_lost_everyone(new: Path, old: Path) -> bool:
 
 def sites_served() -> list[str]:
     """The identities of the sites that this data folder has had, with the present one last."""
-    return _sites_file().read_text().split() if _sites_file().exists() else []
+    return _noted_in(_SITES_FILE).split()
 
 
 def note_site() -> None:
     """Gives the site its identity, if it has none, and notes that in the data folder."""
     if sites_served()[-1:] != [site := CookiePrefix.stored()]:
-        with _sites_file().open("a") as file:
+        with Path(settings.DATA_DIR, _SITES_FILE).open("a") as file:
             print(site, file=file)
 
 
@@ -128,7 +131,7 @@ def expired() -> list[Path]:
     """Old backups and drafts. They go a day early, to keep the privacy page's promise."""
     last = str(timezone.localdate() - timedelta(days=settings.BACKUP_DAYS - 1))
     old = _own(path for path in _dailies() + _occasional() if path.name[:10] <= last)
-    folders = (settings.BACKUP_DIR, _occasional_folder())
+    folders = (settings.BACKUP_DIR, settings.DATA_DIR / _OCCASIONAL_FOLDER)
     drafts = [draft for folder in folders for draft in folder.glob(f".*.sqlite3{DRAFT}*")]
     return old + [each for each in drafts if each.stat().st_mtime < time.time() - LONGEST_DRAFT_S]
 
@@ -143,11 +146,11 @@ def delete(paths: Iterable[Path]) -> None:
 
 def disown_all() -> None:
     """For a new site, so that it leaves alone even the backups that carry no identity."""
-    _afresh_file().write_text(_now())
+    Path(settings.DATA_DIR, _AFRESH_FILE).write_text(_now())
 
 
 def _own(paths: Iterable[Path]) -> list[Path]:
-    since = _afresh_file().read_text() if _afresh_file().exists() else ""
+    since = _noted_in(_AFRESH_FILE)
 
     def is_own(path: Path) -> bool:
         site = site_of(path)
@@ -167,21 +170,13 @@ def _dailies() -> list[Path]:
 
 
 def _occasional() -> list[Path]:
-    return sorted(
-        path for path in _occasional_folder().glob("*") if _OCCASIONAL.fullmatch(path.name)
-    )
+    found = Path(settings.DATA_DIR, _OCCASIONAL_FOLDER).glob("*")
+    return sorted(path for path in found if _OCCASIONAL.fullmatch(path.name))
 
 
-def _occasional_folder() -> Path:
-    return Path(settings.DATA_DIR, "backups")
-
-
-def _sites_file() -> Path:
-    return Path(settings.DATA_DIR, "sites_served")
-
-
-def _afresh_file() -> Path:
-    return Path(settings.DATA_DIR, "begun_afresh")
+def _noted_in(name: str) -> str:
+    path = Path(settings.DATA_DIR, name)
+    return path.read_text() if path.exists() else ""
 
 
 def _now() -> str:

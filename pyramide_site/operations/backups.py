@@ -28,10 +28,17 @@ from pyramide_site.operations.schema import Schema
 from storage import sql
 from storage.transactions import snapshot
 
-BACKUP = "backup"
+logger = logging.getLogger(__name__)
+
+BACKUP = "backup"  # The name of the daily `Chore`.
 QUIET_HOUR = timedelta(hours=4)  # After the daily has closed. A site that was off catches up.
 # For the games to go on with: this much, or this share of a small disk.
 SPARE_BYTES, SPARE_SHARE = 100 * 10**6, 0.05
+# Aliases among Django's connections.
+SITE, FILE, DRAFT = "default", "backup", "draft"
+_CHUNK = 2000
+
+Models = Sequence[type[Model]]
 
 
 class DiskUse(NamedTuple):
@@ -52,7 +59,7 @@ def disk_use() -> DiskUse:
 
 
 def shortage_in(folder: Path, *, database_size: int | None = None) -> str | None:
-    """Says so if the folder's disk lacks room for a copy of the database."""
+    """Returns a message if the folder's disk lacks room for a copy of the database."""
     total, _, free = shutil.disk_usage(folder)
     spare = min(SPARE_BYTES, int(SPARE_SHARE * total))
     needed = spare + (disk_use().database if database_size is None else database_size)
@@ -78,13 +85,6 @@ def day_of(moment: datetime) -> date:
 
 def _size(*paths: Path) -> int:
     return sum(path.stat().st_size for path in paths if path.is_file())
-
-
-# Aliases among Django's connections.
-SITE, FILE, DRAFT = "default", "backup", "draft"
-_CHUNK = 2000
-
-Models = Sequence[type[Model]]
 
 
 @contextmanager
@@ -116,9 +116,6 @@ def replace_rows(models: Models, source: str, target: str) -> None:
 
 def _tables(models: Models) -> list[str]:
     return sorted({model._meta.db_table for model in models})
-
-
-logger = logging.getLogger(__name__)
 
 
 def write(path: Path) -> None:
@@ -191,7 +188,7 @@ def _objection_to_replacing(path: Path, draft: Path) -> str | None:
 
 
 def _is_in_wal_mode(path: Path) -> bool:
-    """A live database is, and no backup. Byte 18 of SQLite's header says so."""
+    """A live database is in WAL mode, and a backup never. It is byte 18 of SQLite's header."""
     with path.open("rb") as file:
         return file.read(19)[18:] == b"\x02"
 

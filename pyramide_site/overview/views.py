@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from datetime import date, datetime
-from typing import Any, NamedTuple
+from math import ceil
+from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
@@ -29,12 +30,13 @@ from storage.jobs import Task
 from storage.models import Chore
 
 DAYS_SHOWN = 30
+MOST_NAMED = 30
 # Ids follow time only roughly: a race's games are stored before they begin, and commits overlap.
 ID_SLACK = 2000
 
 
 def recent_days() -> list[DayCount]:
-    """The oldest first, and today last."""
+    """The days shown, oldest first. A closed day is counted once, and any other on sight."""
     shown = _days_shown()
     stored = DayCount.objects.in_bulk(list(filter(days.is_closed, shown)))
     return [stored.get(day) or count_day(day) for day in shown]
@@ -103,21 +105,10 @@ def _id_near(moment: datetime, rows: QuerySet[Any], column: str) -> int:
     return bisect_left(ids, moment, key=began_at) * ID_SLACK
 
 
-MOST_NAMED = 30
-
-
-class Chart(NamedTuple):
-    title: str
-    values: list[int]
-
-    @property
-    def peak(self) -> int:
-        return max(self.values)
-
-    @property
-    def heights(self) -> list[int]:
-        """In percent, rounded up so that a day with anything at all shows."""
-        return [-(-100 * value // (self.peak or 1)) for value in self.values]
+def _chart(title: str, values: list[int]) -> dict[str, object]:
+    # In percent, rounded up so that a day with anything at all shows.
+    heights = [ceil(100 * value / (max(values) or 1)) for value in values]
+    return {"title": title, "values": values, "peak": max(values), "heights": heights}
 
 
 @require_safe
@@ -125,18 +116,20 @@ class Chart(NamedTuple):
 def overview(request: HttpRequest) -> HttpResponse:
     counts = recent_days()
     failed = jobs.failed().values("task", "failure").annotate(jobs=Count("pk"), next=Min("due_at"))
+    # Naming the days lets the standings' index be searched instead of scanned.
+    held_back = Attempt.objects.filter(daily__in=Daily.objects.all(), standing=Standing.TOO_FAST)
     context = {
         "title": _("Overview"),
         "app_list": admin.site.get_app_list(request),
         "counts": counts,
         "charts": [
-            Chart(_("Players"), [each.players for each in counts]),
-            Chart(_("Games"), [each.games for each in counts]),
-            Chart(_("Dailies"), [each.dailies for each in counts]),
-            Chart(_("Races"), [each.races for each in counts]),
+            _chart(_("Players"), [each.players for each in counts]),
+            _chart(_("Games"), [each.games for each in counts]),
+            _chart(_("Dailies"), [each.dailies for each in counts]),
+            _chart(_("Races"), [each.races for each in counts]),
         ],
         "here": _here_now(),
-        "held_back": _held_back(),
+        "held_back": held_back.count(),
         "reported": reports.open_names().count(),
         "failed_jobs": failed.order_by("task", "failure"),
         "failed_count": jobs.failed().count(),
@@ -159,11 +152,6 @@ def _here_now() -> dict[str, object]:
     }
 
 
-def _held_back() -> int:
-    # Naming the days lets the standings' index be searched instead of scanned.
-    return Attempt.objects.filter(daily__in=Daily.objects.all(), standing=Standing.TOO_FAST).count()
-
-
 @require_http_methods(["GET", "HEAD", "POST"])
 @admin.site.admin_view
 def announcement(request: HttpRequest) -> HttpResponse:
@@ -173,17 +161,11 @@ def announcement(request: HttpRequest) -> HttpResponse:
         announcements.remove()
         messages.success(request, _("The announcement is removed."))
         return redirect("admin:index")
-    stored = announcements.stored()
     sent = request.POST if request.method == "POST" else None
-    form = announcements.AnnouncementForm(sent, instance=stored)
+    form = announcements.AnnouncementForm(sent, instance=announcements.stored())
     if form.is_valid():
         announcements.publish(**form.cleaned_data)
         messages.success(request, _("The announcement is now shown on every page."))
         return redirect("admin:index")
-    context = {
-        "title": _("Announcement"),
-        "form": form,
-        "is_shown": stored is not None,
-        "longest": LONGEST_ANNOUNCEMENT,
-    }
+    context = {"title": _("Announcement"), "form": form, "longest": LONGEST_ANNOUNCEMENT}
     return render(request, "admin/announcement.html", admin.site.each_context(request) | context)

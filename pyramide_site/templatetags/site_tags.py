@@ -68,22 +68,16 @@ HELP = [
 ]
 GROUPS = ((_("Ways to play"), PLAY), (_("Results"), RESULTS), (_("Help and settings"), HELP))
 SECTIONS = [*PLAY, *RESULTS, *HELP]
-
-
-@dataclass(frozen=True, slots=True)
-class Navigation:
-    current: Section | None
-    aria_current: str
-
-    groups = GROUPS
-    shortcuts = tuple(section for section in SECTIONS if section.shortcut)
+SHORTCUTS = [section for section in SECTIONS if section.shortcut]
+CHARACTERS_A_LINE = 40  # Of the announcement, on the smallest phone.
 
 
 @register.simple_tag
-def navigation(path: str, parent: str = "") -> Navigation:
+def navigation(path: str, parent: str = "") -> dict[str, object]:
     """A page with a `parent`, such as a typed deal's solution, belongs to that page's section."""
     current = _section_of(parent or path)
-    return Navigation(current, "page" if current and current.url == path else "true")
+    aria = "page" if current and current.url == path else "true"
+    return {"groups": GROUPS, "shortcuts": SHORTCUTS, "current": current, "aria_current": aria}
 
 
 def _section_of(path: str) -> Section | None:
@@ -106,8 +100,6 @@ def reports_a_day() -> int:
 
 register.filter(links.is_local)
 register.filter("link", links.to)
-
-CHARACTERS_A_LINE = 40  # On the smallest phone.
 
 
 @register.simple_tag
@@ -142,13 +134,6 @@ def preload_modules() -> SafeString:
 @register.simple_tag
 def csrf_cookie_name() -> str:
     return cookies.prefix + settings.CSRF_COOKIE_NAME
-
-
-@register.simple_tag
-def retention() -> dict[str, int]:
-    """The privacy page's figures."""
-    windows = [each.window_s for each in limits.ALL.values() if isinstance(each, limits.PerAddress)]
-    return {"address_minutes": ceil(max(windows) / 60), "backup_days": settings.BACKUP_DAYS}
 
 
 @register.filter

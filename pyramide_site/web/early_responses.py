@@ -25,6 +25,10 @@ LARGEST_BODY: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 # The rest of a refused body is discarded for this long. Most clients read no answer until they
 # have sent it all, and closing at once would show them a broken connection instead.
 DISCARD_S = 5
+HEALTH_PATHS = {"/healthz", "/healthz/", "/readyz", "/readyz/"}
+DEADLINE_S = 2
+_in_thread = DatabaseThreads(4, "health")  # So that neither a crowd nor a stuck check delays one.
+_is_restoring = False
 
 
 def page(template: str, headers: Headers, status: int, **context: object) -> HttpResponse:
@@ -65,12 +69,6 @@ async def read_body(scope: Any, receive: Any, send: Any) -> bytes:
                 pass
     await send({"type": "http.response.body"})
     raise RequestAborted
-
-
-HEALTH_PATHS = {"/healthz", "/healthz/", "/readyz", "/readyz/"}
-DEADLINE_S = 2
-_in_thread = DatabaseThreads(4, "health")  # So that neither a crowd nor a stuck check delays one.
-_is_restoring = False
 
 
 async def health_check(path: str) -> HttpResponse:

@@ -84,7 +84,7 @@ class _Record:
 
     def store(self, response: HttpResponse) -> None:
         sealed = self._cipher.encrypt(_pack(response)).decode()
-        Submission.objects.expired().filter(key=self._key).delete()
+        Submission.expired().filter(key=self._key).delete()
         expires_at = timezone.now() + REMEMBERED_FOR
         Submission.objects.create(key=self._key, response=sealed, expires_at=expires_at)
 
@@ -94,10 +94,10 @@ class ForgetSubmissions(jobs.Task):
     needs_steady_clock = True
 
     def due(self) -> list[str]:
-        return ["expired"] if Submission.objects.expired().exists() else []
+        return ["expired"] if Submission.expired().exists() else []
 
     def store(self, argument: str, result: None) -> None:
-        Submission.objects.expired().delete()
+        Submission.expired().delete()
 
 
 def _identity(request: HttpRequest) -> bytes | None:
