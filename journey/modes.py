@@ -22,6 +22,7 @@ from journey.steps import GoalStatus, Kind, Step, step_named, step_with, steps
 from journey.templatetags.journey import LESSONS
 from players.visitors import Visitor
 from realtime.live import Regions, fragment
+from storage.transactions import write
 
 
 def board_page(
@@ -121,7 +122,8 @@ class StepMode(Mode):
         step = step_named(query.get("step", ""))
         if step is None or not JourneyProgress.of(visitor.player).has_opened(step.number):
             return None
-        return play.running_or_new(visitor.stored_player(), step)
+        with write(player := visitor.stored_player()):
+            return play.running(player, step) or play.begin(player, step)
 
     def record_ending(self, game: Game, view: View) -> None:
         if game.outcome == Outcome.WON:
@@ -139,7 +141,7 @@ class ContinuedStep(StepMode):
     name = play.CONTINUED_MODE
 
     def open(self, visitor: Visitor, query: Mapping[str, str]) -> None:
-        """Refuses: it begins from a review."""
+        """Refuses the socket: such a game begins only from a review."""
 
 
 class SetAsideStep(ContinuedStep):

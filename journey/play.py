@@ -32,7 +32,7 @@ class JourneyProgress(NamedTuple):
 
     @property
     def current(self) -> int:
-        """At the end of the journey, the first step that has the fewest stars."""
+        """The step to play next. At the journey's end, the first that has the fewest stars."""
         if self.frontier <= LAST_STEP:
             return self.frontier
         return min(range(1, LAST_STEP + 1), key=self.stars_at)
@@ -73,7 +73,7 @@ def keep_best(player_id: int, stars: Mapping[int, int]) -> None:
 MODE = "step"
 CONTINUED_MODE = "step-continued"  # Played on from a review, which is as good as a hint.
 MODES = (MODE, CONTINUED_MODE)
-# At a log-in, for one that had come further. It is neither running nor given up.
+# Set aside at a log-in, for a try that had come further. It is neither running nor given up.
 SET_ASIDE_MODE = "step-set-aside"
 
 
@@ -89,13 +89,8 @@ def goal_status(game: Game, state: GameState) -> GoalStatus:
     return GoalStatus.of(step_with(game.deal).goal, state, had_help=game.mode != MODE)
 
 
-def running_or_new(player: Player, step: Step) -> Game:
-    with write(player):
-        return running(player, step) or begin(player, step)
-
-
 def begin(player: Player, step: Step, mode: str = MODE) -> Game:
-    """In place of the running one."""
+    """Begins a try, and gives up the running one."""
     with write(player):
         if earlier := running(player, step):
             GameSession(earlier).end(Command.GIVE_UP, now_ms())
@@ -105,7 +100,7 @@ def begin(player: Player, step: Step, mode: str = MODE) -> Game:
 
 
 def try_again(player: Player, step: Step, replacing: str | None) -> None:
-    """A page names the game that it shows, so that an old tab can't throw a newer one away."""
+    """Begins anew. A page names its game, so that an old tab can't throw a newer one away."""
     with write(player):
         game = running(player, step)
         is_untouched = game and game.mode == MODE and not log.has_rows(game)

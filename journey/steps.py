@@ -70,7 +70,7 @@ class Measure(StrEnum):
     PAIRS = "pairs"  # Of two pyramid cards. The only one that a goal wants more of.
 
     def of_game(self, state: GameState) -> int:
-        """Undo takes back a pass or a pair, but never a move. Runs for every frame."""
+        """The count so far, for every frame. Undo takes back a pass or a pair, but no move."""
         match self:
             case Measure.MOVES:
                 return state.moves
@@ -115,7 +115,7 @@ class GoalStatus(NamedTuple):
 
 
 def _passes(state: GameState) -> int:
-    """Since the start, or the last restart."""
+    """Passes through the stock since the start, or the last restart."""
     passes, later_stock = 1, 0
     for position in state.history.backwards():
         passes += later_stock > 0 and not position.stock  # Only a recycle refills it.
@@ -175,7 +175,7 @@ class Step(NamedTuple):
 
 @cache
 def steps() -> dict[int, Step]:
-    """By number."""
+    """Every step, by number."""
     lines = FILE.read_text("utf-8").splitlines()
     return {step.number: step for step in map(Step.from_json, lines)}
 

@@ -42,23 +42,6 @@ class Stretch(NamedTuple):
         return sum(stop.stars for stop in self.stops)
 
 
-def _map_context(progress: JourneyProgress) -> dict[str, object]:
-    current = progress.current
-    return {
-        "stretches": [
-            Stretch(chapter, [_stop(number, progress) for number in chapter.steps])
-            for chapter in CHAPTERS
-        ],
-        "current": steps()[current],
-        "may_pass_over": progress.may_pass_over(current),
-        "has_arrived": progress.frontier > LAST_STEP,
-        "stars": progress.total,
-        "most_stars": MOST_STARS * LAST_STEP,
-        "most_in_a_chapter": MOST_STARS * STEPS_PER_CHAPTER,
-        "last": LAST_STEP,
-    }
-
-
 def _stop(number: int, progress: JourneyProgress) -> Stop:
     stars = progress.stars_at(number)
     if number < progress.frontier:
@@ -85,7 +68,21 @@ def _at_an_open_step(
 @require_safe
 def journey(request: HttpRequest) -> HttpResponse:
     progress = JourneyProgress.of(visitor_of(request).player)
-    return render(request, "journey/map.html", _map_context(progress))
+    current = progress.current
+    context = {
+        "stretches": [
+            Stretch(chapter, [_stop(number, progress) for number in chapter.steps])
+            for chapter in CHAPTERS
+        ],
+        "current": steps()[current],
+        "may_pass_over": progress.may_pass_over(current),
+        "has_arrived": progress.frontier > LAST_STEP,
+        "stars": progress.total,
+        "most_stars": MOST_STARS * LAST_STEP,
+        "most_in_a_chapter": MOST_STARS * STEPS_PER_CHAPTER,
+        "last": LAST_STEP,
+    }
+    return render(request, "journey/map.html", context)
 
 
 @deals_unasked

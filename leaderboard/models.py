@@ -1,9 +1,8 @@
-import json
 from collections.abc import Collection
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
-from django.db import connection, models
+from django.db import models
 from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
@@ -68,25 +67,13 @@ class Win(NamedTuple):
 
 
 class AttemptManager(models.Manager["Attempt"]):
-    """Queries that every start or win makes, where compiling them was a tenth of the CPU."""
-
-    def counting(self, player_id: int, day: date) -> "Attempt | None":
-        condition = "player_id = %s AND daily_id = %s AND standing NOT IN (%s, %s)"
-        return sql.first(self, condition, player_id, day, *EXTRAS)
-
     def wins_of(self, player_id: int) -> list[Win]:
+        """Written out, since every win asks, and compiling such queries was a tenth of the CPU."""
         statement = f"""
             SELECT {", ".join(Win._fields)} FROM leaderboard_attempt
             WHERE player_id = %s AND finished_at IS NOT NULL
         """
         return [Win(at.replace(tzinfo=UTC), *rest) for at, *rest in sql.fetch(statement, player_id)]
-
-    def ranked_between(self, day: date, least_ms: int, most_ms: int) -> int:
-        statement = """
-            SELECT COUNT(*) FROM leaderboard_attempt
-            WHERE daily_id = %s AND standing = %s AND ms BETWEEN %s AND %s
-        """
-        return int(sql.fetch(statement, day, Standing.RANKED, least_ms, most_ms)[0][0])
 
 
 class Attempt(models.Model):
@@ -103,7 +90,7 @@ class Attempt(models.Model):
     hints = models.IntegerField(default=0)
     undos = models.IntegerField(default=0)
     is_counted = models.BooleanField(default=False)  # In its day's bands.
-    # See leaderboard/medals/pace.py. Once it is, it stays so.
+    # See leaderboard/medals/pace.py. A confirmation is never taken back.
     is_confirmed = models.BooleanField(default=False, db_default=False)
 
     objects = AttemptManager()
@@ -135,20 +122,8 @@ class Attempt(models.Model):
         return self.standing == Standing.PLAYING and not days.is_closed(self.daily_id)
 
 
-class BandManager(models.Manager["Band"]):
-    def counts(self, day: date, by: str, column: str) -> tuple[list[int], list[int]]:
-        """A day's starts, and one column. As two JSON arrays, which beat hundreds of rows."""
-        gather = "json_group_array" if connection.vendor == "sqlite" else "json_agg"
-        statement = f"""
-            SELECT CAST({gather}(start) AS text), CAST({gather}({column}) AS text)
-            FROM (SELECT * FROM leaderboard_band WHERE daily_id = %s AND "by" = %s ORDER BY start) b
-        """
-        ((starts, counts),) = sql.fetch(statement, day, by)
-        return json.loads(starts or "[]"), json.loads(counts or "[]")
-
-
 class Band(models.Model):
-    """How many of a day's ranked results begin alike in one order. Kept by rank_counts.py."""
+    """How many of a day's ranked results lie in one range of time or moves. See standings.py."""
 
     daily = models.ForeignKey(Daily, models.CASCADE, related_name="bands", db_index=False)
     by = models.CharField(max_length=5)  # The order's first column.
@@ -157,8 +132,6 @@ class Band(models.Model):
     clean_results = models.IntegerField()  # With no hint and no undo.
     confirmed_results = models.IntegerField(default=0, db_default=0)
     clean_confirmed_results = models.IntegerField(default=0, db_default=0)
-
-    objects = BandManager()
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_band", fields=["daily", "by", "start"])]

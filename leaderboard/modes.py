@@ -17,12 +17,10 @@ from game.play.modes import Display, Mode, Panel, Suggestion, invitation_for
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.medals import awards
 from leaderboard.models import EXTRAS, IS_RANKED, RESULTS, Attempt, Daily, Standing
-from leaderboard.ranking import tables, tallies
-from leaderboard.ranking.rank_counts import Bands, histogram_around
-from leaderboard.ranking.standings import Listing
-from leaderboard.ranking.tables import Own
+from leaderboard.ranking import live, tallies
+from leaderboard.ranking.live import Own
+from leaderboard.ranking.standings import Bands, Listing, histogram_around
 from players.models import Player
-from players.preferences import LEVELS
 from players.visitors import Visitor
 from races.play.quick import GHOSTS_PER_SOURCE
 from realtime.hub import hub
@@ -47,18 +45,12 @@ class DailyDisplay(Display):
     def invitation(self, player: Player) -> Suggestion | None:
         today = days.today()
         attempt, yesterdays = attempts.attempt_of(player, today), attempts.carried_over(player)
+        running = partial(Suggestion, is_running=True, until=days.next_change())
         if attempt and attempt.standing == Standing.PLAYING:
-            return Suggestion(
-                _("Continue today’s deal"),
-                reverse("daily"),
-                is_running=True,
-                until=days.next_change(),
-            )
+            return running(_("Continue today’s deal"), reverse("daily"))
         if yesterdays and yesterdays.standing == Standing.PLAYING:
             address = reverse("daily_of_day", args=[yesterdays.daily_id])
-            return Suggestion(
-                _("Continue yesterday’s deal"), address, is_running=True, until=days.next_change()
-            )
+            return running(_("Continue yesterday’s deal"), address)
         # Without its date, the address might resume a go at yesterday's streak.
         address = reverse("daily_of_day", args=[today]) if yesterdays else reverse("daily")
         return None if attempt else Suggestion(_("Play today’s deal"), address)
@@ -119,35 +111,29 @@ class PracticeMode(DailyMode):
 
 
 def median_wins(deals: Q) -> list[Game]:
-    """Of the latest closed daily that has such a deal, to race as recordings."""
+    """Median wins of the latest closed daily that has such a deal, to race as recordings."""
     wins = Attempt.objects.filter(IS_RANKED)
     closed = Daily.objects.filter(deals, day__lte=days.last_closed())
     daily = closed.filter(Exists(wins.filter(daily=OuterRef("pk")))).order_by("day").last()
     if daily is None:
         return []
-    bands = Bands(daily.day, "ms")
+    bands = Bands(Listing(daily.day))
     start, _ = bands.locate(max(0, (bands.total - GHOSTS_PER_SOURCE) // 2))
     listed = wins.filter(daily=daily, ms__gte=start).select_related("game").order_by("ms")
     return [attempt.game for attempt in listed[:GHOSTS_PER_SOURCE]]
 
 
 def _remark_context(game: Game) -> dict[str, object]:
-    attempt = game.attempt
-    day, is_closed = attempt.daily_id, days.is_closed(attempt.daily_id)
-    is_open_practice = attempt.standing == Standing.PRACTICE and not is_closed
-    return {
-        "standing": str(attempt.standing),
-        "day": day,
-        "today": days.today(),
-        "is_closed": is_closed,
-        "is_for_streak": is_open_practice and day not in streaks.days_won(game.player),
-    }
+    day, standing = game.attempt.daily_id, str(game.attempt.standing)
+    is_open_practice = standing == Standing.PRACTICE and not days.is_closed(day)
+    is_for_streak = is_open_practice and day not in streaks.days_won(game.player)
+    return days.context(day) | {"standing": standing, "is_for_streak": is_for_streak}
 
 
 def _result_context(game: Game) -> dict[str, object]:
     attempt = Attempt.objects.select_related("player").get(game=game)
     player, day = attempt.player, attempt.daily_id
-    context = tables.context(Listing.brief(day), player)
+    context = live.context(Listing.brief(day), player)
     won = streaks.days_won(player)
     is_scored, times = attempt.standing in RESULTS, solutions.medal_times_of(game.deal)
     lacks_proof = is_scored and not attempt.is_confirmed
@@ -166,9 +152,6 @@ def _result_context(game: Game) -> dict[str, object]:
         "medal": awards.medal_for(attempt, times),
         "medal_times": times if attempt.standing not in EXTRAS else None,
         "proof": awards.proof_of(attempt, times) if lacks_proof else None,
-        "level": LEVELS[days.level_of(day)],
-        "is_today": day == days.today(),
-        "is_closed": days.is_closed(day),
         "ms_until_next": days.ms_until_next(),
     }
 

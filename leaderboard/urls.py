@@ -1,9 +1,29 @@
 from django.urls import include, path, re_path, register_converter
 
+from game.urls import KEY
 from leaderboard import views
-from leaderboard.dailies.days import DayConverter
+from leaderboard.clubs import views as clubs
+from leaderboard.dailies.days import DayConverter, Span
 
 register_converter(DayConverter, "day")
+
+_in_a_club = [
+    path("", clubs.club, name="club"),
+    *(
+        path(route, clubs.period, {"span": span}, name=f"club_{span}")
+        for span in Span
+        for route in (f"{span}/", f"{span}/<day:day>/")
+    ),
+    path("hall-of-fame/", clubs.hall_of_fame, name="hall_of_fame"),
+    path("race/", clubs.start_race, name="start_club_race"),
+    path("tournament/", clubs.start_tournament, name="start_club_tournament"),
+    path("manage/", clubs.manage, name="manage_club"),
+    path("leave/", clubs.leave, name="leave_club"),
+    re_path("^remove/(?P<number>[0-9]{1,18})/$", clubs.remove, name="remove_member"),
+    re_path("^hide/(?P<number>[0-9]{1,18})/$", clubs.hide_name, name="hide_former_member"),
+    path("renew/", clubs.renew, name="renew_invitation"),
+    path("delete/", clubs.delete, name="delete_club"),
+]
 
 urlpatterns = [
     path("daily/", views.daily, name="daily"),
@@ -17,5 +37,7 @@ urlpatterns = [
     re_path("^leaderboard/(?P<span>week|month|all-time|streaks)/$", views.points, name="points"),
     path("leaderboard/week/<day:day>/", views.points, {"span": "week"}, name="week"),
     path("leaderboard/month/<day:day>/", views.points, {"span": "month"}, name="month"),
-    path("clubs/", include("leaderboard.clubs.urls")),
+    path("clubs/", clubs.clubs, name="clubs"),
+    path("clubs/join/<slug:invitation>/", clubs.join, name="join_club"),
+    re_path(f"^clubs/{KEY}/", include(_in_a_club)),
 ]

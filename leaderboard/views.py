@@ -1,6 +1,5 @@
 from dataclasses import replace
 from datetime import date
-from math import ceil
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,9 +16,8 @@ from leaderboard.dailies import attempts, days, streaks
 from leaderboard.dailies.days import Period, Span
 from leaderboard.medals import awards
 from leaderboard.models import IS_RANKED, Attempt, Daily
-from leaderboard.ranking import tables, tallies
-from leaderboard.ranking.standings import Listing, Ranking, page_number
-from players.preferences import LEVELS
+from leaderboard.ranking import live, tallies
+from leaderboard.ranking.standings import Bands, Listing, page_number
 from players.visitors import visitor_of
 
 
@@ -65,10 +63,8 @@ def leaderboard(request: HttpRequest, day: date | None = None) -> HttpResponse:
     player, today = visitor_of(request).player, days.today()
     listing = Listing.from_query(day or today, request.GET.dict())
     if listing.page > 1:
-        pages = ceil(Ranking(listing).bands.total / listing.size) or 1
-        listing = replace(listing, page=min(listing.page, pages))
-    context = tables.context(listing, player) | _day_context(listing.day)
-    return render(request, "leaderboard/leaderboard.html", context)
+        listing = replace(listing, page=min(listing.page, Bands(listing).pages))
+    return render(request, "leaderboard/leaderboard.html", live.context(listing, player))
 
 
 @require_safe
@@ -115,15 +111,14 @@ class ParLineSocket(SolutionSocket):
 
 
 def _board(request: HttpRequest, attempt: Attempt) -> HttpResponse:
-    context = _day_context(attempt.daily_id) | {"board": board_of(attempt.game)}
+    context = {"day": attempt.daily_id, "board": board_of(attempt.game)}
     return render(request, "leaderboard/daily.html", context)
 
 
 def _start_screen(request: HttpRequest, day: date) -> HttpResponse:
     player, is_today = visitor_of(request).player, day == days.today()
     won, day_before = streaks.days_won(player), day - days.ONE_DAY
-    context = tables.context(Listing.brief(day), player) | _day_context(day)
-    context |= {
+    context = live.context(Listing.brief(day), player) | {
         "streak": streaks.current(player, won),
         "is_new": not won,
         "medal_times": awards.times_of(day) if is_today else None,
@@ -134,14 +129,3 @@ def _start_screen(request: HttpRequest, day: date) -> HttpResponse:
         "undealt_board": lambda: undealt_board(attempts.RANKED_MODE, View(ranked=True), day=day),
     }
     return render(request, "leaderboard/start.html", context)
-
-
-def _day_context(day: date) -> dict[str, object]:
-    today = days.today()
-    return {
-        "day": day,
-        "today": today,
-        "level": LEVELS[days.level_of(day)],
-        "is_today": day == today,
-        "is_closed": days.is_closed(day),
-    }

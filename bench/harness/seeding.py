@@ -19,7 +19,7 @@ from game.models import DealTimes, Game, Outcome, new_key
 from leaderboard.dailies import attempts, days
 from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import Attempt, Daily, Standing, Tally
-from leaderboard.ranking import rank_counts, tallies
+from leaderboard.ranking import standings, tallies
 from players.models import Player
 from players.names import guest_name
 from players.visitors import fingerprint
@@ -88,7 +88,7 @@ def derive() -> None:
         wins = wins_among(Attempt.objects.filter(player__gte=some[0], player__lte=some[-1]))
         wins = sorted((win for win in wins if not win.is_counted), key=attrgetter("player_id"))
         with transaction.atomic():
-            rank_counts.follow(wins)
+            standings.update_bands(wins)
         rows = [
             (player_id, period, *totals)
             for player_id, own in groupby(wins, attrgetter("player_id"))

@@ -22,7 +22,7 @@ LOOK_AGAIN_S = 10
 
 
 def topic(club_id: int) -> str:
-    """Apart from the club's own, which every new member wakes."""
+    """The topic of a club's events. It isn't the club's own, which every new member wakes."""
     return f"club-events:{club_id}"
 
 
@@ -40,7 +40,7 @@ def start_tournament(member: Member) -> Room:
 
 
 def open_in(club_ids: Collection[int]) -> list[Event]:
-    """The latest first, each with the number who are `present`. Nobody may be there just now."""
+    """The open events, latest first, each with the number who are `present`, which may be 0."""
     now = timezone.now()
     present = Count("room__seats", filter=Q(room__seats__here_until__gt=now))
     is_open = Q(room__active_at__gt=now - LONGEST_IDLE, tournament__finished_at=None)
@@ -50,13 +50,13 @@ def open_in(club_ids: Collection[int]) -> list[Event]:
 
 
 def listed(events: list[Event]) -> list[Event]:
-    """Those with most people first, so that a row of abandoned ones can't hide them."""
+    """The events to list. Occupied ones go first, so that abandoned ones can't hide them."""
     on = [event for event in events if event.tournament or event.present]
     return sorted(on, key=lambda each: (not each.present, not each.starts_at))[:MOST_LISTED]
 
 
 def call_for(player_id: int, events: list[Event]) -> Event | None:
-    """The latest that the player could join now. Those who know of it are only reminded."""
+    """The latest event to invite the player to. One that they know of must be about to begin."""
     calling = [event for event in events if _is_calling(event)]
     if not calling:
         return None
@@ -70,7 +70,7 @@ def call_for(player_id: int, events: list[Event]) -> Event | None:
 
 
 def forget_race(instance: Room, **_signal: object) -> None:
-    """When its room is pruned. A tournament's event stays, for the hall of fame."""
+    """Deletes a pruned room's event. A tournament's stays, for the hall of fame."""
     Event.objects.filter(room=instance, tournament=None).delete()
 
 

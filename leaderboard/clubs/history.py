@@ -74,7 +74,7 @@ def unstored_through(
 
 
 def _scored(placing: Placing, wins: list[Win]) -> Placing:
-    """A win that is held back leaves it with no wins, until a moderator releases it."""
+    """Fills in the placing's figures. A held-back win counts only once it is released."""
     counted = [win for win in wins if win.standing in RESULTS]
     placing.points, placing.wins, placing.ms = tallies.total(counted)
     if placing.span == Span.DAY and counted:
@@ -93,7 +93,7 @@ def _blank(member: Member, period: Period) -> Placing:
 
 
 def _with_cards_left(unwon: list[tuple[Placing, Game]]) -> list[Placing]:
-    """As the pyramid stood when its day closed, whatever was played afterwards."""
+    """Fills in the cards that were left when the day closed, whatever was played afterwards."""
     logs = log.read_all([game.pk for _, game in unwon])
     for placing, game in unwon:
         closes_ms = to_ms(days.closes_at(placing.first))

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from django.template.loader import render_to_string
 from django.utils.html import escape
 
-from leaderboard.clubs import events, history, tables
-from leaderboard.clubs.models import Club
-from leaderboard.clubs.tables import Tables
+from leaderboard.clubs import events
+from leaderboard.clubs.models import Club, club_topic
+from leaderboard.clubs.tables import Context, Tables
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
 from leaderboard.dailies.days import Period, Span
@@ -27,7 +27,7 @@ IDLE_S = 120
 
 
 class Page(NamedTuple):
-    """With none of the last three, the club's own page."""
+    """Which of a club's pages is watched. With none of the last three, its front page."""
 
     club: Club
     only_confirmed: bool
@@ -47,39 +47,35 @@ class ClubPage(ResultList):
         until = days.next_change()
         if (club := Club.objects.filter(pk=self._page.club.pk).first()) is None:
             return Drawing(dismissed=watchers)
-        club_tables = Tables(club)
-        members = {each.player_id: each for each in club_tables.members}
+        tables = Tables(club)
+        members = {each.player_id: each for each in tables.members}
         if not self._page.page_of_fame:
             self._members = members.keys()  # First, so that no win falls between the two reads.
-        region, template, context = self._contents(club_tables)
+        elif events.open_in([club.pk]):  # A tournament may finish unannounced.
+            until = min(until, after(events.LOOK_AGAIN_S))
+        region, template, context = self._contents(tables)
         drawn: dict[LiveSocket, Regions] = {}
         for watcher in watchers:
             if me := members.get(watcher.player_id or 0):
-                own = context | {"me": me, "is_owner": me == club_tables.members[0]}
+                own = context | {"club": club, "me": me, "is_owner": me == tables.members[0]}
                 drawn[watcher] = {"club-name": escape(club.name)}
                 if region == "club-tables":
                     drawn[watcher]["club-invitation"] = _invitation(club, watcher)
                 drawn[watcher][region] = render_to_string(template, own)
-        if context.get("has_open_events"):
-            until = min(until, after(events.LOOK_AGAIN_S))
-        return Drawing(drawn, [club.topic, *TOPICS], until, dismissed={*watchers} - {*drawn})
+        return Drawing(
+            drawn, [club_topic(club.pk), *TOPICS], until, dismissed={*watchers} - {*drawn}
+        )
 
-    def _contents(self, club_tables: Tables) -> tuple[str, str, tables.Context]:
+    def _contents(self, tables: Tables) -> tuple[str, str, Context]:
         """The page's region, its template and their context."""
-        page, club = self._page, club_tables.club
+        page = self._page
         if page.is_settings:
-            context: tables.Context = {"club": club, "members": club_tables.members}
-            context["former_members"] = history.former_members(club)
-            return "club-members", "clubs/members.html", context
+            return "club-members", "clubs/members.html", tables.settings_page()
         if page.period:
-            return (
-                "club-period",
-                "clubs/period_table.html",
-                tables.period_context(club_tables, page.period),
-            )
-        if number := page.page_of_fame:
-            return "club-winners", "clubs/winners.html", tables.fame_context(club_tables, number)
-        context = tables.front_context(club_tables, only_confirmed=page.only_confirmed)
+            return "club-period", "clubs/period_table.html", tables.period_page(page.period)
+        if page.page_of_fame:
+            return "club-winners", "clubs/winners.html", tables.hall_of_fame(page.page_of_fame)
+        context = tables.front_page(only_confirmed=page.only_confirmed)
         return "club-tables", "clubs/tables.html", context
 
     def hear(self, topic: str, payload: Any) -> None:

@@ -65,7 +65,7 @@ def renew_invitation(club: Club) -> None:
 
 
 def leave(member: Member) -> bool:
-    """False if they had already gone."""
+    """Returns False if the member had already gone."""
     with write(Player(pk=member.player_id)):
         history.before_leaving(member)
         return end(Member.objects.filter(pk=member.pk))
@@ -88,7 +88,7 @@ def delete(club: Club) -> None:
 
 
 def _close(club: Club) -> None:
-    """Needs its lock. One with a long history is only put out of reach, and a job does the rest."""
+    """Deletes a locked club. One with a long history is put out of reach, for a job to delete."""
     _grant(GOOD_COMPANY, with_company(club.members.all()))
     placings = club.placings.exclude(player=None)
     _grant(CLUB_CHAMPION, winning_weeks(placings))

@@ -50,13 +50,13 @@ class Club(models.Model):
     def invitation_path(self) -> str:
         return reverse("join_club", args=[self.invitation])
 
-    @property
-    def topic(self) -> str:
-        return f"club:{self.pk}"
+
+def club_topic(club_id: int) -> str:
+    return f"club:{club_id}"
 
 
 def announce(club_id: int) -> None:
-    hub.publish_from_thread(Club(pk=club_id).topic)
+    hub.publish_from_thread(club_topic(club_id))
 
 
 class InGoodStanding(models.Manager["Member"]):

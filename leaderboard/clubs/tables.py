@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.db.models import F, Min, QuerySet
 from django.utils.translation import gettext as _
 
-from leaderboard.clubs import events, history
+from leaderboard.clubs import history
 from leaderboard.clubs.models import Club, Placing
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
@@ -22,6 +22,9 @@ from races.tournaments.models import Tournament
 from realtime.presence import presence
 
 MOST_CHAMPIONS = 5
+WINNERS_A_PAGE = 26
+
+Context = dict[str, object]
 
 
 class TableRow(NamedTuple):
@@ -32,20 +35,47 @@ class TableRow(NamedTuple):
     is_playing: bool = False
 
 
-class DayTable(NamedTuple):
-    finished: list[TableRow]
-    others: list[TableRow]
-
-
 class Tables:
-    """One club's tables, with its members as they are now."""
+    """One club's tables, with its members as they are now. Each page's method gives its context."""
 
     def __init__(self, club: Club) -> None:
         self.club = club
         self.members = list(club.members.all())
         self.nicknames = {member.player_id: member.nickname for member in self.members}
 
-    def day(self, day: date) -> DayTable:
+    def front_page(self, *, only_confirmed: bool) -> Context:
+        today, week = (Period.around(span, days.today()) for span in (Span.DAY, Span.WEEK))
+        return self._day(today.first, only_confirmed=only_confirmed) | {
+            "only_confirmed": only_confirmed,
+            "ranked": self._ranked(week),
+            "won_yesterday": self._ranked(today.before)[:1],
+            "won_last_week": self._ranked(week.before)[:1],
+        }
+
+    def period_page(self, period: Period) -> Context:
+        earlier = period.before if self._goes_back_before(period) else None
+        context: Context = {"period": period, "route": f"club_{period.span}", "earlier": earlier}
+        if period.span == Span.DAY:
+            return context | self._day(period.first)
+        return context | {"ranked": self._ranked(period), "is_closed": days.is_closed(period.last)}
+
+    def hall_of_fame(self, page: int) -> Context:
+        start, end = (page - 1) * WINNERS_A_PAGE, page * WINNERS_A_PAGE
+        weeks = self._weekly_winners()
+        finished = Tournament.objects.filter(club_event__club=self.club, finished_at__isnull=False)
+        tournaments = finished.order_by("-finished_at")
+        return {
+            "tournaments": [(each, self._winners_of(each)) for each in tournaments[start:end]],
+            "champions": _champions(weeks) if page == 1 and len(weeks) > 1 else [],
+            "weeks": weeks[start:end],
+            "page": page,
+            "has_more": len(weeks) > end or tournaments[end:].exists(),
+        }
+
+    def settings_page(self) -> Context:
+        return {"members": self.members, "former_members": history.former_members(self.club)}
+
+    def _day(self, day: date, *, only_confirmed: bool = False) -> Context:
         """Today's table has every member, and an earlier one only those who played."""
         is_today = day == days.today()
         playing = presence.players(RANKED_MODE) & self.nicknames.keys() if is_today else ()
@@ -56,6 +86,8 @@ class Tables:
         finished = [
             self._row(each, results.get((each.player_id or 0, each.ms))) for each in winners
         ]
+        if only_confirmed:
+            finished = [row for row in finished if row.result and row.result.is_confirmed]
         unplaced = sorted(
             (p for p in placings if not p.wins), key=attrgetter("cards_left", "tiebreak")
         )
@@ -66,14 +98,14 @@ class Tables:
             if player not in listed
         ]
         others = [*map(self._row, unplaced), *waiting]
-        return DayTable(finished, sorted(others, key=lambda row: not row.is_playing))
+        return {"finished": finished, "others": sorted(others, key=lambda row: not row.is_playing)}
 
-    def ranked(self, period: Period) -> list[TableRow]:
+    def _ranked(self, period: Period) -> list[TableRow]:
         """The members with a win in the period, best first."""
         playing = self.nicknames.keys()  # So that no cards are counted.
         return list(map(self._row, _in_order(self._placings(period, playing))))
 
-    def weekly_winners(self) -> list[TableRow]:
+    def _weekly_winners(self) -> list[TableRow]:
         """The winner of each closed week, the latest first."""
         closed = days.last_closed()
         fresh = history.unstored_through(self.members, closed, [Span.WEEK])
@@ -82,14 +114,14 @@ class Tables:
         weeks = (_in_order(list(week)) for _, week in groupby(latest_first, attrgetter("first")))
         return [self._row(week[0]) for week in weeks if week]
 
-    def winners_of(self, tournament: Tournament) -> list[table.TableRow]:
+    def _winners_of(self, tournament: Tournament) -> list[table.TableRow]:
         """A member goes by their nickname in the club."""
         return [
             row._replace(name=self.nicknames.get(row.player_id or 0, row.name))
             for row in table.winners(tournament)
         ]
 
-    def goes_back_before(self, period: Period) -> bool:
+    def _goes_back_before(self, period: Period) -> bool:
         stored = self.club.placings.filter(span=period.span).aggregate(first=Min("first"))["first"]
         unstored = min((member.stored_through for member in self.members), default=period.last)
         return bool(stored and stored < period.first) or unstored < period.before.last
@@ -119,7 +151,7 @@ def _champions(winners: list[TableRow]) -> list[tuple[TableRow, int]]:
 
 
 def _joined(stored: QuerySet[Placing], fresh: list[Placing]) -> list[Placing]:
-    """A job may have stored the fresh ones since the members were read."""
+    """Without duplicates: a job may have stored the fresh ones since the members were read."""
     known = {(each.player_id, each.first) for each in stored}
     return [*stored, *(each for each in fresh if (each.player_id, each.first) not in known)]
 
@@ -129,52 +161,3 @@ def _in_order(placings: list[Placing]) -> list[Placing]:
         return (0 if each.span == Span.DAY else -each.points, each.ms, each.moves, each.tiebreak)
 
     return sorted((each for each in placings if each.wins), key=order)
-
-
-WINNERS_A_PAGE = 26
-
-Context = dict[str, object]
-
-
-def front_context(tables: Tables, *, only_confirmed: bool) -> Context:
-    today, week = (Period.around(span, days.today()) for span in (Span.DAY, Span.WEEK))
-    finished, others = tables.day(today.first)
-    if only_confirmed:
-        finished = [line for line in finished if line.result and line.result.is_confirmed]
-    return {
-        "club": tables.club,
-        "only_confirmed": only_confirmed,
-        "finished": finished,
-        "others": others,
-        "ranked": tables.ranked(week),
-        "won_yesterday": tables.ranked(today.before)[:1],
-        "won_last_week": tables.ranked(week.before)[:1],
-    }
-
-
-def period_context(tables: Tables, shown: Period) -> Context:
-    context: Context = {
-        "club": tables.club,
-        "period": shown,
-        "route": f"club_{shown.span}",
-        "earlier": shown.before if tables.goes_back_before(shown) else None,
-        "later": shown.later,
-    }
-    if shown.span == Span.DAY:
-        return context | tables.day(shown.first)._asdict()
-    return context | {"ranked": tables.ranked(shown), "is_closed": days.is_closed(shown.last)}
-
-
-def fame_context(tables: Tables, page: int) -> Context:
-    weeks, start, end = tables.weekly_winners(), (page - 1) * WINNERS_A_PAGE, page * WINNERS_A_PAGE
-    finished = Tournament.objects.filter(club_event__club=tables.club, finished_at__isnull=False)
-    tournaments = finished.order_by("-finished_at")
-    return {
-        "club": tables.club,
-        "has_open_events": bool(events.open_in([tables.club.pk])),
-        "tournaments": [(each, tables.winners_of(each)) for each in tournaments[start:end]],
-        "champions": _champions(weeks) if page == 1 and len(weeks) > 1 else [],
-        "weeks": weeks[start:end],
-        "page": page,
-        "has_more": len(weeks) > end or tournaments[end:].exists(),
-    }

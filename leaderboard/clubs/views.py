@@ -10,10 +10,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from leaderboard.clubs import events, forms, history, membership, tables
+from leaderboard.clubs import events, forms, history, membership
 from leaderboard.clubs.forms import ClubNameForm, NewClubForm, NicknameForm
 from leaderboard.clubs.models import Club, Member
-from leaderboard.clubs.tables import Tables
+from leaderboard.clubs.tables import Context, Tables
 from leaderboard.dailies import days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.ranking.standings import asks_for_confirmed, page_number
@@ -85,11 +85,9 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
 @for_members
 def club(request: HttpRequest, me: Member) -> HttpResponse:
     link = links.to(me.club.invitation_path, request)
-    context = tables.front_context(
-        Tables(me.club), only_confirmed=asks_for_confirmed(request.GET.dict())
-    )
+    context = Tables(me.club).front_page(only_confirmed=asks_for_confirmed(request.GET.dict()))
     context["events"] = events.listed(events.open_in([me.club_id]))
-    return render(request, "clubs/club.html", context | {"me": me, "link": link})
+    return _page(request, me, "clubs/club.html", context | {"link": link})
 
 
 @require_safe
@@ -99,15 +97,15 @@ def period(request: HttpRequest, me: Member, span: Span, day: date | None = None
         # The club's own page has today and this week.
         current = Period.around(span, days.today())
         day = (current if span == Span.MONTH else current.before).first
-    context = tables.period_context(Tables(me.club), Period.around(span, day))
-    return render(request, "clubs/period.html", context | {"me": me})
+    context = Tables(me.club).period_page(Period.around(span, day))
+    return _page(request, me, "clubs/period.html", context)
 
 
 @require_safe
 @for_members
 def hall_of_fame(request: HttpRequest, me: Member) -> HttpResponse:
-    context = tables.fame_context(Tables(me.club), page_number(request.GET.dict()))
-    return render(request, "clubs/hall_of_fame.html", context | {"me": me})
+    context = Tables(me.club).hall_of_fame(page_number(request.GET.dict()))
+    return _page(request, me, "clubs/hall_of_fame.html", context)
 
 
 @require_POST
@@ -124,12 +122,12 @@ def start_tournament(request: HttpRequest, me: Member) -> HttpResponse:
 
 @for_members
 def manage(request: HttpRequest, me: Member) -> HttpResponse:
-    members, sent = list(me.club.members.all()), request.POST
+    tables, sent = Tables(me.club), request.POST
     nickname_form = NicknameForm(
         sent if "nickname" in sent else None, initial={"nickname": me.nickname}
     )
     name_form = ClubNameForm(sent if "name" in sent else None, initial={"name": me.club.name})
-    is_owner = members[:1] == [me]
+    is_owner = tables.members[:1] == [me]
     if name_form.is_bound and not is_owner:
         return _refused(request, me.club)
     if name_form.is_valid():
@@ -137,10 +135,8 @@ def manage(request: HttpRequest, me: Member) -> HttpResponse:
         return _done(request, _("The club has its new name."), me.club)
     if _joined(request, me.club, nickname_form):
         return _done(request, _("Your nickname is saved."), me.club)
-    context = {"club": me.club, "me": me, "members": members, "is_owner": is_owner}
-    context |= {"nickname_form": nickname_form, "name_form": name_form}
-    context["former_members"] = history.former_members(me.club)
-    return render(request, "clubs/manage.html", context)
+    context = {"is_owner": is_owner, "nickname_form": nickname_form, "name_form": name_form}
+    return _page(request, me, "clubs/manage.html", tables.settings_page() | context)
 
 
 @asks_first
@@ -191,11 +187,8 @@ def hide_name(request: HttpRequest, club: Club, number: str) -> HttpResponse:
 def renew(request: HttpRequest, club: Club) -> HttpResponse:
     if request.method == "POST":
         membership.renew_invitation(club)
-        return _done(
-            request,
-            _("The club has a new link. The old one no longer works. Its code is new too."),
-            club,
-        )
+        receipt = _("The club has a new link. The old one no longer works. Its code is new too.")
+        return _done(request, receipt, club)
     question = _("Renew the link to “%(club)s”?") % {"club": club.name}
     consequence = _("The old link, code and QR code stop working. The members stay.")
     return _ask(request, club, question, consequence, _("Renew the link"))
@@ -210,6 +203,10 @@ def delete(request: HttpRequest, club: Club) -> HttpResponse:
         return _done(request, _("The club “%(club)s” has been deleted.") % names, "clubs")
     consequence = _("It goes for all its members, and for good. Everybody keeps their own games.")
     return _ask(request, club, _("Delete “%(club)s”?") % names, consequence, _("Delete the club"))
+
+
+def _page(request: HttpRequest, me: Member, template: str, context: Context) -> HttpResponse:
+    return render(request, template, context | {"club": me.club, "me": me})
 
 
 def _ask(

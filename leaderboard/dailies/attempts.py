@@ -11,7 +11,7 @@ from game.dealing import shuffling, solutions, solver_pools
 from game.engine.deal import Deal
 from game.solver.difficulty import Level
 from leaderboard.dailies import days
-from leaderboard.models import NOT_EXTRA, Attempt, Daily, Standing
+from leaderboard.models import EXTRAS, NOT_EXTRA, Attempt, Daily, Standing
 from players.models import Player
 from storage import jobs, sql
 from storage.transactions import outside_form, write
@@ -39,7 +39,8 @@ def daily_of(day: date) -> Daily:
 
 def attempt_of(player: Player | None, day: date) -> Attempt | None:
     """The player's one attempt at that day, and never practice."""
-    return Attempt.objects.counting(player.pk, day) if player else None
+    condition = "player_id = %s AND daily_id = %s AND standing NOT IN (%s, %s)"
+    return sql.first(Attempt.objects, condition, player.pk, day, *EXTRAS) if player else None
 
 
 def start(player: Player, day: date) -> Attempt:

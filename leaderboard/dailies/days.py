@@ -60,6 +60,11 @@ def ms_until_next() -> int:
     return ms_until(opens_at(today() + ONE_DAY))
 
 
+def context(day: date) -> dict[str, object]:
+    """For a template about that day."""
+    return {"day": day, "today": today(), "is_today": day == today(), "is_closed": is_closed(day)}
+
+
 class Span(models.TextChoices):
     DAY = "day"
     WEEK = "week"

@@ -9,7 +9,6 @@ from datetime import date
 from typing import NamedTuple
 
 from django.db import models
-from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from game.computers import MedalTimes
@@ -20,14 +19,18 @@ from leaderboard.dailies.streaks import wins_among
 from leaderboard.medals import pace
 from leaderboard.medals.pace import Pace
 from leaderboard.models import EXTRAS, NOT_EXTRA, Attempt, Daily
-from leaderboard.ranking import rank_counts, tallies
+from leaderboard.ranking import standings, tallies
 from players.models import Player
 from storage import jobs, sql
 from storage.transactions import write
 
+PLAYERS_AT_ONCE = 200
+_UNCONFIRMED = Attempt.objects.filter(NOT_EXTRA, is_confirmed=False, finished_at__isnull=False)
+_UNTIMED = Daily.objects.exclude(deal__in=DealTimes.objects.values("deal"))
+
 
 class Medal(models.TextChoices):
-    """The least first."""
+    """In rising order."""
 
     BRONZE = "bronze", _("Bronze medal")
     SILVER = "silver", _("Silver medal")
@@ -63,10 +66,6 @@ def best_by_day(player: Player, first: date, last: date) -> dict[date, Medal]:
     return dict(sorted(won, key=lambda each: list(Medal).index(each[1])))
 
 
-PLAYERS_AT_ONCE = 200
-_UNCONFIRMED = Attempt.objects.filter(NOT_EXTRA, is_confirmed=False, finished_at__isnull=False)
-
-
 class Proof(NamedTuple):
     """How far an unconfirmed result is from being confirmed."""
 
@@ -76,7 +75,7 @@ class Proof(NamedTuple):
 
 
 class TimeWin(jobs.Task):
-    """By game and not by deal, so that a second winner of the deal isn't passed over."""
+    """Times a won game's deal. Keyed by game, so that a second winner isn't passed over."""
 
     name = "time win"
     queue = jobs.Queue.SOLVER
@@ -85,11 +84,11 @@ class TimeWin(jobs.Task):
         game = Game.objects.filter(key=argument)
         for deal in game.values_list("deal", flat=True):
             solutions.work_out_medal_times(deal)
-        _reconsider_each(game.values_list("player", flat=True))
+        _confirm_each(game.values_list("player", flat=True))
 
 
 class TimePastDailies(jobs.Task):
-    """For days that were dealt without times. It goes through their players a batch at a time.
+    """Times the days that were dealt without, and confirms their players a batch at a time.
 
     Its argument is the first such day, and the last player that is done.
     """
@@ -98,15 +97,15 @@ class TimePastDailies(jobs.Task):
     queue = jobs.Queue.SOLVER
 
     def due(self) -> list[str]:
-        return [f"{daily.day} 0" for daily in _untimed_dailies().order_by("day")[:1]]
+        return [f"{daily.day} 0" for daily in _UNTIMED.order_by("day")[:1]]
 
     def work(self, argument: str) -> str | None:
-        for daily in _untimed_dailies().order_by("-day"):
+        for daily in _UNTIMED.order_by("-day"):
             solutions.work_out_medal_times(daily.deal)
         day, last = argument.split()
         waiting = _UNCONFIRMED.filter(daily__gte=day, player__gt=int(last)).order_by("player_id")
         batch = list(waiting.values_list("player", flat=True).distinct()[:PLAYERS_AT_ONCE])
-        _reconsider_each(batch)
+        _confirm_each(batch)
         return f"{day} {batch[-1]}" if len(batch) == PLAYERS_AT_ONCE else None
 
     def store(self, argument: str, result: str | None) -> None:
@@ -115,7 +114,7 @@ class TimePastDailies(jobs.Task):
 
 
 def confirm_results(player_id: int) -> None:
-    """Needs a transaction in which the player is locked."""
+    """Confirms each result that has enough proof by now. Needs the player's lock."""
     unconfirmed = _UNCONFIRMED.filter(player=player_id)
     results = _paces(unconfirmed.values_list("game__key", "game__deal", "ms", "moves"))
     wins = _fresh_wins(player_id) if any(each.needs_proof for each in results.values()) else {}
@@ -125,7 +124,7 @@ def confirm_results(player_id: int) -> None:
     if earned:
         confirmed = Attempt.objects.filter(game__key__in=earned)
         confirmed.update(is_confirmed=True)
-        rank_counts.count_as_confirmed(wins_among(confirmed))
+        standings.count_as_confirmed(wins_among(confirmed))
 
 
 def proof_of(attempt: Attempt, times: MedalTimes | None) -> Proof:
@@ -134,12 +133,12 @@ def proof_of(attempt: Attempt, times: MedalTimes | None) -> Proof:
 
 
 def after_fresh_win(game: Game, **_signal: object) -> None:
-    """By a job, since a race's ending holds locks that must not be held along with the bands'."""
+    """Confirms in a job: a race's ending holds locks that must not be held with the bands'."""
     if _UNCONFIRMED.filter(player=game.player_id).exists():
         jobs.enqueue(TimeWin, game.key, game.player_id, turn=0)
 
 
-def _reconsider_each(player_ids: Iterable[int]) -> None:
+def _confirm_each(player_ids: Iterable[int]) -> None:
     for player_id in list(player_ids):
         with write(Player(pk=player_id)):
             confirm_results(player_id)
@@ -154,10 +153,6 @@ def _untimed(results: dict[str, Pace], wins: dict[str, Pace]) -> list[str]:
         if any(map(win.moves_about_as_fast_as, results.values()))
     }
     return [key for key, each in (results | promising).items() if each.times is None]
-
-
-def _untimed_dailies() -> QuerySet[Daily]:
-    return Daily.objects.exclude(deal__in=DealTimes.objects.values("deal"))
 
 
 def _fresh_wins(player_id: int) -> dict[str, Pace]:

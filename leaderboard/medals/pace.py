@@ -12,7 +12,7 @@ LEEWAY = 1.5
 
 
 class Pace(NamedTuple):
-    """Of one win."""
+    """One win's time and moves, with its deal's medal times."""
 
     ms: int
     moves: int

@@ -1,25 +1,142 @@
-"""Pushes results to everyone who is watching a list of them."""
+"""Draws a day's standings once for all viewers, for a page and for a push, and paces the pushes."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from datetime import date
+from functools import cache, partial
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
+
+from django.utils import translation
+from django.utils.safestring import mark_safe
 
 from leaderboard.dailies import attempts, days
-from leaderboard.ranking.standings import Listing
-from leaderboard.ranking.tables import Table, playing_now
+from leaderboard.dailies.days import Period, Span
+from leaderboard.models import EXTRAS, Attempt, Standing
+from leaderboard.ranking.standings import Listing, Ranking, Result, Row
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
+from players.models import Player
+from players.names import looks_generated
+from players.preferences import LEVELS
 from players.sockets import LiveSocket
-from realtime import presence
-from realtime.live import Drawing, Regions, Subject
+from realtime.live import Drawing, Regions, Subject, fragment
+from realtime.presence import TOPIC as PRESENCE_CHANGED
+from realtime.presence import presence
 
-TOPICS = (STANDINGS_CHANGED, presence.TOPIC)
+TOPICS = (STANDINGS_CHANGED, PRESENCE_CHANGED)
 # Results that arrive within this long of a push share the next one.
 PAUSE_S = 0.5
 # Each push costs a write to every watcher, so a crowd gets fewer, but each within a second.
 CROWD, CROWDED_PAUSE_S = 100, 0.8
 # At midnight the count of players changes all the time, with thousands watching it.
 PRESENCE_PAUSE_S_PER_WATCHER = 0.002
+# Stand in for what is filled in afterwards. No name can hold them, since names are escaped.
+_ROWS, _RANK = mark_safe("<!--rows-->"), mark_safe("<!--rank-->")
+
+
+class Own(NamedTuple):
+    """All that leaderboard/unranked.html needs to know of a player."""
+
+    standing: str = ""
+    is_won: bool = False
+    is_banned: bool = False
+    keeps_streak: bool = False  # By this attempt, or by playing on.
+
+
+_NOT_BEGUN = Own()
+_RANKED = Own(Standing.RANKED, is_won=True, keeps_streak=True)
+
+
+class Table:
+    """Queries and draws once for any number of viewers; only their own rows differ.
+
+    A row of one's own that is on another page has a region to itself. Nearly every win changes
+    its rank, and few change the page.
+    """
+
+    def __init__(self, listing: Listing, viewers: Collection[int]) -> None:
+        ranking = Ranking(listing)
+        self.bands, self.own_rows = ranking.bands, ranking.rows_of(viewers)
+        self._rows = ranking.rows()
+        self._on_page = {row.result.player_id for row in self._rows}
+        self._look = translation.get_language(), days.is_closed(listing.day)
+        self._is_filtered = listing.only_clean or listing.only_confirmed
+        paging = {"listing": listing, "total": self.bands.total, "pages": self.bands.pages}
+        self._pages = fragment("leaderboard/pages.html", self._look[0], **paging)
+        self._for_anyone = self._draw(self._rows, None)
+        # A brief listing is a part of some other page, and has no notes.
+        self._own = None if listing.is_brief else _own(listing.day, viewers, self.own_rows)
+        self._notes = cache(partial(_notes, listing, self.bands.total > 0))
+
+    def regions_for(self, viewer: int | None) -> Regions:
+        is_on_page = viewer in self._on_page
+        apart = self.own_rows.get(viewer) if viewer and not is_on_page else None
+        regions = {
+            "standings": self._draw(self._rows, viewer) if is_on_page else self._for_anyone,
+            "own-standing": self._draw([apart], viewer, is_apart=True) if apart else "",
+            "standings-pages": self._pages,
+        }
+        if self._own is not None:
+            regions |= self._notes(self._own.get(viewer or 0, _NOT_BEGUN))
+        return regions
+
+    def _draw(self, rows: list[Row], viewer: int | None, *, is_apart: bool = False) -> str:
+        drawn = "".join(
+            _row(result, result.player_id == viewer, *self._look).replace(_RANK, str(rank))
+            for rank, result in rows
+        )
+        context = {"rows": drawn and _ROWS, "is_apart": is_apart, "is_filtered": self._is_filtered}
+        return fragment("leaderboard/table.html", self._look[0], **context).replace(_ROWS, drawn)
+
+
+def playing_now(language: str | None) -> str:
+    count = len(presence.players(attempts.RANKED_MODE))
+    return fragment("leaderboard/snippets.html#playing_now", language, count=count)
+
+
+def context(listing: Listing, viewer: Player | None) -> dict[str, Any]:
+    """For a page about the listing's day, which includes leaderboard/live.html."""
+    table = Table(listing, [viewer.pk] if viewer else [])
+    regions = table.regions_for(viewer.pk if viewer else None)
+    return days.context(listing.day) | {
+        "listing": listing,
+        "level": LEVELS[days.level_of(listing.day)],
+        "table": {name.replace("-", "_"): mark_safe(html) for name, html in regions.items()},
+        "bands": table.bands,
+        "own_row": table.own_rows.get(viewer.pk) if viewer else None,
+        "playing_now": mark_safe(playing_now(translation.get_language())),
+    }
+
+
+def _own(day: date, viewers: Collection[int], ranked: Collection[int]) -> dict[int, Own]:
+    """By viewer. One query for any number, and none if all of them are `ranked`."""
+    own = dict.fromkeys(ranked, _RANKED)
+    if others := [viewer for viewer in viewers if viewer not in ranked]:
+        played = Attempt.objects.filter(daily=day, player__in=others)
+        rows = list(played.values_list("player", "standing", "finished_at", "player__is_banned"))
+        in_time = {player for player, _, at, _ in rows if at and at < days.closes_at(day)}
+        for player, standing, won_at, is_banned in rows:
+            if standing not in EXTRAS:
+                own[player] = Own(standing, bool(won_at), is_banned, player in in_time)
+    return own
+
+
+def _notes(listing: Listing, has_results: bool, own: Own) -> Regions:
+    """The links and remarks around the table."""
+    language, day = translation.get_language(), Period.around(Span.DAY, listing.day)
+    links = {"listing": listing, "earlier": day.earlier, "later": day.later}
+    context = days.context(listing.day) | {"has_results": has_results, "own": own}
+    return {
+        "day-links": fragment("leaderboard/snippets.html#day_links", language, **links),
+        "own-note": fragment("leaderboard/unranked.html", language, **context),
+        "day-choices": fragment("leaderboard/day_choices.html", language, **context),
+    }
+
+
+def _row(result: Result, is_own: bool, language: str | None, has_replay: bool) -> str:
+    context = {"result": result, "is_own": is_own, "has_replay": has_replay, "rank": _RANK}
+    context["can_report"] = not (is_own or looks_generated(result.name))
+    return fragment("leaderboard/row.html", language, name=result.name, **context)
 
 
 class ResultList(Subject[LiveSocket]):
@@ -38,7 +155,7 @@ class ResultList(Subject[LiveSocket]):
         super().leave(watcher)
 
     def hear(self, topic: str, payload: Any) -> None:
-        if topic != presence.TOPIC:
+        if topic != PRESENCE_CHANGED:
             self.redraw()
         elif monotonic() >= self._presence_at + PRESENCE_PAUSE_S_PER_WATCHER * self._crowd:
             self._presence_at = monotonic()  # Reports are repeated, so skipping one loses nothing.

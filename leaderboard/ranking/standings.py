@@ -1,17 +1,44 @@
-"""Who stands where on a day."""
+"""Who stands where on a day.
 
-from collections.abc import Collection, Mapping
+The ranked results are counted in bands, by the second and by the move. A rank is then the sum of
+some bands and a count within one, instead of a count of everyone ahead.
+"""
+
+import json
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from itertools import accumulate, pairwise, product
+from math import ceil
 from typing import Any, NamedTuple, Self
 
-from leaderboard.models import Standing
-from leaderboard.ranking.rank_counts import START_SQL, Bands
+from django.db import connection
+from django.db.models import F
+
+from leaderboard.models import Attempt, Band, Standing, Win
 from storage import sql
 
 PAGE_SIZE = 50
 BRIEF_SIZE = 5
+# The histogram's. The last bin holds everything slower.
+BIN_MS, BINS, HEIGHT = 30_000, 20, 30
+# Few wins take longer, but they spread over the whole day, so their bands are a minute wide.
+_BY_THE_SECOND_MS = 600_000
+# The same as `_start_of`, for a query.
+_START_SQL = {
+    "ms": f"{{0}} - {{0}} %% CASE WHEN {{0}} < {_BY_THE_SECOND_MS} THEN 1000 ELSE 60000 END",
+    "moves": "{0}",
+}
+# By whether only clean wins are counted, and whether only confirmed ones.
+_COUNTS = {
+    (False, False): "results",
+    (True, False): "clean_results",
+    (False, True): "confirmed_results",
+    (True, True): "clean_confirmed_results",
+}
 
 
 class Order(StrEnum):
@@ -91,7 +118,7 @@ class Listing:
 
     @property
     def query(self) -> str:
-        """All but the page."""
+        """The query string, without the page."""
         flags = {"clean": self.only_clean, "confirmed": self.only_confirmed, "brief": self.is_brief}
         return f"by={self.order}" + "".join(f"&{name}=1" for name in flags if flags[name])
 
@@ -100,43 +127,65 @@ class Listing:
         return f"/ws/leaderboard/{self.day}/?{self.query}&page={self.page}"
 
 
+class Bands:
+    """A listing's bands, in its order."""
+
+    def __init__(self, listing: Listing) -> None:
+        self.by = listing.order.columns[0]
+        column = _COUNTS[listing.only_clean, listing.only_confirmed]
+        # Two JSON arrays are read faster than hundreds of rows.
+        gather = "json_group_array" if connection.vendor == "sqlite" else "json_agg"
+        statement = f"""
+            SELECT CAST({gather}(start) AS text), CAST({gather}({column}) AS text)
+            FROM (SELECT * FROM leaderboard_band WHERE daily_id = %s AND "by" = %s ORDER BY start) b
+        """
+        ((starts, counts),) = sql.fetch(statement, listing.day, self.by)
+        self._starts: list[int] = json.loads(starts or "[]")
+        self._before: list[int] = [0, *accumulate(json.loads(counts or "[]"))]
+        self.total = self._before[-1]
+        self.pages = max(1, ceil(self.total / listing.size))
+
+    def before(self, value: int) -> int:
+        """How many results are in earlier bands than this value's."""
+        return self._before[bisect_left(self._starts, _start_of(self.by, value))]
+
+    def locate(self, position: int) -> tuple[int, int]:
+        """The start of the band with the result at this position from 0, and its position there."""
+        band = min(bisect_right(self._before, position), len(self._starts)) - 1
+        return (self._starts[band], position - self._before[band]) if self._starts else (0, 0)
+
+
 class Ranking:
     """Reads a listing's results. No query reads more than a band and a page."""
 
     def __init__(self, listing: Listing) -> None:
-        self._listing, self._by = listing, listing.order.columns[0]
-        self.bands = Bands(
-            listing.day,
-            self._by,
-            only_clean=listing.only_clean,
-            only_confirmed=listing.only_confirmed,
-        )
+        self._listing, self.bands = listing, Bands(listing)
 
     def rows(self) -> list[Row]:
-        """Those on the listing's page."""
+        """The rows on the listing's page."""
         size = self._listing.size
         first = (self._listing.page - 1) * size
         start, skipped = self.bands.locate(first)
-        page = f"own.{self._by} >= %s ORDER BY {self._key('own')} LIMIT %s OFFSET %s"
+        page = f"own.{self.bands.by} >= %s ORDER BY {self._key('own')} LIMIT %s OFFSET %s"
         found = self._read([], _BY_RESULT, page, [start, size, skipped])
         return [Row(rank, Result(*each)) for rank, each in enumerate(found, first + 1)]
 
     def rows_of(self, player_ids: Collection[int]) -> dict[int, Row]:
-        """The rows of those who have one, on whichever page, by player."""
+        """These players' rows, on whichever page they are, by player."""
         if not player_ids:
             return {}
-        own = f"own.{self._by}"
+        own = f"own.{self.bands.by}"
         ahead_in_band = f"""(
             SELECT COUNT(*) FROM leaderboard_attempt other
             WHERE other.daily_id = own.daily_id AND {self._is_listed("other")}
-            AND other.{self._by} BETWEEN {START_SQL[self._by].format(own)} AND {own}
+            AND other.{self.bands.by} BETWEEN {_START_SQL[self.bands.by].format(own)} AND {own}
             AND ({self._key("other")}) < ({self._key("own")})
         )"""
         among = f"player.id IN ({', '.join(f'{each:d}' for each in player_ids)})"
         rows = {}
         for *values, ahead in self._read([ahead_in_band], _BY_PLAYER, among, []):
             result = Result(*values)
-            before = self.bands.before(getattr(result, self._by))
+            before = self.bands.before(getattr(result, self.bands.by))
             rows[result.player_id] = Row(before + ahead + 1, result)
         return rows
 
@@ -157,3 +206,80 @@ class Ranking:
 
     def _key(self, table: str) -> str:
         return ", ".join(f"{table}.{column}" for column in self._listing.order.columns)
+
+
+class Histogram(NamedTuple):
+    faster_than: int  # Per cent of the others.
+    # SVG paths.
+    bars: str
+    own_bar: str
+
+
+def histogram_around(attempt: Attempt, bands: Bands) -> Histogram | None:
+    """How a win compares with the rest of its day. The bands are that day's, by time."""
+    others = bands.total - attempt.is_counted
+    if others < 1:
+        return None
+    statement = f"""
+        SELECT COUNT(*) FROM leaderboard_attempt
+        WHERE daily_id = %s AND standing = '{Standing.RANKED}' AND ms BETWEEN %s AND %s
+    """
+    ((in_band,),) = sql.fetch(statement, attempt.daily_id, _start_of("ms", attempt.ms), attempt.ms)
+    slower = max(0, bands.total - bands.before(attempt.ms) - in_band)
+    edges = [*(bands.before(number * BIN_MS) for number in range(BINS)), bands.total]
+    counts = [after - before for before, after in pairwise(edges)]
+    own = min(attempt.ms // BIN_MS, BINS - 1)
+    counts[own] += not attempt.is_counted
+    tallest = max(counts)
+    bars = {
+        x: f"M{x} {HEIGHT}v-{max(2, HEIGHT * count // tallest)}h.85V{HEIGHT}z"
+        for x, count in enumerate(counts)
+        if count
+    }
+    own_bar = bars.pop(own, "")
+    return Histogram(100 * slower // others, "".join(bars.values()), own_bar)
+
+
+def update_bands(wins: Iterable[Win]) -> None:
+    """Counts the wins that have become ranked, and uncounts those that no longer are.
+
+    Needs a transaction in which their player is locked.
+    """
+    changed = [win for win in wins if win.is_counted != (win.standing == Standing.RANKED)]
+    if not changed:
+        return
+    Attempt.objects.filter(pk__in=[win.id for win in changed]).update(is_counted=~F("is_counted"))
+    _add_to_bands([(win, -1 if win.is_counted else 1) for win in changed])
+    if lessened := {win.daily_id for win in changed if win.is_counted}:
+        # An empty one would still tell the time of a player who has deleted their data.
+        Band.objects.filter(daily__in=lessened, results=0).delete()
+
+
+def count_as_confirmed(wins: Iterable[Win]) -> None:
+    """For wins that have just been confirmed. Needs their player's lock."""
+    if counted := [win for win in wins if win.is_counted]:
+        before = [(win._replace(is_confirmed=False), -1) for win in counted]
+        _add_to_bands(before + [(win, 1) for win in counted])
+
+
+def _add_to_bands(changes: list[tuple[Win, int]]) -> None:
+    bands: defaultdict[tuple[date, str, int], Counter[str]] = defaultdict(Counter)
+    for (win, change), by in product(changes, _START_SQL):
+        for (only_clean, only_confirmed), column in _COUNTS.items():
+            if win.is_clean >= only_clean and win.is_confirmed >= only_confirmed:
+                bands[win.daily_id, by, _start_of(by, getattr(win, by))][column] += change
+    columns = list(_COUNTS.values())
+    sums = ", ".join(f"{each} = leaderboard_band.{each} + excluded.{each}" for each in columns)
+    # In one order everywhere, so that two wins can't deadlock.
+    sql.insert_rows(
+        "leaderboard_band",
+        ("daily_id", "by", "start", *columns),
+        [(*band, *(bands[band][each] for each in columns)) for band in sorted(bands)],
+        f'ON CONFLICT (daily_id, "by", start) DO UPDATE SET {sums}',
+    )
+
+
+def _start_of(by: str, value: int) -> int:
+    if by == "moves":
+        return value
+    return value - value % (1000 if value < _BY_THE_SECOND_MS else 60_000)

@@ -14,7 +14,7 @@ from django.db.models import Q
 from leaderboard.dailies import attempts, streaks
 from leaderboard.dailies.days import Span
 from leaderboard.models import HELD_BACK, RESULTS, Attempt, Standing, Tally, Win
-from leaderboard.ranking import rank_counts
+from leaderboard.ranking import standings
 from leaderboard.ranking.standings import PAGE_SIZE
 from players.models import Player
 from realtime.hub import hub
@@ -53,7 +53,7 @@ def refresh(player_id: int) -> None:
         Attempt.objects.filter(player=player_id, standing__in=RESULTS).update(standing=right)
         wins = Attempt.objects.wins_of(player_id)
     _store(player_id, totals_of(wins))
-    rank_counts.follow(wins)  # Last, since other winners wait for the rows that it locks.
+    standings.update_bands(wins)  # Last, since other winners wait for the rows that it locks.
 
 
 def _store(player_id: int, wanted: dict[str, Totals]) -> None:

@@ -9,7 +9,7 @@ from game.models import Game
 from leaderboard.dailies import days
 from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import Attempt, Standing
-from leaderboard.ranking import rank_counts
+from leaderboard.ranking import standings
 from players.models import Player
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.visitors import deal_daily
@@ -53,5 +53,5 @@ def store_results(day, scores):
         )
         for number, (game, (ms, moves, *undos)) in enumerate(zip(games, scores, strict=True))
     )
-    rank_counts.follow(wins_among(Attempt.objects.filter(daily=day)))
+    standings.update_bands(wins_among(Attempt.objects.filter(daily=day)))
     return attempts
