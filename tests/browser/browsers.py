@@ -1,7 +1,7 @@
 """Chromium, with contexts that are used again from test to test.
 
-A new renderer process and an empty cache would double the cost of a short test. A used context
-keeps its own. Each test still gets new pages, no cookies and empty storage.
+A new renderer process and an empty cache are a quarter of a short test's cost. A used context
+keeps both warm. Each test still gets new pages, no cookies and empty storage.
 """
 
 import asyncio

@@ -29,7 +29,7 @@ def press(visitor, address, word, **fields):
 
 
 def own_game(visitor, address):
-    """From the board's fragment, which is a quarter of the room's page to draw."""
+    """From the board's fragment, which is cheaper to draw than the room's page."""
     return Game.objects.get(key=game_path(visitor.page(f"{address}board/")).split("/")[-2])
 
 
