@@ -1,4 +1,4 @@
-"""What a finished daily costs on disk: `python -m bench.storage`. See docs/storage.md."""
+"""What a finished daily costs on disk: `python -m bench.storage`. See docs/performance.md."""
 
 from bench.harness.figures import heading
 from bench.harness.runner import run

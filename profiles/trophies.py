@@ -1,4 +1,4 @@
-"""Every trophy, what earns it, and its granting. Each is announced once. See docs/trophies.md."""
+"""Every trophy, what earns it, and its granting. Each is announced once."""
 
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, NamedTuple

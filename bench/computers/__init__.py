@@ -1,1 +1,1 @@
-"""The computers, ratings, medals and confirmed results, by simulation. See docs/fairness.md."""
+"""The computers, ratings, medals and confirmed results, by simulation. See docs/performance.md."""

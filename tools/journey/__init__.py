@@ -1,1 +1,1 @@
-"""Makes the journey's steps from a seed. See docs/journey.md."""
+"""Makes the journey's steps from a seed. See docs/developing.md."""
