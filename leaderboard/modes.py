@@ -159,6 +159,6 @@ def _result_context(game: Game) -> dict[str, object]:
 def _standing(day: date, won_at: datetime | None, is_human: bool) -> Standing:
     if won_at is None:
         return Standing.GAVE_UP
-    if won_at >= days.closes_at(day):
+    if days.had_closed(day, won_at):
         return Standing.LATE
     return Standing.RANKED if is_human else Standing.TOO_FAST

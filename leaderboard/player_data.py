@@ -48,19 +48,14 @@ def follow_change(player: Player) -> None:
         memberships.update(stored_through=WHILE_BANNED)
     else:
         memberships.filter(stored_through=WHILE_BANNED).update(stored_through=yesterday())
-    for club_id in memberships.values_list("club", flat=True):
-        announce(club_id)
     history.announce_clubs_of(player)
 
 
 def hide_nicknames(player: Player) -> None:
     members = Member.even_banned.filter(player=player)
-    for member in members.filter(nickname__in=player.hidden_among(members)):
-        members.filter(pk=member.pk).update(nickname=player.plain_name)
-        announce(member.club_id)
-    player.placings.filter(nickname__in=player.hidden_among(player.placings.all())).update(
-        nickname=""
-    )
+    placings = player.placings.all()
+    members.filter(nickname__in=player.hidden_among(members)).update(nickname=player.plain_name)
+    placings.filter(nickname__in=player.hidden_among(placings)).update(nickname="")
     history.announce_clubs_of(player)
 
 

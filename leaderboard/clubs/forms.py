@@ -11,6 +11,10 @@ from players.names import LONGEST_NAME, Label, tidy
 from races.models import CODE_ALPHABET, read_code
 from realtime import limits
 
+LONGEST_TYPED = 300
+_LINK = re.compile(r"/clubs/join/([A-Za-z0-9_-]+)")
+_SEPARATORS = re.compile(r"[\W_]")
+
 
 class NicknameForm(forms.Form):
     nickname = Label(
@@ -26,11 +30,6 @@ class NewClubForm(NicknameForm, ClubNameForm):
     pass
 
 
-LONGEST_TYPED = 300
-_LINK = re.compile(r"/clubs/join/([A-Za-z0-9_-]+)")
-_SEPARATORS = re.compile(r"[\W_]")
-
-
 def invitation_for(typed: str, identity: str) -> str:
     """Raises ValidationError in words for the form, or OverLimit. Only a wrong code is counted."""
     if len(typed) > LONGEST_TYPED:
@@ -39,7 +38,11 @@ def invitation_for(typed: str, identity: str) -> str:
         return link[1]  # Too long to guess, and its own page says if it no longer works.
     code = _SEPARATORS.sub("", tidy(typed)).upper()
     if len(code) != CODE_LENGTH or not set(code) <= set(CODE_ALPHABET):
-        raise ValidationError(_why_not_a_code(typed))
+        raise ValidationError(
+            _("A club’s code has eight characters. One with six is for a race: see Races.")
+            if read_code(typed)
+            else _("A club’s code has eight letters and digits, with no vowels and no 0, 1 or L.")
+        )
     # Before looking, or a guesser who is over the limit would still learn of a hit.
     limits.WRONG_CLUB_CODES.require_some_left(identity)
     limits.WRONG_CLUB_CODES_PER_ADDRESS.require_some_left()
@@ -48,9 +51,3 @@ def invitation_for(typed: str, identity: str) -> str:
     limits.WRONG_CLUB_CODES.spend(identity)
     limits.WRONG_CLUB_CODES_PER_ADDRESS.spend()
     raise ValidationError(_("No club has that code. Check it, or ask if it has been renewed."))
-
-
-def _why_not_a_code(typed: str) -> str:
-    if read_code(typed):
-        return _("A club’s code has eight characters. One with six is for a race: see Races.")
-    return _("A club’s code has eight letters and digits, with no vowels and no 0, 1 or L.")

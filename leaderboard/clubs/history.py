@@ -223,8 +223,9 @@ def store_placings(members: QuerySet[Member], through: date) -> None:
 
 
 def announce_clubs_of(player: Player) -> bool:
-    """Returns whether any club has a placing of theirs."""
-    clubs = list(player.placings.values_list("club", flat=True).distinct())
+    """Announces each club where they are a member or have a placing. False if there is none."""
+    joined = Member.even_banned.filter(player=player).order_by().values_list("club", flat=True)
+    clubs = list(joined.union(player.placings.values_list("club", flat=True)))
     for club_id in clubs:
         announce(club_id)
     return bool(clubs)
