@@ -48,17 +48,14 @@ def topic(game_key: str) -> str:
 
 
 def schedule_assessment(game: Game) -> None:
-    """For a game that is assessed unasked, as it ends. Nobody has more than one a day."""
+    """Queues the job at a daily's end. It skips the limits, since a player has one a day."""
     jobs.enqueue(Assess, game.key, game.player_id, turn=0)
 
 
-def stored_assessment(game: Game) -> Assessment | None:
-    return Assessment.objects.filter(game=game).first()
-
-
 def request_assessment(game: Game) -> Assessment | None:
-    """Of a game that has ended. Never waits: None means that it is on its way."""
-    if (assessment := stored_assessment(game)) is None and not jobs.is_waiting(Assess, game.key):
+    """A finished game's assessment. If it isn't stored, queues the job and returns None."""
+    assessment = Assessment.objects.filter(game=game).first()
+    if assessment is None and not jobs.is_waiting(Assess, game.key):
         own = jobs.waiting_in(Assess.queue).filter(player=game.player_id)
         limits.COACH_QUEUE.check(own.count() + 1)
         limits.SOLVER_JOBS.spend()
@@ -67,7 +64,7 @@ def request_assessment(game: Game) -> Assessment | None:
 
 
 def marks_of(assessment: Assessment | None) -> dict[int, Mark]:
-    """By step."""
+    """The coach's marks, by step."""
     return {
         each["step"]: Mark(**each | {"grade": Grade(each["grade"]), "other": tuple(each["other"])})
         for each in (assessment.marks if assessment else [])
@@ -92,7 +89,7 @@ _NAMES = {
 
 
 def on_offer(places: Places, view: View) -> Removal | None:
-    """That removal as a move, unless its partner must first be turned up from the stock."""
+    """The move that removes these places, or None if the partner is still in the stock."""
     card = view.in_play[places[0]]
     if len(places) == 2 or card.value == KING:
         return Removal(places)
@@ -113,7 +110,7 @@ def percent(chance: float, *, is_fatal: bool = False) -> int:
 
 
 def reason(found: Why) -> str:
-    """One line about cards that the player had seen."""
+    """Says why a move was a mistake, naming only cards that the player had seen."""
     match found.cause:
         case Cause.COVERS_MORE:
             return _("Of two equal cards, remove the one that covers more.")
@@ -149,7 +146,7 @@ def _counted(count: int, value: int) -> str:
 
 
 def explain_rewind(game: Game) -> str:
-    """Of the move that the latest rewind took back."""
+    """Explains the move that the latest rewind took back. Blocks on the solver."""
     steps = story.steps(game.first_state(), log.actions(game))
     rewinds = [index for index, step in enumerate(steps) if step.next_action is Command.REWIND]
     if not rewinds:
@@ -158,7 +155,7 @@ def explain_rewind(game: Game) -> str:
 
 
 def explain_loss(game: Game, steps: Sequence[story.Step], lost: Position) -> str:
-    """Of the move that first led to that position. It names no card that was face down."""
+    """Explains the move that first led to `lost`, naming no hidden card. Blocks on the solver."""
     index = next(index for index, step in enumerate(steps) if step.state.position is lost) - 1
     state, _ms, move = steps[index]
     actions = log.actions(game)  # Empty if the game has been deleted since the steps were read.

@@ -82,7 +82,7 @@ class Decision(NamedTuple):
 def decide(
     knowledge: Knowledge, offers: Sequence[Removal], style: Style, chance: Random, may_wait: bool
 ) -> Decision:
-    """`offers` are the removals on the table. LEAVE stands for turning the stock."""
+    """Chooses among the removals on offer. LEAVE stands for turning the stock."""
     if chance.random() < style.oversights:
         offers = [each for each in offers if WASTE not in each.slots]
     if not offers:
@@ -138,13 +138,13 @@ def first_state(deal: Deal) -> GameState:
 
 
 def race(deal: Deal, style: Style, chance: Random, form: float = FORM) -> Played:
-    """On a good day or a bad one."""
+    """Plays a game at a pace that varies by `form` from race to race."""
     move_ms = round(style.move_ms * chance.lognormvariate(0, form))
     return play(deal, style._replace(move_ms=move_ms), chance)
 
 
 def play(deal: Deal, style: Style, chance: Random) -> Played:
-    """Never seed `chance` from the deal, or the moves would depend on unseen cards."""
+    """Plays a game. A `chance` seeded from the deal would make moves depend on unseen cards."""
     state, at = first_state(deal), 0
     log: list[tuple[Action, int]] = []
     idle = 0  # Turns of the stock since a card was removed.

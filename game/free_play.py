@@ -28,12 +28,8 @@ MODE = "free"
 CONTINUED_MODE = "continued"
 _MODES = (MODE, CONTINUED_MODE)
 HAS_MOVES = log.has_moves()
-
-
-def current_or_new_game(player: Player) -> Game:
-    if game := current_game(player):
-        return game
-    return _deal(player, None, MODE, chosen_way(player), replace=False)
+MOST_RESULTS_SHOWN = 50
+LONGEST_BREAK_MS = 60_000  # In all, for a game to stay fresh. A break is time to plan.
 
 
 def chosen_way(player: Player | None) -> Way:
@@ -46,7 +42,7 @@ def current_game(player: Player | None) -> Game | None:
 
 
 def previous_game(player: Player | None) -> Game | None:
-    """The last one played before the current: to go back to, or to see the result of."""
+    """The latest free game with moves, other than the current one."""
     if player is None:
         return None
     others = player.games.filter(HAS_MOVES, mode__in=_MODES, is_current=False)
@@ -54,9 +50,20 @@ def previous_game(player: Player | None) -> Game | None:
 
 
 def new_game(
-    player: Player, deal: Deal | None = None, mode: str = MODE, way: Way = ORDINARY_WAY
+    player: Player,
+    deal: Deal | None = None,
+    mode: str = MODE,
+    way: Way = ORDINARY_WAY,
+    *,
+    replace: bool = True,
 ) -> Game:
-    return _deal(player, deal, mode, way, replace=True)
+    """Deals the player's current game. Without `replace`, an existing one is returned instead."""
+    deal, is_fresh = deal or _fresh_deal(player), deal is None and way == ORDINARY_WAY
+    defaults = {"mode": mode, "deal": str(deal), "is_fresh": is_fresh, **way._asdict()}
+    with write(player):
+        if replace and player.games.filter(is_current=True).update(is_current=False):
+            announce_change(player.pk)
+        return player.games.get_or_create(is_current=True, defaults=defaults)[0]
 
 
 def continuation(game: Game) -> Game:
@@ -90,50 +97,43 @@ def _fresh_deal(player: Player) -> Deal:
     return rated_deals.take_spare(Level(preferences.level))
 
 
-def _deal(player: Player, chosen: Deal | None, mode: str, way: Way, *, replace: bool) -> Game:
-    deal, is_fresh = chosen or _fresh_deal(player), chosen is None and way == ORDINARY_WAY
-    defaults = {"mode": mode, "deal": str(deal), "is_fresh": is_fresh, **way._asdict()}
-    with write(player):
-        if replace and player.games.filter(is_current=True).update(is_current=False):
-            announce_change(player.pk)
-        return player.games.get_or_create(is_current=True, defaults=defaults)[0]
-
-
-MOST_SHOWN = 50
-
-
-def open_to_challenge() -> QuerySet[Game]:
-    """Only ordinary free play: any other mode's deal may be a daily's."""
-    return Game.objects.filter(~GENTLE, mode=MODE, player__is_active=True)
+def find_challenge(key: str) -> Game | None:
+    """Only an ordinary free game can be a challenge: another mode's deal may be a daily's."""
+    return Game.objects.filter(~GENTLE, key=key, mode=MODE, player__is_active=True).first()
 
 
 def _challenge_games(challenge: Game) -> QuerySet[Game]:
     return Game.objects.filter(Q(pk=challenge.pk) | Q(challenge=challenge), player__is_active=True)
 
 
-def challenge_results(challenge: Game) -> list[Game]:
+def _challenge_results(challenge: Game) -> list[Game]:
     """Winners first, in the daily's order."""
     winners_first = Case(When(outcome=Outcome.WON, then=0), default=1)
     games = _challenge_games(challenge).select_related("player")
-    return list(games.order_by(winners_first, "ms", "moves", "pk")[:MOST_SHOWN])
+    return list(games.order_by(winners_first, "ms", "moves", "pk")[:MOST_RESULTS_SHOWN])
+
+
+def challenge_context(challenge: Game, player: Player | None) -> dict[str, object]:
+    game, results = _game_in_challenge(player, challenge), _challenge_results(challenge)
+    return {"challenge": challenge, "game": game, "results": results}
 
 
 def _challenge_topics(challenge: Game) -> list[str]:
-    """On which a change to its table is announced."""
+    """The topics that announce a change to the challenge's table."""
     players = _challenge_games(challenge).values_list("player", flat=True)
     return [_accepted_topic(challenge), *map(topic, players)]
 
 
-def game_in_challenge(player: Player | None, challenge: Game) -> Game | None:
+def _game_in_challenge(player: Player | None, challenge: Game) -> Game | None:
     return (
         _challenge_games(challenge).filter(player=player).order_by("pk").first() if player else None
     )
 
 
 def accept_challenge(player: Player, challenge: Game) -> Game:
-    """Once: accepting again leads back to the same game."""
+    """Deals the challenge to the player. Accepting again returns the same game."""
     with write(player):
-        if game := game_in_challenge(player, challenge):
+        if game := _game_in_challenge(player, challenge):
             return game
         game = new_game(player, Deal.parse(challenge.deal))
         game.challenge = challenge
@@ -149,21 +149,17 @@ def _accepted_topic(challenge: Game) -> str:
 
 
 class ChallengeSocket(LiveSocket):
+    """Keeps the table on a challenge's page current."""
+
     def draw(self) -> Drawing:
-        challenge = open_to_challenge().filter(key=self.route["key"]).first()
+        challenge = find_challenge(self.route["key"])
         if challenge is None:
             return Drawing(dismissed=[self])
         # A newcomer gets a row by accepting, which may be in another tab.
         player = (self.player or self.visitor.guest()) if self.visitor else None
-        context = {
-            "game": game_in_challenge(player, challenge),
-            "results": challenge_results(challenge),
-        }
+        context = challenge_context(challenge, player)
         html = render_to_string("game/challenge_results.html", context)
         return Drawing({self: {"challenge-results": html}}, _challenge_topics(challenge))
-
-
-LONGEST_BREAK_MS = 60_000  # In all, for a game to stay fresh. A break is time to plan.
 
 
 class FreeDisplay(Display):
@@ -189,7 +185,8 @@ class FreePlay(Mode):
     page_moves_on = True
 
     def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game:
-        return current_or_new_game(visitor.stored_player())
+        player = visitor.stored_player()
+        return current_game(player) or new_game(player, way=chosen_way(player), replace=False)
 
     def record_ending(self, game: Game, view: View) -> None:
         if game.is_fresh and log.span_ms(game) - game.credit_ms > game.ms + LONGEST_BREAK_MS:
@@ -207,5 +204,5 @@ class Continued(FreePlay):
 def _result_context(game: Game) -> dict[str, object]:
     if not game.challenge_id and not Game.objects.filter(challenge=game).exists():
         return {}
-    results = challenge_results(game.challenge or game)
+    results = _challenge_results(game.challenge or game)
     return {"results": results if len(results) > 1 else []}

@@ -101,16 +101,16 @@ class Game(models.Model):
 
     @property
     def is_gentle(self) -> bool:
-        """Then its result can't be compared with an ordinary game's."""
+        """A relaxed or open game, whose result can't be compared with an ordinary game's."""
         return self.is_relaxed or self.is_open
 
     @property
     def shown_credit_ms(self) -> int:
-        """Every line earns a little, which is not worth a sentence."""
+        """Zero below a second: every connection earns a little credit, not worth a mention."""
         return self.credit_ms if self.credit_ms >= 1000 else 0
 
     def had_human_pace(self, score: Score) -> bool:
-        """Judged before the credit for lag, so that a slow line can't make anybody too fast."""
+        """Judged before the credit for lag, so that a slow connection makes nobody too fast."""
         return score._replace(ms=score.ms + self.credit_ms).is_humanly_possible
 
     def first_state(self) -> GameState:
@@ -196,12 +196,12 @@ class Sighting(models.Model):
     def __str__(self) -> str:
         return f"seen by {self.player_id}"
 
-    @classmethod
-    def note(cls, player: Player, *deals: str) -> None:
+    @staticmethod
+    def note(player: Player, *deals: str) -> None:
         # Not their own games, whose cards may still be a secret, and would show in their download.
         played = set(player.games.filter(deal__in=deals).values_list("deal", flat=True))
-        sightings = [cls(player=player, deal=deal) for deal in deals if deal not in played]
-        cls.objects.bulk_create(sightings, ignore_conflicts=True)
+        sightings = [Sighting(player=player, deal=deal) for deal in deals if deal not in played]
+        Sighting.objects.bulk_create(sightings, ignore_conflicts=True)
 
 
 def unseen_by(player: Player) -> models.Q:

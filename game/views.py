@@ -100,7 +100,7 @@ def closed(request: HttpRequest) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def challenge(request: HttpRequest, key: str) -> HttpResponse:
-    game = free_play.open_to_challenge().filter(key=key).first()
+    game = free_play.find_challenge(key)
     if game is None:
         return render(request, "game/challenge_gone.html", status=404)
     if game.challenge:
@@ -108,12 +108,7 @@ def challenge(request: HttpRequest, key: str) -> HttpResponse:
     visitor = visitor_of(request)
     if request.method == "POST":
         return redirect(free_play.accept_challenge(visitor.stored_player(), game))
-    context = {
-        "challenge": game,
-        "game": free_play.game_in_challenge(visitor.player, game),
-        "results": free_play.challenge_results(game),
-    }
-    return render(request, "game/challenge.html", context)
+    return render(request, "game/challenge.html", free_play.challenge_context(game, visitor.player))
 
 
 def own_game(request: HttpRequest, key: str) -> Game:

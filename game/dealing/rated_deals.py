@@ -20,20 +20,20 @@ _lock = threading.Lock()
 
 
 def stock_up(level: Level) -> None:
-    """Never waits."""
+    """Orders deals in the background, up to `KEPT_READY`."""
     with _lock, suppress(limits.OverLimit):
         _order(level, KEPT_READY)
 
 
 def take(level: Level) -> Deal:
-    """For a race or a tournament, which goes before free play. Its room has limits of its own."""
+    """A deal for a race or tournament, ahead of free play. The room has its own rate limits."""
     with _lock:
         future = _order(level, KEPT_READY + 1).pop(0)
     return rating_pool.wait_for(future)
 
 
 def take_spare(level: Level) -> Deal:
-    """For free play. A player has one place in the queue, however many tabs they deal in."""
+    """A deal for free play. A player has one place in the queue, however many tabs they use."""
     limits.SOLVER_JOBS.spend()
     player = limits.current_player()
     with _lock:

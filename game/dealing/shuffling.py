@@ -1,4 +1,4 @@
-"""Where chance comes in. The solver's processes import this, so it stays free of Django."""
+"""Shuffles deals. The solver's processes import this, so it stays free of Django."""
 
 from random import Random, SystemRandom
 

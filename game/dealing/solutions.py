@@ -40,7 +40,7 @@ def stored(deal: str) -> Solution | None:
 
 
 def request(deal: str, player_id: int | None = None) -> Solution | None:
-    """Never waits: None means that it is on its way."""
+    """The deal's solution. If it isn't stored, queues the job and returns None."""
     if (solution := stored(deal)) is None and not jobs.is_waiting(FindPar, deal):
         _check_share(player_id)
         limits.SOLVER_JOBS.spend()
@@ -57,7 +57,7 @@ def _check_share(player_id: int | None) -> None:
 
 
 def was_hopeless(game: Game) -> bool | None:
-    """None if the solver is too busy to say. May wait for it, so call it from a thread."""
+    """Whether the deal could never be won, or None if the solver is too busy. May block on it."""
     if game.outcome == Outcome.WON or game.against_the_clock:  # A ranked deal can always be won.
         return False
     if solution := stored(game.deal):
@@ -79,7 +79,7 @@ def medal_times_of(deal: str) -> MedalTimes | None:
 
 
 def work_out_medal_times(deal: str) -> None:
-    """Waits for the solver, so it is for a job."""
+    """Stores the times if they are missing. Blocks on the solver, so call it from a job."""
     if medal_times_of(deal) is None:
         times = solver_pools.slow_pool.run_from_thread(medal_times, Deal.parse(deal))
         row = DealTimes(deal=deal, silver_ms=times.silver_ms, gold_ms=times.gold_ms)
@@ -87,7 +87,7 @@ def work_out_medal_times(deal: str) -> None:
 
 
 def medal_times_by_deal(deals: Collection[str]) -> dict[str, MedalTimes]:
-    """Written out, since every start screen and every win of the daily asks."""
+    """In plain SQL for speed, since every start screen and every win of the daily asks."""
     if not deals:
         return {}
     blanks = ", ".join(["%s"] * len(deals))

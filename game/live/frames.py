@@ -21,7 +21,7 @@ RELOAD = (
 
 
 class Frames:
-    """Whatever is drawn here must be sent, and in that order.
+    """Draws only what a socket hasn't been sent, so every frame must be sent, and in order.
 
     A page from another `build` is told to reload. It is served as any other until it has, so that
     its unanswered moves arrive.
@@ -98,7 +98,10 @@ SLOW_MS = 120
 
 
 class LagMeter:
-    """A new socket starts from nothing, which is why a wait that spans a reconnect earns none."""
+    """Measures a socket's round trip, and the credit that its player earns by waiting for cards.
+
+    A new socket starts from nothing, so a wait that spans a reconnect earns none.
+    """
 
     def __init__(self, *, is_dealing: bool) -> None:
         self._round_trip = lag.RoundTrip()

@@ -42,7 +42,7 @@ class LivePanel(Subject[Watcher]):
         return changes._replace(regions=dict.fromkeys(watchers, regions))
 
     async def result(self) -> str:
-        """For the frame that ends the game, which waits for no turn."""
+        """Draws the result for the frame that ends the game, without waiting for `turn`."""
         session = self._session
         game, panel, changes = await in_thread(panel_of, session, refetch=not session.game.outcome)
         self.follow(changes)  # Before drawing, so that no push falls between the two.
@@ -59,7 +59,7 @@ class LivePanel(Subject[Watcher]):
 
 
 def panel_of(session: GameSession, *, refetch: bool) -> tuple[Game, Panel, Drawing]:
-    """The drawing is empty, and only says what would change the panel."""
+    """The game, its panel, and an empty drawing with the topics and time that change it."""
     game = _fetched_again(session.game) if refetch else session.game
     now, panel, until = timezone.now(), session.mode.display.panel(game), None
     if panel.until and panel.until > now:
@@ -68,7 +68,7 @@ def panel_of(session: GameSession, *, refetch: bool) -> tuple[Game, Panel, Drawi
 
 
 def drawn(game: Game, panel: Panel, session: GameSession, *, has_ended: bool) -> str:
-    """Its player may be deleted between any two of the queries."""
+    """Renders the result or the remark. Raises GameGone if the player is deleted meanwhile."""
     try:
         if has_ended:
             return board.result(game, panel, session.view().score)
@@ -79,7 +79,7 @@ def drawn(game: Game, panel: Panel, session: GameSession, *, has_ended: bool) ->
 
 
 def _fetched_again(game: Game) -> Game:
-    """Without the related rows that it had cached."""
+    """A fresh copy of the game, without its cached related rows."""
     found = Game.objects.filter(pk=game.pk, player=game.player_id).first()
     if found is None:
         raise GameGone
@@ -91,7 +91,7 @@ _explaining = asyncio.Semaphore(2)
 
 
 class RewindLine:
-    """It is worked out in the background, so that neither the rewind nor the next move waits."""
+    """Says why a game was rewound. Worked out in the background, so that no move waits."""
 
     def __init__(
         self, socket: Socket, session: GameSession, show: Callable[[], Awaitable[None]]

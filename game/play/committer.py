@@ -81,7 +81,7 @@ def _resolve(batch: list[_Waiting], outcome: set[log.Row] | Exception) -> None:
 
 
 def _append(rows: list[log.Row]) -> set[log.Row]:
-    """Returns those that were stored."""
+    """Returns the rows that were stored."""
     try:
         with metrics.COMMIT_SECONDS.time(), writer_lock():
             log.append_all(rows)

@@ -44,7 +44,7 @@ def read(game: Game, start: int = 0) -> list[Row]:
 
 
 def read_all(game_ids: list[int]) -> dict[int, list[Row]]:
-    """Leaves out a game that has been deleted."""
+    """Each game's rows. Leaves out a game that has been deleted."""
     columns = [f"log__{column}" for column in packing.COLUMNS]
     games = Game.objects.filter(pk__in=game_ids).order_by("pk")
     found = games.values_list("pk", *columns, "packed_log__data")
@@ -65,7 +65,7 @@ def read_as_owner(game: Game, start: int) -> list[Row] | None:
 
 
 def _joined_rows(joined: Iterable[tuple[Any, ...]]) -> list[Row]:
-    """Of a game joined to both tables in one statement, which sees a packing all or not at all."""
+    """Reads one game's rows from a join of both tables, which never sees half a packing."""
     rows = []
     for *columns, packed in joined:
         if packed is not None:
@@ -80,18 +80,18 @@ def _unpacked(game_id: int, packed: bytes | memoryview) -> list[Row]:
 
 
 def has_rows(game: Game) -> bool:
-    """Of a game that has not ended."""
+    """Whether an unfinished game has any log rows."""
     return LogRow.objects.filter(game=game).exists()
 
 
 def lengths(game_ids: list[int]) -> dict[int, int]:
-    """Of games that have not ended. Leaves out one that has no rows."""
+    """The log lengths of unfinished games. Leaves out a game that has no rows."""
     rows = LogRow.objects.filter(game__in=game_ids).order_by()
     return dict(rows.values_list("game").annotate(Count("index")))
 
 
 def has_moves() -> Q:
-    """For a query of games. A packed one has at least the move that ended it."""
+    """Filters games to those with a move. A packed one has at least the move that ended it."""
     rows = LogRow.objects.filter(game=OuterRef("pk")).exclude(action=NEW_OWNER)
     return Q(Exists(PackedLog.objects.filter(game=OuterRef("pk")))) | Q(Exists(rows))
 
@@ -105,7 +105,7 @@ def active_after(game: OuterRef, moment: datetime) -> Q:
 
 def actions(game: Game) -> list[tuple[Action, int]]:
     """What was played, and when by the game's clock: the server's, less the credit so far."""
-    rows = [row for row in read(game, 0) if row.action != NEW_OWNER]
+    rows = [row for row in read(game) if row.action != NEW_OWNER]
     credits = accumulate(row.credit_ms for row in rows)
     return [
         (parse_action(row.action), row.at_ms - credit_ms)
@@ -120,7 +120,7 @@ def span_ms(game: Game) -> int:
 
 
 def credit_so_far(game_ids: list[int]) -> dict[int, int]:
-    """Leaves out a game that has had none."""
+    """Each game's total credit for lag. Leaves out a game that has had none."""
     games = Game.objects.filter(pk__in=game_ids).values_list("pk", "packed_log__data")
     credits = {
         game_id: sum(row.credit_ms for row in _unpacked(game_id, packed)) if packed else in_rows
@@ -130,7 +130,7 @@ def credit_so_far(game_ids: list[int]) -> dict[int, int]:
 
 
 def append(row: Row) -> bool:
-    """To a game that has not ended. Returns whether its place was still free."""
+    """Appends to an unfinished game's log. Returns False if the row's place was taken."""
     return _insert([row], "ON CONFLICT DO NOTHING") == 1
 
 

@@ -114,6 +114,6 @@ def register(*modes: Mode) -> None:
 
 
 def invitation_for(player: Player) -> Suggestion | None:
-    """The first that any mode has."""
+    """The first invitation that any mode has for the player."""
     displays = dict.fromkeys(mode.display for mode in MODES.values())
     return next(filter(None, (display.invitation(player) for display in displays)), None)

@@ -70,7 +70,7 @@ class PackLogs(jobs.Task):
 
 
 def due_for_packing() -> QuerySet[Game, int]:
-    """Their ids, from an index that holds only the finished games that are not yet packed."""
+    """The ids of the games to pack, from an index of the finished games not yet packed."""
     now = timezone.now()
     due = Game.objects.filter(pack_after__lte=now, ended_at__lte=now - DELAY)
     return due.order_by("pack_after").values_list("pk", flat=True)

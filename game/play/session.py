@@ -44,7 +44,7 @@ class GameClock:
 
     @property
     def behind_ms(self) -> int:
-        """How far it is behind the server's."""
+        """How far this clock is behind the server's."""
         return system_clock.read().jumped_ms - self._jumped_ms
 
 
@@ -108,7 +108,7 @@ class GameSession:
         return inf if self.state.has_ended else self._deadline + self._clock.behind_ms
 
     def catch_up(self) -> None:
-        """With the clock, and with what others have added to the log."""
+        """Reads what others have added to the log, and checks the start and the deadline."""
         self._read_log()
         if self._clock.now_ms() >= self._deadline and not self.state.has_ended:
             self._read_deadline()
@@ -118,7 +118,7 @@ class GameSession:
             self.has_begun = True
 
     def _read_deadline(self) -> None:
-        """An outage puts it off."""
+        """Reads the deadline again, since an outage postpones it."""
         deadlines = Game.objects.filter(pk=self.game.pk).values_list("deadline", flat=True)
         if stored := deadlines.first():
             self._deadline = to_ms(stored)
@@ -131,7 +131,7 @@ class GameSession:
             raise IllegalMove(Refusal.TIME_UP)
 
     def end(self, how: Command, at: float) -> None:
-        """From outside the page, unless it has ended already. Past the deadline, time is up."""
+        """Ends the game from outside its page, if it is still on. Past the deadline, time is up."""
         at -= self._clock.behind_ms
         if at >= self._deadline:
             how, at = Command.TIME_UP, self._deadline

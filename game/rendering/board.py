@@ -1,7 +1,7 @@
 """Draws a player's view as regions of HTML, the same for a page and for a socket.
 
 Rendering every slot costs several times the rest of a move, so fragments are cached by what they
-show and by language. Nothing here is given a position.
+show and by language. They are drawn from a `View`, which holds no hidden card.
 """
 
 import json
@@ -16,7 +16,6 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.html import escape
 from django.utils.safestring import mark_safe
-from django.utils.translation import get_language
 
 from game.dealing.solutions import was_hopeless
 from game.engine.cards import Card
@@ -136,7 +135,7 @@ def news(view: View, since: View | None = None) -> dict[str, object]:
 
 
 def warning(action: Action, view: View) -> str:
-    """Of a losing move, with the input that makes it anyway."""
+    """Warns of a losing move, and offers to make it anyway."""
     context = {"do": str(action), "move": words.action_text(action, view)}
     return render_to_string("game/warning.html", context).strip()
 
@@ -146,19 +145,19 @@ def refusal(text: str) -> str:
 
 
 def menu(game: Game, mode: Mode) -> str:
-    """Names the game, which a page that its socket deals can't."""
+    """The game's menu. The socket sends it, since a page may be drawn before its game exists."""
     return render_to_string(mode.display.menu_template, {"game": game, "mode": mode}).strip()
 
 
 def remark(game: Game, panel: Panel) -> str:
-    """Stays beside the board while the game lasts. Queries the database."""
+    """The remark beside the board while the game lasts. Queries the database."""
     template = MODES[game.mode].display.remark_template
     context = panel.context() if template and not game.outcome else None
-    return fragment(template, translation.get_language(), **context) if context else ""
+    return fragment(template, _language(), **context) if context else ""
 
 
 def result(game: Game, panel: Panel, score: Score) -> str:
-    """Of a game that has its outcome. Queries the database."""
+    """The result panel of a finished game. Queries the database."""
     mode, hopeless = MODES[game.mode], was_hopeless(game)
     context = {
         "game": game,
@@ -228,6 +227,7 @@ def _cached(template: str, language: str, **context: object) -> str:
 
 
 def board_of(game: Game) -> dict[str, object]:
+    """The context that a page needs in order to include the game's board."""
     session = GameSession(game)
     view, mode = session.view(), session.mode
     if session.state.has_ended and not game.outcome:
@@ -244,19 +244,19 @@ def board_of(game: Game) -> dict[str, object]:
 def undealt_board(
     mode: str, view: View, own_regions: Regions | None = None, **query: object
 ) -> dict[str, object]:
-    """Its socket will deal, so that fetching the page stores nothing."""
+    """The context of a board whose socket will deal, so that fetching the page stores nothing."""
     drawn = regions(view, _language()) | (own_regions or {})
     socket_path = f"/ws/start/{mode}/?{urlencode(query)}".removesuffix("?")
     return _context(view, drawn, socket_path) | {"ranked": view.ranked}
 
 
 def cards_of(view: View) -> dict[str, object]:
-    """For a board that is only looked at."""
+    """The context of a read-only board."""
     return _context(view, regions(view, _language()), "")
 
 
 def _language() -> str:
-    return get_language() or settings.LANGUAGE_CODE
+    return translation.get_language() or settings.LANGUAGE_CODE
 
 
 def _context(view: View, drawn: Regions, socket_path: str, **known: object) -> dict[str, object]:

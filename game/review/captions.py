@@ -77,7 +77,7 @@ def _of_mistake(step: Step, judgement: Judgement, mark: Mark, view: View) -> Cap
 
 
 def _with_hindsight(step: Step, mistake: Mistake, bad_luck: Mark | None, view: View) -> Caption:
-    """With all cards known. Unless the coach has called it bad luck, it blames the move."""
+    """Captions a losing move with all cards known, and blames it unless it was bad luck."""
     said = [_("This is where it went wrong.")]
     if isinstance(step.next_action, Removal):
         cards = words.names_in(step.next_action, view)

@@ -7,7 +7,6 @@ from django.template.loader import render_to_string
 from game import coaching
 from game.dealing import solutions
 from game.models import Game
-from game.play.modes import MODES
 from game.review import views
 from players.sockets import LiveSocket
 from realtime import limits
@@ -79,4 +78,4 @@ class SolutionSocket(JobSocket):
 
     def deal(self) -> str | None:
         game = self.own_game()
-        return game.deal if game and MODES[game.mode].may_reveal(game) else None
+        return game.deal if game and views.may_see_solution(game) else None

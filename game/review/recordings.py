@@ -47,7 +47,7 @@ class Recording(NamedTuple):
 
     @property
     def stops(self) -> list[int]:
-        """The steps that a viewer came for."""
+        """The steps where playback stops: the losing moves and the coach's mistakes."""
         return sorted({*self.mistakes, *self.graded(Grade.MISTAKE)})
 
     @property
@@ -75,7 +75,7 @@ _lock = Lock()
 
 @cached(_kept, key=lambda game: (game.key, game.ended_at), lock=_lock)
 def recording_of(game: Game) -> Recording:
-    """Of a game that has ended."""
+    """Judges a finished game. Blocks on the solver."""
     return _judged(game.deal, story.steps(game.first_state(), log.actions(game)))
 
 

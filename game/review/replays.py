@@ -22,21 +22,11 @@ BAR_HEIGHT = 30
 MOST_BARS = 200
 
 
-class Timeline(NamedTuple):
+def _timeline(recording: Recording) -> dict[str, object]:
     """SVG paths that show where the game could be won, and where the time went.
 
     Step n is at x = n, and the bar between two steps is the time that the move between them took.
     """
-
-    width: int
-    cursor: int
-    bars: str
-    lost: str
-    mistakes: str
-    grades: dict[Grade, str]  # A dot for each choice.
-
-
-def timeline(recording: Recording, cursor: int) -> Timeline:
     steps, judgements = recording.steps, recording.judgements
     lost, x = [], 0
     for can_win, run in groupby(each.can_win for each in judgements[1:] or judgements):
@@ -44,10 +34,13 @@ def timeline(recording: Recording, cursor: int) -> Timeline:
         if not can_win:
             lost.append(f"M{x} 32h{length}v8h-{length}z")
         x += length
-    mistakes = [f"M{x} 2V40" for x, each in enumerate(judgements) if each.mistake]
-    grades = {grade: "".join(f"M{x} 4v.01" for x in recording.graded(grade)) for grade in Grade}
-    width = max(len(steps) - 1, 1)
-    return Timeline(width, cursor, _bars(steps), "".join(lost), "".join(mistakes), grades)
+    return {
+        "width": max(len(steps) - 1, 1),
+        "bars": _bars(steps),
+        "lost": "".join(lost),
+        "mistakes": "".join(f"M{x} 2V40" for x in recording.mistakes),
+        "grades": {each: "".join(f"M{x} 4v.01" for x in recording.graded(each)) for each in Grade},
+    }
 
 
 def _bars(steps: Sequence[Step]) -> str:
@@ -102,7 +95,7 @@ def page(
         "next_is_bad_luck": next_stop in recording.graded(Grade.BAD_LUCK),
         # Playback waits at a mistake, since that is what the viewer came for.
         "is_playing": "play" in request.GET and index < last and index not in stops,
-        "timeline": timeline(recording, index),
+        "timeline": _timeline(recording),
     }
     is_swap = getattr(request, "htmx", False)
     if not is_swap and (viewer := visitor_of(request).player):

@@ -96,19 +96,11 @@ def par_context(game: Game) -> dict[str, Any]:
 
 
 def solution_of(deal: str, player_id: int | None) -> tuple[Solution | None, str]:
-    """Asks for it, if it isn't stored. Also returns the reason, if that was refused."""
+    """Asks for the solution if it isn't stored. Also returns the reason for any refusal."""
     try:
         return solutions.request(deal, player_id), ""
     except OverLimit as error:
         return None, error.text
-
-
-@require_safe
-def solution(request: HttpRequest, key: str) -> HttpResponse:
-    game = _ended_game(request, key)
-    if not MODES[game.mode].may_reveal(game):
-        raise Http404
-    return solution_page(request, game.deal, game.get_absolute_url())
 
 
 def solution_page(request: HttpRequest, deal: str, back_url: str) -> TemplateResponse:
@@ -128,6 +120,10 @@ def may_review(game: Game) -> bool:
     return (
         bool(game.outcome) and mode.has_review and (not mode.review_waits or mode.may_reveal(game))
     )
+
+
+def may_see_solution(game: Game) -> bool:
+    return may_review(game) and MODES[game.mode].may_reveal(game)
 
 
 def _ended_game(request: HttpRequest, key: str) -> Game:

@@ -45,7 +45,7 @@ _IN_BRIEF = {
 
 
 def notes_in_brief(reading: Reading) -> str:
-    """For the board, which has room for one sentence."""
+    """The notes as one sentence, which is all that the board has room for."""
     brief = ", ".join(str(_IN_BRIEF[note]) for note, _quoted in reading.notes())
     return brief and _("How we read it: %(notes)s.") % {"notes": brief}
 
@@ -131,7 +131,7 @@ def _wrong_length(reading: Reading, fault: BadDeal) -> str:
 
 
 def _name(code: str) -> str:
-    """Of a card, or of a rank alone."""
+    """The name of a card, or of a rank alone."""
     card = CARDS_BY_CODE.get(code)
     return words.card_name(card) if card else words.rank_name(RANKS.index(code) + 1)
 

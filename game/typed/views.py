@@ -1,5 +1,5 @@
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -51,7 +51,9 @@ def solution(request: HttpRequest, key: str) -> HttpResponse:
     """A game's solution. A typed deal's page also shows how its cards were read."""
     game = own_game(request, key)
     if game.outcome != Outcome.SOLVED:
-        return review_views.solution(request, key)
+        if not review_views.may_see_solution(game):
+            raise Http404
+        return review_views.solution_page(request, game.deal, game.get_absolute_url())
     correct_url = f"{reverse('own_deal')}?game={key}"
     try:
         response = review_views.solution_page(request, game.deal, correct_url)
@@ -138,7 +140,7 @@ def _typed_game(request: HttpRequest, key: str) -> Game | None:
 
 
 def _text_of(game: Game | None) -> str:
-    """As it was typed or, if that wasn't kept or now reads otherwise, a line for each row."""
+    """The deal as it was typed, or a line for each row if that is lost or reads otherwise now."""
     if game is None:
         return ""
     deal = Deal.parse(game.deal)
