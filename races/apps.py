@@ -7,8 +7,9 @@ class RacesConfig(AppConfig):
 
     def ready(self) -> None:
         from game.play import modes
+        from races import outages
         from races.modes import RaceMode
-        from races.play import outages, placing, quick, rounds
+        from races.play import placing, quick, rounds
         from races.tournaments import running
         from storage import jobs, uptime
 
@@ -16,5 +17,4 @@ class RacesConfig(AppConfig):
         jobs.register(rounds.StartRace(), rounds.SettleRace(), quick.SendComputer())
         jobs.register(running.AdvanceTournament())
         uptime.resumed.connect(outages.resume)
-        uptime.resumed.connect(running.resume)  # After it, to give planned rooms their time back.
         pre_delete.connect(placing.vacate, sender="races.Racer")

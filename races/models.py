@@ -11,7 +11,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from game.computers import COMPUTERS, Computer
+from game.computers import COMPUTERS, Computer, first_state
+from game.engine.deal import Deal
 from game.engine.moves import Action, parse_action
 from game.models import Game, Outcome, new_key
 from game.solver.difficulty import Level
@@ -24,9 +25,11 @@ from storage import uptime
 MODE = "race"
 MOST_SEATS = 12
 TIME_LIMIT = timedelta(minutes=10)
-TIME_LIMIT_MS = TIME_LIMIT // timedelta(milliseconds=1)
+MILLISECOND = timedelta(milliseconds=1)
+TIME_LIMIT_MS = TIME_LIMIT // MILLISECOND
+LONGEST_PAUSE = timedelta(days=1)  # A computer's time must fit its column.
 LONGEST_IDLE = timedelta(hours=2)
-# By then its player has been away, and must not be put in a race unasked on coming back.
+# No computer is sent later than this: the player has been away, and must not be raced unasked.
 COMPUTER_IS_OVERDUE = timedelta(seconds=30)
 # A code is read out: it has no vowels, so that it spells nothing, and no 0, 1 or L to mistake.
 CODE_ALPHABET = "BCDFGHJKMNPQRSTVWXZ23456789"
@@ -271,6 +274,31 @@ class ComputerRacer(models.Model):
     def actions(self) -> list[tuple[Action, int]]:
         rows = (row.split("@") for row in self.log.split())
         return [(parse_action(action), int(at)) for action, at in rows]
+
+    def set_actions(self, actions: list[tuple[Action, int]]) -> None:
+        self.log = " ".join(f"{action}@{at}" for action, at in actions)
+
+    def cut_short(self, deal: Deal, limit: timedelta) -> None:
+        """Keeps what it had played when the time was up. Doesn't save."""
+        if self.ms <= (limit_ms := limit // MILLISECOND):
+            return
+        played = [(action, at) for action, at in self.actions() if at < limit_ms]
+        state = first_state(deal)
+        for action, at in played:
+            state = state.after(action, at)
+        self.set_actions(played)
+        self.ms, self.moves, self.cards_left = (
+            limit_ms,
+            len(played),
+            state.position.left.bit_count(),
+        )
+
+    def hold_up(self, after: timedelta, pause: timedelta) -> None:
+        """Makes an outage cost it the time that it costs the people. Doesn't save."""
+        after_ms, pause_ms = after // MILLISECOND, min(pause, LONGEST_PAUSE) // MILLISECOND
+        if self.ms > after_ms:
+            self.set_actions([(do, at + pause_ms * (at > after_ms)) for do, at in self.actions()])
+            self.ms += pause_ms
 
 
 def shown_name(player: Player, nickname: str) -> str:

@@ -24,7 +24,7 @@ class RaceDisplay(Display):
 
     def page(self, request: HttpRequest, game: Game) -> HttpResponse:
         race = game.racers.get(is_ghost=False).race
-        return redirect(rooms.to_return_to(race, game.player) or race)
+        return redirect(rooms.to_return_to(race.room, game.player) or race)
 
     def panel(self, game: Game) -> Panel:
         if game.outcome:

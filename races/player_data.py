@@ -8,7 +8,6 @@ from players import notices
 from players.models import Player
 from races import rooms
 from races.models import Racer
-from races.play import stakes
 from races.ratings.glicko import LOSS
 from races.ratings.models import RatedRace, Rating
 from races.tournaments.models import Entrant, Tournament
@@ -95,7 +94,7 @@ def merge_rating(guest: Player, account: Player) -> None:
     guest.rated_races.update(player=account)
     rating, rated = Rating(player=account), both.exclude(score=None).order_by("rated_at", "pk")
     for each in rated:
-        stakes.apply(each, rating)
+        each.apply_to(rating)
     RatedRace.objects.bulk_create(  # Several times as fast as `bulk_update`.
         rated, update_conflicts=True, update_fields=["before", "after"], unique_fields=["racer"]
     )

@@ -25,7 +25,7 @@ def _context(race: Race, player: Player | None) -> dict[str, object]:
         "race": race,
         "round": result,
         "own": result.entry_of(player.pk if player else None),
-        "room": rooms.to_return_to(race, player),
+        "room": rooms.to_return_to(race.room, player),
     }
 
 
@@ -64,7 +64,7 @@ def computer_replay(request: HttpRequest, key: str, number: int) -> HttpResponse
 def _replay(
     request: HttpRequest, race: Race, name: str, recording: recordings.Recording
 ) -> HttpResponse:
-    back = rooms.to_return_to(race, visitor_of(request).player) or race
+    back = rooms.to_return_to(race.room, visitor_of(request).player) or race
     framing = replays.Framing(_("%(name)s’s game") % {"name": name}, back.get_absolute_url())
     return replays.page(request, recording, framing)
 

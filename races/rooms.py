@@ -196,9 +196,8 @@ def was_around(moment: datetime) -> Q:
     return Q(Exists(seated)) | log.active_after(OuterRef("game"), since)
 
 
-def to_return_to(race: Race, player: Player | None) -> Room | None:
-    """Only for those who sit in it, since its address is its invitation."""
-    room = race.room
+def to_return_to(room: Room | None, player: Player | None) -> Room | None:
+    """Returns the room only to those who sit in it, since its address is its invitation."""
     is_seated = player and room and room.seats.filter(player=player).exists()
     return room if room and is_seated and not room.has_expired else None
 

@@ -19,7 +19,7 @@ from players.models import Player
 from players.visitors import visitor_of
 from races import rooms
 from races.display import front
-from races.display.room_views import PHONE_RIVALS, RACERS, RIVALS, Viewer, present
+from races.display.room_views import PHONE_RIVALS, RACERS, RIVALS, Presenter, Viewer
 from races.forms import NICKNAME, REACTIONS, RoomForm
 from races.models import Room, read_code, shown_name
 from races.play import actions, quick, rounds
@@ -182,12 +182,12 @@ def _regions(request: HttpRequest, room: Room, *, is_screen: bool) -> dict[str, 
     viewer = Viewer(player.pk if player else None, language, is_screen)
     return {
         name.removeprefix("room-").removeprefix("screen-"): mark_safe(markup)
-        for name, markup in present(room, {viewer}).regions_for(viewer).items()
+        for name, markup in Presenter(room, {viewer}).regions_for(viewer).items()
     }
 
 
 def _own_board(request: HttpRequest, room: Room) -> dict[str, object]:
-    player, race = visitor_of(request).player, room.races.order_by("pk").last()
+    player, race = visitor_of(request).player, room.races.last()
     if player is None or race is None:
         return {}
     own = Game.objects.filter(player=player, racers__race=race, racers__is_ghost=False)

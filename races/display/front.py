@@ -24,11 +24,10 @@ LISTED = 3
 REREAD_S = 10
 
 
-def rooms_of(player: Player) -> list[Room]:
+def _rooms_of(player: Player) -> list[Room]:
     now = timezone.now()
-    is_open = Q(is_quick=False, active_at__gt=now - LONGEST_IDLE) | Q(
-        active_at__gt=now - TIME_LIMIT
-    )
+    is_open = Q(is_quick=False, active_at__gt=now - LONGEST_IDLE)
+    is_open |= Q(active_at__gt=now - TIME_LIMIT)
     racing = Game.objects.filter(racers__race__room=OuterRef("pk"), outcome="")
     seats, hosted = player.seats.values("room"), player.hosted_tournaments.values("room")
     own = Room.objects.filter(is_open, pk__in=seats.order_by().union(hosted))
@@ -36,19 +35,16 @@ def rooms_of(player: Player) -> list[Room]:
     return list(described.select_related("tournament").order_by("-active_at")[:LISTED])
 
 
-def latest_race(player: Player) -> Race | None:
-    return Race.objects.filter(racers__game__player=player, racers__is_ghost=False).last()
-
-
 def _own_rooms(player: Player | None) -> dict[str, Any]:
     if player is None:
         return {"own_rooms": [], "latest_race": None}
-    entered = Q(pk__in=player.entries.values("tournament")) | Q(
-        pk__in=player.hosted_tournaments.all()
-    )
+    entered = Q(pk__in=player.entries.values("tournament"))
+    entered |= Q(pk__in=player.hosted_tournaments.all())
     return {
-        "own_rooms": rooms_of(player),
-        "latest_race": latest_race(player),
+        "own_rooms": _rooms_of(player),
+        "latest_race": Race.objects.filter(
+            racers__game__player=player, racers__is_ghost=False
+        ).last(),
         "latest_tournament": Tournament.objects.filter(entered, finished_at__isnull=False).last(),
     }
 

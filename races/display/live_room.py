@@ -16,12 +16,11 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
-from game.models import Game
 from players.models import Player
 from players.sockets import LiveSocket
 from players.visitors import Visitor
 from races import rooms
-from races.display.room_views import Presenter, Viewer, present
+from races.display.room_views import Presenter, Viewer
 from races.models import LONGEST_IDLE, Room, Seat
 from races.play import progress
 from races.play.progress import RacerProgress
@@ -125,13 +124,13 @@ class RoomPages(Subject[Onlooker]):
         except rooms.NoRoom:
             address = self._room.get_absolute_url()  # Which says what happened.
             return Drawing({each: each.sent_to(address) for each in watchers}, dismissed=watchers)
-        self._read = read = present(room, {each.viewer for each in watchers}, self._presenter)
+        self._read = read = Presenter(room, {each.viewer for each in watchers}, self._presenter)
         unseated = {
             each: each.sent_to(reverse("races"))
             for each in watchers
-            if not (each.viewer.is_screen or read.has_seat(each.viewer.player_id))
+            if not (each.viewer.is_screen or read.snapshot.member(each.viewer.player_id))
         }
-        topics = [room.topic, *map(progress.topic, read.game_ids)]
+        topics = [room.topic, *map(progress.topic, read.progress)]
         wait_s = min(self._renew_at - monotonic(), (read.next_snapshot - now_ms()) / 1000)
         return Drawing(unseated, topics, after(wait_s), dismissed=unseated)
 
@@ -146,7 +145,8 @@ class RoomPages(Subject[Onlooker]):
 
     def before_push(self) -> None:
         if self._read and self._read is not self._presenter:
-            self._read.carry_on_from(self._presenter)
+            if self._presenter:
+                self._read.carry_on_from(self._presenter)
             self._presenter = self._read
         if self._tick:
             self._tick.cancel()
@@ -186,7 +186,7 @@ def seat_to_keep(player: Player, page: str, arguments: dict[str, Any]) -> Seat |
 
 def call_context(seat: Seat) -> dict[str, object]:
     room = seat.room
-    game: Game | None = room.unfinished_games().filter(player=seat.player_id).first()
+    game = room.unfinished_games().filter(player=seat.player_id).first()
     waiting = room.seats.filter(is_ready=True, here_until__gt=timezone.now()).exclude(pk=seat.pk)
     return {
         "room": room,

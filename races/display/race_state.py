@@ -1,20 +1,14 @@
 """One race as it stands: who has finished, and in which place."""
 
-from datetime import timedelta
 from math import inf
 from typing import NamedTuple
 
 from game.computers import Computer
 from game.models import Outcome
-from races.models import ComputerRacer, Race, Racer
+from races.models import MILLISECOND, ComputerRacer, Race, Racer
 from races.play import placing
 from races.play.placing import Contender, Vacancy
 from storage.clock import now_ms, to_ms
-
-
-class RatingChange(NamedTuple):
-    after: int
-    by: int
 
 
 class Entry(NamedTuple):
@@ -26,19 +20,24 @@ class Entry(NamedTuple):
     cards_left: int
     place: int | None = None
     is_provisional: bool = False  # Somebody who is still racing may yet take the place.
-    computer: Computer | None = None  # The rest is not for a computer.
+    computer: Computer | None = None  # A computer has none of the fields below but `points`.
     game_id: int = 0
     game_key: str = ""
-    player_id: int | None = None  # Nor for a ghost.
+    player_id: int | None = None  # None for a ghost too.
     is_away: bool = False
     credit_ms: int = 0
     went_away: bool = False  # And the race was ended without them.
-    rating: RatingChange | None = None
+    rating: int | None = None  # After the race, once it has been rated.
+    rating_gain: int = 0
     points: int = 0
 
     @property
     def has_cleared(self) -> bool:
         return self.outcome == Outcome.WON
+
+    @property
+    def is_racing(self) -> bool:
+        return not self.outcome
 
     @property
     def is_ghost(self) -> bool:
@@ -87,7 +86,7 @@ class Round(NamedTuple):
 
     @property
     def still_racing(self) -> list[Entry]:
-        return [each for each in self.entries if not each.outcome]
+        return [each for each in self.entries if each.is_racing]
 
     @property
     def awaited(self) -> list[Entry]:
@@ -115,9 +114,9 @@ def round_of(race: Race, racers: list[Contender], here: set[int]) -> Round:
     winners = [each for each in racers if each.has_cleared and each not in racing]
     best_left_ms = placing.best_time_left(list(racing), elapsed_ms) if winners else inf
     vacancies = placing.vacancies_of(race)
-    provisional = {racer: place for place, racer in placing.placed(winners, vacancies)}
+    provisional: dict[Contender, int] = {}
     if not race.is_over:
-        vacancies = placing.placed_vacancies(winners, [v for v in vacancies if v.has_cleared])
+        provisional, vacancies = placing.placed(winners, [v for v in vacancies if v.has_cleared])
 
     def entry_of(racer: Contender) -> Entry:
         entry = _of_player(racer, here) if isinstance(racer, Racer) else _of_computer(racer)
@@ -129,7 +128,7 @@ def round_of(race: Race, racers: list[Contender], here: set[int]) -> Round:
         )
 
     entries = list(map(entry_of, racers))
-    times = to_ms(race.starts_at), race.time_limit // timedelta(milliseconds=1)
+    times = to_ms(race.starts_at), race.time_limit // MILLISECOND
     return Round(
         race.key, *times, race.is_over, race.is_rated, entries, vacancies, race.unrated_for
     )
@@ -146,7 +145,6 @@ def _is_racing(racer: Contender, elapsed_ms: int) -> bool:
 
 def _of_player(racer: Racer, here: set[int]) -> Entry:
     game, rated = racer.game, getattr(racer, "rated", None)
-    is_rated = rated is not None and rated.score is not None
     return Entry(
         racer.pk,
         racer.name,
@@ -160,9 +158,8 @@ def _of_player(racer: Racer, here: set[int]) -> Entry:
         is_away=not (game.outcome or game.player_id in here),
         credit_ms=game.shown_credit_ms,
         went_away=racer.went_away,
-        rating=RatingChange(rated.after, rated.after - rated.before)
-        if rated and is_rated
-        else None,
+        rating=rated.after if rated else None,
+        rating_gain=rated.gain if rated else 0,
     )
 
 

@@ -6,7 +6,7 @@ Two equal snapshots need only one drawing.
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cache, cached_property
+from functools import cached_property
 from math import ceil
 from typing import NamedTuple, Self
 
@@ -77,7 +77,7 @@ class Member(NamedTuple):
 
 
 class Offer(NamedTuple):
-    """For someone who is alone in a quick race's room."""
+    """The rivals offered to someone who is alone in a quick race's room."""
 
     coming: Computer | None  # The one that will soon step in unasked.
     has_ghost: bool | None  # None while it is too soon to offer one.
@@ -103,6 +103,9 @@ class Snapshot(NamedTuple):
     @property
     def field_size(self) -> int:
         return len(self.members) + len(self.computers)
+
+    def member(self, player_id: int | None) -> Member | None:
+        return next((each for each in self.members if each.player_id == player_id), None)
 
     def powers_of(self, viewer: int | None) -> dict[str, bool]:
         """Which of the host's buttons to draw. Pressing one is checked again."""
@@ -132,15 +135,15 @@ class Snapshot(NamedTuple):
 
     @property
     def is_rated(self) -> bool:
-        """The race under way, or else the next."""
+        """Whether the race under way is rated, or else whether the next will be."""
         if self.round and self.is_being_raced:
             return self.round.is_rated
         return self.is_quick and len(self.present) <= 2
 
 
 def take(room: Room, heard: Mapping[int, RacerProgress]) -> tuple[Snapshot, list[Playback]]:
-    """Also returns the games so far of a race under way, in the order of its entries."""
-    race = room.races.order_by("pk").last()
+    """Returns the snapshot, and a playback for each entry of a race that is under way."""
+    race = room.races.last()
     seats = list(room.seats.select_related("player"))
     present = [seat.player for seat in seats if seat.is_here]
     racers = placing.contenders(race) if race else []
@@ -170,7 +173,7 @@ def take(room: Room, heard: Mapping[int, RacerProgress]) -> tuple[Snapshot, list
 
 
 def _running_score(snapshot: Snapshot) -> tuple[TableRow, ...]:
-    """An ordinary room's, as if its earlier races were one round and its latest another."""
+    """An ordinary room's table. Its earlier races count as one round, and its latest as another."""
     if snapshot.round is None or snapshot.under_way:
         return ()
     latest = {each.player_id or each.computer: each.points for each in snapshot.round.entries}
@@ -212,7 +215,11 @@ class Runner(NamedTuple):
     @property
     def outline(self) -> str:
         """An SVG path: a stroke for each card, in a box of 14 by 14."""
-        return _outline(self.progress.left)
+        return "".join(
+            f"M{7 - ROW_OF[place] + 2 * (place - ROWS[ROW_OF[place]].start)} {2 * ROW_OF[place]}v2"
+            for place in PLACES
+            if self.progress.left >> place & 1
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -256,12 +263,3 @@ class Moment:
 def _merit(runner: Runner) -> tuple[int, int]:
     place = runner.entry.place
     return (0, place) if place else (1, runner.cards_left)
-
-
-@cache
-def _outline(left: int) -> str:
-    return "".join(
-        f"M{7 - ROW_OF[place] + 2 * (place - ROWS[ROW_OF[place]].start)} {2 * ROW_OF[place]}v2"
-        for place in PLACES
-        if left >> place & 1
-    )

@@ -3,22 +3,21 @@
 There are three layouts: an ordinary room, a tournament on a player's phone, and a shared screen.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil, inf
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from django.template.loader import render_to_string
 from django.utils import translation
 
 from players.preferences import LEVELS
 from races.display import room_state
-from races.display.race_state import Entry, Round
+from races.display.race_state import Entry
 from races.display.room_state import Moment, Runner, Snapshot
 from races.forms import RACE_LEVELS, REACTIONS
 from races.models import MOST_SEATS, Phase, Room
-from races.play.progress import Playback, RacerProgress
+from races.play.progress import RacerProgress
 from races.tournaments.models import MOST_ENTRANTS
-from races.tournaments.table import TableRow
 from realtime.live import Regions, fragment
 from storage.clock import now_ms
 
@@ -43,71 +42,64 @@ class Viewer(NamedTuple):
     is_screen: bool = False
 
 
-class Layout(NamedTuple):
-    """Both functions also take the viewer's id and language."""
-
-    regions: Callable[[Snapshot, int | None, str], Regions]  # These change only with the snapshot.
-    # These change with every move, or with the clock, and are cheap enough for the event loop.
-    moving_regions: Callable[[Moment, int | None, str], Regions]
-
-
 class Presenter:
     """A snapshot as drawn, and what moves until the next: racers, the countdown and reactions."""
 
-    def __init__(self, snapshot: Snapshot, playbacks: list[Playback], now: int) -> None:
-        self.snapshot = snapshot
-        self.drawn: dict[Viewer, Regions] = {}
-        self._race = race = snapshot.under_way
-        self._taken_at = now
-        self.progress: dict[int, RacerProgress] = {}  # Of those who are playing now, by game.
-        self._played_back: dict[Entry, Playback] = {}  # Ghosts and computers.
-        self.reactions: dict[int, tuple[int, str]] = {}  # Until when, and which, by player.
-        for entry, playback in zip(race.entries if race else (), playbacks, strict=True):
-            if entry.player_id:
-                self.progress[entry.game_id] = playback.last
-            else:
-                self._played_back[entry] = playback
-        self.game_ids = list(self.progress)
-        self._moment = self._moment_at(now)
+    def __init__(self, room: Room, audience: set[Viewer], earlier: Self | None = None) -> None:
+        """Queries the database, and draws whatever the earlier presenter hadn't."""
+        self._taken_at = now_ms()
+        self.snapshot, playbacks = room_state.take(room, earlier.progress if earlier else {})
+        self._race = race = self.snapshot.under_way
+        racers = list(zip(race.entries if race else (), playbacks, strict=True))
+        self.progress: dict[int, RacerProgress] = {
+            entry.game_id: each.last for entry, each in racers if entry.player_id
+        }
+        # Ghosts and computers.
+        self._played_back = {entry: each for entry, each in racers if not entry.player_id}
+        self._reactions: dict[int, tuple[int, str]] = {}  # Until when, and which, by player.
+        self._moment = self._moment_at(self._taken_at)
         # A tournament's phones move once a second, however many play.
-        self.beat = self._moment
-        self.drawn_on_beat: dict[Viewer, Regions] = {}
+        self._beat = self._moment
+        self._drawn_on_beat: dict[Viewer, Regions] = {}
+        known = earlier.drawn if earlier and earlier.snapshot == self.snapshot else {}
+        self.drawn: dict[Viewer, Regions] = {
+            viewer: known.get(viewer) or self._draw(viewer) for viewer in audience
+        }
 
-    def carry_on_from(self, earlier: "Presenter | None") -> None:
+    def carry_on_from(self, earlier: Self) -> None:
         """Keeps what was heard while the database was being read."""
-        if earlier:
-            self.reactions = earlier.reactions
-            self.beat, self.drawn_on_beat = earlier.beat, earlier.drawn_on_beat
-            for game_id, progress in earlier.progress.items():
-                self.note(game_id, progress)
-
-    def has_seat(self, player_id: int | None) -> bool:
-        return any(member.player_id == player_id for member in self.snapshot.members)
+        self._reactions = earlier._reactions
+        self._beat, self._drawn_on_beat = earlier._beat, earlier._drawn_on_beat
+        for game_id, progress in earlier.progress.items():
+            self.note(game_id, progress)
 
     def note(self, game_id: int, progress: RacerProgress) -> None:
         if game_id in self.progress:
             self.progress[game_id] = max(progress, self.progress[game_id])
 
     def react(self, player_id: int, reaction: str) -> None:
-        self.reactions[player_id] = (now_ms() + REACTION_MS, REACTIONS[reaction][0])
+        self._reactions[player_id] = (now_ms() + REACTION_MS, REACTIONS[reaction][0])
 
     def move_to(self, now: int) -> None:
-        self.reactions = {who: shown for who, shown in self.reactions.items() if shown[0] > now}
+        self._reactions = {who: shown for who, shown in self._reactions.items() if shown[0] > now}
         self._moment = self._moment_at(now)
-        is_on_beat = self.beat.now <= now < self.beat.next_second
-        if not is_on_beat or self._moment.counts_to != self.beat.counts_to:
-            self.beat, self.drawn_on_beat = self._moment, {}
+        is_on_beat = self._beat.now <= now < self._beat.next_second
+        if not is_on_beat or self._moment.counts_to != self._beat.counts_to:
+            self._beat, self._drawn_on_beat = self._moment, {}
 
     def regions_for(self, viewer: Viewer) -> Regions:
-        """Nothing for someone who has come since the snapshot was drawn."""
-        if viewer not in self.drawn:
+        """Runs on the event loop. Returns nothing for a viewer who came after the snapshot."""
+        if (drawn := self.drawn.get(viewer)) is None:
             return {}
-        layout, whose = _layout_for(viewer, self.snapshot), (viewer.player_id, viewer.language)
-        if layout is not _PHONE:
-            return self.drawn[viewer] | layout.moving_regions(self._moment, *whose)
-        if viewer not in self.drawn_on_beat:
-            self.drawn_on_beat[viewer] = layout.moving_regions(self.beat, *whose)
-        return self.drawn[viewer] | self.drawn_on_beat[viewer]
+        if viewer.is_screen:
+            return drawn | _screen_moving(self._moment, viewer.language)
+        if not self.snapshot.stage:
+            return drawn | _room_moving(self._moment, viewer.player_id, viewer.language)
+        if viewer not in self._drawn_on_beat:
+            self._drawn_on_beat[viewer] = _phone_moving(
+                self._beat, viewer.player_id, viewer.language
+            )
+        return drawn | self._drawn_on_beat[viewer]
 
     @property
     def next_change(self) -> float:
@@ -121,23 +113,28 @@ class Presenter:
         ends = (start + each.times[-1] for each in self._played_back.values() if each.times)
         return min((end for end in ends if end > self._taken_at), default=inf)
 
+    def _draw(self, viewer: Viewer) -> Regions:
+        """The regions that change only with the snapshot."""
+        layout = _screen if viewer.is_screen else _phone if self.snapshot.stage else _room
+        return layout(self.snapshot, viewer.player_id, viewer.language)
+
     def _moment_at(self, now: int) -> Moment:
-        race = self._race
-        runners = [self._runner(each, race, now) for each in race.entries] if race else []
+        runners = []
+        if race := self._race:
+            live, elapsed = self.progress, now - race.starts_at
+            runners = [
+                Runner(e, live[e.game_id] if e.player_id else self._played_back[e].at(elapsed))
+                for e in race.entries
+            ]
         reactions = tuple(
-            (member.name, self.reactions[member.player_id][1])
+            (member.name, self._reactions[member.player_id][1])
             for member in self.snapshot.members
-            if member.player_id in self.reactions
+            if member.player_id in self._reactions
         )
         return Moment(self.snapshot, now, runners, reactions)
 
-    def _runner(self, entry: Entry, race: Round, now: int) -> Runner:
-        if entry.player_id:
-            return Runner(entry, self.progress[entry.game_id])
-        return Runner(entry, self._played_back[entry].at(now - race.starts_at))
-
     def _changes(self) -> Iterator[float]:
-        yield from (until for until, _ in self.reactions.values())
+        yield from (until for until, _ in self._reactions.values())
         if self._race or self.snapshot.stage:
             yield self._moment.next_second
         if race := self._race:
@@ -145,38 +142,15 @@ class Presenter:
                 yield race.starts_at + playback.next_step(self._moment.now - race.starts_at)
 
 
-def present(room: Room, audience: set[Viewer], earlier: Presenter | None = None) -> Presenter:
-    """Queries the database, and draws whatever the earlier presenter hadn't."""
-    now = now_ms()
-    snapshot, playbacks = room_state.take(room, earlier.progress if earlier else {})
-    presenter = Presenter(snapshot, playbacks, now)
-    known = earlier.drawn if earlier and earlier.snapshot == snapshot else {}
-    for viewer in audience:
-        presenter.drawn[viewer] = known.get(viewer) or _layout_for(viewer, snapshot).regions(
-            snapshot, viewer.player_id, viewer.language
-        )
-    return presenter
-
-
-def _layout_for(viewer: Viewer, snapshot: Snapshot) -> Layout:
-    if viewer.is_screen:
-        return _SCREEN
-    return _PHONE if snapshot.stage else _ROOM
-
-
 def _room(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
-    present = snapshot.present
     own = snapshot.round.entry_of(viewer) if snapshot.round else None
     context = {
         "snapshot": snapshot,
         "round": snapshot.round,
-        "viewer": viewer,
-        "me": next((member for member in snapshot.members if member.player_id == viewer), None),
-        "host": present[0] if present else None,
+        "me": snapshot.member(viewer),
+        "host": next(iter(snapshot.present), None),
         "own": own,
-        "is_racing": own and not own.outcome,
-        "is_alone": snapshot.is_alone,
-        "is_deserted": snapshot.round and len(snapshot.members) + len(snapshot.computers) < 2,
+        "is_deserted": snapshot.round and snapshot.field_size < 2,
         "level": LEVELS[snapshot.level],
         "levels": RACE_LEVELS,
     }
@@ -226,24 +200,20 @@ def _timer(moment: Moment, language: str) -> str:
 
 
 def _rival(runner: Runner, own: Entry | None, language: str) -> str:
-    context = {
-        "entry": runner.entry,
-        "moves": runner.progress.moves,
-        "left": runner.cards_left,
-        "outline": runner.outline,
-        "is_own": runner.entry is own,
-        # Someone who is still racing sees no table, so this stands for the finisher's row.
-        "is_result": bool(own and not own.outcome and runner.entry.place),
-    }
-    return fragment("races/room/rival.html", language, **context)
+    is_own = runner.entry is own
+    # Someone who is still racing sees no table, so this stands for the finisher's row.
+    is_result = bool(own and own.is_racing and runner.entry.place)
+    return fragment(
+        "races/room/rival.html", language, runner=runner, is_own=is_own, is_result=is_result
+    )
 
 
 def _phone(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
-    """Its size is the same for four players as for a hundred."""
+    """A tournament on a phone. It is no larger for a hundred players than for four."""
     stage, phase, race, table = snapshot.stage, snapshot.phase, snapshot.round, snapshot.table
     assert stage
     own = race.entry_of(viewer) if race else None
-    me = next((member for member in snapshot.members if member.player_id == viewer), None)
+    me = snapshot.member(viewer)
     index = next((i for i, line in enumerate(table) if viewer and line.player_id == viewer), None)
     own_line = None if index is None else table[index]
     # While a round is on, only the rivals move.
@@ -258,9 +228,7 @@ def _phone(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
         "room-summons": fragment("races/room/summons.html", language, own=own),
         "room-heading": part("heading", own=own, own_line=own_line),
         "room-controls": part("controls", **snapshot.powers_of(viewer)),
-        "room-hosting": part(
-            "host_link", is_shown=viewer in stage.hosts and own and not own.outcome
-        ),
+        "room-hosting": part("host_link", is_shown=viewer in stage.hosts and own and own.is_racing),
         "room-results": part(
             "standing",
             lines=tuple(line for i, line in enumerate(table) if i in shown),
@@ -281,7 +249,7 @@ def _phone_moving(moment: Moment, viewer: int | None, language: str) -> Regions:
     if index is not None:
         place = {"place": leaders[index][0], "field": len(leaders)}
         drawn["room-place"] = fragment("races/tournament/snippets.html#place", language, **place)
-    is_racing = own and not own.outcome  # The board has a clock of its own.
+    is_racing = own and own.is_racing  # The board has a clock of its own.
     return drawn | {
         "room-countdown": _countdown(moment, language) if own else "",
         "room-clock": "" if is_racing else _timer(moment, language),
@@ -314,7 +282,8 @@ def _screen(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
         main = part("gathering", people=people, computers=computers, count=count)
     elif phase is not Phase.RACING:
         table = snapshot.table
-        climber = _climber(table) if phase is Phase.BETWEEN else None
+        climbers = [row for row in table if row.climb > 0 and row.name and phase is Phase.BETWEEN]
+        climber = max(climbers, key=lambda row: row.climb, default=None)
         main = part("table", top=table[:LARGE_LINES], rest=table[LARGE_LINES:], climber=climber)
     return {
         "screen-heading": part("heading"),
@@ -323,7 +292,7 @@ def _screen(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
     }
 
 
-def _screen_moving(moment: Moment, viewer: int | None, language: str) -> Regions:
+def _screen_moving(moment: Moment, language: str) -> Regions:
     drawn = dict.fromkeys(RACERS, "")
     for region, runner in zip(RACERS, moment.runners, strict=False):
         drawn[region] = fragment("races/screen/racer.html", language, runner=runner)
@@ -335,13 +304,3 @@ def _screen_moving(moment: Moment, viewer: int | None, language: str) -> Regions
         "screen-clock": _timer(moment, language),
         "room-countdown": _countdown(moment, language),
     }
-
-
-def _climber(table: tuple[TableRow, ...]) -> TableRow | None:
-    climbers = (line for line in table if line.climb > 0 and line.name)
-    return max(climbers, key=lambda line: line.climb, default=None)
-
-
-_ROOM = Layout(_room, _room_moving)
-_PHONE = Layout(_phone, _phone_moving)
-_SCREEN = Layout(_screen, _screen_moving)

@@ -1,6 +1,5 @@
 """Who came where in a race, and what that is worth in the room's running score."""
 
-from collections.abc import Iterable
 from math import inf
 from typing import NamedTuple
 
@@ -34,23 +33,16 @@ def contenders(race: Race) -> list[Contender]:
 
 
 def placed(
-    racers: Iterable[Contender], vacancies: Iterable[Vacancy] = ()
-) -> list[tuple[int, Contender]]:
-    """Best first. Those who can't be told apart share a place."""
-    ordered = sorted(racers, key=_merit)
-    merits = _merits(ordered, vacancies)
-    return [(merits.index(_merit(racer)) + 1, racer) for racer in ordered]
-
-
-def placed_vacancies(racers: Iterable[Contender], vacancies: list[Vacancy]) -> list[Vacancy]:
-    merits = _merits(racers, vacancies)
-    return [
-        Vacancy(each.has_cleared, merits.index(each.merit) + 1) for each in vacancies if each.merit
-    ]
+    racers: list[Contender], vacancies: list[Vacancy]
+) -> tuple[dict[Contender, int], list[Vacancy]]:
+    """Returns each racer's place, and the vacancies with theirs. Equal merits share a place."""
+    merits = sorted([*map(_merit, racers), *(each.merit for each in vacancies if each.merit)])
+    places = {racer: merits.index(_merit(racer)) + 1 for racer in racers}
+    return places, [Vacancy(v.has_cleared, merits.index(v.merit) + 1) for v in vacancies if v.merit]
 
 
 def best_time_left(racing: list[Contender], elapsed_ms: int) -> float:
-    """None of those still racing can finish in less, whatever they are given back for lag.
+    """Returns the best time that anybody still racing can get, with all their credit for lag.
 
     A move's credit never exceeds the time that it took, so only the next one can set a clock back.
     """
@@ -62,10 +54,9 @@ def best_time_left(racing: list[Contender], elapsed_ms: int) -> float:
 
 
 def give_places(race: Race) -> None:
-    racers, unplaced = contenders(race), vacancies_of(race)
-    places, vacancies = placed(racers, unplaced), placed_vacancies(racers, unplaced)
-    taken = [place for place, _ in places] + [each.place or 0 for each in vacancies]
-    for place, racer in places:
+    places, vacancies = placed(contenders(race), vacancies_of(race))
+    taken = [*places.values(), *(each.place or 0 for each in vacancies)]
+    for racer, place in places.items():
         beaten = sum(other > place for other in taken)
         racer.place, racer.points = place, beaten + _bonus(race, racer)
         racer.save(update_fields=["place", "points"])
@@ -86,7 +77,7 @@ def vacate(instance: Racer, **_signal: object) -> None:
 
 
 def _bonus(race: Race, racer: Contender) -> int:
-    """Besides the point for each racer beaten."""
+    """Returns the points given besides one for each racer beaten."""
     if race.tournament_id is None:
         return racer.has_cleared
     moves = racer.game.moves if isinstance(racer, Racer) else racer.moves
@@ -95,10 +86,6 @@ def _bonus(race: Race, racer: Contender) -> int:
 
 def _store(race: Race, vacancies: list[Vacancy]) -> None:
     Race.objects.filter(pk=race.pk).update(vacancies=[each._asdict() for each in vacancies])
-
-
-def _merits(racers: Iterable[Contender], vacancies: Iterable[Vacancy]) -> list[Merit]:
-    return sorted([*map(_merit, racers), *(each.merit for each in vacancies if each.merit)])
 
 
 def _merit(racer: Contender) -> Merit:

@@ -20,7 +20,7 @@ from game.solver.difficulty import Level
 from players.models import Player
 from races import rooms
 from races.models import COMPUTER_IS_OVERDUE, TIME_LIMIT_MS, Room
-from races.play import computers, rounds
+from races.play import rounds
 from races.play.stakes import strength_of
 from races.ratings.glicko import Strength
 from races.ratings.models import Rating
@@ -123,7 +123,7 @@ def _race_wins(deals: Q) -> list[Game]:
     return list(wins.order_by("-racers__pk")[:GHOSTS_PER_SOURCE])
 
 
-# Each gives a few real wins of such deals, which a stranger may be shown.
+# Each returns a few real wins that strangers may see, among the deals that match the filter.
 GHOST_SOURCES: list[Callable[[Q], list[Game]]] = [_race_wins]
 
 
@@ -192,7 +192,7 @@ def _start_with_computer(room: Room, *, only_if_waiting: bool) -> None:
     if (seat := rounds.lone_seat(room)) is None:
         return
     deal = rated_deals.take(Level.EASY)  # As the computers' ratings were measured on.
-    rivals = computers.racers_on(deal, [computer_for(seat.player_id).number])
+    rivals = [rounds.computer_on(deal, computer_for(seat.player_id).number)]
     with rounds.starting(room):
         is_wanted = room.awaits_computer or not only_if_waiting
         if is_wanted and (seat := rounds.lone_seat(room)):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from datetime import timedelta
+from random import Random
 
 from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
@@ -10,7 +11,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from game.dealing import rated_deals
+from game import computers
+from game.dealing import rated_deals, solver_pools
 from game.engine.deal import Deal
 from game.engine.moves import Command
 from game.live.consumer import tell_open_boards
@@ -31,7 +33,7 @@ from races.models import (
     Room,
     Seat,
 )
-from races.play import computers, placing, stakes
+from races.play import placing, stakes
 from realtime.limits import OverLimit
 from storage import jobs, uptime
 from storage.clock import now_ms
@@ -102,6 +104,18 @@ def starting(room: Room) -> AbstractContextManager[None]:
     return rooms.changing(room, _seated(room))
 
 
+def computer_on(deal: Deal, number: int) -> ComputerRacer:
+    """Works out a computer's whole game, unsaved. It waits for the solver, so hold no lock."""
+    played = solver_pools.pool.run_from_thread(
+        computers.race, deal, computers.COMPUTERS[number].style, Random()
+    )
+    racer = ComputerRacer(
+        number=number, ms=played.ms, moves=played.moves, cards_left=played.cards_left
+    )
+    racer.set_actions(played.log)
+    return racer
+
+
 def begin(
     room: Room,
     deal: str,
@@ -111,7 +125,7 @@ def begin(
     *,
     time_limit: timedelta = TIME_LIMIT,
 ) -> Race:
-    """Call it within `starting`."""
+    """Creates a race and its games. Call it within `starting`."""
     for earlier in room.races.filter(is_over=False):
         call_time(earlier)
     # Nobody's rating is put at stake by a host who starts without them.
@@ -143,6 +157,8 @@ def begin(
         race.racers.create(game=ghost, is_ghost=True, ending=Ending.WON)
     if race.is_rated:
         stakes.enter(racers[0], rivals[0] if rivals else racers[1])
+        if not rivals:
+            stakes.enter(racers[1], racers[0])
     _tell_those_left_out(room, seats)
     room.seats.filter(is_ready=True).update(is_ready=False)
     room.is_waiting = False
@@ -151,7 +167,7 @@ def begin(
 
 @write()
 def call_time(race: Race) -> None:
-    """Before the deadline, it is called only on racers who have been away for too long."""
+    """Ends a race. Before its deadline, call it only if all who are left have gone away."""
     deadline = race.starts_at + race.time_limit
     is_early = timezone.now() < deadline
     _end(race.unfinished_games(), Command.TIME_UP)
@@ -168,7 +184,7 @@ def cut_short(race: Race) -> None:
     played = min(race.time_limit, timezone.now() - race.starts_at)
     _end(race.unfinished_games(), Command.TIME_UP)
     for rival in race.computers.filter(race__is_over=False):
-        computers.cut_short(rival, Deal.parse(race.deal), played)
+        rival.cut_short(Deal.parse(race.deal), played)
         rival.save()
     settle(race)
 
@@ -253,7 +269,7 @@ def _start(room: Room, *, only_if_ready: bool) -> Race | None:
     if not _starters(room, only_if_ready):
         return None
     deal = rated_deals.take(Level(room.level))  # It may wait, so not while the room is locked.
-    played = computers.racers_on(deal, room.computers)
+    played = [computer_on(deal, number) for number in room.computers]
     with starting(room):
         seats = _starters(room, only_if_ready)
         rivals = [each for each in played if each.number in room.computers]

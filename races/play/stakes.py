@@ -1,6 +1,5 @@
 """What a quick race does to its racers' ratings."""
 
-from collections.abc import Callable
 from datetime import timedelta
 
 from django.utils import timezone
@@ -22,12 +21,20 @@ def topic(game_id: int) -> str:
     return f"stakes:{game_id}"
 
 
-def enter(first: Racer, second: Racer | ComputerRacer) -> None:
-    if isinstance(second, ComputerRacer):
-        _enter(first, Strength(second.computer.rating, COMPUTERS_DEVIATION))
-        return
-    for racer, rival in ((first, second), (second, first)):
-        _enter(racer, strength_of(rival.game.player_id))
+def enter(racer: Racer, rival: Racer | ComputerRacer) -> None:
+    """Stores one side of a rated race as it starts. Needs the player's lock."""
+    if isinstance(rival, ComputerRacer):
+        strength = Strength(rival.computer.rating, COMPUTERS_DEVIATION)
+    else:
+        strength = strength_of(rival.game.player_id)
+    player_id = racer.game.player_id
+    Rating.objects.get_or_create(player_id=player_id)  # Now, so that the ending has a row to lock.
+    RatedRace.objects.create(
+        racer=racer,
+        player_id=player_id,
+        rival_rating=strength.rating,
+        rival_deviation=strength.deviation,
+    )
 
 
 def note_dealt(game: Game) -> None:
@@ -45,7 +52,7 @@ def note_dealt(game: Game) -> None:
 
 
 def call_off(race: Race, reason: Unrated) -> None:
-    """Someone who had left already keeps their loss. Needs the race's lock."""
+    """Makes a race unrated, though whoever has left keeps their loss. Needs the race's lock."""
     Race.objects.filter(pk=race.pk, is_rated=True).update(is_rated=False, unrated_for=reason)
     RatedRace.objects.filter(racer__race=race, score=None).delete()
     for game_id in race.unfinished_games().values_list("pk", flat=True):
@@ -62,7 +69,7 @@ def rate(race: Race) -> None:
     elif undealt.exclude(racer__game__outcome="").exists():
         call_off(race, Unrated.UNSEEN)
     elif not undealt.exists():
-        _rate(race, lambda racer_id: _score(race, race.racers.get(pk=racer_id)))
+        _rate_decided(race)
 
 
 def _score(race: Race, racer: Racer) -> float | None:
@@ -81,39 +88,16 @@ def strength_of(player_id: int) -> Strength:
     return Rating.objects.of(player_id).strength_at(timezone.now())
 
 
-def _enter(racer: Racer, rival: Strength) -> None:
-    """As a rated race starts, with its player locked."""
-    player_id = racer.game.player_id
-    Rating.objects.get_or_create(player_id=player_id)  # Now, so that the ending has a row to lock.
-    RatedRace.objects.create(
-        racer=racer, player_id=player_id, rival_rating=rival.rating, rival_deviation=rival.deviation
-    )
-
-
-def _rate(race: Race, score_of: Callable[[int], float | None]) -> None:
-    """Once for each racer, as soon as `score_of` their id says. Needs the race's lock."""
-    unrated = RatedRace.objects.filter(racer__in=race.racers.all(), score=None)
+def _rate_decided(race: Race) -> None:
+    """Rates each racer once, as soon as they have a score."""
     decided = []
-    for each in locked(unrated):
-        each.score, each.rated_at = score_of(each.pk), timezone.now()
+    for each in locked(RatedRace.objects.filter(racer__in=race.racers.all(), score=None)):
+        each.score, each.rated_at = _score(race, race.racers.get(pk=each.pk)), timezone.now()
         if each.score is not None:
             decided.append(each)
     player_ids = [each.player_id for each in decided]
     ratings = {each.pk: each for each in locked(Rating.objects.filter(player__in=player_ids))}
     for each in decided:
-        apply(each, ratings[each.player_id])
+        each.apply_to(ratings[each.player_id])
         each.save()
-    for rating in ratings.values():
-        rating.save()
-
-
-def apply(race: RatedRace, rating: Rating) -> None:
-    assert race.score is not None
-    assert race.rated_at
-    rival = Strength(race.rival_rating, race.rival_deviation)
-    strength = rating.strength_at(race.rated_at).after([(rival, race.score)])
-    race.before = rating.shown
-    if race.score == LOSS or not race.counts_only_if_lost:
-        rating.value, rating.deviation, rating.volatility = strength
-        rating.races, rating.rated_at = rating.races + 1, race.rated_at
-    race.after = rating.shown
+        ratings[each.player_id].save()

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from players.models import Player
-from races.ratings.glicko import NEWCOMER, Strength
+from races.ratings.glicko import LOSS, NEWCOMER, Strength
 
 ESTABLISHED_AFTER = 10  # Races.
 ACTIVE_FOR = timedelta(days=30)
@@ -72,3 +72,19 @@ class RatedRace(models.Model):
 
     def __str__(self) -> str:
         return f"{self.before} to {self.after}"
+
+    @property
+    def gain(self) -> int:
+        return (self.after or 0) - (self.before or 0)
+
+    def apply_to(self, rating: Rating) -> None:
+        """Changes the rating by this race's score, and notes the change. Saves neither."""
+        assert self.score is not None
+        assert self.rated_at
+        rival = Strength(self.rival_rating, self.rival_deviation)
+        strength = rating.strength_at(self.rated_at).after([(rival, self.score)])
+        self.before = rating.shown
+        if self.score == LOSS or not self.counts_only_if_lost:
+            rating.value, rating.deviation, rating.volatility = strength
+            rating.races, rating.rated_at = rating.races + 1, self.rated_at
+        self.after = rating.shown

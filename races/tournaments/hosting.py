@@ -27,7 +27,7 @@ LONGER_BREAK = timedelta(minutes=2)
 
 
 def create(player: Player, name: str = "") -> Tournament:
-    """Its host takes no seat."""
+    """Creates a tournament and its room, in which the host has no seat."""
     rated_deals.stock_up(Level.EASY)
     with write():
         room = rooms.create(player, Level.EASY)
@@ -38,7 +38,7 @@ def create(player: Player, name: str = "") -> Tournament:
 
 
 def note_present(room: Room, player_ids: Collection[int | None]) -> None:
-    """Of those who have one of its pages open."""
+    """Notes that a host is present, if one is among these players."""
     if tournament := tournament_in(room):
         awaited = Tournament.objects.filter(pk=tournament.pk, rounds_begun=0, hosts__in=player_ids)
         awaited.update(host_seen_at=timezone.now())
@@ -82,13 +82,8 @@ def lengthen_break(room: Room, player: Player) -> None:
             tournament.next_round_at = timezone.now() + LONGER_BREAK
 
 
-def set_lock(room: Room, player: Player, *, is_locked: bool) -> None:
-    with as_host(room, player) as tournament:
-        tournament.is_locked = is_locked
-
-
 def finish(room: Room, player: Player) -> None:
-    """With the rounds that have been played. One that is on is played to its end."""
+    """Ends the tournament after the rounds that have begun."""
     with as_host(room, player) as tournament:
         if tournament.rounds_begun and not tournament.finished_at:
             tournament.round_count = tournament.rounds_begun
@@ -134,47 +129,35 @@ def people_in(room: Room) -> list[Person]:
     return sorted(people.values(), key=lambda person: person.name.casefold())
 
 
-def hide_name(room: Room, host: Player, player_id: int) -> None:
-    with _dealing_with(room, host, player_id) as entrant:
-        _replace_name(room, entrant)
-
-
-def remove(room: Room, host: Player, player_id: int) -> None:
-    """Their name goes too, since the rounds that they played keep their rows."""
-    with _dealing_with(room, host, player_id) as entrant:
-        if room.tournament.hosts.filter(pk=player_id).exists():
-            raise rooms.Refused(_("A host can’t be removed."))
-        _replace_name(room, entrant)
-        entrant.is_removed = True
-        rounds.give_up(room, player_id)
-        if room.seats.filter(player=player_id).delete()[0]:
-            text = gettext_noop("The host has removed you from room %(code)s.")
-            notices.leave(player_id, text, code=room.code)
-
-
-def readmit(room: Room, host: Player, player_id: int) -> None:
-    with _dealing_with(room, host, player_id) as entrant:
-        if entrant.is_removed:
-            entrant.is_removed = entrant.name_is_hidden = False
-
-
-def appoint(room: Room, host: Player, player_id: int) -> None:
-    """This is how a guest who hosts on a laptop gets the controls on their phone."""
-    with _dealing_with(room, host, player_id) as entrant:
-        if not entrant.is_removed:
-            room.tournament.hosts.add(player_id)
-
-
-@contextmanager
-def _dealing_with(room: Room, host: Player, player_id: int) -> Iterator[Entrant]:
+def _moderate(room: Room, host: Player, verb: str, player_id: int) -> None:
     with as_host(room, host) as tournament:
         entrant = tournament.entrants.filter(player=player_id).first()
         if entrant is None:
             if (seat := room.seats.filter(player=player_id).first()) is None:
                 raise rooms.Refused(_("That player is no longer here."))
             entrant = Entrant(tournament=tournament, player_id=player_id, nickname=seat.nickname)
-        yield entrant
+        match verb:
+            case "hide":
+                _replace_name(room, entrant)
+            case "remove":
+                _remove(room, player_id)
+                _replace_name(room, entrant)  # The rounds that they played keep their rows.
+                entrant.is_removed = True
+            case "readmit" if entrant.is_removed:
+                entrant.is_removed = entrant.name_is_hidden = False
+            case "appoint" if not entrant.is_removed:
+                # This is how a guest who hosts on a laptop gets the controls on their phone.
+                tournament.hosts.add(player_id)
         entrant.save()
+
+
+def _remove(room: Room, player_id: int) -> None:
+    if room.tournament.hosts.filter(pk=player_id).exists():
+        raise rooms.Refused(_("A host can’t be removed."))
+    rounds.give_up(room, player_id)
+    if room.seats.filter(player=player_id).delete()[0]:
+        text = gettext_noop("The host has removed you from room %(code)s.")
+        notices.leave(player_id, text, code=room.code)
 
 
 def _replace_name(room: Room, entrant: Entrant) -> None:
@@ -183,14 +166,6 @@ def _replace_name(room: Room, entrant: Entrant) -> None:
         room.seats.filter(player=entrant.player_id).update(nickname=entrant.nickname)
         racers = Racer.objects.filter(race__room=room, game__player=entrant.player_id)
         racers.update(nickname=entrant.nickname)
-
-
-_ABOUT_A_PLAYER = {
-    "hide": hide_name,
-    "remove": remove,
-    "readmit": readmit,
-    "appoint": appoint,
-}
 
 
 def round_in(sent: dict[str, str]) -> int | None:
@@ -202,8 +177,8 @@ def round_in(sent: dict[str, str]) -> int | None:
 def perform(
     room: Room, player: Player, word: str, nickname: str | None = None, number: int | None = None
 ) -> None:
-    """A host's word takes no seat."""
-    about = re.fullmatch(r"([a-z]+)-([0-9]{1,18})", word)
+    """Does what a tournament's button says. The host's buttons take no seat."""
+    about = re.fullmatch(r"(hide|remove|readmit|appoint)-([0-9]{1,18})", word)
     match word:
         case "join" | "ready" | "wait":  # Nobody is waited for, so being ready is being there.
             actions.perform(room, player, "join", nickname)
@@ -218,8 +193,9 @@ def perform(
         case "longer":
             lengthen_break(room, player)
         case "lock" | "unlock":
-            set_lock(room, player, is_locked=word == "lock")
-        case _ if about and about[1] in _ABOUT_A_PLAYER:
-            _ABOUT_A_PLAYER[about[1]](room, player, int(about[2]))
+            with as_host(room, player) as tournament:
+                tournament.is_locked = word == "lock"
+        case _ if about:
+            _moderate(room, player, about[1], int(about[2]))
         case _:
             actions.set_up(room, player, word)

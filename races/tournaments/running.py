@@ -4,14 +4,13 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.db.models.functions import Greatest, Least
 from django.utils import timezone
 
 from game.dealing import rated_deals
 from game.solver.difficulty import Level
 from races import rooms
 from races.models import LONGEST_IDLE, Race, Racer, Room, Seat
-from races.play import computers, placing, rounds
+from races.play import placing, rounds
 from races.tournaments.models import Entrant, Tournament
 from realtime.limits import OverLimit
 from storage import jobs, uptime
@@ -56,7 +55,7 @@ def begin_round(room: Room, number: int, *, only_if_due: bool = False) -> None:
     if not _may_begin(room, number, only_if_due):
         return
     deal = rated_deals.take(Level(room.level))  # It may wait, so not while the room is locked.
-    played = computers.racers_on(deal, room.computers)
+    played = [rounds.computer_on(deal, each) for each in room.computers]
     with rounds.starting(room):
         if not _may_begin(room, number, only_if_due):
             return
@@ -64,7 +63,7 @@ def begin_round(room: Room, number: int, *, only_if_due: bool = False) -> None:
         limit = timedelta(minutes=tournament.minutes)
         rivals = [each for each in played if each.number in room.computers]
         for rival in rivals:
-            computers.cut_short(rival, deal, limit)
+            rival.cut_short(deal, limit)
         race = rounds.begin(room, str(deal), list(_expected(room)), rivals, time_limit=limit)
         race.tournament, race.round_number = tournament, number
         race.save(update_fields=["tournament", "round_number"])
@@ -85,24 +84,6 @@ def count_round(room: Room) -> None:
 def finish_if_complete(tournament: Tournament) -> None:
     if tournament.rounds_counted >= tournament.round_count:
         tournament.finished_at, tournament.next_round_at = timezone.now(), None
-
-
-def resume(gap: uptime.Gap, **_signal: object) -> None:
-    """No round begins before people are back, nor early because the clock was ahead."""
-    unfinished = Tournament.objects.filter(finished_at=None)
-    planned = unfinished.filter(rounds_begun=0, starts_at__isnull=False)
-    if gap.end < gap.start:
-        planned.update(next_round_at=F("starts_at"))
-    else:
-        soonest = gap.end + (uptime.DOUBTED_FOR if gap.may_be_jump else BREAK)
-        planned.filter(starts_at__lte=gap.end, next_round_at__lt=soonest).update(
-            next_round_at=soonest
-        )
-    start = planned.filter(room=OuterRef("pk")).values("starts_at")
-    Room.objects.filter(active_at__lt=start).update(active_at=start)
-    in_break = unfinished.filter(rounds_begun__gt=0, next_round_at__isnull=False)
-    in_break.update(next_round_at=Greatest(F("next_round_at") + gap.length, gap.end + BREAK))
-    unfinished.update(host_seen_at=Least(F("host_seen_at") + gap.length, gap.end))
 
 
 def _count(tournament: Tournament) -> None:
@@ -127,7 +108,7 @@ def _count(tournament: Tournament) -> None:
 
 
 def _close(tournament: Tournament) -> None:
-    """The rounds that were played stand."""
+    """Finishes an abandoned tournament with the rounds that were played, or deletes it if none."""
     with rounds.write_in(tournament.room):
         tournament.refresh_from_db()
         for race in tournament.races.filter(is_over=False):

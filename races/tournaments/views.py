@@ -97,8 +97,7 @@ def result(request: HttpRequest, key: str) -> HttpResponse:
         "lines": lines,
         "own_line": next((line for line in lines if player and line.player_id == player.pk), None),
         "rounds": [race_state.result_of(race) for race in tournament.counted_races()],
-        # Only for those who are in it, since the room's address is its invitation.
-        "is_seated": room and is_open and player and room.seats.filter(player=player).exists(),
+        "is_seated": rooms.to_return_to(room, player),
         "is_host": is_open and tournament.is_hosted_by(player),
     }
     return render(request, "races/tournament/result.html", context)

@@ -5,7 +5,7 @@ import pytest
 
 from game.dealing import rated_deals
 from game.engine.deal import Deal
-from races.play import computers, rounds
+from races.play import rounds
 from tests.support.deals import QUICK
 from tests.support.jobs import do_jobs
 from tests.support.races import own_game, press
@@ -20,7 +20,7 @@ def levels_dealt(monkeypatch):
     monkeypatch.setattr(
         rated_deals, "take", lambda level: levels.append(level) or Deal.parse(QUICK)
     )
-    monkeypatch.setattr(computers, "Random", lambda: Random(1))
+    monkeypatch.setattr(rounds, "Random", lambda: Random(1))
     return levels
 
 

@@ -3,7 +3,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from races.display.room_views import present
+from races.display.room_views import Presenter
 from tests.support.deals import QUICK_LINE
 from tests.support.visitors import play
 
@@ -13,9 +13,9 @@ def test_only_a_log_that_has_grown_unheard_is_read_again(office):
     for visitor in office.all:
         play(office.game(visitor), *QUICK_LINE[:3])
     room = office.tournament.room
-    earlier = present(room, set())
+    earlier = Presenter(room, set())
     play(office.game(office.bo), QUICK_LINE[3])
     with CaptureQueriesContext(connection) as queries:
-        later = present(room, set(), earlier)
+        later = Presenter(room, set(), earlier)
     assert [progress.moves for progress in later.progress.values()] == [3, 4, 3]
     assert sum('"action"' in query["sql"] for query in queries) == 1
