@@ -184,18 +184,13 @@ SUGGESTED = 3
 _FEATS = {"clean-daily", "full-skill", "silver", "gold", "par"}
 
 
-class Shelf(NamedTuple):
-    earned: list[Trophy]
-    suggested: list[Trophy]
-    folded_away: list[Trophy]  # Or a newcomer's page would be a wall of outlines.
-    total: int = len(TROPHIES)
-
-
-def shelf_of(player: Player | None) -> Shelf:
+def shelf_of(player: Player | None) -> dict[str, object]:
     held = bring_up_to_date(player) if player else set()
     earned = [trophy for trophy in TROPHIES if trophy.name in held]
     missing = [trophy for trophy in TROPHIES if trophy.name not in held]
-    return Shelf(earned, missing[:SUGGESTED], missing[SUGGESTED:])
+    # Most are folded away, or a newcomer's page would be a wall of outlines.
+    to_come = {"suggested": missing[:SUGGESTED], "folded_away": missing[SUGGESTED:]}
+    return {"earned": earned, "total": len(TROPHIES), **to_come}
 
 
 def bring_up_to_date(player: Player) -> set[str]:

@@ -23,6 +23,11 @@ from realtime.hub import MISSED, Listener, hub
 from realtime.tasks import Worker
 from storage.threads import UNAVAILABLE, in_thread
 
+logger = logging.getLogger(__name__)
+
+RETRY_S = 1
+PUSHES_AT_ONCE = 25
+
 Regions = dict[str, str]  # HTML by element id.
 
 
@@ -49,7 +54,7 @@ def changed_regions(shown: Mapping[str, str], regions: Mapping[str, str]) -> str
 
 
 class Pusher:
-    """Never waits for its socket, so a stalled reader holds up nobody. It gets only the latest."""
+    """Sends a socket its latest regions in the background, so a stalled reader holds up nobody."""
 
     def __init__(self, socket: Socket) -> None:
         self._socket = socket
@@ -65,7 +70,7 @@ class Pusher:
             self._sender.wake()
 
     def close(self) -> None:
-        """For good, once everything has been sent."""
+        """Closes the socket for good, once everything has been sent."""
         self._is_last = True
         self._sender.wake()
 
@@ -75,12 +80,6 @@ class Pusher:
             await self._socket.send_html(html)
         if self._is_last:
             await self._socket.close(Close.GONE)
-
-
-logger = logging.getLogger(__name__)
-
-RETRY_S = 1
-PUSHES_AT_ONCE = 25
 
 
 class Watcher(Protocol):

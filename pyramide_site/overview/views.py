@@ -37,9 +37,7 @@ ID_SLACK = 2000
 
 def recent_days() -> list[DayCount]:
     """The days shown, oldest first. A closed day is counted once, and any other on sight."""
-    shown = _days_shown()
-    stored = DayCount.objects.in_bulk(list(filter(days.is_closed, shown)))
-    return [stored.get(day) or count_day(day) for day in shown]
+    return [stored or count_day(day) for day, stored in _stored_counts().items()]
 
 
 def count_day(day: date) -> DayCount:
@@ -70,9 +68,11 @@ class CountDays(Task):
         _premature().delete()
 
 
-def _days_shown() -> list[date]:
+def _stored_counts() -> dict[date, DayCount | None]:
+    """For each of the days shown. Only a closed day has one."""
     today = days.today()
-    return [today - ago * days.ONE_DAY for ago in reversed(range(DAYS_SHOWN))]
+    shown = [today - ago * days.ONE_DAY for ago in reversed(range(DAYS_SHOWN))]
+    return dict.fromkeys(shown) | DayCount.objects.in_bulk(list(filter(days.is_closed, shown)))
 
 
 def _premature() -> QuerySet[DayCount]:
@@ -81,9 +81,7 @@ def _premature() -> QuerySet[DayCount]:
 
 
 def _uncounted() -> list[date]:
-    closed = list(filter(days.is_closed, _days_shown()))
-    stored = DayCount.objects.in_bulk(closed)
-    return [day for day in closed if day not in stored]
+    return [day for day, stored in _stored_counts().items() if not stored and days.is_closed(day)]
 
 
 def _begun_on(day: date, rows: QuerySet[Any], column: str) -> QuerySet[Any]:

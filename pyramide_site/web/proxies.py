@@ -71,7 +71,9 @@ _logged_at: dict[Mistake, float] = {}
 async def resolved(scope: dict[str, Any]) -> dict[str, Any]:
     """Returns the scope with the real client in it, whose address the limits now count by."""
     scope = forwarded(scope)
-    limits.address.set(_household(scope["client"][0]))
+    client = scope["client"][0]
+    # One IPv6 subscriber has a whole /64 to pick addresses from.
+    limits.address.set(str(ip_network(f"{client}/64", strict=False)) if ":" in client else client)
     # Only reported here. The socket itself refuses such a handshake.
     if scope["type"] == "websocket" and (mistake := (arrival := Arrival(scope)).fatal_mistake()):
         await asyncio.to_thread(arrival.report, mistake)
@@ -107,11 +109,6 @@ def _parse(text: str) -> Address | None:
 
 def _is_trusted(address: Address) -> bool:
     return any(address in network for network in settings.TRUSTED_PROXIES)
-
-
-def _household(address: str) -> str:
-    """One IPv6 subscriber has a whole /64 to pick addresses from."""
-    return str(ip_network(f"{address}/64", strict=False)) if ":" in address else address
 
 
 class Arrival:
