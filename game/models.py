@@ -76,9 +76,6 @@ class Game(models.Model):
             )
         ]
 
-    def __str__(self) -> str:
-        return self.key
-
     def save(self, *args: Any, **kwargs: Any) -> None:
         if self._state.adding and not self.against_the_clock:  # The daily can always be started.
             limits.NEW_GAMES.spend()
@@ -134,9 +131,6 @@ class LogRow(models.Model):
     page = models.CharField(max_length=32, blank=True)
     counter = models.IntegerField(default=0)
 
-    def __str__(self) -> str:
-        return f"{self.index}: {self.action}"
-
 
 class PackedLog(models.Model):
     """A finished game's rows as one value. While it exists, a trigger refuses the game new rows."""
@@ -144,9 +138,6 @@ class PackedLog(models.Model):
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="packed_log")
     active_at_ms = models.BigIntegerField(null=True)  # Of its latest row but a time-up.
     data = models.BinaryField()
-
-    def __str__(self) -> str:
-        return f"{len(self.data)} bytes"
 
 
 class Assessment(models.Model):
@@ -158,9 +149,6 @@ class Assessment(models.Model):
     luck = models.SmallIntegerField(null=True)
     marks = models.JSONField(default=list)  # A `coach.Mark` for each real choice.
 
-    def __str__(self) -> str:
-        return f"skill {self.skill}, luck {self.luck}"
-
 
 class Solution(models.Model):
     """The best line found for a deal, with all its cards known."""
@@ -169,9 +157,6 @@ class Solution(models.Model):
     line = models.TextField(blank=True)  # Empty if the deal can't be won.
     par = models.IntegerField(null=True)  # None too if the search for it had to give up.
 
-    def __str__(self) -> str:
-        return f"par {self.par}"
-
 
 class DealTimes(models.Model):
     """What two of the computers take on a deal. Once stored, it never changes."""
@@ -179,9 +164,6 @@ class DealTimes(models.Model):
     deal = models.CharField(max_length=155, primary_key=True)
     silver_ms = models.IntegerField()
     gold_ms = models.IntegerField()
-
-    def __str__(self) -> str:
-        return f"silver {self.silver_ms}, gold {self.gold_ms}"
 
 
 class Sighting(models.Model):
@@ -192,9 +174,6 @@ class Sighting(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_sighting", fields=["player", "deal"])]
-
-    def __str__(self) -> str:
-        return f"seen by {self.player_id}"
 
     @staticmethod
     def note(player: Player, *deals: str) -> None:

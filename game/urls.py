@@ -14,7 +14,6 @@ urlpatterns = [
     path("play/closed/", views.closed, name="closed_game"),
     re_path(f"^play/{KEY}/$", views.game_page, name="game"),
     re_path(f"^play/{KEY}/resume/$", views.resume_game, name="resume_game"),
-    re_path(f"^play/{KEY}/par/$", review_views.par, name="par"),
     re_path(f"^play/{KEY}/skill/$", review_views.skill, name="skill"),
     re_path(f"^play/{KEY}/review/$", review_views.review, name="review"),
     re_path(f"^play/{KEY}/play-on/$", review_views.play_on, name="play_on"),

@@ -12,6 +12,3 @@ class StepResult(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_step_result", fields=["player", "step"])]
-
-    def __str__(self) -> str:
-        return f"step {self.step}: {self.stars} stars"

@@ -136,9 +136,6 @@ class Band(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(name="one_band", fields=["daily", "by", "start"])]
 
-    def __str__(self) -> str:
-        return f"{self.daily_id} {self.by} from {self.start}"
-
 
 class Tally(models.Model):
     """A listed player's total for one period. Derived from their attempts by tallies.py."""
@@ -154,9 +151,6 @@ class Tally(models.Model):
         indexes = [
             models.Index(name="tallies_in_order", fields=["period", "-points", "ms", "player"])
         ]
-
-    def __str__(self) -> str:
-        return f"{self.period}: {self.points}"
 
 
 class GrantManager(models.Manager["Grant"]):
@@ -183,6 +177,3 @@ class Grant(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="granted_once", fields=["player", "trophy"])]
-
-    def __str__(self) -> str:
-        return self.trophy

@@ -15,9 +15,6 @@ class Announcement(models.Model):
     text = models.CharField(_("Text"), max_length=LONGEST_ANNOUNCEMENT)
     english = models.CharField(_("In English"), max_length=LONGEST_ANNOUNCEMENT, blank=True)
 
-    def __str__(self) -> str:
-        return self.text
-
 
 class DayCount(models.Model):
     """A closed day's activity, for the overview. It holds nothing about any player."""
@@ -28,17 +25,11 @@ class DayCount(models.Model):
     dailies = models.IntegerField()
     races = models.IntegerField()
 
-    def __str__(self) -> str:
-        return str(self.day)
-
 
 class CookiePrefix(models.Model):
     """One row, and the site's identity: every host has it, and a backup takes it along."""
 
     text = models.CharField(max_length=32)
-
-    def __str__(self) -> str:
-        return self.text
 
     @classmethod
     def stored(cls, otherwise: str = "") -> str:

@@ -78,9 +78,6 @@ class Room(models.Model):
             )
         ]
 
-    def __str__(self) -> str:
-        return self.code
-
     def get_absolute_url(self) -> str:
         return reverse("room", args=[self.code])
 
@@ -134,9 +131,6 @@ class Seat(models.Model):
             models.Index(name="ready_seats", fields=["here_until"], condition=Q(is_ready=True))
         ]
 
-    def __str__(self) -> str:
-        return self.name
-
     @property
     def name(self) -> str:
         return shown_name(self.player, self.nickname)
@@ -173,9 +167,6 @@ class Race(models.Model):
         indexes = [
             models.Index(name="open_races", fields=["starts_at"], condition=Q(is_over=False))
         ]
-
-    def __str__(self) -> str:
-        return self.key
 
     def get_absolute_url(self) -> str:
         return reverse("race_result", args=[self.key])
@@ -214,9 +205,6 @@ class Racer(models.Model):
 
     class Meta:
         ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.name
 
     @property
     def name(self) -> str:
@@ -259,9 +247,6 @@ class ComputerRacer(models.Model):
 
     class Meta:
         ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.computer.name
 
     @property
     def computer(self) -> Computer:

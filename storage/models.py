@@ -23,9 +23,6 @@ class Job(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(name="one_job", fields=["task", "argument"])]
 
-    def __str__(self) -> str:
-        return self.task
-
 
 class Chore(models.Model):
     """How something that the site does once a day last went."""
@@ -33,9 +30,6 @@ class Chore(models.Model):
     name = models.CharField(max_length=16, primary_key=True)
     done_at = models.DateTimeField(null=True)
     failure = models.TextField(blank=True)  # Why a later try failed, if one did.
-
-    def __str__(self) -> str:
-        return self.name
 
     @classmethod
     def named(cls, name: str) -> "Chore":
@@ -49,9 +43,6 @@ class Heartbeat(models.Model):
     at = models.DateTimeField(default=timezone.now)
     doubted_until = models.DateTimeField(null=True)  # The clock, after what may have been a jump.
 
-    def __str__(self) -> str:
-        return str(self.at)
-
 
 class Submission(models.Model):
     """A form that has been sent. Nothing in it tells whose it was, or what it said."""
@@ -59,9 +50,6 @@ class Submission(models.Model):
     key = models.CharField(max_length=64, primary_key=True)
     response = models.TextField(blank=True)  # Encrypted.
     expires_at = models.DateTimeField(db_index=True)
-
-    def __str__(self) -> str:
-        return self.key
 
     @classmethod
     def expired(cls) -> models.QuerySet["Submission"]:

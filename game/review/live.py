@@ -48,10 +48,16 @@ class ParSocket(JobSocket):
     def ask(self) -> Drawing | None:
         if (game := self.own_game()) is None:
             return None
-        context = views.par_context(game)
-        regions: Regions = {"game-par": render_to_string("game/par.html", context)}
-        topic = solutions.topic(game.deal)
-        return self.answer(regions, topic, context["solution"], context["refusal"])
+        solution, refusal = views.solution_of(game.deal, game.player_id)
+        context = {
+            "game": game,
+            "solution": solution,
+            "refusal": refusal,
+            "over": game.moves - solution.par if solution and solution.par else None,
+            "may_watch": views.may_see_solution(game),
+        }
+        regions = {"game-par": render_to_string("game/par.html", context)}
+        return self.answer(regions, solutions.topic(game.deal), solution, refusal)
 
 
 class SkillSocket(JobSocket):

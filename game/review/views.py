@@ -79,22 +79,6 @@ def play_on(request: HttpRequest, key: str) -> HttpResponse:
     return redirect(continuation)
 
 
-@require_safe
-def par(request: HttpRequest, key: str) -> HttpResponse:
-    return render(request, "game/par.html", par_context(_ended_game(request, key)))
-
-
-def par_context(game: Game) -> dict[str, Any]:
-    solution, refusal = solution_of(game.deal, game.player_id)
-    return {
-        "game": game,
-        "solution": solution,
-        "refusal": refusal,
-        "over": game.moves - solution.par if solution and solution.par else None,
-        "may_watch": MODES[game.mode].may_reveal(game),
-    }
-
-
 def solution_of(deal: str, player_id: int | None) -> tuple[Solution | None, str]:
     """Asks for the solution if it isn't stored. Also returns the reason for any refusal."""
     try:

@@ -40,9 +40,6 @@ class Club(models.Model):
         max_length=CODE_LENGTH, unique=True, null=True, default=new_code, db_default=None
     )
 
-    def __str__(self) -> str:
-        return self.name
-
     def get_absolute_url(self) -> str:
         return reverse("club", args=[self.key])
 
@@ -80,9 +77,6 @@ class Member(models.Model):
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(name="member_once", fields=["club", "player"])]
 
-    def __str__(self) -> str:
-        return self.nickname
-
     def is_owner(self) -> bool:
         return self.club.members.first() == self
 
@@ -107,9 +101,6 @@ class Placing(models.Model):
     class Meta:
         indexes = [models.Index(name="placings_by_period", fields=["club", "span", "first"])]
 
-    def __str__(self) -> str:
-        return f"{self.span} {self.first}: {self.points}"
-
 
 class Event(models.Model):
     """A race's room or a tournament that a member has started for the club."""
@@ -122,9 +113,6 @@ class Event(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     present: int  # Annotated by `events.open_in`.
-
-    def __str__(self) -> str:
-        return str(self.tournament or self.room)
 
     @property
     def starts_at(self) -> datetime | None:

@@ -36,9 +36,6 @@ class Rating(models.Model):
 
     objects = RatingManager()
 
-    def __str__(self) -> str:
-        return str(self.shown)
-
     @property
     def shown(self) -> int:
         return round(self.value)
@@ -69,9 +66,6 @@ class RatedRace(models.Model):
     rated_at = models.DateTimeField(null=True)
     before = models.IntegerField(null=True)
     after = models.IntegerField(null=True)
-
-    def __str__(self) -> str:
-        return f"{self.before} to {self.after}"
 
     @property
     def gain(self) -> int:

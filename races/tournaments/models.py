@@ -45,9 +45,6 @@ class Tournament(models.Model):
             )
         ]
 
-    def __str__(self) -> str:
-        return self.title
-
     def get_absolute_url(self) -> str:
         return reverse("tournament_result", args=[self.key])
 
@@ -93,9 +90,6 @@ class Entrant(models.Model):
         constraints = [
             models.UniqueConstraint(name="entered_once", fields=["tournament", "player"])
         ]
-
-    def __str__(self) -> str:
-        return self.nickname
 
 
 def tournament_in(room: models.Model) -> Tournament | None:

@@ -39,7 +39,7 @@ def test_a_deal_that_could_never_be_won_offers_no_mistake_and_no_playing_on(
     game = free_game(guest, UNWINNABLE[0]["deal"])
     session = play(game, "draw", "give-up")
     if is_solved_already:
-        guest.page(f"/play/{game.key}/par/")
+        guest.page(f"/play/{game.key}/solution/")
         do_jobs()
     for page in (session.result(), guest.page(f"/play/{game.key}/review/")):
         assert "could never be won" in page

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from game.models import Game, Solution
+from game.models import Game
 from game.review import recordings
 from game.solver.verdict import can_win
 from tests.support.deals import (
@@ -16,8 +16,8 @@ from tests.support.deals import (
     played,
 )
 from tests.support.jobs import do_jobs
-from tests.support.markup import text_of
 from tests.support.server import Server
+from tests.support.stored import query
 from tests.support.visitors import Visitor, play
 from tests.support.waiting import eventually
 
@@ -86,7 +86,7 @@ def test_playing_on_starts_an_unranked_game_from_that_position_which_can_be_won(
     assert "You won!" in play(game, str(session.state.hint.move)).result()
 
 
-@pytest.mark.parametrize("page", ["review/", "par/", "solution/", "play-on/"])
+@pytest.mark.parametrize("page", ["review/", "skill/", "solution/", "play-on/"])
 def test_only_the_owner_of_an_ended_game_may_look_back(guest, given_up, page):
     unfinished = guest.game_at(f"/play/?deal={QUICK}").get_absolute_url()
     for visitor, game in ((Visitor(), given_up), (guest, unfinished)):
@@ -101,16 +101,6 @@ def test_a_game_that_was_given_up_takes_no_more_moves(bot):
         True,
     )
     assert (board.play("undo").said, board.status["moves"]) == ("This game has been given up.", 1)
-
-
-@pytest.mark.slow
-def test_par_appears_when_ready_and_is_stored_once_for_a_deal(guest):
-    for detour, verdict in ([], "can’t be done better"), (["draw", "undo"], "you were 2 over"):
-        game = guest.game_at(f"/play/?deal={ORDINARY}")
-        assert "Working out par" in play(game, *detour, *ORDINARY_LINE).result()
-        text = text_of(once_solved(guest, f"{game.get_absolute_url()}par/"))
-        assert ("Par is 64 moves, the fewest possible" in text, verdict in text) == (True, True)
-    assert Solution.objects.count() == 1
 
 
 def test_a_deal_typed_in_danish_is_solved_at_an_address_without_cards(guest):
@@ -146,14 +136,14 @@ def test_a_full_queue_is_politely_refused_while_hints_and_moves_go_on(new_bot, t
                 True,
             )
             board = bot.deal(ORDINARY).play("hint", *ORDINARY_LINE)
-            par = board.path.replace("/ws/game/", "/play/") + "par/"
-            assert (board.status["status"], "Try again shortly" in bot.get(par).text) == (
-                "won",
-                True,
-            )
+            assert board.status["status"] == "won"
+            par = bot.connect(board.path.replace("/ws/game/", "/ws/play/") + "par/?lang=en")
+            assert "Try again shortly" in par.receive()
         finally:
             slow.resume()
-        eventually(lambda: 'data-par="64"' in bot.get(par).text, patience=120)  # At low priority.
+        stored = "SELECT 1 FROM game_solution WHERE par = 64"
+        eventually(lambda: query(server, stored), patience=120)  # At low priority.
+        par.until(lambda: 'data-par="64"' in par.regions["game-par"])
 
 
 def test_reviews_are_kept_up_to_a_total_length(monkeypatch):

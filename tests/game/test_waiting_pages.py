@@ -7,7 +7,7 @@ import pytest
 from game.models import Solution
 from leaderboard.dailies import days
 from realtime.consumer import Close
-from tests.support.deals import ORDINARY
+from tests.support.deals import ORDINARY, ORDINARY_LINE
 from tests.support.visitors import deal_daily
 
 
@@ -27,6 +27,16 @@ def test_a_result_is_sent_its_par_and_skill_and_the_sockets_then_close(bot):
     skill, par = re.findall(r'data-socket="(/ws/play/[^"]*)"', "".join(board.regions.values()))
     assert 'data-par="64"' in read_to_the_end(bot, par)["game-par"]
     assert "no real choices" in read_to_the_end(bot, skill)["game-skill"]
+
+
+def test_par_says_how_far_off_a_win_was_and_is_stored_once_for_a_deal(bot):
+    for detour, verdict in ([], "can’t be done better"), (["draw", "undo"], "you were 2 over"):
+        board = bot.deal(ORDINARY).play(*detour, *ORDINARY_LINE)
+        assert "Working out par" in board.text("panel")
+        path = board.path.replace("/ws/game/", "/ws/play/")
+        par = read_to_the_end(bot, f"{path}par/")["game-par"]
+        assert ("Par is <b>64</b> moves" in par, verdict in par) == (True, True)
+    assert Solution.objects.count() == 1
 
 
 def test_a_solutions_socket_closes_once_it_is_stored_and_sends_no_card(bot):

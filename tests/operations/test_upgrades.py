@@ -51,7 +51,7 @@ def check_it_plays(server, visit):
         server, "SELECT key FROM game_game WHERE outcome = 'given-up' AND mode != 'race'"
     )
     assert "lost the game" in account.get(f"/play/{given_up}/review/").text
-    assert 'data-par="64"' in account.get(f"/play/{given_up}/par/").text
+    assert "shortest win: 64 moves" in account.get(f"/play/{given_up}/solution/").text
     assert "Gave up" in guest.get(f"/challenge/{board.path.split('/')[-2]}/").text
 
 

@@ -202,7 +202,7 @@ def test_nothing_shows_the_deal_until_the_race_is_over(party):
     play(bos, *QUICK_LINE)
     race = Race.objects.get()
     replay = f"{race.get_absolute_url()}{race.racers.get(game=bos).pk}/"
-    own = [f"/play/{anns.key}/{page}/" for page in ("review", "par", "solution")]
+    own = [f"/play/{anns.key}/{page}/" for page in ("review", "skill", "solution")]
     secrets = [*own, replay, f"/challenge/{anns.key}/"]
     assert {party.ann.get(path).status_code for path in secrets} == {404}
     assert party.ann.post(f"/play/{anns.key}/play-on/").status_code == 404

@@ -50,7 +50,7 @@ ROUTES = {
     "/admin/": MOVED,
     "/admin/announcement/": MOVED,
     "/admin/logout/": ACCOUNTS,
-    **{f"/play/{{key}}/{page}": OWN for page in ("", "par/", "skill/", "review/", "solution/")},
+    **{f"/play/{{key}}/{page}": OWN for page in ("", "skill/", "review/", "solution/")},
     "*/play/{key}/resume/": OWN_FORM,
     "*/play/{key}/play-on/": OWN_FORM,
     "{club}": (200, 200, 404),
