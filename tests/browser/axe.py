@@ -18,7 +18,7 @@ async def audit(table):
         missing("axe-core", "Install Node.js and run: npm ci")
     if not await table.page.evaluate("'loadAxe' in window"):
         script = f"window.loadAxe = () => {{{AXE.read_text()}\n}}; 0"
-        await table.page.add_init_script(script)  # For the pages to come, and quicker.
+        await table.run_first(script)  # For the pages to come, and quicker.
         await table.page.evaluate(script)
     found, passes = await table.page.evaluate(RUN, RULES)
     assert found == [], f"{table.page.url}: {found}"

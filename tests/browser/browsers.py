@@ -1,7 +1,7 @@
-"""Chromium, with contexts that are used again from test to test.
+"""Chromium, with contexts and tabs that are used again from test to test.
 
-A new renderer process and an empty cache are a quarter of a short test's cost. A used context
-keeps both warm. Each test still gets new pages, no cookies and empty storage.
+A new renderer process, a new tab and an empty cache are half of a short test's cost. Each test
+still starts with no cookies, no history and empty storage.
 """
 
 import asyncio
@@ -9,6 +9,7 @@ import shutil
 from collections import defaultdict
 
 from tests.browser.launching import find_chromium, flags
+from tests.browser.table import Table
 
 # Animations cost a new frame sixty times a second.
 DEFAULTS = {"locale": "da-DK", "service_workers": "block", "reduced_motion": "reduce"}
@@ -26,15 +27,21 @@ class Browsers:
         browser = await self.browser(with_history)
         return await stack.enter_async_context(await browser.new_context(**DEFAULTS | options))
 
-    async def used_context(self, stack, with_history, **options):
-        """Its pages are closed with the stack."""
+    async def new_table(self, stack, with_history, **options):
+        context = await self.new_context(stack, with_history, **options)
+        return Table(await context.new_page())
+
+    async def used_table(self, stack, with_history, **options):
+        """It is given back with the stack."""
         idle = self._idle[with_history, frozenset(options.items())]
         # A page that stays open on the site, so that its process does.
         keeper = idle.pop() if idle else await self._new_keeper(with_history, options)
-        stack.push_async_callback(self._give_back, keeper, idle)
+        used = [page for page in keeper.context.pages if page is not keeper]
+        table = Table(used[0] if used else await keeper.context.new_page())
+        stack.push_async_callback(self._give_back, keeper, table, with_history, idle)
         await keeper.context.clear_cookies()
         await keeper.evaluate("localStorage.clear()")
-        return keeper.context
+        return table
 
     async def close(self):
         for browser in self._launched.values():
@@ -48,15 +55,17 @@ class Browsers:
         await keeper.evaluate("void (window.RealDate = Date)")
         return keeper
 
-    async def _give_back(self, keeper, idle):
+    async def _give_back(self, keeper, table, with_history, idle):
         context = keeper.context
         if not await keeper.evaluate("Date === RealDate"):  # Playwright's clock can't be taken out.
             await context.close()
             return
         for page in context.pages:
-            if page is not keeper:
+            # The back-forward cache would keep this test's pages alive in the tab.
+            if page is not keeper and (page is not table.page or with_history):
                 await page.close()
         await context.set_offline(False)
+        await table.clear()
         idle.append(keeper)
 
     async def browser(self, with_history=False):

@@ -4,7 +4,6 @@ import pytest
 from playwright.async_api import async_playwright, expect
 
 from tests.browser.browsers import REUSABLE_OPTIONS, Browsers
-from tests.browser.table import Table
 from tests.support.waiting import PATIENCE_S
 
 expect.set_options(timeout=PATIENCE_S * 1000)
@@ -25,13 +24,12 @@ async def new_table(browsers, site, request):
     async def make(size=(1280, 720), animated=False, color_scheme="light", cached=True, **options):
         """With `cached=False`, the browser has never seen the site."""
         is_reusable = cached and options.keys() <= REUSABLE_OPTIONS
-        get_context = browsers.used_context if is_reusable else browsers.new_context
-        context = await get_context(stack, with_history, **{"base_url": site.url} | options)
-        page = await context.new_page()
+        get_table = browsers.used_table if is_reusable else browsers.new_table
+        tables.append(await get_table(stack, with_history, **{"base_url": site.url} | options))
+        page = tables[-1].page
         await page.set_viewport_size({"width": size[0], "height": size[1]})
         motion = "no-preference" if animated else "reduce"
         await page.emulate_media(color_scheme=color_scheme, reduced_motion=motion)
-        tables.append(Table(page))
         return tables[-1]
 
     async with AsyncExitStack() as stack:

@@ -3,10 +3,9 @@
 import asyncio
 from urllib.parse import urlencode
 
-from playwright.async_api import expect
-
 from tests.support.bot import PASSWORD
 from tests.support.markup import socket_path
+from tests.support.waiting import PATIENCE_S
 
 FOCUSED = "document.activeElement.dataset.slot"
 
@@ -19,8 +18,38 @@ class Table:
         self.refusal = page.locator("#refusal")
         self.errors = []
         self._devtools = None
-        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
-        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self._is_altered = False  # In a way that can't be undone for another test.
+        self._listeners = {
+            "console": lambda line: line.type == "error" and self.errors.append(line.text),
+            "pageerror": lambda error: self.errors.append(str(error)),
+        }
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
+
+    async def clear(self):
+        """Leaves the page as good as new, or closes it."""
+        page = self.page
+        for event, listener in self._listeners.items():
+            page.remove_listener(event, listener)
+        if self._is_altered or page.is_closed():
+            await page.close()
+            return
+        await page.unroute_all(behavior="ignoreErrors")
+        await page.goto("/robots.txt")
+        await page.evaluate("sessionStorage.clear()")
+        await page.mouse.move(0, 0)
+        session = await page.context.new_cdp_session(page)
+        await session.send("Page.resetNavigationHistory")
+        await session.detach()
+
+    async def run_first(self, script):
+        """In every document to come."""
+        self._is_altered = True
+        await self.page.add_init_script(script)
+
+    async def route_sockets(self, pattern, handler):
+        self._is_altered = True
+        await self.page.route_web_socket(pattern, handler)
 
     def forgive(self, text):
         self.errors[:] = [error for error in self.errors if text not in error]
@@ -89,10 +118,15 @@ class Table:
     async def give_up(self):
         await self.page.locator('.tools [data-opens="this-game"]').click()
         await self.page.locator('[data-do="give-up"]').click()
-        await expect(self.board).to_have_attribute("data-status", "given-up")
+        await self.has("status", "given-up")
+
+    async def has(self, name, value):
+        # Each time `expect` polls in vain, it describes the whole board for its error message.
+        board = self.page.locator(f'#board[data-{name}="{value}"]')
+        await board.wait_for(state="attached", timeout=PATIENCE_S * 1000)
 
     async def connected(self):
-        await expect(self.board).to_have_attribute("data-connected", "true")
+        await self.has("connected", "true")
 
     async def has_moves(self, count):
         # Playwright's own waits poll with growing pauses, which adds up over a whole game.
@@ -108,7 +142,7 @@ class Table:
         )
 
     async def is_won(self):
-        await expect(self.board).to_have_attribute("data-status", "won")
+        await self.has("status", "won")
 
     async def cards(self):
         return await self.board.locator("[data-slot] [data-card]").evaluate_all(
@@ -177,5 +211,6 @@ class Table:
         await self.devtools("Input.dispatchTouchEvent", type=kind, touchPoints=fingers)
 
     async def devtools(self, method, **parameters):
+        self._is_altered = True
         self._devtools = self._devtools or await self.page.context.new_cdp_session(self.page)
         return await self._devtools.send(method, parameters)

@@ -1,4 +1,6 @@
+import asyncio
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.async_api import expect
@@ -17,8 +19,10 @@ async def begin_daily(table):
     await table.open("/daily/")
 
 
-async def test_a_guest_joins_by_the_link_and_their_win_is_seen_live_by_members_only(new_table):
-    owner, joiner, stranger = [await new_table() for _ in range(3)]
+async def test_a_guest_joins_by_the_link_and_their_win_is_seen_live_by_members_only(
+    new_table, new_bot
+):
+    owner, joiner = await new_table(), await new_table()
     invitation = await owner.make_club("Familien Ås", "Mormor")
     await joiner.page.goto(invitation)
     await joiner.page.fill("[name=nickname]", "Lille Bo")
@@ -26,13 +30,15 @@ async def test_a_guest_joins_by_the_link_and_their_win_is_seen_live_by_members_o
     await expect(joiner.page.locator("h1")).to_have_text("Familien Ås")
     await begin_daily(joiner)
     await expect(owner.page.locator("tr:has([data-playing])")).to_contain_text("Lille Bo")
-    await joiner.play(QUICK_LINE)
+    path = await joiner.board.get_attribute("data-socket")
+    await joiner.have_played(path, QUICK_LINE[:-1], new_bot())
+    await joiner.has_moves(len(QUICK_LINE) - 1)
+    await joiner.play(QUICK_LINE[-1:])
     await expect(owner.page.locator('[data-rank="1"][data-moves="16"]')).to_contain_text("Lille Bo")
     await expect(owner.page.locator('[data-points="20"]')).to_contain_text("Lille Bo")
 
-    assert (await stranger.page.goto(owner.page.url)).status == 404
-    await expect(stranger.page.get_by_text("Familien")).to_have_count(0)
-    stranger.forgive("status of 404")
+    for_a_stranger = await asyncio.to_thread(new_bot().get, urlsplit(owner.page.url).path)
+    assert (for_a_stranger.status_code, "Familien" in for_a_stranger.text) == (404, False)
 
 
 @pytest.mark.slow
@@ -44,9 +50,7 @@ async def test_a_result_is_shared_by_whatever_the_browser_has(table, site):
         "navigator.clipboard = { writeText: () => Promise.reject() }": ".*markeret.*",
         "": ".*markeret.*",
     }
-    await table.page.add_init_script(
-        "delete Navigator.prototype.share; delete Navigator.prototype.clipboard"
-    )
+    await table.run_first("delete Navigator.prototype.share; delete Navigator.prototype.clipboard")
     await begin_daily(table)
     await table.play(QUICK_LINE)
     for means, receipt in receipts.items():

@@ -63,7 +63,7 @@ async def test_frames_dropped_without_a_close_bring_a_notice_and_a_resync(table)
     wire.strand_open_sockets()
     await table.clicking("stock", "p24")
     await expect(notice).to_be_visible()
-    await expect(table.board).to_have_attribute("data-connected", "false")
+    await table.has("connected", "false")
     await table.has_moves(3)
     await expect(notice).to_be_hidden()
     assert await log() == ["draw", "draw", "p24"]

@@ -12,6 +12,16 @@ OUT_OF_VIEW = """() => [
         const { left, top, right, bottom } = element.getBoundingClientRect();
         return left < 0 || top < 0 || right > innerWidth + 0.5 || bottom > innerHeight + 0.5;
     }).map((element) => element.outerHTML.slice(0, 80))"""
+# Of each of the board's buttons, the room between its words and its nearer side.
+MARGINS = """() => [...document.querySelectorAll(".actions :is(span, small)")]
+    .filter((label) => label.checkVisibility())
+    .map((label) => {
+        const range = new Range();
+        range.selectNodeContents(label);
+        const [words, button] = [range, label.closest("button")]
+            .map((each) => each.getBoundingClientRect());
+        return Math.min(words.left - button.left, button.right - words.right);
+    })"""
 SIZES = [
     (320, 568),
     (568, 320),
@@ -31,8 +41,10 @@ async def hinted(table):
 
 @pytest.mark.parametrize("locale", ["da", "en"])
 async def test_the_board_fills_every_window_with_all_its_controls_in_view(new_table, locale):
-    table = await new_table(locale=locale)
+    table = await new_table(SIZES[0], locale=locale)
     await table.open("/")
+    assert min(await table.page.evaluate(MARGINS)) >= 5  # Even on the narrowest phone.
+    assert all(await table.page.locator(".tools button").all_inner_texts())
     for width, height in SIZES:
         await table.page.set_viewport_size({"width": width, "height": height})
         assert await table.page.evaluate(OUT_OF_VIEW) == [], (width, height)
@@ -41,22 +53,16 @@ async def test_the_board_fills_every_window_with_all_its_controls_in_view(new_ta
         assert max(spread["width"] / width, spread["height"] / height) > 0.65, (width, height)
 
 
-async def test_the_front_page_is_playable_at_once_and_a_return_resumes(table):
+async def test_the_front_page_plays_at_once_resumes_and_deals_anew_in_full_screen(table):
     await table.open("/")
     await expect(table.page.locator("dialog[open]")).to_have_count(0)
     await table.play(["draw"])
     cards = await table.cards()
     await table.open("/")
     assert await table.cards() == cards
-
-
-async def test_a_new_game_arrives_in_place_and_keeps_full_screen(table):
-    await table.open("/")
-    await table.play(["draw"])
-    cards = await table.cards()
     await table.page.get_by_role("button", name="Fuld skærm").click()
     await table.action("new").click()
-    await expect(table.board).to_have_attribute("data-moves", "0")
+    await table.has("moves", "0")
     await table.connected()
     await table.play(["draw"])
     assert await table.cards() != cards
@@ -82,16 +88,19 @@ async def test_a_stuck_player_is_offered_the_rewind_first_and_hints_then_win(tab
     await table.is_won()
 
 
-async def test_a_pause_covers_the_cards_and_stops_the_clock(table):
+async def test_a_pause_covers_the_cards_and_the_language_switch_keeps_the_game(table):
     await table.deal(QUICK)
     await table.play(["draw", "p27"])
     cards = await table.cards()
     await table.page.get_by_role("button", name="Pause").click()
-    await expect(table.board).to_have_attribute("data-status", "paused")
+    await table.has("status", "paused")
     assert set((await table.cards()).values()) == {"down"}
     await table.page.keyboard.press("p")
-    await expect(table.board).to_have_attribute("data-status", "playing")
+    await table.has("status", "playing")
     assert await table.cards() == cards
+    await table.follow(table.page.get_by_role("button", name="English"))
+    await expect(table.action("undo")).to_have_text("Undo", use_inner_text=True)
+    await table.has_moves(2)
 
 
 async def test_settings_show_at_once_and_are_kept(table):
@@ -125,7 +134,7 @@ async def test_settings_show_at_once_and_are_kept(table):
 
 async def test_sound_is_off_until_asked_for(table):
     count_notes = "const s = OscillatorNode.prototype.start; window.notes = 0;"
-    await table.page.add_init_script(
+    await table.run_first(
         count_notes + "OscillatorNode.prototype.start = function (t) { notes++; s.call(this, t) }"
     )
     await table.deal(QUICK)
@@ -159,14 +168,6 @@ async def test_a_win_is_celebrated_and_leads_to_a_new_game(new_table, bot):
     await table.play(QUICK_LINE[-2:])
     assert await table.page.locator(".confetti").count() > 0
     await table.page.locator("#panel").get_by_role("button", name="Nyt spil").click()
-    await expect(table.board).to_have_attribute("data-status", "playing")
+    await table.has("status", "playing")
     await expect(table.board).to_be_focused()
     await expect(table.page.locator("#announcer")).to_contain_text("Frit nu")
-
-
-async def test_the_language_switch_keeps_the_game(table):
-    await table.deal(QUICK)
-    await table.play(["p27"])
-    await table.follow(table.page.get_by_role("button", name="English"))
-    await expect(table.action("undo")).to_have_text("Undo", use_inner_text=True)
-    await table.has_moves(1)

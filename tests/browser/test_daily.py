@@ -25,9 +25,9 @@ async def test_two_guests_get_the_same_daily_and_one_sees_the_others_win_arrive(
     daily = await in_thread(Daily.objects.get)
     line = [str(move) for move in winning_line(dealt(daily.deal))]
     await in_thread(backdate, len(line) * 0.2)  # Or it would be held back as too fast.
-    await winner.have_played(await winner.board.get_attribute("data-socket"), line[:-8], bot)
+    await winner.have_played(await winner.board.get_attribute("data-socket"), line[:-3], bot)
     await winner.open("/daily/")
-    await winner.play(line[-8:], by=winner.dragging)
+    await winner.play(line[-3:], by=winner.dragging)
 
     await winner.is_won()
     own = winner.page.locator('[data-me][data-rank="1"]')

@@ -16,7 +16,7 @@ async def test_the_front_page_is_light_self_contained_and_steady(new_table, site
     table.page.on(
         "websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f))
     )
-    await table.page.add_init_script(SHIFTS)
+    await table.run_first(SHIFTS)
     await table.open("/")
     await table.page.wait_for_load_state("networkidle")
     sizes = await asyncio.gather(*(request.sizes() for request in requests))

@@ -79,7 +79,7 @@ async def test_on_a_phone_a_loss_teaches_and_a_relaxed_and_an_open_game_are_won(
     await win(table, played(dealt(LATE_SLIP), line[:-1]))
 
     await table.action("new").tap()
-    await expect(table.board).to_have_attribute("data-moves", "0")
+    await table.has("moves", "0")
     await table.connected()
     game = await choose(table, "Play relaxed", "No clock")
     await expect(page.locator("[data-clock]")).to_be_hidden()
@@ -108,7 +108,7 @@ async def test_a_way_chosen_in_mid_game_reaches_the_warning_and_another_tab(smal
 
 async def test_a_double_tap_on_rewind_rewinds_once_and_leaves_the_line(small, bot):
     line = greedy_line(LATE_SLIP)
-    await small.page.add_init_script(STOP_THE_SHIELDS_CLOCK)
+    await small.run_first(STOP_THE_SHIELDS_CLOCK)
     wire = await Wire().attach(small)
     await small.deal_and_reach(LATE_SLIP, line, bot)
     wire.hold_answers()

@@ -21,7 +21,7 @@ async def test_a_whole_game_is_won_by_touch_with_no_scrolling(new_table, size, g
     assert await phone.page.evaluate(IS_UNMOVED)
 
 
-async def test_either_card_can_be_dragged_and_the_drop_is_forgiving(table):
+async def test_either_card_can_be_dragged_near_its_pair_and_one_dropped_on_nothing_goes_back(table):
     await table.deal(QUICK)
     await table.dragging("p22", "p21")
     await table.has_moves(1)
@@ -31,13 +31,9 @@ async def test_either_card_can_be_dragged_and_the_drop_is_forgiving(table):
     await table.page.mouse.move(x + 60, y - 100)
     await table.page.mouse.up()
     await table.has_moves(2)
-
-
-async def test_a_card_dropped_on_nothing_goes_back(table):
-    await table.deal(QUICK)
-    await table.dragging("p21", "p0")
+    await table.dragging("p25", "p0")
     await expect(table.page.locator(".ghost")).to_have_count(0)
-    await expect(table.slot("p21").locator(".card")).to_have_css("opacity", "1")
+    await expect(table.slot("p25").locator(".card")).to_have_css("opacity", "1")
     await table.play(["p27"])
 
 
@@ -61,7 +57,7 @@ async def test_one_wrong_pair_does_not_cause_another_and_its_refusal_passes(tabl
     await expect(table.refusal).to_be_empty()
 
 
-async def test_a_three_pixel_wobble_is_a_tap(table):
+async def test_a_three_pixel_wobble_is_a_tap_and_a_pen_drags_too(table):
     await table.deal(QUICK)
     x, y = await table.centre("p27")
     await table.page.mouse.move(x, y)
@@ -69,6 +65,11 @@ async def test_a_three_pixel_wobble_is_a_tap(table):
     await table.page.mouse.move(x + 3, y + 3)
     await table.page.mouse.up()
     await table.has_moves(1)
+    for kind, slot in (("mousePressed", "p21"), ("mouseMoved", "p22"), ("mouseReleased", "p22")):
+        x, y = await table.centre(slot)
+        pen = {"pointerType": "pen", "button": "left", "clickCount": 1}
+        await table.devtools("Input.dispatchMouseEvent", type=kind, x=x, y=y, **pen)
+    await table.has_moves(2)
 
 
 async def test_a_drop_lands_after_the_whole_board_is_swapped_mid_drag(phone):
@@ -98,15 +99,6 @@ async def test_ten_quick_taps_are_ten_draws_and_pinching_still_zooms(phone):
     await phone.touch("touchEnd")
     assert await phone.page.evaluate("visualViewport.scale") > 1.5
     await phone.has_moves(10)
-
-
-async def test_a_pen_plays_too(table):
-    await table.deal(QUICK)
-    for kind, slot in (("mousePressed", "p21"), ("mouseMoved", "p22"), ("mouseReleased", "p22")):
-        x, y = await table.centre(slot)
-        pen = {"pointerType": "pen", "button": "left", "clickCount": 1}
-        await table.devtools("Input.dispatchMouseEvent", type=kind, x=x, y=y, **pen)
-    await table.has_moves(1)
 
 
 async def test_feedback_comes_with_the_gesture_and_the_facts_with_the_answer(new_table):

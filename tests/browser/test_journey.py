@@ -95,7 +95,7 @@ async def test_a_double_tap_on_the_map_presses_nothing_on_the_board(new_table):
     await table.open("/journey/1/")
     await table.page.goto("/journey/")
     await table.page.clock.set_fixed_time(0)  # However slowly the board loads, it is in time.
-    await table.page.add_init_script(NOTE_THE_SHIELD)
+    await table.run_first(NOTE_THE_SHIELD)
     await table.page.locator(".ahead a").tap()
     await arrive(table, 1)
     assert await table.page.evaluate("window.wasShielded")

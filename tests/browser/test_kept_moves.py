@@ -61,7 +61,7 @@ async def test_they_apply_once_when_two_tabs_open_after_a_restart_of_the_browser
 @pytest.mark.parametrize("has_storage", [True, False], ids=["stored", "only in the page"])
 async def test_a_tab_from_another_build_reloads_once_with_its_moves_kept(table, has_storage):
     if not has_storage:  # As in version 0.1.
-        await table.page.add_init_script("Storage.prototype.setItem = () => {}")
+        await table.run_first("Storage.prototype.setItem = () => {}")
     wire = await cut_off(table)
     await table.clicking("stock", "p27")
     await table.page.evaluate("blanks.dataset.build = 'earlier'")
@@ -162,7 +162,7 @@ async def test_any_page_drops_those_that_are_too_old_or_too_many(table):
 
 
 async def test_without_storage_the_tab_keeps_them_and_asks_before_it_closes(table):
-    await table.page.add_init_script(
+    await table.run_first(
         "Object.defineProperty(window, 'localStorage', { get() { throw new Error('Blocked') } })"
     )
     wire = await cut_off(table)

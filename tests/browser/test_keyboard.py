@@ -23,7 +23,7 @@ async def test_a_game_is_won_by_keyboard_alone_with_each_turned_card_announced(n
     await expect(table.page.get_by_role("region", name="You won!")).to_be_focused()
 
 
-async def test_tab_visits_the_usable_cards_and_no_others(table):
+async def test_tab_visits_just_the_usable_cards_and_ctrl_z_heeds_shift_but_not_caps_lock(table):
     await table.deal(QUICK)
     visited = []
     for _ in range(8):
@@ -31,6 +31,13 @@ async def test_tab_visits_the_usable_cards_and_no_others(table):
         visited.append(await table.page.evaluate(FOCUSED))
     assert visited == ["stock", *(f"p{place}" for place in range(21, 28))]
     await expect(table.slot("p27")).to_have_accessible_name("klør konge , række 7, plads 7")
+    await table.play(["p27"])
+    for moves, (key, shift, cards) in enumerate([("Z", False, 1), ("z", True, 0)], start=2):
+        await table.board.dispatch_event(
+            "keydown", {"key": key, "ctrlKey": True, "shiftKey": shift}
+        )
+        await table.has_moves(moves)
+        await expect(table.slot("p27").locator("[data-card]")).to_have_count(cards)
 
 
 async def test_the_focus_survives_a_swap_and_moves_to_a_neighbour_when_its_card_goes(table):
@@ -60,14 +67,3 @@ async def test_the_keys_listed_under_the_question_mark_work(table):
     await expect(
         table.slot("w").or_(table.slot("p27")).and_(table.page.locator("[data-hint]"))
     ).to_have_count(1)
-
-
-async def test_ctrl_z_undoes_with_caps_lock_on_and_redoes_with_shift(table):
-    await table.deal(QUICK)
-    await table.play(["p27"])
-    for moves, (key, shift, cards) in enumerate([("Z", False, 1), ("z", True, 0)], start=2):
-        await table.board.dispatch_event(
-            "keydown", {"key": key, "ctrlKey": True, "shiftKey": shift}
-        )
-        await table.has_moves(moves)
-        await expect(table.slot("p27").locator("[data-card]")).to_have_count(cards)

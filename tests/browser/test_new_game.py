@@ -18,7 +18,7 @@ async def centre_of(button):
 
 
 async def test_a_double_tap_on_new_game_deals_one_game_and_presses_nothing_else(table):
-    await table.page.add_init_script(STOP_THE_SHIELDS_CLOCK)
+    await table.run_first(STOP_THE_SHIELDS_CLOCK)
     await table.deal(QUICK)
     spot = await centre_of(table.action("new"))
     async with table.page.expect_navigation():
@@ -33,7 +33,7 @@ async def test_a_double_tap_on_new_game_deals_one_game_and_presses_nothing_else(
 async def test_nor_does_one_in_the_dialog_that_the_new_board_takes_away(new_table):
     table = await new_table((390, 844))
     page = table.page
-    await page.add_init_script(STOP_THE_SHIELDS_CLOCK)
+    await table.run_first(STOP_THE_SHIELDS_CLOCK)
     await table.open("/")
     await page.locator('#new-game [data-opens="ways"]').press("Enter")
     spot = await centre_of(page.locator("#new-way .button"))
@@ -48,7 +48,7 @@ async def test_nor_does_one_in_the_dialog_that_the_new_board_takes_away(new_tabl
 async def test_new_game_in_a_running_daily_asks_first_and_the_front_page_leads_back(new_table):
     table = await new_table(locale="en")
     page, question = table.page, table.page.get_by_role("dialog")
-    await page.add_init_script(STOP_THE_SHIELDS_CLOCK)
+    await table.run_first(STOP_THE_SHIELDS_CLOCK)
     await table.start_daily()
     await table.open("/daily/")
     spot = await centre_of(table.action("new"))

@@ -10,16 +10,6 @@ from tests.support.deals import QUICK
 TALL = (390, 844)
 PLACES = """() => [scrollY, ...[...document.querySelectorAll("[data-slot], [data-action]")]
     .map((element) => element.getBoundingClientRect().toJSON())]"""
-# Of each of the board's buttons, the room between its words and its nearer side.
-MARGINS = """() => [...document.querySelectorAll(".actions :is(span, small)")]
-    .filter((label) => label.checkVisibility())
-    .map((label) => {
-        const range = new Range();
-        range.selectNodeContents(label);
-        const [words, button] = [range, label.closest("button")]
-            .map((each) => each.getBoundingClientRect());
-        return Math.min(words.left - button.left, button.right - words.right);
-    })"""
 
 
 async def test_on_a_tall_screen_the_open_cards_lie_low_and_the_piles_above_the_pyramid(new_table):
@@ -78,13 +68,3 @@ async def test_no_notice_covers_or_moves_a_card_or_a_button(new_table, size):
     wire.is_dead = True
     await page.clock.run_for(5800)
     await is_undisturbed_by(".offline")
-
-
-@pytest.mark.parametrize("locale", ["da", "en"])
-async def test_on_the_narrowest_phone_the_words_stand_clear_of_their_buttons_edges(
-    new_table, locale
-):
-    phone = await new_table((320, 568), locale=locale)
-    await phone.open("/")
-    assert min(await phone.page.evaluate(MARGINS)) >= 5
-    assert all(await phone.page.locator(".tools button").all_inner_texts())

@@ -15,6 +15,8 @@ async def shows(page, *labels):
 async def test_an_open_tab_follows_another_s_settings_and_both_changes_are_kept(new_table):
     first = (await new_table(locale="en")).page
     await first.goto("/settings/")
+    # The light table opts out of a browser's forced dark mode.
+    await expect(first.locator("html")).to_have_css("color-scheme", "light only")
     second = await first.context.new_page()
     await second.goto("/settings/")
     await choose(first, "Dark")
@@ -67,8 +69,3 @@ async def test_without_javascript_the_menu_and_the_settings_work_by_keyboard(new
     await page.locator(".menu summary").click()
     await page.mouse.click(160, 560)
     await expect(page.locator(".menu nav")).to_be_hidden()
-
-
-async def test_the_light_table_opts_out_of_a_browser_s_forced_dark_mode(table):
-    await table.page.goto("/settings/")
-    await expect(table.page.locator("html")).to_have_css("color-scheme", "light only")

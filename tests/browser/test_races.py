@@ -17,7 +17,7 @@ async def everybody(tables, do):
 
 
 async def is_racing(table):
-    await expect(table.board).to_have_attribute("data-status", "playing")
+    await table.has("status", "playing")
     await table.connected()
 
 

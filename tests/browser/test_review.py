@@ -97,9 +97,7 @@ async def test_eight_taps_on_a_slow_line_are_eight_steps(table, bot):
 @pytest.mark.slow
 async def test_a_friend_takes_up_a_challenge(new_table):
     host, friend = await new_table(), await new_table(locale="en")
-    await host.page.add_init_script(
-        "delete Navigator.prototype.clipboard; delete Navigator.prototype.share"
-    )
+    await host.run_first("delete Navigator.prototype.clipboard; delete Navigator.prototype.share")
     await host.deal(QUICK)
     await host.play(QUICK_LINE)
     await host.follow(host.page.locator("#panel").get_by_role("link", name="Udfordr en ven"))

@@ -29,7 +29,7 @@ async def test_an_office_plays_and_logs_in_over_plain_http(new_table, tmp_path):
 async def test_a_screen_without_a_wake_lock_says_to_turn_sleep_off(new_table):
     for wake_lock, is_told in (("undefined", True), ("{ request: async () => ({}) }", False)):
         page = (screen := await new_table()).page
-        await page.add_init_script(
+        await screen.run_first(
             f"Object.defineProperty(navigator, 'wakeLock', {{ value: {wake_lock} }})"
         )
         await page.goto("/race/")

@@ -56,7 +56,7 @@ async def test_a_first_win_is_announced_where_it_moves_nothing_and_leads_to_the_
 async def test_the_news_waits_while_its_line_is_scrolled_away(new_table, bot):
     phone, asked = await new_table((320, 568)), []
     phone.page.on("request", lambda request: NEWS in request.url and asked.append(request))
-    await phone.page.add_init_script(SCROLL_AWAY)
+    await phone.run_first(SCROLL_AWAY)
     await win_the_daily(phone, bot)
     await phone.page.locator(".trophy-news[data-was-due]").wait_for(state="attached")
     await phone.page.evaluate("fetch('/robots.txt')")  # An earlier request has been seen by now.
@@ -70,7 +70,7 @@ async def test_the_news_waits_while_its_line_is_scrolled_away(new_table, bot):
 async def test_the_news_outlasts_a_redraw_but_not_a_reload(new_table, bot, can_move_nodes):
     table = await new_table(locale="en-GB")
     if not can_move_nodes:  # As in Safari, where htmx preserves an element in another way.
-        await table.page.add_init_script("delete Element.prototype.moveBefore")
+        await table.run_first("delete Element.prototype.moveBefore")
     await win_the_daily(table, bot)
     await expect(line_on(table)).to_contain_text("new trophies")
     await audit(table)
@@ -96,7 +96,7 @@ async def test_a_race_announces_its_trophies_in_the_room(new_table):
     await expect(winner.page.locator("[data-member]")).to_have_count(2)
     await in_thread(store_race)
     for table in (winner, loser):
-        await expect(table.board).to_have_attribute("data-status", "playing")
+        await table.has("status", "playing")
         await table.connected()
     await loser.give_up()
     await winner.play(QUICK_LINE)

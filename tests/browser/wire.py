@@ -14,7 +14,7 @@ class Wire:
         self._held = None
 
     async def attach(self, table):
-        await table.page.route_web_socket("**/ws/{game,start}/**", self._connect)
+        await table.route_sockets("**/ws/{game,start}/**", self._connect)
         return self
 
     def strand_open_sockets(self):

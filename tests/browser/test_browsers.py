@@ -1,0 +1,9 @@
+import re
+from pathlib import Path
+
+
+def test_scripts_that_outlast_a_page_are_added_through_its_table():
+    """Or the tab would carry them into the next test."""
+    adds_script = re.compile(r"\.(add_init_script|route_web_socket|expose_\w+)\(")
+    files = Path(__file__).parent.glob("*.py")
+    assert [file.name for file in files if adds_script.search(file.read_text())] == ["table.py"]
