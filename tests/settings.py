@@ -1,10 +1,12 @@
 import atexit
+import gc
 import os
 import shutil
 import tempfile
 
 from tests.support.services import Postgres, Redis
 
+gc.set_threshold(100_000, 20, 20)  # The default costs a twentieth of the run.
 os.environ["PYRAMIDE_DATA_DIR"] = tempfile.mkdtemp(prefix="pyramidekabale-tests-")
 atexit.register(shutil.rmtree, os.environ["PYRAMIDE_DATA_DIR"], ignore_errors=True)
 os.environ.pop("DATABASE_URL", None)  # Never a developer's real site.

@@ -1,6 +1,7 @@
 """The `pyramidekabale` command: `solve`, or any Django management command, with our settings."""
 
 import argparse
+import gc
 import os
 import sys
 from pathlib import Path
@@ -41,6 +42,7 @@ def main() -> None:
     if options.data_dir:
         os.environ["PYRAMIDE_DATA_DIR"] = options.data_dir
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pyramide_site.settings")
+    gc.set_threshold(100_000)  # Or a sixth of the start goes to searching the imports for garbage.
     _run(arguments)
 
 
