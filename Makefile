@@ -18,8 +18,10 @@ with-node = @if command -v npm >/dev/null; then $(1); else \
 run: .venv/run.installed
 	exec $(BIN)/python -m pyramide_site serve --host $(HOST) --port $(PORT)
 
+# Two workers begin with the browser's tests, and the third fills their waits (tests/conftest.py).
+test: JOBS = 3
 test: .venv/dev.installed node_modules/.installed
-	$(BIN)/pytest -n $(JOBS) -m "not slow" $(ARGS)
+	$(BIN)/pytest -n $(JOBS) --dist loadgroup --no-loadscope-reorder -m "not slow" $(ARGS)
 
 # The sweeps of every page, the longest games in a browser, and upgrades and backups.
 test-slow: .venv/dev.installed node_modules/.installed

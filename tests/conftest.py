@@ -1,4 +1,5 @@
 import gc
+import shutil
 from contextlib import ExitStack
 from datetime import timedelta
 
@@ -16,14 +17,13 @@ from storage.clock import system_clock
 from tests.support import database
 from tests.support.bot import Bot
 from tests.support.machine import Machine
-from tests.support.server import Server
+from tests.support.server import DATABASE, Server, template
 from tests.support.visitors import Visitor, copenhagen
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # The site uses none of Django's permissions.
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
-gc.set_threshold(50_000, 20, 20)  # As in a server. The default costs a twentieth of the run.
 
 
 @pytest.hookimpl(trylast=True)
@@ -38,11 +38,26 @@ def pytest_collection_modifyitems(config, items):
 
     config.hook.pytest_deselected(items=[item for item in items if not belongs(item)])
     items[:] = sorted(filter(belongs, items), key=_turn)
+    _group(items)
 
 
 def _turn(item):
     """The longest go first. Those that share the server stay together: it is stopped for others."""
     return "postgres" not in item.fixturenames, "site" not in item.fixturenames
+
+
+def _group(items):
+    """For `--dist loadgroup`. Each worker pays for its own Chromium, server and module fixtures."""
+    in_browser = [item for item in items if "browsers" in item.fixturenames]
+    # Those that go back have a Chromium of their own, and take twice as long.
+    in_browser.sort(key=lambda item: not item.get_closest_marker("goes_back"))
+    first_half = set(in_browser[: len(in_browser) * 9 // 20])
+    for item in items:
+        if "browsers" in item.fixturenames:
+            group = "browser 1" if item in first_half else "browser 2"
+        else:
+            group = "site" if "site" in item.fixturenames else str(item.path)
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 def pytest_collection_finish():
@@ -56,6 +71,15 @@ def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix):
         for service in django_settings.TEST_SERVICES:
             running.enter_context(service)
         yield
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings, worker_id):
+    """On SQLite, each of several workers copies the template's database and migrates nothing."""
+    if django_settings.TEST_SERVICES or worker_id == "master":
+        return False
+    shutil.copy(template() / DATABASE, connection.settings_dict["TEST"]["NAME"])
+    return True
 
 
 @pytest.fixture(autouse=True)
