@@ -25,7 +25,7 @@ from storage.threads import UNAVAILABLE, in_thread
 
 logger = logging.getLogger(__name__)
 
-RETRY_S = 1
+RETRY_S, LONGEST_RETRY_S = 1, 60
 PUSHES_AT_ONCE = 25
 
 Regions = dict[str, str]  # HTML by element id.
@@ -120,6 +120,7 @@ class Subject(Generic[W]):
         self._until: datetime | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._is_due = False
+        self._backoff_s = 0  # While a bug keeps `draw` failing.
         self._worker = Worker(self._run)
 
     def draw(self, watchers: Sequence[W]) -> Drawing:
@@ -210,9 +211,10 @@ class Subject(Generic[W]):
             try:
                 drawing = await in_thread(self.draw, stale) if stale else Drawing()
             except Exception as error:
-                name, is_bug = type(self).__name__, not isinstance(error, UNAVAILABLE)
-                logger.warning("%s could not be drawn: %r", name, error, exc_info=is_bug)
-                drawing = Drawing(topics=list(self._listeners), until=after(RETRY_S))
+                drawing = Drawing(topics=list(self._listeners), until=after(self._failed(error)))
+            else:
+                if is_for_all:
+                    self._backoff_s = 0
         if stale and self.watchers:
             if not all(topic in self._listeners for topic in drawing.topics):
                 self.redraw()  # A new topic's news may have come while we were drawing.
@@ -220,6 +222,16 @@ class Subject(Generic[W]):
             self._listen(drawing.topics if is_for_all else [*drawing.topics, *self._listeners])
             self.redraw_at(drawing.until)
         return drawing
+
+    def _failed(self, error: Exception) -> int:
+        """Returns the seconds until the next try. An outage ends by itself, and a bug seldom."""
+        is_bug = not isinstance(error, UNAVAILABLE)
+        name, is_new_bug = type(self).__name__, is_bug and not self._backoff_s
+        logger.warning("%s could not be drawn: %r", name, error, exc_info=is_new_bug)
+        if not is_bug:
+            return RETRY_S
+        self._backoff_s = min(2 * self._backoff_s or RETRY_S, LONGEST_RETRY_S)
+        return self._backoff_s
 
     async def _send(self, drawing: Drawing) -> None:
         for number, watcher in enumerate(list(self.watchers), start=1):

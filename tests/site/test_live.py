@@ -126,6 +126,30 @@ async def test_a_drawing_that_fails_is_tried_again(watch, monkeypatch):
     assert await watch(Failing()).next() == 2
 
 
+@pytest.mark.parametrize(
+    ("error", "pauses", "tracebacks"),
+    [(KeyError, [1, 2, 4, 8, 16, 32, 60, 60], 1), (OperationalError, [1] * 8, 0)],
+)
+async def test_a_bug_backs_off_until_it_is_drawn_and_an_outage_does_not(
+    watch, monkeypatch, caplog, error, pauses, tracebacks
+):
+    class Failing(Counter):
+        def draw(self, watchers):
+            drawing = super().draw(watchers)
+            if len(self.audiences) % 9:
+                raise error
+            return drawing
+
+    asked = []
+    monkeypatch.setattr(live, "after", lambda seconds: asked.append(seconds) or after(0))
+    watcher = watch(subject := Failing())
+    assert await watcher.next() == 9
+    subject.redraw()
+    assert await watcher.next() == 18
+    assert asked == 2 * pauses
+    assert sum(bool(record.exc_info) for record in caplog.records) == 2 * tracebacks
+
+
 async def test_the_last_watcher_to_leave_ends_the_subject(watch, monkeypatch):
     subject, heard = Counter(), []
     monkeypatch.setattr(subject, "hear", lambda *push: heard.append(push))
