@@ -59,9 +59,6 @@ class PlayerManager(BaseUserManager["Player"]):
     def get_by_natural_key(self, username: str | None) -> "Player":
         return self.get(username=username_for(username or ""))
 
-    def guest(self, key: str) -> "Player | None":
-        return sql.first(self, "guest_key = %s", key)
-
     def is_listed(self, player_id: int) -> bool:
         statement = "SELECT 1 FROM players_player WHERE id = %s AND NOT (is_unlisted OR is_banned)"
         return bool(sql.fetch(statement, player_id))

@@ -18,6 +18,7 @@ from django.utils.functional import SimpleLazyObject
 from players.models import Player, Preferences
 from players.names import guest_name, unmarked
 from realtime import limits
+from storage import sql
 from storage.transactions import write
 
 GUEST_COOKIE = "guest"
@@ -72,7 +73,7 @@ class Visitor:
         return Preferences.from_stored(self.player.preferences if self.player else {})
 
     def guest(self) -> Player | None:
-        return Player.objects.guest(self._guest_key)
+        return sql.first(Player.objects, "guest_key = %s", self._guest_key)
 
     def stored_player(self, *, for_daily: bool = False) -> Player:
         if self.player is None:

@@ -46,7 +46,8 @@ class Socket(AsyncWebsocketConsumer):
         self.scope, self.base_send, self._receive = scope, send, receive
         self._early: list[Mapping[str, Any]] = []
         self.query = dict(parse_qsl(scope["query_string"].decode("latin-1")))
-        self.language = _supported(self.query.get("lang", ""))
+        asked = self.query.get("lang", "")
+        self.language = asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
         translation.activate(self.language)
         with ExitStack() as self.on_close:
             try:
@@ -154,7 +155,3 @@ def is_own_origin(scope: Mapping[str, Any]) -> bool:
         return False
     scheme = "https" if scope.get("scheme") == "wss" else "http"
     return headers.get(b"origin", "").lower() == f"{scheme}://{host}"
-
-
-def _supported(language: str) -> str:
-    return language if language in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE

@@ -6,9 +6,9 @@ The figures for an address leave room for a whole school behind one.
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.core.cache import cache
@@ -70,16 +70,21 @@ class AtOnce(Limit):
         super().__init__(name, default, refusal)
         self._held: Counter[str] = Counter()
 
-    @contextmanager
-    def hold(self, holder: str) -> Iterator[None]:
+    def hold(self, holder: str) -> AbstractContextManager[None]:
         self.check(self._held[holder] + 1)
-        self._held[holder] += 1
-        try:
-            yield
-        finally:
-            self._held[holder] -= 1
-            if not self._held[holder]:
-                del self._held[holder]
+        return counted(self._held, holder)
+
+
+@contextmanager
+def counted(counts: Counter[Any], key: object) -> Iterator[None]:
+    """Counts the key for as long as the block lasts, and leaves no count of zero behind."""
+    counts[key] += 1
+    try:
+        yield
+    finally:
+        counts[key] -= 1
+        if not counts[key]:
+            del counts[key]
 
 
 class PerAddress(Limit):

@@ -3,11 +3,11 @@
 import asyncio
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import Any
 
 from realtime.hub import hub
+from realtime.limits import counted
 
 TOPIC = "presence"
 CHECK_S = 0.5
@@ -23,16 +23,8 @@ class Presence:
         self._reports: dict[str, tuple[float, dict[str, list[int]]]] = {}
         self._rooms: dict[str, frozenset[int]] = {}
 
-    @contextmanager
-    def holding(self, room: str, player_id: int) -> Iterator[None]:
-        sockets = self._sockets[room]
-        sockets[player_id] += 1
-        try:
-            yield
-        finally:
-            sockets[player_id] -= 1
-            if not sockets[player_id]:
-                del sockets[player_id]
+    def holding(self, room: str, player_id: int) -> AbstractContextManager[None]:
+        return counted(self._sockets[room], player_id)
 
     def players(self, room: str) -> frozenset[int]:
         """Safe to call from any thread."""

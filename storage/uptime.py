@@ -49,7 +49,7 @@ class Pulse:
         self._jumped_ms = system_clock.read().jumped_ms
 
     def beat(self) -> None:
-        jumped_ms, last = system_clock.read().jumped_ms, _last_beat()
+        jumped_ms, last = system_clock.read().jumped_ms, Heartbeat.objects.first()
         if last is None or abs(timezone.now() - last.at) >= BEAT_EVERY:
             jumped_ms = self._store()
         self._jumped_ms = jumped_ms
@@ -74,18 +74,14 @@ class Pulse:
 
 def is_in_gap() -> bool:
     """Whether `resumed` is still to be sent. Until then, no stored time says what is overdue."""
-    return system_clock.is_watched and _is_stale(_last_beat())
+    return system_clock.is_watched and _is_stale(Heartbeat.objects.first())
 
 
 def is_steady() -> bool:
     """Whether the clock can be trusted with what can't be undone."""
-    last = _last_beat()
+    last = Heartbeat.objects.first()
     is_doubted = last and last.doubted_until and timezone.now() < last.doubted_until
     return not (is_doubted or (system_clock.is_watched and _is_stale(last)))
-
-
-def _last_beat() -> Heartbeat | None:
-    return Heartbeat.objects.first()
 
 
 def _is_stale(last: Heartbeat | None) -> bool:

@@ -119,12 +119,6 @@ def _read(file: str) -> list[list[Line]]:
         raise NoInput(f"cannot read {name}: {error.strerror}.") from error
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
         raise NoInput(f"{name} is not plain text. Save it as text or CSV.")
-    if deals := deal_file.deals_in(_text_within_limits(raw, name)):
-        return deals
-    raise NoInput(f"there are no deals in {name}. A deal is 52 cards, such as JS TC QH ...")
-
-
-def _text_within_limits(raw: bytes, name: str) -> str:
     if len(raw) > deal_file.MOST_BYTES:
         raise NoInput(f"{name} is over the limit of {deal_file.MOST_BYTES:,} bytes. Split it up.")
     text = deal_file.decoded(raw)
@@ -137,7 +131,9 @@ def _text_within_limits(raw: bytes, name: str) -> str:
             if error.line
             else f"{name} is over the limit of {deal_file.MOST_LINES:,} lines. Split it up."
         ) from error
-    return text
+    if deals := deal_file.deals_in(text):
+        return deals
+    raise NoInput(f"there are no deals in {name}. A deal is 52 cards, such as JS TC QH ...")
 
 
 def _first_bytes(file: str, count: int) -> bytes:

@@ -64,7 +64,9 @@ class Visit:
         yield self._cookies()
         yield self._form()
         yield self._socket()
-        yield from self._lesser_mistake()
+        if mistake := _mistake_in(self._browser.head(self._origin + CHECK_PATH)):
+            report = problem if mistake is Mistake.UNTRUSTED else advice
+            yield report("The site can't tell its visitors' addresses apart.", mistake.value)
         if front.url.scheme == "https" and front.url.port is None:
             yield self._plain_http(front.url)
 
@@ -109,11 +111,6 @@ class Visit:
             self._expect(self._browser.head(self._origin + CHECK_PATH), "A websocket")
             raise Failure(f"A websocket fails: {quoted(error)}.", Mistake.UPGRADE.value) from None
         return fine("A websocket opens, and brings the standings.")
-
-    def _lesser_mistake(self) -> Iterator[Finding]:
-        if mistake := _mistake_in(self._browser.head(self._origin + CHECK_PATH)):
-            report = problem if mistake is Mistake.UNTRUSTED else advice
-            yield report("The site can't tell its visitors' addresses apart.", mistake.value)
 
     def _plain_http(self, url: httpx.URL) -> Finding:
         try:

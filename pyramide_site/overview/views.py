@@ -26,18 +26,12 @@ from races.models import MODE as RACE_MODE
 from races.models import Race
 from realtime.presence import everyone
 from storage import jobs
-from storage.jobs import Task
 from storage.models import Chore
 
 DAYS_SHOWN = 30
 MOST_NAMED = 30
 # Ids follow time only roughly: a race's games are stored before they begin, and commits overlap.
 ID_SLACK = 2000
-
-
-def recent_days() -> list[DayCount]:
-    """The days shown, oldest first. A closed day is counted once, and any other on sight."""
-    return [stored or count_day(day) for day, stored in _stored_counts().items()]
 
 
 def count_day(day: date) -> DayCount:
@@ -50,7 +44,7 @@ def count_day(day: date) -> DayCount:
     return DayCount(day, races=_begun_on(day, Race.objects.all(), "starts_at").count(), **totals)
 
 
-class CountDays(Task):
+class CountDays(jobs.Task):
     name = "count-days"
     needs_steady_clock = True
 
@@ -69,7 +63,7 @@ class CountDays(Task):
 
 
 def _stored_counts() -> dict[date, DayCount | None]:
-    """For each of the days shown. Only a closed day has one."""
+    """For the days shown, oldest first. Only a closed day has one; others are counted on sight."""
     today = days.today()
     shown = [today - ago * days.ONE_DAY for ago in reversed(range(DAYS_SHOWN))]
     return dict.fromkeys(shown) | DayCount.objects.in_bulk(list(filter(days.is_closed, shown)))
@@ -112,7 +106,7 @@ def _chart(title: str, values: list[int]) -> dict[str, object]:
 @require_safe
 @admin.site.admin_view
 def overview(request: HttpRequest) -> HttpResponse:
-    counts = recent_days()
+    counts = [stored or count_day(day) for day, stored in _stored_counts().items()]
     failed = jobs.failed().values("task", "failure").annotate(jobs=Count("pk"), next=Min("due_at"))
     # Naming the days lets the standings' index be searched instead of scanned.
     held_back = Attempt.objects.filter(daily__in=Daily.objects.all(), standing=Standing.TOO_FAST)
