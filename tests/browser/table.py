@@ -85,9 +85,28 @@ class Table:
 
     async def have_played(self, path, line, bot):
         """The bot plays as this browser's player, which is quicker."""
+        await asyncio.to_thread((await self._seat(bot, path)).play, *line)
+
+    async def win_by_hints(self, bot):
+        """The page follows three hints, and the bot the rest."""
+        marked = self.board.locator("[data-hint]")
+        for _ in range(3):
+            moves = int(await self.board.get_attribute("data-moves"))
+            await self.action("hint").click()
+            await self.has_moves(moves + 1)
+            assert await marked.first.is_visible()
+            await self.clicking(*await marked.evaluate_all("all => all.map(e => e.dataset.slot)"))
+            await self.has_moves(moves + 2)
+            assert await marked.count() == 0
+        board = await self._seat(bot, await self.board.get_attribute("data-socket"))
+        while board.status["status"] == "playing":
+            await asyncio.to_thread(lambda: board.play("+".join(board.play("hint").status["hint"])))
+        await self.is_won()
+
+    async def _seat(self, bot, path):
         cookies = await self.page.context.cookies()
         bot.http.cookies.update({each["name"]: each["value"] for each in cookies})
-        await asyncio.to_thread(lambda: bot.sit(path).play(*line))
+        return await asyncio.to_thread(bot.sit, path)
 
     async def choose_way(self, *switches):
         """For the games to come, without the dialog."""

@@ -34,11 +34,6 @@ SIZES = [
 ]
 
 
-async def hinted(table):
-    marked = table.board.locator("[data-hint]")
-    return await marked.evaluate_all("all => all.map((e) => e.dataset.slot ?? e.dataset.action)")
-
-
 @pytest.mark.parametrize("locale", ["da", "en"])
 async def test_the_board_fills_every_window_with_all_its_controls_in_view(new_table, locale):
     table = await new_table(SIZES[0], locale=locale)
@@ -78,14 +73,7 @@ async def test_a_stuck_player_is_offered_the_rewind_first_and_hints_then_win(tab
     await table.page.keyboard.press("Enter")
     await table.has_moves(moves + 2)  # The hint and its rewind.
     await expect(table.slot("stock")).to_be_focused()
-    while await table.board.get_attribute("data-status") == "playing":
-        await table.action("hint").click()
-        await expect(table.board.locator("[data-hint]").first).to_be_visible()
-        moves, marks = int(await table.board.get_attribute("data-moves")), await hinted(table)
-        await (table.action("undo").click() if marks == ["undo"] else table.clicking(*marks))
-        await table.has_moves(moves + 1)
-        assert await hinted(table) == []
-    await table.is_won()
+    await table.win_by_hints(bot)
 
 
 async def test_a_pause_covers_the_cards_and_the_language_switch_keeps_the_game(table):

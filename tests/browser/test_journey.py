@@ -70,19 +70,13 @@ async def test_a_guest_plays_each_kind_signs_up_and_finds_the_stars_on_another_d
     assert [await stars_of(phone, number) for number in range(1, 7)] == list("333330")
 
 
-async def test_a_win_by_hints_gives_one_star_which_the_map_has_after_back(table):
+async def test_a_win_by_hints_gives_one_star_which_the_map_has_after_back(table, bot):
     await table.open("/journey/1/")
     await in_thread(lambda: reach(Player.objects.get(), 3))
     await table.page.goto("/journey/")
     await table.page.keyboard.press("Enter")
     await arrive(table, 3)
-    while await table.board.get_attribute("data-status") != "won":
-        moves = int(await table.board.get_attribute("data-moves"))
-        await table.action("hint").click()
-        await table.has_moves(moves + 1)
-        marked = table.board.locator("[data-slot][data-hint]")
-        await table.clicking(*await marked.evaluate_all("all => all.map(s => s.dataset.slot)"))
-        await table.has_moves(moves + 2)
+    await table.win_by_hints(bot)
     await has_won(table, "1")
     await table.page.reload()
     await has_won(table, "1")

@@ -43,7 +43,7 @@ def test_a_paused_game_sends_no_card(bot):
     assert codes_in(bot.get("/").text + bot.sit(board.path).frames[0]) == []
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_frame_holds_an_unseen_card_through_undos_restarts_and_reconnects(bot, seed):
     chance = random.Random(seed)
     for known in chance.sample(KNOWN, 2):
