@@ -17,6 +17,7 @@ from storage.clock import now_ms
 from storage.transactions import locked, write
 
 GAMES_AT_ONCE = 25  # In a download. Each may have 10,000 moves.
+GAME_FIELDS = "mode is_relaxed is_open is_fresh created_at outcome ms moves credit_ms"
 LOG_FIELDS = ("action", "at_ms", "credit_ms")
 OWNER_ROWS_AT_ONCE, OWNER_TRIES = 1000, 20
 _SET_ASIDE = gettext_noop(
@@ -35,30 +36,16 @@ def _games_of(player: Player) -> Iterator[dict[str, object]]:
     for start in range(0, len(ids), GAMES_AT_ONCE):
         batch = ids[start : start + GAMES_AT_ONCE]
         logs = log.read_all(batch)
-        for game in (
-            Game.objects.filter(pk__in=batch).select_related("assessment", *related).order_by("pk")
-        ):
-            yield {
-                "mode": game.mode,
-                "is_relaxed": game.is_relaxed,
-                "is_open": game.is_open,
-                "is_fresh": game.is_fresh,
-                "created_at": game.created_at,
-                "outcome": game.outcome,
-                "ms": game.ms,
-                "moves": game.moves,
-                "credit_ms": game.credit_ms,
+        games = Game.objects.filter(pk__in=batch).select_related("assessment", *related)
+        for game in games.order_by("pk"):
+            assessment = getattr(game, "assessment", None)
+            yield {name: getattr(game, name) for name in GAME_FIELDS.split()} | {
                 # Not while it is being played, nor while others still are.
                 "deal": game.deal if game.outcome and MODES[game.mode].may_reveal(game) else None,
                 "typed_text": game.typed_text,
-                "assessment": _assessment_of(game),
+                "assessment": assessment and model_to_dict(assessment, ["skill", "luck", "marks"]),
                 "log": [{name: getattr(row, name) for name in LOG_FIELDS} for row in logs[game.pk]],
             }
-
-
-def _assessment_of(game: Game) -> dict[str, object] | None:
-    found = getattr(game, "assessment", None)
-    return model_to_dict(found, ["skill", "luck", "marks"]) if found else None
 
 
 def follow_change(player: Player) -> None:

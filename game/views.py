@@ -1,5 +1,4 @@
-from collections.abc import Callable
-from typing import TypeVar
+from contextlib import suppress
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
@@ -18,17 +17,11 @@ from players.models import Player
 from players.preferences import WayForm
 from players.visitors import visitor_of
 
-_View = TypeVar("_View", bound=Callable[..., HttpResponse])
-_dealing_views: set[object] = set()
+# Where a closed board can't return to: a 404 by now, or a page whose socket would store a new guest
+# and game, just after a deletion.
+_NO_WAY_BACK = {"game", "closed_game", "home", "learn", "step"}
 
 
-def deals_unasked(view: _View) -> _View:
-    """Marks a page whose socket would store a new guest and game, just after a deletion."""
-    _dealing_views.add(view)
-    return view
-
-
-@deals_unasked
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).player
@@ -71,7 +64,6 @@ def resume_game(request: HttpRequest, key: str) -> HttpResponse:
     return redirect("home")
 
 
-@deals_unasked
 @require_safe
 def learn(request: HttpRequest) -> HttpResponse:
     game = guide.unfinished(visitor_of(request).player)
@@ -92,9 +84,10 @@ def closed(request: HttpRequest) -> HttpResponse:
         "Your game was closed. You have logged out or deleted your data, "
         "or the site has been restored from a backup."
     )
-    if _outlasts_its_game(path := request.GET.get("from", "")):
-        messages.info(request, reason)
-        return HttpResponseRedirect(path)
+    with suppress(Resolver404):  # Only ever back to a page of this site's.
+        if resolve(path := request.GET.get("from", "")).url_name not in _NO_WAY_BACK:
+            messages.info(request, reason)
+            return HttpResponseRedirect(path)
     return render(request, "game/closed.html", {"reason": reason})
 
 
@@ -116,14 +109,6 @@ def own_game(request: HttpRequest, key: str) -> Game:
     if player is None:
         raise Http404
     return get_object_or_404(player.games, key=key)
-
-
-def _outlasts_its_game(path: str) -> bool:
-    """Whether that is a page of this site's that won't be a 404, or deal a game unasked."""
-    try:
-        return resolve(path).func not in (game_page, closed, *_dealing_views)
-    except Resolver404:
-        return False
 
 
 def _at_home(player: Player | None, board: dict[str, object]) -> dict[str, object]:

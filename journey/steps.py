@@ -186,10 +186,6 @@ def step_named(text: str) -> Step | None:
     return steps().get(int(text)) if is_number else None
 
 
-def step_with(deal: str) -> Step:
-    return _by_deal()[deal]
-
-
 @cache
-def _by_deal() -> dict[str, Step]:
-    return {step.deal: step for step in steps().values()}
+def step_with(deal: str) -> Step:
+    return {step.deal: step for step in steps().values()}[deal]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import NamedTuple
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -10,7 +9,6 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from game.views import deals_unasked
 from journey import modes, play
 from journey.play import JourneyProgress, keep_best
 from journey.steps import (
@@ -27,28 +25,18 @@ from journey.templatetags.journey import goal_text
 from players.visitors import visitor_of
 
 
-class Stop(NamedTuple):
-    step: Step
-    stars: int
-    state: str  # won, passed-over, open or closed
+def _stretch(chapter: Chapter, progress: JourneyProgress) -> dict[str, object]:
+    stops = [_stop(number, progress) for number in chapter.steps]
+    return {"chapter": chapter, "stops": stops, "stars": sum(map(progress.stars_at, chapter.steps))}
 
 
-class Stretch(NamedTuple):
-    chapter: Chapter
-    stops: list[Stop]
-
-    @property
-    def stars(self) -> int:
-        return sum(stop.stars for stop in self.stops)
-
-
-def _stop(number: int, progress: JourneyProgress) -> Stop:
+def _stop(number: int, progress: JourneyProgress) -> dict[str, object]:
     stars = progress.stars_at(number)
     if number < progress.frontier:
         state = "won" if stars else "passed-over"
     else:
         state = "open" if progress.has_opened(number) else "closed"
-    return Stop(steps()[number], stars, state)
+    return {"step": steps()[number], "stars": stars, "state": state}
 
 
 def _at_an_open_step(
@@ -70,10 +58,7 @@ def journey(request: HttpRequest) -> HttpResponse:
     progress = JourneyProgress.of(visitor_of(request).player)
     current = progress.current
     context = {
-        "stretches": [
-            Stretch(chapter, [_stop(number, progress) for number in chapter.steps])
-            for chapter in CHAPTERS
-        ],
+        "stretches": [_stretch(chapter, progress) for chapter in CHAPTERS],
         "current": steps()[current],
         "may_pass_over": progress.may_pass_over(current),
         "has_arrived": progress.frontier > LAST_STEP,
@@ -85,7 +70,6 @@ def journey(request: HttpRequest) -> HttpResponse:
     return render(request, "journey/map.html", context)
 
 
-@deals_unasked
 @require_safe
 @_at_an_open_step
 def step_page(request: HttpRequest, step: Step, progress: JourneyProgress) -> HttpResponse:

@@ -1,10 +1,10 @@
 """My page and the calendar: one player's own figures and charts."""
 
 from calendar import Calendar
-from datetime import date, datetime
+from datetime import date
 from http import HTTPStatus
 from statistics import mean, median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db.models import Count, F, Min, OuterRef, Q, Subquery
@@ -26,7 +26,7 @@ from players.visitors import visitor_of
 from profiles import trophies
 
 CHART_DAYS = 42
-CHART_HEIGHT = 60
+TALLEST = 60  # Of the chart's columns.
 RECENT_GAMES = 15
 SKILL_GAMES = 30
 AVERAGED = 10  # One game says little about skill.
@@ -40,19 +40,6 @@ class Day(NamedTuple):
     date: date
     mark: str  # won, won-late, tried, missed, open or future
     medal: awards.Medal | None
-
-
-class Point(NamedTuple):
-    ended_at: datetime | None
-    skill: int
-    average: int  # Of this game and those just before it.
-
-
-class Column(NamedTuple):
-    x: int
-    height: int
-    day: date
-    ms: int
 
 
 def figures(player: Player) -> dict[str, object]:
@@ -94,7 +81,7 @@ def _mark_of(game: Game) -> str:
     return "playing" if game.is_current or (day and not days.is_closed(day)) else "left"
 
 
-def chart(player: Player) -> list[Column]:
+def chart(player: Player) -> list[dict[str, object]]:
     """The time of each daily won in the last weeks, before its day closed."""
     first = days.today() - (CHART_DAYS - 1) * days.ONE_DAY
     wins = player.attempts.filter(daily__gte=first, game__mode=attempts.RANKED_MODE)
@@ -102,7 +89,7 @@ def chart(player: Player) -> list[Column]:
     times = {day: ms for day, ms, won_at in rows if won_at and not days.had_closed(day, won_at)}
     slowest = max([1, *times.values()])
     return [
-        Column((day - first).days, max(2, CHART_HEIGHT * ms // slowest), day, ms)
+        {"day": day, "ms": ms, "x": (day - first).days, "height": max(2, TALLEST * ms // slowest)}
         for day, ms in sorted(times.items())
     ]
 
@@ -126,7 +113,7 @@ def weeks_of(player: Player | None, first: date) -> list[list[Day | None]]:
     return [[cell(day) if day.month == first.month else None for day in week] for week in weeks]
 
 
-def skill_trend(player: Player) -> list[Point]:
+def skill_trend(player: Player) -> list[dict[str, Any]]:
     """The skill in each of the latest assessed games, oldest first, with a moving average."""
     ordinary = player.games.filter(~GENTLE, ~SET_ASIDE, mode__in=_FROM_THE_START)
     assessed = Assessment.objects.filter(game__in=ordinary, skill__isnull=False)
@@ -134,7 +121,7 @@ def skill_trend(player: Player) -> list[Point]:
     games = [(at, skill or 0) for at, skill in latest.values_list("game__ended_at", "skill")][::-1]
     skills = [skill for _, skill in games]
     return [
-        Point(at, skill, round(mean(skills[: index + 1][-AVERAGED:])))
+        {"ended_at": at, "skill": skill, "average": round(mean(skills[: index + 1][-AVERAGED:]))}
         for index, (at, skill) in enumerate(games)
     ][-SKILL_GAMES:]
 
@@ -166,14 +153,11 @@ def calendar(request: HttpRequest, year: str = "", month: str = "") -> HttpRespo
     weeks = weeks_of(visitor_of(request).player, shown.first)
     marks = [day.mark for week in weeks for day in week if day]
     context = {
-        "first": shown.first,
+        "month": shown,
         "ms_until_stale": days.ms_until_next(),
         "weeks": weeks,
         "medals": list(Medal)[::-1],
         "won": marks.count("won"),
-        "length": shown.length,
-        "month_before": shown.earlier and shown.earlier.first,
-        "month_after": shown.later and shown.later.first,
     }
     return render(request, "profiles/calendar.html", context)
 

@@ -50,10 +50,6 @@ def notes_in_brief(reading: Reading) -> str:
     return brief and _("How we read it: %(notes)s.") % {"notes": brief}
 
 
-def _note_texts(reading: Reading) -> list[str]:
-    return [_NOTES[note] % {"words": quoted} for note, quoted in reading.notes()]
-
-
 def _fault_texts(reading: Reading, found: list[BadDeal]) -> list[str]:
     if (count := len(reading.words)) > len(PACK) + _MOST_NAMED and any(reading.cards):
         text = _("There are %(count)d cards here, and a deal has 52. Type one deal at a time.")
@@ -192,7 +188,7 @@ def picture_of(reading: Reading, *, is_draft: bool = False) -> Picture:
         [row(span, len(places)) for span, places in zip(reading.layout.rows, ROWS, strict=True)],
         row(reading.layout.stock, STOCK_SIZE),
         _fault_texts(reading, faults),
-        _note_texts(reading),
+        [_NOTES[note] % {"words": quoted} for note, quoted in reading.notes()],
     )
 
 

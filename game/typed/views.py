@@ -38,7 +38,7 @@ def play_deal(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def own_deal(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        text = _text_of(_typed_game(request, request.GET["game"])) if "game" in request.GET else ""
+        text = _text_to_correct(request, request.GET.get("game", ""))
         return _form(request, text, _picture(text, is_draft=True))
     text = request.POST.get("deal", "")
     if "preview" in request.POST:
@@ -131,18 +131,15 @@ def _picture(text: str, *, is_draft: bool = False) -> Picture:
     return picture._replace(faults=[fault % {"most": LONGEST_TEXT}])
 
 
-def _typed_game(request: HttpRequest, key: str) -> Game | None:
-    """Never a game that was dealt, whose cards may still be secret."""
-    player = visitor_of(request).player
-    if player is None or not key.isalnum():
-        return None
-    return player.games.filter(key=key, outcome=Outcome.SOLVED).first()
+def _text_to_correct(request: HttpRequest, key: str) -> str:
+    """Never of a game that was dealt, whose cards may still be secret."""
+    player = visitor_of(request).player if key.isalnum() else None
+    game = player and player.games.filter(key=key, outcome=Outcome.SOLVED).first()
+    return _text_of(game) if game else ""
 
 
-def _text_of(game: Game | None) -> str:
+def _text_of(game: Game) -> str:
     """The deal as it was typed, or a line for each row if that is lost or reads otherwise now."""
-    if game is None:
-        return ""
     deal = Deal.parse(game.deal)
     if _read(game.typed_text).dealt == deal.cards:
         return game.typed_text
