@@ -56,7 +56,7 @@ class ParSocket(JobSocket):
             "over": game.moves - solution.par if solution and solution.par else None,
             "may_watch": views.may_see_solution(game),
         }
-        regions = {"game-par": render_to_string("game/par.html", context)}
+        regions: Regions = {"game-par": render_to_string("game/par.html", context)}
         return self.answer(regions, solutions.topic(game.deal), solution, refusal)
 
 
