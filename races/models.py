@@ -272,11 +272,8 @@ class ComputerRacer(models.Model):
         for action, at in played:
             state = state.after(action, at)
         self.set_actions(played)
-        self.ms, self.moves, self.cards_left = (
-            limit_ms,
-            len(played),
-            state.position.left.bit_count(),
-        )
+        self.ms, self.moves = limit_ms, len(played)
+        self.cards_left = state.position.left.bit_count()
 
     def hold_up(self, after: timedelta, pause: timedelta) -> None:
         """Makes an outage cost it the time that it costs the people. Doesn't save."""

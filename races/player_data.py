@@ -7,10 +7,9 @@ from django.utils.translation import gettext_noop
 from players import notices
 from players.models import Player
 from races import rooms
-from races.models import Racer
+from races.models import Racer, Room
 from races.ratings.glicko import LOSS
 from races.ratings.models import RatedRace, Rating
-from races.tournaments.models import Entrant, Tournament
 from storage.transactions import lock
 
 ROOMS_TOLD = 20  # The latest. Nobody is watching the others.
@@ -111,11 +110,9 @@ def hide_nicknames(player: Player) -> None:
 
 def leave_tournaments(player: Player) -> None:
     """Their points stay, so that nobody's place changes."""
-    entries = Entrant.objects.filter(player=player)
-    for tournament in Tournament.objects.filter(entrants__in=entries).select_related("room"):
-        if tournament.room:
-            rooms.announce(tournament.room)
-    entries.update(nickname="", name_is_hidden=False)
+    for room in Room.objects.filter(tournament__entrants__player=player):
+        rooms.announce(room)
+    player.entries.update(nickname="", name_is_hidden=False)
 
 
 def withdraw(player: Player) -> None:

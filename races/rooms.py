@@ -247,12 +247,6 @@ def set_ready(room: Room, player: Player, *, is_ready: bool) -> None:
         withdraw_elsewhere(room, player)
 
 
-def set_level(room: Room, player: Player, level: Level) -> None:
-    with changing(room):
-        require_host(room, player)
-        room.level = level
-
-
 def seat_computer(room: Room, player: Player, number: int, *, is_wanted: bool) -> None:
     if room.is_quick:
         raise Refused(_("Computers can’t be added to a quick race."))

@@ -23,7 +23,7 @@ from races.display.room_views import PHONE_RIVALS, RACERS, RIVALS, Presenter, Vi
 from races.forms import NICKNAME, REACTIONS, RoomForm
 from races.models import Room, read_code, shown_name
 from races.play import actions, quick, rounds
-from races.tournaments import hosting as tournament_actions
+from races.tournaments import hosting
 from races.tournaments.models import tournament_in
 from realtime import limits, links
 
@@ -107,7 +107,13 @@ def act(request: HttpRequest, code: str) -> HttpResponse:
     try:
         limits.ROOM_ACTIONS.spend()
         room = rooms.find(code)
-        _perform(room, visitor_of(request).stored_player(), word, nickname, sent.dict())
+        player = visitor_of(request).stored_player()
+        if tournament_in(room):
+            hosting.perform(room, player, sent.dict(), nickname)
+        elif "screen" in sent and word == "start":
+            rounds.start_as_host(room, player)
+        else:
+            actions.perform(room, player, word, nickname)
     except (rooms.Refused, limits.OverLimit) as error:
         fault = error.text if isinstance(error, limits.OverLimit) else str(error)
         if is_swap:
@@ -137,17 +143,6 @@ def leave(request: HttpRequest, code: str) -> HttpResponse:
     else:
         messages.success(request, _("You have left room %(code)s.") % names)
     return redirect("races")
-
-
-def _perform(
-    room: Room, player: Player, word: str, nickname: str | None, sent: dict[str, str]
-) -> None:
-    if tournament_in(room):
-        tournament_actions.perform(room, player, word, nickname, tournament_actions.round_in(sent))
-    elif "screen" in sent and word == "start":
-        rounds.start_as_host(room, player)
-    else:
-        actions.perform(room, player, word, nickname)
 
 
 def _ask_before_leaving(

@@ -34,9 +34,8 @@ def start_race(member: Member) -> Room:
 
 def start_tournament(member: Member) -> Room:
     limits.CLUB_EVENTS.spend(str(member.player_id))
-    tournament = hosting.create(member.player, member.club.name)
-    assert tournament.room
-    return _link(member.club_id, tournament.room, tournament)
+    room = hosting.create(member.player, member.club.name)
+    return _link(member.club_id, room, room.tournament)
 
 
 def open_in(club_ids: Collection[int]) -> list[Event]:

@@ -158,9 +158,8 @@ class StorePlacings(jobs.Task):
 def before_leaving(member: Member) -> None:
     """Needs the player's lock. Someone who leaves just after midnight was there all yesterday."""
     store_placings(Member.even_banned.filter(pk=member.pk), yesterday())
-    Placing.objects.filter(club=member.club_id, player=member.player_id).update(
-        nickname=member.nickname
-    )
+    placings = Placing.objects.filter(club=member.club_id, player=member.player_id)
+    placings.update(nickname=member.nickname)
 
 
 def follow_moderation(attempt: Attempt) -> None:

@@ -6,7 +6,6 @@ win's deal is timed only when a result needs it as proof.
 
 from collections.abc import Iterable
 from datetime import date
-from typing import NamedTuple
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -66,14 +65,6 @@ def best_by_day(player: Player, first: date, last: date) -> dict[date, Medal]:
     return dict(sorted(won, key=lambda each: list(Medal).index(each[1])))
 
 
-class Proof(NamedTuple):
-    """How far an unconfirmed result is from being confirmed."""
-
-    is_being_checked: bool
-    wins: int
-    needed: int = pace.WINS_NEEDED
-
-
 class TimeWin(jobs.Task):
     """Times a won game's deal. Keyed by game, so that a second winner isn't passed over."""
 
@@ -127,9 +118,14 @@ def confirm_results(player_id: int) -> None:
         standings.count_as_confirmed(wins_among(confirmed))
 
 
-def proof_of(attempt: Attempt, times: MedalTimes | None) -> Proof:
+def proof_of(attempt: Attempt, times: MedalTimes | None) -> dict[str, int]:
+    """How far an unconfirmed result is from being confirmed."""
     result, wins = Pace(attempt.ms, attempt.moves, times), _fresh_wins(attempt.player_id)
-    return Proof(bool(_untimed({"": result}, wins)), pace.support_for(result, wins.values()))
+    return {
+        "is_being_checked": bool(_untimed({"": result}, wins)),
+        "wins": pace.support_for(result, wins.values()),
+        "needed": pace.WINS_NEEDED,
+    }
 
 
 def after_fresh_win(game: Game, **_signal: object) -> None:

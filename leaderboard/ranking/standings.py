@@ -208,15 +208,8 @@ class Ranking:
         return ", ".join(f"{table}.{column}" for column in self._listing.order.columns)
 
 
-class Histogram(NamedTuple):
-    faster_than: int  # Per cent of the others.
-    # SVG paths.
-    bars: str
-    own_bar: str
-
-
-def histogram_around(attempt: Attempt, bands: Bands) -> Histogram | None:
-    """How a win compares with the rest of its day. The bands are that day's, by time."""
+def histogram_around(attempt: Attempt, bands: Bands) -> dict[str, object] | None:
+    """SVG paths, and the per cent of the others that a win beat. Takes its day's bands by time."""
     others = bands.total - attempt.is_counted
     if others < 1:
         return None
@@ -237,7 +230,7 @@ def histogram_around(attempt: Attempt, bands: Bands) -> Histogram | None:
         if count
     }
     own_bar = bars.pop(own, "")
-    return Histogram(100 * slower // others, "".join(bars.values()), own_bar)
+    return {"faster_than": 100 * slower // others, "bars": "".join(bars.values()), "own": own_bar}
 
 
 def update_bands(wins: Iterable[Win]) -> None:

@@ -81,11 +81,10 @@ def ranked(period: str, page: int, viewer: Player | None) -> list[tuple[int, Tal
     """One page, and the viewer's own row wherever it stands."""
     tallies = Tally.objects.filter(period=period).select_related("player")
     start = (page - 1) * PAGE_SIZE
-    rows = list(
-        enumerate(tallies.order_by("-points", "ms", "player")[start:][:PAGE_SIZE], start + 1)
-    )
+    on_page = tallies.order_by("-points", "ms", "player")[start:][:PAGE_SIZE]
+    rows = list(enumerate(on_page, start + 1))
     own = tallies.filter(player=viewer).first() if viewer else None
-    if own and all(tally != own for _, tally in rows):
+    if own and own not in on_page:
         quicker = Q(ms__lt=own.ms) | Q(ms=own.ms, player__lt=own.player_id)
         ahead = tallies.filter(Q(points__gt=own.points) | quicker, points__gte=own.points)
         rows.append((ahead.count() + 1, own))

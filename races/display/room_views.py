@@ -3,7 +3,7 @@
 There are three layouts: an ordinary room, a tournament on a player's phone, and a shared screen.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import ceil, inf
 from typing import NamedTuple, Self, TypeVar
 
@@ -104,7 +104,13 @@ class Presenter:
     @property
     def next_change(self) -> float:
         """When the regions will differ although nobody has done anything."""
-        return min(self._changes(), default=inf)
+        changes: list[float] = [until for until, _ in self._reactions.values()]
+        if self._race or self.snapshot.stage:
+            changes.append(self._moment.next_second)
+        if race := self._race:
+            elapsed = self._moment.now - race.starts_at
+            changes += (race.starts_at + p.next_step(elapsed) for p in self._played_back.values())
+        return min(changes, default=inf)
 
     @property
     def next_snapshot(self) -> float:
@@ -132,14 +138,6 @@ class Presenter:
             if member.player_id in self._reactions
         )
         return Moment(self.snapshot, now, runners, reactions)
-
-    def _changes(self) -> Iterator[float]:
-        yield from (until for until, _ in self._reactions.values())
-        if self._race or self.snapshot.stage:
-            yield self._moment.next_second
-        if race := self._race:
-            for playback in self._played_back.values():
-                yield race.starts_at + playback.next_step(self._moment.now - race.starts_at)
 
 
 def _room(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:

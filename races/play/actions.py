@@ -49,7 +49,9 @@ def set_up(room: Room, player: Player, word: str) -> None:
         verb, number = _SEATING[word]
         rooms.seat_computer(room, player, number, is_wanted=verb == "add")
     elif word in RACE_LEVELS:
-        rooms.set_level(room, player, Level(word))
+        with rooms.changing(room):
+            rooms.require_host(room, player)
+            room.level = Level(word)
         rated_deals.stock_up(Level(word))
     else:
         raise rooms.Refused(_("That message made no sense, so nothing has changed."))

@@ -71,8 +71,7 @@ def playback_of(racer: Racer | ComputerRacer) -> Playback:
     """Queries the database."""
     if isinstance(racer, ComputerRacer):
         return _of_computer(racer)
-    game = racer.game
-    return _of_ended(game) if game.outcome else _read(game)
+    return _of_ended(racer.game) if racer.game.outcome else _read(racer.game)
 
 
 _kept: LRUCache[object, Playback] = LRUCache(200_000, lambda each: len(each.steps) + 10)  # Steps.

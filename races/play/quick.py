@@ -170,7 +170,7 @@ class SendComputer(jobs.Task):
     def work(self, argument: str) -> None:
         for room in _waited_enough().filter(code=argument):
             with suppress(OverLimit):  # No deal yet. It is due again in a second.
-                _start_with_computer(room, only_if_waiting=True)
+                race_computer(room, only_if_waiting=True)
 
 
 def wait_for(player: Player) -> timedelta:
@@ -181,14 +181,10 @@ def computer_for(player_id: int) -> Computer:
     return nearest_to(Rating.objects.of(player_id).value)
 
 
-def race_computer(room: Room) -> None:
+def race_computer(room: Room, *, only_if_waiting: bool = False) -> None:
     """Does nothing on a second click, or if a live rival has turned up meanwhile."""
     if not room.is_quick:
         raise rooms.Refused(_("In this room, it is the host who adds computers."))
-    _start_with_computer(room, only_if_waiting=False)
-
-
-def _start_with_computer(room: Room, *, only_if_waiting: bool) -> None:
     if (seat := rounds.lone_seat(room)) is None:
         return
     deal = rated_deals.take(Level.EASY)  # As the computers' ratings were measured on.

@@ -23,18 +23,18 @@ from races.tournaments import running
 from races.tournaments.models import Entrant, Tournament, tournament_in
 from storage.transactions import write
 
+# There is no pause without an end, since its host might never come back.
 LONGER_BREAK = timedelta(minutes=2)
 
 
-def create(player: Player, name: str = "") -> Tournament:
+def create(player: Player, name: str = "") -> Room:
     """Creates a tournament and its room, in which the host has no seat."""
     rated_deals.stock_up(Level.EASY)
     with write():
         room = rooms.create(player, Level.EASY)
         room.seats.all().delete()
-        tournament = Tournament.objects.create(room=room, name=name)
-        tournament.hosts.add(player)
-    return tournament
+        Tournament.objects.create(room=room, name=name).hosts.add(player)
+    return room
 
 
 def note_present(room: Room, player_ids: Collection[int | None]) -> None:
@@ -73,21 +73,6 @@ def end_round(room: Room, player: Player, number: int | None) -> None:
         for race in begun.filter(round_number=number or tournament.rounds_begun):
             rounds.cut_short(race)
     running.count_round(room)
-
-
-def lengthen_break(room: Room, player: Player) -> None:
-    """There is no pause without an end, since its host might never come back."""
-    with as_host(room, player) as tournament:
-        if tournament.rounds_begun and tournament.next_round_at:
-            tournament.next_round_at = timezone.now() + LONGER_BREAK
-
-
-def finish(room: Room, player: Player) -> None:
-    """Ends the tournament after the rounds that have begun."""
-    with as_host(room, player) as tournament:
-        if tournament.rounds_begun and not tournament.finished_at:
-            tournament.round_count = tournament.rounds_begun
-            running.finish_if_complete(tournament)
 
 
 def arrange(room: Room, player: Player, changes: dict[str, Any]) -> None:
@@ -168,16 +153,10 @@ def _replace_name(room: Room, entrant: Entrant) -> None:
         racers.update(nickname=entrant.nickname)
 
 
-def round_in(sent: dict[str, str]) -> int | None:
-    """The round that the page was drawn for, if it says."""
-    number = sent.get("round", "")[:2]
-    return int(number) if number.isdecimal() else None
-
-
-def perform(
-    room: Room, player: Player, word: str, nickname: str | None = None, number: int | None = None
-) -> None:
+def perform(room: Room, player: Player, sent: dict[str, str], nickname: str | None = None) -> None:
     """Does what a tournament's button says. The host's buttons take no seat."""
+    word, drawn_for = sent.get("do", ""), sent.get("round", "")[:2]
+    number = int(drawn_for) if drawn_for.isdecimal() else None
     about = re.fullmatch(r"(hide|remove|readmit|appoint)-([0-9]{1,18})", word)
     match word:
         case "join" | "ready" | "wait":  # Nobody is waited for, so being ready is being there.
@@ -188,10 +167,15 @@ def perform(
             start(room, player, number)
         case "end":
             end_round(room, player, number)
-        case "finish":
-            finish(room, player)
+        case "finish":  # After the rounds that have begun.
+            with as_host(room, player) as tournament:
+                if tournament.rounds_begun and not tournament.finished_at:
+                    tournament.round_count = tournament.rounds_begun
+                    running.finish_if_complete(tournament)
         case "longer":
-            lengthen_break(room, player)
+            with as_host(room, player) as tournament:
+                if tournament.rounds_begun and tournament.next_round_at:
+                    tournament.next_round_at = timezone.now() + LONGER_BREAK
         case "lock" | "unlock":
             with as_host(room, player) as tournament:
                 tournament.is_locked = word == "lock"

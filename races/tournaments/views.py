@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import icalendar
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import formats, timezone
 from django.utils.http import content_disposition_header
@@ -25,7 +25,7 @@ from races.display.race_state import Entry
 from races.forms import TournamentForm
 from races.models import Room
 from races.tournaments import hosting, running, table
-from races.tournaments.models import Tournament, tournament_in
+from races.tournaments.models import Tournament
 from realtime import limits, links
 
 _RECEIPTS = {
@@ -44,15 +44,13 @@ _RECEIPTS = {
 
 @require_POST
 def create(request: HttpRequest) -> HttpResponse:
-    room = hosting.create(visitor_of(request).stored_player()).room
-    assert room
-    return redirect(room.screen_url)
+    return redirect(hosting.create(visitor_of(request).stored_player()).screen_url)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @front.with_room
 def host(request: HttpRequest, room: Room) -> HttpResponse:
-    tournament, player = _tournament_or_404(room), visitor_of(request).player
+    tournament, player = get_object_or_404(Tournament, room=room), visitor_of(request).player
     if player is None or not tournament.is_hosted_by(player):
         raise rooms.NotHost
     sent = request.POST.dict() if request.method == "POST" else None
@@ -80,7 +78,7 @@ def host(request: HttpRequest, room: Room) -> HttpResponse:
 @require_safe
 @front.with_room
 def calendar(request: HttpRequest, room: Room) -> HttpResponse:
-    tournament = _tournament_or_404(room)
+    tournament = get_object_or_404(Tournament, room=room)
     if tournament.starts_at is None:
         raise rooms.NoRoom(_("That tournament has no start time."))
     file = _ics(tournament, links.to(room.get_absolute_url(), request))
@@ -109,21 +107,14 @@ def spreadsheet(_request: HttpRequest, key: str) -> HttpResponse:
     return _download(tournament, _csv(tournament), "text/csv", "csv")
 
 
-def _tournament_or_404(room: Room) -> Tournament:
-    if (tournament := tournament_in(room)) is None:
-        raise Http404
-    return tournament
-
-
 def _perform(request: HttpRequest, room: Room, player: Player, sent: dict[str, str]) -> None:
     limits.ROOM_ACTIONS.spend()
-    word = sent["do"]
     try:
-        hosting.perform(room, player, word, number=hosting.round_in(sent))
+        hosting.perform(room, player, sent)
     except rooms.Refused as error:
         messages.error(request, str(error))
     else:
-        if receipt := _RECEIPTS.get(word.partition("-")[0]):
+        if receipt := _RECEIPTS.get(sent["do"].partition("-")[0]):
             messages.success(request, receipt)
 
 
