@@ -17,7 +17,6 @@ from pyramide_site.doctor.checks import Finding, about_clock, advice, fine, prob
 from pyramide_site.web.proxies import CHECK_PATH, HEADER, Mistake
 
 PATIENCE_S = 10
-AGENT = "Mozilla/5.0 (compatible; pyramidekabale doctor)"
 
 
 class Failure(Exception):
@@ -28,7 +27,7 @@ def check_url(url: str) -> Iterator[Finding]:
     tls = ssl.create_default_context()
     options: dict[str, Any] = {"timeout": PATIENCE_S, "follow_redirects": True, "trust_env": False}
     try:
-        with httpx.Client(verify=tls, headers={"User-Agent": AGENT}, **options) as browser:
+        with httpx.Client(verify=tls, **options) as browser:
             yield from Visit(browser, tls).findings(url)
     except Failure as failure:
         yield problem(*failure.args)
@@ -102,7 +101,6 @@ class Visit:
                 urljoin(self._origin, path).replace("http", "ws", 1),
                 ssl=self._tls if self._origin.startswith("https") else None,
                 additional_headers={"Origin": self._origin, "Cookie": sent.get("Cookie", "")},
-                user_agent_header=AGENT,
                 proxy=None,
                 open_timeout=PATIENCE_S,
             ) as socket:
