@@ -19,7 +19,6 @@ run: .venv/run.installed
 	exec $(BIN)/python -m pyramide_site serve --host $(HOST) --port $(PORT)
 
 # Two workers begin with the browser's tests, and the third fills their waits (tests/conftest.py).
-test: JOBS = 3
 test: .venv/dev.installed node_modules/.installed
 	$(BIN)/pytest -n $(JOBS) --dist loadgroup --no-loadscope-reorder -m "not slow" $(ARGS)
 
