@@ -3,6 +3,8 @@
 import asyncio
 from urllib.parse import urlencode
 
+from playwright.async_api import Error
+
 from tests.support.bot import PASSWORD
 from tests.support.markup import socket_path
 from tests.support.waiting import PATIENCE_S
@@ -35,7 +37,11 @@ class Table:
             await page.close()
             return
         await page.unroute_all(behavior="ignoreErrors")
-        await page.goto("/robots.txt")
+        try:
+            await page.goto("/robots.txt")
+        except Error:  # The page was leaving by itself, as after a log-out.
+            await page.close()
+            return
         await page.evaluate("sessionStorage.clear()")
         await page.mouse.move(0, 0)
         session = await page.context.new_cdp_session(page)
