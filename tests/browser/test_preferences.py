@@ -34,10 +34,11 @@ async def test_a_change_that_failed_says_so_and_goes_with_the_next_or_the_networ
     await page.get_by_label("Dark").check()
     await expect(page.locator("[data-saved]")).to_contain_text("could not be saved")
     await choose(page, "Sound")
-    await page.context.set_offline(True)
+    # Not by `set_offline`, whose `online` event can come before its network is back.
+    await page.route("**/settings/", lambda route: route.abort(), times=1)
     await page.get_by_label("Sound", exact=True).uncheck()
     await expect(page.locator("[data-saved]")).to_contain_text("could not be saved")
-    await page.context.set_offline(False)
+    await page.evaluate("dispatchEvent(new Event('online'))")
     await expect(page.locator("[data-saved]")).to_have_text("Saved.")
     await page.reload()
     await shows(page, "Dark")
