@@ -1,5 +1,6 @@
 """Visits the site as a browser would. The visit stores nothing there."""
 
+import asyncio
 import html
 import re
 import ssl
@@ -10,8 +11,8 @@ from typing import Any
 from urllib.parse import urljoin
 
 import httpx
+from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
-from websockets.sync.client import connect
 
 from pyramide_site.doctor.checks import Finding, about_clock, advice, fine, problem, quoted
 from pyramide_site.web.proxies import CHECK_PATH, HEADER, Mistake
@@ -95,20 +96,24 @@ class Visit:
 
     def _socket(self) -> Finding:
         path = _found(r'data-socket="([^"]+)"', self._get("/leaderboard/", "The leaderboard"))
-        sent = self._browser.build_request("GET", urljoin(self._origin, path)).headers
         try:
-            with connect(
-                urljoin(self._origin, path).replace("http", "ws", 1),
-                ssl=self._tls if self._origin.startswith("https") else None,
-                additional_headers={"Origin": self._origin, "Cookie": sent.get("Cookie", "")},
-                proxy=None,
-                open_timeout=PATIENCE_S,
-            ) as socket:
-                socket.recv(PATIENCE_S)
+            asyncio.run(self._first_frame(urljoin(self._origin, path)))
         except (WebSocketException, OSError) as error:
             self._expect(self._browser.head(self._origin + CHECK_PATH), "A websocket")
             raise Failure(f"A websocket fails: {quoted(error)}.", Mistake.UPGRADE.value) from None
         return fine("A websocket opens, and brings the standings.")
+
+    async def _first_frame(self, url: str) -> None:
+        """Not with the threaded client, which can hang for good on a TLS 1.3 session ticket."""
+        cookie = self._browser.build_request("GET", url).headers.get("Cookie", "")
+        async with connect(
+            url.replace("http", "ws", 1),
+            ssl=self._tls if url.startswith("https") else None,
+            additional_headers={"Origin": self._origin, "Cookie": cookie},
+            proxy=None,
+            open_timeout=PATIENCE_S,
+        ) as socket:
+            await asyncio.wait_for(socket.recv(), PATIENCE_S)
 
     def _plain_http(self, url: httpx.URL) -> Finding:
         try:

@@ -47,7 +47,10 @@ class Proxy(Service):
         return "".join(path.read_text() for path in self.folder.glob("*.log"))
 
     def tls(self):
-        return ssl.create_default_context(cafile=self.certificate)
+        context = ssl.create_default_context(cafile=self.certificate)
+        # A TLS 1.3 session ticket comes while a bot's other thread writes, which can hang both.
+        context.maximum_version = ssl.TLSVersion.TLSv1_2
+        return context
 
     def answers(self):
         with socket.create_connection(("127.0.0.1", self.port)) as plain:
