@@ -9,7 +9,7 @@ from functools import partial
 from django.db.models import Case, Q, QuerySet, When
 from django.template.loader import render_to_string
 
-from game.dealing import rated_deals, shuffling, solver_pools
+from game.dealing import rated_deals, shuffling
 from game.engine.deal import Deal
 from game.engine.state import ORDINARY_WAY, GameState, Way
 from game.engine.view import View
@@ -22,7 +22,7 @@ from players.sockets import LiveSocket
 from players.visitors import Visitor
 from realtime.hub import hub
 from realtime.live import Drawing
-from storage.transactions import write
+from storage.transactions import outside_form, write
 
 MODE = "free"
 CONTINUED_MODE = "continued"
@@ -80,7 +80,7 @@ def resume(game: Game) -> None:
 
 
 def topic(player_id: int) -> str:
-    """Says that this player's name has changed, or which games they have going."""
+    """Says that this player's name has changed, which games they have going, or who joins one."""
     return f"free-play:{player_id}"
 
 
@@ -88,12 +88,13 @@ def announce_change(player_id: int) -> None:
     hub.publish_from_thread(topic(player_id))
 
 
+@outside_form()
 def _fresh_deal(player: Player) -> Deal:
     preferences = Preferences.from_stored(player.preferences)
     if preferences.pure_shuffle:
         return shuffling.shuffled()
     if preferences.level == "any":
-        return solver_pools.winnable_deal()
+        return shuffling.shuffled_until_winnable()  # As quick as the trip to another process.
     return rated_deals.take_spare(Level(preferences.level))
 
 
@@ -121,7 +122,7 @@ def challenge_context(challenge: Game, player: Player | None) -> dict[str, objec
 def _challenge_topics(challenge: Game) -> list[str]:
     """The topics that announce a change to the challenge's table."""
     players = _challenge_games(challenge).values_list("player", flat=True)
-    return [_accepted_topic(challenge), *map(topic, players)]
+    return [topic(each) for each in {challenge.player_id, *players}]
 
 
 def _game_in_challenge(player: Player | None, challenge: Game) -> Game | None:
@@ -140,12 +141,8 @@ def accept_challenge(player: Player, challenge: Game) -> Game:
         game.save(update_fields=["challenge"])
         # The friend may be its player, in a private window.
         Game.objects.filter(pk=challenge.pk, outcome="").update(is_fresh=False)
-        hub.publish_from_thread(_accepted_topic(challenge))
+        announce_change(challenge.player_id)
         return game
-
-
-def _accepted_topic(challenge: Game) -> str:
-    return f"challenge:{challenge.pk}"
 
 
 class ChallengeSocket(LiveSocket):

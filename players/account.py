@@ -10,13 +10,14 @@ from allauth.account import forms as allauth_forms
 from allauth.account import views as allauth
 from django import forms
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth.hashers import make_password
+from django.contrib.messages.views import SuccessMessageMixin
 from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 from players import names
@@ -35,8 +36,14 @@ REPEAT_WITHIN_S = 600
 NAME_TAKEN = _("That name is taken. Try another, or log in if it is yours.")
 EMAIL_HELP = _("Optional, and used only if you forget your password.")
 EMAIL_TAKEN = _("Another account has that e-mail address.")
-_PASSWORD_HELP = _("At least 8 characters.")
-_NEW_PASSWORD = _("New password"), _PASSWORD_HELP
+_WORDING: dict[str, tuple[Any, Any]] = {
+    "username": (_("Name"), _("Shown on the leaderboard.")),
+    "login": (_("Name"), ""),
+    "email": (_("E-mail address"), EMAIL_HELP),
+    "password": (_("Password"), ""),
+    "oldpassword": (_("Your password"), ""),
+    "password2": (_("Password again"), ""),
+}
 
 
 def limit_guesses(username: str, check_password: Callable[[], T]) -> T:
@@ -100,33 +107,34 @@ def generated_name() -> str:
     return names.guest_name(secrets.token_hex())
 
 
-class SignupForm(allauth_forms.SignupForm):
+class Reworded:
+    """Our labels and help texts in place of allauth's, and no placeholders."""
+
+    fields: dict[str, forms.Field]
+    password_label = _("New password")
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        password = self.fields["password1"].label, _PASSWORD_HELP
-        _reword(self, username=(_("Name"), _("Shown on the leaderboard.")), password1=password)
+        wording = _WORDING | {"password1": (self.password_label, _("At least 8 characters."))}
+        for name, field in self.fields.items():
+            field.label, field.help_text = wording[name]
+            field.widget.attrs.pop("placeholder", None)
 
 
-class LoginForm(allauth_forms.LoginForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        _reword(self, login=(_("Name"), ""), password=(self.fields["password"].label, ""))
+class SignupForm(Reworded, allauth_forms.SignupForm):
+    password_label = _("Password")
 
+
+class LoginForm(Reworded, allauth_forms.LoginForm):
     def clean_login(self) -> str:
         return username_for(self.cleaned_data["login"])
 
 
-class ChangePasswordForm(allauth_forms.ChangePasswordForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        _reword(self, oldpassword=(_("Your password"), ""), password1=_NEW_PASSWORD)
+class ChangePasswordForm(Reworded, allauth_forms.ChangePasswordForm):
+    pass
 
 
-class ResetPasswordKeyForm(allauth_forms.ResetPasswordKeyForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        _reword(self, password1=_NEW_PASSWORD)
-
+class ResetPasswordKeyForm(Reworded, allauth_forms.ResetPasswordKeyForm):
     def clean(self) -> None:
         super().clean()  # type: ignore[no-untyped-call]
         if not self.errors:  # allauth saves in a transaction, which must not wait for the hash.
@@ -205,15 +213,6 @@ class EmailForm(ConfirmedForm):
         return email
 
 
-def _reword(form: Any, **wording: tuple[Any, Any]) -> None:
-    """Our labels and help texts in place of allauth's, and no placeholders."""
-    wording.setdefault("password2", (_("Password again"), ""))
-    wording.setdefault("email", (_("E-mail address"), EMAIL_HELP))
-    for name, field in form.fields.items():
-        field.label, field.help_text = wording.get(name, (field.label, field.help_text))
-        field.widget.attrs.pop("placeholder", None)
-
-
 class SignUp(allauth.SignupView):
     """Sent again by the browser that has just made the account, it logs in."""
 
@@ -241,12 +240,9 @@ class SignUp(allauth.SignupView):
         return "sign-up:" + fingerprint(f"{visitor_of(self.request).identity} {name}")
 
 
-class ChangePassword(allauth.PasswordChangeView):
-    def form_valid(self, form: Any) -> HttpResponse:
-        response = super().form_valid(form)
-        text = _("Your password is changed. Your other devices must log in again.")
-        messages.success(self.request, text)
-        return response
+class ChangePassword(SuccessMessageMixin, allauth.PasswordChangeView):  # type: ignore[type-arg]
+    success_url = reverse_lazy("me")
+    success_message = _("Your password is changed. Your other devices must log in again.")
 
 
 def reset_password(request: HttpRequest) -> HttpResponseBase:

@@ -21,7 +21,7 @@ from storage.transactions import write
 
 def file(reporter: Player, player: Player, name: str) -> bool:
     """False if either player has just been deleted."""
-    limits.REPORTS.spend(str(reporter.pk))
+    limits.REPORTS.spend()
     limits.REPORTS_PER_ADDRESS.spend()
     both = (reporter.pk, player.pk)
     with write(Player.objects.filter(pk__in=both)):

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack
 from math import ceil
 from tempfile import SpooledTemporaryFile
 from typing import TypeVar
@@ -39,8 +38,6 @@ from storage.transactions import write
 Form = TypeVar("Form", bound=OwnForm)
 
 MOST_IN_MEMORY = 256 * 1024
-_TYPE = "application/json"
-_HEADERS = {"Content-Disposition": 'attachment; filename="pyramidekabale.json"'}
 _encode = DjangoJSONEncoder().encode
 
 
@@ -97,11 +94,16 @@ def set_listing(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def download(request: HttpRequest) -> HttpResponseBase:
-    visitor = visitor_of(request)
-    if visitor.player is None:
-        return json_download({})
-    limits.DOWNLOADS.spend(visitor.identity)
-    return json_download(lifecycle.export(visitor.player))
+    """Written to a file first, so that a slow reader holds no thread and no connection."""
+    player = visitor_of(request).player
+    limits.DOWNLOADS.spend()
+    file = SpooledTemporaryFile(MOST_IN_MEMORY, dir=str(settings.DATA_DIR))  # noqa: SIM115
+    for piece in json_pieces(lifecycle.export(player) if player else {}):
+        file.write(piece.encode())
+    file.seek(0)
+    response = FileResponse(file, as_attachment=True, filename="pyramidekabale.json")
+    response.block_size = 64 * 1024
+    return response
 
 
 def delete(request: HttpRequest) -> HttpResponse:
@@ -151,28 +153,7 @@ def _rename(player: Player, name: str) -> None:
         lifecycle.change(player, name=generated_name())
 
 
-def json_download(data: Mapping[str, object]) -> HttpResponseBase:
-    """Takes bounded memory, however much the player has played.
-
-    It is written to a temporary file first, so a slow reader holds no thread and no connection,
-    and a failure is an error page instead of half a file.
-    """
-    with ExitStack() as closing:
-        folder = str(settings.DATA_DIR)
-        file = closing.enter_context(SpooledTemporaryFile(MOST_IN_MEMORY, dir=folder))
-        for piece in _json_pieces(data):
-            file.write(piece.encode())
-        size = file.tell()
-        file.seek(0)
-        if size <= MOST_IN_MEMORY:
-            return HttpResponse(file.read(), content_type=_TYPE, headers=_HEADERS)
-        closing.pop_all()  # The response closes it.
-    response = FileResponse(file, content_type=_TYPE, headers=_HEADERS)
-    response.block_size = 64 * 1024
-    return response
-
-
-def _json_pieces(data: Mapping[str, object]) -> Iterator[str]:
+def json_pieces(data: Mapping[str, object]) -> Iterator[str]:
     """Any iterable is a list, read an item at a time and written an item a line."""
     yield "{"
     for number, (key, value) in enumerate(data.items()):

@@ -8,7 +8,6 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.contrib import messages
 from django.contrib.auth.hashers import make_password
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from players.account import EMAIL_TAKEN, available_name, limit_guesses, store_password
@@ -62,9 +61,6 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def set_password(self, user: Any, password: str) -> None:
         store_password(user, make_password(password))
-
-    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
-        return reverse("me")
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         path = urlsplit(super().get_reset_password_from_key_url(key)).path

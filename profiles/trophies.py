@@ -1,8 +1,9 @@
 """Every trophy, what earns it, and its granting. Each is announced once."""
 
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from game.computers import COMPUTERS
@@ -13,14 +14,11 @@ from players.models import Player
 from profiles.trophy_record import Record
 from storage.transactions import write
 
-if TYPE_CHECKING:
-    from django_stubs_ext import StrPromise
-
 
 class Trophy(NamedTuple):
     name: str  # Stored with its grants, so it never changes.
-    title: "StrPromise"  # At most 18 letters, so that its announcement is one line on any phone.
-    task: "StrPromise"
+    title: Promise  # At most 18 letters, so that its announcement is one line on any phone.
+    task: Promise
     is_earned_by: Callable[[Record], object]
 
     @property

@@ -29,7 +29,7 @@ from races.display.live_room import CallSocket, RoomSocket, ScreenSocket
 from races.ratings.views import ratings
 from races.results import ResultSocket
 from realtime import links
-from realtime.consumer import Nowhere
+from realtime.consumer import Socket
 
 _PUBLIC_PAGES = ("home", "daily", "leaderboard", "races", "journey", "learn", "own_deal")
 
@@ -42,11 +42,6 @@ def fixed_file(name: str, content_type: str) -> Callable[[HttpRequest], HttpResp
         return HttpResponse(render_to_string(f"site/{name}", context), content_type)
 
     return require_safe(cache_control(no_cache=True)(view))
-
-
-@require_safe
-def favicon(request: HttpRequest) -> HttpResponse:
-    return redirect(static("img/icon-192.png"))
 
 
 urlpatterns = [
@@ -64,7 +59,7 @@ urlpatterns = [
     path("admin/announcement/", overview.announcement, name="announcement"),
     path("admin/", admin.site.urls),
     path("language/", set_language, name="set_language"),
-    path("favicon.ico", favicon),
+    path("favicon.ico", require_safe(lambda _: redirect(static("img/icon-192.png")))),
     path(
         "manifest.webmanifest",
         fixed_file("manifest.json", "application/manifest+json"),
@@ -100,7 +95,7 @@ _SOCKETS: dict[str, Any] = {
     "ws/race/<slug:code>/": RoomSocket,
     "ws/race/<slug:code>/screen/": ScreenSocket,
     "ws/race/<slug:code>/call/": CallSocket,
-    "^": Nowhere,
+    "^": Socket,
 }
 _routes: list[Any] = [
     (re_path if route.startswith("^") else path)(route, consumer.as_asgi())

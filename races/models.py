@@ -208,10 +208,8 @@ class Racer(models.Model):
 
     @property
     def name(self) -> str:
-        player = self.game.player
-        if self.is_ghost and player.is_unlisted:
-            return gettext("A player")
-        return shown_name(player, self.nickname)
+        name = shown_name(self.game.player, self.nickname)
+        return name if self.shows_own_name else gettext("A player")
 
     @property
     def shows_own_name(self) -> bool:

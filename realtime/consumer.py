@@ -94,7 +94,7 @@ class Socket(AsyncWebsocketConsumer):
             await self.close(Close.TRY_AGAIN)
 
     async def opened(self) -> None:
-        raise NotImplementedError
+        await self.close(Close.GONE)  # The answer at an address that has no socket.
 
     async def require_still_there(self) -> None:
         """For `opened`. Raises StopConsumer if the client has already disconnected."""
@@ -137,13 +137,6 @@ def close_all(code: Close) -> None:
     """Closes every socket of this process."""
     for socket in list(_open):
         spawn(socket.close(code))  # A stalled reader must not hold up the others.
-
-
-class Nowhere(Socket):
-    """Answers for an address that has no socket."""
-
-    async def opened(self) -> None:
-        await self.close(Close.GONE)
 
 
 def is_own_origin(scope: Mapping[str, Any]) -> bool:

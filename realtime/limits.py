@@ -8,16 +8,14 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.conf import settings
 from django.core.cache import cache
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from realtime import metrics
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrPromise
 
 # Whose request or socket is being served. Empty in a command, which nothing limits.
 address: ContextVar[str] = ContextVar("address", default="")
@@ -37,6 +35,7 @@ class OverLimit(Exception):
     def __init__(self, limit: "Limit") -> None:
         super().__init__(limit.name)
         self.limit = limit
+        self.as_http: dict[str, Any] = {"status": 429, "headers": {"Retry-After": limit.window_s}}
         metrics.REFUSALS.labels(limit.name).inc()
 
     @property
@@ -49,7 +48,7 @@ class Limit:
 
     window_s = 5  # How long to wait before trying again.
 
-    def __init__(self, name: str, default: int, refusal: "StrPromise") -> None:
+    def __init__(self, name: str, default: int, refusal: Promise) -> None:
         self.name, self.default, self.refusal = name, default, refusal
         ALL[name] = self
 
@@ -66,7 +65,7 @@ class Limit:
 class AtOnce(Limit):
     """How many may be open at one time, in each process."""
 
-    def __init__(self, name: str, default: int, refusal: "StrPromise") -> None:
+    def __init__(self, name: str, default: int, refusal: Promise) -> None:
         super().__init__(name, default, refusal)
         self._held: Counter[str] = Counter()
 
@@ -87,13 +86,10 @@ def counted(counts: Counter[Any], key: object) -> Iterator[None]:
             del counts[key]
 
 
-class PerAddress(Limit):
-    """How many an address may use in a window of time, over all processes.
+class Rate(Limit):
+    """How many the caller may use in a window of time, over all processes."""
 
-    Each player may use only a share of that, and what their share refuses costs the others nothing.
-    """
-
-    def __init__(self, name: str, default: int, window_s: int, refusal: "StrPromise") -> None:
+    def __init__(self, name: str, default: int, window_s: int, refusal: Promise) -> None:
         super().__init__(name, default, refusal)
         self.window_s = window_s
 
@@ -109,27 +105,19 @@ class PerAddress(Limit):
             raise OverLimit(self)
 
     def _counters(self) -> Iterator[tuple[str, int]]:
+        """By player, from whatever address."""
+        if identity := current_player():
+            yield f"limit:{self.name}:{identity}", self.most
+
+
+class PerAddress(Rate):
+    """Each player may use only a share, and what their share refuses costs the others nothing."""
+
+    def _counters(self) -> Iterator[tuple[str, int]]:
         if address.get():
             if identity := current_player():
                 yield f"share:{self.name}:{identity}", max(self.most // SHARES, LEAST_SHARE)
             yield f"limit:{self.name}:{address.get()}", self.most
-
-
-class PerPlayer(Limit):
-    """How many a player may use in a window of time, over all processes and addresses."""
-
-    def __init__(self, name: str, default: int, window_s: int, refusal: "StrPromise") -> None:
-        super().__init__(name, default, refusal)
-        self.window_s = window_s
-
-    def spend(self, identity: str) -> None:
-        """Asks the cache, so call it from a thread."""
-        key = f"limit:{self.name}:{identity}"
-        self.check(cache.count(key, self.window_s))  # type: ignore[attr-defined]
-
-    def require_some_left(self, identity: str) -> None:
-        """Spends nothing, for a limit that counts only failures."""
-        self.check(cache.get(f"limit:{self.name}:{identity}", 0) + 1)
 
 
 class Allowance:
@@ -184,12 +172,10 @@ LOG_INS = PerAddress("LOG_INS", 240, 60, _TOO_MUCH)
 WRONG_PASSWORDS = PerAddress("WRONG_PASSWORDS", 60, 60, _TOO_MUCH)
 PASSWORD_RESETS = PerAddress("PASSWORD_RESETS", 40, 60, _TOO_MUCH)
 ACCOUNT_CHANGES = PerAddress("ACCOUNT_CHANGES", 20, 60, _TOO_MUCH)
-DOWNLOADS = PerPlayer(
+DOWNLOADS = Rate(
     "DOWNLOADS", 5, 600, _("You have just downloaded your data. Try again in ten minutes.")
 )
-REPORTS = PerPlayer(
-    "REPORTS", 10, 86_400, _("You have reported as many names as one can in a day.")
-)
+REPORTS = Rate("REPORTS", 10, 86_400, _("You have reported as many names as one can in a day."))
 # Whoever clears their cookies is a new player.
 REPORTS_PER_ADDRESS = PerAddress(
     "REPORTS_PER_ADDRESS",
@@ -201,11 +187,11 @@ CLUB_MEMBERS = Limit("CLUB_MEMBERS", 100, _("The club is full."))
 CLUBS_PER_PLAYER = Limit(
     "CLUBS_PER_PLAYER", 20, _("You are in as many clubs as one can be. Leave one first.")
 )
-CLUB_EVENTS = PerPlayer(
+CLUB_EVENTS = Rate(
     "CLUB_EVENTS", 10, 600, _("You have invited your clubs many times. Try again in ten minutes.")
 )
 # The first keeps one person from using up what the whole office has.
-WRONG_CLUB_CODES = PerPlayer(
+WRONG_CLUB_CODES = Rate(
     "WRONG_CLUB_CODES",
     10,
     600,

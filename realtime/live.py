@@ -18,6 +18,7 @@ from cachetools import LRUCache, cached
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 
+from realtime import limits
 from realtime.consumer import Close, Socket
 from realtime.hub import MISSED, Listener, hub
 from realtime.tasks import Worker
@@ -109,6 +110,7 @@ class Subject(Generic[W]):
 
     # Held while drawing, by a class whose crowds must leave database threads for those playing.
     turn: ClassVar[AbstractAsyncContextManager[object]] = nullcontext()
+    usual_pause_s: ClassVar[float] = 0.2
 
     def __init__(self, language: str, key: Hashable = None) -> None:
         self.language = language
@@ -122,6 +124,8 @@ class Subject(Generic[W]):
         self._is_due = False
         self._backoff_s = 0  # While a bug keeps `draw` failing.
         self._worker = Worker(self._run)
+        # One that isn't shared is drawn within its caller's limits.
+        self._caller = ("", "") if self._key else (limits.address.get(), limits.player.get())
 
     def draw(self, watchers: Sequence[W]) -> Drawing:
         """Runs in a database thread, in the subject's language."""
@@ -144,7 +148,7 @@ class Subject(Generic[W]):
 
     def pause_s(self, spent_s: float) -> float:
         """After a push that took `spent_s`. News that arrives meanwhile shares the next one."""
-        return 0.2
+        return self.usual_pause_s
 
     def shared(self) -> "Subject[W]":
         """The instance to join."""
@@ -194,6 +198,8 @@ class Subject(Generic[W]):
 
     async def _run(self) -> None:
         translation.activate(self.language)
+        limits.address.set(self._caller[0])
+        limits.player.set(self._caller[1])
         while self._is_due and self.watchers:
             if self.is_outdated():
                 self._expire()

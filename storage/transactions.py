@@ -154,14 +154,10 @@ def _lazy_atomic() -> Iterator[None]:
                         raise TransactionManagementError("An error was caught outside `write`")
                 transaction.commit()
             except BaseException:
-                _roll_back()
+                try:
+                    transaction.rollback()
+                except Error:
+                    connection.close()
                 raise
     finally:
         transaction.set_autocommit(True)  # Runs the `on_commit` callbacks.
-
-
-def _roll_back() -> None:
-    try:
-        transaction.rollback()
-    except Error:
-        connection.close()

@@ -16,7 +16,7 @@ from itertools import count
 from queue import PriorityQueue
 from typing import Any, TypeVar
 
-from game.dealing.shuffling import shuffled_to, shuffled_until_winnable
+from game.dealing.shuffling import shuffled_to
 from game.engine.deal import Deal
 from game.engine.history import History
 from game.engine.moves import Hint
@@ -163,11 +163,8 @@ async def hint(history: History) -> Hint:
     return advice if advice.move else await pool.run(hint_for, list(history.backwards()))
 
 
-@outside_form()
-def winnable_deal(level: Level | None = None) -> Deal:
-    """Waits for the pool if there is a level, so call it from a thread."""
-    if level is None:
-        return shuffled_until_winnable()  # As quick as the trip to another process.
+def winnable_deal(level: Level) -> Deal:
+    """Waits for the pool, so call it from a thread."""
     limits.SOLVER_JOBS.spend()
     return rating_pool.run_from_thread(shuffled_to, level)
 

@@ -78,7 +78,8 @@ class BoardSocket(VisitorSocket):
         self._answered = self.session.applied
         self._frames = Frames(self.session, self.language, self.query.get("build", ""))
         self._frames.remark = remark
-        self._line = RewindLine(self, self.session, self._show_line)
+        self._line = RewindLine(self.language, self.session)
+        self._line.join(self, Drawing())
         self._lag = LagMeter(is_dealing=not self.session.state.moves)
         self._present.enter_context(everyone.holding(game.mode, game.player_id))
         if self.session.mode.draws_crowds:
@@ -183,10 +184,13 @@ class BoardSocket(VisitorSocket):
                 await self.close(Close.TRY_AGAIN)
 
     async def push(self, regions: Regions) -> None:
-        """Shows a new remark or result. It was drawn unlocked, so that no move waited."""
+        """Shows a new line, remark or result. It was drawn unlocked, so that no move waited."""
         async with self._lock:
             frames, texts = self._frames, (regions.get("remark", ""), regions.get("result", ""))
-            if "remark" in regions and self.session.state.has_ended:
+            if "line" in regions:
+                if self._line.request():
+                    await self._show()
+            elif "remark" in regions and self.session.state.has_ended:
                 self._panel.redraw()  # It ended meanwhile, and a result has other topics.
             elif regions and texts != (frames.remark, frames.result):
                 frames.remark, frames.result = texts
@@ -194,11 +198,6 @@ class BoardSocket(VisitorSocket):
 
     async def dismiss(self) -> None:
         await self.close(Close.NEW_IDENTITY)
-
-    async def _show_line(self) -> None:
-        async with self._lock:
-            if self._line.request():
-                await self._show()
 
     async def _show(self, action: Action | None = None, notice: str = "", did: str = "") -> None:
         frames = self._frames

@@ -2,23 +2,22 @@
 
 import asyncio
 import random
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from game.coaching import explain_rewind
 from game.models import Game
 from game.play.modes import Panel
 from game.play.session import GameGone, GameSession
 from game.rendering import board
-from realtime import limits
-from realtime.consumer import Socket
 from realtime.hub import MISSED
+from realtime.limits import OverLimit
 from realtime.live import Drawing, Subject, Watcher, after
-from realtime.tasks import Worker
 from storage.threads import UNAVAILABLE, in_thread
 
 JITTER_S = 3
@@ -26,6 +25,7 @@ JITTER_S = 3
 
 class LivePanel(Subject[Watcher]):
     turn = asyncio.Semaphore(2)  # Every board of a daily may be due at once.
+    usual_pause_s = 0
 
     def __init__(self, language: str, session: GameSession) -> None:
         super().__init__(language)
@@ -53,9 +53,6 @@ class LivePanel(Subject[Watcher]):
             self.redraw_at(after(random.uniform(0, JITTER_S)))
         else:
             self.redraw()
-
-    def pause_s(self, spent_s: float) -> float:
-        return 0
 
 
 def panel_of(session: GameSession, *, refetch: bool) -> tuple[Game, Panel, Drawing]:
@@ -86,53 +83,33 @@ def _fetched_again(game: Game) -> Game:
     return found
 
 
-# Each waits for the solver, and must leave database threads for those playing.
-_explaining = asyncio.Semaphore(2)
-
-
-class RewindLine:
+class RewindLine(Subject[Watcher]):
     """Says why a game was rewound. Worked out in the background, so that no move waits."""
 
-    def __init__(
-        self, socket: Socket, session: GameSession, show: Callable[[], Awaitable[None]]
-    ) -> None:
-        self._socket = socket
+    turn = asyncio.Semaphore(2)  # Each waits for the solver, in one of the database's threads.
+
+    def __init__(self, language: str, session: GameSession) -> None:
+        super().__init__(language)
         self._session = session
-        self._show = show
-        # A worker doesn't inherit these.
-        self._address, self._player = limits.address.get(), limits.player.get()
-        self._worker = Worker(self._work)
-        self._explained: int | None = None
-        self._text = ""
+        self._explained: tuple[int | None, str] = None, ""
 
     def request(self) -> str:
-        """The line for the board as it is. If that isn't ready, `show` is called once it is."""
-        if self._is_missing():
-            self._worker.wake()
-        return self._text if self._rewind() == self._explained else ""
+        """The line for the board as it is. If that isn't ready, it is pushed once it is."""
+        (explained, text), rewind = self._explained, self._rewind()
+        if rewind not in (None, explained):
+            self.redraw()
+        return text if rewind == explained else ""
+
+    def draw(self, watchers: Sequence[Watcher]) -> Drawing:
+        if (rewind := self._rewind()) in (None, self._explained[0]):
+            return Drawing()
+        text = ""
+        with suppress(OverLimit, *UNAVAILABLE):  # The rewind stands without it.
+            text = explain_rewind(self._session.game)
+        self._explained = rewind, text
+        return Drawing({each: {"line": text} for each in watchers})
 
     def _rewind(self) -> int | None:
         game, state = self._session.game, self._session.state
         is_silent = game.against_the_clock or state.paused or state.has_ended
         return None if is_silent else self._session.last_rewind
-
-    def _is_missing(self) -> bool:
-        return self._rewind() not in (None, self._explained)
-
-    async def _work(self) -> None:
-        translation.activate(self._socket.language)
-        limits.address.set(self._address)
-        limits.player.set(self._player)
-        while self._is_missing() and not self._socket.closed:
-            rewind = self._rewind()
-            self._text = await self._explain()
-            self._explained = rewind
-            if self._text and rewind == self._rewind():
-                await self._show()
-
-    async def _explain(self) -> str:
-        try:
-            async with _explaining:
-                return await in_thread(explain_rewind, self._session.game)
-        except (limits.OverLimit, *UNAVAILABLE):
-            return ""  # The rewind stands without it.

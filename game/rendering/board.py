@@ -30,7 +30,6 @@ from game.play.session import GameSession
 from game.rendering import words
 from realtime.live import Regions, fragment
 
-SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 _REGION_OF = [f"slot-{SLOT_NAMES[place]}" for place in PLACES]
 _FACE_DOWN = '<span class="card back" data-card="down"></span>'
 _PLAIN = Mode()
@@ -218,7 +217,7 @@ def _beneath(card: Card) -> str:
 
 
 def _face(card: Card) -> dict[str, object]:
-    return {"card": card, "value": card.value, "suit": SUIT_NAMES[card.suit]}
+    return {"card": card, "value": card.value, "suit": words.SUIT_NAMES[card.suit]}
 
 
 @lru_cache(maxsize=8192)

@@ -1,8 +1,10 @@
 """What the board says, and what it announces to a screen reader, in the active language."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from django.utils import translation
+from django.utils.text import get_text_list
 from django.utils.translation import gettext, gettext_lazy, gettext_noop, ngettext
 from django.utils.translation import gettext as _
 
@@ -12,11 +14,12 @@ from game.engine.pyramid import opened_by
 from game.engine.view import Status, View
 from game.solver.reasons import Reason, reason_for
 
-_SUITS = {
-    "C": gettext_lazy("clubs"),
-    "D": gettext_lazy("diamonds"),
-    "H": gettext_lazy("hearts"),
-    "S": gettext_lazy("spades"),
+# In English, as style sheets and scripts have them.
+SUIT_NAMES = {
+    "C": gettext_noop("clubs"),
+    "D": gettext_noop("diamonds"),
+    "H": gettext_noop("hearts"),
+    "S": gettext_noop("spades"),
 }
 _RANKS = {
     1: gettext_lazy("ace"),
@@ -55,18 +58,12 @@ def rank_name(value: int) -> str:
 
 
 def card_name(card: Card) -> str:
-    return _("%(rank)s of %(suit)s") % {"rank": rank_name(card.value), "suit": _SUITS[card.suit]}
+    suit = gettext(SUIT_NAMES[card.suit])
+    return _("%(rank)s of %(suit)s") % {"rank": rank_name(card.value), "suit": suit}
 
 
-def card_names(cards: list[Card]) -> str:
-    return listed([card_name(card) for card in cards])
-
-
-def listed(names: list[str]) -> str:
-    *others, last = names
-    if not others:
-        return last
-    return _("%(others)s and %(last)s") % {"others": ", ".join(others), "last": last}
+def listed(names: Iterable[str]) -> str:
+    return str(get_text_list([*names], _("and")))
 
 
 def refusal_text(error: IllegalMove) -> str:
@@ -113,7 +110,7 @@ def _reason_text(move: Move, view: View) -> str:
 
 
 def names_in(move: Removal, view: View) -> str:
-    return card_names([view.in_play[slot] for slot in move.slots])
+    return listed(card_name(view.in_play[slot]) for slot in move.slots)
 
 
 _DONE: dict[Action | None, str] = {
@@ -150,4 +147,4 @@ def announcement(language: str, action: Action | None, before: View, after: View
 @lru_cache(maxsize=8192)  # Translating took a fifth of a move's time.
 def _say(language: str, sentence: str, *cards: Card) -> str:
     with translation.override(language):
-        return gettext(sentence) % {"cards": card_names([*cards]) if cards else ""}
+        return gettext(sentence) % {"cards": listed(map(card_name, cards))}

@@ -1,7 +1,5 @@
 """Par, skill and solutions: each is worked out by a job, and pushed to the page that waits."""
 
-from typing import Any
-
 from django.template.loader import render_to_string
 
 from game import coaching
@@ -9,8 +7,7 @@ from game.dealing import solutions
 from game.models import Game
 from game.review import views
 from players.sockets import LiveSocket
-from realtime import limits
-from realtime.live import Drawing, Regions, Subject, after
+from realtime.live import Drawing, Regions, after
 
 # A refused job is asked for again soon. So, later, is one that vanished with its player.
 AFTER_REFUSAL_S, AFTER_SILENCE_S = 1, 10
@@ -18,20 +15,6 @@ AFTER_REFUSAL_S, AFTER_SILENCE_S = 1, 10
 
 class JobSocket(LiveSocket):
     """Asks for a job's result, and closes once it has sent it."""
-
-    async def find_subject(self) -> Subject[Any] | None:
-        self._caller = limits.address.get(), limits.player.get()
-        return await super().find_subject()
-
-    def draw(self) -> Drawing:
-        address, identity = self._caller  # A subject's task is nobody's, and so has no limits.
-        limits.address.set(address)
-        limits.player.set(identity)
-        return self.ask() or Drawing(dismissed=[self])
-
-    def ask(self) -> Drawing | None:
-        """None if there is nothing for this visitor to wait for."""
-        raise NotImplementedError
 
     def answer(self, regions: Regions, topic: str, result: object, refusal: str) -> Drawing:
         if result:
@@ -45,9 +28,9 @@ class JobSocket(LiveSocket):
 
 
 class ParSocket(JobSocket):
-    def ask(self) -> Drawing | None:
+    def draw(self) -> Drawing:
         if (game := self.own_game()) is None:
-            return None
+            return Drawing(dismissed=[self])
         solution, refusal = views.solution_of(game.deal, game.player_id)
         context = {
             "game": game,
@@ -61,9 +44,9 @@ class ParSocket(JobSocket):
 
 
 class SkillSocket(JobSocket):
-    def ask(self) -> Drawing | None:
+    def draw(self) -> Drawing:
         if (game := self.own_game()) is None:
-            return None
+            return Drawing(dismissed=[self])
         context = views.skill_context(game)
         regions = {"skill-line": render_to_string("game/snippets.html#skill_line", context).strip()}
         if "review" not in self.query:  # A review fetches its step again instead.
@@ -75,9 +58,9 @@ class SkillSocket(JobSocket):
 class SolutionSocket(JobSocket):
     """Its page reloads when it closes."""
 
-    def ask(self) -> Drawing | None:
+    def draw(self) -> Drawing:
         if not (deal := self.deal()):
-            return None
+            return Drawing(dismissed=[self])
         solution, refusal = views.solution_of(deal, self.player_id)
         html = render_to_string("game/snippets.html#solving", {"refusal": refusal})
         return self.answer({"solving": html}, solutions.topic(deal), solution, refusal)

@@ -7,8 +7,8 @@ from django.utils.formats import get_format
 
 from game.engine.cards import KING, PACK, RANKS
 from game.engine.pyramid import COVERED_BY
-from game.rendering.board import SUIT_NAMES, build_id
-from game.rendering.words import rank_name
+from game.rendering.board import build_id
+from game.rendering.words import SUIT_NAMES, rank_name
 
 register = template.Library()
 _LETTERS = {1: ("Es", "A"), 11: ("B", "J"), 12: ("D", "Q"), 13: ("K", "K")}

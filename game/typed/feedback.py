@@ -1,5 +1,7 @@
-"""Shows a typed deal as it was read, with its faults and our assumptions in words."""
+"""A typed deal as it was read, with its faults and our assumptions, for page and command."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from django.utils.text import capfirst
@@ -10,9 +12,9 @@ from game.engine.cards import CARDS_BY_CODE, PACK, RANKS, Card
 from game.engine.deal import BadDeal, DealFault
 from game.engine.notation.layout import STOCK_SIZE
 from game.engine.notation.reading import Note, Reading
+from game.engine.notation.spelling import Word
 from game.engine.pyramid import ROWS
 from game.rendering import words
-from game.rendering.board import SUIT_NAMES
 
 _MOST_FAULTS = 5
 _MOST_NAMED = 8  # Cards or places in one sentence.
@@ -50,67 +52,95 @@ def notes_in_brief(reading: Reading) -> str:
     return brief and _("How we read it: %(notes)s.") % {"notes": brief}
 
 
-def _fault_texts(reading: Reading, found: list[BadDeal]) -> list[str]:
-    if (count := len(reading.words)) > len(PACK) + _MOST_NAMED and any(reading.cards):
-        text = _("There are %(count)d cards here, and a deal has 52. Type one deal at a time.")
-        return [text % {"count": count}]
-    more = [_("There are more mistakes than these.")] if len(found) > _MOST_FAULTS else []
-    return [str(capfirst(_fault(reading, each))) for each in found[:_MOST_FAULTS]] + more
+def notes_of(reading: Reading) -> list[str]:
+    return [_NOTES[note] % {"words": quoted} for note, quoted in reading.notes()]
 
 
-def _fault(reading: Reading, fault: BadDeal) -> str:
-    spots = [_spot(reading, place) for place in fault.places[:_MOST_NAMED]]
-    values = {"where": "; ".join(spots), "words": fault.cards, "count": len(fault.places)}
-    match fault.fault:
-        case DealFault.UNKNOWN:
-            return _unknown(reading, fault) % values
-        case DealFault.REPEATED:
-            name = words.card_name(CARDS_BY_CODE[fault.cards])
-            text = _("The %(card)s is there twice: in %(first)s and in %(second)s.")
-            return text % {"card": name, "first": spots[0], "second": spots[1]}
-        case DealFault.MISSING:
-            return _missing(fault.cards.split())
-        case DealFault.TOO_MANY:
-            text = _("There are %(count)d of “%(rank)s”, and a pack has four. See %(where)s.")
-            return text % (values | {"rank": _name(fault.cards)})
-        case DealFault.WRONG_LENGTH:
-            return _wrong_length(reading, fault)
-        case DealFault.MISPLACED_LABEL:
-            text = _("“%(words)s” doesn’t fit where it stands, before %(where)s.")
-        case DealFault.OTHER_ORDER:
-            text = _("“%(words)s” suggests another order than ours, so we won’t guess.")
-        case DealFault.MIRRORED:
-            text = _("The rows line up on the right, so they may be mirrored.")
-        case DealFault.UNCLEAR_ORDER:
-            text = _("The lines have %(words)s cards, so we can’t tell which are the rows.")
-    advice = _("Write only the cards: a line for each row, from the left, and then the stock.")
-    return f"{text % values} {advice}"
+class FaultTexts:
+    """Puts a reading's faults in words. For a file, it gives line numbers and the cards' codes."""
 
+    def __init__(self, reading: Reading, *, is_file: bool = False) -> None:
+        self._reading, self._is_file = reading, is_file
 
-def _unknown(reading: Reading, fault: BadDeal) -> str:
-    word = reading.words[fault.places[0] - 1]
-    if word.readings:
-        return _(
-            "%(where)s: “%(words)s” could be the king of diamonds or the queen of clubs."
-            " Write the suit in full."
+    def of(self, faults: Iterable[BadDeal]) -> list[str]:
+        if (count := len(self._reading.words)) > len(PACK) + _MOST_NAMED and any(
+            self._reading.cards
+        ):
+            text = _("There are %(count)d cards here, and a deal has 52. Type one deal at a time.")
+            return [text % {"count": count}]
+        found = list(islice(faults, _MOST_FAULTS + 1))
+        more = [_("There are more mistakes than these.")] if len(found) > _MOST_FAULTS else []
+        return [str(capfirst(self._fault(each))) for each in found[:_MOST_FAULTS]] + more
+
+    def _fault(self, fault: BadDeal) -> str:
+        spots = [self._spot(place) for place in fault.places[:_MOST_NAMED]]
+        values = {"where": "; ".join(spots), "words": fault.cards, "count": len(fault.places)}
+        match fault.fault:
+            case DealFault.UNKNOWN:
+                return self._unknown(self._reading.words[fault.places[0] - 1]) % values
+            case DealFault.REPEATED:
+                text = _("The %(card)s is there twice: in %(first)s and in %(second)s.")
+                return text % {
+                    "card": self._name(fault.cards),
+                    "first": spots[0],
+                    "second": spots[1],
+                }
+            case DealFault.MISSING:
+                return self._missing(fault.cards.split())
+            case DealFault.TOO_MANY:
+                text = _("There are %(count)d of “%(rank)s”, and a pack has four. See %(where)s.")
+                return text % (values | {"rank": self._name(fault.cards)})
+            case DealFault.WRONG_LENGTH:
+                return _wrong_length(self._reading.spot(fault.places[0]).row, fault)
+            case DealFault.MISPLACED_LABEL:
+                text = _("“%(words)s” doesn’t fit where it stands, before %(where)s.")
+            case DealFault.OTHER_ORDER:
+                text = _("“%(words)s” suggests another order than ours, so we won’t guess.")
+            case DealFault.MIRRORED:
+                text = _("The rows line up on the right, so they may be mirrored.")
+            case DealFault.UNCLEAR_ORDER:
+                text = _("The lines have %(words)s cards, so we can’t tell which are the rows.")
+        advice = _("Write only the cards: a line for each row, from the left, and then the stock.")
+        return f"{text % values} {advice}"
+
+    def _unknown(self, word: Word) -> str:
+        if word.readings:
+            return _(
+                "%(where)s: “%(words)s” could be the king of diamonds or the queen of clubs."
+                " Write the suit in full."
+            )
+        if word.lacks_suit:
+            return _("%(where)s: “%(words)s” has no suit.")
+        text = _("%(where)s: “%(words)s” is not a card.")
+        may_be_garbled = self._is_file and ("&" in word.text or not word.text.isascii())
+        return text + " If it looks garbled, save the file as UTF-8." * may_be_garbled
+
+    def _missing(self, codes: list[str]) -> str:
+        if (count := len(codes)) > _MOST_NAMED and not self._is_file:
+            return _("%(count)d of the 52 cards are missing.") % {"count": count}
+        text = ngettext(
+            "%(count)d card is missing: %(cards)s.",
+            "%(count)d cards are missing: %(cards)s.",
+            count,
         )
-    if word.lacks_suit:
-        return _("%(where)s: “%(words)s” has no suit.")
-    return _("%(where)s: “%(words)s” is not a card.")
+        return text % {"count": count, "cards": words.listed([self._name(code) for code in codes])}
+
+    def _name(self, code: str) -> str:
+        """The name of a card, or of a rank alone."""
+        if self._is_file:
+            return code
+        card = CARDS_BY_CODE.get(code)
+        return words.card_name(card) if card else words.rank_name(RANKS.index(code) + 1)
+
+    def _spot(self, place: int) -> str:
+        spot = self._reading.spot(place)
+        text = _("row %(row)d, place %(place)d") if spot.row else _("the stock, place %(place)d")
+        lines = [line.number for line in self._reading.lines for _word in line.words]
+        return text % spot._asdict() + f" (card {place} on line {lines[place - 1]})" * self._is_file
 
 
-def _missing(codes: list[str]) -> str:
-    count = len(codes)
-    if count > _MOST_NAMED:
-        return _("%(count)d of the 52 cards are missing.") % {"count": count}
-    text = ngettext(
-        "%(count)d card is missing: %(cards)s.", "%(count)d cards are missing: %(cards)s.", count
-    )
-    return text % {"count": count, "cards": words.listed([_name(code) for code in codes])}
-
-
-def _wrong_length(reading: Reading, fault: BadDeal) -> str:
-    row, count = reading.spot(fault.places[0]).row, len(fault.places)
+def _wrong_length(row: int | None, fault: BadDeal) -> str:
+    count = len(fault.places)
     if row:
         text = ngettext(
             "Row %(row)d has %(count)d card, but should have %(size)s.",
@@ -124,18 +154,6 @@ def _wrong_length(reading: Reading, fault: BadDeal) -> str:
             count,
         )
     return text % {"row": row, "count": count, "size": fault.cards}
-
-
-def _name(code: str) -> str:
-    """The name of a card, or of a rank alone."""
-    card = CARDS_BY_CODE.get(code)
-    return words.card_name(card) if card else words.rank_name(RANKS.index(code) + 1)
-
-
-def _spot(reading: Reading, place: int) -> str:
-    spot = reading.spot(place)
-    text = _("row %(row)d, place %(place)d") if spot.row else _("the stock, place %(place)d")
-    return text % spot._asdict()
 
 
 _MOST_EXTRA = 3  # Cards that are drawn beyond the end of a row or of the stock.
@@ -156,7 +174,7 @@ class Place(NamedTuple):
 
     @property
     def suit(self) -> str:
-        return SUIT_NAMES[self.card.suit] if self.card else ""
+        return words.SUIT_NAMES[self.card.suit] if self.card else ""
 
 
 class Row(NamedTuple):
@@ -187,8 +205,8 @@ def picture_of(reading: Reading, *, is_draft: bool = False) -> Picture:
     return Picture(
         [row(span, len(places)) for span, places in zip(reading.layout.rows, ROWS, strict=True)],
         row(reading.layout.stock, STOCK_SIZE),
-        _fault_texts(reading, faults),
-        [_NOTES[note] % {"words": quoted} for note, quoted in reading.notes()],
+        FaultTexts(reading).of(faults),
+        notes_of(reading),
     )
 
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -59,8 +61,7 @@ def solution(request: HttpRequest, key: str) -> HttpResponse:
         response = review_views.solution_page(request, game.deal, correct_url)
     except OverLimit as error:
         context = {"is_waiting": True, "refusal": error.text}
-        response = TemplateResponse(request, "game/no_solution.html", context, status=429)
-        _add_retry_after(response, error)
+        response = TemplateResponse(request, "game/no_solution.html", context, **error.as_http)
     # The menu marks the section that a framing leads back to.
     own = {"framing": Framing("", correct_url), "is_embedded": True}
     response.context_data = own | (response.context_data or {})
@@ -81,7 +82,7 @@ def _use_deal(request: HttpRequest, text: str, *, solve: bool) -> HttpResponse:
         return _solve(request, deal, text) if solve else _play(request, deal, reading)
     except OverLimit as error:
         picture = picture_of(reading)._replace(faults=[error.text])
-        return _add_retry_after(_form(request, text, picture, status=429), error)
+        return _form(request, text, picture, **error.as_http)
 
 
 def _play(request: HttpRequest, deal: Deal, reading: Reading) -> HttpResponse:
@@ -105,14 +106,9 @@ def _solve(request: HttpRequest, deal: Deal, text: str) -> HttpResponse:
     return redirect("solution", game.key)
 
 
-def _form(request: HttpRequest, text: str, picture: Picture, status: int = 200) -> HttpResponse:
-    context = {"text": text, "picture": picture, "was_refused": status != 200}
-    return render(request, "game/own_deal.html", context, status=status)
-
-
-def _add_retry_after(response: HttpResponse, error: OverLimit) -> HttpResponse:
-    response["Retry-After"] = str(error.limit.window_s)
-    return response
+def _form(request: HttpRequest, text: str, picture: Picture, **refusal: Any) -> HttpResponse:
+    context = {"text": text, "picture": picture, "was_refused": bool(refusal)}
+    return TemplateResponse(request, "game/own_deal.html", context, **refusal)
 
 
 def _is_too_long(text: str) -> bool:

@@ -27,13 +27,13 @@ def topic(club_id: int) -> str:
 
 
 def start_race(member: Member) -> Room:
-    limits.CLUB_EVENTS.spend(str(member.player_id))
+    limits.CLUB_EVENTS.spend()
     rated_deals.stock_up(Level.EASY)
     return _link(member.club_id, rooms.create(member.player, Level.EASY))
 
 
 def start_tournament(member: Member) -> Room:
-    limits.CLUB_EVENTS.spend(str(member.player_id))
+    limits.CLUB_EVENTS.spend()
     room = hosting.create(member.player, member.club.name)
     return _link(member.club_id, room, room.tournament)
 

@@ -30,7 +30,7 @@ class NewClubForm(NicknameForm, ClubNameForm):
     pass
 
 
-def invitation_for(typed: str, identity: str) -> str:
+def invitation_for(typed: str) -> str:
     """Raises ValidationError in words for the form, or OverLimit. Only a wrong code is counted."""
     if len(typed) > LONGEST_TYPED:
         raise ValidationError(_("That is too long to be a club’s code or link."))
@@ -44,10 +44,10 @@ def invitation_for(typed: str, identity: str) -> str:
             else _("A club’s code has eight letters and digits, with no vowels and no 0, 1 or L.")
         )
     # Before looking, or a guesser who is over the limit would still learn of a hit.
-    limits.WRONG_CLUB_CODES.require_some_left(identity)
+    limits.WRONG_CLUB_CODES.require_some_left()
     limits.WRONG_CLUB_CODES_PER_ADDRESS.require_some_left()
     if club := Club.objects.filter(code=code).first():
         return club.invitation
-    limits.WRONG_CLUB_CODES.spend(identity)
+    limits.WRONG_CLUB_CODES.spend()
     limits.WRONG_CLUB_CODES_PER_ADDRESS.spend()
     raise ValidationError(_("No club has that code. Check it, or ask if it has been renewed."))

@@ -54,13 +54,8 @@ def join(player: Player, club: Club, nickname: str) -> None:
         announce(club.pk)
 
 
-def rename(club: Club, name: str) -> None:
-    Club.objects.filter(pk=club.pk).update(name=name)
-    announce(club.pk)
-
-
-def renew_invitation(club: Club) -> None:
-    Club.objects.filter(pk=club.pk).update(invitation=new_invitation(), code=new_code())
+def change(club: Club, **fields: str) -> None:
+    Club.objects.filter(pk=club.pk).update(**fields)
     announce(club.pk)
 
 

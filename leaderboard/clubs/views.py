@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from leaderboard.clubs import events, forms, history, membership
 from leaderboard.clubs.forms import ClubNameForm, NewClubForm, NicknameForm
-from leaderboard.clubs.models import Club, Member
+from leaderboard.clubs.models import Club, Member, new_code, new_invitation
 from leaderboard.clubs.tables import Context, Tables
 from leaderboard.dailies import days
 from leaderboard.dailies.days import Period, Span
@@ -47,7 +47,7 @@ def for_the_owner(view: View) -> View:
 
 def clubs(request: HttpRequest) -> HttpResponse:
     visitor = visitor_of(request)
-    form = NewClubForm(_sent(request), initial={"nickname": visitor.plain_name})
+    form = NewClubForm(request.POST or None, initial={"nickname": visitor.plain_name})
     if form.is_valid():
         try:
             club = membership.create(visitor.stored_player(), **form.cleaned_data)
@@ -60,7 +60,7 @@ def clubs(request: HttpRequest) -> HttpResponse:
     if form.is_bound or "code" not in request.GET:
         return render(request, "clubs/clubs.html", context)
     try:
-        return redirect("join_club", forms.invitation_for(request.GET["code"], visitor.identity))
+        return redirect("join_club", forms.invitation_for(request.GET["code"]))
     except ValidationError as error:
         fault, status = error.message, 404
     except limits.OverLimit as error:
@@ -71,7 +71,7 @@ def clubs(request: HttpRequest) -> HttpResponse:
 
 def join(request: HttpRequest, invitation: str) -> HttpResponse:
     visitor, club = visitor_of(request), Club.objects.filter(invitation=invitation).first()
-    form = NicknameForm(_sent(request), initial={"nickname": visitor.plain_name})
+    form = NicknameForm(request.POST or None, initial={"nickname": visitor.plain_name})
     if club is None:
         return render(request, "clubs/join.html", {"form": form}, status=404)
     if visitor.player and club.members.filter(player=visitor.player).exists():
@@ -131,7 +131,7 @@ def manage(request: HttpRequest, me: Member) -> HttpResponse:
     if name_form.is_bound and not is_owner:
         return _refused(request, me.club)
     if name_form.is_valid():
-        membership.rename(me.club, name_form.cleaned_data["name"])
+        membership.change(me.club, **name_form.cleaned_data)
         return _done(request, _("The club has its new name."), me.club)
     if _joined(request, me.club, nickname_form):
         return _done(request, _("Your nickname is saved."), me.club)
@@ -186,7 +186,7 @@ def hide_name(request: HttpRequest, club: Club, number: str) -> HttpResponse:
 @for_the_owner
 def renew(request: HttpRequest, club: Club) -> HttpResponse:
     if request.method == "POST":
-        membership.renew_invitation(club)
+        membership.change(club, invitation=new_invitation(), code=new_code())
         receipt = _("The club has a new link. The old one no longer works. Its code is new too.")
         return _done(request, receipt, club)
     question = _("Renew the link to “%(club)s”?") % {"club": club.name}
@@ -227,10 +227,6 @@ def _refused(request: HttpRequest, own_club: Club | None = None) -> HttpResponse
 
 def _settings_of(club: Club) -> str:
     return reverse("manage_club", args=[club.key])
-
-
-def _sent(request: HttpRequest) -> dict[str, str] | None:
-    return request.POST.dict() if request.method == "POST" else None
 
 
 def _joined(request: HttpRequest, club: Club, form: NicknameForm) -> bool:

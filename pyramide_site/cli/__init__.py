@@ -36,6 +36,9 @@ def main() -> None:
         print(f"pyramidekabale {version()}")
         return
     if arguments[0] == "solve" or arguments == ["help", "solve"]:
+        from django.conf import settings
+
+        settings.configure(USE_I18N=False)  # It shares the page's wording, in English.
         from pyramide_site.cli import solve
 
         sys.exit(solve.main(arguments[1:] if arguments[0] == "solve" else ["--help"]))

@@ -1,4 +1,4 @@
-"""`pyramidekabale solve`. It uses neither Django nor the data folder."""
+"""`pyramidekabale solve`. It uses neither the settings nor the data folder."""
 
 import argparse
 import json
@@ -7,21 +7,22 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
 from time import monotonic
 
-from game.engine.cards import Card
-from game.engine.deal import BadDeal, Deal, DealFault
+from game.engine.deal import BadDeal, Deal
 from game.engine.moves import WASTE, Move, Removal, Turn
 from game.engine.notation import deal_file
-from game.engine.notation.reading import Note, Reading
+from game.engine.notation.reading import Reading
 from game.engine.notation.typed_lines import Line
 from game.engine.position import Position
 from game.engine.pyramid import ROWS
+from game.rendering.words import card_name
 from game.solver.blind import blind_line
 from game.solver.hints import winning_line
 from game.solver.par import TooHard, shortest_line
+from game.typed.feedback import FaultTexts, notes_of
 
 SOME_FAULT, NO_INPUT = 1, 2
 INTERRUPTED, PIPE_CLOSED = 130, 141  # What a shell reports for these two signals.
@@ -38,19 +39,6 @@ Limits: {deal_file.MOST_BYTES:,} bytes, {deal_file.MOST_LINES:,} lines, and \
 
 Exit status: 0 if every deal was answered, 1 if some deal was not, 2 if nothing could be read.
 """
-_SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
-_RANKS = {1: "ace", 11: "jack", 12: "queen", 13: "king"}
-_MOST_FAULTS = 5
-_MOST_PLACES = 8
-_USUAL_ORDER = "Write a line for each row, left to right, then the stock in the order drawn."
-_NOTES = {
-    Note.TITLE: "skipped as not being cards: {!r}.",
-    Note.STOCK_FIRST: "read with the stock before the pyramid, and its first card drawn first.",
-    Note.BOTTOM_FIRST: "read with the bottom row first, and each row from left to right.",
-    Note.WRITTEN_ORDER: "the lines are not the rows, so the pyramid was filled from the top.",
-    Note.COMMENT_IGNORED: "a comment says {!r}, but comments don't change the order.",
-    Note.SUITS_GIVEN: "suits were left out. They don't matter, so they have been given out.",
-}
 
 
 class NoInput(Exception):
@@ -152,7 +140,7 @@ def _solve_all(deals: list[list[Line]], *, par: bool, blind: bool, as_json: bool
     progress, verdicts, blind_wins = ProgressLine(), [], 0
     for number, lines in enumerate(deals, start=1):
         title, reading = _title(number, lines), Reading(lines)
-        notes = [_NOTES[note].format(words) for note, words in reading.notes()]
+        notes = notes_of(reading)
         try:
             deal = Deal.from_reading(reading)
             with progress.showing(f"Solving deal {number} of {len(deals)}"):
@@ -229,62 +217,9 @@ def _summary(total: int, verdicts: Sequence[bool], blind_wins: int | None) -> st
 
 
 def _faults(reading: Reading) -> list[str]:
-    found = list(islice(reading.faults(), _MOST_FAULTS + 1))
-    if not any(word.is_card for word in reading.words):
-        return [_fault(found[0], reading) + " Start a line with # to have it skipped."]
-    more = ["there are more faults."] if len(found) > _MOST_FAULTS else []
-    return [_fault(fault, reading) for fault in found[:_MOST_FAULTS]] + more
-
-
-def _fault(error: BadDeal, reading: Reading) -> str:
-    numbers = [line.number for line in reading.lines for _ in line.words]
-    places = [f"card {place} on line {numbers[place - 1]}" for place in error.places[:_MOST_PLACES]]
-    match error.fault:
-        case DealFault.UNKNOWN:
-            return _unknown(error, reading, places[0])
-        case DealFault.MISSING:
-            count = len(error.cards.split())
-            return f"{count} {'card is' if count == 1 else 'cards are'} missing: {error.cards}."
-        case DealFault.REPEATED:
-            spots = " and ".join(_spot(reading, place) for place in error.places)
-            return f"{error.cards} is repeated, as {places[0]} and {places[1]}. See {spots}."
-        case DealFault.TOO_MANY:
-            spots = "; ".join(_spot(reading, place) for place in error.places[:_MOST_PLACES])
-            return f"{error.cards} is there {len(error.places)} times, not 4. See {spots}."
-        case DealFault.WRONG_LENGTH:
-            row = reading.spot(error.places[0]).row
-            part = f"row {row}" if row else "the stock"
-            return (
-                f"{part}, from {places[0]}, has a length of {len(error.places)}, not {error.cards}."
-            )
-        case DealFault.MISPLACED_LABEL:
-            return f"{error.cards!r} is out of place before {places[0]}. {_USUAL_ORDER}"
-        case DealFault.OTHER_ORDER:
-            return (
-                f"{error.cards!r} suggests another order. {_USUAL_ORDER} Then delete those words."
-            )
-        case DealFault.MIRRORED:
-            return f"the rows line up on the right, so they may be mirrored. {_USUAL_ORDER}"
-        case DealFault.UNCLEAR_ORDER:
-            return f"lines of {error.cards} cards leave the order unclear. {_USUAL_ORDER}"
-
-
-def _unknown(error: BadDeal, reading: Reading, place: str) -> str:
-    word, quoted = reading.words[error.places[0] - 1], f"{place}, {error.cards!r},"
-    if word.readings:
-        meanings = " or the ".join(map(_name, sorted(word.cards)))
-        return f"{quoted} could be the {meanings}. Write the suit in full."
-    advice = ""
-    if "&" in word.text or not word.text.isascii():
-        advice = " If it looks garbled, save the file as UTF-8."
-    elif any(each.is_card for each in reading.words):
-        advice = " It has no suit." * word.lacks_suit + f" See {_spot(reading, error.places[0])}."
-    return f"{quoted} is not a card.{advice}"
-
-
-def _spot(reading: Reading, place: int) -> str:
-    row, place = reading.spot(place)
-    return f"row {row}, place {place}" if row else f"the stock, place {place}"
+    texts = FaultTexts(reading, is_file=True).of(reading.faults())
+    has_cards = any(word.is_card for word in reading.words)
+    return texts if has_cards else [f"{texts[0]} Start a line with # to have it skipped."]
 
 
 def _table(deal: Deal) -> Iterator[str]:
@@ -310,13 +245,11 @@ def _steps(deal: Deal, line: Sequence[Move]) -> Iterator[str]:
 def _step(position: Position, move: Move, count: int) -> str:
     if isinstance(move, Removal):
         cards = position.in_play()
-        names = (_name(cards[slot]) + " from the waste" * (slot == WASTE) for slot in move.slots)
+        names = (
+            card_name(cards[slot]) + " from the waste" * (slot == WASTE) for slot in move.slots
+        )
         return "Remove the " + " and the ".join(names)
     if move is Turn.RECYCLE:
         return "Turn the waste over"
-    last = _name(position.stock[count - 1])
+    last = card_name(position.stock[count - 1])
     return f"Draw the {last}" if count == 1 else f"Draw {count} cards, to the {last}"
-
-
-def _name(card: Card) -> str:
-    return f"{_RANKS.get(card.value, card.value)} of {_SUITS[card.suit]}"

@@ -31,6 +31,8 @@ _SQLITE_OPTIONS = {
         f"PRAGMA journal_size_limit={64 * 2**20}"  # Or a WAL that grew during a backup stays large.
     ),
 }
+# Its connections last, since opening one costs as much as a page's queries.
+_SQLITE = {"ENGINE": "django.db.backends.sqlite3", "OPTIONS": _SQLITE_OPTIONS, "CONN_MAX_AGE": None}
 _POOL = {
     "min_size": 2,
     # One each for the threads of pages, sockets, endings and moves, and two for the rest.
@@ -193,13 +195,13 @@ def time_zone() -> str:
 def database(folder: Path) -> dict[str, Any]:
     url = url_with_password("DATABASE_URL")
     if not url:
-        return _sqlite(str(folder / "pyramidekabale.sqlite3"))
+        return _SQLITE | {"NAME": str(folder / "pyramidekabale.sqlite3")}
     try:
         config: dict[str, Any] = dict(dj_database_url.parse(url))
     except ValueError:
         config = {}
-    if config.get("ENGINE") == "django.db.backends.sqlite3" and config["NAME"] != ":memory:":
-        return _sqlite(config["NAME"])
+    if config.get("ENGINE") == _SQLITE["ENGINE"] and config["NAME"] != ":memory:":
+        return _SQLITE | {"NAME": config["NAME"]}
     if config.get("ENGINE") != "django.db.backends.postgresql" or not config["NAME"]:
         raise ImproperlyConfigured(
             "DATABASE_URL should look like postgres://user:password@host:5432/name. "
@@ -214,15 +216,6 @@ def database(folder: Path) -> dict[str, Any]:
     pool = _POOL | {"connection_class": Connection}
     options = {"connect_timeout": 3, "pool": pool} | config.get("OPTIONS", {})
     return config | {"OPTIONS": options}
-
-
-def _sqlite(path: str) -> dict[str, Any]:
-    return {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": path,
-        "OPTIONS": _SQLITE_OPTIONS,
-        "CONN_MAX_AGE": None,  # Opening one costs as much as a page's queries.
-    }
 
 
 def smtp() -> tuple[str, int, str, str, str]:

@@ -1,6 +1,5 @@
 """Logs, as one JSON object a line on standard error."""
 
-import logging
 import re
 from typing import Any
 
@@ -47,11 +46,6 @@ class Formatter(JsonFormatter):
         }
 
 
-def _is_a_crash(record: logging.LogRecord) -> bool:
-    """Django also reports each 503 that we send on purpose, having logged its cause."""
-    return record.exc_info is not None
-
-
 def configuration(level: str) -> dict[str, Any]:
     return {
         "version": 1,
@@ -62,7 +56,8 @@ def configuration(level: str) -> dict[str, Any]:
         "loggers": {
             "pyramide_site": {"level": level},
             "django": {"handlers": [], "level": "ERROR"},
-            "django.request": {"filters": [_is_a_crash]},
+            # It also reports each 503 that we send on purpose, having logged its cause.
+            "django.request": {"filters": [lambda record: record.exc_info is not None]},
             # These repeat themselves every second of an outage that we report once.
             "channels_redis": {"level": "CRITICAL"},
             "psycopg.pool": {"level": "ERROR"},

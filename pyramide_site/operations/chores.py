@@ -4,7 +4,6 @@ import time
 from datetime import datetime
 from functools import partial
 from io import StringIO
-from typing import ClassVar
 
 from django.conf import settings
 from django.core.management import call_command
@@ -23,7 +22,6 @@ class DailyChore(jobs.Task):
     queue = jobs.Queue.CHORES
     check_every_s = 60
     needs_steady_clock = True
-    name: ClassVar[str]
 
     def is_wanted(self) -> bool:
         raise NotImplementedError

@@ -35,16 +35,6 @@ def stored() -> Announcement | None:
     return Announcement.objects.first()
 
 
-def publish(text: str, english: str) -> None:
-    Announcement.objects.update_or_create(pk=1, defaults={"text": text, "english": english})
-    reread()
-
-
-def remove() -> None:
-    Announcement.objects.all().delete()
-    reread()
-
-
 def reread() -> None:
     global _current
     _current = stored()

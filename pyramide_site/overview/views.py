@@ -19,7 +19,7 @@ from leaderboard.dailies.attempts import RANKED_MODE
 from leaderboard.models import Attempt, Daily, Standing
 from players import reports
 from players.models import Player
-from pyramide_site.models import LONGEST_ANNOUNCEMENT, DayCount
+from pyramide_site.models import LONGEST_ANNOUNCEMENT, Announcement, DayCount
 from pyramide_site.operations import backups
 from pyramide_site.overview import announcements
 from races.models import MODE as RACE_MODE
@@ -149,15 +149,17 @@ def _here_now() -> dict[str, object]:
 def announcement(request: HttpRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise PermissionDenied
+    form = announcements.AnnouncementForm(request.POST or None, instance=announcements.stored())
     if "remove" in request.POST:
-        announcements.remove()
+        Announcement.objects.all().delete()
         messages.success(request, _("The announcement is removed."))
-        return redirect("admin:index")
-    sent = request.POST if request.method == "POST" else None
-    form = announcements.AnnouncementForm(sent, instance=announcements.stored())
-    if form.is_valid():
-        announcements.publish(**form.cleaned_data)
+    elif form.is_valid():
+        Announcement.objects.update_or_create(form.cleaned_data, pk=1)
         messages.success(request, _("The announcement is now shown on every page."))
-        return redirect("admin:index")
-    context = {"title": _("Announcement"), "form": form, "longest": LONGEST_ANNOUNCEMENT}
-    return render(request, "admin/announcement.html", admin.site.each_context(request) | context)
+    else:
+        context = {"title": _("Announcement"), "form": form, "longest": LONGEST_ANNOUNCEMENT}
+        return render(
+            request, "admin/announcement.html", admin.site.each_context(request) | context
+        )
+    announcements.reread()
+    return redirect("admin:index")

@@ -25,11 +25,16 @@ from pyramide_site.web import early_responses
 from storage.threads import UNAVAILABLE, DatabaseThreads
 
 PAGES_AT_ONCE = 8
-SCREENS_AT_ONCE, FORMS_AT_ONCE = 4, 2
-PASSWORDS_AT_ONCE, MAILS_AT_ONCE = 2, 1
+SCREENS_AT_ONCE = 4
 PER_BROWSER = 3
 STALLED_S = 60  # A reader who takes nothing of a file for this long gets no more of it.
-_WITH_A_PASSWORD = re.compile("/accounts/(signup|login|email|password)/|/privacy/delete/")
+# Requests that may each keep a thread busy for seconds, and how many of a kind run at once.
+_SLOW = {
+    r"\w+ /privacy/download/$": 1,
+    r"\w+ .*/start/$": 2,
+    "POST /accounts/password/reset/$": 1,  # Sends mail.
+    "POST /accounts/(signup|login|email|password)/|POST /privacy/delete/": 2,  # Hashes a password.
+}
 
 
 class Pages(ASGIHandler):
@@ -43,7 +48,9 @@ class Pages(ASGIHandler):
         with suppress(RequestAborted):
             body = await early_responses.read_body(scope, receive, send)
             async with self._shares.turn_for(scope), await self._queues.place_for(scope):
-                await self._require_still_there(receive)
+                with suppress(TimeoutError):  # A client that has tired of waiting is not served.
+                    async with asyncio.timeout(0):
+                        await self.listen_for_disconnect(receive)
                 response = await self._in_thread(self._respond, scope, body)
             if isinstance(response, StreamingHttpResponse):
                 await self._stream(response, send)
@@ -62,11 +69,6 @@ class Pages(ASGIHandler):
                 await self.send_response(response, send_in_time)
         finally:
             await asyncio.to_thread(response.close)
-
-    async def _require_still_there(self, receive: Any) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(0):
-                await self.listen_for_disconnect(receive)
 
     def _respond(self, scope: Any, body: bytes) -> HttpResponseBase:
         signals.request_started.send(type(self), scope=scope)
@@ -108,29 +110,19 @@ class Shares:
 
 
 class Queues:
-    """Midnight's crowd waits here, before any clock begins. Nobody else waits behind it.
-
-    So do downloads, passwords and e-mails, each of which may keep a thread busy for seconds.
-    """
+    """Midnight's crowd waits here, before any clock begins, and so do the `_SLOW` requests."""
 
     def __init__(self, in_thread: DatabaseThreads) -> None:
         self._in_thread = in_thread
         self._for_the_screen = asyncio.Semaphore(SCREENS_AT_ONCE)
-        self._for_the_form = asyncio.Semaphore(FORMS_AT_ONCE)
-        self._for_a_download = asyncio.Lock()
-        self._for_a_password = asyncio.Semaphore(PASSWORDS_AT_ONCE)
-        self._for_a_mail = asyncio.Semaphore(MAILS_AT_ONCE)
+        self._slow = {re.compile(kind): asyncio.Semaphore(most) for kind, most in _SLOW.items()}
 
     async def place_for(self, scope: Any) -> AbstractAsyncContextManager[None]:
-        if scope["path"] == "/privacy/download/":
-            return self._for_a_download
-        if scope["path"].endswith("/start/"):
-            return self._for_the_form
-        if scope["method"] == "POST":
-            if scope["path"] == "/accounts/password/reset/":
-                return self._for_a_mail
-            return self._for_a_password if _WITH_A_PASSWORD.match(scope["path"]) else nullcontext()
-        if not scope["path"].startswith("/daily/"):
+        request = f"{scope['method']} {scope['path']}"
+        for kind, queue in self._slow.items():
+            if kind.match(request):
+                return queue
+        if scope["method"] == "POST" or not scope["path"].startswith("/daily/"):
             return nullcontext()
         with suppress(*UNAVAILABLE):
             if self._for_the_screen.locked() and await self._in_thread(_is_playing, scope):

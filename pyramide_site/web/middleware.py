@@ -4,14 +4,14 @@ import logging
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.template.response import TemplateResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from realtime.limits import OverLimit
-from storage.threads import UNAVAILABLE, ping, reconnecting
+from storage.threads import UNAVAILABLE
 
 logger = logging.getLogger(__name__)
 
@@ -38,21 +38,10 @@ def security_headers(get_response: View) -> View:
 class Refusals(MiddlewareMixin):
     """Answers a limit or a database outage in plain words instead of as a crash."""
 
-    def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        try:
-            # A view can't safely be run twice, so find a dead connection before it does.
-            # `ApplyOnce` has done so for a POST.
-            if connection.vendor != "sqlite" and request.method != "POST":
-                reconnecting(ping)
-        except UNAVAILABLE as error:
-            return unavailable(request, error)
-        return None
-
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OverLimit):
-            response = render(request, "429.html", {"refusal": error.text}, status=429)
-            response["Retry-After"] = error.limit.window_s
-            return response
+            page = TemplateResponse(request, "429.html", {"refusal": error.text}, **error.as_http)
+            return page.render()
         return unavailable(request, error) if isinstance(error, UNAVAILABLE) else None
 
 

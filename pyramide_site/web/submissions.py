@@ -14,7 +14,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from cryptography.fernet import Fernet
-from django.db import IntegrityError
+from django.db import IntegrityError, connection
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
@@ -40,11 +40,13 @@ class ApplyOnce:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if request.method != "POST":
-            return self.get_response(request)
-        record = _Record(identity) if (identity := _identity(request)) else None
+        is_form = request.method == "POST"
+        record = _Record(identity) if is_form and (identity := _identity(request)) else None
         try:
-            reconnecting(ping)  # A transaction can't change its connection.
+            if is_form or connection.vendor != "sqlite":
+                reconnecting(ping)  # A view can't be run twice, so find a dead connection first.
+            if not is_form:
+                return self.get_response(request)
             return (record and record.response()) or self._apply(request, record)
         except UNAVAILABLE as error:
             return unavailable(request, error)

@@ -31,8 +31,6 @@ from storage.clock import now_ms
 from storage.threads import UNAVAILABLE, in_thread
 
 RENEW_EVERY_S = 4  # Well within `rooms.LINGER`.
-# Moves that arrive within this long of a push share the next one.
-PAUSE_S = 0.1
 # The pages that call a player back, by URL name, with the lookup from a seat to the page's key.
 CALLING_PAGES = {
     "race_result": "room__races__key",
@@ -97,6 +95,8 @@ async def _let_linger(room: Room, player_id: int) -> None:
 class RoomPages(Subject[Onlooker]):
     """One reading of the room serves its players and screens, each drawn in their own language."""
 
+    usual_pause_s = 0.1
+
     def __init__(self, room: Room) -> None:
         super().__init__(settings.LANGUAGE_CODE, key=room.code)
         self._room = room
@@ -157,9 +157,6 @@ class RoomPages(Subject[Onlooker]):
 
     def moving_regions(self, watcher: Onlooker) -> Regions:
         return self._presenter.regions_for(watcher.viewer) if self._presenter else {}
-
-    def pause_s(self, spent_s: float) -> float:
-        return PAUSE_S
 
 
 def _seated(sockets: Iterable[Onlooker]) -> set[int]:

@@ -32,6 +32,10 @@ def contenders(race: Race) -> list[Contender]:
     return [*race.racers.select_related("game__player", "rated"), *race.computers.all()]
 
 
+def field_of(race: Race) -> list[Contender | Vacancy]:
+    return [*race.racers.all(), *race.computers.all(), *vacancies_of(race)]
+
+
 def placed(
     racers: list[Contender], vacancies: list[Vacancy]
 ) -> tuple[dict[Contender, int], list[Vacancy]]:

@@ -77,8 +77,7 @@ def _score(race: Race, racer: Racer) -> float | None:
         return LOSS
     if not race.is_over:
         return None
-    everybody = [*placing.contenders(race), *placing.vacancies_of(race)]
-    winners = [each for each in everybody if each.has_cleared and each.place == 1]
+    winners = [each for each in placing.field_of(race) if each.place == 1 and each.has_cleared]
     if not winners:
         return DRAW
     return LOSS if racer not in winners else WIN if len(winners) == 1 else DRAW

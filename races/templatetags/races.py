@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from django import template
 from django.db.models import Count, Min, Q
 from django.template.loader import render_to_string
-from django.utils.text import get_text_list
-from django.utils.translation import gettext as _
 
 from game.models import Outcome
+from game.rendering.words import listed
 from players.models import Player
 from players.visitors import visitor_of
 from races.display import live_room
@@ -40,12 +39,7 @@ def race_record(player: Player | None) -> dict[str, object]:
     recent = own.select_related("game", "race").order_by("-pk")[:RECENT_RACES]
     lines = []
     for racer in recent.prefetch_related("race__racers__game", "race__computers"):
-        race = racer.race
-        field: list[placing.Contender | placing.Vacancy] = [
-            *race.racers.all(),
-            *race.computers.all(),
-            *placing.vacancies_of(race),
-        ]
+        field = placing.field_of(racer.race)
         lines.append((racer, len(field), any(each.has_cleared for each in field)))
     return figures | {"lines": lines}
 
@@ -85,4 +79,4 @@ def race_call(context: template.Context) -> str:
 
 @register.filter
 def names(entries: Iterable[Entry]) -> str:
-    return str(get_text_list([entry.name for entry in entries], _("and")))
+    return listed(entry.name for entry in entries)

@@ -11,7 +11,7 @@ from playwright.async_api import expect
 from journey.steps import Measure
 from leaderboard.dailies import days
 from players.models import Player
-from pyramide_site.overview import announcements
+from pyramide_site.models import Announcement
 from storage.threads import in_thread
 from tests.browser.axe import audit
 from tests.browser.fit import FAULTS, at_each_size, faults_of
@@ -415,12 +415,12 @@ async def announcing(bot, text):
     def is_shown():
         return text in bot.get("/settings/").text
 
-    await in_thread(announcements.publish, text, "")
+    await in_thread(Announcement.objects.create, text=text)
     try:
         await asyncio.to_thread(eventually, is_shown)
         yield
     finally:
-        await in_thread(announcements.remove)
+        await in_thread(Announcement.objects.all().delete)
         await asyncio.to_thread(eventually, lambda: not is_shown())
 
 

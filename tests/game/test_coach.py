@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -154,7 +153,7 @@ def test_an_assessment_follows_a_log_in_is_exported_and_goes_with_deletion(guest
     guest.log_in("Søren")
     do_jobs()
     assert 'data-skill-trend="100"' in account.page("/me/")
-    (exported,) = json.loads(account.get("/privacy/download/").getvalue())["games"]
+    (exported,) = account.download()["games"]
     assert exported["assessment"]["marks"][0]["grade"] == "bad-luck"
     Game.objects.get().player.delete()
     assert not Assessment.objects.exists()

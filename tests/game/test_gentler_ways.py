@@ -124,7 +124,7 @@ def test_the_way_follows_a_log_in_and_is_in_the_download(guest):
     guest.sign_up("Inge")
     (phone := Visitor()).log_in("Inge")
     phone.post("/play/new/")
-    games = phone.get("/privacy/download/").json()["games"]
+    games = phone.download()["games"]
     assert [(game["is_relaxed"], game["is_open"]) for game in games] == [(False, True)] * 3
 
 

@@ -132,7 +132,7 @@ def test_folding_the_log_gives_the_ranked_time_across_a_restart(site, bot):
     site.start()
     (row,) = listed(bot.get("/leaderboard/").text)
     assert row.ms == board.status["ms"] == bot.sit(board.path).status["ms"] == game.ms == folded
-    (exported,) = bot.get("/privacy/download/").json()["games"]
+    (exported,) = bot.download()["games"]
     assert (exported["ms"], [each["credit_ms"] for each in exported["log"]]) == (folded, credits())
 
 

@@ -157,7 +157,7 @@ def test_replays_reviews_times_and_exports_are_the_same_afterwards(guest, clock)
         again = Tab(game, "firstpage")
         return (
             [guest.reads(path) for path in paths],
-            guest.get("/privacy/download/").json()["games"],
+            guest.download()["games"],
             (again.view(), again.applied, log.actions(game), log.read(game, 5)),
             (log.span_ms(game), log.credit_so_far([game.pk])[game.pk]),
             Game.objects.filter(log.has_moves()).count(),
@@ -231,7 +231,7 @@ def test_a_packed_game_follows_its_guest_into_an_account_and_is_deleted_with_it(
     pack_all()
     Visitor().sign_up("Inge")
     guest.log_in("Inge")
-    (exported,) = guest.get("/privacy/download/").json()["games"]
+    (exported,) = guest.download()["games"]
     assert [row["action"] for row in exported["log"]] == QUICK_LINE
     Game.objects.get(pk=game.pk).player.delete()
     assert (PackedLog.objects.count(), LogRow.objects.count()) == (0, 0)

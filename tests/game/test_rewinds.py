@@ -1,8 +1,5 @@
 """One press takes a stuck unranked game back to the move that decided it, and says why."""
 
-from types import SimpleNamespace
-from unittest.mock import AsyncMock
-
 import pytest
 
 from game.engine.moves import IllegalMove
@@ -96,9 +93,8 @@ def line_for(monkeypatch):
             return answer()
 
         monkeypatch.setattr(panels, "explain_rewind", explanation)
-        socket = SimpleNamespace(language="en", closed=False)
-        line = panels.RewindLine(socket, session, AsyncMock())
-        await line._work()
+        line = panels.RewindLine("en", session)
+        line.draw([])
         return line.request() if asked else None
 
     return ask

@@ -136,7 +136,7 @@ def test_stars_are_exported_and_deleted(guest):
     guest.sign_up("Inge")
     win_step(guest, 1)
     guest.post("/journey/2/pass-over/")
-    data = guest.get("/privacy/download/").json()
+    data = guest.download()
     assert data["journey"] == [{"step": 1, "stars": 3}, {"step": 2, "stars": 0}]
     guest.post("/privacy/delete/", {"password": PASSWORD})
     assert (StepResult.objects.count(), Game.objects.count()) == (0, 0)

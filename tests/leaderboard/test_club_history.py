@@ -92,7 +92,7 @@ def test_an_earlier_week_keeps_its_winner_after_they_leave_and_loses_a_deleted_p
     winner.post(f"{office.address}manage/", {"nickname": "Bodil B"})
     winner.post(f"{office.address}leave/")
     assert office.everywhere() == led_by("Bodil B")
-    exported = winner.get("/privacy/download/").json()["club_placings"]
+    exported = winner.download()["club_placings"]
     assert [(each["nickname"], each["points"]) for each in exported] == [("Bodil B", 20)] * 3
     winner.post("/privacy/delete/")
     assert office.everywhere() == led_by("A deleted player")

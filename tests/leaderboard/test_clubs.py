@@ -140,7 +140,7 @@ def test_a_member_is_told_once_what_the_owner_did_even_after_signing_up(guest, p
     member, bystander = joiner(invitation, "Bo"), joiner(invitation, "Ib")
     guest.post(path.format(club=address, member=Member.objects.get(nickname="Bo").pk))
     member.sign_up("Bodil")
-    assert len(member.get("/privacy/download/").json()["player"]["notices"]) == 1
+    assert len(member.download()["player"]["notices"]) == 1
     assert [notice in member.reads("/me/") for _ in range(2)] == [True, False]
     assert (notice in bystander.reads("/me/")) == ("deleted" in notice)
 

@@ -1,6 +1,5 @@
 """Medals and confirmed results."""
 
-import json
 import re
 from datetime import date, timedelta
 from random import Random
@@ -9,7 +8,7 @@ import pytest
 from django.db import transaction
 
 from game.computers import MedalTimes
-from game.dealing import rated_deals, solver_pools
+from game.dealing import rated_deals, shuffling
 from game.engine.deal import Deal
 from game.models import DealTimes, Game
 from leaderboard.medals import awards
@@ -35,7 +34,7 @@ FRESH = QUICK.translate(str.maketrans("CDHS", "DHSC"))
 
 @pytest.fixture(autouse=True)
 def _short_fresh_deals(monkeypatch):
-    monkeypatch.setattr(solver_pools, "winnable_deal", lambda level=None: Deal.parse(FRESH))
+    monkeypatch.setattr(shuffling, "shuffled_until_winnable", lambda: Deal.parse(FRESH))
     monkeypatch.setattr(rated_deals, "take", lambda level: Deal.parse(FRESH))
     monkeypatch.setattr(rated_deals, "stock_up", lambda level: None)
 
@@ -147,7 +146,7 @@ def test_earning_it_afterwards_marks_the_earlier_result_and_changes_no_points(gu
     assert marks(guest, f"/leaderboard/{DAY}/?confirmed=1") == [(10, True)]
     assert "data-proof" not in guest.page(game.get_absolute_url())
     assert guest.reads("/leaderboard/all-time/") == points
-    assert json.loads(guest.get("/privacy/download/").getvalue())["dailies"][0]["is_confirmed"]
+    assert guest.download()["dailies"][0]["is_confirmed"]
 
 
 def test_a_fresh_deal_is_timed_only_when_a_result_needs_it(guest, clock):

@@ -108,7 +108,7 @@ def check_what_the_operator_stored(server, visit):
     guest.http.cookies.set("pyramide_5e1ec7ed_guest", GUEST_COOKIE, domain="127.0.0.1")
     assert 'data-back="lotus"' in guest.get("/").text
     eventually(lambda: "Happy New Year" in guest.get("/").text)
-    assert "Søren" in str(guest.get("/privacy/download/").json()["reports_made"])
+    assert "Søren" in str(guest.download()["reports_made"])
 
 
 def check_tournament_and_club_history(server, visit):
@@ -142,9 +142,7 @@ def check_an_outage_a_log_in_and_a_deletion(server, visit):
     ((key,),) = query(server, "SELECT key FROM races_race WHERE unrated_for = 'outage'")
     assert "the server was interrupted" in inge.get(f"/race/result/{key}/").text
     assert inge.sit(socket_path(inge.get("/journey/1/").text)).status["moves"] == 4
-    assert "step-set-aside" in {
-        each["mode"] for each in inge.get("/privacy/download/").json()["games"]
-    }
+    assert "step-set-aside" in {each["mode"] for each in inge.download()["games"]}
     eventually(lambda: not query(server, "SELECT 1 FROM players_player WHERE NOT is_active"))
 
 
@@ -153,7 +151,7 @@ def check_why_a_race_ended(server, visit):
     ((key,),) = query(server, "SELECT key FROM races_race WHERE id = 6")
     page = inge.get(f"/race/result/{key}/").text
     assert ("Inge went away." in page, "Rask Solsort 59 gave up." in page) == (True, True)
-    races = inge.get("/privacy/download/").json()["races"]
+    races = inge.download()["races"]
     assert [each["ending"] for each in races] == ["won", "went-away"]
 
 

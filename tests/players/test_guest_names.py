@@ -58,7 +58,7 @@ def test_a_guest_can_go_back_to_a_generated_name_which_frees_the_chosen_one(gues
 
 def test_the_name_is_exported_and_offered_at_sign_up(guest):
     choose(guest, "Inge")
-    assert guest.get("/privacy/download/").json()["player"]["name"] == "Inge (guest)"
+    assert guest.download()["player"]["name"] == "Inge (guest)"
     assert 'name="username" value="Inge"' in guest.page("/accounts/signup/")
     guest.sign_up("Inge")
     assert Player.objects.get().name == "Inge"

@@ -150,10 +150,10 @@ def test_reports_follow_a_log_in_without_doubles_or_reports_of_oneself(guest):
 def test_an_export_holds_reports_but_never_who_reported_one(guest):
     inge, rude = named("Inge"), named("Grimrian")
     report(inge, "Grimrian")
-    assert inge.get("/privacy/download/").json()["reports_made"][0]["name"] == "Grimrian"
-    theirs = rude.get("/privacy/download/")
-    assert theirs.json()["reported_names"] == [{"name": "Grimrian", "reports": 1}]
-    assert "Inge" not in theirs.text
+    assert inge.download()["reports_made"][0]["name"] == "Grimrian"
+    theirs = rude.download()
+    assert theirs["reported_names"] == [{"name": "Grimrian", "reports": 1}]
+    assert "Inge" not in str(theirs)
 
 
 @pytest.mark.parametrize("leaving", [0, 1])

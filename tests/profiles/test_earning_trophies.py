@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from game import guide
-from game.dealing import solver_pools
+from game.dealing import shuffling
 from game.engine.deal import Deal
 from game.models import Assessment, Game, Solution
 from journey.steps import CHAPTERS, LAST_STEP
@@ -30,7 +30,7 @@ pytestmark = pytest.mark.usefixtures("clock")
 @pytest.fixture
 def deal_afresh(guest, monkeypatch):
     """As the site deals a free game, but of the sixteen-move deal."""
-    monkeypatch.setattr(solver_pools, "winnable_deal", lambda: Deal.parse(QUICK))
+    monkeypatch.setattr(shuffling, "shuffled_until_winnable", lambda: Deal.parse(QUICK))
 
     def deal(**way):
         guest.post("/play/new/", {"choose": "", **way})

@@ -14,7 +14,7 @@ from leaderboard.models import Daily
 from leaderboard.ranking import tallies
 from players.models import Player
 from profiles import lifecycle
-from profiles.account import json_download
+from profiles.account import json_pieces
 from races.models import Race, Room
 from races.ratings.models import Rating
 from storage import deletion
@@ -90,7 +90,7 @@ def test_every_record_is_merged(player):
 
 def test_every_record_is_exported(player):
     def download():
-        return json.loads(json_download(lifecycle.export(player)).content)
+        return json.loads("".join(json_pieces(lifecycle.export(player))))
 
     @transaction.atomic
     def download_without(field):

@@ -48,13 +48,12 @@ def test_a_download_holds_everything_but_secrets_and_unseen_cards(guest, clock):
     guest.win(DAY, clock)
     play(guest.game_at(f"/play/?deal={ORDINARY}"), "draw", "give-up")
     play(guest.game_at(f"/play/?deal={ORDINARY}"), "p24")
-    response = guest.get("/privacy/download/")
-    data = response.json()
+    data = guest.download()
     assert (data["player"]["name"], data["clubs"][0]["club__name"]) == ("Søren", '=1+1 "<b>')
     assert [game["deal"] for game in data["games"]] == [None, ORDINARY, None]
     assert [row["action"] for row in data["games"][0]["log"]] == QUICK_LINE
-    assert (data["dailies"][0]["ms"], "md5$" in response.text) == (60_000, False)
-    assert Visitor().get("/privacy/download/").json() == {}
+    assert (data["dailies"][0]["ms"], "md5$" in str(data)) == (60_000, False)
+    assert Visitor().download() == {}
 
 
 @pytest.mark.slow

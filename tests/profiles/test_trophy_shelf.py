@@ -113,7 +113,7 @@ def test_a_log_in_joins_the_shelves_and_repeats_no_news(guest, clock, told):
 def test_trophies_are_mentioned_downloaded_and_deleted(guest):
     win_typed_deal(guest)
     assert "the trophies that you have earned" in guest.page("/privacy/")
-    (exported,) = guest.get("/privacy/download/").json()["trophies"]
+    (exported,) = guest.download()["trophies"]
     assert (exported["trophy"], exported["is_announced"]) == ("first-win", False)
     guest.post("/privacy/delete/")
     assert (Player.objects.count(), Grant.objects.count()) == (0, 0)

@@ -36,7 +36,7 @@ def test_winning_giving_up_and_going_away_are_stored_and_exported(party):
     assert endings() == endings_after_migrating() == ["won", "given-up", ""]
     party.wait(80, party.ann)
     assert endings() == endings_after_migrating() == ["won", "given-up", "went-away"]
-    (exported,) = party.cy.get("/privacy/download/").json()["races"]
+    (exported,) = party.cy.download()["races"]
     assert exported["ending"] == "went-away"
 
 

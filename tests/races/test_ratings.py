@@ -1,4 +1,3 @@
-import json
 import re
 from datetime import timedelta
 
@@ -231,7 +230,7 @@ def test_ones_own_row_shows_on_every_page():
 def test_it_is_exported_and_goes_with_the_player(clock):
     ann = Visitor()
     race_computers(ann, clock, "WL")
-    data = json.loads(ann.get("/privacy/download/").getvalue())
+    data = ann.download()
     assert round(data["rating"]["value"]) == rating_of(ann)
     assert [(each["score"], each["before"]) for each in data["rated_races"]] == [
         (1, 1500),

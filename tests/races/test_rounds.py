@@ -139,7 +139,7 @@ def test_the_score_runs_over_rematches(party):
     assert [points for *_, points in members_in(party.cy.page(party.address))] == [7, 5, 0]
     assert "You have come first in 2 of 3" in party.ann.reads("/me/")
     assert party.cy.reads("/me/").count("No. 3 of 3") == 3
-    assert [each["place"] for each in party.bo.get("/privacy/download/").json()["races"]] == [
+    assert [each["place"] for each in party.bo.download()["races"]] == [
         2,
         1,
         2,
@@ -207,7 +207,7 @@ def test_nothing_shows_the_deal_until_the_race_is_over(party):
     assert {party.ann.get(path).status_code for path in secrets} == {404}
     assert party.ann.post(f"/play/{anns.key}/play-on/").status_code == 404
     assert "replay-" not in party.ann.page(race.get_absolute_url())
-    assert QUICK not in party.ann.page("/privacy/download/")
+    assert QUICK not in str(party.ann.download())
 
     play(cys, "give-up")
     links = re.findall(r'id="replay-\d+"[^>]* href="([^"]+)"', party.ann.page(party.address))

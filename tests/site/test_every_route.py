@@ -147,7 +147,7 @@ def test_no_list_makes_more_queries_for_more_rows(guest, clock):
     def queries(path):
         guest.page("/me/")  # Which stores any new trophy, once.
         with CaptureQueriesContext(connection) as made:
-            guest.page(path)
+            assert guest.get(path, follow=True).status_code == 200
         return len(made)
 
     few = {path: queries(path) for path in pages}

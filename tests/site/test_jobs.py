@@ -145,7 +145,7 @@ def test_a_players_jobs_follow_a_log_in_are_exported_and_go_with_deletion(guest)
     guest.post("/solve/", {"deal": QUICK, "solve": ""}, follow=True)
     guest.sign_up("Inge")
     assert Job.objects.get().player.name == "Inge"
-    assert guest.get("/privacy/download/").json()["waiting_jobs"] == ["par"]
+    assert guest.download()["waiting_jobs"] == ["par"]
     guest.post("/privacy/delete/", {"password": PASSWORD})
     assert (Job.objects.count(), Solution.objects.count()) == (0, 0)
 

@@ -136,14 +136,15 @@ def test_only_the_operator_can_announce(guest):
 
 
 def test_an_announcement_costs_a_page_no_query(guest):
-    announcements.publish("Vi lukker", "")
+    Announcement.objects.create(text="Vi lukker")
+    announcements.reread()
     with CaptureQueriesContext(connection) as queries:
         assert "Vi lukker" in guest.page("/")
     assert "announcement" not in str(queries.captured_queries)
 
 
 def test_an_announcement_reaches_another_process_within_seconds(bot):
-    announcements.publish("Vi lukker", "")
+    Announcement.objects.create(text="Vi lukker")
     eventually(lambda: "Vi lukker" in bot.get("/").text)
-    announcements.remove()
+    Announcement.objects.all().delete()
     eventually(lambda: "Vi lukker" not in bot.get("/").text)

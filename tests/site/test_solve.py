@@ -48,10 +48,10 @@ def command(folder, *arguments, stdout=subprocess.PIPE):
     )
 
 
-def test_standard_input_is_solved_without_django_or_a_data_folder(tmp_path):
+def test_standard_input_is_solved_without_the_settings_or_a_data_folder(tmp_path):
     result = command(tmp_path, "solve", "--json")
     assert (result.returncode, json.loads(result.stdout)["deal"]) == (0, ORDINARY)
-    assert b" django" not in result.stderr
+    assert b"django.db" not in result.stderr
     assert not list(tmp_path.iterdir())
 
 
@@ -113,25 +113,19 @@ def test_readable_moves_name_their_cards_and_collapse_draws(run, monkeypatch):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (ORDINARY.replace(" QH", "\nQX"), "(lines 2-3): card 3 on line 3, 'QX', is not a card."),
-        (ORDINARY.replace("QH", "JS"), "JS is repeated, as card 1 on line 2 and card 3 on line 2."),
+        (ORDINARY.replace(" QH", "\nQX"), "(card 3 on line 3): “QX” is not a card."),
+        (ORDINARY.replace("QH", "JS"), "JS is there twice: in row 1, place 1 (card 1 on line 2)"),
         (ORDINARY.replace("QH", ""), "Deal 2 (line 2): 1 card is missing: QH."),
         (
             ORDINARY.replace("QC", "DK").replace("7H", "H7"),
-            "queen of clubs or the king of diamonds",
+            "king of diamonds or the queen of clubs",
         ),
-        (f"Stock: {ORDINARY}", "'Stock' is out of place before card 1 on line 2."),
-        (LAYOUTS["bottom first"].replace("QH", "QX"), "is not a card. See row 2, place 2."),
-        (
-            in_lines(1, 2, 4, 3, 5, 6, 7, 24),
-            "row 3, from card 4 on line 4, has a length of 4, not 3.",
-        ),
-        (in_lines(24, 14, 14), "lines of 24 14 14 cards leave the order unclear."),
-        (f"Mirrored\n{ORDINARY}", "'Mirrored' suggests another order."),
-        (
-            LAYOUTS["ranks alone"].replace("J", "Q", 1),
-            "Q is there 5 times, not 4. See row 1, place 1;",
-        ),
+        (f"Stock: {ORDINARY}", "“Stock” doesn’t fit where it stands, before row 1, place 1"),
+        (LAYOUTS["bottom first"].replace("QH", "QX"), "Row 2, place 2 (card 27 on line 7)"),
+        (in_lines(1, 2, 4, 3, 5, 6, 7, 24), "Row 3 has 4 cards, but should have 3."),
+        (in_lines(24, 14, 14), "The lines have 24 14 14 cards, so we can’t tell"),
+        (f"Mirrored\n{ORDINARY}", "“Mirrored” suggests another order"),
+        (LAYOUTS["ranks alone"].replace("J", "Q", 1), "5 of “Q”, and a pack has four. See row 1,"),
     ],
 )
 def test_a_fault_is_placed_and_the_other_deals_are_solved(run, text, message):
@@ -143,8 +137,8 @@ def test_a_fault_is_placed_and_the_other_deals_are_solved(run, text, message):
 @pytest.mark.parametrize(
     ("raw", "message"),
     [
-        (QUICK.replace("AC", "klør es").encode(), "'klÃ', is not a card."),
-        (b"\x81\x8d\xff", "'ÿ', is not a card."),
+        (QUICK.replace("AC", "klør es").encode(), "“klÃ” is not a card. If it looks garbled"),
+        (b"\x81\x8d\xff", "“ÿ” is not a card."),
     ],
 )
 def test_garbled_text_is_quoted_and_the_other_deals_are_solved(tmp_path, capsys, raw, message):
@@ -189,8 +183,8 @@ def test_every_layout_is_solved_as_the_same_deal(run, name):
 def test_suits_that_were_given_out_are_mentioned_and_leave_par_alone(run):
     ranks = " ".join(ranks_of(QUICK))
     out = run(ranks, "--par")[1]
-    assert f"Par is {len(QUICK_LINE)} moves.\n  Note: suits were left out" in out
-    assert "suits were left out" in run(ranks, "--json")[2]
+    assert f"Par is {len(QUICK_LINE)} moves.\n  Note: You left out the suits" in out
+    assert "left out the suits" in run(ranks, "--json")[2]
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,9 @@ class Bot:
             self.server.url + path, data=fields | token, headers={"Origin": self.server.url}
         )
 
+    def download(self):
+        return self.get("/privacy/download/").json()
+
     def cookie(self, name):
         """By its plain name. None unless exactly one site has set it."""
         found = [each.value for each in self.http.cookies.jar if each.name.endswith(f"_{name}")]

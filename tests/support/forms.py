@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from leaderboard.clubs.models import Club, Member, Placing
 from players.models import Player
-from pyramide_site.overview import announcements
+from pyramide_site.models import Announcement
 from races.models import Race, Room
 from storage.models import Submission
 from tests.support.bot import PASSWORD
@@ -105,7 +105,7 @@ def become_admin(me):
 
 def announce(me):
     become_admin(me)
-    announcements.remove()
+    Announcement.objects.all().delete()
     return "/admin/announcement/", {"text": "Vi lukker kl. 22."}
 
 

@@ -1,5 +1,6 @@
 """A player inside the test's own process, so that the time can be set instead of waited for."""
 
+import json
 import secrets
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -62,6 +63,9 @@ class Visitor(Client):
         response = self.get(path, follow=True)
         assert response.status_code == 200
         return response.text
+
+    def download(self):
+        return json.loads(self.get("/privacy/download/").getvalue())
 
     def reads(self, path):
         return text_of(self.page(path))
