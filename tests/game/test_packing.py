@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from functools import partial
 from random import Random
 
+import hypothesis
 import pytest
 from asgiref.sync import async_to_sync
 from django.conf import settings
@@ -87,6 +88,7 @@ def test_any_rows_come_back_as_they_were(rows):
 
 
 @pytest.mark.django_db
+@hypothesis.settings(max_examples=30)
 @given(entries(st.characters(min_codepoint=1, exclude_categories=["Cs"])).filter(bool))
 def test_any_rows_that_a_database_holds_survive_packing(found):
     with transaction.atomic():

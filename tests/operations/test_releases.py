@@ -5,6 +5,7 @@ the session that it stored. A backup is a SQLite database too, so one dump stand
 """
 
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -13,9 +14,8 @@ import pytest
 from tests.operations.test_upgrades import unpack
 from tests.site.test_cookies import name_of, plant
 from tests.support.markup import socket_path
-from tests.support.server import ROOT, run_command
+from tests.support.server import DATABASE, ROOT, run_command, template
 
-DATABASE = "pyramidekabale.sqlite3"
 RELEASES = json.loads((ROOT / "tests/data/released-cookies.json").read_text())
 each_release = pytest.mark.parametrize("release", RELEASES.values(), ids=RELEASES)
 
@@ -46,6 +46,7 @@ def losses(before, path):
 @each_release
 def test_a_backup_is_restored_whole(release, tmp_path):
     before = row_counts(backup := store(release, tmp_path / "backup"))
+    shutil.copy(template() / DATABASE, tmp_path)
     restored = run_command(tmp_path, "restore", backup)
     assert restored.returncode == 0, restored.stderr.decode()
     assert losses(before, tmp_path / DATABASE) == {}

@@ -5,6 +5,8 @@ import pytest
 
 from game.dealing import rated_deals
 from game.engine.deal import Deal
+from races import rooms
+from races.models import Room
 from races.play import rounds
 from tests.support.deals import QUICK
 from tests.support.jobs import do_jobs
@@ -40,8 +42,10 @@ class Party:
     def wait(self, seconds, *staying):
         """Those who stay keep the room open meanwhile."""
         self.clock.shift(timedelta(seconds=seconds))
+        room = Room.objects.get(code=self.address.split("/")[2])
         for each in staying or self.all:
-            self.press(each, "join")
+            if not rooms.renew(room, [each.player.pk]):
+                self.press(each, "join")
         do_jobs()
 
     def race(self):

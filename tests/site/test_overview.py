@@ -49,7 +49,7 @@ def test_days_turn_at_the_sites_midnight_and_today_is_current(guest, operator, c
     counts = by_day(operator.page("/admin/"))
     assert len(counts) == 30
     assert (counts["2026-06-10"], counts["2026-06-11"]) == ((1, 2, 1, 0), (0, 0, 0, 1))
-    do_jobs()
+    do_jobs("count-days")
     Visitor().start("2026-06-11")
     assert by_day(operator.page("/admin/"))["2026-06-11"] == (1, 1, 1, 1)
 
@@ -58,9 +58,9 @@ def test_days_turn_at_the_sites_midnight_and_today_is_current(guest, operator, c
 def test_a_closed_day_is_counted_once_and_outlasts_its_players(guest, operator, clock):
     guest.start("2026-06-10")
     clock.shift(timedelta(days=1))
-    do_jobs()
+    do_jobs("count-days")
     guest.post("/privacy/delete/")
-    do_jobs()
+    do_jobs("count-days")
     assert by_day(operator.page("/admin/"))["2026-06-10"] == (1, 1, 1, 0)
     assert (Game.objects.count(), DayCount.objects.count()) == (0, 29)
 

@@ -7,6 +7,7 @@ from django.db.models import F
 
 from game.engine.deal import Deal
 from game.models import Game
+from game.play.session import GameSession
 from game.solver.solution import best_line
 from races import rooms
 from races.models import Race, Room
@@ -29,8 +30,10 @@ def press(visitor, address, word, **fields):
 
 
 def own_game(visitor, address):
-    """From the board's fragment, which is cheaper to draw than the room's page."""
-    return Game.objects.get(key=game_path(visitor.page(f"{address}board/")).split("/")[-2])
+    """In the room's latest race. Its cards have reached the player, as if on a board."""
+    race = Race.objects.filter(room__code=address.split("/")[2]).latest("pk")
+    own = visitor.player.games.filter(racers__race=race, racers__is_ghost=False)
+    return GameSession(own.order_by("outcome", "pk").first()).game
 
 
 def quick(visitor, **fields):

@@ -1,6 +1,7 @@
 """A player inside the test's own process, so that the time can be set instead of waited for."""
 
 import json
+import re
 import secrets
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -13,11 +14,13 @@ from game.models import DealTimes, Game
 from game.play.inputs import Input, parse_wish
 from game.play.session import GameSession
 from game.rendering import board
+from leaderboard.clubs.models import Club
+from leaderboard.dailies import attempts
 from leaderboard.models import Daily
-from players.visitors import GUEST_COOKIE, new_token
+from players.visitors import GUEST_COOKIE, new_token, visitor_with
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK, QUICK_LINE
-from tests.support.markup import invitation_in, listed, socket_path, text_of
+from tests.support.markup import listed, socket_path, text_of
 
 
 def copenhagen(text):
@@ -73,13 +76,26 @@ class Visitor(Client):
     def standings(self, path="/leaderboard/"):
         return listed(self.page(path))
 
+    @property
+    def player(self):
+        return visitor_with({name: each.value for name, each in self.cookies.items()}).player
+
     def game_at(self, path):
-        return Game.objects.get(key=socket_path(self.page(path)).split("/")[-2])
+        """A redirect to the game's own address is not followed, since that draws its board."""
+        response = self.get(path)
+        named = re.fullmatch(r"/play/(\w{20})/", response.get("Location", ""))
+        page = response.text if named or response.status_code == 200 else self.page(response.url)
+        key = named[1] if named else socket_path(page).split("/")[-2]
+        return self._as_if_shown(Game.objects.get(key=key))
 
     def start(self, day):
         deal_daily(day)
-        self.post(f"/daily/{day}/start/")
-        return self.game_at("/daily/")
+        assert self.post(f"/daily/{day}/start/").url == "/daily/"
+        return self._as_if_shown(attempts.on_the_table(self.player, day).game)
+
+    def _as_if_shown(self, game):
+        self.cookies.pop("messages", None)
+        return GameSession(game).game
 
     def win(self, day, clock, seconds=60):
         game = self.start(day)
@@ -99,4 +115,5 @@ class Visitor(Client):
     def make_club(self, name="Kontoret", nickname="Chefen"):
         """Returns its address and its invitation."""
         address = self.post("/clubs/", {"name": name, "nickname": nickname}).url
-        return address, invitation_in(self.page(address))
+        self.cookies.pop("messages", None)  # As the club's page would.
+        return address, Club.objects.get(key=address.split("/")[2]).invitation_path
