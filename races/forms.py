@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from game.rendering.time_zone import zone_name
 from game.solver.difficulty import Level
 from players.names import LONGEST_NAME, Label
 from players.preferences import LEVELS
@@ -57,7 +58,7 @@ class StartTime(forms.DateTimeField):
         first, second = (wall_time.replace(fold=fold).timestamp() for fold in (0, 1))
         if first > second:
             raise ValidationError(
-                _("That time doesn’t exist: the clocks go from 2 to 3 that night, for summer time.")
+                _("That time doesn’t exist: the clocks go forward that night. Choose another.")
             )
         raise ValidationError(
             _("That time comes twice that night, as summer time ends. Choose another.")
@@ -69,12 +70,9 @@ class TournamentForm(forms.Form):
 
     name = Label(label=_("Name"), max_length=LONGEST_TITLE, required=False)
     starts_at = StartTime(
-        label=_("Start time"),
         input_formats=_TYPED_TIMES,
         required=False,
-        help_text=_(
-            "Danish time. It then starts by itself. Leave it empty to start when you like."
-        ),
+        help_text=_("It then starts by itself. Leave it empty to start when you like."),
     )
     round_count = forms.IntegerField(label=_("Rounds"), min_value=1, max_value=MOST_ROUNDS)
     minutes = forms.IntegerField(
@@ -86,6 +84,7 @@ class TournamentForm(forms.Form):
         initial = {name: getattr(tournament, name, level) for name in self.base_fields}
         super().__init__(data, initial=initial)
         self._tournament = tournament
+        self.fields["starts_at"].label = _("Start time (%(zone)s)") % {"zone": zone_name()}
         if tournament.rounds_begun:
             del self.fields["starts_at"]
         if tournament.finished_at:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date, datetime
 from math import ceil
 
 import segno
@@ -9,6 +10,7 @@ from django import template
 from django.conf import settings
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils import formats, timezone
 from django.utils.functional import Promise
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
@@ -16,8 +18,10 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from game.models import Game
+from game.rendering.time_zone import zone_name
 from game.urls import KEY
 from journey.play import MODES as STEP_MODES
+from leaderboard.dailies import days
 from leaderboard.dailies.attempts import PRACTICE_MODE, RANKED_MODE
 from players.names import looks_generated
 from pyramide_site.overview import announcements
@@ -100,6 +104,17 @@ def reports_a_day() -> int:
 
 register.filter(links.is_local)
 register.filter("link", links.to)
+register.simple_tag(zone_name, name="time_zone")
+
+
+@register.filter
+def with_zone(moment: datetime, pattern: str = "DATETIME_FORMAT") -> str:
+    return f"{formats.date_format(timezone.localtime(moment), pattern)} ({zone_name()})"
+
+
+@register.filter
+def closing_time(day: date) -> str:
+    return with_zone(days.closes_at(day), "H:i")
 
 
 @register.simple_tag

@@ -17,6 +17,7 @@ MOST_ROUNDS = 10
 LONGEST_TITLE = 40
 # After this long without a host, a player may start the first round.
 HOST_IS_MISSED = timedelta(minutes=5)
+_IN_CALENDAR = ("name", "starts_at", "round_count", "minutes")
 
 
 class Tournament(models.Model):
@@ -35,6 +36,8 @@ class Tournament(models.Model):
     rounds_begun = models.SmallIntegerField(default=0)
     rounds_counted = models.SmallIntegerField(default=0)
     finished_at = models.DateTimeField(null=True)
+    # A calendar updates its event only from a file with a higher one.
+    revision = models.IntegerField(default=0, db_default=0)
 
     class Meta:
         indexes = [
@@ -44,6 +47,12 @@ class Tournament(models.Model):
                 condition=models.Q(finished_at=None),
             )
         ]
+
+    def save(self, *args: Any, **options: Any) -> None:
+        event = {field: getattr(self, field) for field in _IN_CALENDAR}
+        if self.pk and not Tournament.objects.filter(pk=self.pk, **event).exists():
+            self.revision += 1
+        super().save(*args, **options)
 
     def get_absolute_url(self) -> str:
         return reverse("tournament_result", args=[self.key])

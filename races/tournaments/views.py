@@ -147,7 +147,8 @@ def _ics(tournament: Tournament, link: str) -> bytes:
     length = (timedelta(minutes=tournament.minutes) + running.BREAK) * tournament.round_count
     warning = _("Only this computer can open the link.")
     event = icalendar.Event.new(
-        uid=icalendar.vText(f"{link}#tournament"),
+        uid=icalendar.vText(f"{tournament.key}@pyramidekabale"),
+        sequence=tournament.revision,
         stamp=timezone.now(),
         summary=f"Pyramidekabale: {tournament.title}",
         description=f"{link}\n{warning}" if links.is_local(link) else link,

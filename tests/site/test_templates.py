@@ -26,6 +26,15 @@ def test_every_partial_that_is_named_is_defined_and_the_reverse():
     assert named == defined
 
 
+def test_no_page_has_a_time_of_day_without_its_zone():
+    """The admin's pages name it in their footer."""
+    bare = re.compile(
+        r'\|time\b|\|date:"[^"]*(TIME_FORMAT|:i)|\b(at|by|from|until|before) \d+:\d\d'
+    )
+    pages = [path for path in TEMPLATES.rglob("*.html") if path.parent.name != "admin"]
+    assert [path.name for path in pages if bare.search(path.read_text("utf-8"))] == []
+
+
 def test_a_partial_is_drawn_alone_and_escaped():
     html = render_to_string("game/snippets.html#solving", {"refusal": "<b>"})
     assert html == "&lt;b&gt;\n"

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 import icalendar
 import pytest
 
+from game.rendering.time_zone import zone_name
 from players.models import Player
 from races import rooms
 from races.models import Race, Room
@@ -166,22 +167,47 @@ def test_a_start_time_that_cannot_be_is_explained_and_nothing_typed_is_lost(
     assert 'value="Påske"' in page
 
 
-def test_it_waits_days_for_its_time_is_in_the_calendar_and_starts_by_itself(office):
+def test_it_waits_days_for_its_time_is_in_the_calendar_and_starts_by_itself(office, settings):
     start = datetime.now(UTC).replace(hour=10, minute=30, second=0, microsecond=0)
     start += timedelta(days=5)
-    office.arrange(name="Æbler; pærer,\\ og øl", starts_at=start.isoformat())
+    plan = {"name": "Æbler; pærer,\\ og øl", "starts_at": start.isoformat()}
+    office.arrange(**plan)
     assert "Start early" in office.host.reads(office.screen)
     assert " days" in office.ann.reads(office.address)
-    file = office.ann.get(f"{office.address}calendar/")
+    file = office.ann.get(calendar := f"{office.address}calendar/")
     [event] = icalendar.Calendar.from_ical(file.content).events
     assert (event.start, event["summary"]) == (start, "Pyramidekabale: Æbler; pærer,\\ og øl")
     assert event["url"].endswith(office.address)
+
+    def fetched_after(**changes):
+        office.arrange(**plan | changes)
+        [again] = icalendar.Calendar.from_ical(office.ann.get(calendar).content).events
+        assert again.uid == event.uid
+        return again.sequence - event.sequence
+
+    settings.SITE_URL = "https://kabale.example"
+    later = (start + timedelta(hours=1)).isoformat()
+    edits = [{"level": "hard"}, {"starts_at": later}, {}, {"minutes": 9}, {"name": "Øl"}, {}]
+    assert [fetched_after(**each) for each in edits] == [0, 1, 2, 3, 4, 5]
 
     office.wait((start - datetime.now(UTC)).total_seconds() - 1)
     assert office.press(office.ann, "start") == NOT_HOST
     assert not Race.objects.exists()
     office.wait(1)
     assert Race.objects.get().racers.count() == 3
+
+
+def test_a_start_time_is_typed_and_shown_with_its_zone(office, settings):
+    office.arrange(starts_at=f"{datetime.now(UTC) + timedelta(days=5):%Y-%m-%d}T12:30")
+    assert "12:30 p.m. (Danish time)" in office.ann.reads(office.address)
+    settings.TIME_ZONE = "America/Nuuk"
+    assert "Start time (Nuuk time)" in office.host.reads(f"{office.address}host/")
+    office.arrange(starts_at=f"{datetime.now(UTC) + timedelta(days=5):%Y-%m-%d}T12:30")
+    for path in (office.address, office.screen, office.tournament.get_absolute_url()):
+        assert "12:30 p.m. (Nuuk time)" in office.ann.reads(path)
+    for zone, name in (("UTC", "UTC"), ("Etc/GMT+3", "UTC-03:00"), ("Japan", "Tokyo time")):
+        settings.TIME_ZONE = zone
+        assert zone_name() in (name, name.replace(" time", "-tid"))
 
 
 def test_any_room_has_a_screen_where_its_host_starts_without_racing(
