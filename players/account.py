@@ -24,6 +24,7 @@ from players import names
 from players.models import Player
 from players.names import LONGEST_NAME, is_abusive, skeleton, tidy, username_for
 from players.sockets import end_sockets_of
+from players.stale_forms import Fact
 from players.visitors import Visitor, fingerprint, visitor_of
 from realtime import limits, links
 
@@ -107,6 +108,13 @@ def generated_name() -> str:
     return names.guest_name(secrets.token_hex())
 
 
+def being_a_guest(request: HttpRequest) -> list[Fact]:
+    """For a form that means something else to an account, or nothing."""
+    visitor = visitor_of(request)
+    news = _("You are now logged in as %(name)s.") % {"name": visitor.name}
+    return [Fact("guest", visitor.account is None, news)]
+
+
 class Reworded:
     """Our labels and help texts in place of allauth's, and no placeholders."""
 
@@ -145,18 +153,9 @@ class ResetPasswordKeyForm(Reworded, allauth_forms.ResetPasswordKeyForm):
 
 
 class OwnForm(forms.Form):
-    """Its page sends `whose`, since another tab may log in or out while it is open."""
-
     def __init__(self, visitor: Visitor, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.visitor = visitor
-
-    def clean(self) -> None:
-        if self.data.get("whose", self.visitor.identity) != self.visitor.identity:
-            text = _(
-                "You now play as %(name)s, so nothing was changed. Look again before you go on."
-            )
-            raise forms.ValidationError(text % {"name": self.visitor.name})
 
 
 class NameForm(OwnForm):

@@ -1,11 +1,12 @@
 """What every page knows about its reader."""
 
 from dataclasses import asdict
+from functools import cache
 
 from django.forms.utils import flatatt
 from django.http import HttpRequest
 
-from players import notices
+from players import notices, whose
 from players.preferences import PreferencesForm, WayForm
 from players.visitors import visitor_of
 
@@ -15,6 +16,7 @@ def visitor(request: HttpRequest) -> dict[str, object]:
     # Templates call these when they use them, so a fragment that doesn't costs no query.
     return {
         "visitor": reader,
+        "whose": cache(lambda: whose.marker_of(reader)),
         "take_notices": lambda: notices.take(reader.player),
         "preference_attributes": lambda: flatatt(reader.preferences.attributes()),
         "preferences_form": lambda: PreferencesForm(initial=asdict(reader.preferences)),

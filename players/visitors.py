@@ -22,6 +22,7 @@ from storage import sql
 from storage.transactions import write
 
 GUEST_COOKIE = "guest"
+FORMER_GUEST = "former_guest"  # A key in the session.
 _TOKEN = re.compile(r"[0-9a-f]{32}")
 
 
@@ -42,9 +43,10 @@ def fingerprint(cookie: str) -> str:
 class Visitor:
     """A guest gets a row only once there is something to keep, so crawlers cost nothing."""
 
-    def __init__(self, account: Player | None, token: str) -> None:
+    def __init__(self, account: Player | None, token: str, former_guest_id: int = 0) -> None:
         self.account = account
-        self._guest_key = fingerprint(token)
+        self.former_guest_id = former_guest_id  # Whom this browser's log-in merged into it.
+        self.guest_key = fingerprint(token)
 
     @cached_property
     def player(self) -> Player | None:
@@ -53,11 +55,11 @@ class Visitor:
     @property
     def identity(self) -> str:
         """The same for all of a player's browsers and tabs."""
-        return str(self.account.pk) if self.account else self._guest_key
+        return str(self.account.pk) if self.account else self.guest_key
 
     @property
     def name(self) -> str:
-        return self.player.name if self.player else guest_name(self._guest_key)
+        return self.player.name if self.player else guest_name(self.guest_key)
 
     @property
     def plain_name(self) -> str:
@@ -73,7 +75,7 @@ class Visitor:
         return Preferences.from_stored(self.player.preferences if self.player else {})
 
     def guest(self) -> Player | None:
-        return sql.first(Player.objects, "guest_key = %s", self._guest_key)
+        return sql.first(Player.objects, "guest_key = %s", self.guest_key)
 
     def stored_player(self, *, for_daily: bool = False) -> Player:
         if self.player is None:
@@ -85,7 +87,7 @@ class Visitor:
                 limits.NEW_DAILY_GUESTS.spend()
             fields = {"name": self.name, "password": NO_PASSWORD}
             with write():
-                self.player, _ = Player.objects.get_or_create(fields, guest_key=self._guest_key)
+                self.player, _ = Player.objects.get_or_create(fields, guest_key=self.guest_key)
         return self.player
 
 
@@ -93,7 +95,9 @@ def visitor_of(request: HttpRequest) -> Visitor:
     if "visitor" not in request.__dict__:
         user = getattr(request, "user", None)  # An error page may be drawn before it is set.
         account = user if user and user.is_authenticated else None
-        request.__dict__["visitor"] = Visitor(account, guest_token(request.COOKIES) or new_token())
+        former = request.session.get(FORMER_GUEST, 0) if account else 0
+        token = guest_token(request.COOKIES) or new_token()
+        request.__dict__["visitor"] = Visitor(account, token, former)
     visitor: Visitor = request.__dict__["visitor"]
     return visitor
 
@@ -105,7 +109,7 @@ def visitor_with(cookies: Mapping[str, str]) -> Visitor | None:
         request = HttpRequest()
         request.session = SessionStore(session_key)
         if isinstance(user := auth.get_user(request), Player):
-            return Visitor(user, token or new_token())
+            return Visitor(user, token or new_token(), request.session.get(FORMER_GUEST, 0))
     if token is None:
         return None
     visitor = Visitor(None, token)

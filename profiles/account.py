@@ -25,10 +25,12 @@ from players.account import (
     EmailForm,
     NameForm,
     OwnForm,
+    being_a_guest,
     generated_name,
     hidden_names,
 )
 from players.models import Player
+from players.stale_forms import NOTHING, Fact, about
 from players.visitors import GUEST_COOKIE, new_token, visitor_of
 from profiles import lifecycle
 from realtime import limits
@@ -41,6 +43,20 @@ MOST_IN_MEMORY = 256 * 1024
 _encode = DjangoJSONEncoder().encode
 
 
+def _name_facts(request: HttpRequest) -> list[Fact]:
+    visitor = visitor_of(request)
+    news = _("Your name has been changed to %(name)s meanwhile.") % {"name": visitor.name}
+    is_another = names.tidy(request.POST.get("name", "")) != visitor.chosen_name
+    return [*being_a_guest(request), Fact("own-name", visitor.chosen_name, news, is_another)]
+
+
+def _email_facts(request: HttpRequest) -> list[Fact]:
+    email = visitor_of(request).stored_player().email
+    is_another = request.POST.get("email", "").strip().lower() != email
+    return [Fact("email", email, _("Your e-mail address has been changed meanwhile."), is_another)]
+
+
+@about(_name_facts)
 def change_name(request: HttpRequest) -> HttpResponse:
     form, back_url = _form(request, NameForm), next_url(request, "me")
     if form.is_valid():
@@ -56,6 +72,7 @@ def change_name(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
+@about(_email_facts)
 def change_email(request: HttpRequest) -> HttpResponse:
     if not settings.CAN_SEND_MAIL:
         raise Http404
@@ -82,6 +99,7 @@ def privacy_page(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@about(NOTHING)
 def set_listing(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).stored_player()
     lifecycle.change(player, is_unlisted="hide" in request.POST)
@@ -106,26 +124,23 @@ def download(request: HttpRequest) -> HttpResponseBase:
     return response
 
 
+@about(being_a_guest)
 def delete(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).player
+    if player is None and request.method == "POST":
+        return _deleted(request, _("Your data is deleted already."))
     if player is None:
-        return _delete_nobody(request) if request.method == "POST" else redirect("privacy")
+        return redirect("privacy")
     form = _form(request, ConfirmedForm)
     if not form.is_valid():
-        context = {"form": form, "back_url": reverse("privacy")}
+        context = {
+            "form": form,
+            "back_url": reverse("privacy"),
+            "backup_days": settings.BACKUP_DAYS,
+        }
         return render(request, "account/delete.html", context)
     lifecycle.delete(player)
     return _deleted(request, _("Everything about %(name)s is deleted.") % {"name": player.name})
-
-
-def _delete_nobody(request: HttpRequest) -> HttpResponse:
-    """With no player, this is a repeated deletion, or one whose account has been logged out."""
-    whose = request.POST.get("whose", "")
-    living = Player.objects.filter(is_active=True)
-    if whose.isdecimal() and len(whose) < 19 and living.filter(pk=int(whose)).exists():
-        messages.error(request, _("You were logged out, so nothing was deleted. Log in first."))
-        return redirect(f"{reverse('account_login')}?next={reverse('delete_data')}")
-    return _deleted(request, _("Your data is deleted already."))
 
 
 def _deleted(request: HttpRequest, receipt: str) -> HttpResponse:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from players.account import EMAIL_TAKEN, available_name, limit_guesses, store_password
 from players.sockets import end_sockets
-from players.visitors import visitor_of
+from players.visitors import FORMER_GUEST, visitor_of
 from profiles import lifecycle
 from realtime import links
 from storage.transactions import outside_form, write
@@ -41,9 +41,12 @@ class AccountAdapter(DefaultAccountAdapter):
         return limit_guesses(credentials["username"], check)
 
     def login(self, request: HttpRequest, user: Any) -> None:
-        if guest := visitor_of(request).guest():
+        guest = visitor_of(request).guest()
+        guest_id = guest.pk if guest else 0
+        if guest:
             lifecycle.merge(guest, user)
         super().login(request, user)
+        request.session[FORMER_GUEST] = guest_id
         end_sockets(request.COOKIES)
 
     def post_login(self, request: HttpRequest, user: Any, **how: Any) -> HttpResponse:

@@ -67,6 +67,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "players.visitors.RememberVisitor",
+    "players.stale_forms.RefuseStaleForms",
     "pyramide_site.web.middleware.Refusals",
 ]
 

@@ -1,6 +1,7 @@
 """The site's own tags and filters. They are builtins, so that no form can miss `csrf_token`."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from math import ceil
@@ -23,6 +24,7 @@ from game.urls import KEY
 from journey.play import MODES as STEP_MODES
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import PRACTICE_MODE, RANKED_MODE
+from players import stale_forms, whose
 from players.names import looks_generated
 from pyramide_site.overview import announcements
 from pyramide_site.web import cookies
@@ -128,13 +130,28 @@ def announcement() -> str:
 
 @register.simple_tag(takes_context=True)
 def csrf_token(context: template.Context) -> SafeString:
-    """Django's tag, and the form's idempotency key: the token is masked anew for each response."""
+    """Django's tag, the idempotency key, and whose the page is and what it is about.
+
+    The token is also the key, since it is masked anew for each response.
+    """
+    marker = context.get("whose", "")
     return format_html(
         '<input type="hidden" name="csrfmiddlewaretoken" value="{token}">'
-        '<input type="hidden" name="{field}" value="{token}">',
-        field=FIELD,
+        '<input type="hidden" name="{key}" value="{token}">'
+        '<input type="hidden" name="{whose}" value="{marker}">{about}',
+        key=FIELD,
         token=context.get("csrf_token", ""),
+        whose=whose.FIELD,
+        marker=marker() if callable(marker) else marker,
+        about=about(stale_forms.facts_of(context.get("request"))),
     )
+
+
+@register.simple_tag
+def about(facts: Sequence[stale_forms.Fact]) -> str:
+    """For a form that is sent to another address than its page's, or has a pushed region."""
+    markup = '<input type="hidden" name="{}" value="{}">'
+    return format_html(markup, stale_forms.FIELD, stale_forms.marker_of(facts)) if facts else ""
 
 
 @register.simple_tag

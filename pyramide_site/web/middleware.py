@@ -4,12 +4,14 @@ import logging
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, parse_cookie
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.utils.deprecation import MiddlewareMixin
 
+from players.stale_forms import refusal_of_another_player
+from players.visitors import guest_token
 from realtime.limits import OverLimit
 from storage.threads import UNAVAILABLE
 
@@ -46,7 +48,12 @@ class Refusals(MiddlewareMixin):
 
 
 def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return render(request, "errors/expired_form.html", status=403)
+    """A log-in changes the token. Another site may have sent the form, so its text isn't shown."""
+    has_cookies = guest_token(parse_cookie(request.headers.get("Cookie", "")))
+    refusal = refusal_of_another_player(request, echo=False) if has_cookies else None
+    response = refusal or render(request, "errors/expired_form.html")
+    response.status_code = 403
+    return response
 
 
 def server_error(request: HttpRequest, status: int = 500) -> HttpResponse:

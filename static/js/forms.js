@@ -1,11 +1,11 @@
-// Keeps the two hidden fields of every form current: its CSRF token and its idempotency key.
+// Keeps the hidden fields of every form current, and shows the refusal of a stale htmx form.
 import { all, closest, isReturn } from "./dom.js";
 
 const SHORTEST_KEY = 32;
 const TOKEN = new RegExp(`(?:^|; )${document.documentElement.dataset.csrfCookie}=(\\w+)`);
 
 // Logging in from another tab changes the token, so the one in this page's forms may be stale.
-// The daily's undealt board, which everybody shares, comes with neither a token nor a key.
+// The daily's undealt board, which everybody shares, comes with no token, key or owner.
 document.addEventListener("submit", freshen, true);
 document.addEventListener("change", freshen, true);
 
@@ -21,7 +21,30 @@ window.addEventListener("pageshow", (event) => {
   for (const form of document.forms) if (!form.hasAttribute("data-keeps-key")) renewKey(form);
 });
 
+// In the capture phase, before those who would take the refusal for a failure.
+document.addEventListener("htmx:responseError", showRefusal, true);
+document.addEventListener("htmx:configRequest", (event) => {
+  if (event instanceof CustomEvent && event.detail.verb !== "get")
+    event.detail.parameters.whose ??= whose();
+});
+
+/** The marker of the player that the page was drawn for. */
+export function whose() {
+  return inputs(document, "whose").find(({ value }) => value)?.value ?? "";
+}
+
+/** @param {Event} event */
+function showRefusal(event) {
+  if (!(event instanceof CustomEvent && event.detail.xhr.getResponseHeader("Pyramide-Stale")))
+    return;
+  event.stopPropagation();
+  document.getElementById("stale")?.remove();
+  document.body.insertAdjacentHTML("beforeend", event.detail.xhr.responseText);
+  /** @type {HTMLDialogElement} */ (document.getElementById("stale")).showModal();
+}
+
 function freshen() {
+  for (const input of inputs(document, "whose")) input.value ||= whose();
   const token = document.cookie.match(TOKEN)?.[1];
   for (const input of inputs(document, "csrfmiddlewaretoken")) input.value = token ?? input.value;
   for (const input of inputs(document, "once")) {

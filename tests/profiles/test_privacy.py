@@ -89,11 +89,12 @@ def test_deletion_names_whose_data_it_takes_and_takes_nobody_elses(guest):
     guest.sign_up("Inge")
     page = guest.page("/privacy/delete/")
     assert "Delete everything about Inge?" in page
-    stale = {"whose": re.search(r'name="whose" value="(\w+)"', page)[1], "password": PASSWORD}
+    assert "clubs, races and tournaments stay, without your name" in page
+    stale = {"whose": re.search(r'name="whose" value="(.+?)"', page)[1], "password": PASSWORD}
     guest.log_out()
-    assert "nothing was deleted" in guest.post("/privacy/delete/", stale, follow=True).text
-    guest.post("/accounts/name/", {"name": "Bo"})
-    assert "now play as Bo (guest), so nothing" in guest.post("/privacy/delete/", stale).text
+    assert "You were logged out, so nothing changed" in guest.post("/privacy/delete/", stale).text
+    guest.sign_up("Bo")
+    assert "now logged in as Bo, so nothing changed" in guest.post("/privacy/delete/", stale).text
     assert Player.objects.count() == 2
 
 
@@ -114,9 +115,9 @@ def test_deleting_needs_the_password_and_leaves_nothing(guest, clock):
 
 
 def test_the_privacy_page_names_every_cookie_that_is_set(guest):
+    guest.make_club()
     guest.sign_up("Inge")
     guest.post("/language/", {"language": "en"})
-    guest.make_club()
     page = guest.page("/privacy/")
     assert set(re.findall("<code>(.*?)</code>", page)) == {*guest.cookies, "redirected"}
 
