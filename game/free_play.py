@@ -3,14 +3,16 @@
 A challenge is a free game's link. It gives friends the same deal, and compares their results.
 """
 
+import secrets
 from collections.abc import Mapping
 from functools import partial
 
 from django.db.models import Case, Q, QuerySet, When
 from django.template.loader import render_to_string
+from django.utils.crypto import salted_hmac
 
 from game.dealing import rated_deals, shuffling
-from game.engine.deal import Deal
+from game.engine.deal import BadDeal, Deal
 from game.engine.state import ORDINARY_WAY, GameState, Way
 from game.engine.view import View
 from game.models import GENTLE, Game, Outcome
@@ -56,14 +58,31 @@ def new_game(
     way: Way = ORDINARY_WAY,
     *,
     replace: bool = True,
+    **fields: str,
 ) -> Game:
     """Deals the player's current game. Without `replace`, an existing one is returned instead."""
     deal, is_fresh = deal or _fresh_deal(player), deal is None and way == ORDINARY_WAY
-    defaults = {"mode": mode, "deal": str(deal), "is_fresh": is_fresh, **way._asdict()}
+    defaults = {"mode": mode, "deal": str(deal), "is_fresh": is_fresh, **way._asdict(), **fields}
     with write(player):
         if replace and player.games.filter(is_current=True).update(is_current=False):
             announce_change(player.pk)
         return player.games.get_or_create(is_current=True, defaults=defaults)[0]
+
+
+def socket_for(deal: Deal) -> str:
+    """A socket that deals this once, however often it is opened. A script may add a query."""
+    return f"/ws/start/{MODE}/{str(deal).replace(' ', '-')}/{secrets.token_hex(8)}/"
+
+
+def _linked_game(visitor: Visitor, cards: str, once: str) -> Game | None:
+    try:
+        deal = Deal.parse(cards.replace("-", " "))
+    except BadDeal:
+        return None
+    with write(player := visitor.stored_player()):
+        key = salted_hmac("linked game", f"{player.pk} {deal} {once}").hexdigest()[:20]
+        dealt = player.games.filter(key=key).first()
+        return dealt or new_game(player, deal, way=chosen_way(player), key=key)
 
 
 def continuation(game: Game) -> Game:
@@ -181,7 +200,9 @@ class FreePlay(Mode):
     has_challenges = True
     page_moves_on = True
 
-    def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game:
+    def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game | None:
+        if "deal" in query:
+            return _linked_game(visitor, query["deal"], query.get("once", ""))
         player = visitor.stored_player()
         return current_game(player) or new_game(player, way=chosen_way(player), replace=False)
 

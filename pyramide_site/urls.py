@@ -82,6 +82,7 @@ handler500 = "pyramide_site.web.middleware.server_error"
 _SOCKETS: dict[str, Any] = {
     f"^ws/game/{KEY}/$": BoardSocket,
     "ws/start/<slug:mode>/": BoardSocket,
+    "ws/start/<slug:mode>/<slug:deal>/<slug:once>/": BoardSocket,
     f"^ws/play/{KEY}/par/$": ParSocket,
     f"^ws/play/{KEY}/skill/$": SkillSocket,
     f"^ws/play/{KEY}/solution/$": SolutionSocket,

@@ -23,6 +23,7 @@ Step = dict[str, str]
 HINT: Step = {"do": "hint"}
 PATIENCE_S = 120
 _SOCKET = re.compile(r'data-socket="([^"]*)"')
+_RECONNECT = re.compile(r'"socket":"([^"]*)"')
 _CLOCK = re.compile(r'"ms":(\d+)')
 _PROBE = re.compile(r'"frame":(\d+),[^>]*"probe":true')
 _ANSWER = re.compile(r'"acked":(\d+),"did":"([\w-]*)"')
@@ -82,14 +83,14 @@ class Guest:
     async def sit(self, path: str) -> "Board":
         """Returns once the cards have come, which in a race is after the countdown."""
         socket = await self.connect(path)
-        frame = await socket.receive_str(timeout=PATIENCE_S)
+        first = frame = await socket.receive_str(timeout=PATIENCE_S)
         while '"status":"dealing"' in frame:
             await _answer_probe(socket, frame)
             frame = await socket.receive_str(timeout=PATIENCE_S)
         if 'data-card="' not in frame:
             raise RuntimeError(f"No board came from {path}.")
         await _answer_probe(socket, frame)
-        return Board(socket, path, int(_CLOCK.findall(frame)[0]))
+        return Board(socket, _RECONNECT.findall(first)[0], int(_CLOCK.findall(frame)[0]))
 
     async def deal(self, deal: str) -> "Board":
         return await self.sit(socket_in(await self.fetch(f"/play/?deal={deal.replace(' ', '+')}")))

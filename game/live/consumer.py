@@ -219,12 +219,14 @@ class BoardSocket(VisitorSocket):
         return {"acked": self._answered, "did": did} | self._lag.status(self._frames.number)
 
 
-def _find_game(visitor: Visitor, query: Mapping[str, str], key: str = "", mode: str = "") -> Game:
+def _find_game(
+    visitor: Visitor, query: Mapping[str, str], key: str = "", mode: str = "", **in_path: str
+) -> Game:
     game = None
     if key and visitor.player:
         game = visitor.player.games.filter(key=key).first()
     elif mode in MODES:
-        game = MODES[mode].open(visitor, query)
+        game = MODES[mode].open(visitor, {**query, **in_path})
     if game is None or game.outcome == Outcome.SOLVED:
         raise GameGone
     return game

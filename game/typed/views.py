@@ -14,7 +14,9 @@ from game.engine.deal import BadDeal, Deal
 from game.engine.notation.reading import Reading
 from game.engine.notation.typed_lines import lines_in
 from game.engine.pyramid import ROWS
+from game.engine.view import View
 from game.models import Game, Outcome
+from game.rendering.board import undealt_board
 from game.review import views as review_views
 from game.review.replays import Framing
 from game.typed import feedback
@@ -32,6 +34,7 @@ _TYPED_TEMPLATES = {
 
 @require_safe
 def play_deal(request: HttpRequest) -> HttpResponse:
+    """The board's socket deals, so that a link's preview stores nothing."""
     if "deal" not in request.GET:
         return redirect("own_deal")
     return _use_deal(request, request.GET["deal"], solve=False)
@@ -86,11 +89,17 @@ def _use_deal(request: HttpRequest, text: str, *, solve: bool) -> HttpResponse:
 
 
 def _play(request: HttpRequest, deal: Deal, reading: Reading) -> HttpResponse:
-    player = visitor_of(request).stored_player()
-    game = free_play.new_game(player, deal, way=free_play.chosen_way(player))
+    visitor = visitor_of(request)
+    way = free_play.chosen_way(visitor.player)
+    is_posted = request.method == "POST"
+    game = free_play.new_game(visitor.stored_player(), deal, way=way) if is_posted else None
     if notes := feedback.notes_in_brief(reading):
         messages.info(request, notes)
-    return redirect(game)
+    if game:
+        return redirect(game)
+    board = undealt_board(free_play.MODE, View(way=way))
+    board["socket_path"] = free_play.socket_for(deal)
+    return render(request, "game/linked_deal.html", {"board": board, "deal": str(deal)})
 
 
 def _solve(request: HttpRequest, deal: Deal, text: str) -> HttpResponse:

@@ -84,10 +84,16 @@ class Table:
 
     async def deal_and_reach(self, deal, line, bot):
         """Leaves the last move to the page."""
-        dealt = await self.page.context.request.get("/play/", params={"deal": deal})
-        await self.have_played(socket_path(await dealt.text()), line[:-1], bot)
-        await self.open(dealt.url)
+        await self.open(await self.have_dealt(deal, line[:-1], bot))
         await self.play(line[-1:])
+
+    async def have_dealt(self, deal, line, bot):
+        """Without a page. Returns the game's address."""
+        page = await self.page.context.request.get("/play/", params={"deal": deal})
+        board = await self._seat(bot, socket_path(await page.text()))
+        address = board.status["socket"].replace("/ws/game/", "/play/")
+        await asyncio.to_thread(board.play, *line)
+        return address
 
     async def have_played(self, path, line, bot):
         """The bot plays as this browser's player, which is quicker."""

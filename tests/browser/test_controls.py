@@ -4,7 +4,6 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, greedy_line
-from tests.support.markup import socket_path
 
 OUT_OF_VIEW = """() => [
     ...document.querySelectorAll("[data-slot], [data-action], .tally, .tools, .masthead > *")]
@@ -150,8 +149,7 @@ async def test_a_newcomer_wins_the_guided_game_by_doing_as_it_says(phone):
 
 async def test_a_win_is_celebrated_and_leads_to_a_new_game(new_table, bot):
     table = await new_table(animated=True)
-    dealt = await table.page.request.get("/play/", params={"deal": QUICK})
-    await table.have_played(socket_path(await dealt.text()), QUICK_LINE[:-2], bot)
+    await table.have_dealt(QUICK, QUICK_LINE[:-2], bot)
     await table.open("/")
     await table.play(QUICK_LINE[-2:])
     assert await table.page.locator(".confetti").count() > 0

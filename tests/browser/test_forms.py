@@ -32,10 +32,9 @@ async def tap_twice(table, button, apart_s):
 
 
 @pytest.mark.parametrize("scripts", [True, False])
-async def test_a_double_click_on_sign_up_ends_logged_in_with_the_games(new_table, scripts):
+async def test_a_double_click_on_sign_up_ends_logged_in_with_the_games(new_table, bot, scripts):
     table = await new_table(locale="en", java_script_enabled=scripts)
-    await table.page.goto("/solve/")
-    await table.page.goto(f"/play/?deal={QUICK}")
+    await table.have_dealt(QUICK, [], bot)
     await table.page.goto("/accounts/signup/?next=/me/")
     await table.page.fill("[name=username]", "Inge")
     for field in await table.page.locator("[type=password]").all():

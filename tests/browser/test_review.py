@@ -7,7 +7,6 @@ from playwright.async_api import expect
 from game.models import Assessment, Game, Solution
 from leaderboard.dailies import days
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE, greedy_line
-from tests.support.markup import socket_path
 from tests.support.visitors import deal_daily
 
 
@@ -59,8 +58,7 @@ async def test_a_review_and_a_share_text_fill_in_when_the_coach_is_ready(table, 
 async def test_a_win_on_the_front_page_survives_back_and_a_reload(new_table, bot):
     table = await new_table(locale="en")
     page = table.page
-    dealt = await page.request.get("/play/", params={"deal": QUICK})
-    await table.have_played(socket_path(await dealt.text()), QUICK_LINE[:-1], bot)
+    await table.have_dealt(QUICK, QUICK_LINE[:-1], bot)
     await table.open("/")
     await table.play(QUICK_LINE[-1:])
     await table.follow(page.get_by_role("link", name="Review the game"))

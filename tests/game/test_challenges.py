@@ -53,7 +53,7 @@ def test_the_page_and_the_result_follow_while_a_friend_plays_and_wins(new_bot):
 
     theirs = friend.sit(socket_path(friend.post(link).text))
     both_show(lambda table: "Playing" in table)
-    friend.get("/play/", deal=QUICK)
+    friend.deal(QUICK)
     both_show(lambda table: "Not finished" in table)
     theirs.play(*QUICK_LINE)
     both_show(lambda table: [row.is_own for row in listed(table)] in ([True, False], [False, True]))

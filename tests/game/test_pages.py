@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from django.test import Client
 
 from game import guide
 from game.engine.deal import Deal
@@ -10,7 +11,7 @@ from game.solver.difficulty import win_rate
 from game.solver.verdict import can_win
 from players.models import Player
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, dealt
-from tests.support.markup import cards_in, text_of
+from tests.support.markup import socket_path, text_of
 from tests.support.visitors import play
 
 
@@ -27,10 +28,26 @@ def test_fetching_a_page_stores_nothing(guest, path):
     assert not Player.objects.exists()
 
 
-def test_a_typed_deal_starts_a_game_whose_address_holds_no_card(guest):
-    response = guest.get("/play/", {"deal": ORDINARY})
-    assert response.url == f"/play/{Game.objects.get(deal=ORDINARY).key}/"
-    assert cards_in(guest.page(response.url)) == ORDINARY.split()[21:28]
+def test_a_preview_of_a_deals_link_has_a_title_and_a_picture_and_stores_nothing(db):
+    link = f"/play/?deal={ORDINARY.replace(' ', '%20')}"
+    page = Client().get(link, headers={"accept-language": "en"})
+    assert (page.status_code, Client().head(link).status_code) == (200, 200)
+    assert 'property="og:title" content="Can you win this deal?"' in page.text
+    assert 'property="og:image"' in page.text
+    assert f'rel="canonical" href="http://testserver{link}"' in page.text
+    assert (Player.objects.count(), Game.objects.count()) == (0, 0)
+
+
+def test_the_socket_of_a_deals_link_deals_once_for_each_page(bot):
+    path = socket_path(bot.get("/play/", deal=ORDINARY).text)
+    assert bot.connect(f"{path.replace('QH', 'JS')}?page=12345678").close_code() == 4404
+    assert not Player.objects.exists()
+    board = bot.sit(path)
+    assert [board.cards[f"p{place}"] for place in range(21, 28)] == ORDINARY.split()[21:28]
+    board.play("draw")
+    assert bot.sit(path).status["moves"] == 1
+    assert bot.deal(ORDINARY).status["moves"] == 0
+    assert Game.objects.count() == 2
 
 
 @pytest.mark.parametrize("slip", ["<b>", "JS", ""])

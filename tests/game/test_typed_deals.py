@@ -65,6 +65,7 @@ def test_ranks_alone_are_given_suits_and_both_the_solution_and_the_board_say_so(
     assert (ranks_of(pictured(page)), "given them out" in page) == (ranks_of(ORDINARY), True)
     board = guest.post("/solve/", {"deal": LAYOUTS["ranks alone"], "play": ""}, follow=True).text
     assert "suits chosen by us" in board
+    assert "suits chosen by us" in guest.get("/play/", {"deal": LAYOUTS["ranks alone"]}).text
 
 
 @pytest.mark.parametrize(
@@ -156,8 +157,8 @@ def test_a_deal_that_is_refused_by_a_limit_is_still_in_the_form(guest, settings)
     assert (response.status_code, in_the_form(response.text)) == (429, written())
 
 
-def test_a_deals_link_without_cookies_names_the_cause(db):
-    address = Client().get("/play/", {"deal": QUICK}).url
+def test_a_games_address_without_cookies_names_the_cause(db):
+    address = Client().post("/solve/", {"deal": QUICK}).url
     assert "needs cookies" in Client().get(address, headers={"accept-language": "en"}).text
 
 

@@ -67,19 +67,19 @@ def test_a_player_and_an_address_have_only_so_many_sockets(neighbour):
 def test_an_address_has_only_so_many_new_guests_and_the_known_ones_play_on(
     neighbour, strict, visit
 ):
-    first, _ = neighbour(), neighbour().get("/play/", deal=QUICK)
-    first.get("/play/", deal=QUICK)
-    refusal = neighbour().get("/play/", deal=QUICK)
+    first, _ = neighbour(), neighbour().post("/solve/", deal=QUICK)
+    first.post("/solve/", deal=QUICK)
+    refusal = neighbour().post("/solve/", deal=QUICK)
     assert (refusal.status_code, refusal.headers["retry-after"]) == (429, "600")
     assert "Many new players" in refusal.text
     assert first.deal(QUICK).play("draw").status["moves"] == 1
     assert neighbour().press_start().status["status"] == "playing"
-    assert visit(strict).get("/play/", deal=QUICK).status_code == 200
+    assert visit(strict).post("/solve/", deal=QUICK).status_code == 200
 
 
 def test_an_address_has_only_so_many_new_games_and_keeps_the_last(neighbour):
     bot = neighbour()
-    pages = [bot.get("/play/", deal=QUICK) for _ in range(5)]
+    pages = [bot.post("/solve/", deal=QUICK) for _ in range(5)]
     assert [page.status_code for page in pages] == [200, 200, 200, 200, 429]
     assert pages[3].url.path.split("/")[2] in bot.get("/").text
     assert bot.connect("/ws/start/guide/?page=12345678").close_code() == 4429

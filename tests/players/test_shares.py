@@ -49,7 +49,7 @@ def test_one_guest_who_keeps_pressing_new_game_stops_nobody_else(guest, settings
 
 def test_todays_daily_starts_unprepared_with_every_limit_used_up(guest, settings):
     settings.LIMITS = dict.fromkeys(["NEW_GAMES", "NEW_GUESTS", "SOLVER_JOBS", "SOLVER_QUEUE"], 0)
-    assert guest.get("/play/", {"deal": QUICK}, follow=True).status_code == 429
+    assert guest.post("/solve/", {"deal": QUICK}).status_code == 429
     assert (guest.post(START).status_code, Game.objects.get().mode) == (302, "daily")
 
 

@@ -129,7 +129,7 @@ def test_a_deal_that_the_player_has_seen_is_no_ghost(clock, yesterdays_winner, h
     if how == "archive":
         ann.post("/daily/2026-06-10/archive/")
     if how == "typed in":
-        ann.get("/play/", {"deal": QUICK})
+        ann.post("/solve/", {"deal": QUICK})
     assert NO_RECORDING in offer_to(ann, clock)[1]
 
 

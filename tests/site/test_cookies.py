@@ -74,7 +74,7 @@ def test_one_plain_cookie_is_recognised_and_carried_over(new_bot, name, player):
     before.post("/accounts/name/", name="Mormor")
     if name == "sessionid":
         before.sign_up("Inge")
-    path = socket_path(before.get("/play/", deal=QUICK).text)
+    path = socket_path(before.post("/solve/", deal=QUICK).text)
     plant(after, **{name: before.cookie(name)})
     assert after.sit(path).status["status"] == "playing"
     assert name_of(after) == player

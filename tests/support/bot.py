@@ -82,7 +82,9 @@ class Bot:
         return Board(self.connect(str(address)).raw, path, page)
 
     def deal(self, deal):
-        return self.sit(socket_path(self.get("/play/", deal=deal).text))
+        board = self.sit(socket_path(self.get("/play/", deal=deal).text))
+        board.path = board.status["socket"]
+        return board
 
     def start_daily(self):
         action = re.search(r'action="(/daily/[\d-]+/start/)"', self.get("/daily/").text)[1]

@@ -82,7 +82,8 @@ class Visitor(Client):
 
     def game_at(self, path):
         """A redirect to the game's own address is not followed, since that draws its board."""
-        response = self.get(path)
+        deal = path.partition("/play/?deal=")[2]  # Its page needs a socket, and its form doesn't.
+        response = self.post("/solve/", {"deal": deal}) if deal else self.get(path)
         named = re.fullmatch(r"/play/(\w{20})/", response.get("Location", ""))
         page = response.text if named or response.status_code == 200 else self.page(response.url)
         key = named[1] if named else socket_path(page).split("/")[-2]

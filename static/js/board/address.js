@@ -1,12 +1,17 @@
 // The front page deals anew once its game has ended. So a result takes the game's own address,
-// where Back and a reload find it, and the next game gives the address back.
+// where Back and a reload find it, and the next game gives the address back. A deal's link
+// deals anew too, so it gives way to the game's address at once.
 import { all } from "../dom.js";
 
 /** @param {HTMLElement} board */
 export function keepAddress(board) {
   const home = board.dataset.current && "/";
-  const address = all(board, "#panel [data-address]").at(0)?.dataset.address ?? home;
+  const key = location.pathname === "/play/" && board.dataset.socket?.split("/ws/game/")[1];
+  const address =
+    all(board, "#panel [data-address]").at(0)?.dataset.address ?? (key ? `/play/${key}` : home);
   if (!address || address === location.pathname) return;
   history.replaceState(null, "", address);
   for (const field of all(document, ".masthead [name=next]")) field.setAttribute("value", address);
+  for (const link of document.links)
+    if (link.search.startsWith("?next=")) link.search = `next=${address}`;
 }
