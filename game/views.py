@@ -13,8 +13,10 @@ from game.engine.view import View
 from game.models import Game, Outcome
 from game.play.modes import MODES
 from game.rendering.board import board_of, undealt_board
+from players import whose
 from players.models import Player
 from players.preferences import WayForm
+from players.stale_forms import ITS_ADDRESS, NOTHING, about
 from players.visitors import visitor_of
 
 # Where a closed board can't return to: a 404 by now, or a page whose socket would store a new guest
@@ -43,6 +45,7 @@ def game_page(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @require_POST
+@about(NOTHING)
 def new_game(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).stored_player()
     # Without that field, it is the plain button, and no switch being on means nothing.
@@ -59,8 +62,12 @@ def new_game(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@about(ITS_ADDRESS)
 def resume_game(request: HttpRequest, key: str) -> HttpResponse:
-    free_play.resume(own_game(request, key))
+    if (game := own_game(request, key)).outcome:
+        messages.info(request, _("That game has ended meanwhile, so nothing changed."))
+    else:
+        free_play.resume(game)
     return redirect("home")
 
 
@@ -80,18 +87,34 @@ def reload(request: HttpRequest) -> HttpResponse:
 @require_safe
 def closed(request: HttpRequest) -> HttpResponse:
     """Where a board goes when its game is no longer this browser's."""
-    reason = _(
-        "Your game was closed. You have logged out or deleted your data, "
-        "or the site has been restored from a backup."
-    )
+    visitor, key = visitor_of(request), request.GET.get("game", "")
+    owner = whose.owner_in(request.GET.get("was", ""))
+    games = Game.objects.filter(player__is_active=True, key=key)
+    game = games.first() if owner and key.isalnum() else None
+    if game and visitor.player and game.player_id == visitor.player.pk:
+        return redirect(game)  # They have logged in again meanwhile.
+    change = whose.why_gone(owner, visitor, is_stored=game is not None)
+    reason = _("%(reason)s, so the game was closed.") % {"reason": change.clause}
+    way_back = _way_back(request.GET.get("from", ""))
+    if way_back and game is None:
+        messages.info(request, reason)
+        return HttpResponseRedirect(way_back)
+    context: dict[str, object] = {"reason": reason}
+    if game:
+        context["clock_runs"] = game.against_the_clock and not game.outcome
+        context["after_log_in"] = change.log_in_helps and (way_back or game.get_absolute_url())
+    return render(request, "game/closed.html", context)
+
+
+def _way_back(path: str) -> str:
     with suppress(Resolver404):  # Only ever back to a page of this site's.
-        if resolve(path := request.GET.get("from", "")).url_name not in _NO_WAY_BACK:
-            messages.info(request, reason)
-            return HttpResponseRedirect(path)
-    return render(request, "game/closed.html", {"reason": reason})
+        if resolve(path).url_name not in _NO_WAY_BACK:
+            return path
+    return ""
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@about(ITS_ADDRESS)
 def challenge(request: HttpRequest, key: str) -> HttpResponse:
     game = free_play.find_challenge(key)
     if game is None:

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from game.play import log
 from journey import modes, play
 from journey.play import JourneyProgress, keep_best
 from journey.steps import (
@@ -22,6 +23,7 @@ from journey.steps import (
     steps,
 )
 from journey.templatetags.journey import goal_text
+from players.stale_forms import ITS_ADDRESS, about
 from players.visitors import visitor_of
 
 
@@ -78,14 +80,18 @@ def step_page(request: HttpRequest, step: Step, progress: JourneyProgress) -> Ht
 
 @require_POST
 @_at_an_open_step
+@about(ITS_ADDRESS)
 def try_again(request: HttpRequest, step: Step, progress: JourneyProgress) -> HttpResponse:
     if player := visitor_of(request).player:
         play.try_again(player, step, request.POST.get("game"))
+        if (kept := play.running(player, step)) and log.has_rows(kept):
+            messages.info(request, _("You have a newer try at this step, so nothing changed."))
     return redirect("step", step.number)
 
 
 @require_POST
 @_at_an_open_step
+@about(ITS_ADDRESS)
 def pass_over(request: HttpRequest, step: Step, progress: JourneyProgress) -> HttpResponse:
     if progress.may_pass_over(step.number):
         keep_best(visitor_of(request).stored_player().pk, {step.number: 0})
@@ -93,4 +99,7 @@ def pass_over(request: HttpRequest, step: Step, progress: JourneyProgress) -> Ht
         text = _("You skipped step %(step)d. The next goal: %(goal)s, with no hint.")
         goal = goal_text(steps()[step.number + 1].goal)
         messages.success(request, text % {"step": step.number, "goal": goal})
+    elif step.number < progress.frontier:
+        text = _("You were past step %(step)d already, so nothing changed.")
+        messages.info(request, text % {"step": step.number})
     return redirect("step", min(step.number + 1, LAST_STEP))

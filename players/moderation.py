@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
+from players.stale_forms import Fact, require
 from storage.transactions import outside_form
 
 MOST_NAMED = 20
@@ -40,6 +41,8 @@ def confirmation(
     request: HttpRequest, rows: Sequence[Model], question: str, consequence: str
 ) -> HttpResponse | None:
     """The page that asks first, or None if the action may go ahead."""
+    news = _("One of those chosen is now called %(name)s.")
+    require(request, [Fact(f"row-{row.pk}", str(row), news % {"name": row}) for row in rows])
     if not rows or "confirmed" in request.POST:
         return None
     if len(rows) > MOST_ASKED_ABOUT:

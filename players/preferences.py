@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from players.stale_forms import NOTHING, about
 from players.visitors import visitor_of
 
 THEMES = {"auto": _("Like the device"), "light": _("Light"), "dark": _("Dark")}
@@ -94,6 +95,7 @@ class PreferencesForm(forms.Form):
 
 @never_cache  # So that Back shows the current settings, also without JavaScript.
 @require_http_methods(["GET", "HEAD", "POST"])
+@about(NOTHING)
 def preferences(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _save(request)

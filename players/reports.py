@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from players.models import Player, Report
 from players.names import LONGEST_SHOWN_NAME, looks_generated, skeleton, unmarked, username_for
+from players.stale_forms import ITS_ADDRESS, about
 from players.visitors import visitor_of
 from realtime import limits
 from realtime.links import next_url
@@ -72,6 +73,7 @@ def export(player: Player) -> dict[str, object]:
 
 
 @require_POST
+@about(ITS_ADDRESS)
 def report_name(request: HttpRequest) -> HttpResponse:
     name = reported_name(request)
     alike = Player.objects.filter(skeleton=skeleton(username_for(unmarked(name))))

@@ -12,12 +12,13 @@ from urllib.parse import urlsplit
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import Resolver404, resolve
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from players import whose
-from players.visitors import visitor_of
+from players.visitors import visitor_of, visitor_with
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -42,7 +43,7 @@ class Fact(NamedTuple):
 
 class NoFacts(Enum):
     NOTHING = auto()  # A press means the same whatever has happened since.
-    ITS_ADDRESS = auto()  # Which names all that matters. The view says so if that has gone.
+    ITS_ADDRESS = auto()  # That or a field names the object, and the view says if it has moved on.
 
 
 NOTHING, ITS_ADDRESS = NoFacts.NOTHING, NoFacts.ITS_ADDRESS
@@ -67,6 +68,32 @@ def about(facts: Callable[..., Sequence[Fact]] | NoFacts) -> Callable[[View], Vi
         return cast("View", checked)
 
     return decorate
+
+
+def repeated_while(stands: Callable[..., bool]) -> Callable[[View], View]:
+    """For a form with `data-keeps-key`, whose repeat leads to what it made instead of to a twin.
+
+    `stands` takes the player and the arguments in that thing's address. Once it is false, the
+    stored answer would be untrue, so the form is applied anew.
+    """
+
+    def decorate(view: View) -> View:
+        view.__dict__["stands"] = stands
+        return view
+
+    return decorate
+
+
+def answer_stands(request: HttpRequest, answer: HttpResponse) -> bool:
+    try:
+        stands = getattr(resolve(request.path_info).func, "stands", None)
+        if stands is None:
+            return True
+        made = resolve(answer.get("Location", "")).kwargs
+    except Resolver404:
+        return True
+    visitor = visitor_with(request.COOKIES)
+    return bool(visitor and visitor.player and stands(visitor.player, **made))
 
 
 def require(request: HttpRequest, facts: Sequence[Fact]) -> None:

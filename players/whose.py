@@ -70,6 +70,20 @@ def change_since(marker: str, visitor: Visitor) -> Change | None:
     return None if _is_still(owner, visitor) else _explained(owner, visitor)
 
 
+def why_gone(owner: Owner | None, visitor: Visitor, *, is_stored: bool) -> Change:
+    """For something of the owner's, such as a game, that the visitor can no longer open."""
+    if owner is None:
+        return Change(_("You have logged out or deleted your data, or a backup has been restored"))
+    if not is_stored:
+        if owner.predates_a_restore():
+            return Change(_("The site has been restored from a backup"))
+        if visitor.player and _is_still(owner, visitor):
+            return Change(_("The site no longer stores it"))
+        if owner.stored() is None:
+            return Change(_("Your data has been deleted"))
+    return _explained(owner, visitor)
+
+
 def _is_still(owner: Owner, visitor: Visitor) -> bool:
     """A guest who has logged in has become the account, since all that was theirs went along."""
     if not owner.player_id:

@@ -84,7 +84,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
     with write():
         lifecycle.change(account, email=email)
         EmailAddress.objects.filter(user=account).delete()  # allauth's copy, from sign-up.
-    if email:
+    if email := account.email:
         messages.success(request, _("Your e-mail address is now %(email)s.") % {"email": email})
     else:
         messages.success(request, _("Your account now has no e-mail address."))
@@ -128,7 +128,7 @@ def download(request: HttpRequest) -> HttpResponseBase:
 def delete(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).player
     if player is None and request.method == "POST":
-        return _deleted(request, _("Your data is deleted already."))
+        return _deleted(request, _("This browser’s guest has no data, or it is deleted already."))
     if player is None:
         return redirect("privacy")
     form = _form(request, ConfirmedForm)

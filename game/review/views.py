@@ -19,6 +19,7 @@ from game.play import log
 from game.play.modes import MODES, GameInTheWay
 from game.review import recordings, replays
 from game.views import own_game
+from players.stale_forms import NOTHING, about
 from players.visitors import visitor_of
 from realtime.limits import OverLimit
 from storage.transactions import write
@@ -54,6 +55,7 @@ def skill_context(game: Game) -> dict[str, Any]:
 
 
 @require_POST
+@about(NOTHING)
 def play_on(request: HttpRequest, key: str) -> HttpResponse:
     game = _ended_game(request, key)
     recording = recordings.recording_of(game)

@@ -19,6 +19,7 @@ from leaderboard.dailies.attempts import RANKED_MODE
 from leaderboard.models import Attempt, Daily, Standing
 from players import reports
 from players.models import Player
+from players.stale_forms import Fact, about
 from pyramide_site.models import LONGEST_ANNOUNCEMENT, Announcement, DayCount
 from pyramide_site.operations import backups
 from pyramide_site.overview import announcements
@@ -144,15 +145,26 @@ def _here_now() -> dict[str, object]:
     }
 
 
+def _announced(_request: HttpRequest) -> list[Fact]:
+    texts = Announcement.objects.values_list("text", "english").first()
+    if texts is None:
+        return [Fact("announcement", None, _("The announcement has been removed meanwhile."))]
+    news = _("The announcement now reads “%(text)s”.") % {"text": texts[0]}
+    return [Fact("announcement", texts, news)]
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
 @admin.site.admin_view
+@about(_announced)
 def announcement(request: HttpRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise PermissionDenied
     form = announcements.AnnouncementForm(request.POST or None, instance=announcements.stored())
     if "remove" in request.POST:
-        Announcement.objects.all().delete()
-        messages.success(request, _("The announcement is removed."))
+        if Announcement.objects.all().delete()[0]:
+            messages.success(request, _("The announcement is removed."))
+        else:
+            messages.info(request, _("There was no announcement to remove."))
     elif form.is_valid():
         Announcement.objects.update_or_create(form.cleaned_data, pk=1)
         messages.success(request, _("The announcement is now shown on every page."))

@@ -18,6 +18,7 @@ from django.db import IntegrityError, connection
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from players.stale_forms import answer_stands
 from players.visitors import guest_token
 from pyramide_site.web.middleware import View, unavailable
 from storage import jobs
@@ -47,7 +48,11 @@ class ApplyOnce:
                 reconnecting(ping)  # A view can't be run twice, so find a dead connection first.
             if not is_form:
                 return self.get_response(request)
-            return (record and record.response()) or self._apply(request, record)
+            if record and (earlier := record.response()):
+                if answer_stands(request, earlier):
+                    return earlier
+                record.disregard()
+            return self._apply(request, record)
         except UNAVAILABLE as error:
             return unavailable(request, error)
 
@@ -79,14 +84,22 @@ class _Record:
         secret = hashlib.sha256(identity).digest()
         self._key = hashlib.sha256(secret).hexdigest()
         self._cipher = Fernet(urlsafe_b64encode(secret))
+        self._read = self._outdated = ""
 
     def response(self) -> HttpResponse | None:
         row = Submission.objects.filter(key=self._key, expires_at__gt=timezone.now()).first()
-        return _unpack(self._cipher.decrypt(row.response)) if row and row.response else None
+        self._read = row.response if row else ""
+        is_valid = self._read not in ("", self._outdated)
+        return _unpack(self._cipher.decrypt(self._read)) if is_valid else None
+
+    def disregard(self) -> None:
+        """The response that was just read gives way, but not one that another process stores."""
+        self._outdated = self._read
 
     def store(self, response: HttpResponse) -> None:
         sealed = self._cipher.encrypt(_pack(response)).decode()
-        Submission.expired().filter(key=self._key).delete()
+        replaced = Submission.expired() | Submission.objects.filter(response=self._outdated)
+        replaced.filter(key=self._key).delete()
         expires_at = timezone.now() + REMEMBERED_FOR
         Submission.objects.create(key=self._key, response=sealed, expires_at=expires_at)
 

@@ -121,7 +121,7 @@ async def test_deleting_ones_data_closes_the_board_in_another_tab_and_says_why(n
     await table.open("/")
     bot.http.cookies.update({c["name"]: c["value"] for c in await table.page.context.cookies()})
     await asyncio.to_thread(bot.post, "/privacy/delete/")
-    await expect(table.page.get_by_text("logged out or deleted your data")).to_be_visible()
+    await expect(table.page.get_by_text("Your data has been deleted")).to_be_visible()
     assert not await in_thread(Game.objects.exists)
 
 

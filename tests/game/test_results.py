@@ -1,12 +1,17 @@
 import re
 
 import pytest
+from django.utils import timezone
 
+from game.models import Game
 from leaderboard.dailies import days
+from storage.locks import RESTORED
+from storage.models import Chore
+from tests.support.bot import PASSWORD
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, UNWINNABLE, greedy_line
 from tests.support.jobs import do_jobs
 from tests.support.markup import socket_path, text_of
-from tests.support.visitors import play
+from tests.support.visitors import Visitor, play
 
 
 def primary_buttons(result):
@@ -85,3 +90,38 @@ def test_a_closed_board_says_why_and_deals_nothing_unasked(guest, page, shown):
     response = guest.get("/play/closed/", {"from": page}, follow=True)
     assert response.request["PATH_INFO"] == shown
     assert "logged out or deleted your data" in response.text
+
+
+def test_a_closed_board_gives_its_real_reason_and_a_way_back_to_a_running_clock(guest, clock):
+    def open_daily(visitor):
+        game = visitor.start("2026-06-10")
+        was = re.search(r'name="whose" value="(.+?)"', visitor.page("/privacy/"))[1]
+        return f"/play/closed/?from=/daily/&game={game.key}&was={was}"
+
+    laptop, other = Visitor(), Visitor()
+    laptop.sign_up("Inge")
+    other.sign_up("Bo")
+    guest.log_in("Inge")
+    closed = open_daily(guest)
+    guest.log_out()
+    assert "You were logged out, so the game was closed." in guest.reads(closed)
+    guest.log_in("Bo")
+    assert "You are now logged in as Bo, so the game was closed." in guest.reads(closed)
+    guest.log_out()
+    guest.log_in("Inge")
+    new = dict.fromkeys(["password1", "password2"], "et nyt kodeord")
+    laptop.post("/accounts/password/change/", {"oldpassword": PASSWORD, **new})
+    page = guest.page(closed)
+    assert "Your password was changed and you were logged out" in page
+    assert "Its clock is still running." in page
+    assert '<a class="button" href="/accounts/login/?next=/daily/">' in page
+    guest.log_in("Inge", "et nyt kodeord")
+    assert 'data-status="playing"' in guest.page(closed)
+    laptop.post("/privacy/delete/", {"password": "et nyt kodeord"})
+    assert "Your data has been deleted, so the game was closed." in guest.reads(closed)
+
+    closed = open_daily(other)
+    Game.objects.all().delete()
+    assert "The site no longer stores it, so the game was closed." in other.reads(closed)
+    Chore.objects.create(name=RESTORED, done_at=timezone.now())
+    assert "restored from a backup, so the game was closed." in other.reads(closed)

@@ -1,6 +1,7 @@
 // One game on the board: gestures go to the outbox, and the server's frames come back to the page.
 import { Connection } from "../connection.js";
 import { closest, one } from "../dom.js";
+import { whose } from "../forms.js";
 import { keepAddress } from "./address.js";
 import { Anticipation } from "./anticipation.js";
 import { celebrate } from "./celebration.js";
@@ -220,7 +221,9 @@ export class Game {
     if (health !== "gone") return;
     this.#outbox.forget();
     // It went with a log-out or a deletion. A page that never connected has no cookies instead.
-    if (this.#frame >= 0) location.replace(`/play/closed/?from=${location.pathname}`);
+    if (this.#frame < 0) return;
+    const game = this.#board.dataset.socket?.split("/")[3];
+    location.replace(`/play/closed/?from=${location.pathname}&game=${game}&was=${whose()}`);
   }
 
   #focusedWithin() {
