@@ -18,6 +18,7 @@ from leaderboard.medals import awards
 from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.ranking import live, tallies
 from leaderboard.ranking.standings import Bands, Listing, page_number
+from players.stale_forms import ITS_ADDRESS, NOTHING, about
 from players.visitors import visitor_of
 
 
@@ -41,6 +42,7 @@ def daily_of_day(request: HttpRequest, day: date) -> HttpResponse:
 
 
 @require_POST
+@about(ITS_ADDRESS)
 def start(request: HttpRequest, day: date) -> HttpResponse:
     today = days.today()
     if day != today:
@@ -51,6 +53,7 @@ def start(request: HttpRequest, day: date) -> HttpResponse:
 
 
 @require_POST
+@about(NOTHING)
 def start_from_archive(request: HttpRequest, day: date) -> HttpResponse:
     if not days.is_closed(day):
         return redirect("daily_of_day", day)

@@ -5,11 +5,13 @@ the facts that the view names in its `@about`. A request is not checked for one 
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from enum import Enum, auto
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar, cast
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import Resolver404, resolve
@@ -18,7 +20,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from players import whose
-from players.visitors import visitor_of, visitor_with
+from players.visitors import GUEST_COOKIE, visitor_of, visitor_with
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -85,15 +87,19 @@ def repeated_while(stands: Callable[..., bool]) -> Callable[[View], View]:
 
 
 def answer_stands(request: HttpRequest, answer: HttpResponse) -> bool:
-    try:
-        stands = getattr(resolve(request.path_info).func, "stands", None)
-        if stands is None:
-            return True
-        made = resolve(answer.get("Location", "")).kwargs
-    except Resolver404:
-        return True
+    """Whether a form's stored answer is still true. Runs before the session's middleware."""
+    guest = answer.cookies.get(GUEST_COOKIE)
+    is_new_guest = guest and guest.value != request.COOKIES[GUEST_COOKIE]
+    if is_new_guest or settings.SESSION_COOKIE_NAME in answer.cookies:
+        return True  # The form itself may have changed who the player is, as a log-in does.
     visitor = visitor_with(request.COOKIES)
-    return bool(visitor and visitor.player and stands(visitor.player, **made))
+    if visitor is None or whose.change_since(request.POST.get(whose.FIELD, ""), visitor):
+        return False
+    with suppress(Resolver404):
+        if stands := getattr(resolve(request.path_info).func, "stands", None):
+            made = resolve(answer.get("Location", "")).kwargs
+            return bool(visitor.player and stands(visitor.player, **made))
+    return True
 
 
 def require(request: HttpRequest, facts: Sequence[Fact]) -> None:

@@ -22,6 +22,7 @@ from game.play.inputs import PAGE_ID, PROBE_REPLY, Input, Malformed, MovedOn, pa
 from game.play.modes import MODES
 from game.play.session import GameGone, GameSession, LosingMove
 from game.rendering import board, words
+from players import whose
 from players.sockets import VisitorSocket
 from players.visitors import Visitor
 from realtime.consumer import Close, Socket
@@ -225,7 +226,7 @@ def _find_game(
     game = None
     if key and visitor.player:
         game = visitor.player.games.filter(key=key).first()
-    elif mode in MODES:
+    elif mode in MODES and not whose.change_since(query.get(whose.FIELD, ""), visitor):
         game = MODES[mode].open(visitor, {**query, **in_path})
     if game is None or game.outcome == Outcome.SOLVED:
         raise GameGone

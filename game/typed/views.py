@@ -22,6 +22,7 @@ from game.review.replays import Framing
 from game.typed import feedback
 from game.typed.feedback import Picture, picture_of
 from game.views import own_game
+from players.stale_forms import NOTHING, about
 from players.visitors import visitor_of
 from realtime.limits import OverLimit
 
@@ -41,6 +42,7 @@ def play_deal(request: HttpRequest) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@about(NOTHING)
 def own_deal(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         text = _text_to_correct(request, request.GET.get("game", ""))

@@ -3,6 +3,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
+from html.parser import HTMLParser
 from itertools import cycle
 from threading import Barrier
 
@@ -166,10 +167,59 @@ FORMS = {
     "accounts/password/reset/key/UIDB36-KEY/": reset_password,
     "privacy/listing/": lambda me: ("/privacy/listing/", {"hide": ""}),
     "privacy/delete/": as_account("/privacy/delete/", password=PASSWORD),
-    "admin/logout/": as_account("/admin/logout/"),
+    "admin/logout/": lambda me: (become_admin(me) or "/admin/logout/", {}),
     "admin/announcement/": announce,
     "admin/players/player/": moderate,
 }
+
+
+# Where a form is drawn, if not at the address that it is sent to. `..` is as in a link.
+PAGES = {
+    "language/": "/privacy/",
+    "play/new/": "/",
+    "play/KEY/resume/": "/",
+    "play/KEY/play-on/": "..",
+    "journey/NUMBER/again/": "..",
+    "journey/NUMBER/pass-over/": "..",
+    "daily/DAY/start/": "..",
+    "daily/DAY/archive/": "..",
+    "clubs/KEY/race/": "..",
+    "clubs/KEY/tournament/": "..",
+    "race/quick/": "..",
+    "race/tournament/": "..",
+    "race/CODE/act/": "..",
+    "race/result/KEY/report/": "..",
+    "report/": "/leaderboard/",
+    "privacy/listing/": "..",
+    "admin/logout/": "/admin/players/player/",
+}
+
+
+class _HiddenFields(HTMLParser):
+    """Of each POST form on a page, by every address that it can be sent to."""
+
+    def __init__(self, page, address):
+        super().__init__()
+        self.by_action, self._address, self._fields, self._by_id = {}, address, {}, {}
+        self._buttons = []
+        self.feed(page)
+        for form, action in self._buttons:
+            self.by_action.setdefault(action, self._by_id[form] if isinstance(form, str) else form)
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        if tag == "form":
+            self._fields = self._by_id[attrs.get("id")] = {}
+            if attrs.get("method") == "post":
+                self.by_action.setdefault(attrs.get("action") or self._address, self._fields)
+        elif attrs.get("type") == "hidden":
+            self._fields.setdefault(attrs["name"], []).append(attrs.get("value") or "")
+        elif "formaction" in attrs:
+            self._buttons.append((attrs.get("form", self._fields), attrs["formaction"]))
+
+
+def hidden_fields(page, path):
+    return _HiddenFields(page, path).by_action[path]
 
 
 class Form:
@@ -178,8 +228,8 @@ class Form:
     def __init__(self, prepare, *, with_key=True):
         me = Visitor()
         self.path, fields = prepare(me)
-        hidden = re.findall(r'name="(csrfmiddlewaretoken|once)" value="(\w+)"', me.page("/clubs/"))
-        self.fields = fields | {name: value for name, value in hidden if with_key or name != "once"}
+        hidden = hidden_fields(me.page("/clubs/"), "/clubs/")
+        self.fields = fields | {name: hidden[name] for name in hidden if with_key or "csrf" in name}
         self._cookies = me.cookies
 
     def send(self, **changed):
