@@ -12,11 +12,13 @@ class LeaderboardConfig(AppConfig):
         from leaderboard.dailies.attempts import PrepareDaily
         from leaderboard.medals import awards
         from leaderboard.modes import DailyMode, PracticeMode, median_wins
+        from races import names
         from races.play import quick
         from storage import jobs, uptime
 
         modes.register(DailyMode(), PracticeMode())
         quick.GHOST_SOURCES.append(median_wins)
+        names.CLUB_FINDERS.append(events.club_of)
         jobs.register(PrepareDaily(), awards.TimeWin(), awards.TimePastDailies())
         jobs.register(history.StorePlacings(), membership.DeleteClub())
         uptime.resumed.connect(clock_jumps.take_back)

@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from django.db.models import Q
 from django.utils.formats import date_format
 from django.utils.translation import gettext_noop
 
@@ -32,7 +33,8 @@ _TWO_PRACTICES = gettext_noop(
 def export(player: Player) -> dict[str, object]:
     return {
         "dailies": player.attempts.order_by("pk").values(*_ATTEMPT),
-        "clubs": list(player.memberships.order_by("pk").values("club__name", "nickname")),
+        "clubs": list(Member.even_banned.filter(player=player).values("club__name", "nickname")),
+        "club_events_started": player.club_events.order_by("pk").values("club__name", "created_at"),
         "club_placings": player.placings.order_by("pk").values(*_PLACING),
     }
 
@@ -43,11 +45,14 @@ def follow_change(player: Player) -> None:
     tallies.refresh(player.pk)
     tallies.announce(player.pk)
     memberships = Member.even_banned.filter(player=player)
+    were_banned = Q(stored_through=WHILE_BANNED)
+    changed = memberships.filter(~were_banned if player.is_banned else were_banned)
+    membership.tell_stand_ins(changed, is_banned=player.is_banned)
     if player.is_banned:  # A period that closes during a ban closes without them.
         history.store_placings(memberships, yesterday())
-        memberships.update(stored_through=WHILE_BANNED)
+        changed.update(stored_through=WHILE_BANNED)
     else:
-        memberships.filter(stored_through=WHILE_BANNED).update(stored_through=yesterday())
+        changed.update(stored_through=yesterday())
     history.announce_clubs_of(player)
 
 
@@ -66,6 +71,7 @@ def leave_clubs(player: Player) -> None:
     if history.announce_clubs_of(player):
         player.placings.filter(wins=0).delete()
         player.placings.update(player=None, nickname="")
+    player.club_events.update(started_by=None)
     membership.end(memberships)
 
 
@@ -75,22 +81,26 @@ def merge_placings(guest: Player, account: Player) -> None:
     history.announce_clubs_of(guest)
     if guest.is_banned and account.last_login:
         guest.placings.all().delete()  # Their results are about to be hidden.
+        membership.end(both.filter(player=guest))
+    history.set_twins_apart(guest, account)
     guest.placings.update(player=account)
 
 
 def merge_memberships(guest: Player, account: Player) -> None:
-    own = {member.club_id: member for member in account.memberships.all()}
-    for member in guest.memberships.all():
+    own = {member.club_id: member for member in Member.even_banned.filter(player=account)}
+    guests = Member.even_banned.filter(player=guest)
+    for member in guests.all():
         if twin := own.get(member.club_id):
             # The earlier may be the owner.
             earlier, later = sorted((twin, member), key=lambda each: each.pk)
             earlier.stored_through = min(twin.stored_through, member.stored_through)
             earlier.save(update_fields=["stored_through"])
-            membership.end(Member.objects.filter(pk=later.pk))
+            membership.end(Member.even_banned.filter(pk=later.pk))
             text = gettext_noop("You were in the club “%(club)s” twice, and are now only %(name)s.")
             notices.leave(account.pk, text, club=member.club.name, name=earlier.nickname)
         announce(member.club_id)
-    guest.memberships.update(player=account)
+    guests.update(player=account)
+    guest.club_events.update(started_by=account)
     membership.note_whether_in_a_club(account.pk)
 
 

@@ -23,6 +23,7 @@ from leaderboard.models import RESULTS, SET_ASIDE, Attempt, Win
 from players.models import Player
 from races.models import MODE as RACE_MODE
 from races.models import ComputerRacer, Racer
+from races.names import Names
 from races.tournaments import table
 from races.tournaments.models import Entrant
 from storage import sql
@@ -167,9 +168,9 @@ class Record:
             return False
         own = self._player.entries.filter(tournament__finished_at__isnull=False)
         entrants = Entrant.objects.filter(tournament__in=own.values("tournament"))
-        in_order = entrants.select_related("tournament", "player").order_by("tournament")
+        in_order = entrants.select_related("tournament").order_by("tournament")
         tables = (
-            table.among(field, tournament.rounds_counted)
+            table.among(field, tournament.rounds_counted, Names())
             for tournament, field in groupby(in_order, attrgetter("tournament"))
         )
         return any(

@@ -9,7 +9,6 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext
 
 from game.computers import COMPUTERS, Computer, first_state
 from game.engine.deal import Deal
@@ -132,10 +131,6 @@ class Seat(models.Model):
         ]
 
     @property
-    def name(self) -> str:
-        return shown_name(self.player, self.nickname)
-
-    @property
     def is_here(self) -> bool:
         return timezone.now() < self.here_until
 
@@ -207,17 +202,6 @@ class Racer(models.Model):
         ordering = ["pk"]
 
     @property
-    def name(self) -> str:
-        name = shown_name(self.game.player, self.nickname)
-        return name if self.shows_own_name else gettext("A player")
-
-    @property
-    def shows_own_name(self) -> bool:
-        """False if "A player" stands in for it."""
-        player = self.game.player
-        return not (player.is_banned or (self.is_ghost and player.is_unlisted))
-
-    @property
     def has_cleared(self) -> bool:
         return self.game.outcome == Outcome.WON
 
@@ -279,7 +263,3 @@ class ComputerRacer(models.Model):
         if self.ms > after_ms:
             self.set_actions([(do, at + pause_ms * (at > after_ms)) for do, at in self.actions()])
             self.ms += pause_ms
-
-
-def shown_name(player: Player, nickname: str) -> str:
-    return nickname if nickname and not player.is_banned else player.public_name

@@ -14,6 +14,7 @@ from players.visitors import visitor_of
 from races import rooms
 from races.display import race_state
 from races.models import Race
+from races.names import A_PLAYER, names_in
 from realtime.live import Drawing, after
 
 REREAD_S, REREAD_WHEN_OVER_S = 4, 60
@@ -50,7 +51,8 @@ def replay(request: HttpRequest, key: str, number: int) -> HttpResponse:
     race = get_object_or_404(Race, key=key, is_over=True)
     racers = race.racers.filter(game__player__is_active=True).select_related("game__player")
     racer = get_object_or_404(racers, pk=number)
-    return _replay(request, race, racer.name, recordings.recording_of(racer.game))
+    name = names_in(race).of_racer(racer)
+    return _replay(request, race, name, recordings.recording_of(racer.game))
 
 
 @require_safe
@@ -72,8 +74,8 @@ def _replay(
 @require_POST
 def report_name(request: HttpRequest, key: str) -> HttpResponse:
     race, name = get_object_or_404(Race, key=key), reported_name(request)
-    racers = race.racers.select_related("game__player")
-    players = [each.game.player for each in racers if each.shows_own_name and each.name == name]
+    racers, names = race.racers.select_related("game__player"), names_in(race)
+    players = [each.game.player for each in racers if names.of_racer(each) == name != A_PLAYER]
     # Of two with the same name, the other is meant.
     players.sort(key=lambda player: player == visitor_of(request).player)
     receive(request, next(iter(players), None), name)

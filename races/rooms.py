@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
@@ -16,11 +17,12 @@ from game.solver.difficulty import Level
 from players import notices
 from players.models import Player
 from players.names import as_hidden, as_read
+from races import names
 from races.models import Race, Room, Seat, read_code
 from races.tournaments.models import Entrant, Tournament, tournament_in
 from realtime import limits
 from realtime.hub import hub
-from storage.transactions import Rows, write
+from storage.transactions import Rows, outside_form, write
 
 LEASE = timedelta(seconds=15)
 # After a page has closed: long enough for a reload.
@@ -99,10 +101,8 @@ def create(player: Player, level: Level) -> Room:
 
 
 def add_seat(room: Room, player: Player, *, is_ready: bool = False) -> Seat:
-    entrant, until = _entrant(room, player), timezone.now() + LEASE
-    nickname = entrant.nickname if entrant else ""
     withdraw_elsewhere(room, player)
-    return room.seats.create(player=player, nickname=nickname, is_ready=is_ready, here_until=until)
+    return room.seats.create(player=player, is_ready=is_ready, here_until=timezone.now() + LEASE)
 
 
 def withdraw_elsewhere(room: Room, player: Player) -> None:
@@ -215,27 +215,28 @@ def is_first_here(room: Room, player: Player) -> bool:
 
 
 def rename(room: Room, player: Player, nickname: str) -> None:
-    """An empty nickname means the player's usual name."""
+    """An empty nickname means the player's usual name, or the one in the room's club."""
     if nickname and as_hidden(nickname) in player.hidden_names:
         raise Refused(_("A moderator has hidden that name. Try another."))
     if room.is_quick:
         raise Refused(_("In a quick race, everybody goes by their usual name."))
-    with changing(room):
+    with outside_form(), changing(room):  # Commits, since a club's lock is the last of all.
         entrant = _entrant(room, player)
         if entrant and entrant.name_is_hidden:
             raise Refused(_("The host has hidden your name, so it stays as it is."))
         require_unfinished(room)
-        others = room.seats.exclude(player=player).select_related("player")
-        taken = [each.name for each in others] + [each.name for each in COMPUTERS.values()]
-        # Some have left, but are in the table.
-        entrants = Entrant.objects.filter(tournament__room=room).exclude(player=player)
-        taken += entrants.values_list("nickname", flat=True)
+        known = names.names_in(room, player)
+        taken = [str(known.of(other)) for other in known.usual if other != player.pk]
+        taken += [each.name for each in COMPUTERS.values()]
         if nickname and as_read(nickname) in map(as_read, taken):
             raise Refused(_("Someone in the room has that name. Try another."))
-        room.seats.filter(player=player).update(nickname=nickname)
-        if entrant:
-            entrant.nickname = nickname
-            entrant.save(update_fields=["nickname"])
+        if known.club and nickname and nickname != known.of(player.pk):
+            try:
+                known.club.rename(player, nickname)
+            except ValidationError as error:
+                raise Refused(" ".join(error.messages)) from None
+        if nickname or player.pk not in known.from_club:
+            names.store(player.pk, nickname, [room], [entrant.tournament_id] if entrant else [])
 
 
 def set_ready(room: Room, player: Player, *, is_ready: bool) -> None:

@@ -20,8 +20,9 @@ from players.visitors import visitor_of
 from races import rooms
 from races.display import front
 from races.display.room_views import PHONE_RIVALS, RACERS, RIVALS, Presenter, Viewer
-from races.forms import NICKNAME, REACTIONS, RoomForm
-from races.models import Room, read_code, shown_name
+from races.forms import REACTIONS, RoomForm
+from races.models import Room, read_code
+from races.names import names_in
 from races.play import actions, quick, rounds
 from races.tournaments import hosting
 from races.tournaments.models import tournament_in
@@ -55,7 +56,7 @@ def room_page(request: HttpRequest, room: Room) -> HttpResponse:
     rooms.require_space(room, player)
     if request.path != room.get_absolute_url():
         return redirect(room)
-    html = _regions(request, room, is_screen=False)
+    html, names = _regions(request, room, is_screen=False), names_in(room, player)
     context = {
         "room": room,
         "tournament": tournament,
@@ -64,7 +65,8 @@ def room_page(request: HttpRequest, room: Room) -> HttpResponse:
         "computers": COMPUTERS.values(),
         "reactions": REACTIONS,
         "link": links.to(room.get_absolute_url(), request),
-        "seat": room.seats.filter(player=player).first() if player else None,
+        "nickname": names.nicknames.get(player.pk, "") if player else "",
+        "has_club_nickname": player and player.pk in names.from_club,
     }
     return render(request, "races/room.html", context | _own_board(request, room))
 
@@ -162,8 +164,11 @@ def _ask_before_leaving(
 
 
 def _renamed(request: HttpRequest, room: Room, nickname: str) -> HttpResponse:
-    name = shown_name(visitor_of(request).stored_player(), NICKNAME.clean(nickname))
-    receipt = _("Saved. In this room you are %(name)s.") % {"name": name}
+    player, names = visitor_of(request).stored_player(), names_in(room)
+    receipt = _("Saved. In this room you are %(name)s.")
+    if player.pk in names.from_club:
+        receipt = _("In this room and in the club you are %(name)s.")
+    receipt %= {"name": names.of(player.pk)}
     if getattr(request, "htmx", False):
         context = {"receipt": receipt, "nickname": nickname}
         return render(request, "races/room/snippets.html#renamed", context)

@@ -1,13 +1,15 @@
 """The clubs' forms, and finding a club by a code or link that someone has typed."""
 
 import re
+from collections.abc import Mapping
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from leaderboard.clubs.models import CODE_LENGTH, LONGEST_CLUB_NAME, Club
+from leaderboard.clubs.models import CODE_LENGTH, LONGEST_CLUB_NAME, Club, Member
 from players.names import LONGEST_NAME, Label, tidy
+from players.stale_forms import Fact
 from races.models import CODE_ALPHABET, read_code
 from realtime import limits
 
@@ -18,7 +20,11 @@ _SEPARATORS = re.compile(r"[\W_]")
 
 class NicknameForm(forms.Form):
     nickname = Label(
-        label=_("Your nickname"), max_length=LONGEST_NAME, help_text=_("Shown only in this club.")
+        label=_("Your nickname"),
+        max_length=LONGEST_NAME,
+        help_text=_(
+            "Shown in this club, and to anyone with a link to one of its races or tournaments."
+        ),
     )
 
 
@@ -28,6 +34,19 @@ class ClubNameForm(forms.Form):
 
 class NewClubForm(NicknameForm, ClubNameForm):
     pass
+
+
+def settings_facts(me: Member, is_owner: bool, sent: Mapping[str, object]) -> list[Fact]:
+    """Save sends every field, so one that has fallen behind would undo a newer change."""
+    name, nickname = me.club.name, me.nickname
+    renamed = _("The club is now called “%(club)s”.") % {"club": name}
+    nicknamed = _("Your nickname is now %(name)s.") % {"name": nickname}
+    deposed = _("You are no longer the club’s owner.")
+    return [
+        Fact("name", name, renamed, sent.get("name", name) != name),
+        Fact("nickname", nickname, nicknamed, sent.get("nickname", nickname) != nickname),
+        Fact("owner", is_owner, str(deposed), "name" in sent and not is_owner),
+    ]
 
 
 def invitation_for(typed: str) -> str:

@@ -10,12 +10,13 @@ from datetime import date, timedelta
 from threading import Lock
 
 from cachetools import LRUCache, cached
-from django.db.models import Exists, Max, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from game.engine.moves import parse_action
 from game.models import Game
 from game.play import log
+from leaderboard.clubs import names
 from leaderboard.clubs.models import WHILE_BANNED, Club, Member, Placing, announce
 from leaderboard.clubs.periods import yesterday
 from leaderboard.dailies import days
@@ -158,8 +159,19 @@ class StorePlacings(jobs.Task):
 def before_leaving(member: Member) -> None:
     """Needs the player's lock. Someone who leaves just after midnight was there all yesterday."""
     store_placings(Member.even_banned.filter(pk=member.pk), yesterday())
-    placings = Placing.objects.filter(club=member.club_id, player=member.player_id)
-    placings.update(nickname=member.nickname)
+    names.keep(member)
+
+
+def set_twins_apart(guest: Player, account: Player) -> None:
+    """Before a log-in makes them one. In a club that knows both, the longer member goes on."""
+    for club_id in _clubs_of(guest) & _clubs_of(account):
+        members = list(Member.even_banned.filter(club=club_id, player__in=(guest, account)))
+        twin = account if members and members[0].player_id == guest.pk else guest
+        for later in members[1:]:
+            names.keep(later)
+        own = twin.placings.filter(club=club_id)
+        own.filter(span="").delete()
+        own.update(is_twin=True)
 
 
 def follow_moderation(attempt: Attempt) -> None:
@@ -174,19 +186,6 @@ def follow_moderation(attempt: Attempt) -> None:
             _scored(placing, [] if placing.club_id in counted else within).save()
             counted.add(placing.club_id)
     announce_clubs_of(attempt.player)
-
-
-def former_members(club: Club) -> list[Placing]:
-    """One placing for each name that is still shown of someone who has left."""
-    named = club.placings.exclude(nickname="").filter(player__is_banned=False)
-    gone = named.exclude(player__in=club.members.values("player"))
-    firsts = gone.values("player").annotate(earliest=Min("pk")).values("earliest")
-    return list(Placing.objects.filter(pk__in=firsts).order_by("nickname"))
-
-
-def hide_name(former: Placing) -> None:
-    Placing.objects.filter(club=former.club_id, player=former.player_id).update(nickname="")
-    announce(former.club_id)
 
 
 def _is_ahead() -> Q:
@@ -223,8 +222,11 @@ def store_placings(members: QuerySet[Member], through: date) -> None:
 
 def announce_clubs_of(player: Player) -> bool:
     """Announces each club where they are a member or have a placing. False if there is none."""
-    joined = Member.even_banned.filter(player=player).order_by().values_list("club", flat=True)
-    clubs = list(joined.union(player.placings.values_list("club", flat=True)))
-    for club_id in clubs:
-        announce(club_id)
+    for club_id in (clubs := _clubs_of(player)):
+        names.announce_nicknames(club_id)
     return bool(clubs)
+
+
+def _clubs_of(player: Player) -> set[int]:
+    joined = Member.even_banned.filter(player=player).order_by().values_list("club", flat=True)
+    return set(joined.union(player.placings.values_list("club", flat=True)))

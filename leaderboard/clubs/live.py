@@ -8,7 +8,8 @@ from django.template.loader import render_to_string
 from django.utils.html import escape
 
 from leaderboard.clubs import events
-from leaderboard.clubs.models import Club, club_topic
+from leaderboard.clubs.forms import settings_facts
+from leaderboard.clubs.models import Club, club_topic, events_topic
 from leaderboard.clubs.tables import Context, Tables
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
@@ -57,10 +58,14 @@ class ClubPage(ResultList):
         drawn: dict[LiveSocket, Regions] = {}
         for watcher in watchers:
             if me := members.get(watcher.player_id or 0):
-                own = context | {"club": club, "me": me, "is_owner": me == tables.members[0]}
+                is_owner = me == tables.members[0]
+                own = context | {"club": club, "me": me, "is_owner": is_owner}
                 drawn[watcher] = {"club-name": escape(club.name)}
                 if region == "club-tables":
                     drawn[watcher]["club-invitation"] = _invitation(club, watcher)
+                elif region == "club-members":
+                    own["facts"] = settings_facts(me, is_owner, {})
+                    drawn[watcher]["club-saved"] = render_to_string("clubs/saved.html", own)
                 drawn[watcher][region] = render_to_string(template, own)
         return Drawing(
             drawn, [club_topic(club.pk), *TOPICS], until, dismissed={*watchers} - {*drawn}
@@ -114,7 +119,7 @@ class ClubCallSocket(LiveSocket):
             listed = events.listed([each for each in on if each.club_id == club.pk])
             context = {"club": club, "events": listed}
             regions["club-events"] = render_to_string("clubs/events.html", context)
-        topics = [events.topic(club.pk) for club in clubs]
+        topics = [events_topic(club.pk) for club in clubs]
         return Drawing({self: regions}, topics, after(events.LOOK_AGAIN_S if on else IDLE_S))
 
 

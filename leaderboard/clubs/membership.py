@@ -10,7 +10,7 @@ from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from leaderboard.clubs import history
+from leaderboard.clubs import history, names
 from leaderboard.clubs.models import Club, Member, Placing, announce, new_code, new_invitation
 from leaderboard.dailies.days import Span
 from leaderboard.models import Grant
@@ -34,29 +34,33 @@ def join(player: Player, club: Club, nickname: str) -> None:
     with write(player):
         if not _lock(club.pk):
             raise ValidationError(_("That club has just been deleted."))
-        others = list(club.members.exclude(player=player))
         if player.is_banned:
             raise ValidationError(_("You have been banned from clubs."))
         if as_hidden(nickname) in player.hidden_names:
             raise ValidationError({"nickname": _("A moderator has hidden that name. Try another.")})
-        if any(as_read(other.nickname) == as_read(nickname) for other in others):
-            raise ValidationError(
-                {"nickname": _("Someone in the club has that nickname. Try another.")}
-            )
+        require_free(club.pk, player, nickname)
         if not club.members.filter(player=player).update(nickname=nickname):
             try:
-                limits.CLUB_MEMBERS.check(len(others) + 1)
+                limits.CLUB_MEMBERS.check(club.members.count() + 1)
                 limits.CLUBS_PER_PLAYER.check(player.memberships.count() + 1)
             except limits.OverLimit as error:
                 raise ValidationError(error.text) from None
             club.members.create(player=player, nickname=nickname)
             Player.objects.filter(pk=player.pk).update(is_in_a_club=True)
-        announce(club.pk)
+        names.announce_nicknames(club.pk)
+
+
+def require_free(club_id: int, player: Player, nickname: str) -> None:
+    """A banned member's nickname is kept for them, in case the ban is lifted."""
+    others = Member.even_banned.filter(club=club_id).exclude(player=player)
+    if as_read(nickname) in map(as_read, others.values_list("nickname", flat=True)):
+        text = _("Someone in the club has that nickname. Try another.")
+        raise ValidationError({"nickname": text})
 
 
 def change(club: Club, **fields: str) -> None:
     Club.objects.filter(pk=club.pk).update(**fields)
-    announce(club.pk)
+    names.announce_nicknames(club.pk)  # Its invitations have its name too.
 
 
 def leave(member: Member) -> bool:
@@ -137,6 +141,16 @@ def _after_leaving(club_id: int, *, was_owner: bool) -> None:
     elif was_owner and (heir := club.members.first()):
         text = gettext_noop("The club “%(club)s” is yours now, since its owner has left.")
         _tell_after_commit(heir.player_id, text, club.name)
+
+
+def tell_stand_ins(changed: QuerySet[Member], *, is_banned: bool) -> None:
+    """Takes the memberships of a player whose ban has just begun or ended."""
+    gained = gettext_noop("The club “%(club)s” is yours now, since its owner has been banned.")
+    lost = gettext_noop("The club “%(club)s” is no longer yours, since its earlier owner is back.")
+    for member in changed.select_related("club"):
+        longest = member.club.members.exclude(pk=member.pk).first()
+        if longest and longest.pk > member.pk:
+            _tell_after_commit(longest.player_id, gained if is_banned else lost, member.club.name)
 
 
 def note_whether_in_a_club(player_id: int) -> None:

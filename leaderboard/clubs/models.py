@@ -52,6 +52,11 @@ def club_topic(club_id: int) -> str:
     return f"club:{club_id}"
 
 
+def events_topic(club_id: int) -> str:
+    """It isn't the club's own topic, which every new member wakes."""
+    return f"club-events:{club_id}"
+
+
 def announce(club_id: int) -> None:
     hub.publish_from_thread(club_topic(club_id))
 
@@ -82,11 +87,16 @@ class Member(models.Model):
 
 
 class Placing(models.Model):
-    """What a member did in a closed day, week or month. It outlasts the member and the player."""
+    """What a member did in a closed day, week or month. It outlasts the member and the player.
+
+    One with no span only keeps the nickname of a leaver who was in nothing but races.
+    """
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="placings", db_index=False)
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="placings")
     nickname = models.CharField(max_length=LONGEST_NAME, blank=True)  # The one that they left with.
+    # Of the other of two members whom a log-in has made one player. It keeps its own nickname.
+    is_twin = models.BooleanField(default=False, db_default=False)
     span = models.CharField(max_length=5, choices=Span)
     first = models.DateField()
     wins = models.SmallIntegerField(default=0)
@@ -111,8 +121,12 @@ class Event(models.Model):
         Tournament, models.CASCADE, null=True, related_name="club_event"
     )
     created_at = models.DateTimeField(default=timezone.now)
+    started_by = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="club_events")
+    # False for those from when members were promised that only the club would see a nickname.
+    shows_nicknames = models.BooleanField(default=True, db_default=False)
 
     present: int  # Annotated by `events.open_in`.
+    starter: str  # The name of `started_by`, set by `events.listed` and `call_for`.
 
     @property
     def starts_at(self) -> datetime | None:

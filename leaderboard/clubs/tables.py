@@ -7,16 +7,17 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from django.db.models import F, Min, QuerySet
-from django.utils.translation import gettext as _
+from django.db.models import Min, QuerySet
 
-from leaderboard.clubs import history
+from leaderboard.clubs import history, names
+from leaderboard.clubs.events import RoomsClub
 from leaderboard.clubs.models import Club, Placing
 from leaderboard.dailies import days
 from leaderboard.dailies.attempts import RANKED_MODE
 from leaderboard.dailies.days import Period, Span
 from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import Attempt, Win
+from races.names import names_in
 from races.tournaments import table
 from races.tournaments.models import Tournament
 from realtime.presence import presence
@@ -64,8 +65,12 @@ class Tables:
         weeks = self._weekly_winners()
         finished = Tournament.objects.filter(club_event__club=self.club, finished_at__isnull=False)
         tournaments = finished.order_by("-finished_at")
+        club = RoomsClub(self.club.pk)  # Given, since only members read this page.
         return {
-            "tournaments": [(each, self._winners_of(each)) for each in tournaments[start:end]],
+            "tournaments": [
+                (each, table.winners(each, names_in(each, club=club)))
+                for each in tournaments[start:end]
+            ],
             "champions": _champions(weeks) if page == 1 and len(weeks) > 1 else [],
             "weeks": weeks[start:end],
             "page": page,
@@ -73,7 +78,7 @@ class Tables:
         }
 
     def settings_page(self) -> Context:
-        return {"members": self.members, "former_members": history.former_members(self.club)}
+        return {"members": self.members, "former_members": names.former_members(self.club)}
 
     def _day(self, day: date, *, only_confirmed: bool = False) -> Context:
         """Today's table has every member, and an earlier one only those who played."""
@@ -84,7 +89,8 @@ class Tables:
         attempts = Attempt.objects.filter(daily=day, player__in=[p.player_id for p in winners])
         results = {(win.player_id, win.ms): win for win in wins_among(attempts)}
         finished = [
-            self._row(each, results.get((each.player_id or 0, each.ms))) for each in winners
+            row._replace(result=results.get((each.player_id or 0, each.ms)))
+            for each, row in zip(winners, self._rows(winners), strict=True)
         ]
         if only_confirmed:
             finished = [row for row in finished if row.result and row.result.is_confirmed]
@@ -97,13 +103,13 @@ class Tables:
             for player, name in self.nicknames.items()
             if player not in listed
         ]
-        others = [*map(self._row, unplaced), *waiting]
+        others = [*self._rows(unplaced), *waiting]
         return {"finished": finished, "others": sorted(others, key=lambda row: not row.is_playing)}
 
     def _ranked(self, period: Period) -> list[TableRow]:
         """The members with a win in the period, best first."""
         playing = self.nicknames.keys()  # So that no cards are counted.
-        return list(map(self._row, _in_order(self._placings(period, playing))))
+        return self._rows(_in_order(self._placings(period, playing)))
 
     def _weekly_winners(self) -> list[TableRow]:
         """The winner of each closed week, the latest first."""
@@ -112,14 +118,7 @@ class Tables:
         stored = self._stored(Span.WEEK).filter(first__lte=closed - 6 * days.ONE_DAY)
         latest_first = sorted(_joined(stored, fresh), key=attrgetter("first"), reverse=True)
         weeks = (_in_order(list(week)) for _, week in groupby(latest_first, attrgetter("first")))
-        return [self._row(week[0]) for week in weeks if week]
-
-    def _winners_of(self, tournament: Tournament) -> list[table.TableRow]:
-        """A member goes by their nickname in the club."""
-        return [
-            row._replace(name=self.nicknames.get(row.player_id or 0, row.name))
-            for row in table.winners(tournament)
-        ]
+        return self._rows([week[0] for week in weeks if week])
 
     def _goes_back_before(self, period: Period) -> bool:
         stored = self.club.placings.filter(span=period.span).aggregate(first=Min("first"))["first"]
@@ -133,21 +132,17 @@ class Tables:
         return _joined(self._stored(period.span).filter(first=period.first), fresh)
 
     def _stored(self, span: Span) -> QuerySet[Placing]:
-        return self.club.placings.filter(span=span).annotate(is_banned=F("player__is_banned"))
+        return self.club.placings.filter(span=span)
 
-    def _row(self, placing: Placing, result: Win | None = None) -> TableRow:
-        if placing.player_id is None:
-            return TableRow(None, "", placing)
-        former = "" if getattr(placing, "is_banned", False) else placing.nickname
-        name = self.nicknames.get(placing.player_id) or former or _("A player")
-        return TableRow(placing.player_id, name, placing, result)
+    def _rows(self, placings: list[Placing]) -> list[TableRow]:
+        named = names.of_placings(self.club.pk, placings, self.nicknames)
+        return [TableRow(p.player_id, name, p) for p, name in zip(placings, named, strict=True)]
 
 
 def _champions(winners: list[TableRow]) -> list[tuple[TableRow, int]]:
     """Those who have won most often, and how often. The latest winner goes first in a tie."""
-    rows = {row.player_id: row for row in winners}
-    counts = Counter(row.player_id for row in winners if row.player_id)
-    return [(rows[player], count) for player, count in counts.most_common(MOST_CHAMPIONS)]
+    counts = Counter(TableRow(row.player_id, row.name) for row in winners if row.player_id)
+    return counts.most_common(MOST_CHAMPIONS)
 
 
 def _joined(stored: QuerySet[Placing], fresh: list[Placing]) -> list[Placing]:

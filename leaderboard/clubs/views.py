@@ -10,13 +10,15 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from leaderboard.clubs import events, forms, history, membership
+from leaderboard.clubs import events, forms, membership
+from leaderboard.clubs import names as club_names
 from leaderboard.clubs.forms import ClubNameForm, NewClubForm, NicknameForm
 from leaderboard.clubs.models import Club, Member, new_code, new_invitation
 from leaderboard.clubs.tables import Context, Tables
 from leaderboard.dailies import days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.ranking.standings import asks_for_confirmed, page_number
+from players.stale_forms import about, facts_of
 from players.visitors import visitor_of
 from realtime import limits, links
 
@@ -121,7 +123,9 @@ def start_tournament(request: HttpRequest, me: Member) -> HttpResponse:
 
 
 @for_members
+@about(lambda request, me: forms.settings_facts(me, me.is_owner(), request.POST))
 def manage(request: HttpRequest, me: Member) -> HttpResponse:
+    """A script may send either field alone."""
     tables, sent = Tables(me.club), request.POST
     nickname_form = NicknameForm(
         sent if "nickname" in sent else None, initial={"nickname": me.nickname}
@@ -130,12 +134,18 @@ def manage(request: HttpRequest, me: Member) -> HttpResponse:
     is_owner = tables.members[:1] == [me]
     if name_form.is_bound and not is_owner:
         return _refused(request, me.club)
-    if name_form.is_valid():
-        membership.change(me.club, **name_form.cleaned_data)
-        return _done(request, _("The club has its new name."), me.club)
-    if _joined(request, me.club, nickname_form):
-        return _done(request, _("Your nickname is saved."), me.club)
+    edited = [each for each in (nickname_form, name_form) if each.is_bound and each.has_changed()]
+    if not edited and (nickname_form.is_bound or name_form.is_bound):
+        return _done(request, _("There was nothing new to save."), me.club)
+    is_valid = bool(edited) and all(each.is_valid() for each in edited)
+    if is_valid and (nickname_form not in edited or _joined(request, me.club, nickname_form)):
+        receipts = [_("Your nickname is saved.")] if nickname_form in edited else []
+        if name_form in edited:
+            membership.change(me.club, **name_form.cleaned_data)
+            receipts.append(_("The club has its new name."))
+        return _done(request, " ".join(receipts), me.club)
     context = {"is_owner": is_owner, "nickname_form": nickname_form, "name_form": name_form}
+    context["facts"] = facts_of(request)
     return _page(request, me, "clubs/manage.html", tables.settings_page() | context)
 
 
@@ -146,8 +156,10 @@ def leave(request: HttpRequest, me: Member) -> HttpResponse:
     if request.method == "POST":
         membership.leave(me)
         return _done(request, _("You have left the club “%(club)s”.") % names, "clubs")
-    if (heir := me.club.members.exclude(pk=me.pk).first()) is None:
+    if not Member.even_banned.filter(club=me.club).exclude(pk=me.pk).exists():
         consequence = _("You are its only member, so the club will be deleted.")
+    elif (heir := me.club.members.exclude(pk=me.pk).first()) is None:
+        consequence = _("The club is kept for a banned member, in case the ban is lifted.")
     elif me.is_owner():
         consequence = _("%(name)s will be its new owner.") % {"name": heir.nickname}
     else:
@@ -172,13 +184,15 @@ def remove(request: HttpRequest, club: Club, number: str) -> HttpResponse:
 @asks_first
 @for_the_owner
 def hide_name(request: HttpRequest, club: Club, number: str) -> HttpResponse:
-    former = next((each for each in history.former_members(club) if each.pk == int(number)), None)
+    former = {each.pk: each for each in club_names.former_members(club)}.get(int(number))
     if former and request.method != "POST":
         question = _("Hide the name %(name)s?") % {"name": former.nickname}
-        consequence = _("Their places stay in the club’s earlier tables, as “A player”.")
+        consequence = _(
+            "Their places stay in the club’s earlier tables and results, as “A player”."
+        )
         return _ask(request, club, question, consequence, _("Hide the name"))
     if former:
-        history.hide_name(former)
+        club_names.hide(former)
     return _done(request, _("That name is no longer shown."), _settings_of(club))
 
 

@@ -22,6 +22,7 @@ from players.visitors import Visitor
 from races import rooms
 from races.display.room_views import Presenter, Viewer
 from races.models import LONGEST_IDLE, Room, Seat
+from races.names import names_in
 from races.play import progress
 from races.play.progress import RacerProgress
 from races.tournaments import hosting
@@ -185,12 +186,13 @@ def call_context(seat: Seat) -> dict[str, object]:
     room = seat.room
     game = room.unfinished_games().filter(player=seat.player_id).first()
     waiting = room.seats.filter(is_ready=True, here_until__gt=timezone.now()).exclude(pk=seat.pk)
+    rival = waiting.values_list("player", flat=True).first()
     return {
         "room": room,
         "seat": seat,
         "game": game,
         "has_begun": game and game.created_at <= timezone.now(),
-        "rival": waiting.select_related("player").first(),
+        "rival": rival and names_in(room).of(rival),
     }
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from game.computers import Computer
 from game.models import Outcome
 from races.models import MILLISECOND, ComputerRacer, Race, Racer
+from races.names import Names, names_in
 from races.play import placing
 from races.play.placing import Contender, Vacancy
 from storage.clock import now_ms, to_ms
@@ -104,10 +105,10 @@ class Round(NamedTuple):
 
 
 def result_of(race: Race) -> Round:
-    return round_of(race, placing.contenders(race), set())
+    return round_of(race, placing.contenders(race), names_in(race), set())
 
 
-def round_of(race: Race, racers: list[Contender], here: set[int]) -> Round:
+def round_of(race: Race, racers: list[Contender], names: Names, here: set[int]) -> Round:
     """Its entries are in the order of `racers`. `here` holds the ids of the players present."""
     elapsed_ms = now_ms() - to_ms(race.starts_at)
     racing = {each for each in racers if not race.is_over and _is_racing(each, elapsed_ms)}
@@ -119,7 +120,7 @@ def round_of(race: Race, racers: list[Contender], here: set[int]) -> Round:
         provisional, vacancies = placing.placed(winners, [v for v in vacancies if v.has_cleared])
 
     def entry_of(racer: Contender) -> Entry:
-        entry = _of_player(racer, here) if isinstance(racer, Racer) else _of_computer(racer)
+        entry = _of_player(racer, names, here) if isinstance(racer, Racer) else _of_computer(racer)
         return entry._replace(
             outcome="" if racer in racing else entry.outcome,
             place=racer.place if race.is_over else provisional.get(racer),
@@ -143,11 +144,11 @@ def _is_racing(racer: Contender, elapsed_ms: int) -> bool:
     return not game.outcome
 
 
-def _of_player(racer: Racer, here: set[int]) -> Entry:
+def _of_player(racer: Racer, names: Names, here: set[int]) -> Entry:
     game, rated = racer.game, getattr(racer, "rated", None)
     return Entry(
         racer.pk,
-        racer.name,
+        names.of_racer(racer),
         game.outcome,
         game.ms,
         game.moves,

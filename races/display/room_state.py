@@ -3,6 +3,7 @@
 Two equal snapshots need only one drawing.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -18,6 +19,7 @@ from game.engine.pyramid import PLACES, ROW_OF, ROWS
 from players.models import Player
 from races.display.race_state import Entry, Round, round_of
 from races.models import ComputerRacer, Phase, Racer, Room
+from races.names import names_in
 from races.play import placing, quick, rounds
 from races.play.progress import Playback, RacerProgress, playbacks_of
 from races.tournaments import table
@@ -147,10 +149,13 @@ def take(room: Room, heard: Mapping[int, RacerProgress]) -> tuple[Snapshot, list
     seats = list(room.seats.select_related("player"))
     present = [seat.player for seat in seats if seat.is_here]
     racers = placing.contenders(race) if race else []
+    names = names_in(room)  # After the seats and racers, so that it has any newcomer.
     is_under_way = race is not None and not race.is_over
     playbacks = playbacks_of(racers, heard) if is_under_way else []
     scores = Racer.objects.filter(race__room=room, is_ghost=False).order_by()
-    points = dict(scores.values_list("game__player").annotate(Sum("points"))) if race else {}
+    points = Counter(
+        dict(scores.values_list("game__player").annotate(Sum("points")) if race else ())
+    )
     is_being_raced = is_under_way and rounds.is_being_raced(room)
     has_no_rival = room.is_quick and len(present) < 2 and not is_being_raced
     snapshot = Snapshot(
@@ -159,16 +164,17 @@ def take(room: Room, heard: Mapping[int, RacerProgress]) -> tuple[Snapshot, list
         room.is_quick,
         room.is_waiting,
         [
-            Member(s.player_id, s.name, s.is_here, s.is_ready, points.get(s.player_id, 0))
+            Member(s.player_id, names.of(s.player_id), s.is_here, s.is_ready, points[s.player_id])
             for s in seats
         ],
         _computers_in(room) if room.computers else {},
-        round_of(race, racers, {player.pk for player in present}) if race else None,
+        round_of(race, racers, names, {player.pk for player in present}) if race else None,
         is_being_raced,
         _offer_to(next(iter(present), None), room) if has_no_rival else None,
     )
     if tournament := tournament_in(room):
-        return snapshot._replace(stage=Stage.of(room), table=(*table.of(tournament),)), playbacks
+        lines = table.of(tournament, names)
+        return snapshot._replace(stage=Stage.of(room), table=(*lines,)), playbacks
     return snapshot._replace(table=_running_score(snapshot)), playbacks
 
 

@@ -33,6 +33,7 @@ from races.models import (
     Room,
     Seat,
 )
+from races.names import names_in
 from races.play import placing, stakes
 from realtime.limits import OverLimit
 from storage import jobs, uptime
@@ -148,8 +149,9 @@ def begin(
         )
         for seat in seats
     )
+    nicknames = names_in(room).nicknames
     racers = Racer.objects.bulk_create(
-        Racer(race=race, game=game, nickname=seat.nickname)
+        Racer(race=race, game=game, nickname=nicknames.get(seat.player_id) or seat.nickname)
         for seat, game in zip(seats, games, strict=True)
     )
     race.computers.add(*rivals, bulk=False)

@@ -16,8 +16,8 @@ from game.solver.difficulty import Level
 from players import notices
 from players.models import Player
 from players.names import guest_name
-from races import rooms
-from races.models import Racer, Room, shown_name
+from races import names, rooms
+from races.models import Room
 from races.play import actions, rounds
 from races.tournaments import running
 from races.tournaments.models import Entrant, Tournament, tournament_in
@@ -102,15 +102,12 @@ class Person(NamedTuple):
 def people_in(room: Room) -> list[Person]:
     """Everybody who has a seat or has had one that mattered, by name."""
     hosts = set(room.tournament.hosts.values_list("pk", flat=True))
-    people = {
-        seat.player_id: Person(seat.player_id, seat.name, seat.player_id in hosts)
-        for seat in room.seats.select_related("player")
-    }
-    for entrant in room.tournament.entrants.select_related("player"):
-        if player := entrant.player:
-            name = shown_name(player, entrant.nickname)
+    seated, known = list(room.seats.values_list("player", flat=True)), names.names_in(room)
+    people = {each: Person(each, known.of(each), each in hosts) for each in seated}
+    for entrant in room.tournament.entrants.all():
+        if each := entrant.player_id:
             marks = entrant.is_removed, entrant.name_is_hidden
-            people[player.pk] = Person(player.pk, name, player.pk in hosts, *marks)
+            people[each] = Person(each, known.of(each), each in hosts, *marks)
     return sorted(people.values(), key=lambda person: person.name.casefold())
 
 
@@ -148,9 +145,8 @@ def _remove(room: Room, player_id: int) -> None:
 def _replace_name(room: Room, entrant: Entrant) -> None:
     if not entrant.name_is_hidden:
         entrant.nickname, entrant.name_is_hidden = guest_name(secrets.token_hex()), True
-        room.seats.filter(player=entrant.player_id).update(nickname=entrant.nickname)
-        racers = Racer.objects.filter(race__room=room, game__player=entrant.player_id)
-        racers.update(nickname=entrant.nickname)
+        assert entrant.player_id
+        names.store(entrant.player_id, entrant.nickname, [room], [])
 
 
 def perform(room: Room, player: Player, sent: dict[str, str], nickname: str | None = None) -> None:

@@ -90,12 +90,10 @@ def _count(tournament: Tournament) -> None:
     if (race := _uncounted(tournament.pk).first()) is None:
         return
     entrants = {(each.player_id, each.computer): each for each in tournament.entrants.all()}
-    nicknames = dict(Seat.objects.filter(room=tournament.room_id).values_list("player", "nickname"))
     # Worst first, since logging in can give a player two games, of which the better counts.
     for racer in sorted(placing.contenders(race), key=lambda each: each.points):
         if isinstance(racer, Racer):
-            player_id = racer.game.player_id
-            new = Entrant(player_id=player_id, nickname=nicknames.get(player_id, racer.nickname))
+            new = Entrant(player_id=racer.game.player_id, nickname=racer.nickname)
         else:
             new = Entrant(computer=racer.number)
         entrant = entrants.setdefault((new.player_id, new.computer), new)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from game.computers import COMPUTERS, Computer
-from races.models import shown_name
+from races.names import Names, names_in
 from races.tournaments.models import Entrant, Tournament
 
 Scores = tuple[int | None, ...]  # None for a round that they weren't in.
@@ -27,18 +27,20 @@ class TableRow(NamedTuple):
         return self.scores[-1] if self.scores else None
 
 
-def of(tournament: Tournament) -> list[TableRow]:
+def of(tournament: Tournament, names: Names | None = None) -> list[TableRow]:
     """Best first, after the rounds that have been counted."""
-    return among(tournament.entrants.select_related("player"), tournament.rounds_counted)
+    entrants = list(tournament.entrants.all())
+    return among(entrants, tournament.rounds_counted, names or names_in(tournament))
 
 
-def among(entrants: Iterable[Entrant], rounds: int) -> list[TableRow]:
-    return ranked(_row(each, rounds) for each in entrants if each.scores and not each.is_removed)
+def among(entrants: Iterable[Entrant], rounds: int, names: Names) -> list[TableRow]:
+    listed = (each for each in entrants if each.scores and not each.is_removed)
+    return ranked(_row(each, rounds, names) for each in listed)
 
 
-def winners(tournament: Tournament) -> list[TableRow]:
+def winners(tournament: Tournament, names: Names) -> list[TableRow]:
     """Nobody wins a tournament in which nobody scored."""
-    return [line for line in of(tournament) if line.place == 1 and line.points]
+    return [line for line in of(tournament, names) if line.place == 1 and line.points]
 
 
 def ranked(unplaced: Iterable[TableRow]) -> list[TableRow]:
@@ -66,10 +68,9 @@ def _total(scores: Scores) -> int:
     return sum(points or 0 for points in scores)
 
 
-def _row(entrant: Entrant, rounds: int) -> TableRow:
+def _row(entrant: Entrant, rounds: int, names: Names) -> TableRow:
     scores = (*entrant.scores, *[None] * rounds)[:rounds]
     if entrant.computer is not None:
         computer = COMPUTERS[entrant.computer]
         return TableRow(computer.name, scores, computer=computer)
-    name = shown_name(entrant.player, entrant.nickname) if entrant.player else ""
-    return TableRow(name, scores, entrant.player_id)
+    return TableRow(names.of(entrant.player_id), scores, entrant.player_id)

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from leaderboard.dailies import days
 from storage.threads import in_thread
 from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.markup import invitation_in
 from tests.support.results import backdate
 from tests.support.visitors import deal_daily
 
@@ -104,3 +105,24 @@ async def test_a_member_who_came_by_code_is_invited_without_their_board_moving(n
     await owner.action("create-tournament").click()
     await call.get_by_role("link", name="Til turnering").tap()
     await expect(owner.page.locator("race-screen [data-member]")).to_have_count(1)
+
+
+async def test_the_settings_follow_the_club_and_keep_what_is_being_typed(table, new_bot):
+    owner, page = new_bot(), table.page
+    club = await asyncio.to_thread(owner.post, "/clubs/", name="Kontoret", nickname="Chefen")
+    await page.goto(invitation_in(club.text))
+    await page.fill("[name=nickname]", "Bo")
+    await table.follow(table.action("join"))
+    await page.goto(f"{club.url.path}manage/")
+    name, nickname = page.locator("[name=name]"), page.locator("[name=nickname]")
+    await expect(name).to_be_hidden()
+    await nickname.fill("Bodil")
+    await asyncio.to_thread(owner.post, f"{club.url.path}manage/", name="Kantinen")
+    await asyncio.to_thread(owner.post, f"{club.url.path}leave/")
+    await expect(name).to_be_visible()
+    await expect(name).to_have_value("Kantinen")
+    await expect(nickname).to_be_focused()
+    await name.fill("Køkkenet")
+    await table.follow(table.action("save"))
+    await expect(page.locator("h1")).to_have_text("Køkkenet")
+    await expect(page.locator("#club-tables")).to_contain_text("Bodil")

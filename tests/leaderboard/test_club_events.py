@@ -117,8 +117,8 @@ def test_members_hear_of_a_tournament_at_once_and_a_stranger_does_not(new_bot):
     call = member.connect(path)
     call.receive()
     owner.post(f"{page.url.path}tournament/")
-    call.until(lambda: call.text("club-call") == "Join tournament <b>Kontoret")
-    assert "Tournament 0 players" in call.text("club-events")
+    call.until(lambda: call.text("club-call") == "Join tournament From Chefen, <b>Kontoret")
+    assert "Tournament 0 players · Started by Chefen" in call.text("club-events")
     outside = stranger.connect(path)
     outside.receive()
     assert outside.regions == {"club-call": ""}

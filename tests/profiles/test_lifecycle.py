@@ -64,6 +64,7 @@ def player(transactional_db):
     club = Club.objects.create(name="Kontoret")
     club.members.create(player=other, nickname="Bo")
     club.members.create(player=player, nickname=NICKNAME)
+    player.club_events.create(club=club)
     player.placings.create(club=club, nickname=NICKNAME, span="day", first=day, wins=1, tiebreak=0)
 
     player.seats.create(room=Room.objects.create(), nickname=NICKNAME, here_until=now)

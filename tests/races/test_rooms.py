@@ -97,7 +97,7 @@ def test_a_race_starts_when_everybody_who_is_here_is_ready(party, levels_dealt):
     party.wait(20, party.ann, party.bo)
     assert not Race.objects.exists()
     party.press(party.bo, "ready")
-    assert [racer.name for racer in Race.objects.get().racers.all()] == ["Ann", "Bo"]
+    assert [racer.nickname for racer in Race.objects.get().racers.all()] == ["Ann", "Bo"]
     assert levels_dealt == ["hard"]
 
 
