@@ -1,7 +1,7 @@
 // Animates the difference that an input or a frame made to what is showing.
 import { all, one } from "../dom.js";
 import { FACE_DOWN } from "./faces.js";
-import { flyFrom, handOver, likenessOf, turnOver } from "./motion.js";
+import { flyFrom, handOver, likenessOf, reducedMotion, turnOver } from "./motion.js";
 import { codeOf, slotNamed } from "./slots.js";
 
 /**
@@ -38,6 +38,7 @@ export function takePicture(board) {
  * @returns {Flight[]} The cards that have left the pyramid.
  */
 export function animateChanges(board, before, did) {
+  if (reducedMotion.matches) return [];
   const left = [];
   for (const [slot, old] of before.cards) {
     const card = cardIn(slot);
@@ -82,7 +83,7 @@ function animatePiles(board, before, did) {
  * @param {Flight[]} flights
  */
 export async function animateDiscard(board, before, flights) {
-  if (!flights.length) return;
+  if (!flights.length || reducedMotion.matches) return;
   const landing = one(board, ".landing");
   const top = before.cards.get(slotNamed(board, "discard"));
   if (top && !landing.firstChild) landing.append(likenessOf(top));

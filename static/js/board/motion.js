@@ -1,7 +1,7 @@
 // The movements that cards make. Only cards move: their slots stay put and keep taking input.
 
 const EASING = "cubic-bezier(0.2, 0.7, 0.3, 1)";
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 /** @type {WeakMap<Element, Animation>} */
 const latest = new WeakMap();
 
