@@ -1,9 +1,11 @@
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def mark_twins(apps, schema_editor):
+def mark_twins(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """An earlier log-in kept no nickname for them, so they are shown as "A player"."""
     alias = schema_editor.connection.alias
     placings = apps.get_model("leaderboard", "Placing").objects.using(alias)

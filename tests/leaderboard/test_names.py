@@ -2,14 +2,17 @@
 
 import re
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.management import call_command
+from django.db import connection
 from django.db.models import F
 from django.utils import translation
 
 from leaderboard.clubs.live import ClubCallSocket
-from leaderboard.clubs.models import Club, Event
+from leaderboard.clubs.models import Club, Event, Placing
 from profiles import lifecycle
 from races.display.room_views import Presenter, Viewer
 from races.models import Race, Room
@@ -168,6 +171,10 @@ def test_two_members_who_become_one_account_keep_a_row_each(office, winner, july
     assert office.everywhere() == tables
     hide_former_member(office)
     assert office.names(PAGES[0]) == ["A player", "Bodil", "Chefen"]
+    Placing.objects.update(is_twin=False)  # As an earlier version left them.
+    migration = import_module("leaderboard.migrations.0010_twins_and_starters")
+    migration.mark_twins(apps, connection.schema_editor())
+    assert sorted(office.names(PAGES[0])) == ["A player", "Bodil", "Chefen"]
 
 
 @pytest.mark.postgres

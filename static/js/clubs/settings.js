@@ -1,23 +1,21 @@
 // Keeps the fields of a club's settings in line with what is saved, unless they have been edited.
 // They lie outside the live regions, since a push would replace them under the player's fingers.
-import { all, one } from "../dom.js";
+import { one } from "../dom.js";
 
-const region = one(document, "#club-saved");
-let earlier = saved();
+const form = one(document, ".club-settings");
+const region = one(form, "#club-saved");
+let earlier = form.dataset; // As the page was drawn.
 
-new MutationObserver(() => {
-  const current = saved();
-  for (const input of region.closest("form")?.querySelectorAll("input") ?? []) {
-    const value = current.get(input.name);
-    if (value !== undefined && input.value === earlier.get(input.name)) input.value = value;
+function follow() {
+  const saved = one(region, "span").dataset;
+  for (const input of form.querySelectorAll("input")) {
+    if (input.value === earlier[input.name]) input.value = saved[input.name] ?? input.value;
   }
-  earlier = current;
-  const owners = one(document, "#owners-fields");
+  earlier = saved;
   for (const mark of ["hidden", "disabled"]) {
-    owners.toggleAttribute(mark, !region.querySelector("[data-is-owner]"));
+    one(form, "fieldset").toggleAttribute(mark, !("isOwner" in saved));
   }
-}).observe(region, { childList: true });
-
-function saved() {
-  return new Map(all(region, "[data-field]").map(({ dataset }) => [dataset.field, dataset.value]));
 }
+
+new MutationObserver(follow).observe(region, { childList: true });
+follow(); // A push may have come before this script.
