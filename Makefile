@@ -47,6 +47,7 @@ bench: .venv/dev.installed
 bench-full: .venv/dev.installed
 	@$(BIN)/python -m bench.solver
 	@$(BIN)/python -m bench.blind
+	@$(BIN)/python -m bench.grades
 	@$(BIN)/python -m bench.computers
 	@$(BIN)/python -m bench --full $(ARGS)
 

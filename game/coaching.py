@@ -1,6 +1,7 @@
 """The coach: the job that assesses a finished game, and what it says in the active language."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -15,8 +16,9 @@ from game.engine.view import View
 from game.models import Assessment, Game
 from game.play import log
 from game.rendering import words
-from game.solver.coach import Grade, Mark, Places, Report, assess, mark_fatal
-from game.solver.knowledge import Knowledge
+from game.solver.chances import WAIT
+from game.solver.coach import VERSION, Grade, Mark, Report, assess, mark_fatal
+from game.solver.knowledge import Knowledge, Places
 from game.solver.mistakes import Cause, Why, why
 from realtime import limits
 from realtime.hub import hub
@@ -36,9 +38,14 @@ class Assess(jobs.Task):
 
     def store(self, argument: str, result: Report | None) -> None:
         if result and (game := Game.objects.filter(key=argument).first()):
-            marks = [mark._asdict() for mark in result.marks]
-            assessment = Assessment(game=game, skill=result.skill, luck=result.luck, marks=marks)
-            Assessment.objects.bulk_create([assessment], ignore_conflicts=True)
+            earlier = Assessment.objects.filter(game=game).first()
+            Assessment(
+                game=game,
+                skill=result.skill,
+                luck=result.luck,
+                marks=[mark._asdict() for mark in result.marks],
+                was_flawless=bool(earlier and (earlier.is_flawless or earlier.was_flawless)),
+            ).save()
             hub.publish_from_thread(topic(argument))
 
 
@@ -53,14 +60,22 @@ def schedule_assessment(game: Game) -> None:
 
 
 def request_assessment(game: Game) -> Assessment | None:
-    """A finished game's assessment. If it isn't stored, queues the job and returns None."""
-    assessment = Assessment.objects.filter(game=game).first()
+    """A finished game's assessment. If none is current, queues the job and returns None."""
+    assessment = Assessment.objects.filter(game=game, version=VERSION).first()
     if assessment is None and not jobs.is_waiting(Assess, game.key):
         own = jobs.waiting_in(Assess.queue).filter(player=game.player_id)
         limits.COACH_QUEUE.check(own.count() + 1)
         limits.SOLVER_JOBS.spend()
         jobs.enqueue(Assess, game.key, game.player_id)
     return assessment
+
+
+def renew(assessments: Iterable[Assessment]) -> None:
+    """Queues the job for those that an earlier coach made, as far as the limits allow."""
+    with suppress(limits.OverLimit):
+        for each in assessments:
+            if not each.is_current:
+                request_assessment(each.game)
 
 
 def marks_of(assessment: Assessment | None) -> dict[int, Mark]:
@@ -98,6 +113,8 @@ def on_offer(places: Places, view: View) -> Removal | None:
 
 
 def advice(places: Places, view: View) -> str:
+    if places == WAIT:
+        return _("Look through the rest of the stock first.")
     if move := on_offer(places, view):
         return words.action_text(move, view)
     card = words.card_name(view.in_play[places[0]])
@@ -169,7 +186,7 @@ def explain_loss(game: Game, steps: Sequence[story.Step], lost: Position) -> str
             "Just bad luck: removing the %(cards)s lost it, but no move looked clearly better."
         )
         return text % cards
-    # The better move isn't named: it was better by the odds, and may lose this very deal.
+    # The better move isn't named: it was better by the seen cards, and may lose this very deal.
     found = why(Knowledge.of(state), move, mark)
     because = reason(found) if found else _("Another move had a better chance.")
     return _("It was a mistake to remove the %(cards)s.") % cards + f" {because}"

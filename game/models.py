@@ -11,6 +11,7 @@ from django.utils import timezone
 from game.engine.position import Position
 from game.engine.scoring import Score
 from game.engine.state import GameState, Way
+from game.solver import coach
 from players.models import Player
 from realtime import limits
 from storage.clock import to_ms
@@ -106,6 +107,11 @@ class Game(models.Model):
         """Zero below a second: every connection earns a little credit, not worth a mention."""
         return self.credit_ms if self.credit_ms >= 1000 else 0
 
+    @property
+    def current_assessment(self) -> "Assessment | None":
+        assessment: Assessment | None = getattr(self, "assessment", None)
+        return assessment if assessment and assessment.is_current else None
+
     def had_human_pace(self, score: Score) -> bool:
         """Judged before the credit for lag, so that a slow connection makes nobody too fast."""
         return score._replace(ms=score.ms + self.credit_ms).is_humanly_possible
@@ -141,13 +147,27 @@ class PackedLog(models.Model):
 
 
 class Assessment(models.Model):
-    """What the coach made of a game that has ended."""
+    """What the coach made of a game that has ended. An earlier coach's is never shown."""
+
+    FULL_SKILL = 100
+    LEAST_CHOICES = 5  # With fewer, a game without a mistake says little.
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="assessment")
     # From 0 to 100. None for a game that had no real choice.
     skill = models.SmallIntegerField(null=True)
     luck = models.SmallIntegerField(null=True)
     marks = models.JSONField(default=list)  # A `coach.Mark` for each real choice.
+    version = models.SmallIntegerField(default=coach.VERSION, db_default=1)
+    # By an earlier coach, so that grading the game again takes no trophy away.
+    was_flawless = models.BooleanField(default=False, db_default=False)
+
+    @property
+    def is_current(self) -> bool:
+        return self.version == coach.VERSION
+
+    @property
+    def is_flawless(self) -> bool:
+        return self.skill == self.FULL_SKILL and len(self.marks) >= self.LEAST_CHOICES
 
 
 class Solution(models.Model):

@@ -8,7 +8,7 @@ from django.forms.models import model_to_dict
 from django.utils.translation import gettext_noop
 
 from game.free_play import announce_change, current_game
-from game.models import Game, Sighting
+from game.models import Assessment, Game, Sighting
 from game.play import log
 from game.play.modes import MODES
 from players import notices
@@ -43,9 +43,13 @@ def _games_of(player: Player) -> Iterator[dict[str, object]]:
                 # Not while it is being played, nor while others still are.
                 "deal": game.deal if game.outcome and MODES[game.mode].may_reveal(game) else None,
                 "typed_text": game.typed_text,
-                "assessment": assessment and model_to_dict(assessment, ["skill", "luck", "marks"]),
+                "assessment": assessment and _assessment(assessment),
                 "log": [{name: getattr(row, name) for name in LOG_FIELDS} for row in logs[game.pk]],
             }
+
+
+def _assessment(assessment: Assessment) -> dict[str, object]:
+    return model_to_dict(assessment, exclude=["game"]) | {"is_current": assessment.is_current}
 
 
 def follow_change(player: Player) -> None:

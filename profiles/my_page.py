@@ -13,8 +13,9 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_safe
 
-from game import free_play
+from game import coaching, free_play
 from game.models import GENTLE, Assessment, Game, Outcome, Solution
+from game.solver import coach
 from journey.play import JourneyProgress
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.dailies.days import Period, Span
@@ -116,8 +117,10 @@ def weeks_of(player: Player | None, first: date) -> list[list[Day | None]]:
 def skill_trend(player: Player) -> list[dict[str, Any]]:
     """The skill in each of the latest assessed games, oldest first, with a moving average."""
     ordinary = player.games.filter(~GENTLE, ~SET_ASIDE, mode__in=_FROM_THE_START)
-    assessed = Assessment.objects.filter(game__in=ordinary, skill__isnull=False)
-    latest = assessed.order_by("-game__ended_at")[: SKILL_GAMES + AVERAGED]
+    with_skill = Assessment.objects.filter(game__in=ordinary, skill__isnull=False)
+    assessed = with_skill.order_by("-game__ended_at")
+    coaching.renew(assessed[:AVERAGED])  # So that a new coach doesn't leave the chart empty.
+    latest = assessed.filter(version=coach.VERSION)[: SKILL_GAMES + AVERAGED]
     games = [(at, skill or 0) for at, skill in latest.values_list("game__ended_at", "skill")][::-1]
     skills = [skill for _, skill in games]
     return [

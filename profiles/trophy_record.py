@@ -12,7 +12,7 @@ from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
 
 from game import free_play
 from game.guide import Guide
-from game.models import Outcome
+from game.models import Assessment, Outcome
 from journey.play import JourneyProgress
 from journey.steps import CHAPTERS
 from leaderboard.clubs.membership import winning_weeks, with_company
@@ -29,8 +29,6 @@ from races.tournaments.models import Entrant
 from storage import sql
 
 PODIUM = 3
-FULL_SKILL = 100
-LEAST_CHOICES = 5  # With fewer, a game without a mistake says little.
 _WON = Q(outcome=Outcome.WON)
 _LOST = Q(outcome__in=[Outcome.GIVEN_UP, Outcome.TIME_UP])
 
@@ -75,10 +73,13 @@ class Record:
     @cached_property
     def feats(self) -> Feats:
         length = "json_array_length" if connection.vendor == "sqlite" else "jsonb_array_length"
+        is_flawless = (
+            f"skill = {Assessment.FULL_SKILL} AND {length}(marks) >= {Assessment.LEAST_CHOICES}"
+        )
         statement = f"""
             SELECT
                 COUNT(*) FILTER (WHERE game.moves = par),
-                COUNT(*) FILTER (WHERE skill = {FULL_SKILL} AND {length}(marks) >= {LEAST_CHOICES}),
+                COUNT(*) FILTER (WHERE was_flawless OR {is_flawless}),
                 COUNT(*) FILTER (WHERE attempt.ms < silver_ms),
                 COUNT(*) FILTER (WHERE attempt.ms < gold_ms)
             FROM game_game game

@@ -50,8 +50,9 @@ def _give_all_a_log_and_an_assessment() -> None:
             [packing.pack([row[1:] for row in rows]), game.pk],
         )
         cursor.execute(
-            "INSERT INTO game_assessment (game_id, skill, luck, marks) "
-            "SELECT id, skill, luck, marks FROM game_game, game_assessment WHERE id > game_id"
+            "INSERT INTO game_assessment (game_id, skill, luck, marks, version) "
+            "SELECT id, skill, luck, marks, version FROM game_game, game_assessment "
+            "WHERE id > game_id"
         )
 
 

@@ -41,8 +41,8 @@ def caption(recording: Recording, index: int, view: View) -> Caption:
         found = Caption(_of_good_choice(step, mark, view), played)
     else:
         found = Caption(_narration(recording, index, view), played)
-    if mark is None or mark.chance is None:
-        return found._replace(grade=mark.grade if mark else None)
+    if mark is None:
+        return found
     chance = coaching.percent(mark.chance, is_fatal=judgement.mistake is not None)
     return found._replace(grade=mark.grade, chance=chance)
 
@@ -57,23 +57,30 @@ def _of_mistake(step: Step, judgement: Judgement, mark: Mark, view: View) -> Cap
         outcome = _("You got away with removing the %(cards)s.")
     else:
         outcome = _("The game was lost already when you removed the %(cards)s.")
-    stranded = judgement.mistake.stranded if judgement.mistake else None
-    found = why(Knowledge.of(step.state), move, mark)
-    if found and found.cause is Cause.LAST_SPARE:
-        stranded = step.state.position.pyramid[found.place]  # The one that the reason names.
+    reason, stranded = _reason(step, judgement, mark)
     said = [
         outcome % {"cards": words.names_in(move, view)},
-        coaching.reason(found) if found else _left_alone(stranded),
+        reason,
         _("Better: %(move)s") % {"move": coaching.advice(mark.other, view)},
         _("In this deal, the better move happens to lose.") if mark.other_loses else "",
     ]
-    better = coaching.on_offer(mark.other, view)
+    better = coaching.on_offer(mark.other, view) if mark.other else None
     return Caption(
         " ".join(filter(None, said)),
-        marks(better) if better else ["stock", SLOT_NAMES[mark.other[0]]],
+        marks(better) if better else ["stock", *(SLOT_NAMES[place] for place in mark.other)],
         stranded=stranded,
         better_chance=coaching.percent(mark.other_chance, is_fatal=mark.other_loses),
     )
+
+
+def _reason(step: Step, judgement: Judgement, mark: Mark) -> tuple[str, Card | None]:
+    """Why it was a mistake, and the card that those words point to."""
+    assert isinstance(step.next_action, Removal)
+    if found := why(Knowledge.of(step.state), step.next_action, mark):
+        needy = step.state.position.pyramid[found.place]
+        return coaching.reason(found), needy if found.cause is Cause.LAST_SPARE else None
+    stranded = judgement.mistake.stranded if judgement.mistake else None
+    return _left_alone(stranded), stranded
 
 
 def _with_hindsight(step: Step, mistake: Mistake, bad_luck: Mark | None, view: View) -> Caption:

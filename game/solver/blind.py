@@ -1,16 +1,14 @@
 """A player who weighs the hidden cards, never sees one, and never undoes."""
 
 from functools import lru_cache
-from itertools import combinations
-from typing import TypeAlias
 
 from game.engine.cards import KING, PACK, PAIR_TOTAL
 from game.engine.moves import WASTE, Move, Removal, removal
 from game.engine.position import Position
-from game.engine.pyramid import open_places, opened_by
+from game.engine.pyramid import opened_by
 from game.engine.state import GameState
 from game.solver.expectimax import winning_chances
-from game.solver.knowledge import UNSEEN, Knowledge
+from game.solver.knowledge import UNSEEN, Knowledge, Places
 from game.solver.odds import LEAVE, odds_of
 
 # The odds take later play to be perfect, so they see no worth in learning what a card is, or in
@@ -18,9 +16,6 @@ from game.solver.odds import LEAVE, odds_of
 OPENING_BONUS = 0.04
 PAIR_BONUS = 0.03
 ROUNDING = 1e-9
-
-# The places that a removal clears. One alone is a king, or goes with a spare card.
-_Choice: TypeAlias = tuple[int, ...]
 
 
 def blind_line(position: Position) -> list[Move]:
@@ -61,10 +56,10 @@ def choose(knowledge: Knowledge) -> Move | None:
 
 
 @lru_cache(maxsize=256)  # It is asked for again at every draw.
-def _plan(knowledge: Knowledge) -> tuple[_Choice, ...]:
+def _plan(knowledge: Knowledge) -> tuple[Places, ...]:
     """Equally good removals. Looking is free, so a risk waits until there is no more to see."""
-    choices = _choices(knowledge)
-    harmless = tuple(each for each in choices if _is_harmless(knowledge, each))
+    choices = knowledge.removals
+    harmless = tuple(each for each in choices if knowledge.is_harmless(each))
     if harmless or not knowledge.has_seen_stock:
         return harmless
     if len(choices) < 2:
@@ -74,25 +69,10 @@ def _plan(knowledge: Knowledge) -> tuple[_Choice, ...]:
     return tuple(each for each, score in zip(choices, scores, strict=True) if score >= enough)
 
 
-def _choices(knowledge: Knowledge) -> tuple[_Choice, ...]:
-    values, opened = knowledge.pyramid, open_places(knowledge.left)
-    return (
-        *((place,) for place in opened if values[place] == KING),
-        *((a, b) for a, b in combinations(opened, 2) if values[a] + values[b] == PAIR_TOTAL),
-        *((place,) for place in opened if PAIR_TOTAL - values[place] in knowledge.spare),
-    )
-
-
-def _is_harmless(knowledge: Knowledge, places: _Choice) -> bool:
-    """Whether every card of these two values will have a spare partner afterwards."""
-    value = knowledge.pyramid[places[0]]
-    return value == KING or knowledge.worst_shortage(value) <= (len(places) == 2)
-
-
-def _estimates(knowledge: Knowledge, choices: tuple[_Choice, ...]) -> list[float]:
+def _estimates(knowledge: Knowledge, choices: tuple[Places, ...]) -> list[float]:
     odds = odds_of(knowledge)
 
-    def estimate(places: _Choice) -> float:
+    def estimate(places: Places) -> float:
         is_pair = len(places) == 2
         wins = odds.wins[Removal(places)] if is_pair else odds.later[places[0]]
         bonus = OPENING_BONUS * len(opened_by(knowledge.left, places)) + PAIR_BONUS * is_pair

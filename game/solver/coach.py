@@ -5,22 +5,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import islice, pairwise
 from math import prod
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from game.engine import story
+from game.engine.cards import PAIR_TOTAL
 from game.engine.moves import WASTE, Action, Move, Removal, Turn
 from game.engine.position import Position
 from game.engine.pyramid import open_places
 from game.engine.state import GameState
-from game.solver.knowledge import Knowledge
-from game.solver.odds import LEAVE, Odds, odds_of
+from game.solver.chances import MARGIN, WAIT, Chances, exact_chances, sampled_chances
+from game.solver.knowledge import UNSEEN, Knowledge, Places
+from game.solver.odds import odds_of
 from game.solver.verdict import Solver
 
-MARGIN = 0.05  # A choice this near the best is as good, however sure the difference is.
+VERSION = 2  # Raise it when grades change, and stored games are graded again as they are opened.
 MOST_CHOICES = 400  # An ordinary game has 20.
-
-# A removal, by its places in the pyramid. One alone is a king, or goes with a spare card.
-Places: TypeAlias = tuple[int, ...]
+# The odds give luck, and spare the playouts for a pair that loses the game less often than this.
+ODDS_SAMPLES, LEAST_RISK = 200, 0.02
 
 
 class Grade(StrEnum):
@@ -39,12 +40,12 @@ class Choice(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A chance is of keeping the game winnable, given that it was."""
+    """A chance is of winning the game, for a player who goes on without seeing a hidden card."""
 
     step: int
     grade: Grade
-    chance: float | None  # None if no sampled arrangement could be won.
-    # For a mistake the better removal, and for a good choice the worst one that was on offer.
+    chance: float
+    # For a mistake the better removal or WAIT, and for a good choice the worst that was on offer.
     other: Places = ()
     other_chance: float | None = None
     kept: float = 1  # Skill is the product of these.
@@ -69,7 +70,7 @@ def assess(start: GameState, log: Iterable[tuple[Action, int]]) -> Report:
             continue  # A hint knows every card, and may rightly go against the odds.
         same_again = choice.knowledge, choice.move  # After an undo. It counts once.
         if could_win and isinstance(choice.move, Removal):
-            surprises[same_again] = can_win - (_chance_of(choice) or 0)
+            surprises[same_again] = can_win - _survival(choice.knowledge, choice.move)
         if found := mark(choice, is_fatal=could_win and not can_win):
             if could_win and found.grade is Grade.MISTAKE:
                 better = _after(before.position, found.other)
@@ -99,32 +100,26 @@ def choices(steps: Sequence[story.Step], solver: Solver) -> Iterator[Choice]:
 
 def mark(choice: Choice, *, is_fatal: bool) -> Mark | None:
     """None where there was nothing to get wrong."""
-    odds, chance = odds_of(choice.knowledge), _chance_of(choice)
-    if chance is None:
-        return Mark(choice.step, Grade.BAD_LUCK, None) if is_fatal else None
-    own = odds.wins[LEAVE if isinstance(choice.move, Turn) else choice.move]
-    offered = {places_of(move): won for move, won in odds.wins.items() if isinstance(move, Removal)}
-    offered.pop((), None)  # A king on the waste.
-    options = offered | {(place,): won for place, won in odds.later.items()}
-    better = [
-        places
-        for places, won in options.items()
-        if _is_clearly_better(odds, won, own) and places not in choice.ruled_out
-    ]
-    if better:
-        best = _most_telling(better, options, odds, choice)
-        other_chance = _chance(odds, options[best])
-        kept = chance / other_chance
-        # Overlooking a pair on the table is worse than failing to wait for one, so it counts twice.
-        if in_sight := [_chance(odds, offered[places]) for places in better if places in offered]:
-            kept *= chance / max(in_sight)
-        return Mark(choice.step, Grade.MISTAKE, chance, best, other_chance, kept)
+    knowledge, own = choice.knowledge, places_of(choice.move)
+    offered = [places for places in knowledge.removals if _is_on_offer(knowledge, places)]
+    if all(map(knowledge.is_harmless, offered)):
+        return None
+    whatever_shows = knowledge._replace(waste_top=UNSEEN)
+    chances, doubtful = exact_chances(whatever_shows), offered
+    if chances is None:
+        doubtful = [places for places in offered if _risk(knowledge, places) >= LEAST_RISK]
+        if not (doubtful or is_fatal):
+            return None
+        chances = sampled_chances(whatever_shows, tuple(offered), tuple(doubtful))
+    if own in doubtful and (better := _better_moves(choice, chances)):
+        return _mistake(choice, chances, better, offered)
+    chance = chances.of[own]
     if is_fatal:
         return Mark(choice.step, Grade.BAD_LUCK, chance)
-    if traps := [places for places, won in offered.items() if _is_clearly_better(odds, own, won)]:
-        worst = min(traps, key=lambda places: offered[places].bit_count())
-        return Mark(choice.step, Grade.GOOD, chance, worst, _chance(odds, offered[worst]))
-    is_risk = isinstance(choice.move, Removal) and chance <= 1 - MARGIN
+    if traps := [places for places in doubtful if chances.is_clearly_better(own, places)]:
+        worst = min(traps, key=chances.of.__getitem__)
+        return Mark(choice.step, Grade.GOOD, chance, worst, chances.of[worst])
+    is_risk = isinstance(choice.move, Removal) and _survival(knowledge, choice.move) <= 1 - MARGIN
     return Mark(choice.step, Grade.GOOD, chance) if is_risk else None
 
 
@@ -165,28 +160,54 @@ def _pairs_in(position: Position) -> set[tuple[int, Removal]]:
     return {(position.left, move) for move in position.removals() if len(move.slots) == 2}
 
 
-def _most_telling(
-    better: list[Places], options: dict[Places, int], odds: Odds, choice: Choice
-) -> Places:
+def _is_on_offer(knowledge: Knowledge, places: Places) -> bool:
+    total = sum(knowledge.pyramid[place] for place in places)
+    return PAIR_TOTAL in (total, total + knowledge.waste_top)
+
+
+def _better_moves(choice: Choice, chances: Chances) -> list[Places]:
+    knowledge, own = choice.knowledge, places_of(choice.move)
+    better = [places for places in chances.of if chances.is_clearly_better(places, own)]
+    if choice.ruled_out.intersection(better):
+        # Waiting may be better only because it leads to a move that is ruled out.
+        risks = [places for places in better if places and not knowledge.is_harmless(places)]
+        return [places for places in risks if places not in choice.ruled_out]
+    return [places for places in better if places or not knowledge.has_seen_stock]
+
+
+def _mistake(choice: Choice, chances: Chances, better: list[Places], offered: list[Places]) -> Mark:
+    chance, best = chances.of[places_of(choice.move)], _most_telling(better, chances, choice)
+    kept = chance / chances.of[best]
+    # Overlooking a pair on the table is worse than failing to wait for one, so it counts twice.
+    if in_sight := [chances.of[places] for places in better if places in offered]:
+        kept *= chance / max(in_sight)
+    return Mark(choice.step, Grade.MISTAKE, chance, best, chances.of[best], kept)
+
+
+def _most_telling(better: list[Places], chances: Chances, choice: Choice) -> Places:
     """Of those that are about the best, one with the same values teaches most."""
-    pyramid = choice.knowledge.pyramid
-    best = max((options[places] for places in better), key=int.bit_count)
+    pyramid, best = choice.knowledge.pyramid, max(better, key=chances.of.__getitem__)
     values = {pyramid[place] for place in places_of(choice.move)}
-    return max(
-        (places for places in better if not _is_clearly_better(odds, best, options[places])),
-        key=lambda places: (any(pyramid[p] in values for p in places), options[places].bit_count()),
-    )
+
+    def lesson(places: Places) -> tuple[bool, float, bool]:
+        is_alike = any(pyramid[place] in values for place in places)
+        return is_alike, round(chances.of[places], 9), places == WAIT
+
+    return max((each for each in better if not chances.is_clearly_better(best, each)), key=lesson)
 
 
-def _is_clearly_better(odds: Odds, first: int, second: int) -> bool:
-    lead = first.bit_count() - second.bit_count()
-    return lead >= MARGIN * odds.winnable.bit_count() and odds.surely_beats(first, second)
+def _risk(knowledge: Knowledge, places: Places) -> float:
+    """How often this removal itself loses the game."""
+    if knowledge.is_harmless(places):
+        return 0
+    odds = odds_of(knowledge, ODDS_SAMPLES)
+    won = next(won for move, won in odds.wins.items() if places_of(move) == places)
+    return odds.share(odds.winnable & ~won)
 
 
-def _chance_of(choice: Choice) -> float | None:
-    odds = odds_of(choice.knowledge)
-    return odds.chance(choice.move) / odds.share(odds.winnable) if odds.winnable else None
-
-
-def _chance(odds: Odds, won: int) -> float:
-    return won.bit_count() / odds.winnable.bit_count()
+def _survival(knowledge: Knowledge, move: Removal) -> float:
+    """The chance that the game is still winnable after the move, given that it was."""
+    if not (risk := _risk(knowledge, places_of(move))):
+        return 1
+    odds = odds_of(knowledge, ODDS_SAMPLES)
+    return 1 - risk / odds.share(odds.winnable)

@@ -1,13 +1,17 @@
 """What a player knows of a position. Nothing here can hold a card that they haven't seen."""
 
 from collections import Counter
-from typing import NamedTuple, Self
+from itertools import combinations
+from typing import NamedTuple, Self, TypeAlias
 
-from game.engine.cards import PACK, PAIR_TOTAL, SUITS
-from game.engine.pyramid import PLACES
+from game.engine.cards import KING, PACK, PAIR_TOTAL, SUITS
+from game.engine.pyramid import PLACES, open_places
 from game.engine.state import GameState
 
 UNSEEN = 0
+
+# A removal, by its places in the pyramid. One alone is a king, or goes with a spare card.
+Places: TypeAlias = tuple[int, ...]
 
 
 class Knowledge(NamedTuple):
@@ -47,6 +51,21 @@ class Knowledge(NamedTuple):
     @property
     def has_seen_stock(self) -> bool:
         return len(self.missing) == len(self.hidden_places)
+
+    @property
+    def removals(self) -> tuple[Places, ...]:
+        """Those on offer, and those that turning the stock is known to bring."""
+        values, opened = self.pyramid, open_places(self.left)
+        return (
+            *((place,) for place in opened if values[place] == KING),
+            *((a, b) for a, b in combinations(opened, 2) if values[a] + values[b] == PAIR_TOTAL),
+            *((place,) for place in opened if PAIR_TOTAL - values[place] in self.spare),
+        )
+
+    def is_harmless(self, places: Places) -> bool:
+        """Whether every card of these two values will have a spare partner afterwards."""
+        value = self.pyramid[places[0]]
+        return value == KING or self.worst_shortage(value) <= (len(places) == 2)
 
     def worst_shortage(self, value: int) -> int:
         """How many pairs of this value and its partner may have to be made within the pyramid.

@@ -1,4 +1,4 @@
-"""Why one removal had better odds than another. It is given only what the player knew."""
+"""Why one removal had a better chance than another. It is given only what the player knew."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -6,8 +6,8 @@ from typing import NamedTuple
 from game.engine.cards import PAIR_TOTAL
 from game.engine.moves import Move
 from game.engine.pyramid import BLOCKED_BY, PLACES
-from game.solver.coach import Mark, Places, places_of
-from game.solver.knowledge import Knowledge
+from game.solver.coach import Mark, places_of
+from game.solver.knowledge import Knowledge, Places
 
 
 class Cause(Enum):
@@ -37,7 +37,7 @@ def why(knowledge: Knowledge, move: Move, mistake: Mark) -> Why | None:
         return found
     if _covers_more(knowledge, better, taken):
         return Why(Cause.COVERS_MORE)
-    was_needless_risk = mistake.other_chance == 1 and mistake.chance
+    was_needless_risk = better and knowledge.is_harmless(better) and mistake.chance
     return found or (Why(Cause.SAFE_MOVE_FIRST) if was_needless_risk else None)
 
 

@@ -93,7 +93,7 @@ def _try_all(knowledge: Knowledge, samples: int) -> _Trials:
                 survives(pairing, mask) or find_pairing(after_removal(wanted, mask)) is not None
             ):
                 wins[places] |= this
-    return _Trials(ways, _count_ways(knowledge) <= samples, winnable, wins, has_spare)
+    return _Trials(ways, count_ways(knowledge) <= samples, winnable, wins, has_spare)
 
 
 def arrangements(knowledge: Knowledge, samples: int) -> Iterator[tuple[list[int], list[int]]]:
@@ -104,7 +104,7 @@ def arrangements(knowledge: Knowledge, samples: int) -> Iterator[tuple[list[int]
         known_places[value] |= 1 << place
     for value in (*knowledge.spare, *missing):
         all_spare[value] += 1
-    is_few = _count_ways(knowledge) <= samples
+    is_few = count_ways(knowledge) <= samples
     for order in permutations(missing, len(hidden)) if is_few else _shuffles(knowledge, samples):
         places_of, spare = known_places.copy(), all_spare.copy()
         for place, value in zip(hidden, order, strict=False):
@@ -113,7 +113,7 @@ def arrangements(knowledge: Knowledge, samples: int) -> Iterator[tuple[list[int]
         yield places_of, spare
 
 
-def _count_ways(knowledge: Knowledge) -> int:
+def count_ways(knowledge: Knowledge) -> int:
     return perm(len(knowledge.missing), len(knowledge.hidden_places))
 
 

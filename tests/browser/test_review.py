@@ -20,7 +20,7 @@ async def test_a_lost_game_is_reviewed_and_played_on(new_table, bot):
     await table.follow(page.locator("#panel .next a"))
     await expect(review).to_have_attribute("data-grade", "mistake")
     await expect(page.locator("[data-chance]")).to_have_count(2)
-    await expect(page.locator("[data-stranded]")).to_be_visible()
+    await expect(page.locator("[data-wrong]").first).to_be_visible()
     mistake = int(await review.get_attribute("data-step"))
 
     await page.get_by_role("button", name="Næste").click()

@@ -5,6 +5,7 @@ from django.utils import translation
 
 from game import coaching
 from game.models import Assessment, Game
+from game.review.recordings import recording_of
 from storage import jobs
 from storage.models import Job
 from tests.support.deals import ORDINARY, ORDINARY_LINE, WINNABLE, greedy_line
@@ -46,7 +47,7 @@ def test_a_mistake_shows_the_better_move_both_chances_and_a_reason(guest):
     assert slots(page, "wrong") == set(greedy_line(MISTAKE)[FATAL_MISTAKE].split("+"))
     assert slots(page, "lesson") - slots(page, "wrong")
     own, better = map(int, re.findall(r'data-chance="(\d+)"', page))
-    assert own < 50 < better
+    assert (own, better) == (11, 35)
     assert re.search(
         r"lost the game\. There was only one \w+ to spare, and the \w+ in row \d", page
     )
@@ -80,6 +81,38 @@ def test_every_step_of_a_game_with_undos_and_hints_has_its_caption(guest, langua
     ]
     said = [text_of(re.search(r'<p id="caption".*?</p>', each, re.DOTALL)[0]) for each in captions]
     assert all(text.endswith(".") and "%(" not in text for text in said)
+
+
+@pytest.mark.parametrize(
+    ("number", "words", "marked"),
+    [
+        (40, "You hadn’t seen all the tens, .* Look through the rest of the stock first", []),
+        (31, r"and the queen in row 5 needed it", ["QD"]),
+        (29, "No move looked clearly better", []),
+        (12, "It left the 6 of diamonds without a partner", ["6D"]),
+    ],
+)
+def test_a_buried_card_is_marked_only_where_the_words_point_to_it(guest, number, words, marked):
+    game = lose(guest, WINNABLE[number]["deal"])
+    reviewed(guest, game)
+    page = reviewed(guest, game, f"?step={recording_of(game).losing_step}")
+    assert re.search(words, text_of(page))
+    assert re.findall(r'data-stranded><span class="card" data-card="(\w+)"', page) == marked
+
+
+def test_an_earlier_coachs_grades_are_never_shown_and_opening_the_game_renews_them(guest):
+    opened, other = lose(guest, BAD_LUCK), lose(guest, BAD_LUCK)
+    for game in opened, other:
+        Assessment.objects.create(game=game, skill=40, luck=9, marks=[{"gone": 1}], version=1)
+    pages = [f"{opened.get_absolute_url()}{page}" for page in ("", "review/", "skill/")]
+    assert not any(re.search("data-skill|data-grade", guest.page(path)) for path in pages)
+    do_jobs()
+    assert all('data-skill="100"' in guest.page(path) for path in pages)
+    exported = [each["assessment"] for each in guest.download()["games"]]
+    assert [(each["skill"], each["is_current"]) for each in exported] == [(100, True), (40, False)]
+    assert 'data-skill-trend="100"' in guest.page("/me/")
+    do_jobs()
+    assert Assessment.objects.get(game=other).is_current
 
 
 def test_a_finished_daily_is_assessed_unasked_and_its_share_text_gets_the_figures(guest, clock):

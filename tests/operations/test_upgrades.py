@@ -80,7 +80,9 @@ def check_credit_and_coaching(server, visit):
     guest = visit(server)
     guest.http.cookies.set("guest", GUEST_COOKIE[::-1], domain="127.0.0.1")
     credited, gentle = query(server, "SELECT key FROM game_game WHERE id IN (8, 9) ORDER BY id")
-    assert "A mistake." in guest.get(f"/play/{credited[0]}/review/").text
+    review = f"/play/{credited[0]}/review/"
+    assert "The coach is thinking" in guest.get(review).text  # An earlier one graded it.
+    eventually(lambda: "A mistake." in guest.get(review).text)
     assert "· 1:07" in guest.get(f"/play/{credited[0]}/review/", step=999).text
     status = guest.sit(f"/ws/game/{gentle[0]}/").status
     assert (status["relaxed"], status["open"], status["moves"]) == (True, True, 5)

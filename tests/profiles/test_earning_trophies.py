@@ -6,9 +6,11 @@ import pytest
 from django.utils import timezone
 
 from game import guide
+from game.coaching import Assess
 from game.dealing import shuffling
 from game.engine.deal import Deal
 from game.models import Assessment, Game, Solution
+from game.solver.coach import Report
 from journey.steps import CHAPTERS, LAST_STEP
 from leaderboard.clubs.models import Member
 from leaderboard.dailies import days
@@ -129,6 +131,15 @@ def test_full_skill_needs_a_new_deal_won_through_five_choices_without_a_mistake(
     assert not assessed(play(deal_afresh(), *QUICK_LINE), 99, 5)
     assert not assessed(play(deal_afresh(), *QUICK_LINE), 100, 4)
     assert assessed(play(deal_afresh(), *QUICK_LINE), 100, 5)
+
+
+@pytest.mark.postgres
+def test_full_skill_by_an_earlier_coach_outlasts_grading_the_game_again(guest, deal_afresh):
+    game = play(deal_afresh(), *QUICK_LINE).game
+    Assessment.objects.create(game=game, skill=100, marks=[{"step": 1}] * 5, version=1)
+    for _ in range(2):
+        Assess().store(game.key, Report(60, 50, []))
+    assert (Assessment.objects.get().skill, "full-skill" in earned(guest)) == (60, True)
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,13 @@ from functools import cache, reduce
 
 import pytest
 
+from bench.exact import exact_chances
 from game.engine.moves import WASTE, Removal, Turn
 from game.engine.pyramid import open_places
 from game.engine.state import GameState
 from game.solver import expectimax
 from game.solver.blind import blind_line, choose
-from game.solver.expectimax import winning_chances
+from game.solver.expectimax import chances_with_a_look, winning_chances
 from game.solver.knowledge import UNSEEN, Knowledge
 from game.solver.odds import LEAVE, odds_of
 from game.solver.pairings import LOW_VALUES
@@ -142,10 +143,31 @@ def test_the_exact_chances_match_trying_every_blind_strategy():
     for state, worlds, wins in solved_endgames():
         chances = winning_chances(Knowledge.of(state), list(wins))
         assert chances == pytest.approx([each / len(worlds) for each in wins.values()])
+        plain = exact_chances(state, 10_000)
+        assert [plain[places] for places in wins] == pytest.approx(chances)
         outcomes = [reachable_removals(world) for world in worlds]
         for places, won in wins.items():
             below_the_odds += won < sum(can_win(each[places]) for each in outcomes)
     assert below_the_odds
+
+
+def test_with_some_of_the_stock_unseen_they_match_looking_through_it_first():
+    small = [state for state, worlds, _ in solved_endgames() if len(worlds) <= 6]
+    checked = 0
+    for state in [each for each in small if each.position.stock][:8]:
+        state = state._replace(seen=state.seen - {state.position.stock[-1]})
+        worlds, by_stock = every_arrangement(state), defaultdict(list)
+        for world in worlds:
+            by_stock[world.stock].append(world)
+        wins = [wins_by_choice(alike) for alike in by_stock.values()]
+        removals = Knowledge.of(state).removals
+        naive = {places: sum(each[places] for each in wins) / len(worlds) for places in removals}
+        naive[()] = sum(max(each.values()) for each in wins) / len(worlds)
+        assert exact_chances(state, 10_000) == pytest.approx(naive)
+        chances = chances_with_a_look(Knowledge.of(state), list(naive))
+        assert chances == pytest.approx(list(naive.values()))
+        checked += 0 < naive[()] < 1
+    assert checked
 
 
 def test_in_an_endgame_its_removal_is_the_best_that_a_blind_player_has():

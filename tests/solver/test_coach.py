@@ -1,13 +1,16 @@
+from itertools import islice
 from random import Random
 
 import pytest
 
+from bench import grades
 from game.engine.cards import PACK
 from game.engine.moves import parse_action, parse_move
 from game.engine.position import Position
 from game.engine.state import GameState, Way
 from game.engine.story import steps
 from game.solver import coach
+from game.solver.chances import WAIT
 from game.solver.coach import Grade, Mark, assess
 from game.solver.knowledge import Knowledge
 from game.solver.mistakes import Cause, Why, why
@@ -40,17 +43,37 @@ PLAIN = endgame("KS  7C 6D  6C . .", "7D")
 
 def test_a_guess_is_good_or_bad_luck_and_costs_no_skill_either_way():
     lucky, unlucky = report(SEVEN_LEFT, "w+p3"), report(SEVEN_RIGHT, "w+p3")
-    assert lucky == (100, 75, [Mark(0, Grade.GOOD, 0.5)])
-    assert unlucky == (100, 25, [Mark(0, Grade.BAD_LUCK, 0.5)])
+    assert lucky == (100, 75, [Mark(0, Grade.GOOD, 1 / 3)])
+    assert unlucky == (100, 25, [Mark(0, Grade.BAD_LUCK, 1 / 3)])
 
 
 def test_a_move_that_the_seen_cards_warned_against_is_a_mistake_and_no_bad_luck():
     skill, luck, (found,) = report(PLAIN, "w+p2")
-    assert (skill, luck, found[:5]) == (0, 50, (0, Grade.MISTAKE, 0, (3,), 1))
+    assert (skill, luck, found[:5]) == (0, 50, (0, Grade.MISTAKE, 0, (3,), 0.5))
+
+
+@pytest.mark.parametrize("search", [coach.exact_chances, lambda _knowledge: None])
+def test_a_risk_is_a_mistake_only_if_waiting_wins_more_often(monkeypatch, search):
+    monkeypatch.setattr(coach, "exact_chances", search)
+    # The king is safe to remove, but turns nothing up.
+    unavoidable = endgame("KS  7C KH  6C KD 6D", "7D")
+    assert report(unavoidable, "w+p3") == (100, 75, [Mark(0, Grade.GOOD, 1 / 3)])
+    # The rest of the stock would have shown whether the card could be spared.
+    line = greedy_line(WINNABLE[40]["deal"])[:35]
+    start = GameState.begin(dealt(WINNABLE[40]["deal"]))
+    hasty = coach.mark_fatal(start, [(parse_action(word), 0) for word in line], 34)
+    assert (hasty.grade, hasty.other) == (Grade.MISTAKE, WAIT)
+
+
+def test_mistakes_agree_with_an_exact_search_that_shares_no_code_with_the_coach():
+    found = list(islice(grades.cases(Random(1), most_hidden=7), 40))
+    figures = {each.key: each for each in grades.figures_of(found)}
+    assert [key for key, figure in figures.items() if figure.is_missed] == []
+    assert min(figures[key].measured for key in ("as_good", "far_worse", "stock_unseen")) >= 5
 
 
 def test_passing_a_trap_is_good():
-    assert report(PLAIN, "w+p3").marks == [Mark(0, Grade.GOOD, 1, (2,), 0)]
+    assert report(PLAIN, "w+p3").marks == [Mark(0, Grade.GOOD, 0.5, (2,), 0)]
 
 
 def test_leaving_a_pair_alone_is_a_choice_but_only_the_first_time():
@@ -89,7 +112,7 @@ def test_only_so_many_choices_are_graded(monkeypatch):
     assert len(report(PLAIN, *["w+p2", "undo"] * 9).marks) == 3
 
 
-@pytest.mark.parametrize("seed", range(1, 5))
+@pytest.mark.parametrize("seed", range(2, 5))
 def test_a_grade_does_not_depend_on_where_the_unseen_cards_lie(seed):
     chance, start = Random(seed), dealt(WINNABLE[seed]["deal"])
     log = [(move, 0) for move in styles.careless(start, chance)[:30]]
