@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from game.engine.cards import KING, PAIR_TOTAL
 from game.engine.pyramid import BLOCKED_BY, CAN_MEET, PLACES
-from game.solver.coach import Places
-from game.solver.knowledge import Knowledge
+from game.solver.knowledge import Knowledge, Places
 from game.solver.pairings import Shortage, after_removal, find_pairing, shortages
 from journey.steps import Idea
 

@@ -7,10 +7,9 @@ from math import factorial
 from game.engine.cards import KING, PAIR_TOTAL
 from game.engine.moves import WASTE, Move, Turn, removal
 from game.engine.pyramid import open_places, opened_by
-from game.solver.coach import Places
 from game.solver.expectimax import winning_chances
 from game.solver.hints import hint_for
-from game.solver.knowledge import UNSEEN, Knowledge
+from game.solver.knowledge import UNSEEN, Knowledge, Places
 from game.solver.odds import odds_of
 from game.solver.pairings import after_removal, find_pairing
 from journey.steps import Kind, Step, chapter_of
