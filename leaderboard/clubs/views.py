@@ -7,19 +7,22 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from leaderboard.clubs import events, forms, membership
 from leaderboard.clubs import names as club_names
 from leaderboard.clubs.forms import ClubNameForm, NewClubForm, NicknameForm
-from leaderboard.clubs.models import Club, Member, new_code, new_invitation
+from leaderboard.clubs.models import CALLING, Club, Event, Member, new_code, new_invitation
 from leaderboard.clubs.tables import Context, Tables
 from leaderboard.dailies import days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.ranking.standings import asks_for_confirmed, page_number
-from players.stale_forms import about, facts_of
+from players.models import Player
+from players.stale_forms import ITS_ADDRESS, NOTHING, Fact, about, facts_of, repeated_while
 from players.visitors import visitor_of
+from races.models import Room
 from realtime import limits, links
 
 View = Callable[..., HttpResponse]
@@ -47,6 +50,42 @@ def for_the_owner(view: View) -> View:
     return checked
 
 
+def _is_in(player: Player, key: str) -> bool:
+    return player.memberships.filter(club__key=key).exists()
+
+
+def _still_invites(player: Player, code: str) -> bool:
+    new = Event.objects.filter(room__code=code, created_at__gt=timezone.now() - CALLING)
+    unplayed = new.filter(room__races=None).exclude(tournament__is_locked=True)
+    return unplayed.filter(club__members__player=player).exists()
+
+
+def _heir(_request: HttpRequest, me: Member) -> list[Fact]:
+    """Who owns the club once they have left, if their leaving decides it."""
+    heir = me.club.members.exclude(pk=me.pk).first()
+    if heir is None:
+        return [Fact("heir", None, _("You are now its only member, so leaving deletes the club."))]
+    is_owner = me.is_owner()
+    news = _("%(name)s would now be the club’s new owner.") % {"name": heir.nickname}
+    return [Fact("heir", heir.pk if is_owner else 0, news, matters=is_owner)]
+
+
+def _nickname(_request: HttpRequest, club: Club, number: str) -> list[Fact]:
+    news = _("That member is now called %(name)s.")
+    members = club.members.filter(pk=number)
+    return [Fact("member", each.nickname, news % {"name": each.nickname}) for each in members]
+
+
+def _invitation(_request: HttpRequest, club: Club) -> list[Fact]:
+    return [Fact("invitation", club.invitation, _("The club’s link has been renewed already."))]
+
+
+def _name(_request: HttpRequest, club: Club) -> list[Fact]:
+    return [Fact("club", club.name, _("The club is now called “%(club)s”.") % {"club": club.name})]
+
+
+@repeated_while(_is_in)
+@about(NOTHING)
 def clubs(request: HttpRequest) -> HttpResponse:
     visitor = visitor_of(request)
     form = NewClubForm(request.POST or None, initial={"nickname": visitor.plain_name})
@@ -71,12 +110,15 @@ def clubs(request: HttpRequest) -> HttpResponse:
     return render(request, "clubs/clubs.html", context, status=status)
 
 
+@about(ITS_ADDRESS)
 def join(request: HttpRequest, invitation: str) -> HttpResponse:
     visitor, club = visitor_of(request), Club.objects.filter(invitation=invitation).first()
     form = NicknameForm(request.POST or None, initial={"nickname": visitor.plain_name})
     if club is None:
         return render(request, "clubs/join.html", {"form": form}, status=404)
     if visitor.player and club.members.filter(player=visitor.player).exists():
+        if form.is_bound:
+            messages.info(request, _("You were in the club already, so nothing changed."))
         return redirect(club)
     if _joined(request, club, form):
         return _done(request, _("You have joined the club."), club)
@@ -112,14 +154,20 @@ def hall_of_fame(request: HttpRequest, me: Member) -> HttpResponse:
 
 @require_POST
 @for_members
+@repeated_while(_still_invites)
+@about(ITS_ADDRESS)
 def start_race(request: HttpRequest, me: Member) -> HttpResponse:
-    return _done(request, _("The club is invited."), events.start_race(me).get_absolute_url())
+    room = events.start_race(me)
+    return _done(request, _who_is_invited(me, room), room.get_absolute_url())
 
 
 @require_POST
 @for_members
+@repeated_while(_still_invites)
+@about(ITS_ADDRESS)
 def start_tournament(request: HttpRequest, me: Member) -> HttpResponse:
-    return _done(request, _("The club is invited."), events.start_tournament(me).screen_url)
+    room = events.start_tournament(me)
+    return _done(request, _who_is_invited(me, room), room.screen_url)
 
 
 @for_members
@@ -151,6 +199,7 @@ def manage(request: HttpRequest, me: Member) -> HttpResponse:
 
 @asks_first
 @for_members
+@about(_heir)
 def leave(request: HttpRequest, me: Member) -> HttpResponse:
     names = {"club": me.club.name}
     if request.method == "POST":
@@ -169,6 +218,7 @@ def leave(request: HttpRequest, me: Member) -> HttpResponse:
 
 @asks_first
 @for_the_owner
+@about(_nickname)
 def remove(request: HttpRequest, club: Club, number: str) -> HttpResponse:
     if (member := club.members.filter(pk=number).first()) is None:
         return _done(request, _("That member is no longer in the club."), _settings_of(club))
@@ -183,21 +233,26 @@ def remove(request: HttpRequest, club: Club, number: str) -> HttpResponse:
 
 @asks_first
 @for_the_owner
+@about(ITS_ADDRESS)
 def hide_name(request: HttpRequest, club: Club, number: str) -> HttpResponse:
     former = {each.pk: each for each in club_names.former_members(club)}.get(int(number))
-    if former and request.method != "POST":
+    if former is None:
+        messages.info(request, _("That name is hidden already, or its player is a member again."))
+        return redirect(_settings_of(club))
+    if request.method != "POST":
         question = _("Hide the name %(name)s?") % {"name": former.nickname}
         consequence = _(
             "Their places stay in the club’s earlier tables and results, as “A player”."
         )
         return _ask(request, club, question, consequence, _("Hide the name"))
-    if former:
-        club_names.hide(former)
-    return _done(request, _("That name is no longer shown."), _settings_of(club))
+    club_names.hide(former)
+    receipt = _("The name %(name)s is no longer shown.") % {"name": former.nickname}
+    return _done(request, receipt, _settings_of(club))
 
 
 @asks_first
 @for_the_owner
+@about(_invitation)
 def renew(request: HttpRequest, club: Club) -> HttpResponse:
     if request.method == "POST":
         membership.change(club, invitation=new_invitation(), code=new_code())
@@ -210,6 +265,7 @@ def renew(request: HttpRequest, club: Club) -> HttpResponse:
 
 @asks_first
 @for_the_owner
+@about(_name)
 def delete(request: HttpRequest, club: Club) -> HttpResponse:
     names = {"club": club.name}
     if request.method == "POST":
@@ -217,6 +273,13 @@ def delete(request: HttpRequest, club: Club) -> HttpResponse:
         return _done(request, _("The club “%(club)s” has been deleted.") % names, "clubs")
     consequence = _("It goes for all its members, and for good. Everybody keeps their own games.")
     return _ask(request, club, _("Delete “%(club)s”?") % names, consequence, _("Delete the club"))
+
+
+def _who_is_invited(me: Member, room: Room) -> str:
+    clubs = Event.objects.filter(room=room).values("club")
+    if Member.objects.filter(club__in=clubs).exclude(pk=me.pk).exists():
+        return _("The club is invited.")
+    return _("Nobody else is in the club yet, so share this room’s link to invite others.")
 
 
 def _page(request: HttpRequest, me: Member, template: str, context: Context) -> HttpResponse:
