@@ -28,6 +28,7 @@ from races.display.front import OwnRoomsSocket
 from races.display.live_room import CallSocket, RoomSocket, ScreenSocket
 from races.ratings.views import ratings
 from races.results import ResultSocket
+from races.tournaments.live import HostSocket, TournamentResultSocket
 from realtime import links
 from realtime.consumer import Socket
 
@@ -93,8 +94,10 @@ _SOCKETS: dict[str, Any] = {
     "ws/clubs/": ClubCallSocket,
     "ws/race/": OwnRoomsSocket,
     f"^ws/race/result/{KEY}/$": ResultSocket,
+    f"^ws/race/tournament/{KEY}/$": TournamentResultSocket,
     "ws/race/<slug:code>/": RoomSocket,
     "ws/race/<slug:code>/screen/": ScreenSocket,
+    "ws/race/<slug:code>/host/": HostSocket,
     "ws/race/<slug:code>/call/": CallSocket,
     "^": Socket,
 }

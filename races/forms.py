@@ -85,17 +85,25 @@ class TournamentForm(forms.Form):
         super().__init__(data, initial=initial)
         self._tournament = tournament
         self.fields["starts_at"].label = _("Start time (%(zone)s)") % {"zone": zone_name()}
-        if tournament.rounds_begun:
-            del self.fields["starts_at"]
-        if tournament.finished_at:
-            self.fields = {"name": self.fields["name"]}
         for field in self.fields.values():
             field.show_hidden_initial = True
+        closed = {"starts_at"} if tournament.rounds_begun else set()
+        if tournament.finished_at:
+            closed = self.fields.keys() - {"name"}
+        # The labels of those that were changed on a page that still had them.
+        self.too_late = [
+            str(field.label)
+            for field in self
+            if field.name in closed
+            and field.html_initial_name in self.data
+            and field.name in self.changed_data
+        ]
+        self.fields = {name: field for name, field in self.fields.items() if name not in closed}
 
     @property
     def changes(self) -> dict[str, Any]:
         """From what the page showed, so that an old tab undoes nothing."""
-        return {name: self.cleaned_data[name] for name in self.changed_data}
+        return {name: self.cleaned_data[name] for name in self.changed_data if name in self.fields}
 
     def clean_starts_at(self) -> datetime | None:
         starts_at: datetime | None = self.cleaned_data["starts_at"]

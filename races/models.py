@@ -173,6 +173,17 @@ class Race(models.Model):
     def unfinished_games(self) -> models.QuerySet[Game]:
         return Game.objects.filter(racers__race=self, outcome="")
 
+    def ranked_racers(self) -> "models.QuerySet[Racer]":
+        """Leaves out those whom a tournament's host has removed, who are given no place."""
+        if self.tournament_id is None:
+            return self.racers.all()
+        if self.is_over:
+            return self.racers.exclude(place=None)
+        removed = Player.objects.filter(
+            entries__tournament=self.tournament_id, entries__is_removed=True
+        )
+        return self.racers.exclude(game__player__in=removed)
+
 
 class Ending(models.TextChoices):
     """Why a racer's game ended. The first three are also its `Outcome`."""

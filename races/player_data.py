@@ -117,9 +117,10 @@ def leave_tournaments(player: Player) -> None:
 
 def withdraw(player: Player) -> None:
     """Takes a player out of rooms and races at once, as deleting their row would."""
+    # First, while their entry still says whether a host has removed them.
+    Racer.objects.filter(game__player=player, race__is_over=False).delete()
     player.entries.update(player=None)
     player.hosted_tournaments.clear()
-    Racer.objects.filter(game__player=player, race__is_over=False).delete()
     for seat in player.seats.select_related("room").order_by("-here_until")[:ROOMS_TOLD]:
         rooms.announce(seat.room)
     player.seats.all().delete()

@@ -49,7 +49,9 @@ def result(request: HttpRequest, key: str) -> HttpResponse:
 @require_safe
 def replay(request: HttpRequest, key: str, number: int) -> HttpResponse:
     race = get_object_or_404(Race, key=key, is_over=True)
-    racers = race.racers.filter(game__player__is_active=True).select_related("game__player")
+    racers = (
+        race.ranked_racers().filter(game__player__is_active=True).select_related("game__player")
+    )
     racer = get_object_or_404(racers, pk=number)
     name = names_in(race).of_racer(racer)
     return _replay(request, race, name, recordings.recording_of(racer.game))

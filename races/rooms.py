@@ -143,8 +143,18 @@ def _require_open_door(room: Room, player: Player | None) -> None:
     if entrant and entrant.is_removed:
         raise Refused(_("The host has removed you from that tournament."))
     require_unfinished(room)
-    if tournament.is_locked and not (entrant or tournament.is_hosted_by(player)):
+    if is_locked_out(tournament, player):
         raise Refused(_("That tournament is locked. Ask its host to let you in."))
+
+
+def is_locked_out(tournament: Tournament, player: Player | None) -> bool:
+    """Without a seat. A locked door stops neither a host nor anybody who has been dealt in."""
+    if not tournament.is_locked or tournament.is_hosted_by(player):
+        return False
+    return player is None or not (
+        tournament.entrants.filter(player=player).exists()
+        or tournament.races.filter(racers__game__player=player).exists()
+    )
 
 
 def _entrant(room: Room, player: Player | None) -> Entrant | None:

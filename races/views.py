@@ -16,6 +16,7 @@ from game.models import Game
 from game.rendering.board import board_of
 from game.solver.difficulty import Level
 from players.models import Player
+from players.stale_forms import ITS_ADDRESS, Fact, about
 from players.visitors import visitor_of
 from races import rooms
 from races.display import front
@@ -100,6 +101,7 @@ def board(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_POST
+@about(ITS_ADDRESS)  # A host's button also names its round, which `hosting` checks.
 def act(request: HttpRequest, code: str) -> HttpResponse:
     """The room's socket shows the effect. The answer is for a refusal, or a nickname."""
     is_swap, sent = getattr(request, "htmx", False), request.POST
@@ -128,22 +130,42 @@ def act(request: HttpRequest, code: str) -> HttpResponse:
     return redirect(room.screen_url if "screen" in sent else room)
 
 
+def _what_leaving_costs(request: HttpRequest, code: str) -> list[Fact]:
+    player, room = visitor_of(request).player, Room.objects.filter(code=read_code(code)).first()
+    if not (player and room):
+        return []
+    game = room.unfinished_games().filter(player=player).values_list("pk", flat=True).first()
+    tournament = tournament_in(room)
+    is_final = tournament is not None and rooms.is_locked_out(tournament, player)
+    return [
+        Fact("game", game, _("A race has begun since you were asked."), matters=game is not None),
+        Fact("door", is_final, _("The door has been locked since you were asked."), is_final),
+    ]
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
+@about(_what_leaving_costs)
 def leave(request: HttpRequest, code: str) -> HttpResponse:
     player, room = visitor_of(request).player, Room.objects.filter(code=read_code(code)).first()
     if not (player and room and room.seats.filter(player=player).exists()):
         return redirect("races")
-    is_racing, names = room.unfinished_games().filter(player=player).exists(), {"code": room.code}
+    is_racing = room.unfinished_games().filter(player=player).exists()
     if request.method != "POST":
         return _ask_before_leaving(request, room, player, is_racing)
-    if is_racing and "unless_racing" in request.POST:
+    tournament = tournament_in(room)
+    if "unless_racing" in request.POST and (is_racing or (tournament and tournament.is_locked)):
         return redirect("leave_room", room.code)
     if not room.has_expired:
         rounds.leave(room, player)
-    if is_racing:
-        messages.success(request, _("You have given up the race and left room %(code)s.") % names)
+    if tournament and is_racing:
+        receipt = _("You have given up the round and left “%(title)s”.")
+    elif tournament:
+        receipt = _("You have left “%(title)s”.")
+    elif is_racing:
+        receipt = _("You have given up the race and left room %(code)s.")
     else:
-        messages.success(request, _("You have left room %(code)s.") % names)
+        receipt = _("You have left room %(code)s.")
+    messages.success(request, receipt % _names_of(room))
     return redirect("races")
 
 
@@ -158,9 +180,25 @@ def _ask_before_leaving(
         if room.unfinished_games().filter(player=player, racers__rated__was_dealt=True).exists():
             consequence = " ".join([consequence, _("It counts as a loss in your rating.")])
         button = _("Give up and leave")
-    context = {"question": question % {"code": room.code}, "consequence": consequence}
+    if tournament := tournament_in(room):
+        question = _("Leave “%(title)s”?")
+        if is_racing:
+            consequence = _("You give up the round that is on, and keep your points.")
+        elif tournament.finished_at:
+            consequence = _("It is over, so you can’t come back to its room.")
+        elif rooms.is_locked_out(tournament, player):
+            consequence = _(
+                "The door is locked, so you can’t come back unless the host unlocks it."
+            )
+    context = {"question": question % _names_of(room), "consequence": consequence}
     context |= {"button": button, "back_url": room.get_absolute_url()}
     return render(request, "parts/confirm.html", context)
+
+
+def _names_of(room: Room) -> dict[str, str]:
+    tournament = tournament_in(room)
+    title = tournament and (tournament.name or f"{tournament.title} {room.code}")
+    return {"code": room.code, "title": title or ""}
 
 
 def _renamed(request: HttpRequest, room: Room, nickname: str) -> HttpResponse:
@@ -190,7 +228,7 @@ def _own_board(request: HttpRequest, room: Room) -> dict[str, object]:
     player, race = visitor_of(request).player, room.races.last()
     if player is None or race is None:
         return {}
-    own = Game.objects.filter(player=player, racers__race=race, racers__is_ghost=False)
+    own = Game.objects.filter(player=player, racers__in=race.ranked_racers().filter(is_ghost=False))
     # Logging in can give a player two. The one still being played comes first.
     game = min(own.order_by("pk"), key=lambda each: bool(each.outcome), default=None)
     return {"board": board_of(game), "in_race": True} if game else {}

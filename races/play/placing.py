@@ -1,6 +1,7 @@
 """Who came where in a race, and what that is worth in the room's running score."""
 
 from math import inf
+from sys import maxsize
 from typing import NamedTuple
 
 from game.engine.lag import LONGEST_CREDIT_MS
@@ -17,7 +18,7 @@ FOR_PLAYING = FOR_CLEARING = 5  # In a tournament, so that the slowest have some
 
 
 class Vacancy(NamedTuple):
-    """What stays of a deleted racer. The merit is dropped as soon as it has given the place."""
+    """What stays of a deleted racer. Their own merit is dropped once it has given the place."""
 
     has_cleared: bool
     place: int | None = None
@@ -29,11 +30,11 @@ def vacancies_of(race: Race) -> list[Vacancy]:
 
 
 def contenders(race: Race) -> list[Contender]:
-    return [*race.racers.select_related("game__player", "rated"), *race.computers.all()]
+    return [*race.ranked_racers().select_related("game__player", "rated"), *race.computers.all()]
 
 
 def field_of(race: Race) -> list[Contender | Vacancy]:
-    return [*race.racers.all(), *race.computers.all(), *vacancies_of(race)]
+    return [*race.ranked_racers(), *race.computers.all(), *vacancies_of(race)]
 
 
 def placed(
@@ -68,12 +69,26 @@ def give_places(race: Race) -> None:
         _store(race, vacancies)
 
 
+def place_again(race: Race, player_id: int, *, is_in: bool) -> None:
+    """Takes a player out of a race that is over, or puts them back. Points stay. Needs its lock."""
+    before, own = contenders(race), list(race.racers.filter(game__player=player_id))
+    field: list[Contender | Vacancy] = [*before, *vacancies_of(race)]
+    vacancies = [v._replace(merit=v.merit or _stand_in(v, field)) for v in vacancies_of(race)]
+    others = [each for each in before if each not in own]
+    places, moved = placed([*others, *own] if is_in else others, vacancies)
+    for racer in {*before, *own}:
+        if racer.place != places.get(racer):
+            racer.place = places.get(racer)
+            racer.save(update_fields=["place"])
+    _store(race, [v._replace(merit=kept.merit) for v, kept in zip(moved, vacancies, strict=True)])
+
+
 @write()
 def vacate(instance: Racer, **_signal: object) -> None:
     """Runs before a racer is deleted, whoever deletes them."""
     race = locked(Race.objects.filter(pk=instance.race_id)).first()
     # Read again under the lock, since the race may just have been settled.
-    racer = Racer.objects.select_related("game").filter(pk=instance.pk).first()
+    racer = race and race.ranked_racers().select_related("game").filter(pk=instance.pk).first()
     if race and racer:
         merit = None if race.is_over else _merit(racer)
         _store(race, [*vacancies_of(race), Vacancy(racer.has_cleared, racer.place, merit)])
@@ -90,6 +105,18 @@ def _bonus(race: Race, racer: Contender) -> int:
 
 def _store(race: Race, vacancies: list[Vacancy]) -> None:
     Race.objects.filter(pk=race.pk).update(vacancies=[each._asdict() for each in vacancies])
+
+
+def _stand_in(vacancy: Vacancy, field: list[Contender | Vacancy]) -> Merit:
+    """A merit that keeps the vacancy where it is, also among those who are later put back."""
+    place, merit = vacancy.place or 0, [0, 0 if vacancy.has_cleared else maxsize]
+    for each in field:
+        other = each.merit if isinstance(each, Vacancy) else _merit(each)
+        if other and each.place == place:
+            return other
+        if other and (each.place or 0) < place:
+            merit = max(merit, other)
+    return [*merit, place]
 
 
 def _merit(racer: Contender) -> Merit:

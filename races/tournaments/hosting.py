@@ -11,17 +11,20 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from game.computers import COMPUTERS
 from game.dealing import rated_deals
 from game.solver.difficulty import Level
 from players import notices
 from players.models import Player
 from players.names import guest_name
+from players.stale_forms import Fact, Stale
 from races import names, rooms
+from races.forms import RACE_LEVELS
 from races.models import Room
-from races.play import actions, rounds
+from races.play import actions, placing, rounds
 from races.tournaments import running
 from races.tournaments.models import Entrant, Tournament, tournament_in
-from storage.transactions import write
+from storage.transactions import locked, write
 
 # There is no pause without an end, since its host might never come back.
 LONGER_BREAK = timedelta(minutes=2)
@@ -54,7 +57,7 @@ def as_host(room: Room, player: Player) -> Iterator[Tournament]:
         room.tournament.save()
 
 
-def start(room: Room, player: Player, number: int | None) -> None:
+def start(room: Room, player: Player, number: int | None) -> str:
     """`number` is the round that the button was drawn for, so that an old page starts no other."""
     is_standing_in = room.tournament.lacks_host and rooms.is_first_here(room, player)
     if not is_standing_in:
@@ -62,33 +65,110 @@ def start(room: Room, player: Player, number: int | None) -> None:
     running.count_round(room)
     rooms.require_unfinished(room)
     number = number or room.tournament.rounds_counted + 1
-    running.begin_round(room, number)
+    if running.begin_round(room, number):
+        return _("Round %(number)d has begun.") % {"number": number}
     if room.tournament.rounds_begun + 1 == number and not room.tournament.is_in_round:
         raise rooms.Refused(_("There aren’t enough players yet. Wait for more, or add a computer."))
+    if room.tournament.races.filter(round_number=number, starts_at__gt=timezone.now()).exists():
+        return _("Round %(number)d had already begun.") % {"number": number}  # A second tap.
+    raise _wrong_round(room.tournament, number, to_start=True)
 
 
-def end_round(room: Room, player: Player, number: int | None) -> None:
+def facts_of(tournament: Tournament, word: str | None = None) -> list[Fact]:
+    """What the host's page takes for granted. `word` is the button that was pressed on it."""
+    news = _("That button was from before round %(number)d.") % {"number": tournament.rounds_begun}
+    return [Fact("round", tournament.rounds_begun, news, matters=word in ("end", "finish"))]
+
+
+def end_round(room: Room, player: Player, number: int | None) -> str:
     with as_host(room, player) as tournament:
+        number = number or tournament.rounds_begun or 1
         begun = tournament.races.filter(is_over=False, starts_at__lt=timezone.now())
-        for race in begun.filter(round_number=number or tournament.rounds_begun):
-            rounds.cut_short(race)
+        if (race := begun.filter(round_number=number).first()) is None:
+            stale = _wrong_round(tournament, number)
+            # A second tap, or one during the countdown, calls for no dialog on the projector.
+            raise rooms.Refused(str(stale)) if number == tournament.rounds_begun else stale
+        rounds.cut_short(race)
     running.count_round(room)
+    return _("Round %(number)d is over.") % {"number": number}
 
 
-def arrange(room: Room, player: Player, changes: dict[str, Any]) -> None:
-    """Takes a `TournamentForm`'s changes, for the rounds to come."""
+def _wrong_round(tournament: Tournament, number: int, *, to_start: bool = False) -> Stale:
+    race = tournament.races.filter(round_number=number).first()
+    if race and race.is_over:
+        text = _("Round %(number)d was already over.")
+    elif race and to_start:
+        text = _("Round %(number)d had already begun.")
+    else:
+        text = _("Round %(number)d hadn’t begun.")
+    return Stale(text % {"number": number})
+
+
+def _finish(room: Room, player: Player) -> str:
+    """After the rounds that have begun."""
     with as_host(room, player) as tournament:
+        rooms.require_unfinished(room)
+        if not tournament.rounds_begun:
+            raise _wrong_round(tournament, 1)
+        tournament.round_count = tournament.rounds_begun
+        running.finish_if_complete(tournament)
+    text = _("“%(title)s” ends with round %(number)d.")
+    return text % {"title": tournament.title, "number": tournament.round_count}
+
+
+def _lengthen_break(room: Room, player: Player, number: int | None) -> str:
+    with as_host(room, player) as tournament:
+        rooms.require_unfinished(room)
+        if number and number <= tournament.rounds_begun:
+            raise _wrong_round(tournament, number, to_start=True)
+        if not (tournament.rounds_begun and tournament.next_round_at):
+            raise Stale(_("There is no break to make longer just now."))
+        tournament.next_round_at = timezone.now() + LONGER_BREAK
+    return _("Round %(number)d begins in two minutes.") % {"number": tournament.rounds_begun + 1}
+
+
+def _set_door(room: Room, player: Player, *, is_locked: bool) -> str:
+    with as_host(room, player) as tournament:
+        rooms.require_unfinished(room)
+        tournament.is_locked = is_locked
+    if tournament.is_locked:
+        text = _("“%(title)s” is locked. Those who have played can still come back.")
+    else:
+        text = _("“%(title)s” is open to anybody with the code.")
+    return text % {"title": tournament.title}
+
+
+def _set_up(room: Room, player: Player, word: str) -> str:
+    """Adds or drops a computer, or sets the level."""
+    if room.tournament.rounds_begun >= room.tournament.round_count:
+        rooms.require_host(room, player)
+        raise Stale(_("The last round has begun."))
+    actions.set_up(room, player, word)
+    if word in RACE_LEVELS:
+        return _("The level is now %(level)s.") % {"level": RACE_LEVELS[room.level]}
+    number = int(word.partition("-")[2])
+    if number in room.computers:
+        text = _("%(name)s plays from round %(number)d.")
+    else:
+        text = _("%(name)s plays no more rounds.")
+    return text % {"name": COMPUTERS[number].name, "number": room.tournament.rounds_begun + 1}
+
+
+def arrange(room: Room, player: Player, changes: dict[str, Any]) -> list[str]:
+    """Takes a `TournamentForm`'s changes, for the rounds to come. Returns the fields it changed."""
+    with as_host(room, player) as tournament:
+        before = {name: getattr(tournament, name, room.level) for name in changes}
         tournament.name = changes.get("name", tournament.name)
-        if tournament.finished_at:
-            return
-        room.level = changes.get("level", room.level)
-        tournament.minutes = changes.get("minutes", tournament.minutes)
-        round_count = changes.get("round_count", tournament.round_count)
-        tournament.round_count = max(round_count, tournament.rounds_counted + 1)
+        if not tournament.finished_at:
+            room.level = changes.get("level", room.level)
+            tournament.minutes = changes.get("minutes", tournament.minutes)
+            round_count = changes.get("round_count", tournament.round_count)
+            tournament.round_count = max(round_count, tournament.rounds_counted + 1)
         if "starts_at" in changes and not tournament.rounds_begun:
             tournament.starts_at = tournament.next_round_at = changes["starts_at"]
             room.active_at = tournament.starts_at or timezone.now()  # Or it might expire first.
     rated_deals.stock_up(Level(room.level))
+    return [name for name, was in before.items() if getattr(tournament, name, room.level) != was]
 
 
 class Person(NamedTuple):
@@ -111,32 +191,61 @@ def people_in(room: Room) -> list[Person]:
     return sorted(people.values(), key=lambda person: person.name.casefold())
 
 
-def _moderate(room: Room, host: Player, verb: str, player_id: int) -> None:
+def _moderate(room: Room, host: Player, verb: str, player_id: int) -> str:
     with as_host(room, host) as tournament:
+        person = next((each for each in people_in(room) if each.player_id == player_id), None)
+        if person is None:
+            raise Stale(_("That player is no longer here."))
+        if refusal := _refusal(verb, person):
+            raise Stale(refusal % {"name": person.name})
         entrant = tournament.entrants.filter(player=player_id).first()
         if entrant is None:
-            if (seat := room.seats.filter(player=player_id).first()) is None:
-                raise rooms.Refused(_("That player is no longer here."))
-            entrant = Entrant(tournament=tournament, player_id=player_id, nickname=seat.nickname)
+            nickname = room.seats.get(player=player_id).nickname
+            entrant = Entrant(tournament=tournament, player_id=player_id, nickname=nickname)
         match verb:
             case "hide":
                 _replace_name(room, entrant)
+                receipt = _("The name %(name)s is hidden, and %(new)s stands in its place.")
             case "remove":
-                _remove(room, player_id)
-                _replace_name(room, entrant)  # The rounds that they played keep their rows.
-                entrant.is_removed = True
-            case "readmit" if entrant.is_removed:
+                _remove(room, entrant, player_id)
+                receipt = _("%(name)s has been removed, and is listed here as %(new)s.")
+            case "readmit":
                 entrant.is_removed = entrant.name_is_hidden = False
-            case "appoint" if not entrant.is_removed:
+                played = [n for n, points in enumerate(entrant.scores, 1) if points is not None]
+                for race in locked(tournament.races.filter(round_number__in=played)):
+                    placing.place_again(race, player_id, is_in=True)
+                receipt = _("%(name)s can come back, with their points.")
+            case _:
                 # This is how a guest who hosts on a laptop gets the controls on their phone.
                 tournament.hosts.add(player_id)
+                receipt = _("%(name)s is now a host too.")
         entrant.save()
+    return receipt % {"name": person.name, "new": entrant.nickname}
 
 
-def _remove(room: Room, player_id: int) -> None:
-    if room.tournament.hosts.filter(pk=player_id).exists():
-        raise rooms.Refused(_("A host can’t be removed."))
+def _refusal(verb: str, person: Person) -> str:
+    """Why the host's page would no longer offer that."""
+    if verb == "readmit" and not person.is_removed:
+        return _("%(name)s wasn’t removed.")
+    if verb != "readmit" and person.is_removed:
+        return _("%(name)s had been removed.")
+    if verb == "hide" and person.name_is_hidden:
+        return _("%(name)s is a made-up name already.")
+    if verb == "remove" and person.is_host:
+        return _("A host can’t be removed.")
+    if verb == "appoint" and person.is_host:
+        return _("%(name)s was already a host.")
+    return ""
+
+
+def _remove(room: Room, entrant: Entrant, player_id: int) -> None:
+    entrant.is_removed = True
+    entrant.save()  # First, since giving up may settle the round.
     rounds.give_up(room, player_id)
+    for race in locked(room.tournament.races.all()):
+        if race.is_over:
+            placing.place_again(race, player_id, is_in=False)
+    _replace_name(room, entrant)  # The host's list still has them.
     if room.seats.filter(player=player_id).delete()[0]:
         text = gettext_noop("The host has removed you from room %(code)s.")
         notices.leave(player_id, text, code=room.code)
@@ -149,33 +258,31 @@ def _replace_name(room: Room, entrant: Entrant) -> None:
         names.store(entrant.player_id, entrant.nickname, [room], [])
 
 
-def perform(room: Room, player: Player, sent: dict[str, str], nickname: str | None = None) -> None:
-    """Does what a tournament's button says. The host's buttons take no seat."""
+def perform(room: Room, player: Player, sent: dict[str, str], nickname: str | None = None) -> str:
+    """Does what a tournament's button says, and returns a receipt for what was done, if any.
+
+    A button that the tournament has left behind is refused. The host's buttons take no seat.
+    """
     word, drawn_for = sent.get("do", ""), sent.get("round", "")[:2]
     number = int(drawn_for) if drawn_for.isdecimal() else None
     about = re.fullmatch(r"(hide|remove|readmit|appoint)-([0-9]{1,18})", word)
     match word:
         case "join" | "ready" | "wait":  # Nobody is waited for, so being ready is being there.
             actions.perform(room, player, "join", nickname)
+            return ""
         case "start":
             if nickname is not None:
                 actions.perform(room, player, "join", nickname)
-            start(room, player, number)
+            return start(room, player, number)
         case "end":
-            end_round(room, player, number)
-        case "finish":  # After the rounds that have begun.
-            with as_host(room, player) as tournament:
-                if tournament.rounds_begun and not tournament.finished_at:
-                    tournament.round_count = tournament.rounds_begun
-                    running.finish_if_complete(tournament)
+            return end_round(room, player, number)
+        case "finish":
+            return _finish(room, player)
         case "longer":
-            with as_host(room, player) as tournament:
-                if tournament.rounds_begun and tournament.next_round_at:
-                    tournament.next_round_at = timezone.now() + LONGER_BREAK
+            return _lengthen_break(room, player, number)
         case "lock" | "unlock":
-            with as_host(room, player) as tournament:
-                tournament.is_locked = word == "lock"
+            return _set_door(room, player, is_locked=word == "lock")
         case _ if about:
-            _moderate(room, player, about[1], int(about[2]))
+            return _moderate(room, player, about[1], int(about[2]))
         case _:
-            actions.set_up(room, player, word)
+            return _set_up(room, player, word)

@@ -50,15 +50,15 @@ class AdvanceTournament(jobs.Task):
                 begin_round(room, room.tournament.rounds_begun + 1, only_if_due=True)
 
 
-def begin_round(room: Room, number: int, *, only_if_due: bool = False) -> None:
-    """Does nothing unless that round is the next, and somebody is there to play it."""
+def begin_round(room: Room, number: int, *, only_if_due: bool = False) -> bool:
+    """Returns False unless that round is the next, and somebody is there to play it."""
     if not _may_begin(room, number, only_if_due):
-        return
+        return False
     deal = rated_deals.take(Level(room.level))  # It may wait, so not while the room is locked.
     played = [rounds.computer_on(deal, each) for each in room.computers]
     with rounds.starting(room):
         if not _may_begin(room, number, only_if_due):
-            return
+            return False
         tournament = room.tournament
         limit = timedelta(minutes=tournament.minutes)
         rivals = [each for each in played if each.number in room.computers]
@@ -72,6 +72,7 @@ def begin_round(room: Room, number: int, *, only_if_due: bool = False) -> None:
             tournament.starts_at = room.active_at = timezone.now()
         tournament.save()
     rated_deals.stock_up(Level(room.level))
+    return True
 
 
 def count_round(room: Room) -> None:

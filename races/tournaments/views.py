@@ -11,35 +11,23 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import formats, timezone
 from django.utils.http import content_disposition_header
+from django.utils.safestring import mark_safe
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from game.computers import COMPUTERS
+from game.rendering.words import listed
 from players.models import Player
+from players.stale_forms import Fact, Stale, about
 from players.visitors import visitor_of
 from races import rooms
 from races.display import front, race_state
 from races.display.race_state import Entry
 from races.forms import TournamentForm
 from races.models import Room
-from races.tournaments import hosting, running, table
+from races.tournaments import hosting, live, running, table
 from races.tournaments.models import Tournament
 from realtime import limits, links
-
-_RECEIPTS = {
-    "end": gettext_lazy("The round is over."),
-    "finish": gettext_lazy("There will be no more rounds."),
-    "lock": gettext_lazy("The door is locked. Those who are in can still come back."),
-    "unlock": gettext_lazy("The door is open."),
-    "add": gettext_lazy("The computer plays from the next round."),
-    "drop": gettext_lazy("The computer plays no more rounds."),
-    "hide": gettext_lazy("The name is hidden, and a made-up one stands in its place."),
-    "remove": gettext_lazy("The player has been removed, and their name is hidden."),
-    "readmit": gettext_lazy("The player can come back, with their points."),
-    "appoint": gettext_lazy("That player is now a host too."),
-}
 
 
 @require_POST
@@ -47,8 +35,14 @@ def create(request: HttpRequest) -> HttpResponse:
     return redirect(hosting.create(visitor_of(request).stored_player()).screen_url)
 
 
+def _facts(request: HttpRequest, room: Room) -> list[Fact]:
+    tournament = get_object_or_404(Tournament, room=room)
+    return hosting.facts_of(tournament, request.POST.get("do"))
+
+
 @require_http_methods(["GET", "HEAD", "POST"])
 @front.with_room
+@about(_facts)
 def host(request: HttpRequest, room: Room) -> HttpResponse:
     tournament, player = get_object_or_404(Tournament, room=room), visitor_of(request).player
     if player is None or not tournament.is_hosted_by(player):
@@ -57,20 +51,22 @@ def host(request: HttpRequest, room: Room) -> HttpResponse:
     # The page is one form, so that no button loses what has been typed.
     form = TournamentForm(sent, tournament, room.level)
     if sent and form.is_valid():
-        if form.changes or "do" not in sent:
-            hosting.arrange(room, player, form.changes)
-            messages.success(request, _("The tournament’s settings are saved."))
-        if sent.get("do"):
-            _perform(request, room, player, sent)
+        has_saved = _save(request, room, player, form)
+        try:
+            if sent.get("do"):
+                _perform(request, room, player, sent)
+        except Stale as error:
+            if not has_saved:
+                raise
+            messages.error(request, str(error))  # Its own page would say that nothing changed.
         return redirect("tournament_host", room.code)
     hosting.note_present(room, [player.pk])
+    regions = live.host_regions(room, player.pk, form)
     context = {
         "room": room,
-        "tournament": tournament,
-        "form": form,
-        "people": hosting.people_in(room),
-        "computers": COMPUTERS.values(),
-        "is_seated": room.seats.filter(player=player).exists(),
+        "regions": regions,
+        "fields": [(name, regions[name]) for name in form.base_fields],
+        "edited": [*form.changed_data, *form.errors] if sent else [],
     }
     return render(request, "races/tournament/host.html", context)
 
@@ -88,16 +84,8 @@ def calendar(request: HttpRequest, room: Room) -> HttpResponse:
 @require_safe
 def result(request: HttpRequest, key: str) -> HttpResponse:
     tournament, player = get_object_or_404(Tournament, key=key), visitor_of(request).player
-    lines, room = table.of(tournament), tournament.room
-    is_open = room is not None and not room.has_expired
-    context = {
-        "tournament": tournament,
-        "lines": lines,
-        "own_line": next((line for line in lines if player and line.player_id == player.pk), None),
-        "rounds": [race_state.result_of(race) for race in tournament.counted_races()],
-        "is_seated": rooms.to_return_to(room, player),
-        "is_host": is_open and tournament.is_hosted_by(player),
-    }
+    sheet = live.Result(tournament).html_for(player.pk if player else None)
+    context = {"tournament": tournament, "sheet": mark_safe(sheet)}
     return render(request, "races/tournament/result.html", context)
 
 
@@ -107,15 +95,27 @@ def spreadsheet(_request: HttpRequest, key: str) -> HttpResponse:
     return _download(tournament, _csv(tournament), "text/csv", "csv")
 
 
+def _save(request: HttpRequest, room: Room, player: Player, form: TournamentForm) -> bool:
+    changed = hosting.arrange(room, player, form.changes) if form.changes else []
+    if changed:
+        fields = listed(str(form[name].label) for name in changed)
+        text = _("Saved for “%(title)s”: %(fields)s.")
+        messages.success(request, text % {"title": room.tournament.title, "fields": fields})
+    if form.too_late:
+        text = _("Not saved, since it is too late to change: %(fields)s.")
+        messages.error(request, text % {"fields": listed(form.too_late)})
+    elif not (changed or form.data.get("do")):
+        messages.info(request, _("No setting was changed."))
+    return bool(changed)
+
+
 def _perform(request: HttpRequest, room: Room, player: Player, sent: dict[str, str]) -> None:
     limits.ROOM_ACTIONS.spend()
     try:
-        hosting.perform(room, player, sent)
+        if receipt := hosting.perform(room, player, sent):
+            messages.success(request, receipt)
     except rooms.Refused as error:
         messages.error(request, str(error))
-    else:
-        if receipt := _RECEIPTS.get(sent["do"].partition("-")[0]):
-            messages.success(request, receipt)
 
 
 def _download(tournament: Tournament, file: bytes, kind: str, extension: str) -> HttpResponse:

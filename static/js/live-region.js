@@ -1,6 +1,6 @@
 // A part of the page that the server refills as things happen, such as the standings.
 import { Connection } from "./connection.js";
-import { setText } from "./dom.js";
+import { all, closest, setText } from "./dom.js";
 
 // The page's other modules are listening by then.
 const loaded = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
@@ -8,10 +8,17 @@ const loaded = new Promise((resolve) => document.addEventListener("DOMContentLoa
 class LiveRegion extends HTMLElement {
   /** @type {Connection | undefined} */
   #connection;
+  #focused = "";
 
   connectedCallback() {
     this.#connection = new Connection(this, {
+      beforeMessage: () => {
+        this.#focused = document.activeElement?.id ?? "";
+      },
       afterMessage: () => {
+        if (document.activeElement === document.body) {
+          document.getElementById(this.#focused)?.focus({ preventScroll: true });
+        }
         this.#echoOwnRank();
         echoTitle();
       },
@@ -20,6 +27,8 @@ class LiveRegion extends HTMLElement {
         if (health === "gone") this.#finish();
       },
     });
+    this.addEventListener("input", (event) => closest(event, "*")?.setAttribute("data-edited", ""));
+    this.addEventListener("htmx:oobBeforeSwap", keepWhatTheReaderDid);
   }
 
   disconnectedCallback() {
@@ -38,6 +47,20 @@ class LiveRegion extends HTMLElement {
     const figure = document.getElementById("own-rank");
     if (rank && figure) setText(figure, rank);
   }
+}
+
+/**
+ * A region that has been typed in stays as it is, and a row that has been opened stays open.
+ * @param {Event} event
+ */
+function keepWhatTheReaderDid(event) {
+  const { detail } = /** @type {CustomEvent} */ (event);
+  const { target, fragment } = detail;
+  for (const row of all(target, "details[id]")) {
+    fragment.querySelector(`#${row.id}`)?.toggleAttribute("open", row.hasAttribute("open"));
+  }
+  const isEdited = target.matches("[data-edited], :has([data-edited])");
+  detail.shouldSwap = !isEdited && target.innerHTML !== fragment.innerHTML;
 }
 
 function echoTitle() {

@@ -3,9 +3,11 @@ from datetime import UTC, datetime, timedelta
 
 import icalendar
 import pytest
+from django.contrib.messages import get_messages
 
 from game.rendering.time_zone import zone_name
 from players.models import Player
+from profiles import lifecycle
 from races import rooms
 from races.models import Race, Room
 from races.tournaments.models import Tournament
@@ -15,6 +17,7 @@ from tests.support.tournaments import SETTINGS
 from tests.support.visitors import Visitor, copenhagen
 
 NOT_HOST = "Only the host can do that."
+PLACES = re.compile(r'<tr data-rank="(\d)"([^>]*)')
 
 
 def turned_away(visitor, address):
@@ -142,6 +145,77 @@ def test_someone_removed_is_told_stays_out_and_can_be_let_back_in(office):
     office.press(office.host, f"readmit-{ann}")
     assert office.press(office.ann, "join", nickname="Anne") != ""  # The receipt.
     assert office.table[0] == (1, "Anne", 12)
+
+
+def places_in(office, number):
+    page = office.host.page(Race.objects.get(round_number=number).get_absolute_url())
+    return [(int(place), "deleted" in marks) for place, marks in PLACES.findall(page)]
+
+
+@pytest.mark.postgres
+def test_someone_removed_after_clearing_the_round_has_no_place_in_it(office):
+    office.start()
+    office.win(office.ann, office.bo)
+    ann = office.deal_with("remove", "Ann")
+    screen = office.host.page(office.screen)
+    assert re.findall(r'data-leader="(\d)".*?"name">(\w+)', screen) == [("1", "Bo"), ("2", "Cy")]
+    assert screen.count("data-rival") == 2
+    office.win(office.cy)
+    assert office.table == [(1, "Bo", 11), (2, "Cy", 10)]
+    assert "Bo won" in office.bo.reads(office.tournament.get_absolute_url())
+    assert "No place: the host removed you" in office.ann.reads("/me/")
+    office.press(office.host, f"readmit-{ann}")
+    office.press(office.ann, "join")
+    assert office.ann.page(f"{office.address}board/") == ""
+    lifecycle.delete(office.ann.player)
+    assert places_in(office, 1) == [(1, False), (2, False)]
+
+
+def test_a_counted_round_closes_up_after_a_removal_and_opens_again(office):
+    office.round(*office.all)
+    lifecycle.delete(office.bo.player)
+    ann = office.deal_with("remove", "Ann")
+    assert places_in(office, 1) == [(1, True), (2, False)]
+    office.press(office.host, f"readmit-{ann}")
+    assert places_in(office, 1) == [(1, False), (2, True), (3, False)]
+
+
+def test_a_receipt_says_what_was_done_and_to_whom(office):
+    page, bo = f"{office.address}host/", office.bo.player.pk
+    shown = SETTINGS | {f"initial-{name}": value for name, value in SETTINGS.items()}
+
+    def receipt(word="", **typed):
+        office.host.cookies.pop("messages", None)
+        answer = office.host.post(page, shown | typed | {"do": word})
+        return " ".join(map(str, get_messages(answer.wsgi_request))) or text_of(answer.text)
+
+    assert "Remove Bo? They leave the table" in office.host.reads(page)
+    assert receipt() == "No setting was changed."
+    assert receipt(name="Cup", minutes=3) == "Saved for “Cup”: Name and Minutes for each round."
+    assert receipt(name="Cup") == "No setting was changed."
+    assert "Round 1 hadn’t begun. Nothing was changed." in receipt("finish")
+    assert "Bo wasn’t removed. Nothing was changed." in receipt(f"readmit-{bo}")
+    assert receipt(f"remove-{bo}").startswith("Bo has been removed")
+    assert "had been removed. Nothing was changed." in receipt(f"appoint-{bo}")
+    assert receipt("add-4") == "Bastet (computer) plays from round 1."
+    assert receipt("start") == "Round 1 has begun."
+    assert "too late to change: Start time" in receipt(starts_at="2030-01-01T12:00")
+    assert receipt("finish") == "“Cup” ends with round 1."
+    assert "The last round has begun. Nothing was changed." in receipt("add-1")
+
+
+def test_leaving_a_locked_tournament_asks_first_and_names_it(office):
+    leave = f"{office.address}leave/"
+    office.arrange(name="Cup")
+    asked_while_open = dict(re.findall(r'name="(about)" value="([^"]*)"', office.ann.page(leave)))
+    office.press(office.host, "lock")
+    assert "locked since you were asked" in office.ann.post(leave, asked_while_open).text
+    asked = text_of(office.ann.post(leave, {"unless_racing": ""}, follow=True).text)
+    assert "Leave “Cup”? The door is locked, so you can’t come back" in asked
+    assert "You have left “Cup”." in office.ann.post(leave, follow=True).text
+    office.start()
+    office.bo.post(leave)
+    assert office.press(office.bo, "join") == ""
 
 
 @pytest.mark.parametrize(

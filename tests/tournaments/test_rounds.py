@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import pytest
 from hypothesis import given
@@ -113,16 +114,27 @@ def test_ending_a_round_stops_people_and_computers_at_the_same_moment(office):
 
 
 def test_a_button_drawn_for_one_round_does_nothing_to_another(office):
-    office.press(office.host, "start", round=1)
-    office.press(office.host, "start", round=1)
+    def said(word, number):
+        return text_of(office.press(office.host, word, round=number))
+
+    office.arrange(round_count=3)
+    assert [said("start", 1), said("start", 1)] == ["", ""]
+    assert said("end", 1) == "Round 1 hadn’t begun."
     office.wait(10)
-    office.press(office.host, "end", round=1)
-    office.press(office.host, "start", round=1)
+    host_page = f"{office.address}host/"
+    drawn = dict(re.findall(r'name="(about|round)" value="([^"]*)"', office.host.page(host_page)))
+    assert [said("end", 1), said("end", 1)] == ["", "Round 1 was already over."]
+    assert "Round 1 was already over. Nothing was changed." in said("start", 1)
     assert Race.objects.count() == 1
     office.start()
     office.wait(1)
-    office.press(office.host, "end", round=1)
-    assert office.tournament.is_in_round
+    assert "Round 1 was already over. Nothing was changed." in said("end", 1)
+    assert "Round 2 had already begun. Nothing was changed." in said("longer", 2)
+    for word in ("end", "finish"):
+        answer = office.arrange(**drawn, do=word, name="Frokost")
+        assert "That button was from before round 2. Nothing was changed." in answer.text
+    tournament = office.tournament
+    assert (tournament.is_in_round, tournament.round_count, tournament.name) == (True, 3, "")
 
 
 @pytest.mark.postgres
