@@ -18,13 +18,7 @@ from races.display.room_views import Presenter, Viewer
 from races.models import Race, Room
 from races.play import rounds
 from races.tournaments.models import Tournament
-from tests.leaderboard.test_club_history import (  # noqa: F401
-    PAGES,
-    WEDNESDAY,
-    july,
-    office,
-    winner,
-)
+from tests.leaderboard.test_club_history import PAGES, WEDNESDAY, office, winner  # noqa: F401
 from tests.races.conftest import levels_dealt  # noqa: F401
 from tests.support.clubs import finish_tournament
 from tests.support.deals import QUICK_LINE
@@ -158,9 +152,9 @@ def test_a_nickname_taken_between_races_is_on_the_earlier_result_and_outlasts_th
 
 
 @pytest.mark.postgres
-def test_two_members_who_become_one_account_keep_a_row_each(office, winner, july, clock):  # noqa: F811
+def test_two_members_who_become_one_account_keep_a_row_each(office, winner, clock):  # noqa: F811
     (phone := office.join("Mobil")).win(WEDNESDAY, clock, seconds=20)
-    july()
+    office.at("2026-07-01 09:00")
     winner.sign_up("Bodil")
     phone.log_in("Bodil")
     tables = [["Mobil", "Bodil", "Chefen"]] * 3 + [["Mobil"]]
