@@ -107,7 +107,7 @@ def _of_good_choice(step: Step, mark: Mark, view: View) -> str:
     played = words.action_text(step.next_action, view)
     trap = coaching.on_offer(mark.other, view) if mark.other else None
     if trap is None or mark.other_chance is None:
-        return f"{played} " + _("It was a risk, but no move was clearly safer.")
+        return f"{played} " + _("It was a risk, but no move was clearly better.")
     avoided = _("Removing the %(cards)s would have had only %(chance)d%%.")
     facts = {"cards": words.names_in(trap, view), "chance": coaching.percent(mark.other_chance)}
     return f"{played} {avoided % facts}"
