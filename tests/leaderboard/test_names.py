@@ -70,7 +70,7 @@ def names_on(pages, *names):
 
 def hide_former_member(club):
     settings = club.owner.page(f"{club.address}manage/")
-    club.owner.post(re.search(r'formaction="([^"]*/hide/\d+/)"', settings)[1])
+    club.owner.post(re.search(r'formaction="([^"]*/hide/\d+/)"', settings)[1], follow=True)
 
 
 @pytest.mark.postgres
