@@ -82,20 +82,21 @@ def _uncounted() -> list[date]:
 def _begun_on(day: date, rows: QuerySet[Any], column: str) -> QuerySet[Any]:
     """Narrows by id first, since an index on the time would cost every new game a write."""
     start, end = days.opens_at(day), days.opens_at(day + days.ONE_DAY)
-    first, last = (_id_near(moment, rows, column) for moment in (start, end))
+    in_order = rows.order_by("pk").values_list("pk", flat=True)
+    ids = range(in_order.first() or 0, in_order.last() or 0, ID_SLACK)
+    first, last = (_id_near(moment, ids, rows, column) for moment in (start, end))
     near = rows.filter(pk__range=(first - 2 * ID_SLACK, last + ID_SLACK))
     return near.filter(**{f"{column}__gte": start, f"{column}__lt": end})
 
 
-def _id_near(moment: datetime, rows: QuerySet[Any], column: str) -> int:
-    """By binary search, the first multiple of `ID_SLACK` from which rows began at or after it."""
+def _id_near(moment: datetime, ids: range, rows: QuerySet[Any], column: str) -> int:
+    """By binary search, the first of `ids` from which rows began at or after the moment."""
     in_order = rows.order_by("pk")
-    ids = range(0, in_order.values_list("pk", flat=True).last() or 0, ID_SLACK)
 
     def began_at(pk: int) -> datetime:
         return in_order.filter(pk__gte=pk).values_list(column, flat=True).first() or moment
 
-    return bisect_left(ids, moment, key=began_at) * ID_SLACK
+    return ids.start + bisect_left(ids, moment, key=began_at) * ids.step
 
 
 def _chart(title: str, values: list[int]) -> dict[str, object]:

@@ -56,6 +56,8 @@ class StartRace(jobs.Task):
 
     def due(self) -> list[str]:
         ready = Seat.objects.filter(is_ready=True, here_until__gt=timezone.now())
+        if not ready.exists():  # Far cheaper, and asked every second.
+            return []
         counted = ready.values("room").annotate(count=Count("pk"))
         with_rival = counted.filter(Q(count__gt=1) | ~Q(room__computers=[])).values("room")
         return [room.code for room in Room.objects.filter(pk__in=with_rival) if _starters(room)]
