@@ -1,6 +1,7 @@
 import gc
 import shutil
 import sys
+import threading
 from contextlib import ExitStack
 from datetime import timedelta
 
@@ -73,6 +74,11 @@ def _group(items):
         else:
             group = "site" if "site" in item.fixturenames else str(item.path)
         item.add_marker(pytest.mark.xdist_group(group))
+
+
+def pytest_xdist_setupnodes():
+    """While the workers start, or they would all wait for it with one core idle."""
+    threading.Thread(target=template).start()
 
 
 def pytest_collection_finish():

@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from game.models import Assessment, Game, Solution
 from leaderboard.dailies import days
-from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE, greedy_line
+from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE, WINNABLE, greedy_line
 from tests.support.visitors import deal_daily
 
 
@@ -110,9 +110,10 @@ async def test_a_friend_takes_up_a_challenge(new_table):
 
 async def test_a_typed_deal_is_solved_without_a_reload(table):
     await table.page.goto("/solve/")
-    await table.page.get_by_label("De 52 kort").fill(ORDINARY)
+    # No other test has had it solved, so the page has to wait.
+    await table.page.get_by_label("De 52 kort").fill(WINNABLE[3]["deal"])
     await table.page.get_by_role("button", name="Løs den").click()
-    await expect(table.page.locator("h1")).to_have_text("Korteste løsning: 64 træk")
+    await expect(table.page.locator("h1")).to_have_text("Korteste løsning: 52 træk")
 
 
 @pytest.mark.slow

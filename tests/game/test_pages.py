@@ -95,7 +95,7 @@ def test_free_play_offers_levels(guest):
 def test_a_pure_shuffle_deals_others_too(guest):
     guest.post("/settings/", {"theme": "auto", "back": "dunes", "pure_shuffle": "on"})
     # All sixty are winnable less than once in ten thousand million runs.
-    assert not all(can_win(dealt(deal)) for deal in new_deals(guest, 60))
+    assert not all(can_win(dealt(deal)) for _ in range(20) for deal in new_deals(guest, 3))
 
 
 def test_the_guide_teaches_pair_king_draw_and_recycle_and_ends_in_a_win():

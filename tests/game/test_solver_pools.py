@@ -112,6 +112,7 @@ def test_a_frozen_chore_is_killed(monkeypatch):
 def orders(monkeypatch):
     """The easy deals that have been ordered. None is found until the test says so."""
     ordered = []
+    monkeypatch.setattr(rated_deals, "KEPT_READY", 12)
     monkeypatch.setattr(rated_deals, "_coming", {Level.EASY: []})
     monkeypatch.setattr(
         rated_deals.rating_pool, "submit", lambda *_: ordered.append(Future()) or ordered[-1]

@@ -131,7 +131,7 @@ def test_by_default_a_fast_tapper_is_never_refused(monkeypatch):
 
 
 def test_by_default_a_school_class_behind_one_address_is_fine(new_bot):
-    boards = [new_bot().start_daily().play("hint") for _ in range(32)]
+    boards = [new_bot().press_start().play("hint") for _ in range(32)]
     assert all(board.status["hint"] for board in boards)
 
 

@@ -44,18 +44,14 @@ def test_there_is_no_default_secret():
     assert (result.returncode != 0, "POSTGRES_PASSWORD" in result.stderr) == (True, True)
 
 
-def test_settings_in_the_env_file_reach_the_app_but_cannot_move_its_data():
-    settings = {"PYRAMIDE_CONTACT": "inge@kabale.example", "PYRAMIDE_DATA_DIR": "elsewhere"}
-    result = compose_config(DOMAIN="localhost", POSTGRES_PASSWORD="secret", **settings)
-    environment = yaml.safe_load(result.stdout)["services"]["app"]["environment"]
-    assert [environment[name] for name in settings] == ["inge@kabale.example", "/data"]
-
-
-def test_a_value_in_the_env_file_arrives_whole():
+def test_settings_in_the_env_file_reach_the_app_whole_but_cannot_move_its_data():
     value = 'pa$word #1 "@:/?%41'
-    result = compose_config(DOMAIN="localhost", POSTGRES_PASSWORD=value, SECRET_KEY=value)
+    settings = {"PYRAMIDE_CONTACT": "inge@kabale.example", "PYRAMIDE_DATA_DIR": "elsewhere"}
+    secrets = {"POSTGRES_PASSWORD": value, "SECRET_KEY": value}
+    result = compose_config(DOMAIN="localhost", **secrets, **settings)
     services = yaml.safe_load(result.stdout.replace("$$", "$"))["services"]  # Its own escape.
     app, postgres = services["app"]["environment"], services["postgres"]["environment"]
+    assert [app[name] for name in settings] == ["inge@kabale.example", "/data"]
     assert [app["SECRET_KEY"], app["PGPASSWORD"], postgres["POSTGRES_PASSWORD"]] == [value] * 3
 
 

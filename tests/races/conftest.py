@@ -10,8 +10,7 @@ from races.models import Room
 from races.play import rounds
 from tests.support.deals import QUICK
 from tests.support.jobs import do_jobs
-from tests.support.races import own_game, press
-from tests.support.visitors import Visitor
+from tests.support.races import own_game, press, take_seat
 
 
 @pytest.fixture
@@ -31,10 +30,10 @@ class Party:
 
     def __init__(self, clock):
         self.clock = clock
-        self.ann, self.bo, self.cy = self.all = [Visitor() for _ in range(3)]
-        self.address = self.ann.post("/race/").url
-        for each, name in zip(self.all, ("Ann", "Bo", "Cy"), strict=True):
-            self.press(each, "join", nickname=name)
+        room = Room.objects.create()
+        self.address = room.get_absolute_url()
+        self.all = [take_seat(room, name) for name in ("Ann", "Bo", "Cy")]
+        self.ann, self.bo, self.cy = self.all
 
     def press(self, visitor, word, **fields):
         return press(visitor, self.address, word, **fields)

@@ -4,6 +4,8 @@ import re
 from datetime import timedelta
 
 from django.db.models import F
+from django.template.loader import render_to_string
+from django.utils import timezone
 
 from game.engine.deal import Deal
 from game.models import Game
@@ -12,7 +14,10 @@ from game.solver.solution import best_line
 from races import rooms
 from races.models import Race, Room
 from races.play import rounds
+from races.templatetags.races import own_rating
 from tests.support.deals import QUICK
+from tests.support.trophies import player_of
+from tests.support.visitors import Visitor
 
 
 def make_room(visitor, *others):
@@ -21,6 +26,14 @@ def make_room(visitor, *others):
     for other in others:
         press(other, address, "join")
     return address
+
+
+def take_seat(room, nickname):
+    """A newcomer, as joining under that name leaves them, in a quarter of the time."""
+    visitor = Visitor()
+    until = timezone.now() + rooms.LEASE
+    room.seats.create(player=player_of(visitor), nickname=nickname, here_until=until)
+    return visitor
 
 
 def press(visitor, address, word, **fields):
@@ -41,7 +54,9 @@ def quick(visitor, **fields):
 
 
 def rating_of(visitor):
-    found = re.search(r'data-rating="(\d+)"', visitor.page("/me/"))
+    """As My page has it. The rest of that page is dear to draw."""
+    part = render_to_string("races/own_rating.html", own_rating(visitor.player))
+    found = re.search(r'data-rating="(\d+)"', part)
     return found and int(found[1])
 
 

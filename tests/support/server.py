@@ -134,7 +134,8 @@ class Server:
 
     def _copy_template(self):
         if not (self.folder / "static").exists():
-            shutil.copytree(template() / "static", self.folder / "static")
+            for name in ("static", "locale"):
+                shutil.copytree(template() / name, self.folder / name, dirs_exist_ok=True)
         is_new = not any((self.folder / name).exists() for name in (DATABASE, "sites_served"))
         if self._migrated and is_new and "DATABASE_URL" not in self.settings:
             shutil.copy(template() / DATABASE, self.folder)

@@ -8,7 +8,7 @@ from races.tournaments.models import Tournament
 from tests.races.conftest import levels_dealt  # noqa: F401
 from tests.support.deals import QUICK_LINE
 from tests.support.jobs import do_jobs
-from tests.support.races import own_game, press
+from tests.support.races import own_game, press, take_seat
 from tests.support.tournaments import SETTINGS, table_in
 from tests.support.visitors import Visitor, play
 
@@ -21,7 +21,9 @@ class Office:
         self.screen = self.host.post("/race/tournament/").url
         self.address = self.screen.removesuffix("screen/")
         self.arrange()
-        self.ann, self.bo, self.cy = self.all = [self.enter(name) for name in ("Ann", "Bo", "Cy")]
+        room = self.tournament.room
+        self.all = [take_seat(room, name) for name in ("Ann", "Bo", "Cy")]
+        self.ann, self.bo, self.cy = self.all
 
     @property
     def tournament(self):
