@@ -1,5 +1,5 @@
-// Keeps the hidden fields of every form current, and shows the refusal of a stale htmx form.
-import { all, closest, isReturn } from "./dom.js";
+// Keeps the hidden fields of every form current, and says when an htmx form is refused or fails.
+import { all, closest, isReturn, setText } from "./dom.js";
 
 const SHORTEST_KEY = 32;
 const TOKEN = new RegExp(`(?:^|; )${document.documentElement.dataset.csrfCookie}=(\\w+)`);
@@ -27,6 +27,14 @@ document.addEventListener("htmx:configRequest", (event) => {
   if (event instanceof CustomEvent && event.detail.verb !== "get")
     event.detail.parameters.whose ??= whose();
 });
+
+for (const type of ["beforeRequest", "responseError", "sendError", "timeout"]) {
+  document.addEventListener(`htmx:${type}`, (event) => {
+    if (!(event instanceof CustomEvent) || event.detail.requestConfig.verb === "get") return;
+    const [notice] = all(closest(event, "form, section") ?? document, "[data-failed]");
+    if (notice) setText(notice, type === "beforeRequest" ? "" : (notice.dataset.failed ?? ""));
+  });
+}
 
 /** The marker of the player that the page was drawn for. */
 export function whose() {

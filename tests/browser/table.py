@@ -183,11 +183,15 @@ class Table:
     async def centre(self, name):
         # One round trip, where a locator's bounding box takes several.
         return await self.page.evaluate(
-            """(name) => {
+            """async (name) => {
                 const slot = document.querySelector(`#board [data-slot="${name}"]`);
                 if (!slot?.checkVisibility()) throw new Error(`${name} is not on the board`);
                 const { x, y, width, height } = slot.getBoundingClientRect();
-                return [x + width / 2, y + height / 2];
+                const spot = [x + width / 2, y + height / 2];
+                // A card that has just come under the last click is covered for a moment.
+                while (document.elementFromPoint(...spot)?.matches("tap-shield"))
+                    await new Promise((resolve) => setTimeout(resolve, 20));
+                return spot;
             }""",
             name,
         )

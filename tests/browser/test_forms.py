@@ -11,7 +11,7 @@ from game.models import Game
 from leaderboard.clubs.models import Club, Member
 from storage.threads import in_thread
 from tests.support.bot import PASSWORD
-from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.deals import QUICK
 from tests.support.markup import invitation_in
 
 
@@ -84,23 +84,6 @@ async def test_a_form_with_the_same_text_is_meant_again_after_back(table, bot):
     assert await in_thread(Member.objects.count) == 2
     for expected in ("WebSocket", "Back-Forward"):
         table.forgive(expected)
-
-
-async def test_a_second_tap_on_the_last_king_presses_nothing_in_the_result(phone, bot):
-    await phone.deal(QUICK)
-    await phone.have_played(await phone.board.get_attribute("data-socket"), QUICK_LINE[:-1], bot)
-    await phone.open("/")
-    # Looked at in the moment that the result is put in the page.
-    await phone.page.evaluate(
-        """() => new MutationObserver(() => {
-            const button = document.querySelector(".outcome .button");
-            if (button) window.atFirst ??= getComputedStyle(button).pointerEvents;
-        }).observe(document.getElementById("panel"), { childList: true })"""
-    )
-    await phone.tapping("p0")
-    await phone.is_won()
-    await expect(phone.page.locator(".outcome .button").first).to_have_css("pointer-events", "auto")
-    assert await phone.page.evaluate("window.atFirst") == "none"
 
 
 async def test_remove_asks_first_takes_one_member_and_open_pages_follow(new_table, new_bot):

@@ -9,7 +9,6 @@ from game.models import Game
 from game.solver.hints import winning_line
 from leaderboard.dailies import days
 from storage.threads import in_thread
-from tests.browser.test_new_game import STOP_THE_SHIELDS_CLOCK, centre_of
 from tests.browser.wire import Wire
 from tests.support.deals import (
     LATE_SLIP,
@@ -23,8 +22,6 @@ from tests.support.deals import (
 )
 from tests.support.visitors import deal_daily
 
-SHIELD = "body > div[style], dialog > div[style]"
-
 
 @pytest.fixture
 async def small(new_table):
@@ -33,7 +30,6 @@ async def small(new_table):
 
 async def tap(table, name):
     await table.page.get_by_role("button", name=name).tap()
-    await expect(table.page.locator(SHIELD)).to_have_count(0)
 
 
 async def choose(table, opener, *labels):
@@ -108,12 +104,11 @@ async def test_a_way_chosen_in_mid_game_reaches_the_warning_and_another_tab(smal
 
 async def test_a_double_tap_on_rewind_rewinds_once_and_leaves_the_line(small, bot):
     line = greedy_line(LATE_SLIP)
-    await small.run_first(STOP_THE_SHIELDS_CLOCK)
     wire = await Wire().attach(small)
     await small.deal_and_reach(LATE_SLIP, line, bot)
     wire.hold_answers()
     button = small.message.get_by_role("button").first
-    await small.page.touchscreen.tap(*await centre_of(button))
+    await button.tap()
     await button.press("Enter")
     wire.release_answers()
     await expect(small.message).to_contain_text("remov")

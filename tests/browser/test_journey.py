@@ -9,9 +9,6 @@ from tests.browser.axe import audit
 from tests.support.journey import FACE_DOWN_PUZZLE, STEPS, reach
 
 TABLET = (820, 1180)
-NOTE_THE_SHIELD = """new MutationObserver(() => {
-    window.wasShielded ||= document.querySelector("body > div[style]") !== null;
-}).observe(document, { childList: true, subtree: true })"""
 
 
 def stars_of(table, number):
@@ -25,8 +22,6 @@ async def has_won(table, stars):
 async def arrive(table, number):
     await table.page.wait_for_url(f"/journey/{number}/")
     await table.connected()
-    # The spot that was tapped is shielded from a second tap for a moment.
-    await expect(table.page.locator("body > div[style]")).to_have_count(0)
 
 
 async def begin_and_end(table, number, by, bot):
@@ -82,17 +77,6 @@ async def test_a_win_by_hints_gives_one_star_which_the_map_has_after_back(table,
     await has_won(table, "1")
     await table.page.go_back()
     await expect(table.page.locator('[data-step="3"]')).to_have_attribute("data-stars", "1")
-
-
-async def test_a_double_tap_on_the_map_presses_nothing_on_the_board(new_table):
-    table = await new_table((390, 750), has_touch=True, is_mobile=True)
-    await table.open("/journey/1/")
-    await table.page.goto("/journey/")
-    await table.page.clock.set_fixed_time(0)  # However slowly the board loads, it is in time.
-    await table.run_first(NOTE_THE_SHIELD)
-    await table.page.locator(".ahead a").tap()
-    await arrive(table, 1)
-    assert await table.page.evaluate("window.wasShielded")
 
 
 @pytest.mark.slow

@@ -1,59 +1,52 @@
+"""Leaving one game for another."""
+
+import asyncio
+from urllib.parse import urlsplit
+
 from playwright.async_api import expect
 
-from game.models import Game
-from storage.threads import in_thread
-from tests.support.deals import QUICK
-
-# So that the second tap is within a double tap's time, however slow the machine is.
-STOP_THE_SHIELDS_CLOCK = """{
-    Date.now = () => 1e12;
-    const setTimer = setTimeout;
-    window.setTimeout = (call, ms) => ms === 700 || setTimer(call, ms);
-}"""
+from tests.support.markup import invitation_in
 
 
-async def centre_of(button):
-    box = await button.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
-async def test_a_double_tap_on_new_game_deals_one_game_and_presses_nothing_else(table):
-    await table.run_first(STOP_THE_SHIELDS_CLOCK)
-    await table.deal(QUICK)
-    spot = await centre_of(table.action("new"))
-    async with table.page.expect_navigation():
-        await table.page.mouse.click(*spot)
-    await table.connected()
-    await table.page.evaluate("addEventListener('click', (event) => (pressed = event.target))")
-    await table.page.mouse.click(*spot)
-    assert await table.page.evaluate("pressed.closest('#board')") is None
-    assert await in_thread(Game.objects.count) == 2
-
-
-async def test_nor_does_one_in_the_dialog_that_the_new_board_takes_away(new_table):
-    table = await new_table((390, 844))
+async def test_new_game_says_so_when_the_line_has_just_been_cut(table):
     page = table.page
-    await table.run_first(STOP_THE_SHIELDS_CLOCK)
     await table.open("/")
+    game = await table.board.get_attribute("data-socket")
+    await page.route("**/play/new/", lambda route: route.abort(), times=1)
     await page.locator('#new-game [data-opens="ways"]').press("Enter")
-    spot = await centre_of(page.locator("#new-way .button"))
-    await page.mouse.click(*spot)
+    await page.locator("#new-way .button").click()
+    await expect(table.refusal).to_contain_text("kom ikke igennem")
     await expect(page.locator("dialog[open]")).to_have_count(0)
+    await table.action("new").press("Enter")
+    await expect(table.board).not_to_have_attribute("data-socket", game)
     await table.connected()
-    await page.evaluate("addEventListener('click', (event) => (pressed = event.target))")
-    await page.mouse.click(*spot)
-    assert await page.evaluate("pressed.closest('#board')") is None
+
+    await page.context.set_offline(True)
+    await table.action("new").click()
+    await expect(table.refusal).to_contain_text("kom ikke igennem")
+    await page.close()
+    for expected in ("ERR_", "htmx:", "WebSocket connection"):
+        table.forgive(expected)
 
 
-async def test_new_game_in_a_running_daily_asks_first_and_the_front_page_leads_back(new_table):
+async def test_every_way_from_a_running_daily_to_another_game_asks_first(new_table, bot):
     table = await new_table(locale="en")
     page, question = table.page, table.page.get_by_role("dialog")
-    await table.run_first(STOP_THE_SHIELDS_CLOCK)
+    club = await asyncio.to_thread(bot.post, "/clubs/", name="Kontoret", nickname="Chefen")
+    await page.goto(urlsplit(invitation_in(club.text)).path)
+    await table.follow(table.action("join"))
+    room = await asyncio.to_thread(bot.post, f"{club.url.path}race/")
     await table.start_daily()
+    call = page.get_by_role("link", name="Join race")
+    for link in (page.locator(".brand"), call):
+        await link.click()
+        await expect(question).to_contain_text("The clock runs on")
+        await question.get_by_role("button", name="Play on").press("Enter")
+    await call.click()
+    await table.follow(question.get_by_role("button", name="Yes, leave it"))
+    assert page.url == room.url
+
     await table.open("/daily/")
-    spot = await centre_of(table.action("new"))
-    await page.mouse.click(*spot)
-    await expect(question).to_contain_text("The clock runs on")
-    await page.mouse.click(*spot)  # Neither answers the question nor dismisses it.
+    await table.action("new").click()
     await question.get_by_role("button", name="Start a new game").press("Enter")
     await expect(page.locator(".way-back")).to_be_visible()

@@ -1,7 +1,5 @@
 """Pressing Start on the daily, which loads no page."""
 
-import time
-
 import pytest
 from playwright.async_api import expect
 
@@ -62,20 +60,6 @@ async def test_yesterdays_start_screen_starts_no_clock(table):
     await table.action("start").click()
     await expect(table.page.get_by_text("En ny dag")).to_be_visible()
     assert not await in_thread(Attempt.objects.exists)
-
-
-async def test_a_double_click_presses_nothing_on_the_board(table):
-    await table.page.clock.install()
-    await table.page.goto("/daily/")
-    await table.page.clock.pause_at(time.time() + 60)
-    start = await table.action("start").bounding_box()
-    await table.action("start").click()
-    await table.connected()
-    point = {"clientX": start["x"] + 5, "clientY": start["y"] + 5}
-    await table.action("hint").dispatch_event("click", point)
-    await table.page.keyboard.press("v")
-    await expect(table.slot("w").locator("[data-card]")).to_be_visible()
-    await table.has_moves(1)
 
 
 @pytest.mark.parametrize("is_put_away", [True, False])

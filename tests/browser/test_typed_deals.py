@@ -7,7 +7,11 @@ from tests.support.layouts import written
 async def test_typed_cards_outlast_a_change_of_language_and_are_pictured_solved_and_played(table):
     page, text = table.page, written(QUICK, bottom_first=True)
     await page.goto("/solve/")
+    await page.route("**/solve/", lambda route: route.abort(), times=1)
     await page.locator("#deal").fill(text)
+    await expect(page.get_by_role("alert")).to_contain_text("Ingen forbindelse")
+    for expected in ("ERR_FAILED", "htmx:"):
+        table.forgive(expected)
     await table.follow(page.locator(".masthead button[name=language]:visible"))
     await expect(page.locator("html")).to_have_attribute("lang", "en")
     await expect(page.locator("#deal")).to_have_value(text)

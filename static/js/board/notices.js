@@ -32,9 +32,20 @@ export function showHealth(board, health) {
  * @param {HTMLElement} mark
  */
 export function explainSlowLine(board, mark) {
+  showNote(board, "note calm", mark.dataset.says);
+}
+
+/** @param {HTMLElement} board */
+export const sayFailed = (board) => showNote(board, "note", one(board, "#refusal").dataset.unsent);
+
+/**
+ * @param {HTMLElement} board
+ * @param {string} look
+ */
+function showNote(board, look, text = "") {
   const note = document.createElement("p");
-  note.className = "note calm";
-  note.textContent = mark.dataset.says ?? "";
+  note.className = look;
+  note.textContent = text;
   one(board, "#refusal").replaceChildren(note);
   setTimeout(() => note.remove(), EXPLANATION_MS);
 }

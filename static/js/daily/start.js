@@ -6,7 +6,6 @@ import { one, setText } from "../dom.js";
 // Longer than the server lets a socket queue, so that none is dropped just as its clock begins.
 const PATIENCE_MS = 20_000;
 const GIVE_UP_MS = 45_000;
-const DOUBLE_TAP_MS = 500;
 
 const form = /** @type {HTMLFormElement} */ (one(document, "#start-daily"));
 const template = /** @type {HTMLTemplateElement} */ (one(document, "#daily-table"));
@@ -21,7 +20,6 @@ if (history.state?.started === form.action) {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  ignoreSecondTap(button.getBoundingClientRect());
   const table = one(document.importNode(template.content, true), "main");
   screen.replaceWith(table);
   footer.remove();
@@ -72,20 +70,4 @@ function awaitCards(table, board) {
     notice.hidden = !why;
     button.focus();
   }
-}
-
-/**
- * It would press whatever has come under the finger, which may be Hint or New game.
- * @param {DOMRect} tapped
- */
-function ignoreSecondTap({ left, right, top, bottom }) {
-  /** @param {MouseEvent} click */
-  function ignore(click) {
-    const { clientX: x, clientY: y } = click;
-    if (x < left || x > right || y < top || y > bottom) return;
-    click.preventDefault();
-    click.stopPropagation();
-  }
-  document.addEventListener("click", ignore, true);
-  setTimeout(() => document.removeEventListener("click", ignore, true), DOUBLE_TAP_MS);
 }

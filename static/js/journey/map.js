@@ -1,4 +1,3 @@
-import "../board/second-tap.js";
 import { isReturn } from "../dom.js";
 
 // The Back button brings the map as it was, without the stars that were won since.

@@ -1,7 +1,7 @@
 // A race's room. The server refills its regions, and says which board the page should have.
 import { showHealth } from "../board/notices.js";
 import { Connection } from "../connection.js";
-import { all, closest, one, setText } from "../dom.js";
+import { all, one, setText } from "../dom.js";
 
 class RaceRoom extends HTMLElement {
   /** @type {Connection | undefined} */
@@ -22,9 +22,6 @@ class RaceRoom extends HTMLElement {
       },
       onHealth: (health) => showHealth(one(this, ".lounge"), health),
     });
-    for (const failure of ["htmx:responseError", "htmx:sendError"]) {
-      this.addEventListener(failure, (event) => closest(event, ".lounge") && this.#notify(true));
-    }
     this.addEventListener("submit", ({ defaultPrevented, target }) => {
       const { method } = /** @type {HTMLFormElement} */ (target);
       this.#isLeaving ||= !defaultPrevented && method !== "dialog";
@@ -55,7 +52,7 @@ class RaceRoom extends HTMLElement {
     this.#isFetching = true;
     try {
       await htmx.ajax("get", this.dataset.board ?? "", { source: table, target: table });
-      this.#notify(false);
+      setText(one(this, "#room-notice"), "");
       this.#clearReceipt();
       all(table, "#board").at(0)?.focus();
       window.scrollTo(0, 0);
@@ -64,12 +61,6 @@ class RaceRoom extends HTMLElement {
     } finally {
       this.#isFetching = false;
     }
-  }
-
-  /** @param {boolean} hasFailed */
-  #notify(hasFailed) {
-    const notice = one(this, "#room-notice");
-    setText(notice, hasFailed ? (notice.dataset.failed ?? "") : "");
   }
 
   #clearReceipt() {

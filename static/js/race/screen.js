@@ -15,12 +15,6 @@ class RaceScreen extends HTMLElement {
         if (health === "gone") location.reload(); // The page says why.
       },
     });
-    for (const failure of ["htmx:responseError", "htmx:sendError"]) {
-      this.addEventListener(failure, () => {
-        const notice = one(this, "#room-notice");
-        setText(notice, notice.dataset.failed ?? "");
-      });
-    }
     one(this, "[data-full-screen]").hidden = !document.fullscreenEnabled;
     this.addEventListener("click", (event) => {
       if (!closest(event, "[data-full-screen]")) return;

@@ -2,6 +2,7 @@
 import { closest, one, setText } from "../dom.js";
 
 const PLAYBACK_MS = 750;
+const PATIENCE_MS = 15_000;
 
 /** @type {{ step: number, plays: boolean } | null} */
 let wanted = null;
@@ -66,7 +67,11 @@ async function goTo(step, plays) {
 async function show(address) {
   const asked = ++requests;
   try {
-    const response = await fetch(address, { headers: { "HX-Request": "true" }, cache: "no-store" });
+    const response = await fetch(address, {
+      headers: { "HX-Request": "true" },
+      cache: "no-store",
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
     if (!response.ok) return location.replace(address); // For a page that says what is wrong.
     const html = await response.text();
     await released;
