@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 from django.utils.crypto import salted_hmac
 
 from game.dealing import rated_deals, shuffling
-from game.engine.deal import BadDeal, Deal
+from game.engine.deal import Deal
 from game.engine.state import ORDINARY_WAY, GameState, Way
 from game.engine.view import View
 from game.models import GENTLE, Game, Outcome
@@ -70,14 +70,17 @@ def new_game(
 
 
 def socket_for(deal: Deal) -> str:
-    """A socket that deals this once, however often it is opened. A script may add a query."""
-    return f"/ws/start/{MODE}/{str(deal).replace(' ', '-')}/{secrets.token_hex(8)}/"
+    """A socket that deals this once, however often it is opened. A script may add a query.
+
+    The address stays in the page during the game, so the cards can't be read off it.
+    """
+    return f"/ws/start/{MODE}/{str(deal).encode().hex()}/{secrets.token_hex(8)}/"
 
 
 def _linked_game(visitor: Visitor, cards: str, once: str) -> Game | None:
     try:
-        deal = Deal.parse(cards.replace("-", " "))
-    except BadDeal:
+        deal = Deal.parse(bytes.fromhex(cards).decode())
+    except ValueError:
         return None
     with write(player := visitor.stored_player()):
         key = salted_hmac("linked game", f"{player.pk} {deal} {once}").hexdigest()[:20]

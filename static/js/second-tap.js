@@ -106,7 +106,7 @@ function controlOf(element) {
 /** @param {Cell} cell */
 function shieldFor({ x, y, size }) {
   const shield = document.createElement(SHIELD);
-  shield.style.cssText = `position: fixed; z-index: 99; left: ${x}px; top: ${y}px;
+  shield.style.cssText = `display: block; position: fixed; z-index: 99; left: ${x}px; top: ${y}px;
     margin: ${-size / 2}px; padding: ${size / 2}px; touch-action: none`;
   shield.addEventListener("mousedown", (event) => event.preventDefault()); // Keeps the focus.
   setTimeout(() => shield.remove(), COVER_MS);

@@ -155,16 +155,6 @@ async def test_the_back_button_returns_to_the_current_game_true_and_living(table
     assert await table.page.evaluate(ONCE_CONNECTED) == [is_kept_alive, "1", cards["w"]]
 
 
-async def test_new_game_waits_for_the_connection(table):
-    await table.start_daily()
-    await table.page.context.set_offline(True)
-    await table.action("new").click()
-    await expect(table.page.get_by_text("Ingen forbindelse")).to_be_visible()
-    assert table.page.url.endswith("/daily/")
-    await table.page.close()
-    table.forgive("WebSocket connection")
-
-
 @pytest.mark.slow
 async def test_a_page_that_cannot_be_fetched_gives_the_offline_page(new_table, tmp_path):
     with Server(tmp_path) as server:

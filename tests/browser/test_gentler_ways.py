@@ -58,7 +58,8 @@ async def win(table, position, bot=None):
 async def warned(table):
     await table.choose_way("relaxed", "warn")
     await table.deal(TRAP)
-    await table.tapping(*TRAP_MOVE.split("+"))
+    # By mouse, since a tap takes the focus last, which may be after the answer has come.
+    await table.clicking(*TRAP_MOVE.split("+"))
     await expect(table.refusal).to_contain_text("That move loses the game.")
 
 

@@ -40,7 +40,8 @@ def test_a_preview_of_a_deals_link_has_a_title_and_a_picture_and_stores_nothing(
 
 def test_the_socket_of_a_deals_link_deals_once_for_each_page(bot):
     path = socket_path(bot.get("/play/", deal=ORDINARY).text)
-    assert bot.connect(f"{path.replace('QH', 'JS')}?page=12345678").close_code() == 4404
+    for bad in (path.replace(b"QH".hex(), b"JS".hex()), "/ws/start/free/ff/1/"):
+        assert bot.connect(f"{bad}?page=12345678").close_code() == 4404
     assert not Player.objects.exists()
     board = bot.sit(path)
     assert [board.cards[f"p{place}"] for place in range(21, 28)] == ORDINARY.split()[21:28]
