@@ -84,8 +84,10 @@ def _result_context(game: Game) -> dict[str, object]:
         "lesson": LESSONS[step.chapter.idea] if step.kind is Kind.PUZZLE else "",
     }
     if game.outcome != Outcome.WON:
+        newer = play.running(game.player, step)
         return shown | {
-            "has_newer_try": play.running(game.player, step) is not None,
+            "has_newer_game": newer is not None,
+            "has_newer_try": newer and newer.mode == play.MODE,
             "may_pass_over": progress.may_pass_over(step.number),
         }
     return shown | {

@@ -100,9 +100,11 @@ def begin(player: Player, step: Step, mode: str = MODE) -> Game:
 
 
 def try_again(player: Player, step: Step, replacing: str | None) -> None:
-    """Begins anew. A page names its game, so that an old tab can't throw a newer one away."""
+    """Begins anew. A page names its game, so that an old tab can't throw a newer try away.
+
+    A game that is played on from a review is no try, and always gives way.
+    """
     with write(player):
         game = running(player, step)
-        is_untouched = game and game.mode == MODE and not log.has_rows(game)
-        if game and replacing in (None, game.key) and not is_untouched:
+        if game and (game.mode != MODE or (replacing in (None, game.key) and log.has_rows(game))):
             begin(player, step)

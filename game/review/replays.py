@@ -98,7 +98,7 @@ def page(
         "timeline": _timeline(recording),
     }
     is_swap = getattr(request, "htmx", False)
-    if not is_swap and (viewer := visitor_of(request).player):
+    if request.method == "GET" and not is_swap and (viewer := visitor_of(request).player):
         Sighting.note(viewer, recording.deal)
     template = "game/review_step.html" if is_swap else "game/review.html"
     return TemplateResponse(request, template, context)

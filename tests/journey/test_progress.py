@@ -83,6 +83,17 @@ def test_a_new_try_replaces_only_the_game_that_its_page_shows(guest):
     assert "You have begun this step again" in guest.reads(first.get_absolute_url())
 
 
+@pytest.mark.parametrize("is_won", [True, False])
+def test_a_new_try_on_an_earlier_result_replaces_a_played_on_game(guest, is_won):
+    first = play(open_step(guest, 1), *STEPS[1].line.split() if is_won else ["give-up"]).game
+    guest.post(f"/play/{first.key}/play-on/", {"step": 0})
+    play(guest.game_at("/journey/1/"), "draw")
+    assert 'form="new-game">New try' in guest.page(first.get_absolute_url())
+    guest.post("/journey/1/again/", form_on(guest, first.get_absolute_url()))
+    page = guest.page("/journey/1/")
+    assert ('data-moves="0"' in page, 'data-stars-in-reach="3"' in page) == (True, True)
+
+
 def test_a_step_leaves_the_front_pages_game_and_every_figure_alone(guest):
     guest.post("/play/new/")
     at_home = guest.game_at("/")

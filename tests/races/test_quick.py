@@ -122,6 +122,9 @@ def test_a_deal_that_the_player_has_seen_is_no_ghost(clock, yesterdays_winner, h
     ann = yesterdays_winner if how == "own" else Visitor()
     ann.post("/race/")
     replay = f"/leaderboard/2026-06-10/replay/{Player.objects.get(name='Åse').attempts.get().pk}/"
+    if how == "replay":
+        ann.head(replay)
+        assert not ann.player.sightings.exists()
     if how in ("replay", "as a guest"):
         ann.page(replay)
     if how == "as a guest":

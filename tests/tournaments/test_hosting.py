@@ -137,6 +137,7 @@ def test_someone_removed_is_told_stays_out_and_can_be_let_back_in(office):
     ann = office.deal_with("remove", "Ann")
     game.refresh_from_db()
     assert game.outcome
+    office.ann.head("/race/")  # Which shows nothing, and so uses up no notice.
     assert "The host has removed you" in office.ann.reads("/race/")
     assert [name for _, name, _ in office.table] == ["Bo", "Cy"]
     office.ann.sign_up("Annette")
