@@ -5,14 +5,17 @@ A challenge is a free game's link. It gives friends the same deal, and compares 
 
 import secrets
 from collections.abc import Mapping
+from datetime import datetime, timedelta
 from functools import partial
 
 from django.db.models import Case, Q, QuerySet, When
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from game.dealing import rated_deals, shuffling
 from game.engine.deal import Deal
+from game.engine.scoring import LONGEST_THINK_MS
 from game.engine.state import ORDINARY_WAY, GameState, Way
 from game.engine.view import View
 from game.models import GENTLE, Game, Outcome
@@ -24,6 +27,7 @@ from players.sockets import LiveSocket
 from players.visitors import Visitor
 from realtime.hub import hub
 from realtime.live import Drawing
+from storage.clock import from_ms
 from storage.transactions import outside_form, write
 
 MODE = "free"
@@ -136,15 +140,30 @@ def _challenge_results(challenge: Game) -> list[Game]:
     return list(games.order_by(winners_first, "ms", "moves", "pk")[:MOST_RESULTS_SHOWN])
 
 
+def _being_played(challenge: Game) -> dict[int, datetime]:
+    """By game, when it will count as left: when its clock takes a silence for a break."""
+    unfinished = _challenge_games(challenge).filter(outcome="")
+    rows = unfinished.values_list("pk", "created_at", log.last_moved_ms())
+    silence, now = timedelta(milliseconds=LONGEST_THINK_MS), timezone.now()
+    until = {pk: (from_ms(moved) if moved else dealt) + silence for pk, dealt, moved in rows}
+    return {pk: moment for pk, moment in until.items() if moment > now}
+
+
 def challenge_context(challenge: Game, player: Player | None) -> dict[str, object]:
-    game, results = _game_in_challenge(player, challenge), _challenge_results(challenge)
-    return {"challenge": challenge, "game": game, "results": results}
+    return {
+        "challenge": challenge,
+        "game": _game_in_challenge(player, challenge),
+        "results": _challenge_results(challenge),
+        "playing": _being_played(challenge),
+    }
 
 
-def _challenge_topics(challenge: Game) -> list[str]:
-    """The topics that announce a change to the challenge's table."""
+def _challenge_changes(challenge: Game) -> tuple[list[str], datetime | None]:
+    """The topics that announce a change to the challenge's table, and its next unannounced one."""
     players = _challenge_games(challenge).values_list("player", flat=True)
-    return [topic(each) for each in {challenge.player_id, *players}]
+    topics = [topic(each) for each in {challenge.player_id, *players}]
+    is_idle = challenge.outcome and len(players) == 1  # Nearly every free game's result.
+    return topics, None if is_idle else min(_being_played(challenge).values(), default=None)
 
 
 def _game_in_challenge(player: Player | None, challenge: Game) -> Game | None:
@@ -176,9 +195,9 @@ class ChallengeSocket(LiveSocket):
             return Drawing(dismissed=[self])
         # A newcomer gets a row by accepting, which may be in another tab.
         player = (self.player or self.visitor.guest()) if self.visitor else None
-        context = challenge_context(challenge, player)
+        changes, context = _challenge_changes(challenge), challenge_context(challenge, player)
         html = render_to_string("game/challenge_results.html", context)
-        return Drawing({self: {"challenge-results": html}}, _challenge_topics(challenge))
+        return Drawing({self: {"challenge-results": html}}, *changes)
 
 
 class FreeDisplay(Display):
@@ -186,7 +205,9 @@ class FreeDisplay(Display):
 
     def panel(self, game: Game) -> Panel:
         if game.outcome:
-            return Panel(partial(_result_context, game), _challenge_topics(game.challenge or game))
+            return Panel(
+                partial(_result_context, game), *_challenge_changes(game.challenge or game)
+            )
         daily = invitation_for(game.player)
         if daily and daily.is_running:
             return Panel(lambda: {"running": daily}, [topic(game.player_id)], daily.until)
@@ -195,6 +216,9 @@ class FreeDisplay(Display):
     def announce(self, game: Game, state: GameState) -> None:
         if state.has_ended:
             hub.publish(topic(game.player_id))
+
+    def announce_return(self, game: Game) -> None:
+        hub.publish(topic(game.player_id))  # Any free game may be in a challenge.
 
 
 class FreePlay(Mode):
@@ -225,5 +249,5 @@ class Continued(FreePlay):
 def _result_context(game: Game) -> dict[str, object]:
     if not game.challenge_id and not Game.objects.filter(challenge=game).exists():
         return {}
-    results = _challenge_results(game.challenge or game)
-    return {"results": results if len(results) > 1 else []}
+    results = _challenge_results(challenge := game.challenge or game)
+    return {"results": results, "playing": _being_played(challenge)} if len(results) > 1 else {}

@@ -54,6 +54,7 @@ def _regions(step: Step, state: GameState, standing: GoalStatus, language: str |
             "kind": step.kind,
             "goal": step.goal,
             "stars": standing.stars,
+            "can_be_regained": standing.can_be_regained,
             "is_at_a_trap": step.kind is Kind.PUZZLE and state.position.left == state.start.left,
         }
         drawn["remark"] = fragment("journey/brief.html", language, **brief)

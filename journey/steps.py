@@ -113,6 +113,11 @@ class GoalStatus(NamedTuple):
         """The stars that a win would give now."""
         return 1 if self.had_help else MOST_STARS - self.is_missed
 
+    @property
+    def can_be_regained(self) -> bool:
+        """By undoing, which takes back passes and pairs, but only adds to the moves and undos."""
+        return self.is_missed and self.goal.measure in (Measure.PASSES, Measure.PAIRS)
+
 
 def _passes(state: GameState) -> int:
     """Passes through the stock since the start, or the last restart."""

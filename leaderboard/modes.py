@@ -1,7 +1,7 @@
 """The daily and its practice as game modes."""
 
 from collections.abc import Mapping
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from functools import partial
 
 from django.db.models import Exists, OuterRef, Q
@@ -19,15 +19,12 @@ from leaderboard.medals import awards
 from leaderboard.models import EXTRAS, IS_RANKED, RESULTS, Attempt, Daily, Standing
 from leaderboard.ranking import live, tallies
 from leaderboard.ranking.live import Own
-from leaderboard.ranking.standings import Bands, Listing, histogram_around
+from leaderboard.ranking.standings import Bands, Listing
 from players.models import Player
 from players.visitors import Visitor
 from races.play.quick import GHOSTS_PER_SOURCE
 from realtime.hub import hub
 from storage.transactions import locked
-
-# Open results are redrawn over this many seconds, out of the way of midnight's crowd.
-_REDRAWS_S = 30
 
 
 class DailyDisplay(Display):
@@ -39,8 +36,7 @@ class DailyDisplay(Display):
         topics, until = [attempts.topic(game.player_id)], days.next_change()
         if not game.outcome:
             return Panel(partial(_remark_context, game), topics, until)
-        delay = timedelta(seconds=game.pk % _REDRAWS_S)
-        return Panel(partial(_result_context, game), topics, until + delay)
+        return Panel(partial(_result_context, game), topics, until + days.stagger(game.pk))
 
     def invitation(self, player: Player) -> Suggestion | None:
         today = days.today()
@@ -78,6 +74,9 @@ class DailyMode(Mode):
         if query.get("day") != str(today):
             return None  # The start screen was left open past midnight.
         return attempts.start(visitor.stored_player(for_daily=True), today).game
+
+    def crowd(self, game: Game) -> str:
+        return attempts.crowd(game.attempt.daily_id) if game.attempt.can_be_ranked else ""
 
     def record_ending(self, game: Game, view: View) -> None:
         attempt = locked(Attempt.objects.filter(game=game)).get()
@@ -133,11 +132,10 @@ def _remark_context(game: Game) -> dict[str, object]:
 def _result_context(game: Game) -> dict[str, object]:
     attempt = Attempt.objects.select_related("player").get(game=game)
     player, day = attempt.player, attempt.daily_id
-    context = live.context(Listing.brief(day), player)
     won = streaks.days_won(player)
     is_scored, times = attempt.standing in RESULTS, solutions.medal_times_of(game.deal)
     lacks_proof = is_scored and not attempt.is_confirmed
-    return context | {
+    return live.context(Listing.brief(day), player) | {
         "attempt": attempt,
         "player": player,
         "own": Own(attempt.standing, bool(attempt.finished_at), player.is_banned, day in won),
@@ -148,7 +146,7 @@ def _result_context(game: Game) -> dict[str, object]:
         "invitation": invitation_for(player) or Suggestion(_("Play a race"), reverse("races")),
         "streak": streaks.current(player, won),
         "streak_that_day": streaks.up_to(day, won),
-        "histogram": histogram_around(attempt, context["bands"]) if is_scored else None,
+        "has_histogram": is_scored,
         "medal": awards.medal_for(attempt, times),
         "medal_times": times if attempt.standing not in EXTRAS else None,
         "proof": awards.proof_of(attempt, times) if lacks_proof else None,

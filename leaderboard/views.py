@@ -1,6 +1,7 @@
 from dataclasses import replace
 from datetime import date
 
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -16,10 +17,11 @@ from leaderboard.dailies import attempts, days, streaks
 from leaderboard.dailies.days import Period, Span
 from leaderboard.medals import awards
 from leaderboard.models import IS_RANKED, Attempt, Daily
-from leaderboard.ranking import live, tallies
-from leaderboard.ranking.standings import Bands, Listing, page_number
+from leaderboard.ranking import lists, live, tallies
+from leaderboard.ranking.standings import PAGE_SIZE, Bands, Listing, page_number
 from players.stale_forms import ITS_ADDRESS, NOTHING, about
 from players.visitors import visitor_of
+from races.ratings.models import ACTIVE_FOR, ESTABLISHED_AFTER, Rating
 
 
 @require_safe
@@ -72,20 +74,23 @@ def leaderboard(request: HttpRequest, day: date | None = None) -> HttpResponse:
 
 @require_safe
 def points(request: HttpRequest, span: str, day: date | None = None) -> HttpResponse:
-    page, period = page_number(request.GET.dict()), None
+    period = None
     if span in Span.values:
         period = Period.around(Span(span), day or days.today())
         key = tallies.key_of(period.span, period.first)
     else:
         key = tallies.STREAK if span == "streaks" else tallies.ALL_TIME
-    context = {
-        "span": span,
-        "period": period,
-        "rows": tallies.ranked(key, page, visitor_of(request).player),
-        "page": page,
-        "has_more": tallies.has_page(key, page + 1),
-    }
+    page = lists.Page(key, page_number(request.GET.dict()))
+    context = lists.context(page, visitor_of(request).player) | {"span": span, "period": period}
     return render(request, "leaderboard/points.html", context)
+
+
+@require_safe
+def ratings(request: HttpRequest) -> HttpResponse:
+    number = Paginator(Rating.objects.listed(), PAGE_SIZE).get_page(request.GET.get("page")).number
+    context = lists.context(lists.Page(lists.RATING, number), visitor_of(request).player)
+    context |= {"races_needed": ESTABLISHED_AFTER, "active_days": ACTIVE_FOR.days}
+    return render(request, "leaderboard/ratings.html", context)
 
 
 @require_safe
@@ -127,6 +132,7 @@ def _start_screen(request: HttpRequest, day: date) -> HttpResponse:
         "medal_times": awards.times_of(day) if is_today else None,
         "won_yesterday": day_before if day_before in won else None,
         "earlier": None if is_today else attempts.on_the_table(player, day),
+        "won_in": None if is_today else attempts.first_wins(player, day, day).get(day),
         "ms_until_stale": days.ms_until_next() if is_today else days.ms_until(days.closes_at(day)),
         "was_stale": "stale" in request.GET,
         "undealt_board": lambda: undealt_board(attempts.RANKED_MODE, View(ranked=True), day=day),

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db.models import Count, F, Min, OuterRef, Q, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_safe
 
@@ -23,8 +24,11 @@ from leaderboard.medals import awards
 from leaderboard.medals.awards import Medal
 from leaderboard.models import NOT_EXTRA, SET_ASIDE, Standing
 from players.models import Player
+from players.sockets import LiveSocket
 from players.visitors import visitor_of
 from profiles import trophies
+from races.models import Race
+from realtime.live import Drawing
 
 CHART_DAYS = 42
 TALLEST = 60  # Of the chart's columns.
@@ -41,6 +45,7 @@ class Day(NamedTuple):
     date: date
     mark: str  # won, won-late, tried, missed, open or future
     medal: awards.Medal | None
+    won_in: str | None  # The key of the game that first won it.
 
 
 def figures(player: Player) -> dict[str, object]:
@@ -64,10 +69,18 @@ def figures(player: Player) -> dict[str, object]:
     }
 
 
-def recent_games(player: Player) -> list[tuple[Game, str]]:
+def recent_games(player: Player) -> list[tuple[Game, str, str]]:
     games = player.games.filter(free_play.HAS_MOVES, mode__in=_MODES)
     latest = games.select_related("attempt").order_by("-created_at", "-pk")[:RECENT_GAMES]
-    return [(game, _mark_of(game)) for game in latest]
+    return [(game, _origin_of(game), _mark_of(game)) for game in latest]
+
+
+def _origin_of(game: Game) -> str:
+    """What sets it apart from a ranked daily or a whole free game: archive or played-on."""
+    is_practice = game.mode == attempts.PRACTICE_MODE
+    if is_practice and days.had_closed(game.attempt.daily_id, game.created_at):
+        return "archive"
+    return "played-on" if is_practice or game.mode == free_play.CONTINUED_MODE else ""
 
 
 def _mark_of(game: Game) -> str:
@@ -99,17 +112,18 @@ def weeks_of(player: Player | None, first: date) -> list[list[Day | None]]:
     """Weeks from Monday, with None for the days of the neighbouring months."""
     weeks = Calendar().monthdatescalendar(first.year, first.month)
     marks = dict.fromkeys(streaks.days_won(player), "won")
-    medals, today = {}, days.today()
+    medals, wins, today = {}, {}, days.today()
     if player:
         shown = weeks[0][0], weeks[-1][-1]
         medals = awards.best_by_day(player, *shown)
+        wins = attempts.first_wins(player, *shown)
         tried = player.attempts.filter(daily__day__range=shown).values_list("daily", "finished_at")
         for day, finished_at in tried.order_by(F("finished_at").asc(nulls_last=True)):
             marks.setdefault(day, "won-late" if finished_at else "tried")
 
     def cell(day: date) -> Day:
         unplayed = "future" if day > today else "open" if day == today else "missed"
-        return Day(day, marks.get(day, unplayed), medals.get(day))
+        return Day(day, marks.get(day, unplayed), medals.get(day), wins.get(day))
 
     return [[cell(day) if day.month == first.month else None for day in week] for week in weeks]
 
@@ -129,23 +143,49 @@ def skill_trend(player: Player) -> list[dict[str, Any]]:
     ][-SKILL_GAMES:]
 
 
-@require_safe
-def me(request: HttpRequest) -> HttpResponse:
-    player = visitor_of(request).player
+def record(player: Player | None) -> dict[str, Any]:
+    """The context of the parts of My page that follow the player's games."""
     won = streaks.days_won(player)
     context: dict[str, object] = {
+        "player": player,
         "streak": streaks.current(player, won),
         "longest_streak": streaks.longest(won),
-        "ms_until_stale": days.ms_until(days.next_change()),
-        "can_send_mail": settings.CAN_SEND_MAIL,
-        "journey": JourneyProgress.of(player),
-        "shelf": trophies.shelf_of(player),
     }
     if player:
         context |= figures(player)
         context |= {"chart": chart(player), "games": recent_games(player)}
         context["skill_trend"] = skill_trend(player)
-    return render(request, "profiles/me.html", context)
+    return context
+
+
+@require_safe
+def me(request: HttpRequest) -> HttpResponse:
+    player = visitor_of(request).player
+    context = {
+        "can_send_mail": settings.CAN_SEND_MAIL,
+        "journey": JourneyProgress.of(player),
+        "shelf": trophies.shelf_of(player),
+    }
+    return render(request, "profiles/me.html", record(player) | context)
+
+
+class MyPageSocket(LiveSocket):
+    """Follows a game that ends elsewhere, its skill, a race that is settled, and the day's turn."""
+
+    def draw(self) -> Drawing:
+        if (player := self.player) is None:
+            return Drawing(dismissed=[self])
+        # Before drawing, so that what changes meanwhile is heard of or shown.
+        races = Race.objects.filter(racers__game__player=player, is_over=False)
+        topics = [free_play.topic(player.pk), attempts.topic(player.pk), *(r.topic for r in races)]
+        until = days.next_change() + days.stagger(player.pk)
+        context = record(player)
+        topics += [coaching.topic(game.key) for game, *_ in context["games"]]
+        regions = {
+            f"own-{part}": render_to_string(f"profiles/{part}.html", context)
+            for part in ("figures", "games", "races")
+        }
+        return Drawing({self: regions}, topics, until)
 
 
 @require_safe

@@ -21,12 +21,13 @@ from game.live.consumer import BoardSocket
 from game.review.live import ParSocket, SkillSocket, SolutionSocket
 from game.urls import KEY
 from leaderboard.clubs.live import ClubCallSocket, ClubSocket
+from leaderboard.ranking.lists import ListSocket
 from leaderboard.ranking.live import StandingsSocket
 from leaderboard.views import ParLineSocket
+from profiles.my_page import MyPageSocket
 from pyramide_site.overview import views as overview
 from races.display.front import OwnRoomsSocket
 from races.display.live_room import CallSocket, RoomSocket, ScreenSocket
-from races.ratings.views import ratings
 from races.results import ResultSocket
 from races.tournaments.live import HostSocket, TournamentResultSocket
 from realtime import links
@@ -48,7 +49,6 @@ def fixed_file(name: str, content_type: str) -> Callable[[HttpRequest], HttpResp
 urlpatterns = [
     path("", include("game.urls")),
     path("", include("leaderboard.urls")),
-    path("leaderboard/rating/", ratings, name="ratings"),
     path("race/", include("races.urls")),
     path("journey/", include("journey.urls")),
     path("", include("players.urls")),
@@ -90,6 +90,8 @@ _SOCKETS: dict[str, Any] = {
     f"^ws/challenge/{KEY}/$": ChallengeSocket,
     "ws/leaderboard/<day:day>/": StandingsSocket,
     "ws/leaderboard/<day:day>/par/": ParLineSocket,
+    "ws/lists/<slug:name>/": ListSocket,
+    "ws/me/": MyPageSocket,
     f"^ws/club/{KEY}/$": ClubSocket,
     "ws/clubs/": ClubCallSocket,
     "ws/race/": OwnRoomsSocket,

@@ -48,7 +48,7 @@ class Presence:
         hub.subscribe(self._topic, self._note)
         reported, due = None, 0.0
         while True:
-            rooms = {room: list(players) for room, players in self._sockets.items()}
+            rooms = {room: list(players) for room, players in self._sockets.items() if players}
             if rooms != reported or time.monotonic() >= due:
                 hub.publish(self._topic, {"process": hub.process, "rooms": rooms})
                 reported, due = rooms, time.monotonic() + REPEAT_S

@@ -37,7 +37,11 @@ class Command(StrEnum):
     PAUSE = "pause"
     RESUME = "resume"
     GIVE_UP = "give-up"
-    TIME_UP = "time-up"  # The server's word, never a player's.
+    # The server's words, never a player's.
+    TIME_UP = "time-up"
+    HAND_OVER = (
+        "hand-over"  # The moves so far were made for the player. The clock waits for theirs.
+    )
 
 
 @dataclass(frozen=True, slots=True)

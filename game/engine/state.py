@@ -77,6 +77,8 @@ class GameState(NamedTuple):
     def after(self, action: Action, now: int) -> "GameState":
         if action is Command.RESUME:
             return self._resumed(now)
+        if action is Command.HAND_OVER:
+            return self._stopped(now)
         if action is Command.GIVE_UP and self.paused:
             return self._replace(paused=False).after(action, now)
         self.require_in_play()

@@ -8,7 +8,7 @@ from game.engine.moves import Action, Command, Hint, Move, Turn, removal
 from game.engine.position import Position
 from game.engine.state import GameState
 
-_NOT_STEPS = (Command.PAUSE, Command.RESUME, Command.GIVE_UP, Command.TIME_UP)
+_NOT_STEPS = (Command.PAUSE, Command.RESUME, Command.GIVE_UP, Command.TIME_UP, Command.HAND_OVER)
 
 
 class Step(NamedTuple):

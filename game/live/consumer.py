@@ -83,8 +83,8 @@ class BoardSocket(VisitorSocket):
         self._line.join(self, Drawing())
         self._lag = LagMeter(is_dealing=not self.session.state.moves)
         self._present.enter_context(everyone.holding(game.mode, game.player_id))
-        if self.session.mode.draws_crowds:
-            self._present.enter_context(presence.holding(game.mode, game.player_id))
+        if crowd := self.session.mode.crowd(game):
+            self._present.enter_context(presence.holding(crowd, game.player_id))
         if game.deadline:
             self.on_close.callback(spawn(self._watch_the_clock()).cancel)
         await self._show()

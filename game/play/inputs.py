@@ -27,7 +27,7 @@ class Request(StrEnum):
 
 
 _WORDS: dict[str, Command | Request] = {**COMMANDS, **{each.value: each for each in Request}}
-del _WORDS[Command.TIME_UP]
+del _WORDS[Command.TIME_UP], _WORDS[Command.HAND_OVER]
 
 
 class Input(NamedTuple):

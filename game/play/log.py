@@ -6,7 +6,7 @@ from itertools import accumulate, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Q, Sum
+from django.db.models import Count, Exists, OuterRef, Q, Subquery, Sum
 from django.dispatch import Signal
 from django.utils import timezone
 
@@ -96,6 +96,12 @@ def has_moves() -> Q:
     return Q(Exists(PackedLog.objects.filter(game=OuterRef("pk")))) | Q(Exists(rows))
 
 
+def last_moved_ms() -> Subquery:
+    """For a query of unfinished games: when each was last played, or null."""
+    rows = LogRow.objects.filter(game=OuterRef("pk")).exclude(action=NEW_OWNER)
+    return Subquery(rows.order_by("-index").values("at_ms")[:1])
+
+
 def active_after(game: OuterRef, moment: datetime) -> Q:
     """For a query: whether the game has a later row, other than its time running out."""
     rows = LogRow.objects.filter(game=game, at_ms__gt=to_ms(moment)).exclude(action=Command.TIME_UP)
@@ -163,7 +169,7 @@ def append_ending(row: Row, view: View, owner_id: int, credit_ms: int = 0) -> Ga
 
 
 def begin_with(game: Game, line: list[Move]) -> None:
-    """Plays a new game's first moves for its player. They count, but take no time."""
-    at = now_ms()
+    """Plays a new game's first moves for its player. They count, but start no clock."""
+    at, played = now_ms(), [*line, Command.HAND_OVER]
     if line:
-        append_all([Row(game.pk, index, str(move), at) for index, move in enumerate(line)])
+        append_all([Row(game.pk, index, str(each), at) for index, each in enumerate(played)])

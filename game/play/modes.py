@@ -73,6 +73,9 @@ class Display:
     def announce(self, game: Game, state: GameState) -> None:
         """Tells other pages of a committed move, the last included. May be called twice for one."""
 
+    def announce_return(self, game: Game) -> None:
+        """Tells other pages of a committed move that was made while the clock stood still."""
+
 
 class Mode:
     name: ClassVar[str]  # Stored as `Game.mode`.
@@ -83,13 +86,17 @@ class Mode:
     has_warnings: ClassVar[bool] = True  # In a relaxed game, of a move that would lose it.
     # Its page deals anew once the game has ended, so the result needs the game's own address.
     page_moves_on: ClassVar[bool] = False
-    # Thousands may open it at once, so their sockets queue. Pages show how many are playing.
+    # Thousands may open it at once, so their sockets queue.
     draws_crowds: ClassVar[bool] = False
     related: ClassVar[tuple[str, ...]] = ()  # What `may_reveal` reads, for `select_related`.
 
     def open(self, visitor: Visitor, query: Mapping[str, str]) -> Game | None:
         """Finds or deals the game for a socket at /ws/start/<name>/. None refuses it."""
         return None
+
+    def crowd(self, game: Game) -> str:
+        """The room in `presence` that an open board counts in, if any. Makes no query."""
+        return ""
 
     def note_dealt(self, game: Game) -> None:
         """Runs before a page or a socket is first shown the cards."""

@@ -187,6 +187,8 @@ class GameSession:
                 # The conflict may be with our own first try, over a connection that broke.
                 self.mode.display.announce(self.game, self.state)
                 continue
+            if not self.state.stopwatch.runs(at - self._credit_ms):
+                self.mode.display.announce_return(self.game)
             self._advance(state, row)
             self.mode.display.announce(self.game, state)
             if not is_on_the_way:

@@ -11,8 +11,7 @@ from leaderboard.clubs import events
 from leaderboard.clubs.forms import settings_facts
 from leaderboard.clubs.models import Club, club_topic, events_topic
 from leaderboard.clubs.tables import Context, Tables
-from leaderboard.dailies import days
-from leaderboard.dailies.attempts import RANKED_MODE
+from leaderboard.dailies import attempts, days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.ranking.live import TOPICS, ResultList
 from leaderboard.ranking.standings import asks_for_confirmed, page_number
@@ -20,7 +19,6 @@ from leaderboard.ranking.tallies import STANDINGS_CHANGED
 from players.sockets import LiveSocket
 from realtime import links
 from realtime.live import Drawing, Regions, after, fragment
-from realtime.presence import presence
 from storage.threads import in_thread
 
 # With no event on, the invitations only have to learn of a club that was joined on another page.
@@ -88,8 +86,9 @@ class ClubPage(ResultList):
             super().hear(topic, payload)
 
     def is_outdated(self) -> bool:
-        known = self._playing
-        self._playing = presence.players(RANKED_MODE).intersection(self._members)
+        known, period = self._playing, self._page.period
+        day = period.first if period else days.today()
+        self._playing = attempts.playing(day).intersection(self._members)
         return self._playing != known or super().is_outdated()
 
 
@@ -105,12 +104,13 @@ class ClubSocket(LiveSocket):
 
 
 class ClubCallSocket(LiveSocket):
-    """On a club's own page it keeps the list of events too, sparing the tables a redraw."""
+    """It also keeps the list of one's clubs and, sparing its tables a redraw, a club's events."""
 
     def draw(self) -> Drawing:
         if self.player is None:
             return Drawing(dismissed=[self])
-        clubs = [member.club for member in self.player.memberships.select_related("club")]
+        own = self.player.memberships.select_related("club")
+        clubs = [member.club for member in own]
         on = events.open_in([club.pk for club in clubs])
         event = events.call_for(self.player.pk, on)
         call = render_to_string("clubs/call_text.html", {"event": event}) if event else ""
@@ -120,6 +120,9 @@ class ClubCallSocket(LiveSocket):
             context = {"club": club, "events": listed}
             regions["club-events"] = render_to_string("clubs/events.html", context)
         topics = [events_topic(club.pk) for club in clubs]
+        if "list" in self.query:
+            regions["own-clubs"] = render_to_string("clubs/own.html", {"memberships": own})
+            topics += [club_topic(club.pk) for club in clubs]
         return Drawing({self: regions}, topics, after(events.LOOK_AGAIN_S if on else IDLE_S))
 
 

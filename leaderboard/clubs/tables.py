@@ -12,15 +12,13 @@ from django.db.models import Min, QuerySet
 from leaderboard.clubs import history, names
 from leaderboard.clubs.events import RoomsClub
 from leaderboard.clubs.models import Club, Placing
-from leaderboard.dailies import days
-from leaderboard.dailies.attempts import RANKED_MODE
+from leaderboard.dailies import attempts, days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import Attempt, Win
 from races.names import names_in
 from races.tournaments import table
 from races.tournaments.models import Tournament
-from realtime.presence import presence
 
 MOST_CHAMPIONS = 5
 WINNERS_A_PAGE = 26
@@ -49,8 +47,8 @@ class Tables:
         return self._day(today.first, only_confirmed=only_confirmed) | {
             "only_confirmed": only_confirmed,
             "ranked": self._ranked(week),
-            "won_yesterday": self._ranked(today.before)[:1],
-            "won_last_week": self._ranked(week.before)[:1],
+            "won_yesterday": self._winner(today.before),
+            "won_last_week": self._winner(week.before),
         }
 
     def period_page(self, period: Period) -> Context:
@@ -83,11 +81,11 @@ class Tables:
     def _day(self, day: date, *, only_confirmed: bool = False) -> Context:
         """Today's table has every member, and an earlier one only those who played."""
         is_today = day == days.today()
-        playing = presence.players(RANKED_MODE) & self.nicknames.keys() if is_today else ()
+        playing = attempts.playing(day).intersection(self.nicknames)
         placings = self._placings(Period.around(Span.DAY, day), playing)
         winners = _in_order(placings)
-        attempts = Attempt.objects.filter(daily=day, player__in=[p.player_id for p in winners])
-        results = {(win.player_id, win.ms): win for win in wins_among(attempts)}
+        won = Attempt.objects.filter(daily=day, player__in=[p.player_id for p in winners])
+        results = {(win.player_id, win.ms): win for win in wins_among(won)}
         finished = [
             row._replace(result=results.get((each.player_id or 0, each.ms)))
             for each, row in zip(winners, self._rows(winners), strict=True)
@@ -97,11 +95,11 @@ class Tables:
         unplaced = sorted(
             (p for p in placings if not p.wins), key=attrgetter("cards_left", "tiebreak")
         )
-        listed = {each.player_id for each in placings} if is_today else self.nicknames.keys()
+        listed = {each.player_id for each in placings}
         waiting = [
             TableRow(player, name, is_playing=player in playing)
             for player, name in self.nicknames.items()
-            if player not in listed
+            if player not in listed and (is_today or player in playing)
         ]
         others = [*self._rows(unplaced), *waiting]
         return {"finished": finished, "others": sorted(others, key=lambda row: not row.is_playing)}
@@ -110,6 +108,10 @@ class Tables:
         """The members with a win in the period, best first."""
         playing = self.nicknames.keys()  # So that no cards are counted.
         return self._rows(_in_order(self._placings(period, playing)))
+
+    def _winner(self, period: Period) -> list[TableRow]:
+        """Nobody until the period has closed, since a game begun in it can still win it."""
+        return self._ranked(period)[:1] if days.is_closed(period.last) else []
 
     def _weekly_winners(self) -> list[TableRow]:
         """The winner of each closed week, the latest first."""

@@ -13,6 +13,7 @@ from game.solver.difficulty import Level
 from leaderboard.dailies import days
 from leaderboard.models import EXTRAS, NOT_EXTRA, Attempt, Daily, Standing
 from players.models import Player
+from realtime.presence import presence
 from storage import jobs, sql
 from storage.transactions import outside_form, write
 
@@ -25,6 +26,16 @@ _dealing = threading.Lock()
 def topic(player_id: int) -> str:
     """Tells a player's open pages that one of their attempts, or its standing, has changed."""
     return f"attempts:{player_id}"
+
+
+def crowd(day: date) -> str:
+    """The room in `presence` of those playing that day's. For an hour, two days are played."""
+    return f"{RANKED_MODE}:{day}"
+
+
+def playing(day: date) -> frozenset[int]:
+    """The players who have their attempt at that day open, while it can still count."""
+    return frozenset() if days.is_closed(day) else presence.players(crowd(day))
 
 
 def daily_of(day: date) -> Daily:
@@ -76,6 +87,13 @@ def carried_over(player: Player | None) -> Attempt | None:
     """Yesterday's attempt, in the hour before that day closes. Nobody can begin one then."""
     yesterday = days.today() - days.ONE_DAY
     return None if days.is_closed(yesterday) else attempt_of(player, yesterday)
+
+
+def first_wins(player: Player | None, first: date, last: date) -> dict[date, str]:
+    """By day, the key of the game that first won it. One that was set aside doesn't count."""
+    won = Attempt.objects.filter(player=player, daily__gte=first, daily__lte=last)
+    won = won.exclude(finished_at=None).exclude(standing=Standing.SECOND)
+    return dict(won.order_by("-finished_at").values_list("daily", "game__key")) if player else {}
 
 
 def is_on_the_clock(player: Player) -> bool:

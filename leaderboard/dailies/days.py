@@ -52,6 +52,11 @@ def next_change() -> datetime:
     return min(opens_at(today() + ONE_DAY), closes_at(last_closed() + ONE_DAY))
 
 
+def stagger(number: int) -> timedelta:
+    """Spreads the redraws of a new day over half a minute, out of the way of midnight's crowd."""
+    return timedelta(seconds=number % 30)
+
+
 def ms_until(moment: datetime) -> int:
     return (moment - timezone.now()) // timedelta(milliseconds=1)
 

@@ -13,7 +13,7 @@ from django.utils.safestring import mark_safe
 from leaderboard.dailies import attempts, days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.models import EXTRAS, Attempt, Standing
-from leaderboard.ranking.standings import Listing, Ranking, Result, Row
+from leaderboard.ranking.standings import Histogram, Listing, Ranking, Result, Row
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
 from players.models import Player
 from players.names import looks_generated
@@ -21,7 +21,6 @@ from players.preferences import LEVELS
 from players.sockets import LiveSocket
 from realtime.live import Drawing, Regions, Subject, fragment
 from realtime.presence import TOPIC as PRESENCE_CHANGED
-from realtime.presence import presence
 
 TOPICS = (STANDINGS_CHANGED, PRESENCE_CHANGED)
 # Results that arrive within this long of a push share the next one.
@@ -56,19 +55,20 @@ class Table:
 
     def __init__(self, listing: Listing, viewers: Collection[int]) -> None:
         ranking = Ranking(listing)
-        self.bands, self.own_rows = ranking.bands, ranking.rows_of(viewers)
+        self.own_rows, self._unlisted = ranking.rows_of(viewers)
+        self._histogram, bands = Histogram(ranking.bands), ranking.bands
         self._rows = ranking.rows()
         self._on_page = {row.result.player_id for row in self._rows}
         self._look = translation.get_language(), days.is_closed(listing.day)
         self._is_filtered = listing.only_clean or listing.only_confirmed
-        paging = {"listing": listing, "total": self.bands.total, "pages": self.bands.pages}
+        paging = {"listing": listing, "total": bands.total, "pages": bands.pages}
         self._pages = fragment("leaderboard/pages.html", self._look[0], **paging)
         self._for_anyone = self._draw(self._rows, None)
         # A brief listing is a part of some other page, and has no notes.
         self._own = None if listing.is_brief else _own(listing.day, viewers, self.own_rows)
-        self._notes = cache(partial(_notes, listing, self.bands.total > 0))
+        self._notes = cache(partial(_notes, listing, bands.total > 0))
 
-    def regions_for(self, viewer: int | None) -> Regions:
+    def regions_for(self, viewer: int | None, *, has_histogram: bool) -> Regions:
         is_on_page = viewer in self._on_page
         apart = self.own_rows.get(viewer) if viewer and not is_on_page else None
         regions = {
@@ -78,7 +78,14 @@ class Table:
         }
         if self._own is not None:
             regions |= self._notes(self._own.get(viewer or 0, _NOT_BEGUN))
+        if has_histogram:
+            regions["histogram"] = self._draw_histogram(viewer or 0)
         return regions
+
+    def _draw_histogram(self, viewer: int) -> str:
+        row = self.own_rows.get(viewer) or self._unlisted.get(viewer)
+        shown = self._histogram.around(row, is_listed=viewer in self.own_rows) if row else {}
+        return fragment("leaderboard/histogram.html", self._look[0], **shown) if shown else ""
 
     def _draw(self, rows: list[Row], viewer: int | None, *, is_apart: bool = False) -> str:
         drawn = "".join(
@@ -90,19 +97,18 @@ class Table:
 
 
 def playing_now(language: str | None) -> str:
-    count = len(presence.players(attempts.RANKED_MODE))
+    count = len(attempts.playing(days.today()))
     return fragment("leaderboard/snippets.html#playing_now", language, count=count)
 
 
 def context(listing: Listing, viewer: Player | None) -> dict[str, Any]:
     """For a page about the listing's day, which includes leaderboard/live.html."""
     table = Table(listing, [viewer.pk] if viewer else [])
-    regions = table.regions_for(viewer.pk if viewer else None)
+    regions = table.regions_for(viewer.pk if viewer else None, has_histogram=listing.is_brief)
     return days.context(listing.day) | {
         "listing": listing,
         "level": LEVELS[days.level_of(listing.day)],
         "table": {name.replace("-", "_"): mark_safe(html) for name, html in regions.items()},
-        "bands": table.bands,
         "own_row": table.own_rows.get(viewer.pk) if viewer else None,
         "playing_now": mark_safe(playing_now(translation.get_language())),
     }
@@ -174,7 +180,10 @@ class Standings(ResultList):
     def draw(self, watchers: Sequence[LiveSocket]) -> Drawing:
         until = days.next_change()
         table = Table(self._listing, [each.player_id for each in watchers if each.player_id])
-        regions = {each: table.regions_for(each.player_id) for each in watchers}
+        regions = {
+            each: table.regions_for(each.player_id, has_histogram="histogram" in each.query)
+            for each in watchers
+        }
         return Drawing(regions, TOPICS, until)
 
     def before_push(self) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from functools import lru_cache
 from itertools import accumulate, pairwise, product
 from math import ceil
 from typing import Any, NamedTuple, Self
@@ -69,6 +70,7 @@ _COLUMNS = [*(f"own.{name}" for name in Result._fields[:-1]), "player.name"]
 # SQLite reads a cross join's tables in order. Left to guess, it scans the day for 500 players.
 _BY_RESULT = "leaderboard_attempt own CROSS JOIN players_player player"
 _BY_PLAYER = "players_player player CROSS JOIN leaderboard_attempt own"
+_IS_RANKED = f"own.standing = '{Standing.RANKED}'"
 
 
 class Row(NamedTuple):
@@ -167,27 +169,31 @@ class Ranking:
         first = (self._listing.page - 1) * size
         start, skipped = self.bands.locate(first)
         page = f"own.{self.bands.by} >= %s ORDER BY {self._key('own')} LIMIT %s OFFSET %s"
-        found = self._read([], _BY_RESULT, page, [start, size, skipped])
+        found = self._read([], _BY_RESULT, f"{_IS_RANKED} AND {page}", [start, size, skipped])
         return [Row(rank, Result(*each)) for rank, each in enumerate(found, first + 1)]
 
-    def rows_of(self, player_ids: Collection[int]) -> dict[int, Row]:
-        """These players' rows, on whichever page they are, by player."""
+    def rows_of(self, player_ids: Collection[int]) -> tuple[dict[int, Row], dict[int, Row]]:
+        """By player: the rows of the listed, on any page, and those the unlisted would have."""
+        listed: dict[int, Row] = {}
+        unlisted: dict[int, Row] = {}
         if not player_ids:
-            return {}
+            return listed, unlisted
         own = f"own.{self.bands.by}"
         ahead_in_band = f"""(
             SELECT COUNT(*) FROM leaderboard_attempt other
-            WHERE other.daily_id = own.daily_id AND {self._is_listed("other")}
+            WHERE other.daily_id = own.daily_id
+            AND other.standing = '{Standing.RANKED}'{self._filters("other")}
             AND other.{self.bands.by} BETWEEN {_START_SQL[self.bands.by].format(own)} AND {own}
             AND ({self._key("other")}) < ({self._key("own")})
         )"""
         among = f"player.id IN ({', '.join(f'{each:d}' for each in player_ids)})"
-        rows = {}
-        for *values, ahead in self._read([ahead_in_band], _BY_PLAYER, among, []):
+        scored = f"{among} AND own.standing IN ('{Standing.RANKED}', '{Standing.UNLISTED}')"
+        found = self._read([ahead_in_band, _IS_RANKED], _BY_PLAYER, scored, [])
+        for *values, ahead, is_listed in found:
             result = Result(*values)
             before = self.bands.before(getattr(result, self.bands.by))
-            rows[result.player_id] = Row(before + ahead + 1, result)
-        return rows
+            (listed if is_listed else unlisted)[result.player_id] = Row(before + ahead + 1, result)
+        return listed, unlisted
 
     def _read(
         self, more: list[str], tables: str, condition: str, params: list[object]
@@ -195,34 +201,40 @@ class Ranking:
         statement = f"""
             SELECT {", ".join([*_COLUMNS, *more])}
             FROM {tables} WHERE player.id = own.player_id
-            AND own.daily_id = %s AND {self._is_listed("own")} AND {condition}
+            AND own.daily_id = %s{self._filters("own")} AND {condition}
         """
         return sql.fetch(statement, self._listing.day, *params)
 
-    def _is_listed(self, table: str) -> str:
+    def _filters(self, table: str) -> str:
         is_clean = f" AND {table}.hints = 0 AND {table}.undos = 0" * self._listing.only_clean
         is_confirmed = f" AND {table}.is_confirmed" * self._listing.only_confirmed
-        return f"{table}.standing = '{Standing.RANKED}'{is_clean}{is_confirmed}"
+        return is_clean + is_confirmed
 
     def _key(self, table: str) -> str:
         return ", ".join(f"{table}.{column}" for column in self._listing.order.columns)
 
 
-def histogram_around(attempt: Attempt, bands: Bands) -> dict[str, object] | None:
-    """SVG paths, and the per cent of the others that a win beat. Takes its day's bands by time."""
-    others = bands.total - attempt.is_counted
-    if others < 1:
-        return None
-    statement = f"""
-        SELECT COUNT(*) FROM leaderboard_attempt
-        WHERE daily_id = %s AND standing = '{Standing.RANKED}' AND ms BETWEEN %s AND %s
-    """
-    ((in_band,),) = sql.fetch(statement, attempt.daily_id, _start_of("ms", attempt.ms), attempt.ms)
-    slower = max(0, bands.total - bands.before(attempt.ms) - in_band)
-    edges = [*(bands.before(number * BIN_MS) for number in range(BINS)), bands.total]
-    counts = [after - before for before, after in pairwise(edges)]
-    own = min(attempt.ms // BIN_MS, BINS - 1)
-    counts[own] += not attempt.is_counted
+class Histogram:
+    """A day's times, from its bands by time. It makes no query, for any number of viewers."""
+
+    def __init__(self, bands: Bands) -> None:
+        self._total = bands.total
+        edges = [*(bands.before(number * BIN_MS) for number in range(BINS)), bands.total]
+        self._counts = tuple(after - before for before, after in pairwise(edges))
+
+    def around(self, row: Row, *, is_listed: bool) -> dict[str, object]:
+        """SVG paths, and the per cent of the others that rank below the row. Empty if alone."""
+        if (others := self._total - is_listed) < 1:
+            return {}
+        bars, own = _bars(self._counts, min(row.result.ms // BIN_MS, BINS - 1), is_listed)
+        slower = max(0, others - (row.rank - 1))  # A win may come between the two queries.
+        return {"faster_than": 100 * slower // others, "bars": bars, "own": own}
+
+
+@lru_cache(maxsize=4 * BINS)
+def _bars(listed: tuple[int, ...], own: int, is_listed: bool) -> tuple[str, str]:
+    """The paths of the other bins, and of one's own."""
+    counts = [count + (x == own and not is_listed) for x, count in enumerate(listed)]
     tallest = max(counts)
     bars = {
         x: f"M{x} {HEIGHT}v-{max(2, HEIGHT * count // tallest)}h.85V{HEIGHT}z"
@@ -230,7 +242,7 @@ def histogram_around(attempt: Attempt, bands: Bands) -> dict[str, object] | None
         if count
     }
     own_bar = bars.pop(own, "")
-    return {"faster_than": 100 * slower // others, "bars": "".join(bars.values()), "own": own_bar}
+    return "".join(bars.values()), own_bar
 
 
 def update_bands(wins: Iterable[Win]) -> None:

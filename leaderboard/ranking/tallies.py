@@ -9,13 +9,10 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import Q
-
 from leaderboard.dailies import attempts, streaks
 from leaderboard.dailies.days import Span
 from leaderboard.models import HELD_BACK, RESULTS, Attempt, Standing, Tally, Win
 from leaderboard.ranking import standings
-from leaderboard.ranking.standings import PAGE_SIZE
 from players.models import Player
 from realtime.hub import hub
 from storage import sql
@@ -75,24 +72,6 @@ def _store(player_id: int, wanted: dict[str, Totals]) -> None:
 def announce(player_id: int) -> None:
     hub.publish_from_thread(STANDINGS_CHANGED, player_id)
     hub.publish_from_thread(attempts.topic(player_id))
-
-
-def ranked(period: str, page: int, viewer: Player | None) -> list[tuple[int, Tally]]:
-    """One page, and the viewer's own row wherever it stands."""
-    tallies = Tally.objects.filter(period=period).select_related("player")
-    start = (page - 1) * PAGE_SIZE
-    on_page = tallies.order_by("-points", "ms", "player")[start:][:PAGE_SIZE]
-    rows = list(enumerate(on_page, start + 1))
-    own = tallies.filter(player=viewer).first() if viewer else None
-    if own and own not in on_page:
-        quicker = Q(ms__lt=own.ms) | Q(ms=own.ms, player__lt=own.player_id)
-        ahead = tallies.filter(Q(points__gt=own.points) | quicker, points__gte=own.points)
-        rows.append((ahead.count() + 1, own))
-    return sorted(rows, key=lambda row: row[0])
-
-
-def has_page(period: str, page: int) -> bool:
-    return Tally.objects.filter(period=period)[(page - 1) * PAGE_SIZE :].exists()
 
 
 def totals_of(wins: list[Win]) -> dict[str, Totals]:

@@ -22,9 +22,11 @@ from game.models import Game
 from game.rendering.time_zone import zone_name
 from game.urls import KEY
 from journey.play import MODES as STEP_MODES
-from leaderboard.dailies import days
+from leaderboard.dailies import attempts, days
 from leaderboard.dailies.attempts import PRACTICE_MODE, RANKED_MODE
+from leaderboard.models import Standing
 from players import stale_forms, whose
+from players.models import Player
 from players.names import looks_generated
 from pyramide_site.overview import announcements
 from pyramide_site.web import cookies
@@ -84,6 +86,14 @@ def navigation(path: str, parent: str = "") -> dict[str, object]:
     current = _section_of(parent or path)
     aria = "page" if current and current.url == path else "true"
     return {"groups": GROUPS, "shortcuts": SHORTCUTS, "current": current, "aria_current": aria}
+
+
+@register.inclusion_tag("leaderboard/snippets.html#played_today")
+def played_today(player: Player | None) -> dict[str, object]:
+    """Hides the daily's dot until midnight, once today's attempt is over."""
+    attempt = attempts.attempt_of(player or None, days.today())
+    is_over = attempt is not None and attempt.standing != Standing.PLAYING
+    return {"is_over": is_over, "ms_until_next": days.ms_until_next()}
 
 
 def _section_of(path: str) -> Section | None:

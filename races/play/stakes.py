@@ -8,7 +8,7 @@ from game.models import Game
 from races.models import ComputerRacer, Race, Racer, Unrated
 from races.play import placing
 from races.ratings.glicko import COMPUTERS_DEVIATION, DRAW, LOSS, WIN, Strength
-from races.ratings.models import RatedRace, Rating
+from races.ratings.models import RATINGS_CHANGED, RatedRace, Rating
 from realtime.hub import hub
 from storage import uptime
 from storage.transactions import locked, write
@@ -100,3 +100,5 @@ def _rate_decided(race: Race) -> None:
         each.apply_to(ratings[each.player_id])
         each.save()
         ratings[each.player_id].save()
+    if decided:
+        hub.publish_from_thread(RATINGS_CHANGED)

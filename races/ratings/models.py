@@ -6,6 +6,7 @@ from django.utils import timezone
 from players.models import Player
 from races.ratings.glicko import LOSS, NEWCOMER, Strength
 
+RATINGS_CHANGED = "ratings"  # A topic.
 ESTABLISHED_AFTER = 10  # Races.
 ACTIVE_FOR = timedelta(days=30)
 

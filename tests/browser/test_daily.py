@@ -27,9 +27,12 @@ async def test_two_guests_get_the_same_daily_and_one_sees_the_others_win_arrive(
     await in_thread(backdate, len(line) * 0.2)  # Or it would be held back as too fast.
     await winner.have_played(await winner.board.get_attribute("data-socket"), line[:-3], bot)
     await winner.open("/daily/")
+    dot = winner.page.get_by_role("img", name="Ikke spillet endnu")
+    await expect(dot).to_be_visible()
     await winner.play(line[-3:], by=winner.dragging)
 
     await winner.is_won()
+    await expect(dot).to_be_hidden()
     own = winner.page.locator('[data-me][data-rank="1"]')
     row = watcher.page.locator("[data-rank]:not([data-me])")
     await expect(row).to_have_attribute("data-moves", str(len(line)))

@@ -1,7 +1,13 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
 from game.models import Game
+from game.play.modes import MODES
 from players.models import Player
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.markup import cards_in, listed, socket_path
+from tests.support.results import backdate
 from tests.support.visitors import Visitor, play
 
 
@@ -24,6 +30,20 @@ def test_a_friend_gets_the_same_deal_and_both_see_the_two_results(guest, clock):
     assert [(row.ms, row.is_own) for row in listed(result)] == [(40_000, True), (90_000, False)]
     assert [row.is_own for row in guest.standings(link)] == [False, True]
     assert friend.get(f"/challenge/{theirs.key}/").url == link
+
+
+def test_a_friend_is_playing_until_half_an_hour_after_their_last_move(guest, clock):
+    own, friend = play(guest.game_at(f"/play/?deal={QUICK}"), *QUICK_LINE), Visitor()
+    link = f"/challenge/{own.game.key}/"
+    theirs = friend.game_at(friend.post(link).url)
+    friend.game_at(f"/play/?deal={QUICK}")
+    clock.shift(timedelta(minutes=20))
+    play(theirs, "draw")
+    clock.shift(timedelta(minutes=29))
+    assert ("Playing" in guest.reads(link), "Playing" in own.result()) == (True, True)
+    assert MODES["free"].display.panel(own.game).until == timezone.now() + timedelta(minutes=1)
+    clock.shift(timedelta(minutes=1))
+    assert ("Not finished" in guest.reads(link), "Not finished" in own.result()) == (True, True)
 
 
 def test_accepting_twice_or_ones_own_challenge_starts_nothing_new(guest):
@@ -53,9 +73,12 @@ def test_the_page_and_the_result_follow_while_a_friend_plays_and_wins(new_bot):
 
     theirs = friend.sit(socket_path(friend.post(link).text))
     both_show(lambda table: "Playing" in table)
+    backdate(3600, challenge__isnull=False)
     friend.deal(QUICK)
     both_show(lambda table: "Not finished" in table)
-    theirs.play(*QUICK_LINE)
+    theirs.play(QUICK_LINE[0])
+    both_show(lambda table: "Playing" in table)
+    theirs.play(*QUICK_LINE[1:])
     both_show(lambda table: [row.is_own for row in listed(table)] in ([True, False], [False, True]))
     friend.sign_up("Inge")
     both_show(lambda table: "Inge" in table)

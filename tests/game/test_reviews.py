@@ -50,7 +50,12 @@ def test_a_review_opens_at_the_move_that_lost_the_game(guest, given_up):
     assert re.search(
         r"Removing the .* lost the game\. It left the .* without a partner\. Better: ", page
     )
-    assert 'data-can-win="false"' in guest.page(f"{given_up}review/?step={FATAL + 1}")
+    lost = guest.page(f"{given_up}review/?step={FATAL + 1}")
+    assert 'data-can-win="false"' in lost
+    assert ["Play on from here <small>already lost" in each for each in (page, lost)] == [
+        False,
+        True,
+    ]
 
 
 @pytest.mark.parametrize("retreat", [["hint", "rewind"], ["restart"], ["restart", "undo"]])
@@ -163,12 +168,19 @@ def test_the_stranded_card_is_turned_up_and_marked(guest, given_up):
     )
 
 
-def test_a_game_given_up_too_soon_is_told_so_and_goes_on_from_its_end(guest):
+def test_a_game_given_up_too_soon_goes_on_from_its_end_and_its_clock_waits(guest, clock):
     game = guest.game_at(f"/play/?deal={ORDINARY}")
     position = play(game, *ORDINARY_LINE[:9], "give-up").state.position
     assert "could still be won" in guest.page(f"{game.get_absolute_url()}review/")
     again = guest.game_at(guest.post(f"{game.get_absolute_url()}play-on/").url)
-    assert play(again).state.position == position
+    clock.shift(40)
+    view = (session := play(again)).view()
+    assert (session.state.position, view.clock_runs, view.score.ms) == (position, False, 0)
+    play(session, ORDINARY_LINE[9])
+    clock.shift(7)
+    assert play(session, *ORDINARY_LINE[10:]).game.ms == 7000
+    assert f"of {len(ORDINARY_LINE)}" in guest.reads(f"{again.get_absolute_url()}review/")
+    assert "Free play June 10, played on 0:07" in guest.reads("/me/")
 
 
 @pytest.mark.slow

@@ -104,9 +104,24 @@ def test_the_board_states_the_goal_beforehand_and_follows_it(guest):
     assert f"Win in at most {passes} passes through the stock" in guest.reads(path)
     play(game, *A_PASS)
     assert f"Pass 2/{passes}" in guest.reads(path)
-    play(game, *A_PASS * passes)
-    assert 'data-goal="missed"' in guest.page(path)
-    assert "a win still gives two stars" in guest.reads(path)
+    play(game, *A_PASS * (passes - 1))
+    page = guest.page(path)
+    assert 'data-goal="missed"' in page
+    assert re.search(r'until it is back in reach. <button [^>]*data-do="undo"', page)
+    play(game, "undo")
+    assert 'data-stars-in-reach="3"' in guest.page(path)
+
+
+def test_undo_is_offered_only_where_it_brings_the_goal_back(guest):
+    step = first_with(Measure.PAIRS)
+    line = step.line.split()
+    for goal in (Goal(Measure.PAIRS, 14), Goal(Measure.MOVES, 20), Goal(Measure.UNDOS, 0)):
+        played = ["draw", "undo", *line[:-1]]
+        missed = standing(goal, *played, deal=step.deal)
+        undone = standing(goal, *played, *["undo"] * len(line[:-1]), deal=step.deal)
+        assert (missed.is_missed, missed.can_be_regained) == (True, not undone.is_missed)
+    play(open_step(guest, 3), STEPS[3].tempting, "undo")
+    assert "The goal is out of reach, but a win still gives two" in guest.reads("/journey/3/")
 
 
 def test_a_puzzles_idea_is_named_afterwards_and_not_before(guest):

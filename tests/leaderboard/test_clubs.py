@@ -73,11 +73,13 @@ def test_a_club_that_cannot_be_joined_is_not_made(guest, settings):
     assert Club.objects.count() == 1
 
 
-def test_monday_still_tells_who_won_sunday_and_the_week(guest, clock):
+def test_monday_tells_who_won_sunday_and_the_week_once_that_is_settled(guest, clock):
     address, _ = guest.make_club()
     clock.move_to(copenhagen("2026-06-14 12:00"))
     guest.win("2026-06-14", clock)
-    clock.move_to(copenhagen("2026-06-15 08:00"))
+    clock.move_to(copenhagen("2026-06-15 00:10"))
+    assert "Chefen won" not in guest.reads(address)
+    clock.move_to(copenhagen("2026-06-15 01:00"))
     text = guest.reads(address)
     assert ("Chefen won yesterday" in text, "Chefen won last week" in text) == (True, True)
     assert listed(guest.page(address)) == []
@@ -205,8 +207,11 @@ def test_the_tables_follow_joining_playing_winning_and_removal(new_bot):
     watcher.until(lambda: [row.name for row in listed(watcher.regions["club-tables"])] == ["Bo"])
     removed = member.watch(page.url.path)
     removed.receive()
+    own_clubs = member.watch("/clubs/")
+    own_clubs.until(lambda: own_clubs.text("own-clubs") == "Kontoret")
     owner.post(f"{page.url.path}remove/{Member.objects.last().pk}/")
     assert removed.close_code() == 4404
+    own_clubs.until(lambda: not own_clubs.text("own-clubs"))
 
 
 def test_a_filtered_table_stays_filtered_beside_an_unfiltered_one(new_bot):

@@ -102,13 +102,43 @@ async def test_an_open_leaderboard_follows_midnight_and_closing(guest, clock):
     assert closed == "You are not on the list, since you gave up. Play this day’s deal"
 
 
+def test_the_dailys_dot_goes_when_todays_attempt_is_over_until_midnight(guest, clock):
+    game = guest.start(DAY)
+    assert "data-played-today" not in guest.page("/settings/")
+    won = play(game, *QUICK_LINE)
+    assert "data-played-today" in won.result()
+    assert f'data-played-today data-expires data-left="{12 * 3_600_000}"' in guest.page(
+        "/settings/"
+    )
+    clock.move_to(copenhagen("2026-06-11 00:00"))
+    assert "data-played-today" not in guest.page("/settings/") + won.result()
+
+
+def test_after_midnight_yesterdays_player_is_playing_only_in_yesterdays_table(
+    guest, clock, monkeypatch
+):
+    club, _ = guest.make_club()
+    game = guest.start(DAY)
+    rooms = {MODES["daily"].crowd(game): frozenset([game.player_id])}
+    monkeypatch.setattr(presence.presence, "_rooms", rooms)
+
+    def is_playing():
+        in_club = ("Chefen Playing" in guest.reads(path) for path in (club, f"{club}day/{DAY}/"))
+        return ["1 is playing now" in guest.reads("/leaderboard/"), *in_club]
+
+    assert is_playing() == [True, True, True]
+    clock.move_to(copenhagen("2026-06-11 00:10"))
+    assert is_playing() == [False, False, True]
+    clock.move_to(copenhagen("2026-06-11 01:00"))
+    assert is_playing() == [False, False, False]
+
+
 @pytest.mark.parametrize(
     ("moment", "path", "minutes"),
     [
         ("2026-06-10 23:50", "/daily/", 10),
         ("2026-06-11 00:20", f"/daily/{DAY}/", 40),
         ("2026-06-10 23:50", "/calendar/", 10),
-        ("2026-06-11 00:20", "/me/", 40),
     ],
 )
 def test_a_page_without_a_board_knows_when_it_goes_stale(guest, clock, moment, path, minutes):

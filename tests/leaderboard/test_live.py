@@ -2,8 +2,8 @@ import pytest
 
 from leaderboard.dailies import days
 from tests.support.deals import QUICK_LINE
-from tests.support.markup import listed
-from tests.support.results import store_results, win_in
+from tests.support.markup import listed, socket_path
+from tests.support.results import backdate, store_results, win_in
 from tests.support.visitors import deal_daily
 
 
@@ -23,15 +23,22 @@ def test_a_result_reaches_every_watcher_with_their_own_row_marked(new_bot):
     assert [row.is_own for row in rows(stranger)] == [False, False]
 
 
-def test_an_own_row_on_another_page_follows_the_results(new_bot):
-    store_results(days.today(), [(10_000, 50)] * 60)
+def test_an_own_row_on_another_page_and_a_results_percentile_follow_the_results(new_bot):
+    store_results(days.today(), [(10_000, 50)] * 60 + [(10**7, 50)] * 60)
     slow = new_bot()
-    win_in(slow, 900)
+    panel = win_in(slow, 900).regions["panel"]
+    assert "Faster than 50%" in panel
+    result = slow.connect(socket_path(panel[panel.index('class="tomorrow"') :]) + "&lang=en")
     watcher = slow.watch()
     watcher.until(lambda: rows(watcher))
     assert rows(watcher)[-1].rank == 61
     win_in(new_bot(), 300)
     watcher.until(lambda: rows(watcher)[-1].rank == 62)
+    result.until(lambda: 'data-rank="62"' in result.regions.get("own-standing", ""))
+    assert ("Faster than 49%" in result.text("histogram"), "histogram" in watcher.regions) == (
+        True,
+        False,
+    )
 
 
 @pytest.mark.postgres
@@ -54,3 +61,16 @@ def test_a_new_name_reaches_the_watchers(new_bot):
     watcher.until(lambda: rows(watcher))
     winner.sign_up("Åse")
     watcher.until(lambda: [row.name for row in rows(watcher)] == ["Åse"])
+
+
+def test_the_weeks_list_and_my_page_follow_a_win(bot):
+    deal_daily(days.today())
+    path = bot.start_daily().play(QUICK_LINE[0]).path
+    week, own = bot.watch("/leaderboard/week/"), bot.watch("/me/")
+    own.until(lambda: "Playing" in own.text("own-games"))
+    week.until(lambda: "Nobody is on the list" in week.text("list"))
+    backdate(60)
+    bot.sit(path).play(*QUICK_LINE[1:])
+    own.until(lambda: "Played 1 Won 1 Streak 1" in own.text("own-figures"))
+    assert "Playing" not in own.text("own-games")
+    week.until(lambda: 'data-rank="1" data-points="20" data-me' in week.regions["list"])

@@ -240,6 +240,6 @@ def test_every_filtered_rank_is_exact_as_results_are_confirmed_hidden_and_shown(
             listing = Listing(date(2026, 6, 10), order, 1, 50, only_clean, only_confirmed=True)
             ranking = Ranking(listing)
             assert [row.result.player_id for row in ranking.rows()] == players
-            rows = ranking.rows_of(players)
+            rows, _ = ranking.rows_of(players)
             assert [rows[each].rank for each in players] == list(range(1, ranking.bands.total + 1))
             assert len(players) > 3

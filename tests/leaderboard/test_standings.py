@@ -1,9 +1,11 @@
 import random
+import re
 from datetime import date
 from operator import attrgetter
 
 import pytest
 
+from leaderboard.ranking.live import Table
 from leaderboard.ranking.standings import Listing, Order, Ranking
 from players.models import Player
 from profiles import lifecycle
@@ -40,9 +42,9 @@ def test_pages_and_own_ranks_agree_with_a_plain_sort_whoever_comes_and_goes(db, 
             Ranking(Listing(date.fromisoformat(DAY), order, page, 7, only_clean))
             for page in range(1, 12)
         ]
-        own = pages[0].rows_of([attempt.player_id for attempt in attempts]).values()
+        own, _ = pages[0].rows_of([attempt.player_id for attempt in attempts])
         assert [(rank, result.id) for each in pages for rank, result in each.rows()] == expected
-        assert sorted((rank, result.id) for rank, result in own) == expected
+        assert sorted((rank, result.id) for rank, result in own.values()) == expected
         assert pages[0].bands.total == len(expected)
 
 
@@ -82,6 +84,20 @@ def test_the_number_of_queries_does_not_grow_with_the_rows(
     store_results(DAY, [(9000, 50)] * 50)
     with django_assert_max_num_queries(4):
         guest.page("/leaderboard/")
+
+
+@pytest.mark.postgres
+def test_every_viewers_histogram_comes_of_the_same_three_queries(
+    db, clock, django_assert_num_queries
+):
+    attempts = store_results(DAY, [(seconds * 1000, 50) for seconds in (20, 40, 60, 80, 100)])
+    lifecycle.change(attempts[1].player, is_unlisted=True)
+    viewers = [attempt.player_id for attempt in attempts]
+    with django_assert_num_queries(3):
+        table = Table(Listing.brief(date.fromisoformat(DAY)), viewers)
+        drawn = [table.regions_for(each, has_histogram=True)["histogram"] for each in viewers]
+    shares = [re.findall(r"Faster than (\d+)%", each) for each in drawn]
+    assert shares == [["100"], ["75"], ["66"], ["33"], []]
 
 
 def test_a_name_stays_text(guest, clock):

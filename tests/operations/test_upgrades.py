@@ -196,7 +196,8 @@ def test_a_club_from_before_gets_a_code_invitations_and_last_weeks_table(serve, 
     server = serve(folder=tmp_path)
     (member := visit(server)).log_in("Søren")
     page = member.get(club := re.search(r"/clubs/\w{20}/", member.get("/clubs/").text)[0]).text
-    assert ("won last week" in page, "<club-call" in page) == (True, True)
+    assert "<club-call" in page
+    assert "data-points" in member.get(f"{club}week/{monday}/").text
     code = re.search("<b data-code>(.*?)</b>", page)[1]
     assert "You are invited" in visit(server).get("/clubs/", code=code).text
     eventually(lambda: query(server, "SELECT 1 FROM leaderboard_placing WHERE span = 'day'"))

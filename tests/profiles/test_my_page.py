@@ -34,15 +34,21 @@ def test_my_page_adds_up_and_a_second_browser_sees_the_same(guest, clock):
     assert f"{game.get_absolute_url()}review/" in page
 
 
-def test_the_calendar_marks_each_kind_of_day(guest, clock):
+def test_the_calendar_marks_each_kind_of_day_and_links_to_an_archive_win(guest, clock):
     win_on(guest, clock, "2026-06-01")
     clock.move_to(copenhagen("2026-06-02 12:00"))
     guest.start("2026-06-02")
     clock.move_to(copenhagen("2026-06-05 12:00"))
     deal_daily("2026-06-03")
-    play(guest.game_at(guest.post("/daily/2026-06-03/archive/").url), *QUICK_LINE)
-    marks = re.findall(r'data-mark="([\w-]+)"', guest.page("/calendar/"))
-    assert marks == ["won", "tried", "won-late", "missed", "open"]
+    address = guest.post("/daily/2026-06-03/archive/").url
+    play(guest.game_at(address), *QUICK_LINE)
+    links = dict(re.findall(r'data-mark="([\w-]+)"[^>]* href="(.*?)"', guest.page("/calendar/")))
+    assert list(links) == ["won", "tried", "won-late", "missed", "open"]
+    assert (links["won-late"], links["missed"]) == (address, "/daily/2026-06-04/")
+    assert f'href="{address}"' in guest.page("/daily/2026-06-03/")
+    assert 'href="/daily/2026-06-03/"' in guest.page(address)
+    games = re.findall(r"Daily deal</a> <em>(.*?)</em>", guest.page("/me/"))
+    assert games == ["June 3, from the archive", "June 1"]
     assert guest.get("/calendar/2026-07/").status_code == 404
 
 

@@ -4,12 +4,15 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from leaderboard.ranking.lists import RATING, LongList, Page
 from players.models import Player
 from profiles import lifecycle
+from profiles.my_page import MyPageSocket
 from races.models import ComputerRacer, Race
 from races.play import rounds
 from races.ratings.glicko import LOSS, NEWCOMER, WIN, Strength
 from races.ratings.models import RatedRace, Rating
+from realtime.hub import hub
 from tests.support.deals import QUICK_LINE
 from tests.support.jobs import do_jobs
 from tests.support.races import own_game, press, quick, rating_of
@@ -212,6 +215,22 @@ def test_the_list_has_those_who_are_established_active_and_public(clock):
         lifecycle.change(Player.objects.get(), **{field: False})
     clock.shift(timedelta(days=30))
     assert (listed(ann), "back on the list" in ann.reads(LIST)) == ([], True)
+
+
+def test_a_rated_race_is_announced_to_an_open_list_and_to_my_page(clock, monkeypatch):
+    ann, published = Visitor(), set()
+    _, game = against_a_computer(ann, clock)
+    socket = MyPageSocket()
+    socket.player, socket.player_id = ann.player, game.player_id
+    draws = (socket.draw, lambda: LongList("en", Page(RATING, 1)).draw([socket]))
+    before = [draw() for draw in draws]
+    monkeypatch.setattr(hub, "publish", lambda topic, payload=None: published.add(topic))
+    play(game, *QUICK_LINE)
+    assert [bool(published.intersection(each.topics)) for each in before] == [True, True]
+    own, in_list = (draw().regions[socket] for draw in draws)
+    assert "The race is on" in before[0].regions[socket]["own-races"]
+    assert "No. 1 of 2" in own["own-races"]
+    assert f"Your rating is {Rating.objects.get().shown}" in in_list["list"]
 
 
 @pytest.mark.postgres

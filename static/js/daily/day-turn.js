@@ -1,4 +1,5 @@
-// Loads the page again when its day is over. The server gives a duration, not a date.
+// Loads the page again when its day is over or, with `data-expires`, only removes itself.
+// The server gives a duration, not a date.
 const SPREAD_MS = 5000; // So that not everybody asks in the same instant.
 
 class DayTurn extends HTMLElement {
@@ -20,7 +21,8 @@ class DayTurn extends HTMLElement {
     const isDue = passed >= Number(this.dataset.left) + this.#spread;
     if (!isDue || document.hidden || !navigator.onLine) return;
     clearInterval(this.#timer);
-    location.replace(this.dataset.leadsTo ?? location.pathname);
+    if ("expires" in this.dataset) this.remove();
+    else location.replace(this.dataset.leadsTo ?? location.pathname);
   }
 }
 

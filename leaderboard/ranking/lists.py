@@ -1,0 +1,114 @@
+"""Draws the lists of points, streaks and ratings once for all viewers, for a page and a push."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.safestring import mark_safe
+
+from leaderboard.dailies import days
+from leaderboard.models import Tally
+from leaderboard.ranking.standings import PAGE_SIZE, page_number
+from leaderboard.ranking.tallies import STANDINGS_CHANGED
+from players.models import Player
+from players.sockets import LiveSocket
+from races.ratings.models import RATINGS_CHANGED, Rating
+from realtime.live import Drawing, Regions, Subject, fragment
+
+RATING = "rating"
+_ROWS = mark_safe("<!--rows-->")  # No name can hold it, since names are escaped.
+
+
+class Page(NamedTuple):
+    list_name: str  # RATING, or a `Tally.period`.
+    number: int
+
+    @property
+    def socket_path(self) -> str:
+        return f"/ws/lists/{self.list_name}/?page={self.number}"
+
+    def lines(self) -> QuerySet[Any, tuple[int, str, int, float]]:
+        """The whole list in order: each player's id, name, games and figure."""
+        if self.list_name == RATING:
+            return Rating.objects.listed().values_list("player", "player__name", "races", "value")
+        tallies = Tally.objects.filter(period=self.list_name).order_by("-points", "ms", "player")
+        return tallies.values_list("player", "player__name", "wins", "points")
+
+
+class Table:
+    """One page, and each viewer's own row wherever it stands. No viewer adds a query."""
+
+    def __init__(self, page: Page, viewers: Collection[int]) -> None:
+        self._page, self._language = page, translation.get_language()
+        lines, start = page.lines(), (page.number - 1) * PAGE_SIZE
+        found = list(lines[start : start + PAGE_SIZE + 1])
+        self._has_more = len(found) > PAGE_SIZE
+        self._on_page = {line[0]: (n, line) for n, line in enumerate(found[:PAGE_SIZE], start + 1)}
+        self._apart = _ranked(lines, {*viewers} - self._on_page.keys())
+        self._unlisted: dict[int, Rating] = {}
+        if page.list_name == RATING:
+            rated = Rating.objects.filter(races__gt=0).select_related("player")
+            self._unlisted = rated.in_bulk({*viewers} - self._on_page.keys() - self._apart.keys())
+        self._drawn = {player: self._row(*row, False) for player, row in self._on_page.items()}
+
+    def regions_for(self, viewer: int) -> Regions:
+        rows = {self._on_page[player][0]: html for player, html in self._drawn.items()}
+        if own := self._on_page.get(viewer) or self._apart.get(viewer):
+            rows[own[0]] = self._row(*own, True)
+        drawn = "".join(rows[rank] for rank in sorted(rows))
+        context = {"page": self._page, "has_more": self._has_more, "rows": drawn and _ROWS}
+        table = fragment("leaderboard/list.html", self._language, **context)
+        return {"list": self._note(viewer) + table.replace(_ROWS, drawn)}
+
+    def _row(self, rank: int, line: tuple[int, str, int, float], is_own: bool) -> str:
+        _, name, games, figure = line
+        shown = {"rank": rank, "name": name, "games": games, "figure": round(figure)}
+        shown |= {"is_own": is_own, "is_rating": self._page.list_name == RATING}
+        return fragment("leaderboard/list_row.html", self._language, **shown)
+
+    def _note(self, viewer: int) -> str:
+        rating = self._unlisted.get(viewer)
+        return (
+            render_to_string("leaderboard/unlisted_rating.html", {"rating": rating})
+            if rating
+            else ""
+        )
+
+
+def _ranked(lines: QuerySet[Any, Any], players: Collection[int]) -> dict[int, tuple[int, Any]]:
+    """These players' ranks and lines. One pass over the list's ids costs less than a count each."""
+    own = {line[0]: line for line in lines.filter(player__in=players)}
+    in_order = lines.values_list("player", flat=True) if own else ()
+    return {player: (n, own[player]) for n, player in enumerate(in_order, 1) if player in own}
+
+
+def context(page: Page, viewer: Player | None) -> dict[str, object]:
+    """For a page that includes leaderboard/snippets.html#live_list."""
+    table = Table(page, [viewer.pk] if viewer else [])
+    return {"page": page, "list": mark_safe(table.regions_for(viewer.pk if viewer else 0)["list"])}
+
+
+class LongList(Subject[LiveSocket]):
+    # A turn of their own and a slow pace, since these lists are long and the day's must not wait.
+    turn = asyncio.Semaphore(1)
+    usual_pause_s = 2
+
+    def __init__(self, language: str, page: Page) -> None:
+        super().__init__(language, key=page)
+        self._page = page
+
+    def draw(self, watchers: Sequence[LiveSocket]) -> Drawing:
+        table = Table(self._page, [each.player_id for each in watchers if each.player_id])
+        regions = {each: table.regions_for(each.player_id or 0) for each in watchers}
+        if self._page.list_name != RATING:
+            return Drawing(regions, [STANDINGS_CHANGED])
+        # A name or a ban is announced with the standings, and a rating that lapses is not at all.
+        return Drawing(regions, [STANDINGS_CHANGED, RATINGS_CHANGED], days.next_change())
+
+
+class ListSocket(LiveSocket):
+    async def find_subject(self) -> LongList:
+        return LongList(self.language, Page(self.route["name"], page_number(self.query)))
