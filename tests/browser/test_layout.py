@@ -321,7 +321,7 @@ async def test_every_stage_of_a_tournament_fits(survey):
     await in_thread(seat_a_crowd, 7)
     await page.goto(f"{address}host/")
     await survey.audit()
-    await survey.press(".computer-choice summary", ".person summary")
+    await survey.press(".computer-choice summary", ".person > summary", "[id^=ask-to-remove]")
     await survey.look()
     await page.fill("[name=round_count]", "1")
     await table.follow(table.action("save"))
