@@ -21,6 +21,7 @@ async def test_the_hosts_page_and_the_result_follow_and_keep_what_the_host_is_do
     await page.locator(".person > summary").click()
     await page.fill("[name=name]", "Halvt skr")
     bo.post(f"{address}act/", do="join", nickname="Bo")
+    assert bo.connect(f"/ws{address}host/").close_code() == 4404
     other_host.post(f"{address}host/", **SETTINGS | {"name": "Cup", "minutes": 7, "do": "start"})
     await expect(page.locator("#ask-to-end")).to_have_text("Afslut runde 1")
     await expect(page.locator(".person")).to_have_count(2)
