@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from allauth.account import views as allauth
 from allauth.account.decorators import secure_admin_login
 from channels.routing import URLRouter
 from django.contrib import admin
@@ -24,6 +23,8 @@ from leaderboard.clubs.live import ClubCallSocket, ClubSocket
 from leaderboard.ranking.lists import ListSocket
 from leaderboard.ranking.live import StandingsSocket
 from leaderboard.views import ParLineSocket
+from players.stale_forms import NOTHING, about
+from players.urls import log_out
 from profiles.my_page import MyPageSocket
 from pyramide_site.overview import views as overview
 from races.display.front import OwnRoomsSocket
@@ -55,11 +56,11 @@ urlpatterns = [
     path("", include("profiles.urls")),
     # The same log-in and log-out as everyone's, with their limits and their care for sockets.
     path("admin/login/", secure_admin_login(admin.site.login)),
-    path("admin/logout/", allauth.logout),
+    path("admin/logout/", log_out),
     path("admin/", overview.overview),
     path("admin/announcement/", overview.announcement, name="announcement"),
     path("admin/", admin.site.urls),
-    path("language/", set_language, name="set_language"),
+    path("language/", about(NOTHING)(set_language), name="set_language"),
     path("favicon.ico", require_safe(lambda _: redirect(static("img/icon-192.png")))),
     path(
         "manifest.webmanifest",

@@ -10,6 +10,7 @@ from game.review import recordings, replays
 from players.models import Player
 from players.reports import receive, reported_name
 from players.sockets import LiveSocket
+from players.stale_forms import ITS_ADDRESS, about
 from players.visitors import visitor_of
 from races import rooms
 from races.display import race_state
@@ -74,6 +75,7 @@ def _replay(
 
 
 @require_POST
+@about(ITS_ADDRESS)
 def report_name(request: HttpRequest, key: str) -> HttpResponse:
     race, name = get_object_or_404(Race, key=key), reported_name(request)
     racers, names = race.racers.select_related("game__player"), names_in(race)

@@ -16,7 +16,7 @@ from game.models import Game
 from game.rendering.board import board_of
 from game.solver.difficulty import Level
 from players.models import Player
-from players.stale_forms import ITS_ADDRESS, Fact, about
+from players.stale_forms import ITS_ADDRESS, NOTHING, Fact, about
 from players.visitors import visitor_of
 from races import rooms
 from races.display import front
@@ -31,6 +31,7 @@ from realtime import limits, links
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@about(NOTHING)
 def races(request: HttpRequest) -> HttpResponse:
     if request.method != "POST" and "code" in request.GET:
         return room_page(request, request.GET["code"])
@@ -42,6 +43,7 @@ def races(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@about(NOTHING)
 def quick_race(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).stored_player()
     room = quick.enter(player, None if "person" in request.POST else quick.wait_for(player))

@@ -18,7 +18,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from game.rendering.words import listed
 from players.models import Player
-from players.stale_forms import Fact, Stale, about
+from players.stale_forms import NOTHING, Fact, Stale, about, repeated_while
 from players.visitors import visitor_of
 from races import rooms
 from races.display import front, race_state
@@ -30,7 +30,13 @@ from races.tournaments.models import Tournament
 from realtime import limits, links
 
 
+def _is_unfinished(player: Player, code: str) -> bool:
+    return player.hosted_tournaments.filter(room__code=code, finished_at=None).exists()
+
+
 @require_POST
+@repeated_while(_is_unfinished)
+@about(NOTHING)
 def create(request: HttpRequest) -> HttpResponse:
     return redirect(hosting.create(visitor_of(request).stored_player()).screen_url)
 

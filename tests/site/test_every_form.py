@@ -39,6 +39,8 @@ def test_no_form_is_left_out(transactional_db):
     routes = views_in(get_resolver().url_patterns)
     found = {readable(route) for route, view in routes.items() if takes_a_post(view)}
     assert found - WITHOUT_A_FORM == FORMS.keys() - {"admin/players/player/"}
+    silent = {readable(route) for route, view in routes.items() if not hasattr(view, "about")}
+    assert found & silent == WITHOUT_A_FORM, "Say with @about what each of these is about"
 
 
 def growth_since(before):

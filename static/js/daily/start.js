@@ -2,6 +2,7 @@
 // the clock runs. Until this script has come, and on a stale page, the form does the job.
 import "../board/board.js";
 import { one, setText } from "../dom.js";
+import { whose } from "../forms.js";
 
 // Longer than the server lets a socket queue, so that none is dropped just as its clock begins.
 const PATIENCE_MS = 20_000;
@@ -34,6 +35,7 @@ form.addEventListener("submit", (event) => {
  */
 function awaitCards(table, board) {
   board.focus({ preventScroll: true });
+  board.dataset.socket += `&whose=${whose()}`; // The socket does the form's job.
   board.dataset.patienceMs = String(PATIENCE_MS);
   const texts = one(board, ".offline").dataset;
   const usualText = texts.struggling;
