@@ -22,9 +22,13 @@ const changes = new MutationObserver(look);
 window.addEventListener(
   "pointerup",
   ({ clientX, clientY, pointerType }) => {
-    if (document.elementFromPoint(clientX, clientY)?.matches(SHIELD)) return;
-    const size = pointerType === "mouse" ? MOUSE_CELL_PX : FINGER_CELL_PX;
-    const steps = [-size, 0, size];
+    const tapped = document.elementFromPoint(clientX, clientY);
+    if (tapped?.matches(SHIELD)) return;
+    const third = pointerType === "mouse" ? MOUSE_CELL_PX : FINGER_CELL_PX;
+    // One large cell on the cards, which keeps a move quick.
+    const [size, steps] = tapped?.closest(".spread")
+      ? [3 * third, [0]]
+      : [third, [-third, 0, third]];
     const spot = steps
       .flatMap((across) => steps.map((down) => ({ x: clientX + across, y: clientY + down })))
       .map((point) => ({ ...point, size, before: controlOf(topmostAt(point)) }));
