@@ -42,4 +42,6 @@ def serving(application: Any) -> Any:
     if settings.DEBUG:
         return ASGIStaticFilesHandler(application)
     root, prefix = settings.STATIC_ROOT, settings.STATIC_URL
-    return ServeStaticASGI(application, root=root, prefix=prefix, immutable_file_test=_HASHED)
+    return ServeStaticASGI(
+        application, root=root, prefix=prefix, immutable_file_test=_HASHED, allow_all_origins=False
+    )
