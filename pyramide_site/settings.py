@@ -115,7 +115,7 @@ if REDIS_URL:
         "CONFIG": {"hosts": [{"address": REDIS_URL, **_redis}], "prefix": _prefix},
     }
     _cache = {
-        "BACKEND": "realtime.cache.Cache",
+        "BACKEND": "realtime.redis_cache.Cache",
         "LOCATION": REDIS_URL,
         "KEY_PREFIX": _prefix,
         "OPTIONS": _redis,

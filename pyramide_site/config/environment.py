@@ -14,7 +14,6 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
-from redis.connection import parse_url as parse_redis_url
 
 from storage import sqlite
 
@@ -160,9 +159,12 @@ def trusted_proxies(*, required: bool) -> list[IPv4Network | IPv6Network]:
 
 def redis() -> tuple[str, str]:
     """The URL, and a key prefix: publishing ignores the database number, and sites would mix."""
-    url = url_with_password("REDIS_URL")
+    if not (url := url_with_password("REDIS_URL")):
+        return "", ""
+    from redis.connection import parse_url  # Late: it is a tenth of a start.
+
     try:
-        return url, url and f"pyramide:{parse_redis_url(url).get('db', 0)}:"
+        return url, f"pyramide:{parse_url(url).get('db', 0)}:"
     except ValueError:
         raise ImproperlyConfigured(
             "REDIS_URL should look like redis://host:6379/0. Leave it unset for one process."
