@@ -5,6 +5,7 @@ Being winnable is not enough, since many deals are lost by taking the only pair 
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple, Protocol
 
@@ -42,13 +43,13 @@ class Sight(NamedTuple):
 
 
 def win_rate(deal: Deal, chance: Chance, tries: int) -> float:
-    table = _Table(deal)
+    table = _table_of(deal)
     return sum(table.is_won_by(table.choices(chance)) for _ in range(tries)) / tries
 
 
 def choices(deal: Deal, chance: Chance) -> Iterator[tuple[int, ...]]:
     """One game, as the slots of each removal, with an empty tuple for each draw."""
-    return _Table(deal).choices(chance)
+    return _table_of(deal).choices(chance)
 
 
 class _Options:
@@ -117,3 +118,7 @@ class _Table:
             values = {place: self._pyramid[place] for place in open_places(left)}
             self._options[left] = _Options(Sight(left, values))
         return self._options[left]
+
+
+# Callers play many games of one deal in a row.
+_table_of = lru_cache(maxsize=1)(_Table)

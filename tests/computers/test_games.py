@@ -1,4 +1,4 @@
-from functools import reduce
+from functools import cache, reduce
 from random import Random
 
 import pytest
@@ -22,6 +22,11 @@ DEALS = [Deal.parse(each["deal"]) for each in WINNABLE[:12]]
 each_computer = pytest.mark.parametrize("computer", COMPUTERS.values(), ids=lambda c: c.short_name)
 
 
+@cache
+def raced(computer, seed):
+    return race(DEALS[seed], computer.style, Random(seed))
+
+
 def state_after(deal, log):
     return reduce(lambda state, row: state.after(*row), log, first_state(deal))
 
@@ -29,7 +34,7 @@ def state_after(deal, log):
 @each_computer
 def test_a_game_is_legal_priced_as_anybodys_and_never_under_700_ms_a_move(computer):
     for seed, deal in enumerate(DEALS):
-        played = race(deal, computer.style, Random(seed))
+        played = raced(computer, seed)
         end = state_after(deal, played.log)
         assert end.score(played.ms)[:3] == (played.ms, played.moves, 0)
         assert end.position.left.bit_count() == played.cards_left
@@ -40,7 +45,7 @@ def test_a_game_is_legal_priced_as_anybodys_and_never_under_700_ms_a_move(comput
 def test_moves_and_their_times_do_not_depend_on_unseen_cards(computer):
     chance, compared = Random(computer.number), 0
     for seed, deal in enumerate(DEALS):
-        log = race(deal, computer.style, Random(seed)).log
+        log = raced(computer, seed).log
         so_far = chance.randrange(len(log) - 1)
         seen = state_after(deal, log[:so_far]).seen
         unseen = [card for card in deal.cards if card not in seen]
