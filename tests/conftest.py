@@ -66,7 +66,8 @@ def _group(items):
     """For `--dist loadgroup`. Each worker pays for its own Chromium, server and module fixtures."""
     in_browser = [item for item in items if "browsers" in item.fixturenames]
     # Those that go back have a Chromium of their own, and take twice as long.
-    in_browser.sort(key=lambda item: not item.get_closest_marker("goes_back"))
+    for shared in ("advances_clock", "goes_back"):
+        in_browser.sort(key=lambda item: not item.get_closest_marker(shared))
     first_half = set(in_browser[: len(in_browser) * 9 // 20])
     for item in items:
         if "browsers" in item.fixturenames:

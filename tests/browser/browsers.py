@@ -31,16 +31,18 @@ class Browsers:
         context = await self.new_context(stack, with_history, **options)
         return Table(await context.new_page())
 
-    async def used_table(self, stack, with_history, **options):
-        """It is given back with the stack."""
-        idle = self._idle[with_history, frozenset(options.items())]
+    async def used_table(self, stack, with_history, with_clock, **options):
+        """It is given back with the stack. Playwright's clock can't be taken out of a context."""
+        idle = self._idle[with_history, with_clock, frozenset(options.items())]
         # A page that stays open on the site, so that its process does.
         keeper = idle.pop() if idle else await self._new_keeper(with_history, options)
         used = [page for page in keeper.context.pages if page is not keeper]
         table = Table(used[0] if used else await keeper.context.new_page())
-        stack.push_async_callback(self._give_back, keeper, table, with_history, idle)
+        stack.push_async_callback(self._give_back, keeper, table, with_history, with_clock, idle)
         await keeper.context.clear_cookies()
         await keeper.evaluate("localStorage.clear()")
+        if with_clock:
+            await keeper.context.clock.install()
         return table
 
     async def close(self):
@@ -55,9 +57,9 @@ class Browsers:
         await keeper.evaluate("void (window.RealDate = Date)")
         return keeper
 
-    async def _give_back(self, keeper, table, with_history, idle):
+    async def _give_back(self, keeper, table, with_history, with_clock, idle):
         context = keeper.context
-        if not await keeper.evaluate("Date === RealDate"):  # Playwright's clock can't be taken out.
+        if not (with_clock or await keeper.evaluate("Date === RealDate")):
             await context.close()
             return
         for page in context.pages:

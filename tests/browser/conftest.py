@@ -20,12 +20,16 @@ async def browsers():
 async def new_table(browsers, site, request):
     """Each is a player of its own. Any console error, a CSP violation included, fails the test."""
     with_history, tables = bool(request.node.get_closest_marker("goes_back")), []
+    with_clock = bool(request.node.get_closest_marker("advances_clock"))
 
     async def make(size=(1280, 720), animated=False, color_scheme="light", cached=True, **options):
         """With `cached=False`, the browser has never seen the site."""
         is_reusable = cached and options.keys() <= REUSABLE_OPTIONS
-        get_table = browsers.used_table if is_reusable else browsers.new_table
-        tables.append(await get_table(stack, with_history, **{"base_url": site.url} | options))
+        options = {"base_url": site.url} | options
+        if is_reusable:
+            tables.append(await browsers.used_table(stack, with_history, with_clock, **options))
+        else:
+            tables.append(await browsers.new_table(stack, with_history, **options))
         page = tables[-1].page
         await page.set_viewport_size({"width": size[0], "height": size[1]})
         motion = "no-preference" if animated else "reduce"

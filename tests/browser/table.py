@@ -1,6 +1,8 @@
 """A page in Chromium, played through the names that outside scripts use."""
 
 import asyncio
+import re
+from contextlib import AsyncExitStack
 from urllib.parse import urlencode
 
 from playwright.async_api import Error
@@ -20,7 +22,8 @@ class Table:
         self.refusal = page.locator("#refusal")
         self.errors = []
         self._devtools = None
-        self._is_altered = False  # In a way that can't be undone for another test.
+        self._alterations = AsyncExitStack()
+        self._is_routed = False  # Which can't be undone for another test.
         self._listeners = {
             "console": lambda line: line.type == "error" and self.errors.append(line.text),
             "pageerror": lambda error: self.errors.append(str(error)),
@@ -33,11 +36,12 @@ class Table:
         page = self.page
         for event, listener in self._listeners.items():
             page.remove_listener(event, listener)
-        if self._is_altered or page.is_closed():
+        if self._is_routed or page.is_closed():
             await page.close()
             return
         await page.unroute_all(behavior="ignoreErrors")
         try:
+            await self._alterations.aclose()
             await page.goto("/robots.txt")
         except Error:  # The page was leaving by itself, as after a log-out.
             await page.close()
@@ -50,11 +54,10 @@ class Table:
 
     async def run_first(self, script):
         """In every document to come."""
-        self._is_altered = True
-        await self.page.add_init_script(script)
+        await self._alterations.enter_async_context(await self.page.add_init_script(script))
 
     async def route_sockets(self, pattern, handler):
-        self._is_altered = True
+        self._is_routed = True
         await self.page.route_web_socket(pattern, handler)
 
     def forgive(self, text):
@@ -122,8 +125,8 @@ class Table:
 
     async def choose_way(self, *switches):
         """For the games to come, without the dialog."""
-        await self.page.goto("/settings/")
-        token = await self.page.locator("[name=csrfmiddlewaretoken]").first.input_value()
+        settings = await self.page.context.request.get("/settings/")
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', await settings.text())[1]
         fields = dict.fromkeys(("choose", *switches), "on") | {"csrfmiddlewaretoken": token}
         await self.page.context.request.post("/play/new/", form=fields)
 
@@ -246,6 +249,7 @@ class Table:
         await self.devtools("Input.dispatchTouchEvent", type=kind, touchPoints=fingers)
 
     async def devtools(self, method, **parameters):
-        self._is_altered = True
-        self._devtools = self._devtools or await self.page.context.new_cdp_session(self.page)
+        if not self._devtools:
+            self._devtools = await self.page.context.new_cdp_session(self.page)
+            self._alterations.push_async_callback(self._devtools.detach)
         return await self._devtools.send(method, parameters)

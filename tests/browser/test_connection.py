@@ -80,8 +80,8 @@ async def test_one_lost_frame_loses_and_doubles_no_move(table, direction):
     assert await log() == ["p24", "draw", "draw"]
 
 
+@pytest.mark.advances_clock
 async def test_an_idle_page_notices_a_dead_line_and_keeps_trying(table):
-    await table.page.clock.install()
     wire = await Wire().attach(table)
     await table.deal(ORDINARY)
     wire.is_dead = True

@@ -45,8 +45,8 @@ async def test_a_wrong_pair_says_why_and_the_second_card_stays_picked(table):
     await table.has_moves(1)
 
 
+@pytest.mark.advances_clock
 async def test_one_wrong_pair_does_not_cause_another_and_its_refusal_passes(table):
-    await table.page.clock.install()
     await table.deal(QUICK)
     await table.clicking("p21", "p23")
     await expect(table.refusal).to_contain_text("5 + 6")

@@ -60,8 +60,8 @@ async def test_the_page_claims_only_a_real_wait_for_a_new_card(table):
     assert [ms >= 100 for ms in claims(wire)] == [False, True, False, False, True, True, False]
 
 
+@pytest.mark.advances_clock
 async def test_an_outage_says_that_the_clock_runs_and_is_not_claimed(table):
-    await table.page.clock.install()
     wire = await Wire().attach(table)
     await table.start_daily()
     wire.is_dead = True

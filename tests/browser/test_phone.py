@@ -43,10 +43,10 @@ async def test_for_one_hand_the_stock_and_the_waste_move_down_and_play_there(new
 
 
 @pytest.mark.parametrize("size", [(320, 568), (844, 390)])
+@pytest.mark.advances_clock
 async def test_no_notice_covers_or_moves_a_card_or_a_button(new_table, size):
     phone = await new_table(size)
     page, wire = phone.page, await Wire().attach(phone)
-    await page.clock.install()
     await phone.deal(QUICK)
     places = await page.evaluate(PLACES)
 

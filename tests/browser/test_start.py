@@ -86,8 +86,8 @@ async def test_a_start_that_waits_for_the_network_is_called_off(table, is_put_aw
     table.forgive("ERR_INTERNET_DISCONNECTED")
 
 
+@pytest.mark.advances_clock
 async def test_the_start_screen_is_loaded_again_at_midnight(table):
-    await table.page.clock.install()
     await table.page.goto("/daily/")
     await table.page.clock.fast_forward(days.ms_until_next() + 10_000)
     await table.page.wait_for_url("**/daily/?stale=1")
