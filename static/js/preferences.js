@@ -4,6 +4,7 @@ import { all, closest, isReturn, one } from "./dom.js";
 
 const FORM = "[data-preferences]";
 const SAVED_MS = 2000;
+const STALE = 409;
 
 /** The names of the settings that wait to be sent, and of those that are on their way.
  * @type {Set<string>[]} */
@@ -37,6 +38,7 @@ document.addEventListener("htmx:afterRequest", (event) => {
   if (!form || !(event instanceof CustomEvent)) return;
   const receipt = one(form, "[data-saved]");
   receipt.textContent = receipt.dataset[event.detail.successful ? "saved" : "failed"] ?? "";
+  if (event.detail.xhr.status === STALE) receipt.replaceChildren(); // A dialog has the reason.
   clearTimeout(fading);
   if (!event.detail.successful) return; // It goes again with the next change, or the network.
   fading = setTimeout(() => receipt.replaceChildren(), SAVED_MS);

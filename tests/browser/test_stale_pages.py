@@ -31,6 +31,7 @@ async def test_a_password_changed_elsewhere_is_the_reason_that_every_open_page_g
     await expect(table.page.locator(".apology")).to_contain_text("Uret går stadig.")
     await settings.page.locator("[name=theme][value=dark]").check()
     await expect(settings.page.locator("dialog#stale[open]")).to_contain_text(reason)
+    await expect(settings.page.locator("[data-saved]")).to_be_empty()
     await start.action("start").click()
     await expect(start.page.locator(".apology")).to_contain_text(reason)
     assert await in_thread(Attempt.objects.count) == 1
