@@ -28,7 +28,7 @@ from players.sockets import LiveSocket
 from players.visitors import visitor_of
 from profiles import trophies
 from races.models import Race
-from realtime.live import Drawing
+from realtime.live import Drawing, Regions
 
 CHART_DAYS = 42
 TALLEST = 60  # Of the chart's columns.
@@ -181,7 +181,7 @@ class MyPageSocket(LiveSocket):
         until = days.next_change() + days.stagger(player.pk)
         context = record(player)
         topics += [coaching.topic(game.key) for game, *_ in context["games"]]
-        regions = {
+        regions: Regions = {
             f"own-{part}": render_to_string(f"profiles/{part}.html", context)
             for part in ("figures", "games", "races")
         }

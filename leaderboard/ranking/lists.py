@@ -21,6 +21,8 @@ from realtime.live import Drawing, Regions, Subject, fragment
 RATING = "rating"
 _ROWS = mark_safe("<!--rows-->")  # No name can hold it, since names are escaped.
 
+Line = tuple[int, str, int, float]  # A player's id, name, games and figure.
+
 
 class Page(NamedTuple):
     list_name: str  # RATING, or a `Tally.period`.
@@ -30,12 +32,21 @@ class Page(NamedTuple):
     def socket_path(self) -> str:
         return f"/ws/lists/{self.list_name}/?page={self.number}"
 
-    def lines(self) -> QuerySet[Any, tuple[int, str, int, float]]:
-        """The whole list in order: each player's id, name, games and figure."""
+    def in_order(self) -> QuerySet[Any]:
+        """The whole list."""
         if self.list_name == RATING:
-            return Rating.objects.listed().values_list("player", "player__name", "races", "value")
-        tallies = Tally.objects.filter(period=self.list_name).order_by("-points", "ms", "player")
-        return tallies.values_list("player", "player__name", "wins", "points")
+            return Rating.objects.listed()
+        return Tally.objects.filter(period=self.list_name).order_by("-points", "ms", "player")
+
+    def lines(self) -> QuerySet[Any, Line]:
+        figures = ("races", "value") if self.list_name == RATING else ("wins", "points")
+        return self.in_order().values_list("player", "player__name", *figures)
+
+    def ranks_of(self, players: Collection[int]) -> dict[int, tuple[int, Line]]:
+        """For a crowd, one pass over the list's ids costs less than a count for each."""
+        own = {line[0]: line for line in self.lines().filter(player__in=players)}
+        ids = self.in_order().values_list("player", flat=True) if own else ()
+        return {player: (rank, own[player]) for rank, player in enumerate(ids, 1) if player in own}
 
 
 class Table:
@@ -43,11 +54,11 @@ class Table:
 
     def __init__(self, page: Page, viewers: Collection[int]) -> None:
         self._page, self._language = page, translation.get_language()
-        lines, start = page.lines(), (page.number - 1) * PAGE_SIZE
-        found = list(lines[start : start + PAGE_SIZE + 1])
+        start = (page.number - 1) * PAGE_SIZE
+        found = list(page.lines()[start : start + PAGE_SIZE + 1])
         self._has_more = len(found) > PAGE_SIZE
         self._on_page = {line[0]: (n, line) for n, line in enumerate(found[:PAGE_SIZE], start + 1)}
-        self._apart = _ranked(lines, {*viewers} - self._on_page.keys())
+        self._apart = page.ranks_of({*viewers} - self._on_page.keys())
         self._unlisted: dict[int, Rating] = {}
         if page.list_name == RATING:
             rated = Rating.objects.filter(races__gt=0).select_related("player")
@@ -63,7 +74,7 @@ class Table:
         table = fragment("leaderboard/list.html", self._language, **context)
         return {"list": self._note(viewer) + table.replace(_ROWS, drawn)}
 
-    def _row(self, rank: int, line: tuple[int, str, int, float], is_own: bool) -> str:
+    def _row(self, rank: int, line: Line, is_own: bool) -> str:
         _, name, games, figure = line
         shown = {"rank": rank, "name": name, "games": games, "figure": round(figure)}
         shown |= {"is_own": is_own, "is_rating": self._page.list_name == RATING}
@@ -76,13 +87,6 @@ class Table:
             if rating
             else ""
         )
-
-
-def _ranked(lines: QuerySet[Any, Any], players: Collection[int]) -> dict[int, tuple[int, Any]]:
-    """These players' ranks and lines. One pass over the list's ids costs less than a count each."""
-    own = {line[0]: line for line in lines.filter(player__in=players)}
-    in_order = lines.values_list("player", flat=True) if own else ()
-    return {player: (n, own[player]) for n, player in enumerate(in_order, 1) if player in own}
 
 
 def context(page: Page, viewer: Player | None) -> dict[str, object]:
