@@ -84,6 +84,7 @@ async def test_on_a_phone_a_loss_teaches_and_a_relaxed_and_an_open_game_are_won(
     await expect(page.locator(".outcome dt")).not_to_contain_text(["Time"])
 
     await table.action("new").tap()
+    await table.has("moves", "0")
     game = await choose(table, "Relaxed: change", "No clock", "Open pyramid")
     await expect(page.locator("[data-clock]")).to_be_visible()
     cards = await table.cards()
