@@ -10,7 +10,6 @@ from threading import Barrier
 from django.apps import apps
 from django.core import mail
 from django.db import connection
-from django.db.models import QuerySet
 from django.test import Client
 from django.utils import timezone
 
@@ -251,7 +250,13 @@ class Form:
             return list(threads.map(send, range(2)))
 
 
+def _rows(cursor, meta):
+    cursor.execute(f'SELECT * FROM {meta.db_table} ORDER BY "{meta.pk.column}"')
+    return cursor.fetchall()
+
+
 def everything_stored():
     models = [model for model in apps.get_models() if model is not Submission]
-    stored = {model.__name__: list(QuerySet(model).order_by("pk").values()) for model in models}
+    with connection.cursor() as cursor:  # Far quicker than the ORM.
+        stored = {model.__name__: _rows(cursor, model._meta) for model in models}
     return stored | {"mail": list(mail.outbox)}
