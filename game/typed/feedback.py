@@ -1,5 +1,6 @@
 """A typed deal as it was read, with its faults and our assumptions, for page and command."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from game.rendering import words
 
 _MOST_FAULTS = 5
 _MOST_NAMED = 8  # Cards or places in one sentence.
+_JSON = re.compile(r'"\s*:|\[\s*[\["{]')  # Valid JSON has been turned into plain lines.
 _NOTES = {
     Note.TITLE: gettext_lazy("“%(words)s” is not cards, so we skipped it."),
     Note.STOCK_FIRST: gettext_lazy(
@@ -63,12 +65,14 @@ class FaultTexts:
         self._reading, self._is_file = reading, is_file
 
     def of(self, faults: Iterable[BadDeal]) -> list[str]:
+        found = list(islice(faults, _MOST_FAULTS + 1))
+        if found and any(_JSON.search(line.text) for line in self._reading.lines):
+            return [_("This is not valid JSON. It may be cut off, or lack a comma or a quote.")]
         if (count := len(self._reading.words)) > len(PACK) + _MOST_NAMED and any(
             self._reading.cards
         ):
             text = _("There are %(count)d cards here, and a deal has 52. Type one deal at a time.")
             return [text % {"count": count}]
-        found = list(islice(faults, _MOST_FAULTS + 1))
         more = [_("There are more mistakes than these.")] if len(found) > _MOST_FAULTS else []
         return [str(capfirst(self._fault(each))) for each in found[:_MOST_FAULTS]] + more
 
@@ -92,6 +96,13 @@ class FaultTexts:
                 return text % (values | {"rank": self._name(fault.cards)})
             case DealFault.WRONG_LENGTH:
                 return _wrong_length(self._reading.spot(fault.places[0]).row, fault)
+            case DealFault.UNSORTED:
+                text = _("The cards’ numbers are out of order: %(words)s. Sort them, or omit them.")
+                return text % values
+            case DealFault.UNCLEAR_END:
+                return _(
+                    "A card may belong to the neighbouring deal. Put a blank line between them."
+                )
             case DealFault.MISPLACED_LABEL:
                 text = _("“%(words)s” doesn’t fit where it stands, before %(where)s.")
             case DealFault.OTHER_ORDER:
@@ -109,8 +120,12 @@ class FaultTexts:
                 "%(where)s: “%(words)s” could be the king of diamonds or the queen of clubs."
                 " Write the suit in full."
             )
+        if word.lacks_suit and word.lacks_rank:
+            return _("%(where)s: “%(words)s” lacks its rank or its suit.")
         if word.lacks_suit:
             return _("%(where)s: “%(words)s” has no suit.")
+        if word.lacks_rank:
+            return _("%(where)s: “%(words)s” has no rank.")
         text = _("%(where)s: “%(words)s” is not a card.")
         may_be_garbled = self._is_file and ("&" in word.text or not word.text.isascii())
         return text + " If it looks garbled, save the file as UTF-8." * may_be_garbled
@@ -135,8 +150,9 @@ class FaultTexts:
     def _spot(self, place: int) -> str:
         spot = self._reading.spot(place)
         text = _("row %(row)d, place %(place)d") if spot.row else _("the stock, place %(place)d")
-        lines = [line.number for line in self._reading.lines for _word in line.words]
-        return text % spot._asdict() + f" (card {place} on line {lines[place - 1]})" * self._is_file
+        line = [line.number for line in self._reading.lines for _word in line.words][place - 1]
+        in_file = f" (card {place} on line {line})" if line else f" (card {place})"
+        return text % spot._asdict() + in_file * self._is_file
 
 
 def _wrong_length(row: int | None, fault: BadDeal) -> str:

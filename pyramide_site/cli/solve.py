@@ -32,7 +32,7 @@ _EPILOG = f"""\
 A deal is 52 cards: the pyramid row by row from the top, then the stock in the order drawn.
 Write one deal a line, or spread each over several lines. QH, qh, 10H, H10, DH (dame hjerter),
 "spar dame" and suit symbols are all understood, and so are ranks alone. With a line for each row,
-the bottom row or the stock may come first.
+the bottom row or the stock may come first. CSV and JSON are read by their columns and keys.
 
 Limits: {deal_file.MOST_BYTES:,} bytes, {deal_file.MOST_LINES:,} lines, and \
 {deal_file.LONGEST_LINE:,} characters on a line.
@@ -117,7 +117,7 @@ def _read(file: str) -> list[list[Line]]:
             f"line {error.line} of {name} is over the limit of {deal_file.LONGEST_LINE:,}"
             " characters. Write one deal a line."
             if error.line
-            else f"{name} is over the limit of {deal_file.MOST_LINES:,} lines. Split it up."
+            else f"{name} is over the limit of {deal_file.MOST_LINES:,} lines or cells. Split it."
         ) from error
     if deals := deal_file.deals_in(text):
         return deals
@@ -190,7 +190,9 @@ def _discard_output() -> None:
 
 
 def _title(number: int, lines: Sequence[Line]) -> str:
-    first, last = lines[0].number, lines[-1].number
+    first, last = min(line.number for line in lines), max(line.number for line in lines)
+    if not first:
+        return f"Deal {number}"
     return f"Deal {number} " + (f"(line {first})" if first == last else f"(lines {first}-{last})")
 
 
@@ -219,7 +221,8 @@ def _summary(total: int, verdicts: Sequence[bool], blind_wins: int | None) -> st
 def _faults(reading: Reading) -> list[str]:
     texts = FaultTexts(reading, is_file=True).of(reading.faults())
     has_cards = any(word.is_card for word in reading.words)
-    return texts if has_cards else [f"{texts[0]} Start a line with # to have it skipped."]
+    advice = "There are no cards here. Start a line with # to have it skipped."
+    return texts if has_cards else [texts[0], advice]
 
 
 def _table(deal: Deal) -> Iterator[str]:

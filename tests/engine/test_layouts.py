@@ -141,7 +141,7 @@ def test_whatever_was_assumed_is_said(text, expected):
         (in_lines(1, 2, 3, 24, 4, 5, 6, 7), (DealFault.UNCLEAR_ORDER, "1 2 3 24 4 5 6 7")),
         (in_lines(7, 6, 15, 24), (DealFault.UNCLEAR_ORDER, "7 6 15 24")),
         (in_lines(24, 14, 14), (DealFault.UNCLEAR_ORDER, "24 14 14")),
-        (f"2. {PYRAMID}\n1. {STOCK}", (DealFault.UNCLEAR_ORDER, "28 24")),
+        (f"2. {PYRAMID}\n1. {STOCK}", (DealFault.UNSORTED, "2, 1")),
         (in_lines(27, 25).replace("\n", "\nStock: "), (DealFault.WRONG_LENGTH, "24")),
         ("\n".join([*(f"| {row:>20} |" for row in ROWS), STOCK]), (DealFault.MIRRORED, "")),
         (f"Stock: {ORDINARY}", (DealFault.MISPLACED_LABEL, "Stock")),

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from game.engine.deal import BadDeal, Deal, DealFault
+from game.engine.deal import BadDeal, Deal, DealFault, faults_in
 from game.engine.notation.deal_file import deals_in, decoded
 from tests.support.deals import KNOWN, ORDINARY, filled
 
@@ -217,6 +217,16 @@ def test_a_faulty_deal_leaves_its_neighbours_alone(lengths, gap, typo, fault):
 def test_a_short_deal_does_not_take_the_next_apex_though_it_fits(lengths):
     short = laid_out(FIRST.removesuffix(" 9C"), lengths)
     assert read(f"{short}\n{laid_out(filled('9C'))}") == [(DealFault.MISSING, "9C"), filled("9C")]
+
+
+@pytest.mark.parametrize("lost", ["", " KS"])
+def test_two_deals_are_both_refused_if_either_may_own_the_card_between_them(lost):
+    deals = [THIRD, FIRST.removesuffix(" 9C"), filled("9C").removesuffix(lost), SECOND]
+    text = "\n".join(deals).replace(" ", "\n")
+    first, *disputed, last = deals_in(text)
+    causes = [[each.fault for each in faults_in(lines)][-1:] for lines in disputed]
+    assert causes == [[DealFault.UNCLEAR_END]] * 2
+    assert [str(Deal.from_lines(lines)) for lines in (first, last)] == [THIRD, SECOND]
 
 
 def test_two_short_deals_do_not_make_a_whole_one():

@@ -3,6 +3,7 @@
 import html
 import re
 from contextvars import copy_context
+from urllib.parse import quote
 
 import pytest
 from django.test import Client
@@ -18,7 +19,7 @@ from tests.support.deals import (
     QUICK,
     UNWINNABLE,
 )
-from tests.support.layouts import LAYOUTS, in_lines, ranks_of, written
+from tests.support.layouts import LAYOUTS, TABLES, in_lines, ranks_of, written
 from tests.support.markup import text_of
 from tests.support.visitors import Visitor
 
@@ -55,9 +56,11 @@ def correction(page):
 
 def test_every_layout_is_pictured_and_solved_as_the_same_deal(guest):
     Solution.objects.create(deal=ORDINARY, line=" ".join(ORDINARY_LINE), par=64)
-    for name in LAYOUTS.keys() - {"ranks alone"}:
-        page = solve(guest, LAYOUTS[name]).text
+    for name in (LAYOUTS | TABLES).keys() - {"ranks alone"}:
+        page = solve(guest, (LAYOUTS | TABLES)[name]).text
         assert (pictured(page), "The shortest win: 64 moves" in page) == (ORDINARY, True), name
+    for text in TABLES.values():
+        assert quote(ORDINARY) in guest.page("/play/?deal=" + quote(text))
 
 
 def test_ranks_alone_are_given_suits_and_both_the_solution_and_the_board_say_so(guest):

@@ -21,7 +21,7 @@ from tests.support.deals import (
     dealt,
     played,
 )
-from tests.support.layouts import LAYOUTS, in_lines, ranks_of
+from tests.support.layouts import LAYOUTS, TABLES, in_lines, ranks_of
 from tests.support.server import ROOT
 
 LOST = UNWINNABLE[0]["deal"]
@@ -124,6 +124,7 @@ def test_readable_moves_name_their_cards_and_collapse_draws(run, monkeypatch):
         (LAYOUTS["bottom first"].replace("QH", "QX"), "Row 2, place 2 (card 27 on line 7)"),
         (in_lines(1, 2, 4, 3, 5, 6, 7, 24), "Row 3 has 4 cards, but should have 3."),
         (in_lines(24, 14, 14), "The lines have 24 14 14 cards, so we can’t tell"),
+        (f'{{"deal": "{ORDINARY[:90]}}}', "Deal 2 (line 2): This is not valid JSON."),
         (f"Mirrored\n{ORDINARY}", "“Mirrored” suggests another order"),
         (LAYOUTS["ranks alone"].replace("J", "Q", 1), "5 of “Q”, and a pack has four. See row 1,"),
     ],
@@ -174,10 +175,33 @@ def test_slow_input_shows_progress_on_standard_error(run, monkeypatch, options):
     assert (len(out.splitlines()), "Solving deal 2 of 2" in err) == (2, True)
 
 
-@pytest.mark.parametrize("name", LAYOUTS)
+@pytest.mark.parametrize("name", LAYOUTS | TABLES)
 def test_every_layout_is_solved_as_the_same_deal(run, name):
-    status, out, _ = run(LAYOUTS[name], "--json")
+    status, out, _ = run((LAYOUTS | TABLES)[name], "--json")
     assert (status, ranks_of(json.loads(out)["deal"])) == (0, ranks_of(ORDINARY))
+
+
+def test_its_own_json_is_read_again(run):
+    out = run(f"{QUICK}\n{LOST}", "--json")[1]
+    assert run(out, "--json") == (0, out, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TABLES["two columns"].replace("QH", "QY"), "(card 3 on line 4): “QY” is not a card."),
+        (TABLES["suit and rank"].replace("3;H;12", "3;H;"), "line 4): “H” has no rank."),
+        (TABLES["suit and rank"].replace("4;D;10", "4;D;"), "“D” lacks its rank or its suit."),
+        ("Pyramide;Bunke", "There are no cards here."),
+        (TABLES["suit and rank"].replace("\n3;", "\n30;"), "numbers are out of order: 30, 4."),
+        (TABLES["objects"].replace(" 12", "\n 14", 1), "Deal 1: Row 2, place 2 (card 3): “14H”"),
+        (f"{QUICK[3:]} {QUICK}".replace(" ", "\n"), "Put a blank line between them."),
+    ],
+    ids=["typo", "no rank", "half a card", "no cards", "unsorted", "json", "neighbours"],
+)
+def test_a_fault_in_a_table_is_named(run, text, message):
+    status, out, err = run(text, "--json")
+    assert (status, out, message in err) == (1, "", True), err
 
 
 def test_suits_that_were_given_out_are_mentioned_and_leave_par_alone(run):

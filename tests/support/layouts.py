@@ -1,6 +1,9 @@
 """A deal written out in the ways that people do."""
 
+import csv
+import io
 import json
+from itertools import zip_longest
 
 from game.engine.pyramid import ROWS
 from tests.support.deals import ORDINARY
@@ -53,6 +56,32 @@ def ranks_of(deal):
     return [code[0] for code in str(deal).split()]
 
 
+def as_csv(*rows, separator=";", **options):
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator, **options).writerows(rows)
+    return file.getvalue()
+
+
+def side_by_side(deal=ORDINARY):
+    cards = deal.split()
+    return [list(row) for row in zip_longest(cards[:28], cards[28:], fillvalue="")]
+
+
+def numbered(deal=ORDINARY):
+    """Each card's place, suit and value."""
+    cards = enumerate(deal.split(), start=1)
+    return [[at, suit, "A23456789TJQK".index(rank) + 1] for at, (rank, suit) in cards]
+
+
+def as_objects(deal=ORDINARY):
+    return [{"suit": suit, "rank": rank} for _, suit, rank in numbered(deal)]
+
+
+TABLES = {
+    "two columns": as_csv(["Pyramide", "Bunke"], *side_by_side()),
+    "suit and rank": as_csv(["nr", "kulør", "værdi"], *numbered()),
+    "objects": json.dumps(as_objects()),
+}
 LAYOUTS = {
     "rows": written(),
     "bottom first": written(bottom_first=True),
@@ -65,5 +94,6 @@ LAYOUTS = {
     "title": "Pyramid Expert, 6 January\n" + written(),
     "no spaces": ORDINARY.title().replace(" ", ""),
     "json": as_json(),
+    "x for ten": written(spell=lambda code: code.replace("T", "X")),
     "ranks alone": written(spell=rank_alone),
 }

@@ -13,6 +13,8 @@ class DealFault(Enum):
     OTHER_ORDER = "other order"  # Which a title names, and the lines don't show.
     MIRRORED = "mirrored"
     UNCLEAR_ORDER = "unclear order"
+    UNSORTED = "unsorted"  # The numbers beside the cards.
+    UNCLEAR_END = "unclear end"  # A card may be the neighbouring deal's.
 
 
 class BadDeal(ValueError):

@@ -5,13 +5,12 @@ from enum import Enum
 from typing import NamedTuple
 
 from game.engine.notation.spelling import words_in
-from game.engine.pyramid import PLACES, ROWS
 
 _STOCK = r"""stock(?:[ _]?pile)? | (?:draw[ _]?)?pile | talon(?:en)? | (?:kort|træk)?bunken?
     | rest(?:en)? | reserve | hand | hånd(?:en)?"""
 _PYRAMID = r"pyramid(?:en?)? | tableau | board | rows | rækker(?:ne)?"
 _NAMES = rf"""
-    (?P<deal>(?:deals?|kabaler?|game|spil|cards|kort|nr|no)
+    (?P<deal>(?:deals?|kabaler?|game|spil|cards?|code|kort|nr|no)
         (?:\ n[ro])? (?:\.?\ ?\#?\d+(?=\s*(?:[:.]|$)))?)
     | (?P<stock>{_STOCK})
     | (?P<deck>deck|pack|kortspil(?:let)?)
@@ -22,11 +21,10 @@ _FLAGS = re.IGNORECASE | re.VERBOSE
 _PUNCTUATION = r"""[\s"',;:.(){}\[\]*_=/|>-]*"""
 _SIZE = r"(?:\W*2[48]\ ?(?:cards|kort)\)? | \s*\(2[48]\))?"
 _KNOWN = re.compile(rf"{_PUNCTUATION}(?:the\ )?(?P<name>{_NAMES})(?![^\W_]){_SIZE}", _FLAGS)
-_NOTHING_MORE = re.compile(rf"{_PUNCTUATION}$")
 _BEFORE_COLON = re.compile("([^:=]{1,80})[:=]")
 _MENTIONS_STOCK = re.compile(rf"\b(?:{_STOCK})\b", _FLAGS)
 _MENTIONS_PYRAMID = re.compile(rf"\b(?:{_PYRAMID}|row|række)\b", _FLAGS)
-_IN_MID_LINE = re.compile(rf"""["'][^\W\d][\w ]{{1,30}}["']\s*: | \b(?:{_NAMES})\b""", _FLAGS)
+_IN_MID_LINE = re.compile(rf"\b(?:{_NAMES})\b", _FLAGS)
 _ENOUGH_FOR_CARDS = 24  # Letters. Fewer before a label are taken for part of it.
 
 # Words for another order than the usual. Rows of 1 to 7 cards settle what the first two say.
@@ -54,7 +52,6 @@ class Part(Enum):
 
 class Label(NamedTuple):
     text: str
-    cards_before: int  # In a deal that is written in the usual order.
     part: Part = Part.DEAL
     row: int | None = None
 
@@ -72,21 +69,20 @@ def labelled(text: str) -> Labelled:
         # Some words spell cards: "card" is an ace of clubs and ruder dame.
         if sum(word.is_prose for word in words) > sum(word.is_card for word in words):
             is_stock = _MENTIONS_STOCK.search(head[1]) and not _MENTIONS_PYRAMID.search(head[1])
-            label = Label(head[1].strip(), len(PLACES), Part.STOCK) if is_stock else None
+            label = Label(head[1].strip(), Part.STOCK) if is_stock else None
             return Labelled(label, head[1], text[head.end() :])
-    if found := _KNOWN.match(text):
-        return Labelled(_label(found), "", text[found.end() :])
-    return Labelled(None, "", text)
+    found = _KNOWN.match(text)
+    return Labelled(_label(found), "", text[found.end() :]) if found else Labelled(None, "", text)
 
 
 def label_in(text: str) -> Label | None:
     """Only if the text is a label and nothing more."""
     found = _KNOWN.match(text)
-    return _label(found) if found and _NOTHING_MORE.match(text, found.end()) else None
+    return _label(found) if found and re.fullmatch(_PUNCTUATION, text[found.end() :]) else None
 
 
 def split_at_labels(text: str) -> list[str]:
-    """A line may hold both pyramid and stock, as JSON does."""
+    """A line may hold both pyramid and stock."""
     pieces, start = [], 0
     for found in _IN_MID_LINE.finditer(text):
         before = text[start : found.start()]
@@ -98,16 +94,12 @@ def split_at_labels(text: str) -> list[str]:
 
 def other_order_in(text: str, *, has_rows: bool) -> str | None:
     """The words in a title or a comment that tell of an order which the lines don't show."""
-    if has_rows:
-        text = _ROW_ORDER.sub("", text)
-    patterns = [_BACKWARDS]
-    if not has_rows or _MENTIONS_STOCK.search(text):
-        patterns += [_ROW_ORDER, _FROM_BELOW]
+    text = _ROW_ORDER.sub("", text) if has_rows else text
+    is_settled = has_rows and not _MENTIONS_STOCK.search(text)
+    patterns = [_BACKWARDS] if is_settled else [_BACKWARDS, _ROW_ORDER, _FROM_BELOW]
     return next((found[0] for pattern in patterns if (found := pattern.search(text))), None)
 
 
 def _label(found: re.Match[str]) -> Label:
     part = next(part for part in Part if found[part.value])
-    row = int(found["number"]) if found["number"] else None
-    before = len(PLACES) if part in (Part.STOCK, Part.DECK) else ROWS[(row or 1) - 1].start
-    return Label(found["name"], before, part, row)
+    return Label(found["name"], part, int(found["number"]) if found["number"] else None)

@@ -1,8 +1,8 @@
 """Which of a deal's words make each row and the stock, going by line lengths and labels."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 
 from game.engine.cards import PACK
 from game.engine.notation.faults import BadDeal, DealFault
@@ -18,14 +18,15 @@ _MOST_SHOWN = 9  # Line lengths in a message.
 _MOST_SLIPS = 3  # Cards too many or too few, in lines that still count as the rows.
 
 
-class Layout(NamedTuple):
+@dataclass(slots=True)
+class Layout:
     """Its ranges count the words as they were typed. With a slip, some have the wrong length."""
 
-    rows: tuple[range, ...]  # From the apex.
+    rows: Sequence[range]  # From the apex.
     stock: range
     has_rows: bool = False  # Each row was written by itself.
     is_assumed: bool = False  # Its lines are not the rows, so the order written was taken.
-    doubt: BadDeal | None = None
+    doubts: list[BadDeal] = field(default_factory=list)
     idle_comment: str = ""  # It reads as a label, but doesn't fit where it stands.
 
     @property
@@ -36,125 +37,91 @@ class Layout(NamedTuple):
     def is_stock_first(self) -> bool:
         return self.stock.start < self.rows[0].start
 
+    @property
+    def slips(self) -> int:
+        return sum(abs(len(typed) - len(row)) for typed, row in zip(self.rows, ROWS, strict=True))
+
 
 def layout_of(lines: Sequence[Line]) -> Layout:
-    ends = accumulate((len(line.words) for line in lines), initial=0)
-    spans = [range(start, stop) for start, stop in pairwise(ends)]
-    paragraphs = _paragraphs(lines, spans)
-    options = [*_by_rows(spans), *_by_rows(paragraphs), *_by_row_numbers(lines, spans)]
-    layout = min(options, key=lambda each: (_slips(each), -len(each.stock)), default=None)
-    if layout is None or _slips(layout) > _MOST_SLIPS:
-        layout = _in_written_order(lines, spans, paragraphs)
-    doubts = []
-    comments = {comment for line in lines for comment in line.comments}
-    is_reordered = layout.is_stock_first or layout.is_bottom_first
-    for label, place in _misplaced_labels(lines, spans, layout):
-        if label.text in comments and not is_reordered:
-            layout = layout._replace(idle_comment=label.text)
+    *starts, total = accumulate((len(line.words) for line in lines), initial=0)
+    line_at = dict(zip(starts, lines, strict=True))
+    # The last label counts, since Pyramid above Stock is the game's name.
+    labels = {at: line.labels[-1] for at, line in line_at.items() if line.labels}
+    breaks = [at for at, line in line_at.items() if line.after_blank or line.labels or line.titles]
+    spans, paragraphs = _spans(starts, total), _spans(breaks, total)
+    numbers = {at: line.list_number for at, line in line_at.items() if line.list_number is not None}
+    row_numbers = numbers | {at: label.row for at, label in labels.items() if label.row}
+    options = [*_by_rows(spans, row_numbers), *_by_rows(paragraphs, row_numbers)]
+    layout = min(options, key=lambda each: (each.slips, -len(each.stock)), default=None)
+    if layout is None or layout.slips > _MOST_SLIPS:
+        layout = _in_written_order(_halves(labels, spans, paragraphs), spans, paragraphs)
+        for before, after in pairwise(counted := list(numbers.values())):
+            if after < before and max(after, counted[0]) > 1:  # Else the count begins again.
+                layout.doubts.insert(0, BadDeal(DealFault.UNSORTED, f"{before}, {after}"))
+    elif _is_flush_right([line_at[row.start].text for row in layout.rows if row in spans]):
+        layout.doubts.append(BadDeal(DealFault.MIRRORED, ""))
+    is_usual = not (layout.is_stock_first or layout.is_bottom_first)
+    misplaced = []
+    for start, label in (each for each in labels.items() if not _fits(*each, layout)):
+        if is_usual and label.text in line_at[start].comments:
+            layout.idle_comment = label.text
         else:
-            doubts.append(BadDeal(DealFault.MISPLACED_LABEL, label.text, (place,)))
-    doubts += _wrong_lengths(layout)
-    if _is_flush_right(lines, spans, layout):
-        doubts.append(BadDeal(DealFault.MIRRORED, ""))
-    return layout._replace(doubt=doubts[0]) if doubts else layout
+            misplaced.append(BadDeal(DealFault.MISPLACED_LABEL, label.text, (start + 1,)))
+    layout.doubts[:0] = [*misplaced, *_wrong_lengths(layout)]
+    return layout
 
 
-def _paragraphs(lines: Sequence[Line], spans: list[range]) -> list[range]:
-    """Indented JSON has a line for each card, and a paragraph for each row."""
-    starts = [
-        span.start
-        for line, span in zip(lines, spans, strict=True)
-        if not span.start or line.after_blank or line.labels or line.titles
-    ]
-    return [range(start, stop) for start, stop in pairwise([*starts, _total(spans)])]
+def _spans(starts: list[int], total: int) -> list[range]:
+    return [range(start, stop) for start, stop in pairwise([*sorted({0, *starts}), total])]
 
 
-def _total(spans: list[range]) -> int:
-    return spans[-1].stop if spans else 0
+def _by_rows(spans: list[range], numbers: dict[int, int]) -> Iterator[Layout]:
+    """The first or the last seven as the rows, in either order, or in any if they are numbered."""
+    first, last, total = spans[: len(ROWS)], spans[-len(ROWS) :], spans[-1].stop
+    for rows, stock in (first, range(first[-1].stop, total)), (last, range(last[0].start)):
+        orders = [rows, rows[::-1]] if len(rows) == len(ROWS) else []
+        if orders and all(numbers.get(row.start) == len(row) for row in rows):
+            orders.append(sorted(rows, key=len))
+        yield from (Layout(order, stock, has_rows=True) for order in orders)
 
 
-def _by_rows(spans: list[range]) -> Iterator[Layout]:
-    """The first or the last seven as the rows, in either order."""
-    if len(spans) < len(ROWS):
-        return
-    first, last = tuple(spans[: len(ROWS)]), tuple(spans[-len(ROWS) :])
-    for rows, stock in (first, range(first[-1].stop, _total(spans))), (last, range(last[0].start)):
-        yield Layout(rows, stock, has_rows=True)
-        yield Layout(rows[::-1], stock, has_rows=True)
-
-
-def _by_row_numbers(lines: Sequence[Line], spans: list[range]) -> Iterator[Layout]:
-    """Rows that have their numbers may come in any order."""
-    pairs = zip(lines, spans, strict=True)
-    numbered = {span for line, span in pairs if _row_number(line) == len(span)}
-    for layout in _by_rows(spans):
-        if numbered.issuperset(layout.rows):
-            yield layout._replace(rows=tuple(sorted(layout.rows, key=len)))
-
-
-def _row_number(line: Line) -> int | None:
-    return next((label.row for label in line.labels if label.row), line.list_number)
-
-
-def _slips(layout: Layout) -> int:
-    return sum(abs(len(typed) - len(row)) for typed, row in zip(layout.rows, ROWS, strict=True))
-
-
-def _in_written_order(lines: Sequence[Line], spans: list[range], paragraphs: list[range]) -> Layout:
-    pyramid, stock = _halves(lines, spans, paragraphs)
-    rows = (*(pyramid[row.start : row.stop] for row in ROWS[:-1]), pyramid[ROWS[-1].start :])
+def _in_written_order(halves: list[range], *divisions: list[range]) -> Layout:
+    pyramid, stock = halves
+    rows = [*(pyramid[row.start : row.stop] for row in ROWS[:-1]), pyramid[ROWS[-1].start :]]
     layout = Layout(rows, stock)
-    numbers = [line.list_number for line in lines[:2] if line.list_number is not None]
-    if numbers != sorted(numbers):
-        return layout._replace(doubt=_unclear(spans))
-    for units in spans, paragraphs:
+    for units in divisions:
         breaks = {unit.start - pyramid.start for unit in units if unit.start in pyramid[1:]}
         runs_on = any(unit.start < pyramid.stop < unit.stop for unit in units[:-1])
         is_column = all(len(unit) == 1 for unit in units if unit.start in pyramid)
         if is_column or (breaks <= _ROW_ENDS and not runs_on):
             continue
-        if _looks_like_rows(units, breaks) or _may_begin_with_stock(units, stock):
-            return layout._replace(doubt=_unclear(units))
-        layout = layout._replace(is_assumed=True)
+        if not _looks_like_rows(units, breaks) and not _may_begin_with_stock(units, stock):
+            layout.is_assumed = True
+        elif units[-1].stop >= len(PACK) - len(ROWS):  # Else it may still be being typed.
+            lengths = " ".join(str(len(unit)) for unit in units[:_MOST_SHOWN])
+            more = " …" * (len(units) > _MOST_SHOWN)
+            return Layout(rows, stock, doubts=[BadDeal(DealFault.UNCLEAR_ORDER, lengths + more)])
     return layout
 
 
-def _unclear(units: list[range]) -> BadDeal | None:
-    """None while so many cards are missing that the deal may still be being typed."""
-    if _total(units) < len(PACK) - len(ROWS):
-        return None
-    lengths = " ".join(str(len(unit)) for unit in units[:_MOST_SHOWN])
-    return BadDeal(DealFault.UNCLEAR_ORDER, lengths + " …" * (len(units) > _MOST_SHOWN))
-
-
-def _halves(
-    lines: Sequence[Line], spans: list[range], paragraphs: list[range]
-) -> tuple[range, range]:
+def _halves(labels: dict[int, Label], spans: list[range], paragraphs: list[range]) -> list[range]:
     """The pyramid and the stock."""
-    words = range(_total(spans))
-    parts = {
-        span.start: label.part
-        for line, span in zip(lines, spans, strict=True)
-        if (label := _label_of(line))
-    }
-    for start, part in parts.items():
-        if start and part in (Part.STOCK, Part.DECK):
-            return words[:start], words[start:]
-        is_first_of_pyramid = part in _OF_PYRAMID and parts.get(0) not in _OF_PYRAMID
-        if is_first_of_pyramid and abs(start - STOCK_SIZE) <= _MOST_SLIPS:
-            return words[start:], words[:start]
-    starts = [span.start for span in spans]
-    if parts.get(0) is Part.STOCK:
-        start = min(starts, key=lambda each: abs(each - STOCK_SIZE))
-        if abs(start - STOCK_SIZE) <= _MOST_SLIPS:
-            return words[start:], words[:start]
-    for last in spans[-1:] + paragraphs[-1:]:
+    words, starts = range(spans[-1].stop), [span.start for span in spans]
+    parts = {at: label.part for at, label in labels.items()}
+    if cut := next((at for at in parts if at and parts[at] in (Part.STOCK, Part.DECK)), 0):
+        return [words[:cut], words[cut:]]
+    labelled = next((at for at, part in parts.items() if part in _OF_PYRAMID), 0)
+    start = labelled or min(starts, key=lambda each: abs(each - STOCK_SIZE))
+    signs = [labelled > 0, parts.get(0) is Part.STOCK, abs(start - STOCK_SIZE) <= _MOST_SLIPS]
+    if sum(signs) > 1:
+        return [words[start:], words[:start]]
+    for last in spans[-1], paragraphs[-1]:
         if abs(last.start - STOCK_SIZE) + abs(len(last) - len(PLACES)) <= 1:
-            return last, words[: last.start]
+            return [last, words[: last.start]]
     # A pyramid that is a card short must not take one from the stock.
     short = len(words) - STOCK_SIZE
     cut = short if short in starts and abs(short - len(PLACES)) == 1 else len(PLACES)
-    return words[:cut], words[cut:]
+    return [words[:cut], words[cut:]]
 
 
 def _looks_like_rows(units: list[range], breaks: set[int]) -> bool:
@@ -164,6 +131,7 @@ def _looks_like_rows(units: list[range], breaks: set[int]) -> bool:
         len({length for length in lengths if length <= len(ROWS)}) >= len(ROWS) - 2
         or any(steps[at : at + 3] in ([1] * 3, [-1] * 3) for at in range(len(steps)))
         or (len(breaks) > 1 and breaks <= _ROW_ENDS_FROM_BELOW)
+        or len(breaks) > len(ROWS)  # So many short lines may be columns side by side.
     )
 
 
@@ -176,47 +144,27 @@ def _may_begin_with_stock(units: list[range], stock: range) -> bool:
     return max(full) - min(full) > 2 or last >= min(full)
 
 
-def _is_flush_right(lines: Sequence[Line], spans: list[range], layout: Layout) -> bool:
+def _is_flush_right(rows: list[str]) -> bool:
     """As a sheet is when its columns have been reversed."""
-    ends = [line.end for line, span in zip(lines, spans, strict=True) if span in layout.rows]
-    return layout.has_rows and len(ends) == len(ROWS) and len(set(ends)) == 1 and ends[0] > 0
+    texts = [row.rstrip(" \t,;|\"'])") for row in rows]
+    ends = {sum(map(text.count, "\t,;")) or len(text) for text in texts}
+    return len(rows) == len(ROWS) and len(ends) == 1 and all(texts)
 
 
-def _label_of(line: Line) -> Label | None:
-    """The last, since Pyramid above Stock is the game's name."""
-    return line.labels[-1] if line.labels else None
-
-
-def _misplaced_labels(
-    lines: Sequence[Line], spans: list[range], layout: Layout
-) -> Iterator[tuple[Label, int]]:
-    for line, span in zip(lines, spans, strict=True):
-        if (label := _label_of(line)) and not _fits(label, span.start, layout):
-            yield label, span.start + 1
-
-
-def _fits(label: Label, start: int, layout: Layout) -> bool:
-    match label.part:
-        case Part.STOCK:
-            return start in layout.stock
-        case Part.DECK:
-            return start in layout.stock or not start
-        case Part.DEAL:
-            return start in (0, layout.stock.start, min(row.start for row in layout.rows))
-        case Part.ROW if label.row:
-            from_below = layout.has_rows and start == layout.rows[-label.row].start
-            return from_below or start == layout.rows[label.row - 1].start
-    return start not in layout.stock
+def _fits(start: int, label: Label, layout: Layout) -> bool:
+    if label.row:
+        from_below = layout.has_rows and start == layout.rows[-label.row].start
+        return from_below or start == layout.rows[label.row - 1].start
+    if label.part is Part.DEAL:
+        return start in (0, layout.stock.start, min(row.start for row in layout.rows))
+    is_whole_pack = label.part is Part.DECK and not start
+    return is_whole_pack or (start in layout.stock) != (label.part in _OF_PYRAMID)
 
 
 def _wrong_lengths(layout: Layout) -> Iterator[BadDeal]:
     """Where the cards merely stop early, the missing ones say enough."""
-    typed = [*layout.rows, layout.stock]
-    is_whole = sum(map(len, typed)) == len(PACK)
-    sizes = [*map(len, ROWS), STOCK_SIZE]
-    pairs = [(span, size) for span, size in zip(typed, sizes, strict=True) if len(span) != size]
-    if not layout.has_rows:
-        pairs = [(span, size) for span, size in pairs if span is layout.stock]
-    for span, size in pairs:
-        if is_whole or (layout.has_rows and span is not layout.stock):
+    is_whole = sum(map(len, layout.rows)) + len(layout.stock) == len(PACK)
+    rows = zip(layout.rows, map(len, ROWS), strict=True) if layout.has_rows else ()
+    for span, size in [*rows, (layout.stock, STOCK_SIZE)] if is_whole else rows:
+        if len(span) != size:
             yield BadDeal(DealFault.WRONG_LENGTH, str(size), tuple(at + 1 for at in span))

@@ -1,7 +1,7 @@
 """One typed deal as it was read: where each card went, what is wrong, and what was assumed."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -56,21 +56,24 @@ class Reading:
 
     def faults(self) -> Iterator[BadDeal]:
         places: dict[Card, int] = {}
-        too_many = self._too_many()
+        values = Counter(card.value for card in self.cards if card and self.lacks_suits)
+        too_many = [value for value, count in values.items() if count > len(SUITS)]
         for place, (word, card) in enumerate(zip(self.words, self.cards, strict=True), start=1):
             if card is None:
                 yield BadDeal(DealFault.UNKNOWN, word.text[:_LONGEST_QUOTE], (place,))
             elif places.setdefault(card, place) != place and card.value not in too_many:
                 yield BadDeal(DealFault.REPEATED, str(card), (places[card], place))
-        for value, found in too_many.items():
+        for value in too_many:  # Nothing tells which of five sevens is the slip.
+            found = (at + 1 for at in self._order if (it := self.cards[at]) and it.value == value)
             yield BadDeal(DealFault.TOO_MANY, RANKS[value - 1], tuple(found))
         if missing := [str(card) for card in PACK if card not in places]:
             ranks = sorted((code[0] for code in missing), key=RANKS.index)
             yield BadDeal(DealFault.MISSING, " ".join(ranks if self.lacks_suits else missing))
-        if self.layout.doubt:
-            yield self.layout.doubt
-        for words in self._other_orders([text for line in self.lines for text in line.titles]):
+        yield from self.layout.doubts[:1]
+        if words := self._other_order(text for line in self.lines for text in line.titles):
             yield BadDeal(DealFault.OTHER_ORDER, words)
+        if any(line.is_disputed for line in self.lines):
+            yield BadDeal(DealFault.UNCLEAR_END, "")
 
     def notes(self) -> Iterator[tuple[Note, str]]:
         """Each with the words that it is about, if any."""
@@ -83,13 +86,13 @@ class Reading:
             Note.SUITS_GIVEN: self.lacks_suits,
         }
         yield from ((note, "") for note in applies if applies[note])
-        comments = self._other_orders([text for line in self.lines for text in line.comments])
-        if words := next(iter(comments), self.layout.idle_comment):
+        comments = (text for line in self.lines for text in line.comments)
+        if words := self._other_order(comments) or self.layout.idle_comment:
             yield Note.COMMENT_IGNORED, words
 
-    def _other_orders(self, texts: list[str]) -> list[str]:
+    def _other_order(self, texts: Iterable[str]) -> str:
         found = (other_order_in(text, has_rows=self.layout.has_rows) for text in texts)
-        return [words[:_LONGEST_TITLE] for words in found if words][:1]
+        return next(filter(None, found), "")[:_LONGEST_TITLE]
 
     def _with_suits(self, cards: list[Card | None]) -> list[Card | None]:
         """Given out in the order dealt, so that every layout makes the same deal."""
@@ -100,11 +103,3 @@ class Reading:
                 cards[at] = next((card for card in options if card not in taken), options[0])
                 taken.add(cards[at])
         return cards
-
-    def _too_many(self) -> dict[int, list[int]]:
-        """Each such rank's places: nothing tells which of five sevens is the slip."""
-        places = defaultdict(list)
-        for at in self._order if self.lacks_suits else ():
-            if card := self.cards[at]:
-                places[card.value].append(at + 1)
-        return {value: found for value, found in places.items() if len(found) > len(SUITS)}

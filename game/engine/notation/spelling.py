@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from enum import Enum
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 from unicodedata import category, normalize
 
@@ -12,7 +13,7 @@ from game.engine.cards import PACK, Card
 
 _RANK_NAMES = (
     *("a e 1 es ace", "2 to two", "3 tre three", "4 fire four", "5 fem five", "6 seks six"),
-    *("7 syv seven", "8 otte eight", "9 ni nine", "t 10 ti ten"),
+    *("7 syv seven", "8 otte eight", "9 ni nine", "t x 10 ti ten"),
     *("j b 11 kn knægt knaegt bonde jack", "q d 12 dame dronning queen", "k 13 konge king"),
 )
 _SUIT_NAMES = {
@@ -29,10 +30,12 @@ _UNSEEN = re.compile(  # Colour codes, variation selectors and fillers.
     r"\x1b\[[\d;]*[mK]|[\u034f\u115f\u1160\u180b-\u180f\u3164\ufe00-\ufe0f\U000e0100-\U000e01ef\uffa0]"
 )
 _WORD = re.compile(r"""[^\s,;:.+|/*•·_\-\u2010-\u2015"'`\u2018-\u201f«»(){}<>=\[\]]+""")
-_SYMBOL = re.compile("([♠-♧❤])")
-_RANK_IN_A_RUN = re.compile("10|es|kn|.", re.IGNORECASE)
-_NUMBER_WORD = re.compile("to|tre|ni|ti|ten")  # In a run, these are prose.
-_SIZES_IN_A_RUN = (1, 2, 3, 4)  # From a card's picture to 10hj.
+_RANK = "|".join(name for name in _RANKS if name not in ("to", "tre", "ni", "ti", "ten"))  # Prose.
+_SUIT = "|".join(_SUITS)
+_RUN = "({0}(?=(?:{0}|$){{3}})|{0})|.{{1,3}}?(?={0}(?:{0}|$)|$)|."  # A card, or else a slip.
+_CARDS = f"(?:(?:{_RANK})(?:{_SUIT})|[🂡-🃞])", f"(?:{_SUIT})(?:{_RANK})"
+_CARD_RUNS = [re.compile(_RUN.format(card), re.IGNORECASE) for card in _CARDS]
+_RANK_RUNS = [re.compile("(10|es|kn|[1-9aetxjbqdk])|.", re.IGNORECASE)]
 _CARDS_PER_SLIP = 4  # A run with fewer is taken for a word.
 
 
@@ -57,25 +60,21 @@ class Word(NamedTuple):
         return not self.is_card and self.text.lower() in _RANKS
 
     @property
-    def is_prose(self) -> bool:
-        """Too long for a mistyped card, and no part of one."""
-        is_part = self.text.lower() in _RANKS or self.text.lower() in _SUITS
-        letters, digits = sum(map(str.isalpha, self.text)), sum(map(str.isdigit, self.text))
-        return not self.is_card and not is_part and max(letters, digits) > 2
+    def lacks_rank(self) -> bool:
+        return not self.is_card and self.text.lower() in _SUITS
 
     @property
-    def cards(self) -> frozenset[Card]:
-        """Two for KD and DK, which are each the king of diamonds or klør dame."""
-        return frozenset(self.readings.values())
+    def is_prose(self) -> bool:
+        """Too long for a mistyped card, and no part of one."""
+        letters, digits = sum(map(str.isalpha, self.text)), sum(map(str.isdigit, self.text))
+        return max(letters, digits) > 2 and not (self.is_card or self.lacks_suit or self.lacks_rank)
 
 
 def _all_spellings() -> dict[str, dict[Order, Card]]:
     spellings: dict[str, dict[Order, Card]] = {}
-    for rank, value in _RANKS.items():
-        for name, suit in _SUITS.items():
-            for gap in ("", " "):
-                spellings.setdefault(rank + gap + name, {})[Order.RANK_FIRST] = Card(value, suit)
-                spellings.setdefault(name + gap + rank, {})[Order.SUIT_FIRST] = Card(value, suit)
+    for (rank, value), (name, suit), gap in product(_RANKS.items(), _SUITS.items(), ("", " ")):
+        spellings.setdefault(rank + gap + name, {})[Order.RANK_FIRST] = Card(value, suit)
+        spellings.setdefault(name + gap + rank, {})[Order.SUIT_FIRST] = Card(value, suit)
     for card in PACK:
         # Unicode's playing cards have a knight between the jack and the queen.
         picture = chr(0x1F0A0 + 16 * "SHDC".index(card.suit) + card.value + (card.value > 11))
@@ -84,115 +83,64 @@ def _all_spellings() -> dict[str, dict[Order, Card]]:
 
 
 _SPELLINGS = _all_spellings()
+_KNOWN = {*_SPELLINGS, *_RANKS, *_SUITS}
 _NO_READINGS: dict[Order, Card] = {}
 
 
 def plain(text: str, gap: str = "") -> str:
     """Without the invisible marks and the variant letters that phones and editors add."""
     text = _GAP.sub(gap, _UNSEEN.sub("", text))
-    return normalize("NFKC", "".join(c for c in text if category(c) != "Cf"))
+    return normalize("NFKC", "".join(c for c in text if category(c) not in ("Cf", "Cs")))
 
 
 def words_in(line: str) -> list[Word]:
     """A rank and a suit that stand apart are joined, in the order that leaves the fewest over."""
-    parts = [part for typed in _WORD.findall(line) for part in _parts(typed)]
-    attempts = []
-    for orders in ({Order.RANK_FIRST}, {Order.SUIT_FIRST}, set(Order)):
-        attempts.append(list(_joined(parts, orders)))
-        if not unknown_count(attempts[-1]):
-            break
-    return min(attempts, key=unknown_count)
+    parts = [part for run in _WORD.findall(line) for part in _cut(run, _CARD_RUNS, _KNOWN)]
+    parts = [part for part in parts if part.lower() != "of"]
+    best = list(_joined(parts, {Order.RANK_FIRST}))
+    others = [{Order.SUIT_FIRST}, set(Order)] if unknown_count(best) else []
+    return min([best, *(list(_joined(parts, orders)) for orders in others)], key=unknown_count)
 
 
 def ranks_in(line: str) -> list[Word]:
     """The line as ranks alone, where K 9 is a king and a nine, not klør 9."""
-    return [word for typed in _WORD.findall(line) for word in _ranks_run_together(typed)]
+    parts = (part for run in _WORD.findall(line) for part in _cut(run, _RANK_RUNS, _RANKS))
+    return [_word(part, as_rank=True) for part in parts]
 
 
 def cards_meant(words: Sequence[Word]) -> list[Card | None]:
     """Each word's card, or None where it is no card or the deal leaves its meaning in doubt."""
     orders = Counter(order for word in words if len(word.readings) == 1 for order in word.readings)
+    usual, unusual = (
+        [word.readings.get(order) or next(iter(word.readings.values()), None) for word in words]
+        for order in sorted(Order, key=lambda order: -orders[order])
+    )
     if len(orders) < len(Order):
-        return _read(words, next(iter(orders), Order.RANK_FIRST))
-    usual, unusual = (_read(words, order) for order, _ in orders.most_common())
+        return usual
     if set(usual) == set(unusual):  # Either way makes the same pack, so nothing tells them apart.
         return [one if one == other else None for one, other in zip(usual, unusual, strict=True)]
     return unusual if len(set(unusual)) > len(set(usual)) else usual
 
 
-def _read(words: Sequence[Word], order: Order) -> list[Card | None]:
-    return [word.readings.get(order) or next(iter(word.readings.values()), None) for word in words]
-
-
-def _parts(typed: str) -> list[str]:
-    """Suit symbols part cards even without spaces, as in 7♥8♠."""
-    if typed.lower() == "of":
-        return []
-    if typed.lower() in _SPELLINGS:
+def _cut(typed: str, runs: list[re.Pattern[str]], known: Container[str]) -> list[str]:
+    """Td7s7c in parts. Not Rest, though it could be cut into ruder es and spar ti."""
+    if typed.lower() in known or (len(typed) > 2 and typed.isalpha() and typed.istitle()):
         return [typed]
-    parts = [part for part in _SYMBOL.split(typed) if part]
-    known = all(part.lower() in _RANKS or part.lower() in _SUITS for part in parts)
-    return parts if known else _cards_run_together(typed)
+    cuts = (list(run.finditer(typed)) for run in runs)
+    slips, parts = min((sum(not p[1] for p in cut), [p[0] for p in cut]) for cut in cuts)
+    most = 0 if typed.isalpha() and typed.islower() else (len(parts) - slips) / _CARDS_PER_SLIP
+    return parts if slips <= most else [typed]
 
 
-def _cards_run_together(typed: str) -> list[str]:
-    if len(typed) < 4 or _is_capitalised_word(typed):
-        return [typed]
-    slips, parts = min(_cut(typed, order) for order in Order)
-    return parts if slips * _CARDS_PER_SLIP <= len(parts) - slips else [typed]
-
-
-def _cut(typed: str, order: Order) -> tuple[int, list[str]]:
-    """Td7s7c in parts, with as few as can be that are no card, and how many those are."""
-    best = [(0, 0, 0)] * (len(typed) + 1)  # From here on: slips, their letters, the first's size.
-    for at in reversed(range(len(typed))):
-        options = []
-        for size in _SIZES_IN_A_RUN[: len(typed) - at]:
-            slips, letters, _ = best[at + size]
-            part = typed[at : at + size].lower()
-            if order in _SPELLINGS.get(part, ()) and not _NUMBER_WORD.search(part):
-                options.append((slips, letters, size))
-            elif size < _SIZES_IN_A_RUN[-1]:
-                options.append((slips + 1, letters + size, size))
-        best[at] = min(options)
-    parts, at = [], 0
-    while at < len(typed):
-        parts.append(typed[at : at + best[at][2]])
-        at += best[at][2]
-    return best[0][0], parts
-
-
-def _ranks_run_together(typed: str) -> list[Word]:
-    whole = _rank(typed)
-    if whole.rank or _is_capitalised_word(typed):
-        return [whole]
-    words = [_rank(part) for part in _RANK_IN_A_RUN.findall(typed)]
-    slips = sum(not word.rank for word in words)
-    return words if slips * _CARDS_PER_SLIP <= len(words) - slips else [whole]
-
-
-def _is_capitalised_word(typed: str) -> bool:
-    """Such as Rest, which could be cut into ruder es and spar ti."""
-    return len(typed) > 2 and typed.isalpha() and typed.istitle()
-
-
-def _word(text: str) -> Word:
-    return _known_word(text) if text.lower() in _SPELLINGS else Word(text, _NO_READINGS)
-
-
-def _rank(text: str) -> Word:
-    return _known_rank(text) if text.lower() in _RANKS else _word(text)
+def _word(text: str, *, as_rank: bool = False) -> Word:
+    return _known_word(text, as_rank) if text.lower() in _KNOWN else Word(text, _NO_READINGS)
 
 
 # A long file then holds each spelling once. Unknown words aren't kept, as they can be any length.
 @lru_cache(maxsize=4096)
-def _known_word(text: str) -> Word:
-    return Word(text, _SPELLINGS[text.lower()])
-
-
-@lru_cache(maxsize=4096)
-def _known_rank(text: str) -> Word:
-    return Word(text, _NO_READINGS, _RANKS[text.lower()])
+def _known_word(text: str, as_rank: bool) -> Word:
+    rank = _RANKS.get(text.lower(), 0) if as_rank else 0
+    return Word(text, _NO_READINGS if rank else _SPELLINGS.get(text.lower(), _NO_READINGS), rank)
 
 
 def _joined(parts: list[str], orders: set[Order]) -> Iterator[Word]:
