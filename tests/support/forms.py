@@ -251,8 +251,8 @@ class Form:
 
 
 def _rows(cursor, meta):
-    cursor.execute(f'SELECT * FROM {meta.db_table} ORDER BY "{meta.pk.column}"')
-    return cursor.fetchall()
+    cursor.execute(f"SELECT * FROM {meta.db_table}")
+    return sorted(map(repr, cursor.fetchall()))
 
 
 def everything_stored():
