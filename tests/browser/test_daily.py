@@ -88,4 +88,4 @@ async def test_logging_out_in_one_tab_takes_the_game_from_the_other(table):
     other = await table.page.context.new_page()
     await other.goto("/accounts/logout/")
     await other.get_by_role("button", name="Log ud").click()
-    await expect(table.action("start")).to_be_visible()
+    await expect(table.page.get_by_text("logget ud, så spillet blev lukket")).to_be_visible()

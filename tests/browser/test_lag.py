@@ -47,9 +47,9 @@ async def test_a_slow_line_is_marked_given_back_and_never_sets_the_clock_back(ta
     await expect(table.page.locator("[data-me]")).to_have_attribute("data-ms", str(game.ms))
 
 
-async def test_the_page_claims_only_a_real_wait_for_a_new_card(table):
+async def test_the_page_claims_only_a_real_wait_for_a_new_card(table, bot):
     wire = await Wire(one_way_s=0.05).attach(table)
-    await table.deal(ORDINARY)
+    await table.open(await table.have_dealt(ORDINARY, [], bot))
     for key in "duddd":
         await table.page.keyboard.press(key)
         await table.has_moves(len(claims(wire)))
