@@ -40,6 +40,11 @@ async def test_two_guests_get_the_same_daily_and_one_sees_the_others_win_arrive(
     await expect(winner.page.locator("count-down")).to_contain_text(re.compile(r"om \d+:\d\d"))
     assert await watcher.page.evaluate("window.neverReloaded")
 
+    await winner.page.goto("/settings/")
+    await expect(dot).to_be_hidden()
+    await winner.page.locator("day-turn").evaluate("midnight => { midnight.dataset.left = -9000 }")
+    await expect(dot).to_be_visible()
+
 
 @pytest.mark.slow
 async def test_a_guest_signs_up_mid_game_and_finishes_in_a_second_browser(new_table):
