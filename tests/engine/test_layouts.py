@@ -69,6 +69,7 @@ def in_file(text):
         written(bottom_first=True, row="| {number} | ", stock="| Stock | "),
         written(row="{number} ", stock="8 "),
         written() + " vundet på første forsøg",
+        written(bottom_first=True, end=" / ") + " / vundet",
         as_json(upside_down=True),
         as_json(upside_down=True, indent=2),
         json.dumps({"deal": written(bottom_first=True)}),

@@ -61,13 +61,12 @@ def layout_of(lines: Sequence[Line]) -> Layout:
     elif _is_flush_right([line_at[row.start].text for row in layout.rows if row in spans]):
         layout.doubts.append(BadDeal(DealFault.MIRRORED, ""))
     is_usual = not (layout.is_stock_first or layout.is_bottom_first)
-    misplaced = []
-    for start, label in (each for each in labels.items() if not _fits(*each, layout)):
+    layout.doubts[:0] = _wrong_lengths(layout)
+    for start, label in (each for each in reversed(labels.items()) if not _fits(*each, layout)):
         if is_usual and label.text in line_at[start].comments:
             layout.idle_comment = label.text
         else:
-            misplaced.append(BadDeal(DealFault.MISPLACED_LABEL, label.text, (start + 1,)))
-    layout.doubts[:0] = [*misplaced, *_wrong_lengths(layout)]
+            layout.doubts.insert(0, BadDeal(DealFault.MISPLACED_LABEL, label.text, (start + 1,)))
     return layout
 
 

@@ -45,7 +45,8 @@ def which_lack_suits(pieces: Sequence[Piece]) -> list[bool]:
     for piece in pieces:
         lead = max(-cost, min(lead, cost)) + piece.lead_of_ranks
         if piece.words and not piece.unread:  # No deal ends with one of the inner rows.
-            cost = _COST_OF_CHANGING + (1 < len(piece.words) < len(ROWS))
+            cards = ranks_in(piece.text) if lead > 0 else piece.words
+            cost = _COST_OF_CHANGING + (1 < len(cards) < len(ROWS))
         certain.append(lead > 0 if abs(lead) > cost else None)
     answers = [lead > 0]
     for answer in reversed(certain):

@@ -131,7 +131,7 @@ def _table(cells: Iterable[tuple[int, str, int, str]]) -> Iterator[Numbered]:
     for at, name, row, cell in (each for each in cells if each[-1]):
         filled[at, name][row] = cell
     columns = [_Column(key[1], filled[key]) for key in sorted(filled, key=lambda key: key[0])]
-    among_suits = any(column.has_suits for column in columns)
+    among_suits = 8 * sum(each.has_suits for each in columns) > sum(not name for _, name in filled)
     tallest = max(map(len, filled.values()), default=0)
     asides = dict.fromkeys(each for each in columns if each.is_aside(among_suits, tallest))
     cards = _in_order(_of_cards(columns, [each for each in columns if each not in asides]))

@@ -86,7 +86,7 @@ def _rows(text: str, words: list[Word], read: Callable[[str], list[Word]]) -> li
         parts = [part for part in re.split(row_end, text) if part.strip()]
         if not 1 < len(parts) < len(words):
             continue
-        rows = [row for part in parts if (row := read(part))]
+        rows = [row for row in map(read, parts) if row and not row[0].is_prose]
         lengths = [len(row) for row in rows]
         are_rows = len(set(lengths) & set(_ROW_LENGTHS)) >= len(ROWS) - 2
         if (are_rows or lengths == _HALVES) and [word for row in rows for word in row] == words:
