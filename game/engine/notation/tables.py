@@ -5,6 +5,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import groupby, islice
 from urllib.parse import unquote
 
@@ -16,11 +17,9 @@ Numbered = tuple[int, str]  # A line. Its number is 0 within JSON of several lin
 
 _DOCUMENT = re.compile(r"^( *[\[{](?s:.*?)(?:[\]}] *$(?!\s*[\]},])|\Z))", re.MULTILINE)
 _ADDRESS = re.compile(r"[?&]deal=([^&#]+)")
-_LAST_COMMA = re.compile(r",(?=\s*[\]}])")
 _NAME = "(?:pyramide?n?|stock|bunken?|suit|rank|kulør|værdi)"
 _SEPARATOR = re.compile(rf'\W*sep=([^\w"])|(?:nr[ :]+)?{_NAME}([ :]) *{_NAME} *$', re.IGNORECASE)
 _COMMENT = re.compile(r"^\s*#(?![A-Z/]{3}|\d*[,;|\t]).*|^\W*sep=.*")  # Not #N/A, or a number.
-_DECIMAL = re.compile(r"\d\d?\.0+|\d(?:\.\d)?E\+0[01]", re.IGNORECASE)
 _RANK = re.compile("rank|value|rang|værdi|valør")
 _SUIT = re.compile("suit|kulør|farve")
 _NUMBERING = re.compile(r"#|n[or]?\.?|(?:num|pos|pla[cd]|slot|ind|order|seq|row|række)\D*")
@@ -64,7 +63,7 @@ def as_typed(lines: list[str]) -> list[Numbered]:
 def _from_json(parts: list[str]) -> Iterator[Numbered]:
     number = 1
     for part in parts:
-        source = _LAST_COMMA.sub("", part if '"' in part else part.replace("'", '"'))
+        source = re.sub(r",(?=\s*[\]}])", "", part if '"' in part else part.replace("'", '"'))
         try:
             value = json.loads(source, parse_int=str, parse_float=str, strict=False)
             yield 0 if "\n" in part else number, _typed(value)
@@ -91,8 +90,9 @@ def _from_csv(texts: list[str]) -> Iterator[Numbered]:
     separator = max(named or "\t;|,", key=lambda each: sum(each in text for text in texts))
     lines = (_COMMENT.sub("", text) + "\n" for text in [*texts, ""])
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    cleaned = cache(_cleaned)  # So that a long file holds each spelling once.
     try:
-        rows = {reader.line_num: [*map(_cleaned, row)] for row in reader}  # noqa: B035
+        rows = {reader.line_num: [*map(cleaned, row)] for row in reader}  # noqa: B035
     except csv.Error:
         return
     widths = [sum(map(bool, row)) for row in rows.values() if any(row)]
@@ -110,7 +110,7 @@ def _from_csv(texts: list[str]) -> Iterator[Numbered]:
 
 def _cleaned(cell: str) -> str:
     cell = cell.strip(" \t-`")
-    return f"{float(cell):g}" if _DECIMAL.fullmatch(cell) else cell
+    return f"{float(cell):g}" if re.fullmatch(r"\d\d?\.0+|\d(\.\d)?[eE]\+0[01]", cell) else cell
 
 
 def _is_header(row: list[str], least: int) -> bool:
