@@ -1,6 +1,5 @@
 import gc
 import shutil
-import sys
 import threading
 from contextlib import ExitStack
 from datetime import timedelta
@@ -26,20 +25,6 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 # The site uses none of Django's permissions.
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_cmdline_main(config):
-    """Runs pytest under one huge frame, which leaves room for all the others in its chunk.
-
-    CPython maps its frames 16 KiB at a time, and unmaps a chunk as soon as it is empty. Django's
-    calls cross a chunk's edge thousands of times a test, at two system calls and a page fault each.
-    """
-    others = config.pluginmanager.subset_hook_caller("pytest_cmdline_main", [sys.modules[__name__]])
-    return others(config=config)
-
-
-pytest_cmdline_main.__code__ = pytest_cmdline_main.__code__.replace(co_stacksize=2**17)
 
 
 @pytest.hookimpl(trylast=True)
