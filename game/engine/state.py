@@ -34,6 +34,7 @@ class GameState(NamedTuple):
     stock_seen: bool = False
     seen: frozenset[Card] = frozenset()  # Every card that has lain face up, undone or not.
     way: Way = ORDINARY_WAY
+    moves_given: int = 0  # Those made before a hand-over, until the player has made one.
 
     @classmethod
     def begin(
@@ -78,7 +79,7 @@ class GameState(NamedTuple):
         if action is Command.RESUME:
             return self._resumed(now)
         if action is Command.HAND_OVER:
-            return self._stopped(now)
+            return self._stopped(now)._replace(moves_given=self.moves)
         if action is Command.GIVE_UP and self.paused:
             return self._replace(paused=False).after(action, now)
         self.require_in_play()
@@ -145,5 +146,6 @@ class GameState(NamedTuple):
     def _resumed(self, now: int) -> "GameState":
         if not self.paused:
             raise IllegalMove(Refusal.NOT_PAUSED)
-        stopwatch = self.stopwatch.running(now) if self.moves else self.stopwatch
+        has_begun = self.moves > self.moves_given
+        stopwatch = self.stopwatch.running(now) if has_begun else self.stopwatch
         return self._replace(paused=False, stopwatch=stopwatch)

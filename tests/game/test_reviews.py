@@ -173,10 +173,12 @@ def test_a_game_given_up_too_soon_goes_on_from_its_end_and_its_clock_waits(guest
     position = play(game, *ORDINARY_LINE[:9], "give-up").state.position
     assert "could still be won" in guest.page(f"{game.get_absolute_url()}review/")
     again = guest.game_at(guest.post(f"{game.get_absolute_url()}play-on/").url)
-    clock.shift(40)
+    clock.shift(20)
+    play(again, "pause", "resume")
+    clock.shift(20)
     view = (session := play(again)).view()
     assert (session.state.position, view.clock_runs, view.score.ms) == (position, False, 0)
-    play(session, ORDINARY_LINE[9])
+    play(session, ORDINARY_LINE[9], "pause", "resume")
     clock.shift(7)
     assert play(session, *ORDINARY_LINE[10:]).game.ms == 7000
     assert f"of {len(ORDINARY_LINE)}" in guest.reads(f"{again.get_absolute_url()}review/")
