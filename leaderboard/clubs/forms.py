@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
 from leaderboard.clubs.models import CODE_LENGTH, LONGEST_CLUB_NAME, Club, Member
@@ -47,6 +50,26 @@ def settings_facts(me: Member, is_owner: bool, sent: Mapping[str, object]) -> li
         Fact("nickname", nickname, nicknamed, sent.get("nickname", nickname) != nickname),
         Fact("owner", is_owner, str(deposed), "name" in sent and not is_owner),
     ]
+
+
+def settings_forms(me: Member, sent: Mapping[str, Any]) -> tuple[NicknameForm, ClubNameForm]:
+    """A script may send either field alone."""
+    return (
+        NicknameForm(sent if "nickname" in sent else None, initial={"nickname": me.nickname}),
+        ClubNameForm(sent if "name" in sent else None, initial={"name": me.club.name}),
+    )
+
+
+def settings_regions(
+    me: Member, is_owner: bool, nickname_form: NicknameForm, name_form: ClubNameForm
+) -> dict[str, str]:
+    """A region for each field and its facts, since the page keeps one that has been typed in."""
+    name, nickname, owner = settings_facts(me, is_owner, {})
+    draw = partial(render_to_string, "clubs/setting.html")
+    return {
+        "nickname-field": draw({"form": nickname_form, "facts": [nickname]}),
+        "name-field": draw({"form": name_form, "facts": [name, owner]}) if is_owner else "",
+    }
 
 
 def invitation_for(typed: str) -> str:

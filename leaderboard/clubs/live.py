@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.html import escape
 
 from leaderboard.clubs import events
-from leaderboard.clubs.forms import settings_facts
+from leaderboard.clubs.forms import settings_forms, settings_regions
 from leaderboard.clubs.models import Club, club_topic, events_topic
 from leaderboard.clubs.tables import Context, Tables
 from leaderboard.dailies import attempts, days
@@ -62,8 +62,7 @@ class ClubPage(ResultList):
                 if region == "club-tables":
                     drawn[watcher]["club-invitation"] = _invitation(club, watcher)
                 elif region == "club-members":
-                    own["facts"] = settings_facts(me, is_owner, {})
-                    drawn[watcher]["club-saved"] = render_to_string("clubs/saved.html", own)
+                    drawn[watcher] |= settings_regions(me, is_owner, *settings_forms(me, {}))
                 drawn[watcher][region] = render_to_string(template, own)
         return Drawing(
             drawn, [club_topic(club.pk), *TOPICS], until, dismissed={*watchers} - {*drawn}

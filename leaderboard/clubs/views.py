@@ -13,14 +13,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from leaderboard.clubs import events, forms, membership
 from leaderboard.clubs import names as club_names
-from leaderboard.clubs.forms import ClubNameForm, NewClubForm, NicknameForm
+from leaderboard.clubs.forms import NewClubForm, NicknameForm
 from leaderboard.clubs.models import CALLING, Club, Event, Member, new_code, new_invitation
 from leaderboard.clubs.tables import Context, Tables
 from leaderboard.dailies import days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.ranking.standings import asks_for_confirmed, page_number
 from players.models import Player
-from players.stale_forms import ITS_ADDRESS, NOTHING, Fact, about, facts_of, repeated_while
+from players.stale_forms import ITS_ADDRESS, NOTHING, Fact, about, repeated_while
 from players.visitors import visitor_of
 from races.models import Room
 from realtime import limits, links
@@ -173,16 +173,12 @@ def start_tournament(request: HttpRequest, me: Member) -> HttpResponse:
 @for_members
 @about(lambda request, me: forms.settings_facts(me, me.is_owner(), request.POST))
 def manage(request: HttpRequest, me: Member) -> HttpResponse:
-    """A script may send either field alone."""
-    tables, sent = Tables(me.club), request.POST
-    nickname_form = NicknameForm(
-        sent if "nickname" in sent else None, initial={"nickname": me.nickname}
-    )
-    name_form = ClubNameForm(sent if "name" in sent else None, initial={"name": me.club.name})
+    tables = Tables(me.club)
+    nickname_form, name_form = both = forms.settings_forms(me, request.POST)
     is_owner = tables.members[:1] == [me]
     if name_form.is_bound and not is_owner:
         return _refused(request, me.club)
-    edited = [each for each in (nickname_form, name_form) if each.is_bound and each.has_changed()]
+    edited = [each for each in both if each.is_bound and each.has_changed()]
     if not edited and (nickname_form.is_bound or name_form.is_bound):
         return _done(request, _("There was nothing new to save."), me.club)
     is_valid = bool(edited) and all(each.is_valid() for each in edited)
@@ -192,8 +188,9 @@ def manage(request: HttpRequest, me: Member) -> HttpResponse:
             membership.change(me.club, **name_form.cleaned_data)
             receipts.append(_("The club has its new name."))
         return _done(request, " ".join(receipts), me.club)
-    context = {"is_owner": is_owner, "nickname_form": nickname_form, "name_form": name_form}
-    context["facts"] = facts_of(request)
+    regions = forms.settings_regions(me, is_owner, *both).items()
+    fields = [(*region, form in edited) for region, form in zip(regions, both, strict=True)]
+    context = {"is_owner": is_owner, "fields": fields}
     return _page(request, me, "clubs/manage.html", tables.settings_page() | context)
 
 
