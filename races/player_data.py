@@ -1,7 +1,9 @@
 """A player's races and tournaments, as profiles/lifecycle.py merges, exports and deletes them."""
 
+from functools import partial
 from itertools import zip_longest
 
+from django.db import transaction
 from django.utils.translation import gettext_noop
 
 from players import notices
@@ -10,6 +12,7 @@ from races import rooms
 from races.models import Racer, Room
 from races.ratings.glicko import LOSS
 from races.ratings.models import RatedRace, Rating
+from races.tournaments import hosting
 from storage.transactions import lock
 
 ROOMS_TOLD = 20  # The latest. Nobody is watching the others.
@@ -75,6 +78,8 @@ def merge_tournaments(guest: Player, account: Player) -> None:
         seats.update(nickname=entrant.nickname)
         if entrant.is_removed:
             seats.delete()
+            # Afterwards, since it takes the room's lock.
+            transaction.on_commit(partial(hosting.uphold_removal, entrant.tournament, account.pk))
 
 
 def merge_rating(guest: Player, account: Player) -> None:

@@ -46,6 +46,7 @@ class Stage(NamedTuple):
     hosts: frozenset[int]
     lacks_host: bool
     is_far_off: bool
+    has_had_time: bool
 
     @classmethod
     def of(cls, room: Room) -> Self:
@@ -63,6 +64,7 @@ class Stage(NamedTuple):
             frozenset(tournament.hosts.values_list("pk", flat=True)),
             tournament.lacks_host,
             tournament.starts_at is not None and tournament.starts_at > timezone.now() + FAR_OFF,
+            tournament.former_start is not None,
         )
 
     @property

@@ -165,6 +165,7 @@ def arrange(room: Room, player: Player, changes: dict[str, Any]) -> list[str]:
             round_count = changes.get("round_count", tournament.round_count)
             tournament.round_count = max(round_count, tournament.rounds_counted + 1)
         if "starts_at" in changes and not tournament.rounds_begun:
+            tournament.former_start = tournament.starts_at or tournament.former_start
             tournament.starts_at = tournament.next_round_at = changes["starts_at"]
             room.active_at = tournament.starts_at or timezone.now()  # Or it might expire first.
     rated_deals.stock_up(Level(room.level))
@@ -241,14 +242,27 @@ def _refusal(verb: str, person: Person) -> str:
 def _remove(room: Room, entrant: Entrant, player_id: int) -> None:
     entrant.is_removed = True
     entrant.save()  # First, since giving up may settle the round.
-    rounds.give_up(room, player_id)
-    for race in locked(room.tournament.races.all()):
-        if race.is_over:
-            placing.place_again(race, player_id, is_in=False)
+    _take_out_of_rounds(room.tournament, player_id)
     _replace_name(room, entrant)  # The host's list still has them.
     if room.seats.filter(player=player_id).delete()[0]:
         text = gettext_noop("The host has removed you from room %(code)s.")
         notices.leave(player_id, text, code=room.code)
+
+
+def uphold_removal(tournament: Tournament, player_id: int) -> None:
+    """Extends a removal to the games that a log-in has brought the player."""
+    with rounds.write_in(tournament.room):
+        if tournament.entrants.filter(player=player_id, is_removed=True).exists():
+            _take_out_of_rounds(tournament, player_id)
+
+
+def _take_out_of_rounds(tournament: Tournament, player_id: int) -> None:
+    if tournament.room:
+        rounds.give_up(tournament.room, player_id)
+    for race in locked(tournament.races.all()):
+        if race.is_over:
+            placing.place_again(race, player_id, is_in=False)
+            rooms.announce_race(race)
 
 
 def _replace_name(room: Room, entrant: Entrant) -> None:

@@ -32,6 +32,7 @@ class Tournament(models.Model):
     minutes = models.SmallIntegerField(default=5)  # For each round.
     is_locked = models.BooleanField(default=False)
     starts_at = models.DateTimeField(null=True)  # As announced, and then as it happened.
+    former_start = models.DateTimeField(null=True)  # For cancelling it in calendars.
     next_round_at = models.DateTimeField(null=True)
     rounds_begun = models.SmallIntegerField(default=0)
     rounds_counted = models.SmallIntegerField(default=0)

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import icalendar
 from django.contrib import messages
@@ -81,9 +81,9 @@ def host(request: HttpRequest, room: Room) -> HttpResponse:
 @front.with_room
 def calendar(request: HttpRequest, room: Room) -> HttpResponse:
     tournament = get_object_or_404(Tournament, room=room)
-    if tournament.starts_at is None:
+    if (start := tournament.starts_at or tournament.former_start) is None:
         raise rooms.NoRoom(_("That tournament has no start time."))
-    file = _ics(tournament, links.to(room.get_absolute_url(), request))
+    file = _ics(tournament, start, links.to(room.get_absolute_url(), request))
     return _download(tournament, file, "text/calendar", "ics")
 
 
@@ -148,8 +148,7 @@ _NOT_TEXT = re.compile(
 _LOOK_ALIKES = {",": "\N{SINGLE LOW-9 QUOTATION MARK}", ";": "\N{GREEK QUESTION MARK}"}
 
 
-def _ics(tournament: Tournament, link: str) -> bytes:
-    assert tournament.starts_at
+def _ics(tournament: Tournament, start: datetime, link: str) -> bytes:
     length = (timedelta(minutes=tournament.minutes) + running.BREAK) * tournament.round_count
     warning = _("Only this computer can open the link.")
     event = icalendar.Event.new(
@@ -159,8 +158,9 @@ def _ics(tournament: Tournament, link: str) -> bytes:
         summary=f"Pyramidekabale: {tournament.title}",
         description=f"{link}\n{warning}" if links.is_local(link) else link,
         url=link,
-        start=tournament.starts_at,
-        end=tournament.starts_at + length,
+        start=start,
+        end=start + length,
+        status="CONFIRMED" if tournament.starts_at else "CANCELLED",
     )
     file = icalendar.Calendar.new(prodid="-//Pyramidekabale//Tournament//DA")
     file.add_component(event)

@@ -181,6 +181,19 @@ def test_a_counted_round_closes_up_after_a_removal_and_opens_again(office):
     assert places_in(office, 1) == [(1, False), (2, True), (3, False)]
 
 
+@pytest.mark.postgres
+@pytest.mark.parametrize("removed", ["Ann", "Bo"], ids=["guest", "account"])
+def test_a_removal_that_a_log_in_brings_along_closes_up_the_rounds_too(office, removed):
+    office.bo.sign_up("Bodil")
+    office.round(*office.all)
+    office.start()
+    office.deal_with("remove", removed)
+    office.win(office.cy)
+    office.ann.log_in("Bodil")
+    assert places_in(office, 1) == places_in(office, 2) == [(1, False)]
+    assert not Race.objects.filter(is_over=False).exists()
+
+
 def test_a_receipt_says_what_was_done_and_to_whom(office):
     page, bo = f"{office.address}host/", office.bo.player.pk
     shown = SETTINGS | {f"initial-{name}": value for name, value in SETTINGS.items()}
@@ -246,10 +259,13 @@ def test_it_waits_days_for_its_time_is_in_the_calendar_and_starts_by_itself(offi
     start = datetime.now(UTC).replace(hour=10, minute=30, second=0, microsecond=0)
     start += timedelta(days=5)
     plan = {"name": "Æbler; pærer,\\ og øl", "starts_at": start.isoformat()}
+    office.arrange(name="Uden tid")
+    calendar = f"{office.address}calendar/"
+    assert "no start time" in turned_away(office.ann, calendar)
     office.arrange(**plan)
     assert "Start early" in office.host.reads(office.screen)
     assert " days" in office.ann.reads(office.address)
-    file = office.ann.get(calendar := f"{office.address}calendar/")
+    file = office.ann.get(calendar)
     [event] = icalendar.Calendar.from_ical(file.content).events
     assert (event.start, event["summary"]) == (start, "Pyramidekabale: Æbler; pærer,\\ og øl")
     assert event["url"].endswith(office.address)
@@ -257,13 +273,16 @@ def test_it_waits_days_for_its_time_is_in_the_calendar_and_starts_by_itself(offi
     def fetched_after(**changes):
         office.arrange(**plan | changes)
         [again] = icalendar.Calendar.from_ical(office.ann.get(calendar).content).events
-        assert again.uid == event.uid
+        status = "CANCELLED" if changes.get("starts_at") == "" else "CONFIRMED"
+        assert calendar in office.ann.page(office.address)
+        assert (again.uid, again["status"], bool(again.start)) == (event.uid, status, True)
         return again.sequence - event.sequence
 
     settings.SITE_URL = "https://kabale.example"
     later = (start + timedelta(hours=1)).isoformat()
-    edits = [{"level": "hard"}, {"starts_at": later}, {}, {"minutes": 9}, {"name": "Øl"}, {}]
-    assert [fetched_after(**each) for each in edits] == [0, 1, 2, 3, 4, 5]
+    edits = [{"level": "hard"}, {"starts_at": later}, {}, {"minutes": 9}, {"name": "Øl"}]
+    edits += [{"starts_at": "", "initial-starts_at": plan["starts_at"]}, {}]
+    assert [fetched_after(**each) for each in edits] == [0, 1, 2, 3, 4, 5, 6]
 
     office.wait((start - datetime.now(UTC)).total_seconds() - 1)
     assert office.press(office.ann, "start") == NOT_HOST
