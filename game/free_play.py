@@ -20,7 +20,7 @@ from game.engine.state import ORDINARY_WAY, GameState, Way
 from game.engine.view import View
 from game.models import GENTLE, Game, Outcome
 from game.play import log
-from game.play.modes import Display, Mode, Panel, invitation_for
+from game.play.modes import Display, Mode, Panel, Suggestion, invitation_for
 from game.solver.difficulty import Level
 from players.models import Player, Preferences
 from players.sockets import LiveSocket
@@ -200,6 +200,23 @@ class ChallengeSocket(LiveSocket):
         return Drawing({self: {"challenge-results": html}}, *changes)
 
 
+def running_daily(player: Player | None) -> Suggestion | None:
+    daily = invitation_for(player) if player else None
+    return daily if daily and daily.is_running else None
+
+
+class RunningClockSocket(LiveSocket):
+    """Takes the word that the daily's clock runs off a page, once it has stopped."""
+
+    def draw(self) -> Drawing:
+        if self.player is None:
+            return Drawing(dismissed=[self])
+        daily = running_daily(self.player)
+        html = render_to_string("game/snippets.html#running_clock", {"running": daily})
+        until = daily.until if daily else None
+        return Drawing({self: {"running-clock": html}}, [topic(self.player.pk)], until)
+
+
 class FreeDisplay(Display):
     remark_template = "game/snippets.html#way_back"
 
@@ -208,8 +225,7 @@ class FreeDisplay(Display):
             return Panel(
                 partial(_result_context, game), *_challenge_changes(game.challenge or game)
             )
-        daily = invitation_for(game.player)
-        if daily and daily.is_running:
+        if daily := running_daily(game.player):
             return Panel(lambda: {"running": daily}, [topic(game.player_id)], daily.until)
         return Panel()
 

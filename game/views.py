@@ -10,6 +10,7 @@ from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from game import free_play, guide
 from game.engine.view import View
+from game.leaving import leaves_page
 from game.models import Game, Outcome
 from game.play.modes import MODES
 from game.rendering.board import board_of, undealt_board
@@ -45,6 +46,7 @@ def game_page(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @require_POST
+@leaves_page
 @about(NOTHING)
 def new_game(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).stored_player()
@@ -53,7 +55,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
     if is_choosing:
         player.save_preferences(choice.cleaned_data)
     game = free_play.new_game(player, way=free_play.chosen_way(player))
-    if not getattr(request, "htmx", False):
+    if "away" in request.POST or not getattr(request, "htmx", False):
         return redirect("home")
     # Swapped in, since loading a page would leave full screen.
     context = _at_home(player, board_of(game)) | {"fresh": True}

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from game.leaving import leaves_page
 from game.play import log
 from journey import modes, play
 from journey.play import JourneyProgress, keep_best
@@ -79,6 +80,7 @@ def step_page(request: HttpRequest, step: Step, progress: JourneyProgress) -> Ht
 
 
 @require_POST
+@leaves_page
 @_at_an_open_step
 @about(ITS_ADDRESS)
 def try_again(request: HttpRequest, step: Step, progress: JourneyProgress) -> HttpResponse:
@@ -90,6 +92,7 @@ def try_again(request: HttpRequest, step: Step, progress: JourneyProgress) -> Ht
 
 
 @require_POST
+@leaves_page
 @_at_an_open_step
 @about(ITS_ADDRESS)
 def pass_over(request: HttpRequest, step: Step, progress: JourneyProgress) -> HttpResponse:

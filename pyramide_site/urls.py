@@ -15,7 +15,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from django.views.i18n import set_language
 
-from game.free_play import ChallengeSocket
+from game.free_play import ChallengeSocket, RunningClockSocket
 from game.live.consumer import BoardSocket
 from game.review.live import ParSocket, SkillSocket, SolutionSocket
 from game.urls import KEY
@@ -89,6 +89,7 @@ _SOCKETS: dict[str, Any] = {
     f"^ws/play/{KEY}/skill/$": SkillSocket,
     f"^ws/play/{KEY}/solution/$": SolutionSocket,
     f"^ws/challenge/{KEY}/$": ChallengeSocket,
+    "ws/running-clock/": RunningClockSocket,
     "ws/leaderboard/<day:day>/": StandingsSocket,
     "ws/leaderboard/<day:day>/par/": ParLineSocket,
     "ws/lists/<slug:name>/": ListSocket,

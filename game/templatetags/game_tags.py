@@ -1,16 +1,20 @@
-"""Template tags for cards, and filters for durations."""
+"""Template tags for cards and a running daily, and filters for durations."""
 
 import json
 
 from django import template
 from django.utils.formats import get_format
 
+from game import free_play
 from game.engine.cards import KING, PACK, RANKS
 from game.engine.pyramid import COVERED_BY
+from game.play.modes import Suggestion
 from game.rendering.board import build_id
 from game.rendering.words import SUIT_NAMES, rank_name
+from players.visitors import visitor_of
 
 register = template.Library()
+_INVITING_PAGES = ("room", "join_club", "club")
 _LETTERS = {1: ("Es", "A"), 11: ("B", "J"), 12: ("D", "Q"), 13: ("K", "K")}
 
 
@@ -28,6 +32,16 @@ def blank_cards() -> dict[str, object]:
         "suits": json.dumps(SUIT_NAMES),
         "covered_by": json.dumps(COVERED_BY),
     }
+
+
+@register.simple_tag(takes_context=True)
+def running_daily(context: template.Context) -> Suggestion | None:
+    """Only where an invitation leads. Other pages make no query for it."""
+    request = context.get("request")
+    page = request.resolver_match if request else None
+    if not request or not page or page.url_name not in _INVITING_PAGES:
+        return None
+    return free_play.running_daily(visitor_of(request).player)
 
 
 @register.filter

@@ -29,6 +29,24 @@ async def test_new_game_says_so_when_the_line_has_just_been_cut(table):
         table.forgive(expected)
 
 
+async def test_so_it_does_away_from_the_front_page(table):
+    page = table.page
+    for path, form, leads_to in (
+        ("/journey/1/", "**/again/", "/journey/1/"),
+        ("/learn/", "**/play/new/", "/"),
+    ):
+        await table.open(path)
+        await page.route(form, lambda route: route.abort(), times=1)
+        await table.action("new").press("Enter")
+        await expect(table.refusal).to_contain_text("kom ikke igennem")
+        async with page.expect_navigation():
+            await table.action("new").press("Enter")
+        await table.connected()
+        assert urlsplit(page.url).path == leads_to
+    for expected in ("ERR_", "htmx:"):
+        table.forgive(expected)
+
+
 async def test_every_way_from_a_running_daily_to_another_game_asks_first(new_table, bot):
     table = await new_table(locale="en")
     page, question = table.page, table.page.get_by_role("dialog")

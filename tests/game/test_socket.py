@@ -1,4 +1,6 @@
 import json
+import re
+from urllib.parse import urlsplit
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -6,7 +8,7 @@ from websockets.exceptions import InvalidStatus
 from game.models import Game, LogRow
 from leaderboard.dailies import days
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE, UNWINNABLE, greedy_line
-from tests.support.markup import socket_path
+from tests.support.markup import invitation_in, socket_path, text_of
 from tests.support.server import Server
 from tests.support.visitors import deal_daily
 from tests.support.waiting import eventually
@@ -215,6 +217,23 @@ def test_the_way_back_to_the_daily_goes_when_that_ends_in_another_tab(bot):
     assert "clock is running" in free.text("remark")
     daily.play("give-up")
     free.until(lambda: not free.text("remark"))
+
+
+def test_an_invitations_page_says_that_the_dailys_clock_runs_for_as_long_as_it_does(bot, new_bot):
+    deal_daily(days.today())
+    club = (friend := new_bot()).post("/clubs/", name="Kontoret", nickname="Chefen")
+    invitation, room = urlsplit(invitation_in(club.text)).path, friend.post("/race/").url.path
+    daily, word = bot.start_daily(), "The daily deal’s clock is running. Continue today’s deal"
+    assert word in text_of(bot.get(invitation).text)
+    bot.post(invitation, nickname="Bo")
+    assert word in text_of(bot.get(invitation).text)  # Which takes a member to the club.
+    page = bot.get(room).text
+    assert (word in text_of(page), socket_path(page)) == (True, f"/ws{room}")
+    line = bot.connect(re.findall(r'<live-region data-socket="(.*?)"', page)[-1] + "?lang=en")
+    line.until(lambda: line.text("running-clock") == word)
+    daily.play("give-up")
+    line.until(lambda: not line.text("running-clock"))
+    assert "running-clock" not in bot.get(room).text
 
 
 def test_giving_up_names_what_is_given_up(bot):
