@@ -160,7 +160,7 @@ def _ics(tournament: Tournament, start: datetime, link: str) -> bytes:
         url=link,
         start=start,
         end=start + length,
-        status="CONFIRMED" if tournament.starts_at else "CANCELLED",
+        status=icalendar.STATUS.CONFIRMED if tournament.starts_at else icalendar.STATUS.CANCELLED,
     )
     file = icalendar.Calendar.new(prodid="-//Pyramidekabale//Tournament//DA")
     file.add_component(event)
