@@ -22,7 +22,7 @@ REREAD_S, REREAD_WHEN_OVER_S = 4, 60
 
 
 def _context(race: Race, player: Player | None) -> dict[str, object]:
-    result = race_state.result_of(race)
+    result = race_state.result_of(race, names_in(race))
     return {
         "race": race,
         "round": result,

@@ -8,11 +8,13 @@ from django.utils import timezone
 
 from leaderboard.clubs.models import Club, Event, Member, Placing, announce, events_topic
 from leaderboard.dailies import days
+from players.models import Player
 from players.names import guest_name
 from races import names, rooms
 from races.models import LONGEST_IDLE, Racer, Room
-from races.names import Names
+from races.names import A_PLAYER, Names
 from realtime.hub import hub
+from storage.transactions import write
 
 
 def nicknames_in(club_id: int, player_ids: Collection[int]) -> dict[int, str]:
@@ -27,13 +29,10 @@ def of_placings(club_id: int, placings: Sequence[Placing], known: dict[int, str]
     """`known` holds the members' nicknames, which then take no query."""
     others = {each.player_id for each in placings if each.player_id} - known.keys()
     current = Names(known | nicknames_in(club_id, others))
-
-    def names_for(placing: Placing) -> Names:
-        if placing.is_twin:
-            return Names(_nicknames(Placing.objects.filter(pk=placing.pk)))
-        return current
-
-    return [names_for(each).of(each.player_id) for each in placings]
+    twins = {each.pk for each in placings if each.is_twin and each.player_id}
+    shown = Placing.objects.filter(pk__in=twins, player__is_banned=False).exclude(nickname="")
+    kept = dict.fromkeys(twins, A_PLAYER) | dict(shown.values_list("pk", "nickname"))
+    return [kept.get(each.pk) or current.of(each.player_id) for each in placings]
 
 
 def keep(member: Member) -> None:
@@ -54,13 +53,15 @@ def former_members(club: Club) -> list[Placing]:
 
 def hide(former: Placing) -> None:
     own = Placing.objects.filter(club=former.club_id, player=former.player_id)
-    own.filter(nickname=former.nickname).update(nickname="")
-    if former.player_id and not former.is_twin:
-        # Or the name would be back in a result once its room or the club has gone.
-        events = Event.objects.filter(club=former.club_id, shows_nicknames=True)
-        made_up = guest_name(secrets.token_hex())
-        names.store(former.player_id, made_up, events.values("room"), events.values("tournament"))
-    announce_nicknames(former.club_id)
+    events = Event.objects.filter(club=former.club_id, shows_nicknames=True)
+    its_rooms = Room.objects.filter(pk__in=events.values("room"))
+    with write(its_rooms, Player.objects.filter(pk=former.player_id or 0)):
+        own.filter(nickname=former.nickname).update(nickname="")
+        if former.player_id and not former.is_twin:
+            # Or the name would be back in a result once its room or the club has gone.
+            made_up = guest_name(secrets.token_hex())
+            names.store(former.player_id, made_up, its_rooms, events.values("tournament"))
+        announce_nicknames(former.club_id)
 
 
 def announce_nicknames(club_id: int) -> None:

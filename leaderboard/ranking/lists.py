@@ -38,15 +38,23 @@ class Page(NamedTuple):
             return Rating.objects.listed()
         return Tally.objects.filter(period=self.list_name).order_by("-points", "ms", "player")
 
+    @property
+    def _columns(self) -> tuple[str, str]:
+        return ("races", "value") if self.list_name == RATING else ("wins", "points")
+
     def lines(self) -> QuerySet[Any, Line]:
-        figures = ("races", "value") if self.list_name == RATING else ("wins", "points")
-        return self.in_order().values_list("player", "player__name", *figures)
+        return self.in_order().values_list("player", "player__name", *self._columns)
 
     def ranks_of(self, players: Collection[int]) -> dict[int, tuple[int, Line]]:
-        """For a crowd, one pass over the list's ids costs less than a count for each."""
+        """Counts those ahead of them all, and reads only the stretch of the list that has them."""
         own = {line[0]: line for line in self.lines().filter(player__in=players)}
-        ids = self.in_order().values_list("player", flat=True) if own else ()
-        return {player: (rank, own[player]) for rank, player in enumerate(ids, 1) if player in own}
+        if not own:
+            return {}
+        figures, column = sorted(line[-1] for line in own.values()), self._columns[-1]
+        ahead = self.in_order().filter(**{f"{column}__gt": figures[-1]}).count()
+        stretch = self.in_order().filter(**{f"{column}__range": (figures[0], figures[-1])})
+        ranked = enumerate(stretch.values_list("player", flat=True), ahead + 1)
+        return {player: (rank, own[player]) for rank, player in ranked if player in own}
 
 
 class Table:
@@ -81,12 +89,9 @@ class Table:
         return fragment("leaderboard/list_row.html", self._language, **shown)
 
     def _note(self, viewer: int) -> str:
-        rating = self._unlisted.get(viewer)
-        return (
-            render_to_string("leaderboard/unlisted_rating.html", {"rating": rating})
-            if rating
-            else ""
-        )
+        if rating := self._unlisted.get(viewer):
+            return render_to_string("leaderboard/unlisted_rating.html", {"rating": rating})
+        return ""
 
 
 def context(page: Page, viewer: Player | None) -> dict[str, object]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from game.computers import Computer
 from game.models import Outcome
 from races.models import MILLISECOND, ComputerRacer, Race, Racer
-from races.names import Names, names_in
+from races.names import Names
 from races.play import placing
 from races.play.placing import Contender, Vacancy
 from storage.clock import now_ms, to_ms
@@ -104,8 +104,8 @@ class Round(NamedTuple):
         return min(own, key=lambda each: bool(each.outcome), default=None)
 
 
-def result_of(race: Race) -> Round:
-    return round_of(race, placing.contenders(race), names_in(race), set())
+def result_of(race: Race, names: Names) -> Round:
+    return round_of(race, placing.contenders(race), names, set())
 
 
 def round_of(race: Race, racers: list[Contender], names: Names, here: set[int]) -> Round:

@@ -39,7 +39,10 @@ def race_record(player: Player | None) -> dict[str, object]:
     recent = own.select_related("game", "race").order_by("-pk")[:RECENT_RACES]
     lines = []
     for racer in recent.prefetch_related("race__racers__game", "race__computers"):
-        field = placing.field_of(racer.race)
+        race = racer.race  # `placing.field_of` would make queries for each round.
+        placed = [each for each in race.racers.all() if each.place]
+        field: list[placing.Contender | placing.Vacancy] = [*placed, *race.computers.all()]
+        field += placing.vacancies_of(race)
         lines.append((racer, len(field), any(each.has_cleared for each in field)))
     return figures | {"lines": lines}
 

@@ -14,6 +14,7 @@ from races.display import race_state
 from races.display.room_state import Stage
 from races.forms import TournamentForm
 from races.models import Room
+from races.names import names_in
 from races.tournaments import hosting, table
 from races.tournaments.models import Tournament, tournament_in
 from realtime.live import Drawing, Regions, Subject, after, fragment
@@ -67,11 +68,12 @@ class Result:
     """One reading of a tournament, for any number of readers."""
 
     def __init__(self, tournament: Tournament) -> None:
-        self._lines, room = tuple(table.of(tournament)), tournament.room
+        names, room = names_in(tournament), tournament.room
+        self._lines = tuple(table.of(tournament, names))
         self._room = room = None if room is None or room.has_expired else room
         self._seated = {*room.seats.values_list("player", flat=True)} if room else set()
         self._hosts = {*tournament.hosts.values_list("pk", flat=True)}
-        rounds = map(race_state.result_of, tournament.counted_races())
+        rounds = (race_state.result_of(race, names) for race in tournament.counted_races())
         self._shared = {
             "key": tournament.key,
             "title": tournament.title,

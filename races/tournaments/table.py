@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from game.computers import COMPUTERS, Computer
-from races.names import Names, names_in
+from races.names import Names
 from races.tournaments.models import Entrant, Tournament
 
 Scores = tuple[int | None, ...]  # None for a round that they weren't in.
@@ -27,10 +27,9 @@ class TableRow(NamedTuple):
         return self.scores[-1] if self.scores else None
 
 
-def of(tournament: Tournament, names: Names | None = None) -> list[TableRow]:
+def of(tournament: Tournament, names: Names) -> list[TableRow]:
     """Best first, after the rounds that have been counted."""
-    entrants = list(tournament.entrants.all())
-    return among(entrants, tournament.rounds_counted, names or names_in(tournament))
+    return among(tournament.entrants.all(), tournament.rounds_counted, names)
 
 
 def among(entrants: Iterable[Entrant], rounds: int, names: Names) -> list[TableRow]:

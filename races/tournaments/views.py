@@ -25,6 +25,7 @@ from races.display import front, race_state
 from races.display.race_state import Entry
 from races.forms import TournamentForm
 from races.models import Room
+from races.names import names_in
 from races.tournaments import hosting, live, running, table
 from races.tournaments.models import Tournament
 from realtime import limits, links
@@ -170,7 +171,8 @@ def _ics(tournament: Tournament, start: datetime, link: str) -> bytes:
 def _csv(tournament: Tournament) -> bytes:
     """As Excel reads CSV in the reader's language. It needs a byte order mark to assume UTF-8."""
     separator, other = (";", ",") if formats.get_format("DECIMAL_SEPARATOR") == "," else (",", ";")
-    rounds = [_by_racer(race_state.result_of(race).entries) for race in tournament.counted_races()]
+    names, races = names_in(tournament), tournament.counted_races()
+    rounds = [_by_racer(race_state.result_of(race, names).entries) for race in races]
     parts = _("points"), _("place"), _("seconds"), _("moves"), _("cards left")
     heads = [
         _("Round %(number)d: %(figure)s") % {"number": number, "figure": part}
@@ -180,7 +182,7 @@ def _csv(tournament: Tournament) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator)
     writer.writerow([_("Place"), _("Player"), _("Points"), *heads])
-    for line in table.of(tournament):
+    for line in table.of(tournament, names):
         name = (line.name or _("A deleted player")).replace(other, _LOOK_ALIKES[other])
         row: list[object] = [line.place, f"'{name}" if _NOT_TEXT.match(name) else name, line.points]
         for points, entries in zip(line.scores, rounds, strict=True):

@@ -160,6 +160,9 @@ def test_two_members_who_become_one_account_keep_a_row_each(office, winner, cloc
     tables = [["Mobil", "Bodil", "Chefen"]] * 3 + [["Mobil"]]
     assert office.everywhere() == tables
     assert phone.reads(office.address + PAGES[0]).count("(you)") == 1
+    lifecycle.set_banned(phone.player, True)
+    assert office.names(PAGES[0]) == ["A player", "A player", "Chefen"]
+    lifecycle.set_banned(phone.player, False)
     phone.post(f"{office.address}leave/")
     phone.post(office.invitation, {"nickname": "Bodil"})
     assert office.everywhere() == tables

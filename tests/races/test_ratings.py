@@ -244,6 +244,9 @@ def test_ones_own_row_shows_on_every_page():
     )
     assert listed(ann)[-2:] == [(50, 1011), (61, 1000)]
     assert [len(listed(ann, f"{LIST}?page={page}")) for page in (2, 99, "x")] == [11, 11, 51]
+    Rating.objects.filter(value__range=(1003, 1006)).update(value=1005)
+    ranks = Page(RATING, 1).ranks_of([others[3].pk, others[20].pk])
+    assert [ranks[others[at].pk][0] for at in (3, 20)] == [56, 40]
 
 
 def test_it_is_exported_and_goes_with_the_player(clock):

@@ -2,6 +2,8 @@ import itertools
 import re
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -189,3 +191,21 @@ def test_more_points_never_mean_a_worse_place_and_only_equals_share_one(field):
         is_equal = [each or 0 for each in one.scores] == [each or 0 for each in other.scores]
         assert one.points >= other.points
         assert other.place == (one.place if is_equal else index)
+
+
+def test_a_round_costs_my_page_no_query_and_the_result_only_its_racers_and_computers(office):
+    result = office.tournament.get_absolute_url()
+
+    def queries(path):
+        office.ann.page(path)  # Which stores any new trophy, once.
+        with CaptureQueriesContext(connection) as made:
+            office.ann.page(path)
+        return len(made)
+
+    office.arrange(round_count=3)
+    counts = []
+    for _ in range(2):
+        office.round(*office.all)
+        counts.append([queries(path) for path in ("/me/", result, f"{result}csv/")])
+    assert [after - before for before, after in zip(*counts, strict=True)] == [0, 2, 2]
+    assert office.ann.reads("/me/").count("No. 1 of 3") == 2
