@@ -39,9 +39,7 @@ class Command(StrEnum):
     GIVE_UP = "give-up"
     # The server's words, never a player's.
     TIME_UP = "time-up"
-    HAND_OVER = (
-        "hand-over"  # The moves so far were made for the player. The clock waits for theirs.
-    )
+    HAND_OVER = "hand-over"  # The moves so far were made for the player, so the clock waits.
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from hashlib import shake_128
 from itertools import combinations, permutations
-from math import perm, sqrt
+from math import perm
 from typing import NamedTuple
 
 from game.engine.cards import KING, PAIR_TOTAL
@@ -15,7 +15,6 @@ from game.solver.knowledge import UNSEEN, Knowledge
 from game.solver.pairings import after_removal, find_pairing, shortages, survives
 
 SAMPLES = 720  # With no more ways than this, all are counted: up to six unseen cards.
-STANDARD_ERRORS = 3  # A review makes a hundred comparisons, so two would be passed by chance.
 LEAVE = Turn.DRAW  # Leaving what is on offer alone, whichever way the stock is turned.
 
 
@@ -34,11 +33,6 @@ class Odds(NamedTuple):
 
     def share(self, arrangements: int) -> float:
         return arrangements.bit_count() / self.ways
-
-    def surely_beats(self, first: int, second: int) -> bool:
-        """Beyond sampling error, by a sign test on the arrangements where the two differ."""
-        ahead, behind = (first & ~second).bit_count(), (second & ~first).bit_count()
-        return ahead - behind > (0 if self.is_exact else STANDARD_ERRORS * sqrt(ahead + behind))
 
 
 class _Trials(NamedTuple):

@@ -10,7 +10,7 @@ from game.engine.position import Position
 from game.engine.state import GameState, Way
 from game.engine.story import steps
 from game.solver import coach
-from game.solver.chances import WAIT
+from game.solver.chances import WAIT, Chances
 from game.solver.coach import Grade, Mark, assess
 from game.solver.knowledge import Knowledge
 from game.solver.mistakes import Cause, Why, why
@@ -153,3 +153,15 @@ def test_in_an_open_pyramid_no_reason_speaks_of_unseen_cards():
     start = endgame("6H  6C KS", "7D", "6D 7H")
     knowledge = Knowledge.of(start._replace(seen=start.seen | set(start.position.pyramid[:3])))
     assert why(knowledge, parse_move("w+p1"), Mark(0, Grade.MISTAKE, 0, (2,), 1)) is None
+
+
+@pytest.mark.parametrize(
+    ("is_sampled", "ahead", "behind", "is_clear"),
+    [(False, 30, 20, True), (False, 29, 20, False), (True, 30, 20, False), (True, 40, 5, True)],
+)
+def test_a_lead_that_is_small_or_within_sampling_error_is_not_clear(
+    is_sampled, ahead, behind, is_clear
+):
+    wins = {(1,): (1 << ahead) - 1, (2,): (1 << behind) - 1 << ahead}
+    chances = Chances({(1,): ahead / 200, (2,): behind / 200}, 200 * is_sampled, wins)
+    assert chances.is_clearly_better((1,), (2,)) == is_clear

@@ -11,7 +11,7 @@ from game.engine.moves import WASTE, Command, Removal, Turn, parse_move
 from game.engine.pyramid import PLACES
 from game.engine.state import GameState
 from game.solver.knowledge import UNSEEN, Knowledge
-from game.solver.odds import LEAVE, Odds, odds_of
+from game.solver.odds import LEAVE, odds_of
 from game.solver.verdict import can_win
 from tests.support.deals import KNOWN, QUICK, dealt
 
@@ -162,12 +162,3 @@ def test_a_glimpse_settles_the_odds():
                 assert sighted.chance(move) == can_win(state.position.after(move))
                 settled += 0 < blind.chance(move) < 1
     assert settled
-
-
-@pytest.mark.parametrize(
-    ("is_exact", "ahead", "behind", "is_sure"),
-    [(True, 1, 0, True), (True, 1, 1, False), (False, 30, 20, False), (False, 30, 5, True)],
-)
-def test_a_lead_within_sampling_error_is_not_sure(is_exact, ahead, behind, is_sure):
-    first, second = (1 << ahead) - 1, (1 << behind) - 1 << ahead
-    assert Odds(720, is_exact, first | second, {}, {}).surely_beats(first, second) == is_sure
