@@ -51,6 +51,10 @@ ONE_DEAL = TABLES | {
     "decimals": as_csv(["Suit", "Rank"], *([suit, f"{rank}.0"] for _, suit, rank in numbered())),
     "a part for each card": as_csv(["part", "card"], *PARTS[28:], *PARTS[:28]),
     "a column for each place": as_csv(*mirrored([PLACES, CARDS])),
+    **{
+        f"a slip in name {at}": as_csv([name if n == at else f"p{n}" for n in range(52)], CARDS)
+        for at, name in ((0, "o0"), (9, "o9"), (11, "p111"), (51, "p1"))
+    },
     "a row for each row": as_csv(*with_extras(SHEET)),
     "a commented card": as_csv(["Pyramid", "Stock"], ["# AS", "2S"], *HALVES),
     "invisible marks": "\0".join(TABLES["suit and rank"]),

@@ -22,6 +22,4 @@ class BadDeal(ValueError):
 
     def __init__(self, fault: DealFault, cards: str, places: tuple[int, ...] = ()) -> None:
         super().__init__(fault, cards, places)
-        self.fault = fault
-        self.cards = cards
-        self.places = places
+        self.fault, self.cards, self.places = fault, cards, places

@@ -148,8 +148,7 @@ def _joined(parts: list[str], orders: set[Order]) -> Iterator[Word]:
     while at < len(parts):
         pair = " ".join(parts[at : at + 2])
         is_card = not orders.isdisjoint(_SPELLINGS.get(pair.lower(), ()))
-        text = pair if is_card else parts[at]
-        yield _word(text)
+        yield _word(pair if is_card else parts[at])
         at += 2 if is_card else 1
 
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from urllib.parse import unquote
 
 from game.engine.cards import PACK
@@ -162,12 +162,15 @@ def _of_cards(columns: list[_Column], held: list[_Column]) -> list[_Column]:
 
 
 def _in_order(cards: list[_Column]) -> list[_Column]:
-    """By the numbers in their names, as in p0 to p27 and s0 to s23."""
+    """By the numbers in their names, as in p0 to p27 and s0 to s23, unless those have a slip."""
     names = {each: re.split(r"(\d+)", each.name) for each in cards}
     sizes = Counter(name[0] for name in names.values())
-    if len(sizes) > 2 or not all(name[1:] for name in names.values()):
+    has_slip = len({each.name for each in cards}) < len(cards) or len(PACK) - 1 in sizes.values()
+    if has_slip or len(sizes) > 2 or not all(name[1:] for name in names.values()):
         return cards
-    return sorted(cards, key=lambda each: (-sizes[names[each][0]], *map(float, names[each][1::2])))
+    found = sorted(cards, key=lambda each: (-sizes[names[each][0]], *map(float, names[each][1::2])))
+    numbers = pairwise(float(names[each][-2]) for each in found)
+    return found if all(after in (0, 1, before + 1) for before, after in numbers) else cards
 
 
 def _runs_down(cards: list[_Column]) -> bool:
