@@ -82,7 +82,8 @@ async def test_eight_taps_on_a_slow_line_are_eight_steps(table, bot):
     await page.route("**/review/?*", hold_back)
     for button, step in ("#step-on", "10"), ("#step-back", "2"):
         line_is_free.clear()
-        box = await page.locator(button).bounding_box()
+        # In one call, since the coach's grades may replace the button at any moment.
+        box = await page.evaluate(f"document.querySelector('{button}').getBoundingClientRect()")
         for _ in range(7):
             await page.mouse.click(box["x"] + 9, box["y"] + 9)
         await page.mouse.down()  # The first answer comes in the middle of the last tap.

@@ -14,6 +14,7 @@ MOVES = [*LINE, "undo", "redo", "p27", "pause", "resume", "restart"]
 # What differs between any two games: tokens, keys, guest names and the time.
 INCIDENTAL = re.compile(
     r'value="\w{64}"|[0-9a-f]{20}|"(?:ms|mark)":\d+|,"probe":true|data-clock>[\d:]+|as <b>.*?</b>'
+    r'|name="whose" value="[\w=-]+"'
 )
 
 
