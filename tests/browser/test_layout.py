@@ -1,6 +1,7 @@
 """Every page and state of the board, at five sizes and in both languages, and by axe's rules."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 from datetime import timedelta
 from urllib.parse import urlencode, urlsplit
@@ -321,10 +322,9 @@ async def test_every_stage_of_a_tournament_fits(survey):
     await in_thread(seat_a_crowd, 7)
     await page.goto(f"{address}host/")
     await survey.audit()
-    await survey.press(".computer-choice summary", ".person > summary", "[id^=ask-to-remove]")
+    await survey.press(".computer-choice summary", ".person > summary")
+    await survey.press("[id^=ask-to-hide]", "[id^=ask-to-remove]", "[id^=ask-to-appoint]")
     await survey.look()
-    await page.fill("[name=round_count]", "1")
-    await table.follow(table.action("save"))
     await page.goto(address)
     await expect(page.locator("[data-member]")).to_be_visible()
     await survey.look("gathering")
@@ -335,9 +335,12 @@ async def test_every_stage_of_a_tournament_fits(survey):
     await survey.give_up()
     await survey.press("#ask-to-end")
     await survey.look("waiting")
+    await survey.visit(f"{address}leave/")
     await page.goto(f"{address}host/")
+    await survey.press("#ask-to-end", "#ask-to-finish")
+    await survey.look("in a round", axe=True)
+    await table.follow(table.action("finish"))
     await survey.press("#ask-to-end")
-    await survey.look("in a round")
     await table.follow(table.action("end-round"))
     await page.goto(address)
     await expect(page.locator("#result-link")).to_be_visible()
@@ -379,6 +382,28 @@ async def test_a_clubs_past_and_its_invitations_fit(survey):
         await survey.look("invited")
     await survey.look_for_sections()
     table.forgive("status of 404")
+
+
+async def test_a_running_dailys_notice_and_a_stale_forms_refusal_fit(survey):
+    table, page = survey.table, survey.page
+    await table.start_daily()
+    await page.goto("/race/")
+    async with page.expect_navigation():
+        await survey.press("[data-action=create-race]")
+    await expect(page.locator("#running-clock a")).to_be_visible()
+    await survey.look("with the daily running")
+    await table.make_club("Kortklubben af 1948 i Ry", LONG_NAME)
+    await page.goto(f"{page.url}manage/")
+    await page.context.clear_cookies(name=re.compile("guest$"))
+    async with page.expect_navigation():
+        await survey.press("[data-action=save]")
+    await expect(page.locator("#typed")).to_be_visible()
+    await survey.look("refused", axe=True)
+    await table.open("/")
+    await page.context.clear_cookies(name=re.compile("guest$"))
+    await survey.look_in_dialog("[data-action=new]", axe=True)
+    for expected in ("status of 409", "Error Code 409"):
+        table.forgive(expected)
 
 
 async def test_the_report_buttons_fit(survey):
