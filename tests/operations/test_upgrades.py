@@ -3,13 +3,15 @@
 import re
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
 from leaderboard.dailies import days
 from tests.support.deals import ORDINARY_LINE, QUICK
 from tests.support.journey import STEPS, stars_on
-from tests.support.markup import listed, socket_path
+from tests.support.markup import listed, socket_path, text_of
+from tests.support.races import enter
 from tests.support.server import ROOT, run_command
 from tests.support.stored import query
 from tests.support.tournaments import table_in, table_in_csv
@@ -20,12 +22,25 @@ pytestmark = pytest.mark.slow
 
 SITES = sorted((ROOT / "tests" / "data" / "sites").glob("*.sql"))
 GUEST_COOKIE = "0123456789abcdef0123456789abcdef"
+SECRET_KEY = "the-key-that-signed-the-session-of-a-stored-site-0123456789"
+# Karen's log-in on her phone, and the marker of a page that was drawn there before it.
+SESSION = "j8dapjxxr4xcjqx2j8ntq42m718x10zp"
+GUESTS_PAGE = (
+    "gAAAAABrNdNAzGi9QbGm5XgK5oIhX2_9WQY1vl0SJClg7xyGsY60rFWX_KfMwj3zSX8e56Zk1ZuCNSZHDwDQL3Al"
+    "nrlw8qBrXGTa9g5mP_9BViJEfU63dqbWCbgmJlEz2faJI0er3ubb"
+)
 
 
 def unpack(dump, path):
     with closing(sqlite3.connect(path)) as database:
         database.executescript(dump.read_text("utf-8"))
     return path
+
+
+def keep_from_expiring(path):
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE django_session SET expire_date = '2999-01-01 00:00:00'")
+        database.execute("UPDATE races_room SET active_at = datetime() WHERE id > 5")
 
 
 def check_it_plays(server, visit):
@@ -47,9 +62,7 @@ def check_it_plays(server, visit):
         "20",
         "15",
     ]
-    ((given_up,),) = query(
-        server, "SELECT key FROM game_game WHERE outcome = 'given-up' AND mode != 'race'"
-    )
+    ((given_up,),) = query(server, "SELECT key FROM game_game WHERE id = 4")
     assert "lost the game" in account.get(f"/play/{given_up}/review/").text
     assert "shortest win: 64 moves" in account.get(f"/play/{given_up}/solution/").text
     assert "Gave up" in guest.get(f"/challenge/{board.path.split('/')[-2]}/").text
@@ -114,7 +127,7 @@ def check_what_the_operator_stored(server, visit):
 
 
 def check_tournament_and_club_history(server, visit):
-    ((key,),) = query(server, "SELECT key FROM races_tournament")
+    ((key,),) = query(server, "SELECT key FROM races_tournament WHERE id = 1")
     final = [(1, "Søren Å", 24), (2, "A deleted player", 22), (3, "Bes (computer)", 20)]
     (member := visit(server)).log_in("Søren")
     assert table_in(member.get(f"/race/tournament/{key}/").text) == final
@@ -157,10 +170,36 @@ def check_why_a_race_ended(server, visit):
     assert [each["ending"] for each in races] == ["won", "went-away"]
 
 
+def check_twins_a_leaver_and_a_removal(server, visit):
+    (karen := visit(server)).log_in("Karen")
+    club = re.search(r"/clubs/\w{20}/", karen.get("/clubs/").text)[0]
+    assert re.search("Formanden.*Telefonen", text_of(karen.get(f"{club}day/2026-12-29/").text))
+    assert "Ole" in text_of(karen.get(f"{club}manage/").text).partition("Former members")[2]
+    enter(karen, "/race/HFK94Z/")
+    assert "Started by Ole" in karen.get(club).text
+    ((key,),) = query(server, "SELECT key FROM races_race WHERE id = 7")
+    result = listed(karen.get(f"/race/result/{key}/").text)
+    assert [(row.rank, row.name) for row in result] == [(1, "Formanden")]
+    lines = karen.get("/race/62HFPN/calendar/").text.split()
+    assert {"SEQUENCE:2", "STATUS:CANCELLED", "DTSTART:20270103T040024Z"} <= {*lines}
+
+
+def check_a_hand_over_a_former_guest_and_a_second_grading(server, visit):
+    (phone := visit(server)).http.cookies.set("sessionid", SESSION, domain="127.0.0.1")
+    status = phone.sit(socket_path(phone.get("/").text)).play("pause", "resume").status
+    assert (status["moves"], status["ms"], status["runs"]) == (3, 0, False)
+    answer = phone.post("/race/", level="easy", whose=GUESTS_PAGE)
+    assert (answer.status_code, "<race-room" in answer.text) == (200, True)
+    (account := visit(server)).log_in("Søren")  # Only the earlier coach found a game flawless.
+    assert "full-skill" in earned_in(account.get("/me/").text)
+
+
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
-    unpack(dump, tmp_path / "pyramidekabale.sqlite3")
-    server = serve(folder=tmp_path)
+    path = unpack(dump, tmp_path / "pyramidekabale.sqlite3")
+    if dump.stem >= "12":
+        keep_from_expiring(path)
+    server = serve(folder=tmp_path, SECRET_KEY=SECRET_KEY)
     check_trophies_for_past_play(server, visit, has_raced=dump.stem >= "02")
     check_it_plays(server, visit)
     for (key,) in query(server, "SELECT key FROM races_race WHERE id = 1"):
@@ -183,6 +222,9 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
         check_an_outage_a_log_in_and_a_deletion(server, visit)
     if dump.stem >= "11":
         check_why_a_race_ended(server, visit)
+    if dump.stem >= "12":
+        check_twins_a_leaver_and_a_removal(server, visit)
+        check_a_hand_over_a_former_guest_and_a_second_grading(server, visit)
     eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"))
     fresh = query(server, "SELECT DISTINCT is_fresh FROM game_game WHERE mode = 'race'")
     assert fresh == [(1,)] * (dump.stem >= "02")
@@ -228,6 +270,16 @@ def test_the_oldest_stored_site_restores_into_postgresql(serve, visit, services,
     result = run_command(tmp_path, "restore", unpack(SITES[0], tmp_path / "file"), **services)
     assert result.returncode == 0, result.stderr.decode()
     check_it_plays(serve(**services), visit)
+
+
+def test_twins_from_before_are_marked_on_postgresql(services, tmp_path):
+    """It refuses some changes to a schema in a transaction that has changed rows."""
+    backup = unpack(SITES[11], tmp_path / "file")
+    for command in (["restore", backup], ["migrate", "leaderboard", "0009"], ["migrate"]):
+        result = run_command(tmp_path, *command, **services)
+        assert result.returncode == 0, result.stderr.decode()
+    twins = "SELECT span, nickname FROM leaderboard_placing WHERE is_twin"
+    assert query(SimpleNamespace(settings=services), twins) == [("day", "")]
 
 
 def check_a_backup_precedes_each_migration(serve, folder, **settings):
