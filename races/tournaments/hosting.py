@@ -284,9 +284,13 @@ def perform(room: Room, player: Player, sent: dict[str, str], nickname: str | No
         case "join" | "ready" | "wait":  # Nobody is waited for, so being ready is being there.
             actions.perform(room, player, "join", nickname)
             return ""
+        case "start" if nickname is not None:
+            actions.perform(room, player, "join", nickname)
+            try:
+                return start(room, player, number)
+            except Stale as stale:  # Whose refusal would add that nothing was changed.
+                raise rooms.Refused(str(stale)) from None
         case "start":
-            if nickname is not None:
-                actions.perform(room, player, "join", nickname)
             return start(room, player, number)
         case "end":
             return end_round(room, player, number)

@@ -47,6 +47,13 @@ def test_a_phone_can_be_made_a_host(office):
     assert office.press(office.bo, "start") == ""
 
 
+def test_an_old_start_that_saves_a_nickname_does_not_say_that_nothing_changed(office):
+    office.deal_with("appoint", "Bo")
+    office.round(*office.all)
+    assert office.press(office.bo, "start", round=1, nickname="Bob") == "Round 1 was already over."
+    assert office.tournament.room.seats.filter(nickname="Bob").exists()
+
+
 def test_an_old_tab_saves_only_what_was_changed_in_it_whichever_button_is_pressed(office):
     page = office.host.page(f"{office.address}host/")
     shown = dict(re.findall(r'name="(initial-\w+)" value="([^"]*)"', page))
