@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 from game.solver.expectimax import chances_with_a_look, mask_of
 from game.solver.knowledge import Knowledge, Places
-from game.solver.odds import arrangements, count_ways
+from game.solver.odds import STANDARD_ERRORS, arrangements, count_ways
 from game.solver.pairings import find_pairing, shortages
 from game.solver.playouts import Playout
 
 MARGIN = 0.05  # A choice this near the best is as good, however sure the difference is.
 # A sampled lead counts if it is surely above the first, and is let go once surely below the second.
 LEAST_LEAD, PLAIN_LEAD = 0.02, 0.08
-STANDARD_ERRORS = 3  # A review makes a hundred comparisons, so two would be passed by chance.
 ROUND, MOST_PLAYOUTS = 200, 1200
 WAIT: Places = ()  # Looking through the stock and making the safe moves, before anything else.
 

@@ -15,6 +15,7 @@ from game.solver.knowledge import UNSEEN, Knowledge
 from game.solver.pairings import after_removal, find_pairing, shortages, survives
 
 SAMPLES = 720  # With no more ways than this, all are counted: up to six unseen cards.
+STANDARD_ERRORS = 3  # A review makes a hundred comparisons, so two would be passed by chance.
 LEAVE = Turn.DRAW  # Leaving what is on offer alone, whichever way the stock is turned.
 
 
