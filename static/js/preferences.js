@@ -38,8 +38,13 @@ document.addEventListener("htmx:afterRequest", (event) => {
   if (!form || !(event instanceof CustomEvent)) return;
   const receipt = one(form, "[data-saved]");
   receipt.textContent = receipt.dataset[event.detail.successful ? "saved" : "failed"] ?? "";
-  if (event.detail.xhr.status === STALE) receipt.replaceChildren(); // A dialog has the reason.
   clearTimeout(fading);
+  if (event.detail.xhr.status === STALE) {
+    // A dialog says that nothing changed, so nothing may look changed.
+    receipt.replaceChildren();
+    sent.clear();
+    catchUp();
+  }
   if (!event.detail.successful) return; // It goes again with the next change, or the network.
   fading = setTimeout(() => receipt.replaceChildren(), SAVED_MS);
   sent.clear();

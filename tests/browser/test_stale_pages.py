@@ -32,6 +32,7 @@ async def test_a_password_changed_elsewhere_is_the_reason_that_every_open_page_g
     await settings.page.locator("[name=theme][value=dark]").check()
     await expect(settings.page.locator("dialog#stale[open]")).to_contain_text(reason)
     await expect(settings.page.locator("[data-saved]")).to_be_empty()
+    await expect(settings.page.locator("html")).not_to_have_attribute("data-theme", "dark")
     await start.action("start").click()
     await expect(start.page.locator(".apology")).to_contain_text(reason)
     assert await in_thread(Attempt.objects.count) == 1
