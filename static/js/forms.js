@@ -21,6 +21,17 @@ window.addEventListener("pageshow", (event) => {
   for (const form of document.forms) if (!form.hasAttribute("data-keeps-key")) renewKey(form);
 });
 
+// Saving outdates what a form was about, so a correction after Back would be refused as stale.
+let isOutdated = false;
+window.addEventListener("submit", (event) => {
+  const form = closest(event, "form:has([name=about]):has(input:not([type=hidden]))");
+  if (form && !event.defaultPrevented) isOutdated = true;
+});
+window.addEventListener("pageshow", ({ persisted }) => {
+  // Not reload(), which would send a POST again.
+  if (persisted && isOutdated) location.replace(location.pathname + location.search);
+});
+
 // In the capture phase, before those who would take the refusal for a failure.
 document.addEventListener("htmx:responseError", showRefusal, true);
 document.addEventListener("htmx:configRequest", (event) => {

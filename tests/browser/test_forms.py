@@ -59,6 +59,20 @@ async def test_a_club_is_made_once_by_a_double_tap_and_by_back(table):
 
 
 @pytest.mark.goes_back
+async def test_a_name_that_was_saved_can_be_corrected_after_back(table):
+    page = table.page
+    await page.goto("/accounts/name/")
+    field = page.locator("main input[type=text]")
+    for name in ("Igne", "Inge"):
+        await field.fill(name)
+        await field.press("Enter")
+        await expect(page.locator(".notices")).to_contain_text(name)
+        await page.go_back(wait_until="commit")
+        await expect(page.locator(".colophon b")).to_contain_text(name)
+        await page.wait_for_load_state()
+
+
+@pytest.mark.goes_back
 async def test_a_button_pressed_again_after_back_is_meant_again(table):
     await table.page.goto("/race/")
     rooms = set()
