@@ -1,8 +1,10 @@
 """Finds what is cut off, covered or too small to read, at each size of window."""
 
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 SIZES = [(320, 568), (390, 844), (844, 390), (820, 1180), (1280, 720)]
+LARGE_TEXT_PX, LARGE_TEXT_SIZE = 32, (360, 740)
 FAULTS = Path(__file__).with_suffix(".js").read_text()
 # The cards' drawings hold no text, and laying them out again is most of the cost of a resize.
 HIDE_FACES = """(hidden) => {
@@ -21,6 +23,16 @@ async def at_each_size(page, sizes=SIZES):
             await page.set_viewport_size({"width": width, "height": height})
         yield f"{width}x{height}"
     await page.evaluate(HIDE_FACES, False)
+
+
+@asynccontextmanager
+async def large_text(table):
+    """As the browser's own setting does it, which media queries in em follow too."""
+    await table.devtools("Page.setFontSizes", fontSizes={"standard": LARGE_TEXT_PX})
+    try:
+        yield
+    finally:
+        await table.devtools("Page.setFontSizes", fontSizes={"standard": 16})
 
 
 async def faults_of(page, sizes=SIZES):

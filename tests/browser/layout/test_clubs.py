@@ -1,0 +1,23 @@
+import pytest
+from playwright.async_api import expect
+
+from storage.threads import in_thread
+from tests.browser.layout.survey import LONG_NAME
+from tests.support.clubs import fill_a_club
+
+pytestmark = pytest.mark.slow
+
+
+async def test_a_clubs_past_and_its_invitations_fit(survey):
+    table, page = survey.table, survey.page
+    await table.make_club("Kortklubben af 1948 i Ry og den nære egn", "Formanden")
+    club = page.url
+    await in_thread(fill_a_club, LONG_NAME)
+    await survey.visit(f"{club}day/", f"{club}week/", f"{club}hall-of-fame/", axe=True)
+    await survey.visit(f"{club}month/", f"{club}manage/", "/clubs/?code=x")
+    for address in (club, "/"):
+        await page.goto(address)
+        await expect(page.locator("[data-call]")).to_be_visible()
+        await survey.look("invited")
+    await survey.look_for_sections()
+    table.forgive("status of 404")

@@ -1,0 +1,118 @@
+import re
+from datetime import timedelta
+from urllib.parse import urlencode
+
+import pytest
+from playwright.async_api import expect
+
+from leaderboard.dailies import days
+from storage.threads import in_thread
+from tests.browser.fit import FAULTS
+from tests.browser.layout.survey import LONG_NAME
+from tests.support.deals import ORDINARY, QUICK, QUICK_LINE
+from tests.support.results import backdate, store_results
+
+pytestmark = pytest.mark.slow
+
+
+def fill_the_lists():
+    for day in (days.today(), days.today() - timedelta(days=2)):
+        attempts = store_results(day, [(70_000, 60), (3_700_000, 1_200, 14)] * 2)
+    attempts[1].player.name = LONG_NAME
+    attempts[1].player.save()
+    return attempts[0]
+
+
+async def test_every_page_fits(survey, bot):
+    table, page = survey.table, survey.page
+    closed = await in_thread(fill_the_lists)
+    await survey.visit(f"/daily/{closed.daily_id}/", f"/leaderboard/{closed.daily_id}/")
+    await survey.visit("/accounts/name/")
+    await survey.visit("/daily/", "/race/?code=x", "/clubs/", "/solve/", "/settings/", axe=True)
+    await survey.visit("/privacy/", "/nothing/", "/accounts/login/", axe=True)
+    await survey.visit("/play/?" + urlencode({"deal": ORDINARY[:-3]}), axe=True)
+    await survey.visit("/accounts/password/reset/", "/accounts/signup/", axe=True)
+    await table.enter_account("?", signing_up=True)
+    await survey.audit()
+    await table.enter_account(LONG_NAME + "s", signing_up=True)
+    await table.connected()
+    await survey.look("with a receipt")
+    await survey.audit_pages("/accounts/logout/", "/accounts/name/", "/accounts/password/change/")
+
+    await table.start_daily()
+    await in_thread(backdate, 60)
+    await table.have_played(await table.board.get_attribute("data-socket"), QUICK_LINE, bot)
+    await table.open("/daily/")
+    await table.is_won()
+    await survey.look("won")
+    await table.make_club("Kortklubben af 1948 i Ry", LONG_NAME)
+    await survey.look(axe=True)
+    club = page.url
+    await survey.visit(f"{club}manage/", "/me/", "/calendar/", "/leaderboard/week/", axe=True)
+    await survey.visit(f"{club}leave/", "/privacy/delete/")
+    await survey.visit("/leaderboard/", "/leaderboard/streaks/")
+    await page.goto("/solve/")
+    await page.fill("[name=deal]", QUICK)
+    await table.follow(page.locator("[name=solve]"))
+    await expect(page.locator("#review")).to_be_visible()  # Until then, the page may reload.
+    await page.wait_for_load_state()
+    await survey.look("solved")
+    table.forgive("status of 40")
+
+
+async def test_empty_pages_and_a_long_list_break_no_rule(survey, bot):
+    table = survey.table
+    await in_thread(store_results, days.today(), [(10_000, 60)] * 51)
+    await survey.audit_pages("/daily/2026-01-01/", "/leaderboard/2026-01-01/", "/clubs/join/gone/")
+    await survey.audit_pages("/leaderboard/", "/offline/", "/me/", "/calendar/")
+    table.forgive("status of 40")
+    await table.start_daily()
+    await in_thread(backdate, 60)
+    line = ["hint", *QUICK_LINE]  # A guest's win, with a penalty and far down the list.
+    await table.have_played(await table.board.get_attribute("data-socket"), line, bot)
+    await table.is_won()
+    await survey.audit()
+
+
+async def test_a_running_dailys_notice_and_a_stale_forms_refusal_fit(survey):
+    table, page = survey.table, survey.page
+    await table.start_daily()
+    await page.goto("/race/")
+    async with page.expect_navigation():
+        await survey.press("[data-action=create-race]")
+    await expect(page.locator("#running-clock a")).to_be_visible()
+    await survey.look("with the daily running")
+    await table.make_club("Kortklubben af 1948 i Ry", LONG_NAME)
+    await page.goto(f"{page.url}manage/")
+    await page.context.clear_cookies(name=re.compile("guest$"))
+    async with page.expect_navigation():
+        await survey.press("[data-action=save]")
+    await expect(page.locator("#typed")).to_be_visible()
+    await survey.look("refused", axe=True)
+    await table.open("/")
+    await page.context.clear_cookies(name=re.compile("guest$"))
+    await survey.look_in_dialog("[data-action=new]", axe=True)
+    for expected in ("status of 409", "Error Code 409"):
+        table.forgive(expected)
+
+
+async def test_the_report_buttons_fit(survey):
+    await in_thread(fill_the_lists)
+    await survey.page.goto("/leaderboard/")
+    await survey.press(".reporting summary")
+    await expect(survey.page.locator(".report").first).to_be_visible()
+    await survey.look("reporting")
+
+
+async def test_the_survey_sees_each_kind_of_fault(table):
+    planted = {
+        "<p style='font-size: 11px'>x</p>": "small",
+        "<style>p::after { content: 'x'; font-size: 11px }</style><p></p>": "small",
+        "<svg viewBox='0 0 99 99' width=50><text y=50>x</text></svg>": "small",
+        "<p style='width: 20px; overflow: hidden'>Pyramid</p>": "cut off",
+        "<p>Pyramid</p><p style='margin-top: -2em'>Pyramid</p>": "overlap",
+        "<a href=x>x</a><p style='position: fixed; inset: -2em'></p>": "covered",
+    }
+    for markup, fault in planted.items():
+        await table.page.set_content(markup)
+        assert [each.split(": ")[0] for each in await table.page.evaluate(FAULTS)] == [fault]
