@@ -37,6 +37,7 @@ class Preferences:
     level: str = "any"
     pure_shuffle: bool = False
     card_count: bool = False
+    one_tap: bool = False  # In unranked games.
     relaxed: bool = False  # This and the next are for new games.
     open_pyramid: bool = False
     warn: bool = True  # In a relaxed game, before a move that loses it.

@@ -49,6 +49,11 @@ class PreferencesForm(forms.Form):
         widget=forms.RadioSelect,
         required=False,
     )
+    one_tap = forms.BooleanField(
+        label=_("Pair with one tap"),
+        help_text=_("When a card has only one partner. Not in the daily deal or races."),
+        required=False,
+    )
     card_count = forms.BooleanField(
         label=_("Card count"),
         help_text=_("Shows how many of each card are gone, and how many are left."),
