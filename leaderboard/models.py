@@ -75,6 +75,14 @@ class AttemptManager(models.Manager["Attempt"]):
         """
         return [Win(at.replace(tzinfo=UTC), *rest) for at, *rest in sql.fetch(statement, player_id)]
 
+    def history_of(self, player_id: int) -> list[tuple[date, str, datetime | None]]:
+        """Each attempt's day and standing, and when it was won."""
+        statement = """
+            SELECT daily_id, standing, finished_at FROM leaderboard_attempt WHERE player_id = %s
+        """
+        rows = sql.fetch(statement, player_id)
+        return [(day, standing, at and at.replace(tzinfo=UTC)) for day, standing, at in rows]
+
 
 class Attempt(models.Model):
     """One player's game of one daily and, once it is won, its result."""

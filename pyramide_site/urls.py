@@ -20,6 +20,7 @@ from game.live.consumer import BoardSocket
 from game.review.live import ParSocket, SkillSocket, SolutionSocket
 from game.urls import KEY
 from leaderboard.clubs.live import ClubCallSocket, ClubSocket
+from leaderboard.clubs.today import ClubDaySocket
 from leaderboard.ranking.lists import ListSocket
 from leaderboard.ranking.live import StandingsSocket
 from leaderboard.views import ParLineSocket
@@ -95,6 +96,7 @@ _SOCKETS: dict[str, Any] = {
     "ws/lists/<slug:name>/": ListSocket,
     "ws/me/": MyPageSocket,
     f"^ws/club/{KEY}/$": ClubSocket,
+    "ws/club/<slug:key>/<day:day>/": ClubDaySocket,
     "ws/clubs/": ClubCallSocket,
     "ws/race/": OwnRoomsSocket,
     f"^ws/race/result/{KEY}/$": ResultSocket,

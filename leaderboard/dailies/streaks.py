@@ -2,12 +2,34 @@
 
 from collections.abc import Iterable
 from datetime import date
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from leaderboard.dailies import attempts, days
-from leaderboard.models import Attempt, Win
+from leaderboard.models import EXTRAS, Attempt, Standing, Win
 from players.models import Player
+
+
+class Habit(NamedTuple):
+    """How a player keeps up with the daily."""
+
+    won: set[date]  # As `days_won`.
+    streak: int
+    days_played: int
+    today: str  # The standing of today's attempt, if there is one.
+
+    @property
+    def has_played_today(self) -> bool:
+        return self.today not in ("", Standing.PLAYING)
+
+
+def habit_of(player: Player | None) -> Habit:
+    """One query, since the masthead of every page asks."""
+    rows = Attempt.objects.history_of(player.pk) if player else []
+    won = {day for day, _, won_at in rows if won_at and not days.had_closed(day, won_at)}
+    played = {day: standing for day, standing, _ in rows if standing not in EXTRAS}
+    return Habit(won, current(player, won), len(played), played.get(days.today(), ""))
 
 
 def wins_among(attempts: QuerySet[Attempt]) -> list[Win]:
