@@ -177,7 +177,7 @@ class Grant(models.Model):
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="grants", db_index=False)
     trophy = models.CharField(max_length=24)  # A name in profiles/trophies.py.
-    # When it was found, which for past play is long after it was earned.
+    # When it was found and then announced, which for past play is long after it was earned.
     granted_at = models.DateTimeField(default=timezone.now, db_default=Now())
     is_announced = models.BooleanField(default=False, db_default=False)
 

@@ -18,7 +18,7 @@ from leaderboard.dailies.days import Period, Span
 from leaderboard.medals import awards
 from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.ranking import lists, live, tallies
-from leaderboard.ranking.standings import PAGE_SIZE, Bands, Listing, page_number
+from leaderboard.ranking.standings import PAGE_SIZE, Bands, Listing, Order, page_number
 from players.stale_forms import ITS_ADDRESS, NOTHING, about
 from players.visitors import visitor_of
 from races.ratings.models import ACTIVE_FOR, ESTABLISHED_AFTER, Rating
@@ -69,19 +69,26 @@ def leaderboard(request: HttpRequest, day: date | None = None) -> HttpResponse:
     listing = Listing.from_query(day or today, request.GET.dict())
     if listing.page > 1:
         listing = replace(listing, page=min(listing.page, Bands(listing).pages))
-    return render(request, "leaderboard/leaderboard.html", live.context(listing, player))
+    context = live.context(listing, player)
+    context["is_unusual"] = listing.is_filtered or listing.order != Order.TIME
+    return render(request, "leaderboard/leaderboard.html", context)
 
 
 @require_safe
 def points(request: HttpRequest, span: str, day: date | None = None) -> HttpResponse:
-    period = None
+    context: dict[str, object] = {"span": span, "is_unusual": span != Span.WEEK}
     if span in Span.values:
         period = Period.around(Span(span), day or days.today())
         key = tallies.key_of(period.span, period.first)
+        context |= {
+            "period": period,
+            "earlier_url": period.earlier and reverse(span, args=[period.earlier.last]),
+            "later_url": period.later and reverse(span, args=[period.later.first]),
+        }
     else:
         key = tallies.STREAK if span == "streaks" else tallies.ALL_TIME
     page = lists.Page(key, page_number(request.GET.dict()))
-    context = lists.context(page, visitor_of(request).player) | {"span": span, "period": period}
+    context |= lists.context(page, visitor_of(request).player)
     return render(request, "leaderboard/points.html", context)
 
 

@@ -21,6 +21,7 @@ from storage.transactions import outside_form, write
 class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
         "username_password_mismatch": _("That name and password don’t match. Try again."),
+        "enter_current_password": _("That is not your password."),
         "email_taken": EMAIL_TAKEN,
     }
 

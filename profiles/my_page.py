@@ -11,6 +11,8 @@ from django.db.models import Count, F, Min, OuterRef, Q, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_safe
 
@@ -39,6 +41,13 @@ AVERAGED = 10  # One game says little about skill.
 _FROM_THE_START = (free_play.MODE, attempts.RANKED_MODE)
 _WON_FROM_THE_START = Q(outcome=Outcome.WON, mode__in=_FROM_THE_START)
 _MODES = (*_FROM_THE_START, free_play.CONTINUED_MODE, attempts.PRACTICE_MODE)
+_DAY_LABELS = {
+    "won": _("Won"),
+    "won-late": _("Won later"),
+    "tried": _("Tried"),
+    "missed": _("Missed"),
+    "open": _("Ready to play"),
+}
 
 
 class Day(NamedTuple):
@@ -46,6 +55,10 @@ class Day(NamedTuple):
     mark: str  # won, won-late, tried, missed, open or future
     medal: awards.Medal | None
     won_in: str | None  # The key of the game that first won it.
+
+    @property
+    def label(self) -> str:
+        return str(_DAY_LABELS[self.mark])
 
 
 def figures(player: Player) -> dict[str, object]:
@@ -57,8 +70,8 @@ def figures(player: Player) -> dict[str, object]:
     rows = wins.values_list("ms", "extra", "attempt__daily", "ended_at")
     # The clock of a daily that was left ran on, perhaps for days.
     timed = [(ms, extra) for ms, extra, day, at in rows if not (day and days.had_closed(day, at))]
-    times = [ms for ms, _ in timed]
-    extras = [extra for _, extra in timed if extra is not None]
+    times = [ms for ms, _extra in timed]
+    extras = [extra for _ms, extra in timed if extra is not None]
     totals = {"played": Count("pk"), "won": Count("pk", filter=Q(outcome=Outcome.WON))}
     ways = played.filter(GENTLE).values("is_relaxed", "is_open").order_by("is_open", "is_relaxed")
     return games.aggregate(**totals) | {
@@ -72,7 +85,7 @@ def figures(player: Player) -> dict[str, object]:
 def recent_games(player: Player) -> list[tuple[Game, str, str]]:
     games = player.games.filter(free_play.HAS_MOVES, mode__in=_MODES)
     latest = games.select_related("attempt").order_by("-created_at", "-pk")[:RECENT_GAMES]
-    return [(game, _origin_of(game), _mark_of(game)) for game in latest]
+    return [(game, _origin_of(game), _label_of(game)) for game in latest]
 
 
 def _origin_of(game: Game) -> str:
@@ -83,16 +96,15 @@ def _origin_of(game: Game) -> str:
     return "played-on" if is_practice or game.mode == free_play.CONTINUED_MODE else ""
 
 
-def _mark_of(game: Game) -> str:
-    """The outcome, or else won-late, playing, left or set-aside."""
+def _label_of(game: Game) -> str:
+    """What the list says in place of the game's outcome, if anything."""
     day = game.attempt.daily_id if game.mode == attempts.RANKED_MODE else None
     if day and game.attempt.standing == Standing.SECOND:
-        return "set-aside"
+        return str(_("Set aside"))
     if game.outcome == Outcome.WON and day and days.had_closed(day, game.ended_at):
-        return "won-late"
-    if game.outcome:
-        return game.outcome
-    return "playing" if game.is_current or (day and not days.is_closed(day)) else "left"
+        return str(_("Won later"))
+    is_open = game.is_current or (day and not days.is_closed(day))
+    return str(_("Playing")) if is_open and not game.outcome else ""
 
 
 def chart(player: Player) -> list[dict[str, object]]:
@@ -136,7 +148,7 @@ def skill_trend(player: Player) -> list[dict[str, Any]]:
     coaching.renew(assessed[:AVERAGED])  # So that a new coach doesn't leave the chart empty.
     latest = assessed.filter(version=coach.VERSION)[: SKILL_GAMES + AVERAGED]
     games = [(at, skill or 0) for at, skill in latest.values_list("game__ended_at", "skill")][::-1]
-    skills = [skill for _, skill in games]
+    skills = [skill for _at, skill in games]
     return [
         {"ended_at": at, "skill": skill, "average": round(mean(skills[: index + 1][-AVERAGED:]))}
         for index, (at, skill) in enumerate(games)
@@ -180,7 +192,7 @@ class MyPageSocket(LiveSocket):
         topics = [free_play.topic(player.pk), attempts.topic(player.pk), *(r.topic for r in races)]
         until = days.next_change() + days.stagger(player.pk)
         context = record(player)
-        topics += [coaching.topic(game.key) for game, *_ in context["games"]]
+        topics += [coaching.topic(game.key) for game, *_rest in context["games"]]
         regions: Regions = {
             f"own-{part}": render_to_string(f"profiles/{part}.html", context)
             for part in ("figures", "games", "races")
@@ -196,13 +208,19 @@ def calendar(request: HttpRequest, year: str = "", month: str = "") -> HttpRespo
     weeks = weeks_of(visitor_of(request).player, shown.first)
     marks = [day.mark for week in weeks for day in week if day]
     context = {
-        "month": shown,
+        "period": shown,
+        "earlier_url": _calendar_url(shown.earlier),
+        "later_url": _calendar_url(shown.later),
         "ms_until_stale": days.ms_until_next(),
         "weeks": weeks,
-        "medals": list(Medal)[::-1],
+        "key": [*Medal.choices[::-1], *(each for each in _DAY_LABELS.items() if each[0] != "won")],
         "won": marks.count("won"),
     }
     return render(request, "profiles/calendar.html", context)
+
+
+def _calendar_url(month: Period | None) -> str:
+    return reverse("calendar", args=[month.first.year, f"{month.first:%m}"]) if month else ""
 
 
 @require_GET

@@ -1,8 +1,11 @@
 """Every trophy, what earns it, and its granting. Each is announced once."""
 
 from collections.abc import Callable, Collection
+from datetime import timedelta
 from typing import NamedTuple
 
+from django.db.models import Q
+from django.utils import timezone
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
@@ -178,17 +181,25 @@ TROPHIES = (
 
 
 SUGGESTED = 3
+NEW_FOR = timedelta(hours=12)  # From its announcement, so gone by the next daily.
 # Not moved at a log-in, which may set their attempt aside. If it doesn't, they are earned again.
 _FEATS = {"clean-daily", "full-skill", "silver", "gold", "par"}
 
 
 def shelf_of(player: Player | None) -> dict[str, object]:
     held = bring_up_to_date(player) if player else set()
+    new = _new(player) if player and held else set()
     earned = [trophy for trophy in TROPHIES if trophy.name in held]
+    earned.sort(key=lambda trophy: trophy.name not in new)
     missing = [trophy for trophy in TROPHIES if trophy.name not in held]
     # Most are folded away, or a newcomer's page would be a wall of outlines.
     to_come = {"suggested": missing[:SUGGESTED], "folded_away": missing[SUGGESTED:]}
-    return {"earned": earned, "total": len(TROPHIES), **to_come}
+    return {"earned": earned, "new": new, "total": len(TROPHIES), **to_come}
+
+
+def _new(player: Player) -> set[str]:
+    is_new = Q(is_announced=False) | Q(granted_at__gt=timezone.now() - NEW_FOR)
+    return set(player.grants.filter(is_new).values_list("trophy", flat=True))
 
 
 def bring_up_to_date(player: Player) -> set[str]:
@@ -209,7 +220,7 @@ def take_news(player: Player) -> list[Trophy]:
         Grant.objects.store([player.pk], due)
         waiting = player.grants.filter(is_announced=False)
         names = set(waiting.values_list("trophy", flat=True))
-        waiting.update(is_announced=True)
+        waiting.update(is_announced=True, granted_at=timezone.now())
     return [trophy for trophy in reversed(TROPHIES) if trophy.name in names]
 
 

@@ -60,7 +60,7 @@ class Table:
         self._rows = ranking.rows()
         self._on_page = {row.result.player_id for row in self._rows}
         self._look = translation.get_language(), days.is_closed(listing.day)
-        self._is_filtered = listing.only_clean or listing.only_confirmed
+        self._is_filtered = listing.is_filtered
         paging = {"listing": listing, "total": bands.total, "pages": bands.pages}
         self._pages = fragment("leaderboard/pages.html", self._look[0], **paging)
         self._for_anyone = self._draw(self._rows, None)
@@ -98,6 +98,8 @@ class Table:
 
 def playing_now(language: str | None) -> str:
     count = len(attempts.playing(days.today()))
+    if not count:
+        return ""
     return fragment("leaderboard/snippets.html#playing_now", language, count=count)
 
 

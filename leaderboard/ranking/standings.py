@@ -18,6 +18,7 @@ from typing import Any, NamedTuple, Self
 
 from django.db import connection
 from django.db.models import F
+from django.utils.translation import gettext as _
 
 from leaderboard.models import Attempt, Band, Standing, Win
 from storage import sql
@@ -26,6 +27,7 @@ PAGE_SIZE = 50
 BRIEF_SIZE = 5
 # The histogram's. The last bin holds everything slower.
 BIN_MS, BINS, HEIGHT = 30_000, 20, 30
+FEWEST_TO_COMPARE = 10  # Among fewer, the place says all that a percentile would.
 # Few wins take longer, but they spread over the whole day, so their bands are a minute wide.
 _BY_THE_SECOND_MS = 600_000
 # The same as `_start_of`, for a query.
@@ -64,6 +66,13 @@ class Result(NamedTuple):
     undos: int
     is_confirmed: bool
     name: str
+
+    @property
+    def marks(self) -> list[tuple[str, str, int | str]]:
+        """The icon, label and count of each mark after the name."""
+        counted = [("hint", _("Hints"), self.hints), ("undo", _("Undos"), self.undos)]
+        confirmed = [("confirmed", _("Confirmed"), "")] if self.is_confirmed else []
+        return [*confirmed, *(mark for mark in counted if mark[-1])]
 
 
 _COLUMNS = [*(f"own.{name}" for name in Result._fields[:-1]), "player.name"]
@@ -117,6 +126,10 @@ class Listing:
     @property
     def is_brief(self) -> bool:
         return self.size == BRIEF_SIZE
+
+    @property
+    def is_filtered(self) -> bool:
+        return self.only_clean or self.only_confirmed
 
     @property
     def query(self) -> str:
@@ -223,8 +236,8 @@ class Histogram:
         self._counts = tuple(after - before for before, after in pairwise(edges))
 
     def around(self, row: Row, *, is_listed: bool) -> dict[str, object]:
-        """SVG paths, and the per cent of the others that rank below the row. Empty if alone."""
-        if (others := self._total - is_listed) < 1:
+        """SVG paths, and the per cent of the others that rank below the row. Empty among few."""
+        if (others := self._total - is_listed) < FEWEST_TO_COMPARE:
             return {}
         bars, own = _bars(self._counts, min(row.result.ms // BIN_MS, BINS - 1), is_listed)
         slower = max(0, others - (row.rank - 1))  # A win may come between the two queries.

@@ -58,7 +58,14 @@ _OWN_PAGES = "/me/|/accounts/(name|email|password/change)/"
 PLAY = [
     Section(_("Free play"), "home", "cards", "/$|/play/.|/challenge/", "from-small-laptop"),
     Section(_("Daily deal"), "daily", "sun", "/daily/", "featured", modes=_DAILY_MODES),
-    Section(_("Races"), "races", "race", "/race/", "from-large-phone", modes=(RACE_MODE,)),
+    Section(
+        _("Races"),
+        "races",
+        "race",
+        "/race/|/leaderboard/rating/",
+        "from-large-phone",
+        modes=(RACE_MODE,),
+    ),
     Section(_("The journey"), "journey", "boat", "/journey/", modes=STEP_MODES),
     Section(_("Your own deal"), "own_deal", "pencil", "/solve/|/play/$"),
 ]

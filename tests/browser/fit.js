@@ -11,8 +11,8 @@
     styles.get(element) ?? styles.set(element, styleOf(element)).get(element);
   const box = (element) => element.getBoundingClientRect();
   const lineage = (each) => (each === document.body ? [] : [each, ...lineage(each.parentElement)]);
-  const layer = document.querySelector("dialog[open], .menu[open]") ?? document.body;
-  const isAroundDialog = (each) => layer.matches("dialog") && !layer.contains(each);
+  const layer = document.querySelector("dialog[open], .menu[open], :popover-open") ?? document.body;
+  const isAroundDialog = (each) => layer.matches("dialog, [popover]") && !layer.contains(each);
   const seen = new Set(
     [
       ...layer.querySelectorAll(":not(.sprite *, .symbols *, .face, .face *, .icon, use, .back)"),
@@ -143,6 +143,8 @@
       return control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
     };
     checkClipping(control);
+    if (control.matches("[popovertarget]") && !control.popoverTargetElement)
+      report("opens nothing", control);
     if (style(control).pointerEvents === "none" || isOnTop()) return;
     control.scrollIntoView({ block: "center", inline: "center" });
     if (!isOnTop()) report("covered", control);

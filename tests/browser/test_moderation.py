@@ -27,7 +27,7 @@ async def test_a_moderator_hides_a_result_and_it_leaves_the_live_list(new_table)
     await expect(watcher.page.locator("[data-rank]")).to_have_count(0)
 
 
-async def test_a_name_that_arrives_on_the_live_list_is_reported_with_one_press(table, bot):
+async def test_a_row_that_arrives_live_explains_its_marks_and_can_be_reported(table, bot):
     page, flag = table.page, table.page.get_by_role("button", name="Anmeld Grimrian")
     await page.goto("/leaderboard/")
     await expect(page.locator("live-region")).to_have_attribute("data-live", "true")
@@ -35,6 +35,13 @@ async def test_a_name_that_arrives_on_the_live_list_is_reported_with_one_press(t
     await in_thread(win_in, bot, 60)
     await expect(page.locator("[data-rank]")).to_have_count(1)
     await expect(flag).to_be_hidden()
+    mark, marks = page.locator("button.mark"), page.locator("#marks")
+    await mark.press("Enter")
+    await expect(marks.get_by_text("Bekræftet")).to_be_visible()
+    await marks.get_by_role("button").press("Enter")
+    await expect(marks).to_be_hidden()
+    await expect(mark).to_be_focused()
+    await page.click("[data-action=more]")
     await page.get_by_text("Anmeld et navn").click()
     await flag.click()
     await expect(page.locator(".notices")).to_contain_text("ser på navnet Grimrian")

@@ -99,7 +99,7 @@ def test_a_step_leaves_the_front_pages_game_and_every_figure_alone(guest):
     at_home = guest.game_at("/")
     game = win_step(guest, 1).game
     assert (guest.game_at("/"), game.is_fresh, game.against_the_clock) == (at_home, False, False)
-    assert "Played 0 Won 0" in guest.reads("/me/")
+    assert "Played" not in guest.reads("/me/")
     assert "Steps won 1 Stars 3" in guest.reads("/me/")
     assert guest.get(f"/challenge/{game.key}/").status_code == 404
 

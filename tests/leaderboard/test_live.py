@@ -52,7 +52,7 @@ def test_the_number_playing_counts_players_not_tabs_and_falls_when_they_win_or_l
     second.close()
     watcher.until(lambda: watcher.text("playing-now") == "1 is playing now")
     board.play(*QUICK_LINE)
-    watcher.until(lambda: watcher.text("playing-now") == "0 are playing now")
+    watcher.until(lambda: watcher.text("playing-now") == "")
 
 
 def test_a_new_name_reaches_the_watchers(new_bot):

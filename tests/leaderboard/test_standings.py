@@ -90,14 +90,26 @@ def test_the_number_of_queries_does_not_grow_with_the_rows(
 def test_every_viewers_histogram_comes_of_the_same_three_queries(
     db, clock, django_assert_num_queries
 ):
-    attempts = store_results(DAY, [(seconds * 1000, 50) for seconds in (20, 40, 60, 80, 100)])
+    attempts = store_results(DAY, [(seconds * 1000, 50) for seconds in range(20, 260, 20)])
     lifecycle.change(attempts[1].player, is_unlisted=True)
     viewers = [attempt.player_id for attempt in attempts]
     with django_assert_num_queries(3):
         table = Table(Listing.brief(date.fromisoformat(DAY)), viewers)
         drawn = [table.regions_for(each, has_histogram=True)["histogram"] for each in viewers]
     shares = [re.findall(r"Faster than (\d+)%", each) for each in drawn]
-    assert shares == [["100"], ["75"], ["66"], ["33"], []]
+    assert [*shares[:4], shares[-1]] == [["100"], ["90"], ["90"], ["80"], []]
+    lifecycle.change(attempts[2].player, is_unlisted=True)  # Which leaves too few to compare.
+    table = Table(Listing.brief(date.fromisoformat(DAY)), viewers)
+    assert table.regions_for(viewers[0], has_histogram=True)["histogram"] == ""
+
+
+@pytest.mark.parametrize(
+    ("address", "is_open"),
+    [("", False), ("week/", False), ("?by=moves", True), ("?clean=1", True), ("month/", True)],
+)
+def test_the_other_choices_are_folded_away_unless_one_is_in_force(guest, clock, address, is_open):
+    page = guest.page(f"/leaderboard/{address}")
+    assert ("<details open>" in page, "playing now" in page) == (is_open, False)
 
 
 def test_a_name_stays_text(guest, clock):

@@ -147,6 +147,11 @@ def test_a_mailed_link_names_only_a_configured_address(
     assert ("Set PYRAMIDE_SITE_URL" in caplog.text) == (not linked)
 
 
+@pytest.mark.parametrize(("old", "fault"), [("wrong", "not your password"), ("", "is required")])
+def test_a_wrong_old_password_is_told_from_none(inge, old, fault):
+    assert fault in inge.post("/accounts/password/change/", {"oldpassword": old, **NEW}).text
+
+
 def test_another_accounts_e_mail_address_is_refused(inge):
     (bo := Visitor()).sign_up("Bo")
     fields = {"email": "INGE@kabale.example", "password": PASSWORD}

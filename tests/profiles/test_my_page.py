@@ -21,7 +21,8 @@ def test_my_page_adds_up_and_a_second_browser_sees_the_same(guest, clock):
     phone = Visitor()
     phone.log_in("Inge")
     expected = (
-        "Played 4 Won 3 Streak 3 Longest streak 3 Best time 1:10 Usual time 1:40 Extra moves 1 "
+        "Played 4 Won 3 Streak 3 Longest streak 3 "
+        "More figures Best time 1:10 Usual time 1:40 Extra moves 1 "
     )
     assert expected in guest.reads("/me/")
     assert expected in phone.reads("/me/")
@@ -73,9 +74,10 @@ def test_only_the_current_free_game_and_an_open_daily_are_being_played(guest, cl
     assert marks() == ["Not finished", "Playing", "Not finished", "Not finished"]
 
 
-def test_my_pages_figures_leave_out_races_and_say_so(guest, clock):
+def test_my_pages_figures_leave_out_races_and_zeros(guest, clock):
     game = guest.game_at(f"/play/?deal={QUICK}")
     play(game, *QUICK_LINE)
-    assert "Free play and the daily Played 1 Won 1" in guest.reads("/me/")
+    assert "Played 1 Won 1 More figures" in guest.reads("/me/")
     Game.objects.update(mode="race")
-    assert "Free play and the daily Played 0 Won 0" in guest.reads("/me/")
+    assert "Calendar Play today’s deal Trophies" in guest.reads("/me/")
+    assert not re.search("<dl|<table|More figures", guest.page("/me/"))

@@ -18,7 +18,7 @@ from tests.support.deals import KNOWN, QUICK, QUICK_LINE
 from tests.support.markup import text_of
 from tests.support.server import ROOT
 from tests.support.trophies import NEWS, ask_for_news, earned, news, player_of, win_typed_deal
-from tests.support.visitors import Visitor, play
+from tests.support.visitors import Visitor, copenhagen, play
 
 DAY = "2026-06-10"
 OF_A_DAILY = {"first-win", "first-daily", "clean-daily"}
@@ -55,6 +55,25 @@ def test_several_make_one_line_and_a_late_one_comes_at_the_next_opportunity(gues
     assert (text_of(line).strip(), line.count("<svg")) == ("5 new trophies", 3)
     Solution.objects.create(deal=QUICK, line=" ".join(QUICK_LINE), par=16)
     assert news(guest) == {"par"}
+
+
+def test_the_shelf_leads_with_what_is_new_until_half_a_day_after_its_announcement(guest, clock):
+    def shelf():
+        items = re.findall(
+            r'data-trophy="([\w-]+)" data-earned>(.*?)</li>', guest.page("/me/"), re.S
+        )
+        return [(name, "<mark>New<" in markup) for name, markup in items]
+
+    clock.move_to(copenhagen(f"{DAY} 08:00"))
+    win_typed_deal(guest)
+    shelf()  # Stores it.
+    clock.move_to(copenhagen("2026-06-11 08:00"))
+    assert shelf() == [("first-win", True)]
+    news(guest)
+    assert shelf() == [("first-win", True)]
+    clock.move_to(copenhagen("2026-06-11 21:00"))
+    Grant.objects.store([player_of(guest).pk], ["gold"])
+    assert shelf() == [("gold", True), ("first-win", False)]
 
 
 @pytest.mark.postgres

@@ -49,6 +49,10 @@ async def test_every_page_fits(survey, bot):
     await survey.look(axe=True)
     club = page.url
     await survey.visit(f"{club}manage/", "/me/", "/calendar/", "/leaderboard/week/", axe=True)
+    for path in ("/me/", "/calendar/", "/privacy/"):
+        await page.goto(path)
+        await page.locator("main details").evaluate_all("all => all.forEach(d => d.open = true)")
+        await survey.look("unfolded", axe=True)
     await survey.visit(f"{club}leave/", "/privacy/delete/")
     await survey.visit("/leaderboard/", "/leaderboard/streaks/")
     await page.goto("/solve/")
@@ -96,12 +100,15 @@ async def test_a_running_dailys_notice_and_a_stale_forms_refusal_fit(survey):
         table.forgive(expected)
 
 
-async def test_the_report_buttons_fit(survey):
+async def test_the_lists_choices_marks_and_report_buttons_fit(survey):
     await in_thread(fill_the_lists)
     await survey.page.goto("/leaderboard/")
-    await survey.press(".reporting summary")
+    await survey.press("button.mark")
+    await expect(survey.page.locator("#marks")).to_be_visible()
+    await survey.look("marks", axe=True)
+    await survey.press("#marks button", "[data-action=more]", ".reporting summary")
     await expect(survey.page.locator(".report").first).to_be_visible()
-    await survey.look("reporting")
+    await survey.look("reporting", axe=True)
 
 
 async def test_the_survey_sees_each_kind_of_fault(table):
