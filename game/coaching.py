@@ -54,11 +54,6 @@ def topic(game_key: str) -> str:
     return f"assessed:{game_key}"
 
 
-def schedule_assessment(game: Game) -> None:
-    """Queues the job at a daily's end. It skips the limits, since a player has one a day."""
-    jobs.enqueue(Assess, game.key, game.player_id, turn=0)
-
-
 def request_assessment(game: Game) -> Assessment | None:
     """A finished game's assessment. If none is current, queues the job and returns None."""
     assessment = Assessment.objects.filter(game=game, version=VERSION).first()
@@ -70,12 +65,12 @@ def request_assessment(game: Game) -> Assessment | None:
     return assessment
 
 
-def renew(assessments: Iterable[Assessment]) -> None:
-    """Queues the job for those that an earlier coach made, as far as the limits allow."""
+def catch_up(games: Iterable[Game]) -> None:
+    """Queues the job for those without a current assessment, as far as the limits allow."""
     with suppress(limits.OverLimit):
-        for each in assessments:
-            if not each.is_current:
-                request_assessment(each.game)
+        for game in games:
+            if not game.current_assessment:
+                request_assessment(game)
 
 
 def marks_of(assessment: Assessment | None) -> dict[int, Mark]:

@@ -7,6 +7,7 @@ import secrets
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 from functools import partial
+from typing import Any
 
 from django.db.models import Case, Q, QuerySet, When
 from django.template.loader import render_to_string
@@ -153,9 +154,13 @@ def challenge_context(challenge: Game, player: Player | None) -> dict[str, objec
     return {
         "challenge": challenge,
         "game": _game_in_challenge(player, challenge),
-        "results": _challenge_results(challenge),
-        "playing": _being_played(challenge),
+        **_comparison(challenge),
     }
+
+
+def _comparison(challenge: Game) -> dict[str, Any]:
+    results, playing = _challenge_results(challenge), _being_played(challenge)
+    return {"results": results, "playing": playing, "is_decided": not playing}
 
 
 def _challenge_changes(challenge: Game) -> tuple[list[str], datetime | None]:
@@ -218,7 +223,7 @@ class RunningClockSocket(LiveSocket):
 
 
 class FreeDisplay(Display):
-    remark_template = "game/snippets.html#way_back"
+    remark_template = "game/snippets.html#free_remark"
 
     def panel(self, game: Game) -> Panel:
         if game.outcome:
@@ -227,6 +232,8 @@ class FreeDisplay(Display):
             )
         if daily := running_daily(game.player):
             return Panel(lambda: {"running": daily}, [topic(game.player_id)], daily.until)
+        if game.challenge:
+            return Panel(partial(_challenger, game), [topic(game.challenge.player_id)])
         return Panel()
 
     def announce(self, game: Game, state: GameState) -> None:
@@ -265,5 +272,14 @@ class Continued(FreePlay):
 def _result_context(game: Game) -> dict[str, object]:
     if not game.challenge_id and not Game.objects.filter(challenge=game).exists():
         return {}
-    results = _challenge_results(challenge := game.challenge or game)
-    return {"results": results, "playing": _being_played(challenge)} if len(results) > 1 else {}
+    comparison = _comparison(game.challenge or game)
+    return comparison if len(comparison["results"]) > 1 else {}
+
+
+def _challenger(game: Game) -> dict[str, object]:
+    """Plain values, since a remark is cached by them."""
+    games = Game.objects.filter(pk=game.challenge_id, player__is_active=True)
+    if (challenge := games.select_related("player").first()) is None:
+        return {}
+    to_beat = challenge.ms if challenge.outcome == Outcome.WON else None
+    return {"name": challenge.player.public_name, "to_beat": to_beat}

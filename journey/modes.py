@@ -18,7 +18,7 @@ from game.play.session import GameSession
 from game.rendering.board import board_of, undealt_board
 from journey import play
 from journey.play import JourneyProgress, keep_best
-from journey.steps import GoalStatus, Kind, Step, step_named, step_with, steps
+from journey.steps import LAST_STEP, GoalStatus, Kind, Step, step_named, step_with, steps
 from journey.templatetags.journey import LESSONS
 from players.visitors import Visitor
 from realtime.live import Regions, fragment
@@ -81,7 +81,9 @@ def _result_context(game: Game) -> dict[str, object]:
     step, progress = step_with(game.deal), JourneyProgress.of(game.player)
     shown: dict[str, object] = {
         "step": step,
-        "following": steps().get(step.number + 1),
+        "following": steps().get(progress.frontier),  # The player's place, also after an old step.
+        "is_next": progress.frontier == step.number + 1,
+        "is_last": step.number == LAST_STEP,
         "lesson": LESSONS[step.chapter.idea] if step.kind is Kind.PUZZLE else "",
     }
     if game.outcome != Outcome.WON:

@@ -8,28 +8,34 @@ from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from game import coaching, free_play
+from game import free_play
 from game.dealing import solutions
 from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game, Outcome
-from game.play.modes import Display, Mode, Panel, Suggestion, invitation_for
+from game.play import log
+from game.play.modes import Display, Mode, Panel, Suggestion
+from leaderboard import sharing
+from leaderboard.clubs import today as clubs_today
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.medals import awards
 from leaderboard.models import EXTRAS, IS_RANKED, RESULTS, Attempt, Daily, Standing
-from leaderboard.ranking import live, tallies
+from leaderboard.ranking import tallies
 from leaderboard.ranking.live import Own
+from leaderboard.ranking.own_place import Places
 from leaderboard.ranking.standings import Bands, Listing
 from players.models import Player
 from players.visitors import Visitor
 from races.play.quick import GHOSTS_PER_SOURCE
 from realtime.hub import hub
+from storage.clock import to_ms
 from storage.transactions import locked
 
 
 class DailyDisplay(Display):
     remark_template = "leaderboard/remark.html"
     result_template = "leaderboard/result.html"
+    analysis_template = "leaderboard/analysis.html"
     menu_template = "leaderboard/menu.html"
 
     def panel(self, game: Game) -> Panel:
@@ -37,6 +43,20 @@ class DailyDisplay(Display):
         if not game.outcome:
             return Panel(partial(_remark_context, game), topics, until)
         return Panel(partial(_result_context, game), topics, until + days.stagger(game.pk))
+
+    def analysis(self, game: Game) -> dict[str, object]:
+        attempt, times = game.attempt, solutions.medal_times_of(game.deal)
+        shown = days.context(attempt.daily_id) | {
+            "medal_times": times if attempt.standing not in EXTRAS else None,
+            "ms_until_next": days.ms_until_next(),
+        }
+        if attempt.standing not in RESULTS:
+            return shown
+        return shown | {
+            "is_scored": True,
+            "histogram": Places(attempt.daily_id, [game.player_id], []).histogram(game.player_id),
+            "proof": None if attempt.is_confirmed else awards.proof_of(attempt, times),
+        }
 
     def invitation(self, player: Player) -> Suggestion | None:
         today = days.today()
@@ -89,8 +109,6 @@ class DailyMode(Mode):
         if won_at:
             awards.confirm_results(game.player_id)
         tallies.refresh(game.player_id)
-        if game.against_the_clock:
-            coaching.schedule_assessment(game)
 
     def may_reveal(self, game: Game) -> bool:
         return days.is_closed(game.attempt.daily_id)
@@ -132,25 +150,24 @@ def _remark_context(game: Game) -> dict[str, object]:
 def _result_context(game: Game) -> dict[str, object]:
     attempt = Attempt.objects.select_related("player").get(game=game)
     player, day = attempt.player, attempt.daily_id
-    won = streaks.days_won(player)
-    is_scored, times = attempt.standing in RESULTS, solutions.medal_times_of(game.deal)
-    lacks_proof = is_scored and not attempt.is_confirmed
-    return live.context(Listing.brief(day), player) | {
-        "attempt": attempt,
+    habit = streaks.habit_of(player)
+    # Its clock ran on, perhaps for days.
+    was_left = game.against_the_clock and days.had_closed(day, game.ended_at)
+    shown = days.context(day) | clubs_today.context(player, day, habit.days_played)
+    if attempt.standing == Standing.RANKED:
+        places = Places(day, [player.pk], [] if "club_day" in shown else [player.pk])
+        shown |= {"rank": places.rank(player.pk), "rivals": places.rivals(player.pk)}
+    if attempt.finished_at and game.against_the_clock and not was_left:
+        shown["pyramid"] = sharing.pyramid(log.actions(game), to_ms(game.created_at))
+    return shown | {
         "player": player,
-        "own": Own(attempt.standing, bool(attempt.finished_at), player.is_banned, day in won),
-        "was_left": game.against_the_clock and days.had_closed(day, game.ended_at),
-        "ended_after_its_day": bool(
-            game.ended_at and game.ended_at >= days.opens_at(day + days.ONE_DAY)
-        ),
-        "invitation": invitation_for(player) or Suggestion(_("Play a race"), reverse("races")),
-        "streak": streaks.current(player, won),
-        "streak_that_day": streaks.up_to(day, won),
-        "has_histogram": is_scored,
-        "medal": awards.medal_for(attempt, times),
-        "medal_times": times if attempt.standing not in EXTRAS else None,
-        "proof": awards.proof_of(attempt, times) if lacks_proof else None,
-        "ms_until_next": days.ms_until_next(),
+        "own": Own(attempt.standing, bool(attempt.finished_at), player.is_banned, day in habit.won),
+        "was_left": was_left,
+        # If it ended after midnight, so has /daily/, and Back or a reload would miss it.
+        "has_moved_on": game.ended_at and game.ended_at >= days.opens_at(day + days.ONE_DAY),
+        "streak": habit.streak,
+        "streak_that_day": streaks.up_to(day, habit.won),
+        "medal": awards.medal_for(attempt, solutions.medal_times_of(game.deal)),
     }
 
 

@@ -145,7 +145,9 @@ def skill_trend(player: Player) -> list[dict[str, Any]]:
     ordinary = player.games.filter(~GENTLE, ~SET_ASIDE, mode__in=_FROM_THE_START)
     with_skill = Assessment.objects.filter(game__in=ordinary, skill__isnull=False)
     assessed = with_skill.order_by("-game__ended_at")
-    coaching.renew(assessed[:AVERAGED])  # So that a new coach doesn't leave the chart empty.
+    # Nothing is assessed until it is looked at, here or in its analysis.
+    ended = ordinary.filter(outcome__in=[Outcome.WON, Outcome.GIVEN_UP]).order_by("-ended_at")
+    coaching.catch_up(ended.select_related("assessment")[:AVERAGED])
     latest = assessed.filter(version=coach.VERSION)[: SKILL_GAMES + AVERAGED]
     games = [(at, skill or 0) for at, skill in latest.values_list("game__ended_at", "skill")][::-1]
     skills = [skill for _at, skill in games]

@@ -23,6 +23,7 @@ from leaderboard.clubs.live import ClubCallSocket, ClubSocket
 from leaderboard.clubs.today import ClubDaySocket
 from leaderboard.ranking.lists import ListSocket
 from leaderboard.ranking.live import StandingsSocket
+from leaderboard.ranking.own_place import OwnPlaceSocket
 from leaderboard.views import ParLineSocket
 from players.stale_forms import NOTHING, about
 from players.urls import log_out
@@ -92,6 +93,7 @@ _SOCKETS: dict[str, Any] = {
     f"^ws/challenge/{KEY}/$": ChallengeSocket,
     "ws/running-clock/": RunningClockSocket,
     "ws/leaderboard/<day:day>/": StandingsSocket,
+    "ws/leaderboard/<day:day>/own/": OwnPlaceSocket,
     "ws/leaderboard/<day:day>/par/": ParLineSocket,
     "ws/lists/<slug:name>/": ListSocket,
     "ws/me/": MyPageSocket,

@@ -46,6 +46,7 @@ class GameInTheWay(Exception):
 class Display:
     remark_template: ClassVar[str] = ""
     result_template: ClassVar[str] = "game/outcome.html"
+    analysis_template: ClassVar[str] = "game/analysis.html"
     menu_template: ClassVar[str] = "game/menu.html"
     stuck_template: ClassVar[str] = "game/stuck.html"
 
@@ -55,6 +56,10 @@ class Display:
 
     def panel(self, game: Game) -> Panel:
         return Panel()
+
+    def analysis(self, game: Game) -> dict[str, object]:
+        """What the mode adds to the context of its owner's review."""
+        return {}
 
     def invitation(self, player: Player) -> Suggestion | None:
         """What to play next, shown with the result of a game of any mode."""

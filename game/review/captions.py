@@ -19,7 +19,7 @@ from game.solver.review import Judgement, Mistake
 
 
 class Caption(NamedTuple):
-    text: str
+    text: str  # With a line for what happened, and one for what was better.
     advised: list[str]  # Slots.
     wrong: list[str] = []
     stranded: Card | None = None
@@ -58,15 +58,14 @@ def _of_mistake(step: Step, judgement: Judgement, mark: Mark, view: View) -> Cap
     else:
         outcome = _("The game was lost already when you removed the %(cards)s.")
     reason, stranded = _reason(step, judgement, mark)
+    advice = _("Better: %(move)s") % {"move": coaching.advice(mark.other, view)}
     said = [
-        outcome % {"cards": words.names_in(move, view)},
-        reason,
-        _("Better: %(move)s") % {"move": coaching.advice(mark.other, view)},
-        _("In this deal, the better move happens to lose.") if mark.other_loses else "",
+        [outcome % {"cards": words.names_in(move, view)}, reason],
+        [advice, _("In this deal, the better move happens to lose.") if mark.other_loses else ""],
     ]
     better = coaching.on_offer(mark.other, view) if mark.other else None
     return Caption(
-        " ".join(filter(None, said)),
+        "\n".join(" ".join(filter(None, line)) for line in said),
         marks(better) if better else ["stock", *(SLOT_NAMES[place] for place in mark.other)],
         stranded=stranded,
         better_chance=coaching.percent(mark.other_chance, is_fatal=mark.other_loses),
@@ -93,8 +92,8 @@ def _with_hindsight(step: Step, mistake: Mistake, bad_luck: Mark | None, view: V
         said.append(_left_alone(mistake.stranded))
     way_out = _("No move looked clearly better. In hindsight: %(move)s")
     advice = way_out if bad_luck else _("Better: %(move)s")
-    said.append(advice % {"move": words.action_text(mistake.better, view)})
-    return Caption(" ".join(said), marks(mistake.better), stranded=mistake.stranded)
+    advice %= {"move": words.action_text(mistake.better, view)}
+    return Caption(f"{' '.join(said)}\n{advice}", marks(mistake.better), stranded=mistake.stranded)
 
 
 def _left_alone(card: Card | None) -> str:
@@ -107,10 +106,10 @@ def _of_good_choice(step: Step, mark: Mark, view: View) -> str:
     played = words.action_text(step.next_action, view)
     trap = coaching.on_offer(mark.other, view) if mark.other else None
     if trap is None or mark.other_chance is None:
-        return f"{played} " + _("It was a risk, but no move was clearly better.")
+        return f"{played}\n" + _("It was a risk, but no move was clearly better.")
     avoided = _("Removing the %(cards)s would have had only %(chance)d%%.")
     facts = {"cards": words.names_in(trap, view), "chance": coaching.percent(mark.other_chance)}
-    return f"{played} {avoided % facts}"
+    return f"{played}\n{avoided % facts}"
 
 
 def _narration(recording: Recording, index: int, view: View) -> str:

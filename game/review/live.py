@@ -32,13 +32,7 @@ class ParSocket(JobSocket):
         if (game := self.own_game()) is None:
             return Drawing(dismissed=[self])
         solution, refusal = views.solution_of(game.deal, game.player_id)
-        context = {
-            "game": game,
-            "solution": solution,
-            "refusal": refusal,
-            "over": game.moves - solution.par if solution and solution.par else None,
-            "may_watch": views.may_see_solution(game),
-        }
+        context = views.par_context(game, solution) | {"refusal": refusal}
         regions: Regions = {"game-par": render_to_string("game/par.html", context)}
         return self.answer(regions, solutions.topic(game.deal), solution, refusal)
 
@@ -48,9 +42,7 @@ class SkillSocket(JobSocket):
         if (game := self.own_game()) is None:
             return Drawing(dismissed=[self])
         context = views.skill_context(game)
-        regions = {"skill-line": render_to_string("game/snippets.html#skill_line", context).strip()}
-        if "review" not in self.query:  # A review fetches its step again instead.
-            regions["game-skill"] = render_to_string("game/skill.html", context)
+        regions: Regions = {"game-skill": render_to_string("game/skill.html", context)}
         topic = coaching.topic(game.key)
         return self.answer(regions, topic, context["assessment"], context["refusal"])
 

@@ -11,7 +11,7 @@ from django.template.response import TemplateResponse
 from game.engine.moves import SLOT_NAMES
 from game.engine.story import Step
 from game.engine.view import View
-from game.models import Assessment, Sighting
+from game.models import Sighting
 from game.rendering.board import cards_of
 from game.review.captions import caption
 from game.review.recordings import Recording
@@ -61,8 +61,7 @@ class Framing(NamedTuple):
     play_on_url: str = ""
     is_timed: bool = True
     shows_clock: bool = True
-    skill_socket: str = ""  # Only in one's own review, which waits there for its assessment.
-    assessment: Assessment | None = None
+    is_coached: bool = False  # Only one's own review is.
 
 
 def page(

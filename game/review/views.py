@@ -28,22 +28,42 @@ from storage.transactions import write
 @require_safe
 def review(request: HttpRequest, key: str) -> HttpResponse:
     game = _ended_game(request, key)
-    assessment = skill_context(game)["assessment"]
-    recording = recordings.recording_of(game)._replace(marks=coaching.marks_of(assessment))
+    coached = skill_context(game)
+    marks = coaching.marks_of(coached["assessment"])
+    recording = recordings.recording_of(game)._replace(marks=marks)
     framing = replays.Framing(
-        _("Where did it go wrong?") if recording.mistakes else _("Your game, move by move"),
+        _("Analysis"),
         back_url=game.get_absolute_url(),
         play_on_url="" if recording.was_hopeless else reverse("play_on", args=[key]),
         shows_clock=not game.is_relaxed,
-        skill_socket=f"/ws/play/{key}/skill/?review=1",
-        assessment=assessment,
+        is_coached=True,
     )
-    return replays.page(request, recording, framing, recording.most_instructive)
+    # Par is for a whole deal. If it isn't stored, the page's socket asks for it.
+    has_par = not (game.opening or recording.was_hopeless)
+    solution = solutions.stored(game.deal) if has_par else None
+    own = coached | {"solution": solution}
+    response = replays.page(request, recording, framing, recording.most_instructive)
+    if not getattr(request, "htmx", False):
+        display = MODES[game.mode].display
+        response.template_name = display.analysis_template
+        own |= par_context(game, solution) | display.analysis(game)
+        own |= {"has_par": has_par, "hints": len(recording.steps[-1].state.hinted)}
+    response.context_data = own | (response.context_data or {})
+    return response
 
 
 @require_safe
 def skill(request: HttpRequest, key: str) -> HttpResponse:
     return render(request, "game/skill.html", skill_context(_ended_game(request, key)))
+
+
+def par_context(game: Game, solution: Solution | None) -> dict[str, Any]:
+    return {
+        "game": game,
+        "solution": solution,
+        "over": game.moves - solution.par if solution and solution.par else None,
+        "may_watch": may_see_solution(game),
+    }
 
 
 def skill_context(game: Game) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from game.engine.cards import Card
 from game.rendering.words import card_name
 from game.templatetags.game_tags import value_labels
-from journey.steps import Chapter, Goal, Idea, Kind, Measure
+from journey.steps import Chapter, Goal, GoalStatus, Idea, Kind, Measure
 
 register = template.Library()
 
@@ -81,6 +81,23 @@ def goal_text(goal: Goal) -> str:
                 goal.target,
             )
     return text % {"count": goal.target}
+
+
+@register.filter
+def shortfall(standing: GoalStatus) -> str:
+    """By how much a win missed its goal."""
+    count = abs(standing.reached - standing.goal.target)
+    match standing.goal.measure:
+        case Measure.MOVES:
+            text = ngettext("%(count)d move too many", "%(count)d moves too many", count)
+        case Measure.UNDOS:
+            text = ngettext("%(count)d undo too many", "%(count)d undos too many", count)
+        case Measure.PASSES:
+            text = ngettext("%(count)d pass too many", "%(count)d passes too many", count)
+        case Measure.PAIRS:
+            text = ngettext("%(count)d pair too few", "%(count)d pairs too few", count)
+    facts = {"miss": text % {"count": count}, "goal": goal_text(standing.goal)}
+    return _("%(miss)s for the third star: %(goal)s.") % facts
 
 
 # The selector asks for the plain symbol, where a phone would show an emoji.

@@ -208,6 +208,39 @@ class Ranking:
             (listed if is_listed else unlisted)[result.player_id] = Row(before + ahead + 1, result)
         return listed, unlisted
 
+    def around(self, rows: Collection[Row]) -> dict[int, list[Row]]:
+        """By player: each of these listed rows, between the one ahead and the one behind."""
+        if not rows:
+            return {}
+        columns = self._listing.order.columns
+        ahead, behind = (
+            f"""(
+                SELECT other.id FROM leaderboard_attempt other
+                WHERE other.daily_id = own.daily_id
+                AND other.standing = '{Standing.RANKED}'{self._filters("other")}
+                AND ({self._key("other")}) {side} ({self._key("own")})
+                ORDER BY {", ".join(f"other.{column} {way}" for column in columns)} LIMIT 1
+            )"""
+            for side, way in (("<", "DESC"), (">", "ASC"))
+        )
+        own_ids = ", ".join(f"{row.result.id:d}" for row in rows)
+        statement = f"SELECT id, {ahead}, {behind} FROM leaderboard_attempt own WHERE id IN"
+        near = {own: pair for own, *pair in sql.fetch(f"{statement} ({own_ids})")}
+        ids = ", ".join(f"{each:d}" for pair in near.values() for each in pair if each)
+        statement = (
+            f"SELECT {', '.join(_COLUMNS)} FROM {_BY_RESULT} WHERE player.id = own.player_id"
+        )
+        found = sql.fetch(f"{statement} AND own.id IN ({ids})") if ids else []
+        results = {result.id: result for result in map(Result._make, found)}
+
+        def trio(rank: int, own: Result) -> list[Row]:
+            before, after = map(results.get, near.get(own.id, (0, 0)))
+            # A win may come between the queries, and be ahead of the first.
+            placed = enumerate((before, own, after), rank - 1)
+            return [Row(at, each) for at, each in placed if each and at]
+
+        return {row.result.player_id: trio(*row) for row in rows}
+
     def _read(
         self, more: list[str], tables: str, condition: str, params: list[object]
     ) -> list[tuple[Any, ...]]:

@@ -38,6 +38,17 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/**
+ * Gives the page another address, where a reload, Back, a log-in and a change of language return.
+ * @param {string} address
+ */
+export function moveTo(address) {
+  history.replaceState(null, "", address);
+  for (const field of all(document, ".masthead [name=next]")) field.setAttribute("value", address);
+  for (const link of document.links)
+    if (link.search.startsWith("?next=")) link.search = `next=${address}`;
+}
+
 /** Whether Back or Forward loaded the page, which may then come from the browser's cache. */
 export function wasLoadedFromHistory() {
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (

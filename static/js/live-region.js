@@ -1,6 +1,6 @@
 // A part of the page that the server refills as things happen, such as the standings.
 import { Connection } from "./connection.js";
-import { all, closest, setText } from "./dom.js";
+import { all, closest } from "./dom.js";
 
 // The page's other modules are listening by then.
 const loaded = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
@@ -19,7 +19,6 @@ class LiveRegion extends HTMLElement {
         if (document.activeElement === document.body) {
           document.getElementById(this.#focused)?.focus({ preventScroll: true });
         }
-        this.#echoOwnRank();
         echoTitle();
       },
       onHealth: (health) => {
@@ -40,12 +39,6 @@ class LiveRegion extends HTMLElement {
     const { leaveTo, then: event } = this.dataset;
     if (leaveTo) location.replace(leaveTo);
     if (event) loaded.then(() => document.dispatchEvent(new Event(event)));
-  }
-
-  #echoOwnRank() {
-    const rank = this.querySelector("[data-me]")?.getAttribute("data-rank");
-    const figure = document.getElementById("own-rank");
-    if (rank && figure) setText(figure, rank);
   }
 }
 

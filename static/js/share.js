@@ -15,21 +15,19 @@ document.addEventListener("click", async (event) => {
   field.value = field.value.replace(/^\//m, `${origin}/`);
   say();
   try {
-    if (navigator.share) return await navigator.share({ text: field.value });
+    await navigator.share({ text: field.value });
+    return say(button.dataset.shared);
+  } catch (error) {
+    if (error instanceof DOMException && error.name === "AbortError") return; // They closed it.
+  }
+  try {
     await navigator.clipboard.writeText(field.value);
     say(button.dataset.copied);
   } catch {
     field.hidden = false;
+    field.style.minHeight = `${field.scrollHeight + 4}px`;
     field.focus();
     field.select();
     say(button.dataset.selected);
   }
-});
-
-// Skill and luck come after the result has been drawn, and join its text before the address.
-document.addEventListener("assessed", () => {
-  const field = document.getElementById("share-text");
-  const line = document.getElementById("skill-line")?.textContent ?? "";
-  if (field instanceof HTMLTextAreaElement && !field.defaultValue.includes(line))
-    field.value = field.defaultValue = field.defaultValue.replace(/.*$/, `${line}\n$&`);
 });

@@ -1,7 +1,7 @@
 // The front page deals anew once its game has ended. So a result takes the game's own address,
 // where Back and a reload find it, and the next game gives the address back. A deal's link
 // deals anew too, so it gives way to the game's address at once.
-import { all, one } from "../dom.js";
+import { all, moveTo, one } from "../dom.js";
 
 /** @param {HTMLElement} board */
 export function keepAddress(board) {
@@ -10,10 +10,7 @@ export function keepAddress(board) {
   const address =
     all(board, "#panel [data-address]").at(0)?.dataset.address ?? (key ? `/play/${key}` : home);
   if (!address || address === location.pathname) return;
-  history.replaceState(null, "", address);
+  moveTo(address);
   const canonical = /** @type {HTMLLinkElement} */ (one(document, "link[rel=canonical]"));
   canonical.href = new URL(address, canonical.href).href;
-  for (const field of all(document, ".masthead [name=next]")) field.setAttribute("value", address);
-  for (const link of document.links)
-    if (link.search.startsWith("?next=")) link.search = `next=${address}`;
 }

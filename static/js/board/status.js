@@ -42,6 +42,7 @@ export function showStatus(board, status) {
   board.dataset.moves = String(status.moves);
   setText(one(board, "[data-count]"), String(status.moves));
   if (status.relaxed !== undefined) board.toggleAttribute("data-relaxed", status.relaxed);
+  yieldActions(board);
   if (status.count) showCount(board, status.count.join(""));
   for (const element of all(board, "[data-slot], [data-action]")) {
     const name = element.dataset.slot ?? element.dataset.action ?? "";
@@ -55,6 +56,21 @@ export function showStatus(board, status) {
   }
   one(board, ".slow-mark").hidden = !status.slow || status.status !== "playing";
   one(board, ".spread").inert = !["playing", "dealing"].includes(status.status);
+}
+
+/**
+ * A result's button stands in for the board's, so that a script finds one of each name.
+ * @param {HTMLElement} board
+ */
+function yieldActions(board) {
+  const taken = all(board, "#panel [data-action]").map(({ dataset }) => dataset.action);
+  for (const { dataset } of all(board, ":is([data-action], [data-yields]):not(#panel *)")) {
+    const name = dataset.action ?? dataset.yields;
+    const [now, before] = taken.includes(name) ? ["yields", "action"] : ["action", "yields"];
+    if (dataset[now]) continue;
+    dataset[now] = name;
+    delete dataset[before];
+  }
 }
 
 /**

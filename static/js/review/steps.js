@@ -1,5 +1,5 @@
 // Steps through a review. A tap counts from the step last asked for, which may still be on its way.
-import { closest, one, setText } from "../dom.js";
+import { closest, moveTo, one, setText } from "../dom.js";
 
 const PLAYBACK_MS = 750;
 const PATIENCE_MS = 15_000;
@@ -61,6 +61,7 @@ async function goTo(step, plays) {
   }
   wanted = null;
   playOn();
+  moveTo(`${location.pathname}?step=${latest()}`);
 }
 
 /** @param {string} address */
