@@ -13,12 +13,14 @@ from game.rendering.board import board_of, undealt_board
 from game.review import recordings, replays
 from game.review.live import SolutionSocket
 from game.review.views import solution_page
+from leaderboard.clubs import today as club_today
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.dailies.days import Period, Span
 from leaderboard.medals import awards
 from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.ranking import lists, live, tallies
 from leaderboard.ranking.standings import PAGE_SIZE, Bands, Listing, Order, page_number
+from players.preferences import LEVELS
 from players.stale_forms import ITS_ADDRESS, NOTHING, about
 from players.visitors import visitor_of
 from races.ratings.models import ACTIVE_FOR, ESTABLISHED_AFTER, Rating
@@ -132,12 +134,16 @@ def _board(request: HttpRequest, attempt: Attempt) -> HttpResponse:
 
 def _start_screen(request: HttpRequest, day: date) -> HttpResponse:
     player, is_today = visitor_of(request).player, day == days.today()
-    won, day_before = streaks.days_won(player), day - days.ONE_DAY
-    context = live.context(Listing.brief(day), player) | {
-        "streak": streaks.current(player, won),
-        "is_new": not won,
+    habit, day_before = streaks.habit_of(player), day - days.ONE_DAY
+    context = club_today.context(player, day, habit.days_played) if is_today else {}
+    if "club_day" in context:  # It takes the public list's place.
+        context |= days.context(day) | {"level": LEVELS[days.level_of(day)]}
+    else:
+        context |= live.context(Listing.brief(day), player)
+    context |= {
+        "habit": habit,
         "medal_times": awards.times_of(day) if is_today else None,
-        "won_yesterday": day_before if day_before in won else None,
+        "won_yesterday": day_before if day_before in habit.won else None,
         "earlier": None if is_today else attempts.on_the_table(player, day),
         "won_in": None if is_today else attempts.first_wins(player, day, day).get(day),
         "ms_until_stale": days.ms_until_next() if is_today else days.ms_until(days.closes_at(day)),

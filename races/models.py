@@ -33,17 +33,22 @@ COMPUTER_IS_OVERDUE = timedelta(seconds=30)
 # A code is read out: it has no vowels, so that it spells nothing, and no 0, 1 or L to mistake.
 CODE_ALPHABET = "BCDFGHJKMNPQRSTVWXZ23456789"
 CODE_LENGTH = 6
+CLUB_CODE_LENGTH = 8  # Longer than a room's, since it lasts for years.
 
 
 def new_code() -> str:
     return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
 
 
+def letters_in(typed: str) -> str:
+    """A room's or a club's code, as it is stored."""
+    return re.sub(r"[\W_]", "", typed).upper()
+
+
 def read_code(typed: str) -> str | None:
-    """Ignores case, spaces and hyphens, and takes a pasted link too."""
-    path = re.split("[?#]", typed.strip())[0].rstrip("/").removesuffix("/screen")
-    last_part = path.rpartition("/")[2]
-    code = "".join(last_part.upper().replace("-", " ").split())
+    """Ignores case, spaces and punctuation, and takes a pasted link too."""
+    link = re.search(r"/race/(?:\?code=)?([\w+-]+)", typed)
+    code = letters_in(link[1] if link else typed)
     return code if len(code) == CODE_LENGTH and set(code) <= set(CODE_ALPHABET) else None
 
 

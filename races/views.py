@@ -22,7 +22,7 @@ from races import rooms
 from races.display import front
 from races.display.room_views import PHONE_RIVALS, RACERS, RIVALS, Presenter, Viewer
 from races.forms import REACTIONS, RoomForm
-from races.models import Room, read_code
+from races.models import CLUB_CODE_LENGTH, Room, letters_in, read_code
 from races.names import names_in
 from races.play import actions, quick, rounds
 from races.tournaments import hosting
@@ -34,7 +34,10 @@ from realtime import limits, links
 @about(NOTHING)
 def races(request: HttpRequest) -> HttpResponse:
     if request.method != "POST" and "code" in request.GET:
-        return room_page(request, request.GET["code"])
+        typed = request.GET["code"]
+        if "/clubs/join/" in typed or len(letters_in(typed)) == CLUB_CODE_LENGTH:
+            return redirect(reverse("clubs", query={"code": typed}))  # Which limits guessing.
+        return room_page(request, typed)
     form = RoomForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return front.page(request, form=form)

@@ -1,4 +1,4 @@
-"""The clubs' forms, and finding a club by a code or link that someone has typed."""
+"""The clubs' forms, and finding a club or a room by a code or link that someone has typed."""
 
 import re
 from collections.abc import Mapping
@@ -8,17 +8,18 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from leaderboard.clubs.models import CODE_LENGTH, LONGEST_CLUB_NAME, Club, Member
+from leaderboard.clubs.models import LONGEST_CLUB_NAME, Club, Member
 from players.names import LONGEST_NAME, Label, tidy
 from players.stale_forms import Fact
-from races.models import CODE_ALPHABET, read_code
+from races import rooms
+from races.models import CLUB_CODE_LENGTH, CODE_ALPHABET, letters_in, read_code
 from realtime import limits
 
 LONGEST_TYPED = 300
 _LINK = re.compile(r"/clubs/join/([A-Za-z0-9_-]+)")
-_SEPARATORS = re.compile(r"[\W_]")
 
 
 class NicknameForm(forms.Form):
@@ -72,24 +73,30 @@ def settings_regions(
     }
 
 
-def invitation_for(typed: str) -> str:
+def address_for(typed: str) -> str:
     """Raises ValidationError in words for the form, or OverLimit. Only a wrong code is counted."""
     if len(typed) > LONGEST_TYPED:
-        raise ValidationError(_("That is too long to be a club’s code or link."))
+        raise ValidationError(_("That is too long to be a code or a link."))
     if link := _LINK.search(typed):
-        return link[1]  # Too long to guess, and its own page says if it no longer works.
-    code = _SEPARATORS.sub("", tidy(typed)).upper()
-    if len(code) != CODE_LENGTH or not set(code) <= set(CODE_ALPHABET):
+        # Too long to guess, and its own page says if it no longer works.
+        return reverse("join_club", args=[link[1]])
+    if room_code := read_code(typed):
+        try:
+            rooms.find(room_code)
+        except rooms.NoRoom as error:
+            if not isinstance(error, rooms.Finished):  # Its page leads to the result.
+                raise ValidationError(str(error)) from None
+        return reverse("room", args=[room_code])
+    code = letters_in(tidy(typed))
+    if len(code) != CLUB_CODE_LENGTH or not set(code) <= set(CODE_ALPHABET):
         raise ValidationError(
-            _("A club’s code has eight characters. One with six is for a race: see Races.")
-            if read_code(typed)
-            else _("A club’s code has eight letters and digits, with no vowels and no 0, 1 or L.")
+            _("A code has six or eight letters and digits, with no vowels and no 0, 1 or L.")
         )
     # Before looking, or a guesser who is over the limit would still learn of a hit.
     limits.WRONG_CLUB_CODES.require_some_left()
     limits.WRONG_CLUB_CODES_PER_ADDRESS.require_some_left()
     if club := Club.objects.filter(code=code).first():
-        return club.invitation
+        return club.invitation_path
     limits.WRONG_CLUB_CODES.spend()
     limits.WRONG_CLUB_CODES_PER_ADDRESS.spend()
     raise ValidationError(_("No club has that code. Check it, or ask if it has been renewed."))

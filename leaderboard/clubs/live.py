@@ -128,7 +128,8 @@ class ClubCallSocket(LiveSocket):
 def _invitation(club: Club, socket: LiveSocket) -> str:
     opened = dict(socket.scope["headers"])[b"origin"].decode("latin-1")
     link = links.origin(opened, socket.scope) + club.invitation_path
-    return fragment("clubs/invitation.html", socket.language, link=link, code=club.code)
+    shown = {"link": link, "code": club.code, "look": "" if "new" in socket.query else " plain"}
+    return fragment("clubs/invitation.html", socket.language, **shown)
 
 
 def _period(query: Mapping[str, str]) -> Period | None:

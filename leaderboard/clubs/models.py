@@ -11,12 +11,11 @@ from leaderboard.dailies import days
 from leaderboard.dailies.days import Span
 from players.models import Player
 from players.names import LONGEST_NAME
-from races.models import CODE_ALPHABET, Room
+from races.models import CLUB_CODE_LENGTH, CODE_ALPHABET, Room
 from races.tournaments.models import Tournament
 from realtime.hub import hub
 
 LONGEST_CLUB_NAME = 40
-CODE_LENGTH = 8  # Longer than a room's, since it lasts for years.
 # Members are called for this long after an event is made, and this long around its start.
 CALLING = timedelta(minutes=15)
 WHILE_BANNED = date.max  # As a member's `stored_through`, it leaves nothing to store.
@@ -27,7 +26,7 @@ def new_invitation() -> str:
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
+    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(CLUB_CODE_LENGTH))
 
 
 class Club(models.Model):
@@ -37,7 +36,7 @@ class Club(models.Model):
     name = models.CharField(max_length=LONGEST_CLUB_NAME)
     invitation = models.CharField(max_length=16, unique=True, default=new_invitation)
     code = models.CharField(  # noqa: DJ001  Unique, so its `db_default` can only be null.
-        max_length=CODE_LENGTH, unique=True, null=True, default=new_code, db_default=None
+        max_length=CLUB_CODE_LENGTH, unique=True, null=True, default=new_code, db_default=None
     )
 
     def get_absolute_url(self) -> str:

@@ -46,10 +46,16 @@ class Tables:
         today, week = (Period.around(span, days.today()) for span in (Span.DAY, Span.WEEK))
         return self._day(today.first, only_confirmed=only_confirmed) | {
             "only_confirmed": only_confirmed,
+            "members": self.members,
             "ranked": self._ranked(week),
             "won_yesterday": self._winner(today.before),
             "won_last_week": self._winner(week.before),
         }
+
+    def first_shown(self, span: Span) -> Period:
+        """The front page has today and this week, so the one before, if the club is that old."""
+        current = Period.around(span, days.today())
+        return current.before if span != Span.MONTH and self._goes_back_before(current) else current
 
     def period_page(self, period: Period) -> Context:
         earlier = period.before if self._goes_back_before(period) else None

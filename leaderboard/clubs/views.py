@@ -16,7 +16,6 @@ from leaderboard.clubs import names as club_names
 from leaderboard.clubs.forms import NewClubForm, NicknameForm
 from leaderboard.clubs.models import CALLING, Club, Event, Member, new_code, new_invitation
 from leaderboard.clubs.tables import Context, Tables
-from leaderboard.dailies import days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.ranking.standings import asks_for_confirmed, page_number
 from players.models import Player
@@ -95,13 +94,13 @@ def clubs(request: HttpRequest) -> HttpResponse:
         except ValidationError as error:
             form.add_error(None, error)
         else:
-            return _done(request, _("The club is made. Share its link to invite others."), club)
+            return _done(request, _("The club is made."), club)
     own = visitor.player.memberships.select_related("club") if visitor.player else []
     context: dict[str, object] = {"form": form, "memberships": own}
     if form.is_bound or "code" not in request.GET:
         return render(request, "clubs/clubs.html", context)
     try:
-        return redirect("join_club", forms.invitation_for(request.GET["code"]))
+        return redirect(forms.address_for(request.GET["code"]))
     except ValidationError as error:
         fault, status = error.message, 404
     except limits.OverLimit as error:
@@ -129,7 +128,9 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
 @for_members
 def club(request: HttpRequest, me: Member) -> HttpResponse:
     link = links.to(me.club.invitation_path, request)
-    context = Tables(me.club).front_page(only_confirmed=asks_for_confirmed(request.GET.dict()))
+    tables, only_confirmed = Tables(me.club), asks_for_confirmed(request.GET.dict())
+    context = tables.front_page(only_confirmed=only_confirmed)
+    context["is_new"] = len(tables.members) == 1 and not only_confirmed
     context["events"] = events.listed(events.open_in([me.club_id]))
     return _page(request, me, "clubs/club.html", context | {"link": link})
 
@@ -137,11 +138,8 @@ def club(request: HttpRequest, me: Member) -> HttpResponse:
 @require_safe
 @for_members
 def period(request: HttpRequest, me: Member, span: Span, day: date | None = None) -> HttpResponse:
-    if day is None:
-        # The club's own page has today and this week.
-        current = Period.around(span, days.today())
-        day = (current if span == Span.MONTH else current.before).first
-    context = Tables(me.club).period_page(Period.around(span, day))
+    tables = Tables(me.club)
+    context = tables.period_page(Period.around(span, day) if day else tables.first_shown(span))
     return _page(request, me, "clubs/period.html", context)
 
 

@@ -22,12 +22,14 @@ from game.models import Game
 from game.rendering.time_zone import zone_name
 from game.urls import KEY
 from journey.play import MODES as STEP_MODES
-from leaderboard.dailies import attempts, days
+from leaderboard.dailies import days, streaks
 from leaderboard.dailies.attempts import PRACTICE_MODE, RANKED_MODE
+from leaderboard.dailies.streaks import Habit
 from leaderboard.models import Standing
 from players import stale_forms, whose
 from players.models import Player
 from players.names import looks_generated
+from profiles import next_up
 from pyramide_site.overview import announcements
 from pyramide_site.web import cookies
 from pyramide_site.web.submissions import FIELD
@@ -56,24 +58,24 @@ _DAILY_MODES = (RANKED_MODE, PRACTICE_MODE)
 _OWN_PAGES = "/me/|/accounts/(name|email|password/change)/"
 
 PLAY = [
-    Section(_("Free play"), "home", "cards", "/$|/play/.|/challenge/", "from-small-laptop"),
+    Section(_("Free play"), "home", "cards", "/$|/play/.|/challenge/"),
     Section(_("Daily deal"), "daily", "sun", "/daily/", "featured", modes=_DAILY_MODES),
     Section(
         _("Races"),
         "races",
         "race",
         "/race/|/leaderboard/rating/",
-        "from-large-phone",
+        "from-small-laptop",
         modes=(RACE_MODE,),
     ),
-    Section(_("The journey"), "journey", "boat", "/journey/", modes=STEP_MODES),
+    Section(_("The journey"), "journey", "boat", "/journey/", "from-phone", modes=STEP_MODES),
     Section(_("Your own deal"), "own_deal", "pencil", "/solve/|/play/$"),
 ]
 RESULTS = [
-    Section(_("Leaderboard"), "leaderboard", "podium", "/leaderboard/", "from-phone"),
-    Section(_("Clubs"), "clubs", "people", "/clubs/", "from-laptop"),
+    Section(_("Leaderboard"), "leaderboard", "podium", "/leaderboard/", "from-large-phone"),
+    Section(_("Clubs"), "clubs", "people", "/clubs/", "from-small-laptop"),
     Section(_("Calendar"), "calendar", "calendar", "/calendar/"),
-    Section(_("My page"), "me", "person", _OWN_PAGES, "from-small-laptop"),
+    Section(_("My page"), "me", "person", _OWN_PAGES, "from-laptop"),
 ]
 HELP = [
     Section(_("Learn to play"), "learn", "hint", "/learn/"),
@@ -95,12 +97,35 @@ def navigation(path: str, parent: str = "") -> dict[str, object]:
     return {"groups": GROUPS, "shortcuts": SHORTCUTS, "current": current, "aria_current": aria}
 
 
+@register.simple_tag(takes_context=True)
+def daily_habit(context: template.Context) -> Habit:
+    """Read once for a page, by its view or by base.html."""
+    habit: Habit | None = context.get("habit")
+    return habit or streaks.habit_of(_player_in(context))
+
+
 @register.inclusion_tag("leaderboard/snippets.html#played_today")
-def played_today(player: Player | None) -> dict[str, object]:
+def played_today(habit: Habit) -> dict[str, object]:
     """Hides the daily's dot until midnight, once today's attempt is over."""
-    attempt = attempts.attempt_of(player or None, days.today())
-    is_over = attempt is not None and attempt.standing != Standing.PLAYING
-    return {"is_over": is_over, "ms_until_next": days.ms_until_next()}
+    return {"is_over": habit.has_played_today, "ms_until_next": days.ms_until_next()}
+
+
+@register.simple_tag(takes_context=True, name="next_up")
+def what_is_next(context: template.Context) -> dict[str, object]:
+    """For game/opening.html."""
+    if (previous := context.get("previous")) and next_up.leads_back_to(previous):
+        return {"previous": previous}
+    if context["board"]["view"].score.moves:
+        return {}
+    player, habit = _player_in(context), daily_habit(context)
+    if player is None or next_up.is_beginner(player, habit):
+        return {"is_beginner": habit.today != Standing.PLAYING}
+    return {"line": context.get("at_home") and next_up.line_for(player, habit)}
+
+
+def _player_in(context: template.Context) -> Player | None:
+    visitor = context.get("visitor")
+    return (visitor.player or None) if visitor else None
 
 
 def _section_of(path: str) -> Section | None:

@@ -6,6 +6,7 @@ import "./live-region.js";
 import "./menu.js";
 import "./preferences.js";
 import "./share.js";
+import "./streak.js";
 import "./trophy-news.js";
 
 window.addEventListener("load", () => {

@@ -1,6 +1,6 @@
 // Shows the offline page when a page can't be fetched. The game itself is never cached.
 const OFFLINE = "{% url 'offline' %}";
-const KEPT = [OFFLINE, "{% static 'css/theme.css' %}", "{% static 'css/page.css' %}", "{% static 'js/second-tap.js' %}", "{% static 'js/offline/retry.js' %}"];
+const KEPT = [OFFLINE, "{% static 'img/icon.svg' %}", "{% static 'css/theme.css' %}", "{% static 'css/page.css' %}", "{% static 'js/second-tap.js' %}", "{% static 'js/offline/retry.js' %}"];
 const CACHE = KEPT.join();
 
 self.addEventListener("install", (event) => {

@@ -117,7 +117,7 @@ def test_a_scripted_two_second_win_is_held_back_and_told_why(guest, clock):
     assert guest.standings() == []
     assert "under 0.2 seconds a move" in result
     assert "under 0.2 seconds a move" in guest.reads("/leaderboard/")
-    assert "Your streak: 1 day" in guest.reads("/daily/")
+    assert "Your streak: 1" in guest.reads("/daily/")
 
 
 def test_a_fast_human_win_is_kept(guest, clock):

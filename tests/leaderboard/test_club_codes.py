@@ -3,8 +3,10 @@ import re
 import pytest
 
 from leaderboard.clubs.models import Club
+from races.models import Room
 from realtime import limits
 from tests.support.markup import text_of
+from tests.support.races import make_room
 from tests.support.visitors import Visitor
 
 CODE, WRONG = "BCDF2345", "ZZZZ 9999"
@@ -24,8 +26,13 @@ def one_address():
     limits.address.reset(token)
 
 
-def find(visitor, typed):
-    return visitor.get("/clubs/", {"code": typed})
+def find(visitor, typed, box="/clubs/"):
+    response = visitor.get(box, {"code": typed})
+    is_passed_on = response.get("Location", "").startswith("/clubs/?")
+    return visitor.get(response.url) if is_passed_on else response
+
+
+either_box = pytest.mark.parametrize("box", ["/clubs/", "/race/"])
 
 
 @pytest.mark.parametrize(
@@ -38,15 +45,24 @@ def find(visitor, typed):
         "Kom med: http://x.dk{}?utm=1 !",
     ],
 )
-def test_a_code_leads_to_the_invitation_however_it_is_typed(invitation, typed):
-    assert find(Visitor(), typed.format(invitation)).url == invitation
+@either_box
+def test_a_code_leads_to_the_invitation_however_it_is_typed(invitation, typed, box):
+    assert find(Visitor(), typed.format(invitation), box).url == invitation
+
+
+@either_box
+def test_a_rooms_code_or_link_leads_to_the_room(guest, box):
+    make_room(guest)
+    Room.objects.update(code="BCD234")
+    for typed in (" bcd 234.", "Bcd\u2013234", "Kom: http://x.dk/race/BCD234/screen/?a=1 !"):
+        assert find(Visitor(), typed, box).url == "/race/BCD234/"
 
 
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
         (WRONG, "No club has that code"),
-        ("BCD 234", "is for a race"),
+        ("BCD 234", "no room with that code"),
         ("BCDF 234O", "no vowels"),
         ("", "eight letters and digits"),
         ('"><b>\x00', "eight letters and digits"),
@@ -72,7 +88,7 @@ def test_an_office_of_100_gets_in_with_a_slip_each_beside_someone_who_keeps_gues
     invitation, one_address
 ):
     guesser = Visitor()
-    answers = [find(guesser, WRONG).status_code for _ in range(60)]
+    answers = [find(guesser, WRONG, box).status_code for box in ("/clubs/", "/race/") * 30]
     assert (answers, find(guesser, CODE).status_code) == ([404] * 10 + [429] * 50, 429)
     colleague = Visitor()
     for _ in range(100):

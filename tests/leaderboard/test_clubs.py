@@ -36,6 +36,24 @@ def test_a_nickname_is_shown_only_in_its_club_and_stays_text(guest, clock):
     assert "Mormor" not in guest.page("/leaderboard/")
 
 
+def test_a_clubs_page_begins_with_its_invitation_until_someone_has_joined(guest):
+    address, invitation = guest.make_club()
+    page = guest.page(address)
+    assert page.index("data-invite") < page.index("club-tables")
+    page = joiner(invitation, "Bo").page(address)
+    assert page.index("data-invite") > page.index("club-tables")
+    assert "Owner: Chefen" in text_of(page)
+
+
+def test_a_new_club_has_no_day_or_week_from_before_it_was_made(guest, clock):
+    address, _ = guest.make_club()
+    for span, first in (("day", DAY), ("week", "2026-06-08")):
+        page = guest.page(f"{address}{span}/")
+        assert (f"first={first}" in page, 'id="earlier"' in page) == (True, False)
+    clock.move_to(copenhagen("2026-06-15 12:00"))
+    assert "first=2026-06-08" in guest.page(f"{address}week/")
+
+
 @pytest.mark.parametrize(
     ("nickname", "message"),
     [

@@ -36,7 +36,7 @@ def test_the_day_turns_at_copenhagen_midnight_when_the_clocks_change(
     assert str(days.today()) == day
     clock.shift(1)
     assert f"/daily/{after}/start/" in guest.page("/daily/")
-    assert "Your streak: 2 days" in guest.reads("/daily/")
+    assert "Your streak: 2" in guest.reads("/daily/")
 
 
 def test_a_game_across_midnight_counts_for_the_day_it_began(guest, clock):
@@ -121,7 +121,7 @@ def test_a_day_that_was_never_begun_is_missed_at_midnight(guest, clock):
     assert "Streak 3 Longest streak 3" in guest.reads("/me/")
     clock.move_to(copenhagen("2026-06-05 00:20"))
     assert "Streak 0 Longest streak 3" in guest.reads("/me/")
-    assert "Your streak" not in guest.reads("/daily/")
+    assert "Your streak: 0" in guest.reads("/daily/")
     marks = re.findall(r'data-mark="([\w-]+)"', guest.page("/calendar/"))
     assert marks == ["won", "won", "won", "missed", "open"]
     assert "Won Longest streak" in guest.reads("/leaderboard/streaks/")

@@ -12,7 +12,9 @@ async def test_a_clubs_past_and_its_invitations_fit(survey):
     table, page = survey.table, survey.page
     await table.make_club("Kortklubben af 1948 i Ry og den nære egn", "Formanden")
     club = page.url
+    await survey.look("new", axe=True)
     await in_thread(fill_a_club, LONG_NAME)
+    await survey.visit("/daily/", axe=True)
     await survey.visit(f"{club}day/", f"{club}week/", f"{club}hall-of-fame/", axe=True)
     await survey.visit(f"{club}month/", f"{club}manage/", "/clubs/?code=x")
     for address in (club, "/"):
@@ -20,4 +22,6 @@ async def test_a_clubs_past_and_its_invitations_fit(survey):
         await expect(page.locator("[data-call]")).to_be_visible()
         await survey.look("invited")
     await survey.look_for_sections()
+    await survey.press(".menu summary")
+    await survey.look("menu")
     table.forgive("status of 404")
