@@ -55,16 +55,30 @@ LONGEST_NAME = 24
 LONGEST_SHOWN_NAME = 40  # With the mark of a guest.
 
 # All the animals are of common gender, so every adjective fits every one.
-_ADJECTIVES = """
+_DANISH_ADJECTIVES = """
     Modig Munter Rolig Kvik Snu Flink Glad Stolt Vågen Rask Lun Tapper Klog Heldig Ivrig Venlig
     Nysgerrig Tålmodig Listig Frejdig Sindig Gavmild Livlig Dristig Blid Adræt Ærlig Fornøjet
     Kæk Snild Trofast Sprælsk
 """.split()  # noqa: SIM905
-_ANIMALS = """
+_DANISH_ANIMALS = """
     Odder Ræv Ugle Hare Svane Lærke Grævling Sæl Stork Vibe Hjort Bæver Musvit Solsort Måge
     Trane Falk Ørn Kamel Ibis Gazelle Løve Flodhest Pelikan Humlebi Skade Spætte Hejre Laks
     Ørred Svale Isfugl
 """.split()  # noqa: SIM905
+_ENGLISH_ADJECTIVES = """
+    Brave Merry Calm Quick Sly Kind Happy Proud Alert Swift Witty Valiant Wise Lucky Eager Friendly
+    Curious Patient Crafty Breezy Steady Generous Lively Bold Gentle Nimble Honest Cheerful
+    Plucky Clever Loyal Playful
+""".split()  # noqa: SIM905
+_ENGLISH_ANIMALS = """
+    Otter Fox Owl Hare Swan Lark Badger Seal Stork Lapwing Deer Panda Robin Blackbird Gull
+    Crane Falcon Eagle Camel Ibis Gazelle Lion Hippo Pelican Bumblebee Magpie Puffin Heron Salmon
+    Trout Wren Kingfisher
+""".split()  # noqa: SIM905
+_WORDS = {
+    "da": (_DANISH_ADJECTIVES, _DANISH_ANIMALS),
+    "en": (_ENGLISH_ADJECTIVES, _ENGLISH_ANIMALS),
+}
 # Letters and signs by their category, but blank on the screen.
 _BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0\u034f\u17b4\u17b5")
 # Invisible too, but part of many emoji.
@@ -73,10 +87,14 @@ _ALSO_ALLOWED = frozenset(string.digits + " ._-")
 
 
 def guest_name(guest_key: str) -> str:
-    """Follows from the key, so a newcomer can be told their name before anything is stored."""
-    rest, adjective = divmod(int(guest_key, 16), len(_ADJECTIVES))
-    rest, animal = divmod(rest, len(_ANIMALS))
-    return f"{_ADJECTIVES[adjective]} {_ANIMALS[animal]} {rest % 90 + 10}"
+    """Follows from the key, so a newcomer can be told their name before anything is stored.
+
+    It is in the active language.
+    """
+    adjectives, animals = _WORDS.get(translation.get_language() or "", _WORDS["da"])
+    rest, adjective = divmod(int(guest_key, 16), len(adjectives))
+    rest, animal = divmod(rest, len(animals))
+    return f"{adjectives[adjective]} {animals[animal]} {rest % 90 + 10}"
 
 
 def marked_as_guest(name: str) -> str:
@@ -98,9 +116,9 @@ def as_hidden(name: str) -> str:
 
 def looks_generated(name: str) -> bool:
     words = name.title().split()
-    return (
-        len(words) == 3 and words[0] in _ADJECTIVES and words[1] in _ANIMALS and words[2].isdigit()
-    )
+    if len(words) != 3 or not words[2].isdigit():
+        return False
+    return any(words[0] in first and words[1] in second for first, second in _WORDS.values())
 
 
 def tidy(name: str) -> str:

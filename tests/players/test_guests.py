@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.utils import translation
 
 from players import names
 from players.models import Player
@@ -35,11 +36,25 @@ def test_a_guest_keeps_the_name_they_were_first_shown(guest):
     assert Player.objects.get().name == name
 
 
-def test_every_generated_name_is_one_that_could_be_stored():
-    generated = {names.guest_name(f"{number:x}") for number in range(1024)}
+@pytest.mark.parametrize("language", ["da", "en"])
+def test_every_generated_name_is_one_that_could_be_stored(language):
+    with translation.override(language):
+        generated = {names.guest_name(f"{number:x}") for number in range(1024)}
     assert len(generated) == 1024
     for name in generated:
         names.validate_name(name)
+        assert names.looks_generated(name)
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "name"), [("en", "da", "Honest Camel 11"), ("da", "en", "Ærlig Kamel 11")]
+)
+def test_a_generated_name_is_in_the_guests_language_and_stays(guest, first, then, name):
+    guest.cookies["guest"] = "0" * 32
+    for language in (first, then):
+        guest.post("/language/", {"language": language})
+        guest.post("/play/new/")
+        assert Player.objects.get().name == name
 
 
 def test_the_cookie_itself_is_never_stored(guest):
