@@ -1,9 +1,11 @@
 from django.apps import AppConfig
 from django.db.models.signals import pre_delete
+from django.utils.translation import gettext_lazy
 
 
 class LeaderboardConfig(AppConfig):
     name = "leaderboard"
+    verbose_name = gettext_lazy("Leaderboard")
 
     def ready(self) -> None:
         from game.play import log, modes

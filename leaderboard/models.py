@@ -26,15 +26,18 @@ class Daily(models.Model):
 
 
 class Standing(models.TextChoices):
-    PLAYING = "playing"
-    RANKED = "ranked"
-    UNLISTED = "unlisted"  # As good as ranked, but its player is off the public lists.
-    HIDDEN = "hidden"  # By a moderator.
-    TOO_FAST = "too_fast"
-    LATE = "late"  # Won after its day had closed.
-    GAVE_UP = "gave_up"
-    SECOND = "second"  # Its player turned out to have another attempt, on logging in.
-    PRACTICE = "practice"  # Begun after its day had closed, or from a review.
+    PLAYING = "playing", gettext_lazy("Playing")
+    RANKED = "ranked", gettext_lazy("On the leaderboard")
+    # As good as ranked, but its player is off the public lists.
+    UNLISTED = "unlisted", gettext_lazy("Its player hides")
+    HIDDEN = "hidden", gettext_lazy("Hidden by a moderator")
+    TOO_FAST = "too_fast", gettext_lazy("Too fast")
+    LATE = "late", gettext_lazy("Too late")  # Won after its day had closed.
+    GAVE_UP = "gave_up", gettext_lazy("Gave up")
+    # Its player turned out to have another attempt, on logging in.
+    SECOND = "second", gettext_lazy("Second attempt")
+    # Begun after its day had closed, or from a review.
+    PRACTICE = "practice", gettext_lazy("Practice")
 
 
 # What counts as a result, as in clubs and for trophies. Public lists show only the ranked.
@@ -87,16 +90,30 @@ class AttemptManager(models.Manager["Attempt"]):
 class Attempt(models.Model):
     """One player's game of one daily and, once it is won, its result."""
 
-    daily = models.ForeignKey(Daily, models.PROTECT, related_name="attempts", db_index=False)
-    player = models.ForeignKey(Player, models.CASCADE, related_name="attempts", db_index=False)
+    daily = models.ForeignKey(
+        Daily,
+        models.PROTECT,
+        related_name="attempts",
+        db_index=False,
+        verbose_name=gettext_lazy("Day"),
+    )
+    player = models.ForeignKey(
+        Player,
+        models.CASCADE,
+        related_name="attempts",
+        db_index=False,
+        verbose_name=gettext_lazy("Player"),
+    )
     game = models.OneToOneField(Game, models.CASCADE, related_name="attempt")
-    standing = models.CharField(max_length=8, choices=Standing, default=Standing.PLAYING)
+    standing = models.CharField(
+        gettext_lazy("Status"), max_length=8, choices=Standing, default=Standing.PLAYING
+    )
     finished_at = models.DateTimeField(null=True)  # When it was won.
     # Penalties included.
-    ms = models.BigIntegerField(default=0)
-    moves = models.IntegerField(default=0)
-    hints = models.IntegerField(default=0)
-    undos = models.IntegerField(default=0)
+    ms = models.BigIntegerField(gettext_lazy("Time in milliseconds"), default=0)
+    moves = models.IntegerField(gettext_lazy("Moves"), default=0)
+    hints = models.IntegerField(gettext_lazy("Hints"), default=0)
+    undos = models.IntegerField(gettext_lazy("Undos"), default=0)
     is_counted = models.BooleanField(default=False)  # In its day's bands.
     # See leaderboard/medals/pace.py. A confirmation is never taken back.
     is_confirmed = models.BooleanField(default=False, db_default=False)
@@ -104,7 +121,8 @@ class Attempt(models.Model):
     objects = AttemptManager()
 
     class Meta:
-        verbose_name_plural = gettext_lazy("Attempts")
+        verbose_name = gettext_lazy("result")
+        verbose_name_plural = gettext_lazy("results")
         constraints = [
             models.UniqueConstraint(
                 name="one_attempt_a_day", fields=["player", "daily"], condition=NOT_EXTRA
@@ -123,7 +141,7 @@ class Attempt(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.daily_id} {self.standing}"
+        return f"{self.daily_id}: {self.get_standing_display()}"
 
     @property
     def can_be_ranked(self) -> bool:

@@ -81,12 +81,12 @@ class Player(AbstractBaseUser, PermissionsMixin):
     username = models.CharField(max_length=LONGEST_NAME, unique=True, null=True, blank=True)
     guest_key = models.CharField(max_length=64, unique=True, null=True, blank=True)
     # As others see it. A guest's chosen name is stored with its mark, so no page can leave it out.
-    name = models.CharField(max_length=LONGEST_SHOWN_NAME)
+    name = models.CharField(gettext_lazy("Name"), max_length=LONGEST_SHOWN_NAME)
     # In lower case: those that a moderator has hidden, and that the player can't take again.
     hidden_names = models.JSONField(default=list, db_default=[], blank=True)
     # Of the username or a guest's chosen name, so that nobody can pass for another.
     skeleton = models.CharField(max_length=LONGEST_NAME, blank=True, db_index=True)
-    email = models.EmailField(blank=True, db_index=True)
+    email = models.EmailField(gettext_lazy("E-mail"), blank=True, db_index=True)
     preferences = models.JSONField(default=dict, blank=True)
     # In the player's own row, so that a page needs no query to find that there are none.
     notices = models.JSONField(default=list, db_default=[], blank=True)
@@ -95,17 +95,18 @@ class Player(AbstractBaseUser, PermissionsMixin):
     # False from when a player is deleted until `DeletePlayer` has removed the last of their rows.
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
-    is_unlisted = models.BooleanField(default=False)
-    is_banned = models.BooleanField(default=False)
-    last_seen = models.DateField(default=timezone.localdate)
-    joined_at = models.DateTimeField(default=timezone.now)
+    is_unlisted = models.BooleanField(gettext_lazy("Hides from the lists"), default=False)
+    is_banned = models.BooleanField(gettext_lazy("Banned"), default=False)
+    last_seen = models.DateField(gettext_lazy("Last seen"), default=timezone.localdate)
+    joined_at = models.DateTimeField(gettext_lazy("First seen"), default=timezone.now)
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
     USERNAME_FIELD = "username"
 
     class Meta:
-        verbose_name_plural = gettext_lazy("Players")
+        verbose_name = gettext_lazy("player")
+        verbose_name_plural = gettext_lazy("players")
         constraints = [
             models.CheckConstraint(
                 name="player_is_guest_or_account",

@@ -17,7 +17,7 @@ from django.utils.translation import gettext_noop
 from game import player_data as game
 from journey import player_data as journey
 from leaderboard import player_data as leaderboard
-from players import notices, reports
+from players import moderation_log, notices, reports
 from players.account import generated_name, hidden_names
 from players.models import Player, Report
 from players.names import as_hidden, username_for
@@ -30,6 +30,7 @@ from storage.transactions import locked, write
 # Whatever still belongs to the guest afterwards is deleted.
 MERGE = (
     reports.merge,
+    moderation_log.merge,
     game.merge,
     leaderboard.merge_placings,  # Before the attempts, which would count in closed periods.
     leaderboard.merge_attempts,
@@ -43,6 +44,7 @@ MERGE = (
 # Each returns a dict. A value that can grow large is an iterator that reads in batches.
 EXPORT = (
     reports.export,
+    moderation_log.export,
     game.export,
     leaderboard.export,
     trophies.export,
@@ -54,7 +56,7 @@ CHANGED = (game.follow_change, leaderboard.follow_change)
 # After a moderator has added to `hidden_names`.
 NAME_HIDDEN = (leaderboard.hide_nicknames, races.hide_nicknames, reports.close_hidden)
 # Before any deletion, for what the foreign keys' `on_delete` doesn't do.
-LEAVE = (leaderboard.leave_clubs, races.leave_tournaments)
+LEAVE = (leaderboard.leave_clubs, races.leave_tournaments, moderation_log.delete)
 # After those, for a player whose row must wait for a job: what others would otherwise still see.
 WITHDRAW = (races.withdraw, reports.delete)
 

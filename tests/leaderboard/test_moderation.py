@@ -1,12 +1,14 @@
 import re
 
 import pytest
+from django.contrib.admin.models import LogEntry
 
 from leaderboard.clubs.models import Member
 from leaderboard.models import Attempt, Tally
 from players.models import Player
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK
+from tests.support.forms import hidden_fields
 from tests.support.visitors import Visitor
 
 DAY = "2026-06-10"
@@ -144,16 +146,16 @@ def test_each_action_says_whom_it_changed_and_tells_the_player(guest, moderator,
 
 @pytest.mark.parametrize("action", ["hide_name", "new_password"])
 def test_an_action_that_cannot_be_undone_asks_first_and_names_its_objects(guest, moderator, action):
-    def hidden_fields(page):
+    def fields_in(page):
         return dict(re.findall(r'<input type="hidden" name="(\w+)" value="(\w+)"', page))
 
     guest.sign_up("Inge")
     address, inge = "/admin/players/player/", Player.objects.filter(name="Inge")
     before = inge.values().get()
     chosen = {"action": action, "index": 0, "_selected_action": before["id"]}
-    question = moderator.post(address, hidden_fields(moderator.page(address)) | chosen).text
+    question = moderator.post(address, fields_in(moderator.page(address)) | chosen).text
     assert ("<li>Inge</li>" in question, inge.values().get()) == (True, before)
-    assert "(1): Inge" in moderator.post(address, hidden_fields(question), follow=True).text
+    assert "(1): Inge" in moderator.post(address, fields_in(question), follow=True).text
     assert not inge.filter(password=before["password"]).exists()
 
 
@@ -165,3 +167,60 @@ def test_nobody_else_gets_in(guest):
             "/admin/players/player/", {"action": "ban", "_selected_action": Player.objects.get().pk}
         )
     assert not Player.objects.get().is_banned
+
+
+def test_a_player_is_told_why_the_admin_is_closed_to_them(guest):
+    guest.sign_up("Inge")
+    answer = guest.get("/admin/", follow=True)
+    assert (answer.status_code, "You are logged in as Inge" in answer.text) == (403, True)
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("rows", ["players/player", "leaderboard/attempt"])
+def test_a_search_ignores_the_case_of_every_letter(guest, moderator, clock, rows):
+    guest.post("/accounts/name/", {"name": "Åge Ørn"})
+    guest.win(DAY, clock)
+    for typed, is_found in {"åge": True, "ørn ÅGE (g": True, "åse": False, ".*[\\": False}.items():
+        assert ("Åge Ørn" in moderator.get(f"/admin/{rows}/", {"q": typed}).text) == is_found
+
+
+def test_a_rows_page_has_its_actions_and_a_history_that_follows_the_player(guest, moderator, clock):
+    def press(page, action, **fields):
+        rows = page.rsplit("/", 3)[0]
+        fields |= hidden_fields(moderator.page(page), f"{rows}/") | {"action": action}
+        return moderator.post(f"{rows}/", fields)
+
+    def offered(page):
+        return re.findall(
+            r'<button class="button" name="action" value="(\w+)"', moderator.page(page)
+        )
+
+    guest.post("/accounts/name/", {"name": "Grimrian"})
+    guest.win(DAY, clock)
+    result = f"/admin/leaderboard/attempt/{Attempt.objects.get().pk}/change/"
+    player = f"/admin/players/player/{guest.player.pk}/change/"
+    assert (offered(result), offered(player)) == (["hide"], ["hide_name", "ban"])
+    assert (press(result, "hide").url, offered(result)) == (result, ["release"])
+    assert 'name="on_its_page"' in press(player, "hide_name").text
+    assert press(player, "hide_name", confirmed="yes").url == player
+    assert moderator.get(player.replace("change", "history")).url == player
+    assert moderator.get(f"/admin/leaderboard/attempt/?player={guest.player.pk}").status_code == 200
+
+    guest.sign_up("Inge")
+    for deed in (f"Vagten: Hid the result {DAY}", "Vagten: Hid the name Grimrian"):
+        assert deed in moderator.page(result)
+    assert [row["subject"] for row in guest.download()["moderation"]] == ["Grimrian (guest)", DAY]
+    guest.post("/privacy/delete/", {"password": PASSWORD})
+    assert not LogEntry.objects.exists()
+
+
+def test_the_admin_is_all_danish_and_lists_no_addresses(guest, moderator, clock):
+    guest.win(DAY, clock)
+    act(moderator, "hide", attempt := Attempt.objects.get())
+    moderator.post("/language/", {"language": "da"})
+    pages = ["", "players/player/", f"players/player/{attempt.player_id}/change/"]
+    pages += ["leaderboard/attempt/", f"leaderboard/attempt/{attempt.pk}/change/"]
+    text = " ".join(moderator.reads(f"/admin/{page}") for page in pages).lower()
+    english = "player players attempt leaderboard name username seen banned standing hidden moves"
+    assert {*re.findall(r"\w+", text)} & {*english.split(), "hid", "daily", "ranked"} == set()
+    assert "emailaddress" not in moderator.page("/admin/")
