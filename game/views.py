@@ -16,7 +16,7 @@ from game.play.modes import MODES
 from game.rendering.board import board_of, undealt_board
 from players import whose
 from players.models import Player
-from players.preferences import WayForm
+from players.preferences import WayForm, no_such_settings
 from players.stale_forms import ITS_ADDRESS, NOTHING, about
 from players.visitors import visitor_of
 
@@ -49,18 +49,20 @@ def game_page(request: HttpRequest, key: str) -> HttpResponse:
 @leaves_page
 @about(NOTHING)
 def new_game(request: HttpRequest) -> HttpResponse:
-    player = visitor_of(request).stored_player()
     # Without that field, it is the plain button, and no switch being on means nothing.
-    is_choosing = "choose" in request.POST and (choice := WayForm(request.POST)).is_valid()
-    if is_choosing:
-        player.save_preferences(choice.cleaned_data)
+    choice = WayForm(request.POST).changes() if "choose" in request.POST else {}
+    if choice is None:
+        return no_such_settings()
+    player = visitor_of(request).stored_player()
+    if choice:
+        player.save_preferences(choice)
     game = free_play.new_game(player, way=free_play.chosen_way(player))
     if "away" in request.POST or not getattr(request, "htmx", False):
         return redirect("home")
     # Swapped in, since loading a page would leave full screen.
     context = _at_home(player, board_of(game)) | {"fresh": True}
     response = render(request, "game/board.html", context)
-    return trigger_client_event(response, "preferences-saved") if is_choosing else response
+    return trigger_client_event(response, "preferences-saved") if choice else response
 
 
 @require_POST

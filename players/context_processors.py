@@ -1,6 +1,5 @@
 """What every page knows about its reader."""
 
-from dataclasses import asdict
 from functools import cache
 
 from django.forms.utils import flatatt
@@ -19,6 +18,6 @@ def visitor(request: HttpRequest) -> dict[str, object]:
         "whose": cache(lambda: whose.marker_of(reader)),
         "take_notices": lambda: notices.take(reader.player),
         "preference_attributes": lambda: flatatt(reader.preferences.attributes()),
-        "preferences_form": lambda: PreferencesForm(initial=asdict(reader.preferences)),
-        "way_form": lambda: WayForm(initial=asdict(reader.preferences)),
+        "preferences_form": lambda: PreferencesForm(initial=reader.preferences.as_dict()),
+        "way_form": lambda: WayForm(initial=reader.preferences.as_dict()),
     }

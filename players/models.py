@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from typing import Any, ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -46,12 +46,21 @@ class Preferences:
     def from_stored(cls, stored: Mapping[str, Any]) -> Self:
         return cls(**{each.name: stored[each.name] for each in fields(cls) if each.name in stored})
 
+    @property
+    def corner(self) -> str:
+        """Where the stock lies, which is how the two settings for hands are offered."""
+        if self.one_handed:
+            return f"bottom-{self.one_handed}"
+        return "top-right" if self.left_handed else "top-left"
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"corner": self.corner}
+
     def attributes(self) -> dict[str, str]:
         """For the page's root element, where the style sheets and scripts look."""
-        chosen = {each.name: getattr(self, each.name) for each in fields(self)}
         return {
             f"data-{name.replace('_', '-')}": "on" if value is True else value
-            for name, value in chosen.items()
+            for name, value in self.as_dict().items()
             if value
         }
 

@@ -64,7 +64,7 @@ class Frames:
             self._shown.pop("refusal", None)  # The same slip twice is told twice.
         html = changed_regions(self._shown, regions)
         if since is None:
-            html += changed_regions({}, {"menu": board.menu(session.game, session.mode)})
+            html += changed_regions({}, board.menu(session.game, session.mode))
             html = RELOAD + html if self._is_stale else html
         is_news = since or not view.score.moves  # A deal is; a mere reconnect is not.
         if is_news and (spoken := announcement(self._language, action, self._view, view)):

@@ -143,9 +143,11 @@ def refusal(text: str) -> str:
     return f'<p class="note">{escape(text)}</p>'
 
 
-def menu(game: Game, mode: Mode) -> str:
-    """The game's menu. The socket sends it, since a page may be drawn before its game exists."""
-    return render_to_string(mode.display.menu_template, {"game": game, "mode": mode}).strip()
+def menu(game: Game, mode: Mode) -> Regions:
+    """The game's part of the dialogs. The socket sends it, since a page may precede its game."""
+    templates = {"menu": mode.display.menu_template, "to-challenge": "game/to_challenge.html"}
+    context = {"game": game, "mode": mode}
+    return {region: render_to_string(name, context).strip() for region, name in templates.items()}
 
 
 def remark(game: Game, panel: Panel) -> str:
@@ -181,8 +183,7 @@ def _message(language: str, view: View, lesson: Lesson | None, stuck_template: s
     if view.hint:
         return _cached("game/lost.html", language, steps=view.hint.steps_back)
     if view.stuck:
-        prices = {"hint_is_paid": view.hint_is_paid, "relaxed": view.way.is_relaxed}
-        return _cached(stuck_template, language, ranked=view.ranked, **prices)
+        return _cached(stuck_template, language, ranked=view.ranked, hint_is_paid=view.hint_is_paid)
     if lesson is None:
         return ""
     return f'<p class="note{"" if lesson.move else " why"}">{escape(lesson.text)}</p>'

@@ -14,6 +14,7 @@ from game.engine.deal import BadDeal, Deal
 from game.engine.notation.reading import Reading
 from game.engine.notation.typed_lines import lines_in
 from game.engine.pyramid import ROWS
+from game.engine.state import Way
 from game.engine.view import View
 from game.models import Game, Outcome
 from game.rendering.board import undealt_board
@@ -92,7 +93,7 @@ def _use_deal(request: HttpRequest, text: str, *, solve: bool) -> HttpResponse:
 
 def _play(request: HttpRequest, deal: Deal, reading: Reading) -> HttpResponse:
     visitor = visitor_of(request)
-    way = free_play.chosen_way(visitor.player)
+    way = _way(request)
     is_posted = request.method == "POST"
     game = free_play.new_game(visitor.stored_player(), deal, way=way) if is_posted else None
     if notes := feedback.notes_in_brief(reading):
@@ -102,6 +103,13 @@ def _play(request: HttpRequest, deal: Deal, reading: Reading) -> HttpResponse:
     board = undealt_board(free_play.MODE, View(way=way))
     board["socket_path"] = free_play.socket_for(deal)
     return render(request, "game/linked_deal.html", {"board": board, "deal": str(deal)})
+
+
+def _way(request: HttpRequest) -> Way:
+    """The form offers the remembered way as switches, and only what it sends counts."""
+    if request.method == "POST":
+        return Way("relaxed" in request.POST, "open_pyramid" in request.POST)
+    return free_play.chosen_way(visitor_of(request).player)
 
 
 def _solve(request: HttpRequest, deal: Deal, text: str) -> HttpResponse:
@@ -118,7 +126,7 @@ def _solve(request: HttpRequest, deal: Deal, text: str) -> HttpResponse:
 
 
 def _form(request: HttpRequest, text: str, picture: Picture, **refusal: Any) -> HttpResponse:
-    context = {"text": text, "picture": picture, "was_refused": bool(refusal)}
+    context = {"text": text, "picture": picture, "was_refused": bool(refusal), "way": _way(request)}
     return TemplateResponse(request, "game/own_deal.html", context, **refusal)
 
 

@@ -5,6 +5,8 @@ import { all, closest, isReturn, one } from "./dom.js";
 const FORM = "[data-preferences]";
 const SAVED_MS = 2000;
 const STALE = 409;
+const root = document.documentElement;
+const attributeOf = (/** @type {string} */ name) => `data-${name.replaceAll("_", "-")}`;
 
 /** The names of the settings that wait to be sent, and of those that are on their way.
  * @type {Set<string>[]} */
@@ -31,6 +33,9 @@ document.addEventListener("htmx:configRequest", (event) => {
   for (const name of unsent) sent.add(name);
   unsent.clear();
   event.detail.parameters.changed = [...sent];
+  // A board has two such forms, and this may not be the one that has the field.
+  for (const name of sent)
+    event.detail.parameters[name] = root.getAttribute(attributeOf(name)) ?? "";
 });
 
 document.addEventListener("htmx:afterRequest", (event) => {
@@ -90,14 +95,14 @@ async function catchUp() {
  * @param {string | false} value
  */
 function show(name, value) {
-  const attribute = `data-${name.replaceAll("_", "-")}`;
-  if (value) document.documentElement.setAttribute(attribute, value);
-  else document.documentElement.removeAttribute(attribute);
+  if (value) root.setAttribute(attributeOf(name), value);
+  else root.removeAttribute(attributeOf(name));
   // The daily's board, with its form, waits in a template.
   const waiting = [...document.querySelectorAll("template")].map(({ content }) => content);
-  for (const root of [document, ...waiting]) {
-    for (const input of all(root, `.preferences [name=${name}]`)) {
-      if (input instanceof HTMLInputElement) input.checked = input.value === value;
+  for (const part of [document, ...waiting]) {
+    for (const input of all(part, `.preferences [name=${name}]`)) {
+      if (input instanceof HTMLInputElement)
+        input.checked = input.defaultChecked = input.value === value;
     }
   }
 }

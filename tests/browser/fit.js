@@ -3,7 +3,7 @@
   const SMALLEST_PX = 12;
   const CONTROLS = "a, summary, input, textarea, button:not(.slot), [data-open], button#slot-stock";
   const AROUND_THE_CARDS =
-    ".note, .notices, .aside *, .offline, .tally dd, .actions, .tools, .timeline";
+    ".note, .notices, .aside *, .offline, .tally dd, .actions, .timeline";
 
   const faults = new Set();
   const styles = new Map();

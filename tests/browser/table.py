@@ -69,6 +69,14 @@ class Table:
     def action(self, name):
         return self.page.locator(f'[data-action="{name}"]')
 
+    async def under_more(self, name):
+        """Presses what lies under More, by its `data-do` or `data-opens`, or `full-screen`."""
+        named = f':is([data-do="{name}"], [data-opens="{name}"], [data-{name}])'
+        control = self.page.locator(f":is(.spare, .tools) {named}")
+        if not await control.is_visible():  # A wide screen has some on the board.
+            await self.action("more").press("Enter")
+        await control.click()
+
     async def open(self, path):
         await self.page.goto(path)
         await self.connected()
@@ -150,7 +158,7 @@ class Table:
         return await self.page.locator("a[data-invite]").get_attribute("href")
 
     async def give_up(self):
-        await self.page.locator('.tools [data-opens="this-game"]').click()
+        await self.under_more("giving-up")
         await self.page.locator('[data-do="give-up"]').click()
         await self.has("status", "given-up")
 

@@ -6,20 +6,19 @@ from playwright.async_api import expect
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, greedy_line
 
 OUT_OF_VIEW = """() => [
-    ...document.querySelectorAll("[data-slot], [data-action], .tally, .tools, .masthead > *")]
+    ...document.querySelectorAll("[data-slot], [data-action], .tally, .masthead > *")]
     .filter((element) => {
         const { left, top, right, bottom } = element.getBoundingClientRect();
         return left < 0 || top < 0 || right > innerWidth + 0.5 || bottom > innerHeight + 0.5;
     }).map((element) => element.outerHTML.slice(0, 80))"""
 # Of each of the board's buttons, the room between its words and its nearer side.
-MARGINS = """() => [...document.querySelectorAll(".actions :is(span, small)")]
-    .filter((label) => label.checkVisibility())
-    .map((label) => {
+MARGINS = """() => [...document.querySelectorAll(".actions button")]
+    .filter((button) => button.checkVisibility())
+    .map((button) => {
         const range = new Range();
-        range.selectNodeContents(label);
-        const [words, button] = [range, label.closest("button")]
-            .map((each) => each.getBoundingClientRect());
-        return Math.min(words.left - button.left, button.right - words.right);
+        range.selectNodeContents(button);
+        const [words, edges] = [range, button].map((each) => each.getBoundingClientRect());
+        return Math.min(words.left - edges.left, edges.right - words.right);
     })"""
 SIZES = [
     (320, 568),
@@ -38,7 +37,6 @@ async def test_the_board_fills_every_window_with_all_its_controls_in_view(new_ta
     table = await new_table(SIZES[0], locale=locale)
     await table.open("/")
     assert min(await table.page.evaluate(MARGINS)) >= 5  # Even on the narrowest phone.
-    assert all(await table.page.locator(".tools button").all_inner_texts())
     for width, height in SIZES:
         await table.page.set_viewport_size({"width": width, "height": height})
         assert await table.page.evaluate(OUT_OF_VIEW) == [], (width, height)
@@ -54,7 +52,7 @@ async def test_the_front_page_plays_at_once_resumes_and_deals_anew_in_full_scree
     cards = await table.cards()
     await table.open("/")
     assert await table.cards() == cards
-    await table.page.get_by_role("button", name="Fuld skærm").click()
+    await table.under_more("full-screen")
     await table.action("new").click()
     await table.has("moves", "0")
     await table.connected()
@@ -79,7 +77,7 @@ async def test_a_pause_covers_the_cards_and_the_language_switch_keeps_the_game(t
     await table.deal(QUICK)
     await table.play(["draw", "p27"])
     cards = await table.cards()
-    await table.page.get_by_role("button", name="Pause").click()
+    await table.under_more("pause")
     await table.has("status", "paused")
     assert set((await table.cards()).values()) == {"down"}
     await table.page.keyboard.press("p")
@@ -93,14 +91,14 @@ async def test_a_pause_covers_the_cards_and_the_language_switch_keeps_the_game(t
 async def test_settings_show_at_once_and_are_kept(table):
     await table.deal(ORDINARY)
     page = table.page
-    await page.get_by_role("button", name="Indstillinger").click()
+    await table.under_more("settings")
     for control in [
         "Mørkt",
         "Lotus",
         "Vis 1, 11",
         "Fire farver",
         "A, J, Q",
-        "venstreh",
+        "Øverst til højre",
         "Skjul uret",
     ]:
         async with page.expect_response("**/settings/"):
@@ -127,7 +125,7 @@ async def test_sound_is_off_until_asked_for(table):
     await table.deal(QUICK)
     await table.play(["p27"])
     assert await table.page.evaluate("notes") == 0
-    await table.page.get_by_role("button", name="Indstillinger").click()
+    await table.action("more").click()
     await table.page.get_by_label("Lyd").check()
     await table.page.keyboard.press("Escape")
     await table.play(["p21+p22"])
@@ -139,6 +137,8 @@ async def test_a_newcomer_wins_the_guided_game_by_doing_as_it_says(phone):
     await phone.page.get_by_role("link", name="Vis mig hvordan").tap()
     await phone.page.wait_for_url("**/learn/")
     await phone.connected()
+    await expect(phone.page.locator("[data-clock]")).to_be_hidden()
+    await expect(phone.action("hint")).to_have_text("Tip")
     for moves in range(1, 12):
         await expect(phone.message).not_to_be_empty()
         marked = phone.board.locator("[data-lesson]")

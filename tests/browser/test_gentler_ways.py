@@ -32,10 +32,10 @@ async def tap(table, name):
     await table.page.get_by_role("button", name=name).tap()
 
 
-async def choose(table, opener, *labels):
+async def choose(table, *labels):
     """Taps those switches and deals, and returns the new game."""
     before = await table.board.get_attribute("data-socket")
-    await tap(table, opener)
+    await table.under_more("ways")
     for label in labels:
         await table.page.locator("#ways").get_by_text(label).tap()
     await tap(table, "Start a new game")
@@ -78,29 +78,33 @@ async def test_on_a_phone_a_loss_teaches_and_a_relaxed_and_an_open_game_are_won(
     await table.action("new").tap()
     await table.has("moves", "0")
     await table.connected()
-    game = await choose(table, "Play relaxed", "No clock")
+    game = await choose(table, "No clock")
     await expect(page.locator("[data-clock]")).to_be_hidden()
     await win(table, dealt(game.deal), bot)
     await expect(page.locator(".outcome dt")).not_to_contain_text(["Time"])
 
     await table.action("new").tap()
     await table.has("moves", "0")
-    game = await choose(table, "Relaxed: change", "No clock", "Open pyramid")
+    game = await choose(table, "No clock", "Open pyramid")
     await expect(page.locator("[data-clock]")).to_be_visible()
     cards = await table.cards()
     assert [cards[f"p{place}"] for place in range(28)] == game.deal.split()[:28]
     await win(table, dealt(game.deal), bot)
 
 
-async def test_a_way_chosen_in_mid_game_reaches_the_warning_and_another_tab(small):
+async def test_a_way_chosen_in_mid_game_is_named_and_reaches_another_tab(small):
     await small.open("/")
     other = await small.page.context.new_page()
     await other.goto("/")
     await small.play(["draw"], small.tapping)
-    await tap(small, "Give up")
-    game = await choose(small, "New game: relaxed", "No clock", "Warn me")
+    game = await choose(small, "No clock", "Pure shuffle")
     assert game.is_relaxed
-    await expect(small.page.locator("html:not([data-warn])")).to_have_count(1)
+    await small.under_more("ways")
+    await small.page.locator("#ways").get_by_label("Hard").check()  # And thought better of.
+    await small.page.keyboard.press("Escape")
+    await expect(small.page.locator("#ways [value=any]")).to_be_checked()
+    await small.action("more").press("Enter")
+    await expect(small.page.locator(".tools small")).to_have_text("Mixed · No clock · Pure shuffle")
     await expect(other.locator("#ways [name=relaxed]")).to_be_checked()
 
 
@@ -161,7 +165,7 @@ async def test_a_reload_drops_the_warning_and_the_setting_turns_it_off_at_once(s
     await small.page.reload()
     await small.connected()
     assert (await small.refusal.inner_text(), "p21" in await small.cards()) == ("", True)
-    await tap(small, "Settings")
+    await small.under_more("settings")
     await small.page.locator("#settings [name=warn]").uncheck()
     await small.page.keyboard.press("Escape")
     await small.play([TRAP_MOVE], small.tapping)
@@ -189,7 +193,7 @@ async def test_the_card_count_shows_at_once_in_the_daily_and_follows_undo(small)
     await small.start_daily()
     await small.play(["p27"], small.tapping)
     await expect(count).to_be_hidden()
-    await tap(small, "Settings")
+    await small.under_more("settings")
     await small.page.locator("#settings [name=card_count]").check()
     await small.page.keyboard.press("Escape")
     kings = count.locator("tr > :last-child")

@@ -67,3 +67,41 @@ async def test_the_keys_listed_under_the_question_mark_work(table):
     await expect(
         table.slot("w").or_(table.slot("p27")).and_(table.page.locator("[data-hint]"))
     ).to_have_count(1)
+
+
+async def test_the_keyboard_reaches_what_is_under_more_and_brings_help_its_keys(
+    new_table,
+):
+    table = await new_table((390, 664), locale="en", has_touch=True, is_mobile=True)
+    page, more = table.page, table.action("more")
+
+    async def press(name, key="Enter"):
+        await expect(more).to_be_focused()
+        await page.keyboard.press("Enter")
+        for _ in range(12):
+            if await page.locator("#more :is(:focus, label:has(:focus))", has_text=name).count():
+                return await page.keyboard.press(key)
+            await page.keyboard.press("Tab")
+        raise AssertionError(f"Tab never reaches {name}")
+
+    await table.deal(QUICK)
+    await more.tap()
+    await expect(page.get_by_role("link", name="Challenge a friend")).to_be_visible()
+    await page.get_by_role("button", name="Help").tap()
+    await expect(page.locator(".pairs .face:visible")).to_have_count(13)
+    await expect(page.locator(".keys")).to_be_hidden()
+    await page.keyboard.press("Escape")
+    for moves, key in enumerate("du", start=1):
+        await page.keyboard.press(key)
+        await table.has_moves(moves)
+    for moves, (name, on_waste) in enumerate([("Redo", 1), ("Restart", 0)], start=3):
+        await press(name)
+        await table.has_moves(moves)
+        await expect(table.slot("w").locator("[data-card]")).to_have_count(on_waste)
+    await press("Help")
+    await expect(page.locator(".keys")).to_be_visible()
+    await page.keyboard.press("Escape")
+    await press("Sound", "Space")
+    await expect(page.locator("#more [data-saved]")).to_have_text("Saved.")
+    await page.reload()
+    await expect(page.locator("html")).to_have_attribute("data-sound", "on")

@@ -3,13 +3,34 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.fit import faults_of
+from tests.browser.fit import LARGE_TEXT_SIZE, faults_of, large_text
 from tests.browser.wire import Wire
 from tests.support.deals import QUICK
 
 TALL = (390, 844)
 PLACES = """() => [scrollY, ...[...document.querySelectorAll("[data-slot], [data-action]")]
     .map((element) => element.getBoundingClientRect().toJSON())]"""
+CONTROLS = "#board :is(a, button, input, summary):not([data-slot]):visible"
+
+
+@pytest.mark.parametrize("locale", ["da", "en"])
+async def test_a_board_has_few_controls_and_its_cards_withstand_large_text(
+    new_table, locale
+):
+    phone = await new_table((390, 664), locale=locale, has_touch=True, is_mobile=True)
+    page, prices = phone.page, []
+    for path in ("/", "/daily/", "/journey/1/"):
+        await page.set_viewport_size({"width": 390, "height": 664})
+        await (phone.start_daily() if path == "/daily/" else phone.open(path))
+        assert 4 <= await page.locator(CONTROLS).count() <= 5, path
+        prices += [await phone.action("hint").locator("small").all_inner_texts()]
+        await page.set_viewport_size(dict(zip(("width", "height"), LARGE_TEXT_SIZE, strict=True)))
+        usual = await phone.slot("p21").bounding_box()
+        async with large_text(phone):
+            await expect(page.locator("html")).to_have_css("font-size", "32px")
+            assert (await phone.slot("p21").bounding_box())["width"] >= 0.9 * usual["width"], path
+    free, (daily,), (step,) = prices
+    assert (free, "+20" in daily, "1★" in step) == ([], True, True)
 
 
 async def test_on_a_tall_screen_the_open_cards_lie_low_and_the_piles_above_the_pyramid(new_table):
@@ -23,12 +44,12 @@ async def test_on_a_tall_screen_the_open_cards_lie_low_and_the_piles_above_the_p
     assert card[1] > TALL[1] * 3 / 4
 
 
-@pytest.mark.parametrize(("hand", "side"), [("Left hand", -1), ("Right hand", 1)])
+@pytest.mark.parametrize(("hand", "side"), [("Bottom left", -1), ("Bottom right", 1)])
 async def test_for_one_hand_the_stock_and_the_waste_move_down_and_play_there(new_table, hand, side):
     phone = await new_table(TALL, locale="en", has_touch=True, is_mobile=True)
     page = phone.page
     await phone.deal(QUICK)
-    await page.get_by_role("button", name="Settings").tap()
+    await phone.under_more("settings")
     await page.get_by_label(hand, exact=True).tap()
     await page.keyboard.press("Escape")
     stock, waste, card = [await phone.centre(slot) for slot in ("stock", "w", "p24")]

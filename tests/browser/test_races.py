@@ -57,8 +57,8 @@ async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch
     await phone.page.reload()
     await is_racing(phone)
     assert await phone.cards() == before
-    await host.page.locator("[data-opens=this-game]").first.click()
-    await host.page.locator("#this-game .dialog-head button").click()  # A form that stays here.
+    await host.under_more("giving-up")
+    await host.page.locator("#giving-up .dialog-head button").click()  # A form that stays here.
     await host.play(QUICK_LINE)
     await expect(host.page.locator("[data-rank][data-me]")).to_be_visible()
     await expect(phone.page.locator('[data-rank="1"][data-moves="16"]')).to_be_visible()
@@ -107,7 +107,7 @@ async def test_alone_on_a_new_site_a_guest_wins_a_rated_race_and_then_leaves_one
 
     await table.action("computer").dblclick(delay=100)
     await is_racing(table)
-    await page.locator('.tools [data-opens="this-game"]').click()
+    await table.under_more("giving-up")
     await expect(page.get_by_text("Det tæller som et nederlag")).to_be_visible()
     await page.locator('[data-do="give-up"]').click()
     await expect(change).to_contain_text("−")

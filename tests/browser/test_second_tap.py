@@ -52,12 +52,12 @@ async def test_a_second_tap_presses_only_what_stayed_put(new_table, bot):
     assert await second_is_ignored()
 
     await table.connected()
-    second_is_ignored = await tap(page.locator('.tools [data-opens="help"]'))
+    second_is_ignored = await tap(table.action("more"))
     assert await second_is_ignored()
-    await expect(page.locator("#help")).to_be_visible()
-    assert await (await tap(page.locator("#help .dialog-head button")))()
+    await expect(page.locator("#more")).to_be_visible()
+    assert await (await tap(page.locator("#more .dialog-head button")))()
 
-    await page.locator('#new-game [data-opens="ways"]').press("Enter")
+    await page.locator('.tools [data-opens="ways"]').dispatch_event("click")
     second_is_ignored = await tap(page.locator("#new-way .button"))
     await expect(page.locator("dialog[open]")).to_have_count(0)  # A swap.
     assert await second_is_ignored()

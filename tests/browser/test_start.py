@@ -28,7 +28,7 @@ async def test_the_board_needs_no_page_script_or_picture_and_its_forms_work(new_
     assert table.page.url.endswith("/daily/")
     await table.page.keyboard.press("v")
     await table.has_moves(1)
-    await table.page.get_by_role("button", name="Indstillinger").click()
+    await table.under_more("settings")
     async with table.page.expect_response("**/settings/"):
         await table.page.locator("[name=theme][value=dark]").check()
     assert (await in_thread(Player.objects.get)).preferences["theme"] == "dark"

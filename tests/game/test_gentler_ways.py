@@ -50,6 +50,24 @@ def test_new_game_remembers_the_way_until_another_is_chosen(guest):
     assert choose(guest).game_at("/").way == Way()
 
 
+def test_the_dialog_leaves_the_warning_alone_and_a_script_the_level(guest):
+    chosen = choose(guest, level="easy", pure_shuffle="on").game_at("/").player.preferences
+    assert chosen == {"level": "easy", "pure_shuffle": True} | dict.fromkeys(BOTH, False)
+    assert choose(guest).game_at("/").player.preferences == chosen | {"warn": False}
+    assert guest.post("/play/new/", {"choose": "on", "level": "cruel"}).status_code == 400
+    assert Game.objects.count() == 2
+
+
+def test_a_typed_deal_follows_the_remembered_way_only_by_switches_that_show(guest):
+    assert 'name="relaxed"' not in guest.page("/solve/")
+    assert 'name="relaxed" checked' in choose(guest, **BOTH).page("/solve/")
+    for switches, way in (({}, Way()), (BOTH, Way(True, True))):
+        assert guest.game_at(guest.post("/solve/", {"deal": QUICK, **switches}).url).way == way
+    refused = guest.post("/solve/", {"deal": "QH", "relaxed": "on"}).text
+    assert ('name="relaxed" checked' in refused, 'name="open_pyramid"' in refused) == (True, False)
+    assert "<b>No clock, open pyramid</b>" in guest.page(f"/play/?deal={QUICK}")
+
+
 def test_the_plain_button_chooses_nothing(guest):
     guest.post("/play/new/", BOTH)
     assert (guest.game_at("/").way, Player.objects.get().preferences) == (Way(), {})
@@ -116,7 +134,7 @@ def test_my_page_keeps_each_way_apart(guest):
     play(choose(guest, open_pyramid="on").game_at("/"), "draw")
     page = guest.reads("/me/")
     assert "Played 1 Won 1 " in page
-    assert "Relaxed 2 2 16 Open pyramid 1 0 \N{EN DASH} Relaxed, open pyramid 1 1 16" in page
+    assert "No clock 2 2 16 Open pyramid 1 0 \N{EN DASH} No clock, open pyramid 1 1 16" in page
 
 
 def test_the_way_follows_a_log_in_and_is_in_the_download(guest):

@@ -20,8 +20,8 @@ def stored(guest):
 def form_in(page):
     """What a browser without JavaScript would send if nothing were changed."""
     shown = html.unescape(re.search(r'name="shown" value="([^"]*)"', page)[1])
-    inputs = re.findall(r'<input type="\w+" name="(\w+)"(?: value="(\w*)")?[^>]* checked', page)
-    return {"shown": shown} | {name: "on" if name not in WHOLE_FORM else v for name, v in inputs}
+    inputs = re.findall(r'<input type="\w+" name="(\w+)"(?: value="([\w-]*)")?[^>]* checked', page)
+    return {"shown": shown} | {name: value or "on" for name, value in inputs}
 
 
 def test_a_page_that_was_already_open_keeps_what_another_has_saved(guest):
@@ -35,8 +35,34 @@ def test_a_setting_can_be_turned_off_again_and_only_that(guest):
     guest.post("/settings/", WHOLE_FORM | {"sound": "on", "values": "on", "one_handed": "left"})
     form = form_in(guest.page("/settings/"))
     del form["sound"]
-    guest.post("/settings/", form | {"one_handed": ""})
+    guest.post("/settings/", form | {"corner": "top-left"})
     assert stored(guest).items() >= {"sound": False, "values": True, "one_handed": ""}.items()
+
+
+@pytest.mark.parametrize(
+    ("hands", "corner"),
+    [
+        ({}, "top-left"),
+        ({"left_handed": "on"}, "top-right"),
+        ({"left_handed": "on", "one_handed": "left"}, "bottom-left"),
+        ({"one_handed": "right"}, "bottom-right"),
+    ],
+)
+def test_the_two_settings_for_hands_are_one_choice_of_the_stock_s_corner(guest, hands, corner):
+    guest.post("/settings/", WHOLE_FORM | hands)
+    assert form_in(guest.page("/settings/"))["corner"] == corner
+    for chosen in ("bottom-left", "top-right", corner):
+        guest.post("/settings/", {"changed": "corner", "corner": chosen})
+        assert f'data-corner="{chosen}"' in guest.page("/")
+
+
+def test_the_page_leaves_alone_what_it_does_not_offer(guest):
+    kept = {"level": "hard", "pure_shuffle": True, "letters": True}
+    guest.post("/settings/", WHOLE_FORM | kept)
+    page = guest.page("/settings/")
+    assert not any(f'name="{name}"' in page for name in kept)  # The cards are English anyway.
+    guest.post("/settings/", form_in(page) | {"sound": "on"})
+    assert stored(guest).items() >= (kept | {"sound": True}).items()
 
 
 def test_a_page_that_names_its_changes_saves_those_even_if_they_are_as_it_was_drawn(guest):

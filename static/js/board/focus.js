@@ -36,7 +36,7 @@ export function followArrow(board, from, key) {
   const { piles, cards } = stops(board);
   const ring = [...piles, ...cards];
   const index = ring.indexOf(from);
-  const [upper, lower] = board.closest("[data-one-handed]") ? [cards, piles] : [piles, cards];
+  const [upper, lower] = board.closest("[data-corner^=bottom]") ? [cards, piles] : [piles, cards];
   const target = {
     ArrowLeft: ring.at(Math.max(index, 0) - 1),
     ArrowRight: ring[(index + 1) % ring.length],

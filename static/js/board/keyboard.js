@@ -31,6 +31,7 @@ const withControl = (key, hasShift) => ({ z: hasShift ? BUTTONS.r : BUTTONS.u, y
  */
 export function watchKeys(board, putBack) {
   board.addEventListener("keydown", (event) => {
+    document.documentElement.toggleAttribute("data-keyboard", true); // Help then lists the keys.
     if (event.altKey || closest(event, "dialog")) return;
     const hasControl = event.ctrlKey || event.metaKey;
     const key = event.key.toLowerCase();

@@ -69,7 +69,7 @@ class Survey:
             await self.page.locator(selector).first.dispatch_event("click")
 
     async def give_up(self):
-        await self.press(".tools [data-opens=this-game]", "[data-do=give-up]")
+        await self.press(".tools [data-opens=giving-up]", "[data-do=give-up]")
         await expect(self.table.board).to_have_attribute("data-status", "given-up")
 
     async def look_in_dialog(self, opener, *, axe=False):

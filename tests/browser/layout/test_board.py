@@ -26,8 +26,8 @@ async def test_every_state_of_the_board_fits(survey, bot):
     await survey.look("menu", axe=True)
     await page.keyboard.press("Escape")
     await expect(page.locator(".menu:not([open]) summary")).to_be_focused()
-    for dialog in ("settings", "help", "this-game"):
-        await survey.look_in_dialog(f".tools [data-opens={dialog}]", axe=True)
+    for dialog in ("more", "settings", "help", "giving-up"):
+        await survey.look_in_dialog(f"[data-opens={dialog}]", axe=True)
 
     await table.deal_and_reach(ORDINARY, greedy_line(ORDINARY), bot)
     await survey.look("stuck", axe=True)
@@ -47,9 +47,9 @@ async def test_every_state_of_the_board_fits(survey, bot):
     await table.has_moves(1)
     await survey.look("hint")
     hand = {"da": "left", "en": "right"}[await page.get_attribute("html", "lang")]
-    await survey.press(f"[name=one_handed][value={hand}]")
+    await survey.press(f"[value=bottom-{hand}]")
     await survey.look(f"{hand} hand")
-    await page.locator(".tools [data-do=pause]").click()
+    await table.under_more("pause")
     await table.has("status", "paused")
     await survey.look("paused", axe=True)
     await table.deal_and_reach(QUICK, QUICK_LINE, bot)
@@ -78,7 +78,7 @@ async def test_the_gentler_ways_and_the_card_count_fit(survey, bot):
     await survey.look("rewound")
     await page.locator(".why").evaluate("(note, text) => note.textContent = text", LONGEST_LINE)
     await survey.look("with the longest line")
-    await survey.press("[name=one_handed][value=right]")
+    await survey.press("[value=bottom-right]")
     await survey.look("right hand")
     await table.deal_and_reach(QUICK, QUICK_LINE, bot)
     await survey.look("won")

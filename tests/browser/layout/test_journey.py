@@ -13,7 +13,8 @@ async def test_the_journey_fits(survey, bot):
     table = survey.table
     await survey.visit("/journey/2/", "/journey/0/", "/journey/")
     await table.open("/journey/1/")
-    await survey.look_in_dialog(".tools [data-opens=this-game]")
+    for dialog in ("more", "giving-up", "help"):
+        await survey.look_in_dialog(f"[data-opens={dialog}]")
     await in_thread(lambda: reach(Player.objects.get(), 198, stars=2))
     await survey.visit("/journey/", "/me/")
     for number in (first_with(Measure.PASSES).number, first_with(Measure.PAIRS).number):
@@ -22,11 +23,11 @@ async def test_the_journey_fits(survey, bot):
     fullest = max(PUZZLES, key=lambda step: (not step.is_open, len(step.first_state().start.waste)))
     await table.open(f"/journey/{fullest.number}/")
     await survey.look()
-    await survey.press("[name=card_count]", "[name=one_handed][value=right]")
+    await survey.press("[name=card_count]", "[value=bottom-right]")
     await survey.look("counted, by the right hand")
     await table.open("/journey/198/")
     await survey.look("by the right hand")
-    await survey.press("[name=card_count]", "[name=one_handed]")
+    await survey.press("[name=card_count]", "[value=top-left]")
     await table.have_played(await table.board.get_attribute("data-socket"), stuck_line(198), bot)
     await expect(table.message).not_to_be_empty()
     await survey.look("stuck")
