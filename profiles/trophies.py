@@ -20,7 +20,7 @@ from storage.transactions import write
 
 class Trophy(NamedTuple):
     name: str  # Stored with its grants, so it never changes.
-    title: Promise  # At most 18 letters, so that its announcement is one line on any phone.
+    title: Promise  # At most 18 letters, so that it is one line on any phone.
     task: Promise
     is_earned_by: Callable[[Record], object]
 
@@ -98,7 +98,7 @@ TROPHIES = (
         _("A falcon’s eye"),
         _(
             "Win with five real choices or more and no mistake, "
-            "in the daily or a new, ordinary game with no long break."
+            "in the daily or a new, ordinary game with no long break. Then open its analysis."
         ),
         lambda record: record.feats.without_a_mistake,
     ),
@@ -167,7 +167,7 @@ TROPHIES = (
         _("The shortest way"),
         _(
             "Use the fewest moves possible in the daily, "
-            "or in a new, ordinary free game with no long break."
+            "or in a new, ordinary free game with no long break. Then open its analysis."
         ),
         lambda record: record.feats.at_par,
     ),

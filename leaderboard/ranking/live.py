@@ -13,7 +13,7 @@ from django.utils.safestring import mark_safe
 from leaderboard.dailies import attempts, days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.models import EXTRAS, Attempt, Standing
-from leaderboard.ranking.standings import Histogram, Listing, Ranking, Result, Row
+from leaderboard.ranking.standings import Listing, Ranking, Result, Row
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
 from players.models import Player
 from players.names import looks_generated
@@ -30,7 +30,7 @@ CROWD, CROWDED_PAUSE_S = 100, 0.8
 # At midnight the count of players changes all the time, with thousands watching it.
 PRESENCE_PAUSE_S_PER_WATCHER = 0.002
 # Stand in for what is filled in afterwards. No name can hold them, since names are escaped.
-_ROWS, _RANK = mark_safe("<!--rows-->"), mark_safe("<!--rank-->")
+ROWS, RANK = mark_safe("<!--rows-->"), mark_safe("<!--rank-->")
 
 
 class Own(NamedTuple):
@@ -55,8 +55,7 @@ class Table:
 
     def __init__(self, listing: Listing, viewers: Collection[int]) -> None:
         ranking = Ranking(listing)
-        self.own_rows, self._unlisted = ranking.rows_of(viewers)
-        self._histogram, bands = Histogram(ranking.bands), ranking.bands
+        self.own_rows, bands = ranking.rows_of(viewers)[0], ranking.bands
         self._rows = ranking.rows()
         self._on_page = {row.result.player_id for row in self._rows}
         self._look = translation.get_language(), days.is_closed(listing.day)
@@ -68,7 +67,7 @@ class Table:
         self._own = None if listing.is_brief else _own(listing.day, viewers, self.own_rows)
         self._notes = cache(partial(_notes, listing, bands.total > 0))
 
-    def regions_for(self, viewer: int | None, *, has_histogram: bool) -> Regions:
+    def regions_for(self, viewer: int | None) -> Regions:
         is_on_page = viewer in self._on_page
         apart = self.own_rows.get(viewer) if viewer and not is_on_page else None
         regions = {
@@ -78,22 +77,15 @@ class Table:
         }
         if self._own is not None:
             regions |= self._notes(self._own.get(viewer or 0, _NOT_BEGUN))
-        if has_histogram:
-            regions["histogram"] = self._draw_histogram(viewer or 0)
         return regions
-
-    def _draw_histogram(self, viewer: int) -> str:
-        row = self.own_rows.get(viewer) or self._unlisted.get(viewer)
-        shown = self._histogram.around(row, is_listed=viewer in self.own_rows) if row else {}
-        return fragment("leaderboard/histogram.html", self._look[0], **shown) if shown else ""
 
     def _draw(self, rows: list[Row], viewer: int | None, *, is_apart: bool = False) -> str:
         drawn = "".join(
-            _row(result, result.player_id == viewer, *self._look).replace(_RANK, str(rank))
+            _row(result, result.player_id == viewer, *self._look).replace(RANK, str(rank))
             for rank, result in rows
         )
-        context = {"rows": drawn and _ROWS, "is_apart": is_apart, "is_filtered": self._is_filtered}
-        return fragment("leaderboard/table.html", self._look[0], **context).replace(_ROWS, drawn)
+        context = {"rows": drawn and ROWS, "is_apart": is_apart, "is_filtered": self._is_filtered}
+        return fragment("leaderboard/table.html", self._look[0], **context).replace(ROWS, drawn)
 
 
 def playing_now(language: str | None) -> str:
@@ -106,12 +98,11 @@ def playing_now(language: str | None) -> str:
 def context(listing: Listing, viewer: Player | None) -> dict[str, Any]:
     """For a page about the listing's day, which includes leaderboard/live.html."""
     table = Table(listing, [viewer.pk] if viewer else [])
-    regions = table.regions_for(viewer.pk if viewer else None, has_histogram=listing.is_brief)
+    regions = table.regions_for(viewer.pk if viewer else None)
     return days.context(listing.day) | {
         "listing": listing,
         "level": LEVELS[days.level_of(listing.day)],
         "table": {name.replace("-", "_"): mark_safe(html) for name, html in regions.items()},
-        "own_row": table.own_rows.get(viewer.pk) if viewer else None,
         "playing_now": mark_safe(playing_now(translation.get_language())),
     }
 
@@ -142,7 +133,7 @@ def _notes(listing: Listing, has_results: bool, own: Own) -> Regions:
 
 
 def _row(result: Result, is_own: bool, language: str | None, has_replay: bool) -> str:
-    context = {"result": result, "is_own": is_own, "has_replay": has_replay, "rank": _RANK}
+    context = {"result": result, "is_own": is_own, "has_replay": has_replay, "rank": RANK}
     context["can_report"] = not (is_own or looks_generated(result.name))
     return fragment("leaderboard/row.html", language, name=result.name, **context)
 
@@ -182,10 +173,7 @@ class Standings(ResultList):
     def draw(self, watchers: Sequence[LiveSocket]) -> Drawing:
         until = days.next_change()
         table = Table(self._listing, [each.player_id for each in watchers if each.player_id])
-        regions = {
-            each: table.regions_for(each.player_id, has_histogram="histogram" in each.query)
-            for each in watchers
-        }
+        regions = {each: table.regions_for(each.player_id) for each in watchers}
         return Drawing(regions, TOPICS, until)
 
     def before_push(self) -> None:

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from datetime import date
+from functools import partial
 
 from django.utils import translation
 from django.utils.safestring import mark_safe
 
-from leaderboard.ranking.live import ResultList
+from leaderboard.ranking.live import RANK, ROWS, ResultList
 from leaderboard.ranking.standings import Histogram, Listing, Ranking
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
 from players.sockets import LiveSocket
@@ -26,9 +27,14 @@ class Places:
         return str(self._listed[viewer].rank) if viewer in self._listed else "–"
 
     def rivals(self, viewer: int) -> str:
-        rows = tuple(self._near.get(viewer, ()))
-        html = fragment("leaderboard/rivals.html", self._language, rows=rows, viewer=viewer)
-        return mark_safe(html if rows else "")
+        """A row is cached without its rank, which nearly every win changes."""
+        draw = partial(fragment, "leaderboard/rivals.html#row", self._language, rank=RANK)
+        rows = "".join(
+            draw(result=result, is_own=result.player_id == viewer).replace(RANK, str(rank))
+            for rank, result in self._near.get(viewer, ())
+        )
+        table = fragment("leaderboard/rivals.html", self._language, rows=ROWS)
+        return mark_safe(rows and table.replace(ROWS, rows))
 
     def histogram(self, viewer: int) -> str:
         row = self._listed.get(viewer) or self._unlisted.get(viewer)

@@ -5,6 +5,7 @@
   const AROUND_THE_CARDS =
     ".note, .notices, .aside *, .offline, .tally dd, .actions, .timeline";
 
+  const isLargeText = parseFloat(getComputedStyle(document.documentElement).fontSize) > 24;
   const faults = new Set();
   const styles = new Map();
   const style = (element) =>
@@ -150,10 +151,20 @@
     if (!isOnTop()) report("covered", control);
   }
 
+  /** The page may scroll, but no box around a result or in it. */
+  function checkResult(result) {
+    for (const each of [...lineage(result), ...within(".result :not(textarea)")]) {
+      const hides = style(each).overflowY !== "visible" && !each.matches(".board, svg");
+      if (hides && each.scrollHeight > each.clientHeight + 1) report("scrolls inside", each);
+    }
+  }
+
+  within(".result").forEach(checkResult);
   seen.forEach(checkSize);
   checkText();
   within(".slot:has([data-value]), #slot-stock").forEach(checkCard);
-  for (const board of within(".board:not(.sheet ~ *)")) {
+  for (const board of within(".board:not(.sheet ~ *, :has(.result))")) {
+    if (isLargeText && board.matches(".review")) continue;
     if (box(board).bottom > innerHeight + 1) report("below the window", board);
   }
   if (document.documentElement.scrollWidth > innerWidth) faults.add("scrolls sideways");

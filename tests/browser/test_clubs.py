@@ -53,8 +53,9 @@ async def test_a_guest_joins_by_the_link_and_their_win_is_seen_live_by_members_o
 async def test_a_result_is_shared_by_whatever_the_browser_has(table, site):
     keep = "async (given) => { window.shared = given.text ?? given }"
     receipts = {
-        f"navigator.share = {keep}": "",
-        f"navigator.clipboard = {{ writeText: {keep} }}": "Kopieret. ",
+        f"navigator.share = {keep}": "Delt. ",
+        "navigator.share = () => Promise.reject(new Error())": ".*markeret.*",
+        f"navigator.clipboard = {{ writeText: {keep} }}": "Kopieret.*",
         "navigator.clipboard = { writeText: () => Promise.reject() }": ".*markeret.*",
         "": ".*markeret.*",
     }
@@ -63,7 +64,7 @@ async def test_a_result_is_shared_by_whatever_the_browser_has(table, site):
     await table.play(QUICK_LINE)
     for means, receipt in receipts.items():
         await table.page.evaluate(f"{means}; 0")
-        await table.page.get_by_role("button", name="Del dit resultat").click()
+        await table.action("share").click()
         status = re.compile(f"^{receipt}Linket virker kun på denne computer.$")
         await expect(table.page.locator(".share [role=status]")).to_have_text(status)
         text = await table.page.evaluate("window.shared ?? String(getSelection())")

@@ -37,7 +37,6 @@ async def test_two_guests_get_the_same_daily_and_one_sees_the_others_win_arrive(
     row = watcher.page.locator("[data-rank]:not([data-me])")
     await expect(row).to_have_attribute("data-moves", str(len(line)))
     await expect(row).to_have_attribute("data-ms", await own.get_attribute("data-ms"))
-    await expect(winner.page.locator("count-down")).to_contain_text(re.compile(r"om \d+:\d\d"))
     assert await watcher.page.evaluate("window.neverReloaded")
 
     await winner.page.goto("/settings/")
@@ -81,6 +80,7 @@ async def test_the_browsers_clock_and_zone_change_nothing(new_table, bot):
     await table.page.clock.set_system_time(datetime.fromisoformat("2001-01-01T00:00+00:00"))
     await table.play(QUICK_LINE[-1:])
     assert 120_000 < int(await table.page.locator("[data-me]").get_attribute("data-ms")) < 240_000
+    await table.follow(table.page.get_by_role("link", name="Analyse"))
     left = int(await table.page.locator("count-down").get_attribute("data-left"))
     assert abs(left - days.ms_until_next()) < 60_000
     assert (await in_thread(Daily.objects.get)).day == days.today()

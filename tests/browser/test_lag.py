@@ -38,7 +38,7 @@ async def test_a_slow_line_is_marked_given_back_and_never_sets_the_clock_back(ta
         await asyncio.sleep(THINK_S)
         await table.play([move])
         await expect(table.refusal).to_be_empty()
-    await expect(table.page.locator("#panel")).to_contain_text("på, at kortene kom frem")
+    await table.is_won()
     game = await in_thread(Game.objects.get)
     assert 2000 < game.credit_ms <= 16 * 300
     times = await table.page.evaluate("times")

@@ -14,9 +14,7 @@ CONTROLS = "#board :is(a, button, input, summary):not([data-slot]):visible"
 
 
 @pytest.mark.parametrize("locale", ["da", "en"])
-async def test_a_board_has_few_controls_and_its_cards_withstand_large_text(
-    new_table, locale
-):
+async def test_a_board_has_few_controls_and_its_cards_withstand_large_text(new_table, locale):
     phone = await new_table((390, 664), locale=locale, has_touch=True, is_mobile=True)
     page, prices = phone.page, []
     for path in ("/", "/daily/", "/journey/1/"):

@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from game.models import Assessment, Game, Solution
+from game.models import Game, Solution
 from leaderboard.dailies import days
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE, WINNABLE, greedy_line
 from tests.support.visitors import deal_daily
@@ -16,8 +16,8 @@ async def test_a_lost_game_is_reviewed_and_played_on(new_table, bot):
     page, review = table.page, table.page.locator("#review")
     await table.deal_and_reach(ORDINARY, greedy_line(ORDINARY), bot)
     await table.give_up()
+    await table.follow(page.get_by_role("link", name="Hvor gik det galt?"))
     await expect(page.locator("[data-par]")).to_contain_text("64")
-    await table.follow(page.locator("#panel .next a"))
     await expect(review).to_have_attribute("data-grade", "mistake")
     await expect(page.locator("[data-chance]")).to_have_count(2)
     await expect(page.locator("[data-wrong]").first).to_be_visible()
@@ -39,18 +39,15 @@ async def test_a_lost_game_is_reviewed_and_played_on(new_table, bot):
 
 
 @pytest.mark.slow
-async def test_a_review_and_a_share_text_fill_in_when_the_coach_is_ready(table, bot):
+async def test_an_analysis_fills_in_when_the_coach_is_ready(table, bot):
     page = table.page
     await asyncio.to_thread(deal_daily, days.today(), ORDINARY)
     await table.start_daily()
     game = await Game.objects.aget()
     await table.have_played(game.socket_path, ORDINARY_LINE, bot)
-    await expect(page.locator("#panel [data-skill]")).to_be_visible()
-    await expect(page.locator("#share-text")).to_have_value(re.compile(r"træk\n🧠 .+\d\n/daily/"))
-
-    await Assessment.objects.all().adelete()
-    await page.goto(f"{game.get_absolute_url()}review/")
-    await expect(page.locator("#review [data-skill]")).to_be_visible()
+    await table.follow(page.get_by_role("link", name="Analyse"))
+    await expect(page.locator("[data-skill]")).to_be_visible()
+    await expect(page.locator("#to-analysis")).to_have_text(re.compile(r"Par 64\s+Dygtighed \d"))
     await expect(page.locator("#review")).to_have_attribute("data-grade", "mistake")
 
 
@@ -61,7 +58,7 @@ async def test_a_win_on_the_front_page_survives_back_and_a_reload(new_table, bot
     await table.have_dealt(QUICK, QUICK_LINE[:-1], bot)
     await table.open("/")
     await table.play(QUICK_LINE[-1:])
-    await table.follow(page.get_by_role("link", name="Review the game"))
+    await table.follow(page.get_by_role("link", name="Analysis"))
     await expect(page.locator("#review")).to_be_visible()
     await page.go_back(wait_until="commit")
     await page.wait_for_function("document.querySelector('#board')?.dataset.status === 'won'")
@@ -91,6 +88,12 @@ async def test_eight_taps_on_a_slow_line_are_eight_steps(table, bot):
             line_is_free.set()
         await page.mouse.up()
         await expect(page.locator("#review")).to_have_attribute("data-step", step)
+
+    await page.unroute("**/review/?*")
+    await page.locator("#step-on").dispatch_event("click")
+    await expect(page).to_have_url(re.compile(r"\?step=3$"))
+    await table.follow(page.get_by_role("button", name="English"))
+    await expect(page.locator('[lang="en"] #review')).to_have_attribute("data-step", "3")
 
 
 @pytest.mark.slow

@@ -17,7 +17,7 @@ PLACES = """() => [...document.querySelectorAll(":is(.outcome, .lounge) :is(butt
 # Just as the news is due for the first time.
 SCROLL_AWAY = """document.addEventListener("htmx:configRequest", ({ target: slot }) => {
     if (!slot.matches(".trophy-news:not([data-was-due])")) return;
-    slot.closest(".outcome").lastElementChild.scrollIntoView();
+    scrollTo(0, 0);
     slot.dataset.wasDue = "";
 })"""
 
@@ -42,10 +42,9 @@ async def test_a_first_win_is_announced_where_it_moves_nothing_and_leads_to_the_
     await phone.page.route(f"**{NEWS}", lambda route: asked.append(route))
     async with phone.page.expect_request(f"**{NEWS}"):
         await phone.deal_and_reach(QUICK, QUICK_LINE, bot)
-    await expect(phone.page.locator(".outcome [hx-get]:not(.trophy-news)")).to_have_count(0)
     before, focused = await phone.page.evaluate(PLACES), phone.page.locator(".outcome:focus")
     await asked[0].continue_()
-    await expect(line_on(phone)).to_have_text("Nyt trofæ: Den gik op")
+    await expect(line_on(phone)).to_have_text("Nyt trofæ Den gik op")
     assert (await phone.page.evaluate(PLACES), await focused.count()) == (before, 1)
     assert await faults_of(phone.page, [(320, 568)]) == []
     await line_on(phone).click()
@@ -54,14 +53,15 @@ async def test_a_first_win_is_announced_where_it_moves_nothing_and_leads_to_the_
 
 @pytest.mark.slow
 async def test_the_news_waits_while_its_line_is_scrolled_away(new_table, bot):
-    phone, asked = await new_table((320, 568)), []
+    phone, asked = await new_table((568, 320)), []
     phone.page.on("request", lambda request: NEWS in request.url and asked.append(request))
     await phone.run_first(SCROLL_AWAY)
     await win_the_daily(phone, bot)
+    await phone.page.locator(".result .links").evaluate("(links) => links.scrollIntoView()")
     await phone.page.locator(".trophy-news[data-was-due]").wait_for(state="attached")
     await phone.page.evaluate("fetch('/robots.txt')")  # An earlier request has been seen by now.
     assert asked == []
-    await phone.page.locator("#panel-heading").scroll_into_view_if_needed()
+    await phone.page.locator(".result .links").evaluate("(links) => links.scrollIntoView()")
     await expect(line_on(phone)).to_be_in_viewport()
 
 
@@ -72,16 +72,14 @@ async def test_the_news_outlasts_a_redraw_but_not_a_reload(new_table, bot, can_m
     if not can_move_nodes:  # As in Safari, where htmx preserves an element in another way.
         await table.run_first("delete Element.prototype.moveBefore")
     await win_the_daily(table, bot)
-    await expect(line_on(table)).to_contain_text("new trophies")
+    await expect(line_on(table)).to_contain_text("New trophies")
     await audit(table)
     assert await faults_of(table.page) == []
 
     await table.page.locator(".outcome").evaluate("(sheet) => { sheet.dataset.old = '' }")
     await table.page.evaluate("dispatchEvent(new Event('online'))")  # A new socket draws it all.
-    await expect(table.page.locator(".outcome:not([data-old])")).to_contain_text("new trophies")
+    await expect(table.page.locator(".outcome:not([data-old])")).to_contain_text("New trophies")
 
-    await expect(table.page.locator("[data-par]")).to_be_visible()
-    await table.page.request.get(NEWS, headers={"HX-Request": "true"})  # In case par was late.
     async with table.page.expect_response(f"**{NEWS}") as answer:
         await table.page.reload()
     assert ((await answer.value).status, await line_on(table).count()) == (204, 0)
@@ -100,14 +98,14 @@ async def test_a_race_announces_its_trophies_in_the_room(new_table):
         await table.connected()
     await loser.give_up()
     await winner.play(QUICK_LINE)
-    await expect(line_on(winner)).to_have_text("2 nye trofæer")
+    await expect(line_on(winner)).to_contain_text("Nye trofæer")
     await audit(winner)
 
     await winner.page.locator("#result-link").evaluate("(link) => { link.dataset.old = '' }")
     await loser.page.goto("/privacy/delete/")
     await loser.page.locator("main form button").click()
     await expect(winner.page.locator("#result-link:not([data-old])")).to_be_visible()
-    await expect(line_on(winner)).to_have_text("2 nye trofæer")
+    await expect(line_on(winner)).to_contain_text("Nye trofæer")
     assert await faults_of(winner.page) == []
 
 

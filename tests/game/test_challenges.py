@@ -26,7 +26,12 @@ def test_a_friend_gets_the_same_deal_and_both_see_the_two_results(guest, clock):
     assert Player.objects.count() == 1
     theirs = friend.game_at(friend.post(link).url)
     assert (theirs.deal, "Playing" in guest.reads(link)) == (QUICK, True)
+    name = guest.player.public_name
+    assert f"{name} challenges you. Time to beat: 1:30" in friend.reads(theirs.get_absolute_url())
+    assert "You are in the lead" in guest.reads(link)
     result = win(theirs, clock, 40)
+    assert "You won the challenge" in result
+    assert f"{friend.player.public_name} won the challenge" in guest.reads(own.get_absolute_url())
     assert [(row.ms, row.is_own) for row in listed(result)] == [(40_000, True), (90_000, False)]
     assert [row.is_own for row in guest.standings(link)] == [False, True]
     assert friend.get(f"/challenge/{theirs.key}/").url == link

@@ -79,7 +79,9 @@ def test_every_step_of_a_game_with_undos_and_hints_has_its_caption(guest, langua
         ).text
         for step in range(len(line) + 6)
     ]
-    said = [text_of(re.search(r'<p id="caption".*?</p>', each, re.DOTALL)[0]) for each in captions]
+    said = [
+        text_of(re.search(r'<div id="caption".*?</div>', each, re.DOTALL)[0]) for each in captions
+    ]
     assert all(text.endswith(".") and "%(" not in text for text in said)
 
 
@@ -104,7 +106,7 @@ def test_an_earlier_coachs_grades_are_never_shown_and_opening_the_game_renews_th
     opened, other = lose(guest, BAD_LUCK), lose(guest, BAD_LUCK)
     for game in opened, other:
         Assessment.objects.create(game=game, skill=40, luck=9, marks=[{"gone": 1}], version=1)
-    pages = [f"{opened.get_absolute_url()}{page}" for page in ("", "review/", "skill/")]
+    pages = [f"{opened.get_absolute_url()}{page}" for page in ("review/", "skill/")]
     assert not any(re.search("data-skill|data-grade", guest.page(path)) for path in pages)
     do_jobs()
     assert all('data-skill="100"' in guest.page(path) for path in pages)
@@ -115,19 +117,14 @@ def test_an_earlier_coachs_grades_are_never_shown_and_opening_the_game_renews_th
     assert Assessment.objects.get(game=other).is_current
 
 
-def test_a_finished_daily_is_assessed_unasked_and_its_share_text_gets_the_figures(guest, clock):
+def test_my_page_has_the_latest_games_assessed_for_its_trend(guest, clock):
     deal_daily(DAY, ORDINARY)
     game = guest.start(DAY)
     clock.shift(90)
     play(game, *ORDINARY_LINE)
+    assert "data-skill-trend" not in guest.page("/me/")
     do_jobs()
     stored = Assessment.objects.get(game=game)
-    page = guest.page("/daily/")
-    assert f'data-skill="{stored.skill}" data-luck="{stored.luck}"' in page
-    _title, _score, figures, _link = re.search(r'share-text" rows.*?>(.*?)<', page, re.S)[1].split(
-        "\n"
-    )
-    assert figures == f"🧠 Skill {stored.skill} · 🍀 Luck {stored.luck}"
     assert f'data-skill-trend="{stored.skill}"' in guest.page("/me/")
 
 

@@ -127,7 +127,7 @@ def test_folding_the_log_gives_the_ranked_time_across_a_restart(site, bot):
     rows = list(game.log.order_by("index"))
     folded = rows[-1].at_ms - to_ms(game.created_at) - sum(credits())
     assert game.credit_ms == sum(credits()) >= 1000
-    assert "for cards to arrive" in board.text("panel")
+    assert "for cards to arrive" in bot.get(f"/play/{game.key}/review/").text
     site.stop()
     site.start()
     (row,) = listed(bot.get("/leaderboard/").text)

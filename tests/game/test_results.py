@@ -14,27 +14,15 @@ from tests.support.markup import socket_path, text_of
 from tests.support.visitors import Visitor, play
 
 
-def primary_buttons(result):
-    """Where each leads: an address, or the id of a form."""
-    return re.findall(r'class="button" (?:href|form)="([^"]*)"', result)
-
-
 def free_game(guest, deal=QUICK):
     return guest.game_at(f"/play/?deal={deal}")
 
 
-def test_a_win_leads_to_the_daily_until_that_is_played_and_then_to_a_new_game(guest, clock):
-    game = free_game(guest)
-    assert primary_buttons(play(game, *QUICK_LINE).result()) == ["/daily/"]
-    guest.win(days.today(), clock)
-    result = play(game).result()
-    assert (primary_buttons(result), 'href="/race/"' in result) == (["new-game"], True)
-
-
-def test_a_loss_leads_to_its_review(guest):
+def test_a_loss_leads_to_a_new_game_and_offers_its_review_and_playing_on(guest):
     game = free_game(guest, ORDINARY)
     result = play(game, *greedy_line(ORDINARY), "give-up").result()
-    assert primary_buttons(result) == [f"/play/{game.key}/review/"]
+    assert re.findall(r'class="button large" form="([^"]*)"', result) == ["new-game"]
+    assert re.findall(r'(?:href|formaction)="/play/\w+/([\w-]+)/"', result) == ["review", "play-on"]
 
 
 @pytest.mark.parametrize("is_solved_already", [False, True])

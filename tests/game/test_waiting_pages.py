@@ -22,9 +22,10 @@ def read_to_the_end(bot, path):
     return socket.regions
 
 
-def test_a_result_is_sent_its_par_and_skill_and_the_sockets_then_close(bot):
-    board, _ = given_up(bot)
-    skill, par = re.findall(r'data-socket="(/ws/play/[^"]*)"', "".join(board.regions.values()))
+def test_an_analysis_is_sent_its_par_and_skill_and_the_sockets_then_close(bot):
+    _, path = given_up(bot)
+    page = bot.get(path.removeprefix("/ws") + "review/").text
+    par, skill = re.findall(r'data-socket="(/ws/play/[^"]*)"', page)
     assert 'data-par="64"' in read_to_the_end(bot, par)["game-par"]
     assert "no real choices" in read_to_the_end(bot, skill)["game-skill"]
 
@@ -32,7 +33,6 @@ def test_a_result_is_sent_its_par_and_skill_and_the_sockets_then_close(bot):
 def test_par_says_how_far_off_a_win_was_and_is_stored_once_for_a_deal(bot):
     for detour, verdict in ([], "can’t be done better"), (["draw", "undo"], "you were 2 over"):
         board = bot.deal(ORDINARY).play(*detour, *ORDINARY_LINE)
-        assert "Working out par" in board.text("panel")
         path = board.path.replace("/ws/game/", "/ws/play/")
         par = read_to_the_end(bot, f"{path}par/")["game-par"]
         assert ("Par is <b>64</b> moves" in par, verdict in par) == (True, True)

@@ -78,9 +78,9 @@ def test_only_pairs_of_two_pyramid_cards_count_and_undo_takes_them_back():
     ("before", "stars", "words"),
     [
         ([], 3, "you met the goal"),
-        (["draw", "undo"] * 30, 2, "The third star is for the goal: Win in at most"),
-        (["hint"], 1, "A win without help gives two stars"),
-        (["hint", "restart"], 1, "A win without help gives two stars"),
+        (["draw", "undo"] * 30, 2, "moves too many for the third star: Win in at most"),
+        (["hint"], 1, "A win with help gives one star"),
+        (["hint", "restart"], 1, "A win with help gives one star"),
     ],
 )
 def test_a_win_gives_its_stars_and_opens_the_next_step(guest, before, stars, words):
@@ -96,6 +96,16 @@ def test_the_best_result_is_kept(guest):
     win_step(guest, 3)
     assert "You keep your 3 stars" in win_step(guest, 3, "hint").result()
     assert stars_at(3) == 3
+
+
+def test_a_missed_goal_says_by_how_much(guest):
+    over = 60 + len(STEPS[1].line.split()) - STEPS[1].goal.target
+    assert f" {over} moves too many" in text_of(win_step(guest, 1, *["draw", "undo"] * 30).result())
+
+
+def test_an_old_step_leads_on_to_the_players_place(guest):
+    assert re.search(r'"/journey/5/" data-action="next-step">Next', win_step(guest, 4).result())
+    assert re.search(r'"/journey/5/" data-action="next-step">On to', win_step(guest, 1).result())
 
 
 def test_the_board_states_the_goal_beforehand_and_follows_it(guest):

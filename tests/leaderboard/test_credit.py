@@ -27,12 +27,13 @@ def test_the_list_the_review_and_a_recording_agree(clock, guest):
     assert [row.ms for row in guest.standings()] == [game.ms] == [16_000]
     playback = playback_of(Racer(game=game))
     assert recordings.recording_of(game).steps[-1].ms == playback.times[-1] == 16_000
-    assert "You waited 4.0 seconds" in guest.reads("/daily/")
+    assert "You waited 4.0 seconds" in guest.reads(f"/play/{game.key}/review/")
 
 
 def test_a_little_credit_goes_unmentioned(clock, guest):
-    assert win(guest, clock, [(1000, 5)] * 16).credit_ms == 80
-    assert "You waited" not in guest.reads("/daily/")
+    game = win(guest, clock, [(1000, 5)] * 16)
+    assert game.credit_ms == 80
+    assert "You waited" not in guest.reads(f"/play/{game.key}/review/")
 
 
 def test_credit_does_not_make_an_honest_win_too_fast(clock, guest):

@@ -58,7 +58,7 @@ def test_a_day_closes_at_one(guest, clock, moment, is_ranked):
     result = play(game, *QUICK_LINE).result()
     assert bool(guest.standings("/leaderboard/2026-06-10/")) is is_ranked
     assert ("the day had closed" in result) is not is_ranked
-    assert ("Your streak" in result) is is_ranked
+    assert ("data-streak" in result) is is_ranked
 
 
 def test_a_stale_start_screen_leads_to_todays_and_starts_no_clock(guest, clock):

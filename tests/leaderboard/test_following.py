@@ -51,7 +51,7 @@ def test_a_given_up_daily_follows_a_win_by_playing_on(bot):
     bot.sit(socket_path(again.text)).play(*QUICK_LINE)
     given_up.until(lambda: "You won it afterwards" in given_up.text("panel"))
     page.until(lambda: "You won it afterwards" in page.text("own-note"))
-    assert "Your streak: 1 day" in given_up.text("panel")
+    assert "Day 1" in given_up.text("panel")
 
 
 def test_an_open_board_is_drawn_again_at_midnight_and_at_one(guest, clock):

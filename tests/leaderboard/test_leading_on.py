@@ -11,29 +11,29 @@ DAY = "2026-06-10"
 
 def primary(result):
     """Where the one button that stands out leads."""
-    (button,) = re.findall(r'<(?:a|button)[^>]* class="button(?: small)?"[^>]*>', result)
-    return re.search(r'(?:href|form)="([^"]*)"', button)[1]
+    (button,) = re.findall(r'<(?:a|button)[^>]* class="button[^>]*>', result)
+    return re.search(r'(?:href|form|data-shares)="([^"]*)"', button)[1]
 
 
 def win_a_free_game(guest):
     return play(guest.game_at(f"/play/?deal={QUICK}"), *QUICK_LINE).result()
 
 
-def test_a_free_win_leads_to_the_daily_until_that_is_over(guest, clock):
+def test_a_free_win_leads_to_a_new_game_and_offers_the_daily_until_that_is_over(guest, clock):
     result = win_a_free_game(guest)
-    assert (primary(result), "Play today’s deal" in result) == ("/daily/", True)
+    assert (primary(result), "Play today’s deal" in result) == ("new-game", True)
     game = guest.start(DAY)
     result = win_a_free_game(guest)
-    assert (primary(result), "Continue today’s deal" in result) == ("/daily/", True)
+    assert (primary(result), "Continue today’s deal" in result) == ("new-game", True)
     play(game, "give-up")
     assert "/daily/" not in win_a_free_game(guest)
 
 
-def test_a_won_daily_leads_to_a_race_and_next_day_to_the_new_deal(guest, clock):
+def test_a_won_daily_leads_to_sharing_and_next_day_offers_the_new_deal(guest, clock):
     session = guest.win(DAY, clock)
-    assert primary(session.result()) == "/race/"
+    assert primary(session.result()) == "share-text"
     clock.move_to(copenhagen("2026-06-11 00:00"))
-    assert primary(session.result()) == "/daily/2026-06-11/"
+    assert 'href="/daily/2026-06-11/"' in session.result()
     assert "The deal of June 10, 2026" in text_of(session.result())
 
 

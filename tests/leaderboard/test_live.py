@@ -23,22 +23,22 @@ def test_a_result_reaches_every_watcher_with_their_own_row_marked(new_bot):
     assert [row.is_own for row in rows(stranger)] == [False, False]
 
 
-def test_an_own_row_on_another_page_and_a_results_percentile_follow_the_results(new_bot):
+def test_an_own_row_on_another_page_and_a_results_rivals_and_percentile_follow_the_results(new_bot):
     store_results(days.today(), [(10_000, 50)] * 60 + [(10**7, 50)] * 60)
     slow = new_bot()
-    panel = win_in(slow, 900).regions["panel"]
-    assert "Faster than 50%" in panel
-    result = slow.connect(socket_path(panel[panel.index('class="tomorrow"') :]) + "&lang=en")
+    board = win_in(slow, 900)
+    page = slow.get(board.path.replace("/ws/game/", "/play/") + "review/").text
+    assert "Faster than 50%" in page
+    result = slow.connect(socket_path(board.regions["panel"]) + "&lang=en")
+    analysis = slow.connect(socket_path(page[page.index('data-socket="/ws/leader') :]) + "&lang=en")
     watcher = slow.watch()
     watcher.until(lambda: rows(watcher))
     assert rows(watcher)[-1].rank == 61
     win_in(new_bot(), 300)
     watcher.until(lambda: rows(watcher)[-1].rank == 62)
-    result.until(lambda: 'data-rank="62"' in result.regions.get("own-standing", ""))
-    assert ("Faster than 49%" in result.text("histogram"), "histogram" in watcher.regions) == (
-        True,
-        False,
-    )
+    result.until(lambda: [row.rank for row in rows(result)] == [61, 62, 63])
+    assert result.regions["own-rank"] == "62"
+    analysis.until(lambda: "Faster than 49%" in analysis.regions.get("histogram", ""))
 
 
 @pytest.mark.postgres

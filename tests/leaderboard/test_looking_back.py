@@ -60,7 +60,7 @@ def test_giving_up_ends_the_ranking_but_not_the_chance_of_the_streak(
     practice = guest.game_at(guest.post(f"{game.get_absolute_url()}play-on/", {"step": 0}).url)
     assert guest.game_at("/daily/") == practice
     clock.move_to(copenhagen(f"2026-06-11 {moment}"))
-    assert ("Your streak: <b>1 day" in play(practice, *QUICK_LINE).result()) is streak_is_kept
+    assert ('data-streak="1"' in play(practice, *QUICK_LINE).result()) is streak_is_kept
     assert guest.standings(f"/leaderboard/{DAY}/") == []
 
 

@@ -21,7 +21,6 @@ from races.play import rounds
 from storage.models import Job
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.jobs import do_jobs
-from tests.support.markup import text_of
 from tests.support.races import own_game, press, quick
 from tests.support.results import store_results
 from tests.support.visitors import Visitor, play
@@ -61,6 +60,10 @@ def win_free_games(visitor, clock, count, seconds):
         finish(new_free_game(visitor), clock, seconds)
 
 
+def analysis(visitor, game):
+    return visitor.reads(f"{game.get_absolute_url()}review/")
+
+
 def marks(visitor, path="/leaderboard/"):
     rows = re.findall(r'<tr data-rank="\d+" data-ms="(\d+)"([^>]*)>', visitor.page(path))
     return [(int(ms) // 1000, "data-confirmed" in rest) for ms, rest in rows]
@@ -74,9 +77,10 @@ def marks(visitor, path="/leaderboard/"):
 def test_a_medal_is_on_the_result_the_calendar_and_the_shared_text(
     timed, guest, clock, seconds, medal, emoji
 ):
-    result = guest.win(DAY, clock, seconds).result()
-    assert f"{medal.title()} medal Silver: under 0:40 Gold: under 0:20" in text_of(result)
-    assert f"{emoji} {medal.title()}" in re.search("<textarea.*</textarea>", result, re.S)[0]
+    won = guest.win(DAY, clock, seconds)
+    assert f"{medal.title()} medal" in won.result()
+    assert emoji in re.search("<textarea.*</textarea>", won.result(), re.S)[0]
+    assert "Silver: under 0:40 Gold: under 0:20" in analysis(guest, won.game)
     assert re.findall(r'data-medal="(\w+)"', guest.page("/calendar/")) == [medal]
 
 
@@ -103,7 +107,7 @@ def test_a_win_of_a_day_that_was_not_prepared_gets_its_medal_shortly(guest, cloc
     game = guest.start(DAY)
     DealTimes.objects.all().delete()
     clock.shift(timedelta(seconds=5))
-    assert "We are comparing" in play(game, *QUICK_LINE).result()
+    assert "We are comparing" in analysis(guest, play(game, *QUICK_LINE).game)
     assert Job.objects.filter(task=awards.TimeWin.name).exists()
     do_jobs()
     assert 'data-medal="gold"' in guest.page("/daily/")
@@ -121,12 +125,12 @@ def test_results_from_before_there_were_medals_are_confirmed_by_a_job(guest, mon
 
 def test_a_newcomers_perfect_quick_line_is_listed_but_not_confirmed(timed, guest, clock):
     Visitor().win(DAY, clock, 40)
-    result = text_of(guest.win(DAY, clock, 6).result())
+    result = analysis(guest, guest.win(DAY, clock, 6).game)
     do_jobs()
     assert marks(guest) == [(6, False), (40, True)]
     assert marks(guest, "/leaderboard/?confirmed=1") == [(40, True)]
-    assert "Clear the pyramid at about this pace in 3 races" in result
-    assert "You have 0 so far" in result
+    assert "once you have won 3 races" in result
+    assert "You have 0." in result
 
 
 def test_earning_it_afterwards_marks_the_earlier_result_and_changes_no_points(guest, clock):
@@ -136,7 +140,7 @@ def test_earning_it_afterwards_marks_the_earlier_result_and_changes_no_points(gu
     win_free_games(guest, clock, 3, seconds=21)
     win_free_games(guest, clock, 2, seconds=12)
     do_jobs()
-    assert "You have 2 so far" in guest.reads(game.get_absolute_url())
+    assert "You have 2." in analysis(guest, game)
     assert marks(guest, f"/leaderboard/{DAY}/?confirmed=1") == []
     address = quick(guest)
     press(guest, address, "computer")
@@ -144,7 +148,7 @@ def test_earning_it_afterwards_marks_the_earlier_result_and_changes_no_points(gu
     finish(own_game(guest, address), clock, 12)
     do_jobs()
     assert marks(guest, f"/leaderboard/{DAY}/?confirmed=1") == [(10, True)]
-    assert "data-proof" not in guest.page(game.get_absolute_url())
+    assert "That was quick" not in analysis(guest, game)
     assert guest.reads("/leaderboard/all-time/") == points
     assert guest.download()["dailies"][0]["is_confirmed"]
 

@@ -42,9 +42,9 @@ def test_a_filter_shows_the_wins_with_no_hint_and_no_undo(guest, clock):
 
 
 @pytest.mark.postgres
-def test_the_result_places_the_time_among_the_days(guest, clock):
+def test_the_analysis_places_the_time_among_the_days(guest, clock):
     store_results("2026-06-10", [(10_000, 50)] * 9 + [(100_000, 50)] * 40 + [(10**7, 50)])
-    result = guest.win("2026-06-10", clock).result()
+    result = guest.page(f"{guest.win('2026-06-10', clock).game.get_absolute_url()}review/")
     assert "Faster than 82% of the others" in text_of(result)
     bars = re.findall(r'(class="own" d=")?M(\d+) 30v-(\d+)h', result)
     assert [(x, height, bool(own)) for own, x, height in bars] == [
@@ -59,8 +59,12 @@ def test_the_shared_text_is_a_few_lines_with_a_link_and_no_card(guest, clock):
     result = win_on(guest, clock, "2026-06-10", 75, first=["hint"]).result()
     text = re.search(r"<textarea[^>]*>(.*?)</textarea>", result, re.DOTALL)[1]
     assert text.splitlines() == [
-        "🔺 Pyramidekabale June 10, 2026 · Medium · 🥉 Bronze medal",
-        "⏱ 1:35 · 17 moves · 💡 1",
+        "Pyramidekabale June 10, 2026",
+        "\u2007\u2007\u2007🟩",
+        "\u2007\u2007🟩🟩",
+        "\u2007🟩🟩🟩",
+        "💡🟩🟩🟩",
+        "🥉 1:35 · 17 moves",
         "/daily/2026-06-10/",
     ]
 

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 import pytest
 
-from leaderboard.ranking.live import Table
+from leaderboard.ranking.own_place import Places
 from leaderboard.ranking.standings import Listing, Order, Ranking
 from players.models import Player
 from profiles import lifecycle
@@ -87,20 +87,20 @@ def test_the_number_of_queries_does_not_grow_with_the_rows(
 
 
 @pytest.mark.postgres
-def test_every_viewers_histogram_comes_of_the_same_three_queries(
+def test_every_viewers_histogram_comes_of_the_same_two_queries(
     db, clock, django_assert_num_queries
 ):
     attempts = store_results(DAY, [(seconds * 1000, 50) for seconds in range(20, 260, 20)])
     lifecycle.change(attempts[1].player, is_unlisted=True)
     viewers = [attempt.player_id for attempt in attempts]
-    with django_assert_num_queries(3):
-        table = Table(Listing.brief(date.fromisoformat(DAY)), viewers)
-        drawn = [table.regions_for(each, has_histogram=True)["histogram"] for each in viewers]
+    with django_assert_num_queries(2):
+        places = Places(date.fromisoformat(DAY), viewers, [])
+        drawn = [places.histogram(each) for each in viewers]
     shares = [re.findall(r"Faster than (\d+)%", each) for each in drawn]
     assert [*shares[:4], shares[-1]] == [["100"], ["90"], ["90"], ["80"], []]
     lifecycle.change(attempts[2].player, is_unlisted=True)  # Which leaves too few to compare.
     table = Table(Listing.brief(date.fromisoformat(DAY)), viewers)
-    assert table.regions_for(viewers[0], has_histogram=True)["histogram"] == ""
+    assert places.histogram(viewers[0]) == ""
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def check_trophies_for_past_play(server, visit, *, has_raced):
     assert ("beat-person" in earned_in(guest.get("/me/").text)) == has_raced
     account.http.headers["HX-Request"] = "true"
     lines = [account.get(NEWS).text for _ in range(2)]
-    assert ["new trophies" in line for line in lines] == [True, False]
+    assert ["New trophies" in line for line in lines] == [True, False]
 
 
 def check_names_notices_and_typed_text(server, visit):

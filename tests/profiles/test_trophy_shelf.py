@@ -43,7 +43,7 @@ def test_a_trophy_is_announced_once_and_only_to_a_result(guest):
     assert (NEWS in session.result(), Grant.objects.count()) == (True, 0)
     assert (earned(guest), guest.get(NEWS).status_code) == ({"first-win"}, 204)
     response = ask_for_news(guest)
-    assert text_of(response.text).strip() == "New trophy: It came out"
+    assert text_of(response.text).strip() == "New trophy It came out"
     assert "no-store" in response["Cache-Control"]
     win_typed_deal(guest)
     assert ask_for_news(guest).status_code == 204
@@ -52,7 +52,8 @@ def test_a_trophy_is_announced_once_and_only_to_a_result(guest):
 def test_several_make_one_line_and_a_late_one_comes_at_the_next_opportunity(guest, clock):
     guest.win(DAY, clock, seconds=20)
     line = ask_for_news(guest).text
-    assert (text_of(line).strip(), line.count("<svg")) == ("5 new trophies", 3)
+    assert (text_of(line).startswith("New trophies"), line.count("<svg")) == (True, 5)
+    assert text_of(line).endswith("A new day It came out")
     Solution.objects.create(deal=QUICK, line=" ".join(QUICK_LINE), par=16)
     assert news(guest) == {"par"}
 

@@ -37,8 +37,6 @@ async def test_every_state_of_the_board_fits(survey, bot):
     await survey.look("lost", axe=True)
     await survey.give_up()
     await survey.look("given up", axe=True)
-    await expect(page.locator("[data-skill]")).to_be_visible()
-    await survey.look("assessed")
     await survey.visit(f"{page.url}review/", page.url.replace("/play/", "/challenge/"), axe=True)
     await survey.visit("/me/")
 

@@ -1,0 +1,68 @@
+import pytest
+from playwright.async_api import expect
+
+from leaderboard.dailies import days
+from storage.threads import in_thread
+from tests.browser.fit import faults_of
+from tests.support.deals import QUICK_LINE
+from tests.support.results import backdate, store_results
+
+PHONE = (390, 664)
+# A number counts as a word, and so does a line that is only partly in the window.
+WORDS_IN_SIGHT = """() => {
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), words = [];
+    for (let text; (text = texts.nextNode()); ) {
+        const parent = text.parentElement;
+        if (!parent.checkVisibility() || parent.closest(".spoken")) continue;
+        for (const { 0: word, index } of text.data.matchAll(/\\S*[\\p{L}\\p{N}]\\S*/gu)) {
+            const range = new Range();
+            range.setStart(text, index);
+            range.setEnd(text, index + word.length);
+            const { top, width } = range.getBoundingClientRect();
+            if (width && top < innerHeight) words.push(word);
+        }
+    }
+    return words;
+}"""
+
+
+async def win_in(table, seconds, bot):
+    await table.action("start").click()
+    await table.connected()
+    path = await table.board.get_attribute("data-socket")
+    await in_thread(backdate, seconds, key=path.split("/")[-2])
+    await table.have_played(path, QUICK_LINE, bot)
+    await table.is_won()
+
+
+async def is_calm(table):
+    await expect(table.page.locator("[data-trophy-news]")).to_be_visible()
+    words = await table.page.evaluate(WORDS_IN_SIGHT)
+    assert len(words) <= 50, words
+    for each in ("[data-medal]", "[data-streak]", "[data-action=share]", "[data-action=new]"):
+        await expect(table.page.locator(each)).to_be_in_viewport(ratio=1)
+    await expect(table.action("undo")).to_be_hidden()
+    assert await faults_of(table.page, [PHONE]) == []
+
+
+@pytest.mark.parametrize("locale", ["da", pytest.param("en", marks=pytest.mark.slow)])
+async def test_the_dailys_result_is_calm_on_a_phone_and_has_the_club_or_the_rivals(
+    new_table, new_bot, locale
+):
+    first, second = [await new_table(PHONE, locale=locale) for _ in range(2)]
+    await in_thread(store_results, days.today(), [(10_000, 60), (95_000, 66)])
+    await first.page.goto("/daily/")
+    await win_in(first, 12, new_bot())
+    await expect(first.page.locator("[data-rank]")).to_have_count(3)
+    await is_calm(first)
+
+    await second.page.goto(await first.make_club("Familien Ås", "Mormor"))
+    await second.page.fill("[name=nickname]", "Lille Bo")
+    await second.follow(second.action("join"))
+    await second.page.goto("/daily/")
+    club = second.page.locator("#club-today")
+    await expect(club).to_contain_text("Mormor")
+    await win_in(second, 78, new_bot())
+    await expect(club.locator("tr")).to_contain_text(["Mormor", "1:"])
+    await expect(second.page.locator("#own-rank")).to_have_text("3")
+    await is_calm(second)
