@@ -221,7 +221,7 @@ def remove(request: HttpRequest, club: Club, number: str) -> HttpResponse:
     if request.method == "POST":
         membership.remove(member)
         return _done(request, _("%(name)s has been removed.") % names, _settings_of(club))
-    consequence = _("They will be told, and can only come back with the club’s link.")
+    consequence = _("They will be told. Renew the club’s link too, if they must not come back.")
     question = _("Remove %(name)s from “%(club)s”?") % names
     return _ask(request, club, question, consequence, _("Remove %(name)s") % names)
 

@@ -3,10 +3,9 @@ import "./count-down.js";
 import "./forms.js";
 import "./kept-moves.js";
 import "./live-region.js";
-import "./menu.js";
+import "./masthead.js";
 import "./preferences.js";
 import "./share.js";
-import "./streak.js";
 import "./trophy-news.js";
 
 window.addEventListener("load", () => {

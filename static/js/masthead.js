@@ -1,5 +1,6 @@
-// The menu opens and closes without this. It adds Escape, and closes a menu that has been left.
-import { closest, one } from "./dom.js";
+// The menu opens and closes without this. It adds Escape, closes a menu that has been left,
+// and lets the streak follow a result that arrives without a new page.
+import { closest, one, setText } from "./dom.js";
 
 const menu = /** @type {HTMLDetailsElement} */ (one(document, ".masthead .menu"));
 
@@ -16,4 +17,14 @@ document.addEventListener("focusin", (event) => {
 // The rules are on the front page, so that link may load nothing. Nor may the Back button.
 menu.addEventListener("click", (event) => {
   if (closest(event, "a")) menu.open = false;
+});
+
+document.addEventListener("htmx:oobAfterSwap", ({ target }) => {
+  const days = /** @type {Element} */ (target)
+    .querySelector("[data-streak]")
+    ?.getAttribute("data-streak");
+  if (!days) return;
+  const link = one(document, ".days-in-a-row");
+  link.hidden = days === "0";
+  setText(one(link, "b"), days);
 });
