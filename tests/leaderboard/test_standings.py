@@ -99,7 +99,7 @@ def test_every_viewers_histogram_comes_of_the_same_two_queries(
     shares = [re.findall(r"Faster than (\d+)%", each) for each in drawn]
     assert [*shares[:4], shares[-1]] == [["100"], ["90"], ["90"], ["80"], []]
     lifecycle.change(attempts[2].player, is_unlisted=True)  # Which leaves too few to compare.
-    table = Table(Listing.brief(date.fromisoformat(DAY)), viewers)
+    places = Places(date.fromisoformat(DAY), viewers, [])
     assert places.histogram(viewers[0]) == ""
 
 
