@@ -90,6 +90,12 @@ CHARACTERS_A_LINE = 40  # Of the announcement, on the smallest phone.
 
 
 @register.simple_tag
+def icon(name: str) -> SafeString:
+    """One of those in parts/icons.html."""
+    return format_html('<svg class="icon" aria-hidden="true"><use href="#icon-{}"/></svg>', name)
+
+
+@register.simple_tag
 def navigation(path: str, parent: str = "") -> dict[str, object]:
     """A page with a `parent`, such as a typed deal's solution, belongs to that page's section."""
     current = _section_of(parent or path)

@@ -63,7 +63,7 @@ async def test_the_front_page_plays_at_once_resumes_and_deals_anew_in_full_scree
 
 async def test_a_stuck_player_is_offered_the_rewind_first_and_hints_then_win(table, bot):
     await table.deal_and_reach(ORDINARY, greedy_line(ORDINARY), bot)
-    offers = [re.compile("^Tip: Spol tilbage"), "Start forfra", "Nyt spil"]
+    offers = [re.compile("^Tip: Spol tilbage"), "Start forfra"]
     await expect(table.message.get_by_role("button")).to_have_text(offers)
     moves = int(await table.board.get_attribute("data-moves"))
     await table.message.get_by_role("button").first.focus()
