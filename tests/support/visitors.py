@@ -83,11 +83,17 @@ class Visitor(Client):
     def game_at(self, path):
         """A redirect to the game's own address is not followed, since that draws its board."""
         deal = path.partition("/play/?deal=")[2]  # Its page needs a socket, and its form doesn't.
-        response = self.post("/solve/", {"deal": deal}) if deal else self.get(path)
+        response = self._typed(deal) if deal else self.get(path)
         named = re.fullmatch(r"/play/(\w{20})/", response.get("Location", ""))
         page = response.text if named or response.status_code == 200 else self.page(response.url)
         key = named[1] if named else socket_path(page).split("/")[-2]
         return self._as_if_shown(Game.objects.get(key=key))
+
+    def _typed(self, deal):
+        """With the switches that the form would show."""
+        chosen = player.preferences if (player := self.player) else {}
+        switches = {name: "on" for name in ("relaxed", "open_pyramid") if chosen.get(name)}
+        return self.post("/solve/", {"deal": deal, **switches})
 
     def start(self, day):
         deal_daily(day)
