@@ -26,13 +26,7 @@ REACTIONS = {
 
 class RoomForm(forms.Form):
     level = forms.TypedChoiceField(
-        label=_("Level"),
-        choices=RACE_LEVELS,
-        coerce=Level,
-        initial=Level.EASY.value,
-        empty_value=Level.EASY,
-        required=False,
-        widget=forms.RadioSelect,
+        choices=RACE_LEVELS, coerce=Level, empty_value=Level.EASY, required=False
     )
 
 

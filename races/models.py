@@ -226,6 +226,13 @@ class Racer(models.Model):
         return self.ending == Ending.WENT_AWAY
 
     @property
+    def was_stopped(self) -> bool:
+        """By a host who ended the round before its time was up."""
+        ended_at, deadline = self.game.ended_at, self.game.deadline
+        is_early = bool(ended_at and deadline and ended_at + MILLISECOND < deadline)
+        return self.ending == Ending.TIME_UP and is_early
+
+    @property
     def has_left(self) -> bool:
         """Which loses a rated race, however the rival does."""
         return self.ending in (Ending.GIVEN_UP, Ending.TIME_UP_AWAY, Ending.WENT_AWAY)

@@ -56,12 +56,20 @@ class LongFinished(Finished, NoRoom):
     """Its room has expired too."""
 
 
+class Cancelled(NoRoom):
+    def __init__(self, tournament: Tournament) -> None:
+        super().__init__(_("The host has cancelled that tournament."))
+        self.tournament = tournament
+
+
 def find(typed: str) -> Room:
     room = Room.objects.filter(code=read_code(typed) or "").select_related("tournament").first()
     if room is None:
         raise NoRoom(_("There is no room with that code. Check it, or ask for the link."))
+    if (tournament := tournament_in(room)) and tournament.is_cancelled:
+        raise Cancelled(tournament)
     if room.has_expired:
-        if (tournament := tournament_in(room)) and tournament.rounds_begun:
+        if tournament and tournament.rounds_begun:
             raise LongFinished(tournament)
         raise NoRoom(_("That room has expired, as nobody has used it for two hours."))
     return room
@@ -115,7 +123,7 @@ def withdraw_elsewhere(room: Room, player: Player) -> None:
 
 def require_unfinished(room: Room) -> None:
     if (tournament := tournament_in(room)) and tournament.finished_at:
-        raise Finished(tournament)
+        raise (Cancelled if tournament.is_cancelled else Finished)(tournament)
 
 
 def require_space(room: Room, player: Player | None) -> Seat | None:

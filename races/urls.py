@@ -21,6 +21,7 @@ urlpatterns = [
     path("<str:code>/", views.room_page, name="room"),
     path("<str:code>/screen/", views.screen_page, name="room_screen"),
     path("<str:code>/host/", tournament_views.host, name="tournament_host"),
+    path("<str:code>/cancel/", tournament_views.cancel, name="cancel_tournament"),
     path("<str:code>/calendar/", tournament_views.calendar, name="tournament_calendar"),
     path("<str:code>/board/", views.board, name="room_board"),
     path("<str:code>/act/", views.act, name="room_act"),

@@ -40,7 +40,7 @@ def races(request: HttpRequest) -> HttpResponse:
         return room_page(request, typed)
     form = RoomForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return front.page(request, form=form)
+        return front.page(request, fault=" ".join(form["level"].errors))
     rated_deals.stock_up(form.cleaned_data["level"])
     return redirect(rooms.create(visitor_of(request).stored_player(), form.cleaned_data["level"]))
 
@@ -63,15 +63,18 @@ def room_page(request: HttpRequest, room: Room) -> HttpResponse:
     if request.path != room.get_absolute_url():
         return redirect(room)
     html, names = _regions(request, room, is_screen=False), names_in(room, player)
+    nickname = names.nicknames.get(player.pk, "") if player else ""
     context = {
         "room": room,
         "tournament": tournament,
+        "asks_name": tournament and not (nickname or visitor_of(request).chosen_name),
+        "is_host": tournament and tournament.is_hosted_by(player),
         "regions": html,
         "rivals": [(region, html[region]) for region in (PHONE_RIVALS if tournament else RIVALS)],
         "computers": COMPUTERS.values(),
         "reactions": REACTIONS,
         "link": links.to(room.get_absolute_url(), request),
-        "nickname": names.nicknames.get(player.pk, "") if player else "",
+        "nickname": nickname,
         "has_club_nickname": player and player.pk in names.from_club,
     }
     return render(request, "races/room.html", context | _own_board(request, room))

@@ -42,7 +42,7 @@ _REFUSALS = {
     Refusal.ALREADY_WON: gettext_lazy("This game is already won."),
     Refusal.GIVEN_UP: gettext_lazy("This game has been given up."),
     Refusal.NOT_BEGUN: gettext_lazy("Wait for the start."),
-    Refusal.TIME_UP: gettext_lazy("Time is up."),
+    Refusal.TIME_UP: gettext_lazy("The game is over."),  # A host may have called time early.
     Refusal.BOARD_CHANGED: gettext_lazy("The cards have moved. Have another look."),
 }
 _BUTTONS = {
@@ -123,7 +123,7 @@ _DONE: dict[Action | None, str] = {
     Command.RESUME: gettext_noop("The game is running again."),
     Command.GIVE_UP: gettext_noop("This game has been given up."),
 }
-_ENDINGS = {Status.WON: gettext_noop("You won!"), Status.TIME_UP: gettext_noop("Time is up.")}
+_ENDINGS = {Status.WON: gettext_noop("You won!"), Status.TIME_UP: gettext_noop("The game is over.")}
 _REMOVED = gettext_noop("Removed the %(cards)s.")
 _OPENED = gettext_noop("Now open: %(cards)s.")
 _ON_THE_WASTE = gettext_noop("On the waste: %(cards)s.")

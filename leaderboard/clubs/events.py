@@ -77,7 +77,7 @@ def open_in(club_ids: Collection[int]) -> list[Event]:
 def listed(events: list[Event]) -> list[Event]:
     """The events to list. Occupied ones go first, so that abandoned ones can't hide them."""
     on = [event for event in events if event.tournament or event.present]
-    on.sort(key=lambda each: (not each.present, not each.starts_at))
+    on.sort(key=lambda each: (not each.present, not each.starts_at, each.starts_at))
     return _with_starters(on[:MOST_LISTED])
 
 

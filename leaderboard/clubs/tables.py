@@ -18,7 +18,7 @@ from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import Attempt, Win
 from races.names import names_in
 from races.tournaments import table
-from races.tournaments.models import Tournament
+from races.tournaments.models import PLAYED_OUT, Tournament
 
 MOST_CHAMPIONS = 5
 WINNERS_A_PAGE = 26
@@ -67,7 +67,7 @@ class Tables:
     def hall_of_fame(self, page: int) -> Context:
         start, end = (page - 1) * WINNERS_A_PAGE, page * WINNERS_A_PAGE
         weeks = self._weekly_winners()
-        finished = Tournament.objects.filter(club_event__club=self.club, finished_at__isnull=False)
+        finished = Tournament.objects.filter(PLAYED_OUT, club_event__club=self.club)
         tournaments = finished.order_by("-finished_at")
         club = RoomsClub(self.club.pk)  # Given, since only members read this page.
         return {

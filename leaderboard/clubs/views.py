@@ -56,6 +56,7 @@ def _is_in(player: Player, key: str) -> bool:
 def _still_invites(player: Player, code: str) -> bool:
     new = Event.objects.filter(room__code=code, created_at__gt=timezone.now() - CALLING)
     unplayed = new.filter(room__races=None).exclude(tournament__is_locked=True)
+    unplayed = unplayed.filter(tournament__finished_at=None)
     return unplayed.filter(club__members__player=player).exists()
 
 

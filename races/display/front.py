@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils import timezone
 
@@ -15,16 +15,17 @@ from players.models import Player
 from players.sockets import LiveSocket
 from players.visitors import visitor_of
 from races import rooms
-from races.forms import RoomForm
 from races.models import LONGEST_IDLE, TIME_LIMIT, Race, Room
-from races.tournaments.models import Tournament
+from races.tournaments.models import CANCELLED, PLAYED_OUT, Tournament
 from realtime.live import Drawing, after
 
 LISTED = 3
+PLANNED_LISTED = 20
 REREAD_S = 10
 
 
 def _rooms_of(player: Player) -> list[Room]:
+    """The latest in use, and then the planned tournaments, soonest first."""
     now = timezone.now()
     is_open = Q(is_quick=False, active_at__gt=now - LONGEST_IDLE)
     is_open |= Q(active_at__gt=now - TIME_LIMIT)
@@ -32,7 +33,11 @@ def _rooms_of(player: Player) -> list[Room]:
     seats, hosted = player.seats.values("room"), player.hosted_tournaments.values("room")
     own = Room.objects.filter(is_open, pk__in=seats.order_by().union(hosted))
     described = own.annotate(is_racing=Exists(racing), is_seated=Q(pk__in=seats))
-    return list(described.select_related("tournament").order_by("-active_at")[:LISTED])
+    # Whoever had joined a cancelled one is shown that it is.
+    listed = described.exclude(tournament__in=player.hosted_tournaments.filter(CANCELLED))
+    listed = listed.select_related("tournament")
+    in_use = listed.filter(active_at__lte=now).order_by("-active_at")[:LISTED]
+    return [*in_use, *listed.filter(active_at__gt=now).order_by("active_at")[:PLANNED_LISTED]]
 
 
 def _own_rooms(player: Player | None) -> dict[str, Any]:
@@ -45,7 +50,7 @@ def _own_rooms(player: Player | None) -> dict[str, Any]:
         "latest_race": Race.objects.filter(
             racers__game__player=player, racers__is_ghost=False
         ).last(),
-        "latest_tournament": Tournament.objects.filter(entered, finished_at__isnull=False).last(),
+        "latest_tournament": Tournament.objects.filter(entered, PLAYED_OUT).last(),
     }
 
 
@@ -58,7 +63,7 @@ class OwnRoomsSocket(LiveSocket):
 
 
 def page(request: HttpRequest, status: int = 200, **context: object) -> HttpResponse:
-    context = {"form": RoomForm()} | _own_rooms(visitor_of(request).player) | context
+    context = _own_rooms(visitor_of(request).player) | context
     return render(request, "races/races.html", context, status=status)
 
 
@@ -69,6 +74,8 @@ def with_room(view: Callable[[HttpRequest, Room], HttpResponse]) -> Callable[...
     def by_code(request: HttpRequest, code: str) -> HttpResponse:
         try:
             return view(request, rooms.find(code))
+        except rooms.Cancelled as error:
+            return redirect(error.tournament)
         except rooms.Refused as error:
             finished = error.tournament if isinstance(error, rooms.Finished) else None
             return page(request, error.status, fault=str(error), code=code, finished=finished)

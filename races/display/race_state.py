@@ -11,6 +11,8 @@ from races.play import placing
 from races.play.placing import Contender, Vacancy
 from storage.clock import now_ms, to_ms
 
+PODIUM = 3
+
 
 class Entry(NamedTuple):
     number: int
@@ -54,6 +56,7 @@ class Round(NamedTuple):
     entries: list[Entry]
     vacancies: list[Vacancy]
     unrated_for: str = ""
+    was_cut_short: bool = False  # By a tournament's host.
 
     @property
     def results(self) -> list[Entry | Vacancy]:
@@ -64,6 +67,10 @@ class Round(NamedTuple):
     def winners(self) -> list[Entry | Vacancy]:
         """Nobody wins a race in which nobody cleared the pyramid."""
         return [each for each in self.results if each.place == 1 and each.has_cleared]
+
+    @property
+    def podium(self) -> tuple[Entry | Vacancy, ...]:
+        return tuple(self.results[:PODIUM]) if self.is_over and self.winners else ()
 
     @property
     def is_provisional(self) -> bool:
@@ -130,9 +137,9 @@ def round_of(race: Race, racers: list[Contender], names: Names, here: set[int]) 
 
     entries = list(map(entry_of, racers))
     times = to_ms(race.starts_at), race.time_limit // MILLISECOND
-    return Round(
-        race.key, *times, race.is_over, race.is_rated, entries, vacancies, race.unrated_for
-    )
+    stopped = (each.was_stopped for each in racers if isinstance(each, Racer))
+    remarks = race.unrated_for, race.round_number > 0 and any(stopped)
+    return Round(race.key, *times, race.is_over, race.is_rated, entries, vacancies, *remarks)
 
 
 def _is_racing(racer: Contender, elapsed_ms: int) -> bool:

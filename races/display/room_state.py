@@ -105,6 +105,13 @@ class Snapshot(NamedTuple):
         return self.round if self.round and not self.round.is_over else None
 
     @property
+    def podium(self) -> tuple[TableRow | Entry | placing.Vacancy, ...]:
+        """A tournament's once it is over, or else that of a room's latest race."""
+        if self.stage:
+            return table.podium(self.table) if self.phase is Phase.FINISHED else ()
+        return self.round.podium if self.round else ()
+
+    @property
     def field_size(self) -> int:
         return len(self.members) + len(self.computers)
 

@@ -153,10 +153,15 @@ def _room(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
         "levels": RACE_LEVELS,
     }
     with translation.override(language):
-        return {
+        return {"room-podium": _podium(snapshot, language)} | {
             f"room-{part}": render_to_string(f"races/room/{part}.html", context).strip()
             for part in _PARTS
         }
+
+
+def _podium(snapshot: Snapshot, language: str) -> str:
+    shown = {"podium": snapshot.podium, "is_final": snapshot.stage is not None}
+    return fragment("races/podium.html", language, **shown)
 
 
 def _room_moving(moment: Moment, viewer: int | None, language: str) -> Regions:
@@ -218,22 +223,31 @@ def _phone(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
     near = {*range(TOP_LINES), *_around(range(len(table)), index)}
     shown = () if phase is Phase.RACING else near
 
+    was_cut_short = race is not None and race.was_cut_short
+    game_key = own.game_key if own and race and race.is_over else ""
+
     def part(name: str, /, **context: object) -> str:
         context |= {"stage": stage, "phase": phase}
         return fragment(f"races/tournament/{name}.html", language, **context)
 
     return {
         "room-summons": fragment("races/room/summons.html", language, own=own),
-        "room-heading": part("heading", own=own, own_line=own_line),
-        "room-controls": part("controls", **snapshot.powers_of(viewer)),
+        "room-podium": _podium(snapshot, language),
+        "room-heading": part("heading", own=own, own_line=own_line, was_cut_short=was_cut_short),
+        "room-controls": part(
+            "controls",
+            game_key=game_key,
+            has_played=own_line is not None,
+            **snapshot.powers_of(viewer),
+        ),
         "room-hosting": part("host_link", is_shown=viewer in stage.hosts and own and own.is_racing),
         "room-results": part(
             "standing",
             lines=tuple(line for i, line in enumerate(table) if i in shown),
             own_line=own_line,
-            own=own if race and race.is_over else None,
+            own=own if own and own.outcome else None,
         ),
-        "room-members": part("own_seat", name=me and me.name, points=own_line and own_line.points),
+        "room-members": part("own_seat", name=me and me.name, own_line=own_line),
     }
 
 
@@ -282,7 +296,9 @@ def _screen(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
         table = snapshot.table
         climbers = [row for row in table if row.climb > 0 and row.name and phase is Phase.BETWEEN]
         climber = max(climbers, key=lambda row: row.climb, default=None)
-        main = part("table", top=table[:LARGE_LINES], rest=table[LARGE_LINES:], climber=climber)
+        large = LARGE_LINES if stage else MOST_SEATS
+        lines = {"top": table[:large], "rest": table[large:], "podium": snapshot.podium}
+        main = part("table", climber=climber, is_final=stage is not None, **lines)
     return {
         "screen-heading": part("heading"),
         "screen-main": main,

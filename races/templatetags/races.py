@@ -83,3 +83,8 @@ def race_call(context: template.Context) -> str:
 @register.filter
 def names(entries: Iterable[Entry]) -> str:
     return listed(entry.name for entry in entries)
+
+
+@register.filter
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "\N{MINUS SIGN}")

@@ -116,6 +116,26 @@ def _finish(room: Room, player: Player) -> str:
     return text % {"title": tournament.title, "number": tournament.round_count}
 
 
+def require_unbegun(tournament: Tournament) -> None:
+    if tournament.rounds_begun:
+        raise rooms.Refused(_("That tournament has begun, so it can only be ended."))
+
+
+def cancel(room: Room, player: Player) -> None:
+    """Its room stays until it expires, so that its link and its calendar file can say so."""
+    with as_host(room, player) as tournament:
+        rooms.require_unfinished(room)
+        require_unbegun(tournament)
+        tournament.former_start = tournament.starts_at or tournament.former_start
+        tournament.starts_at = tournament.next_round_at = None
+        tournament.finished_at = timezone.now()
+        told = {*room.seats.values_list("player", flat=True)}
+        told |= {*tournament.hosts.values_list("pk", flat=True)}
+        text = gettext_noop("The host has cancelled the tournament “%(title)s”.")
+        for each in sorted(told - {player.pk}):
+            notices.leave(each, text, title=tournament.name or room.code)
+
+
 def _lengthen_break(room: Room, player: Player, number: int | None) -> str:
     with as_host(room, player) as tournament:
         rooms.require_unfinished(room)

@@ -70,17 +70,24 @@ class Result:
     def __init__(self, tournament: Tournament) -> None:
         names, room = names_in(tournament), tournament.room
         self._lines = tuple(table.of(tournament, names))
-        self._room = room = None if room is None or room.has_expired else room
+        in_calendars = room.code if room and tournament.former_start else ""
+        is_closed = room is None or room.has_expired or tournament.is_cancelled
+        self._room = room = None if is_closed else room
         self._seated = {*room.seats.values_list("player", flat=True)} if room else set()
         self._hosts = {*tournament.hosts.values_list("pk", flat=True)}
         rounds = (race_state.result_of(race, names) for race in tournament.counted_races())
         self._shared = {
             "key": tournament.key,
             "title": tournament.title,
-            "starts_at": tournament.starts_at,
+            "starts_at": tournament.former_start
+            if tournament.is_cancelled
+            else tournament.starts_at,
+            "is_cancelled": tournament.is_cancelled,
+            "calendar_code": in_calendars if tournament.is_cancelled else "",
             "is_finished": tournament.finished_at is not None,
             "round_count": tournament.round_count,
             "lines": self._lines,
+            "podium": table.podium(self._lines) if tournament.finished_at else (),
             "rounds": tuple((each.key, next(iter(each.winners), None)) for each in rounds),
         }
 

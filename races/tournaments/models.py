@@ -17,6 +17,8 @@ MOST_ROUNDS = 10
 LONGEST_TITLE = 40
 # After this long without a host, a player may start the first round.
 HOST_IS_MISSED = timedelta(minutes=5)
+CANCELLED = models.Q(finished_at__isnull=False, rounds_begun=0)
+PLAYED_OUT = models.Q(finished_at__isnull=False, rounds_begun__gt=0)
 _IN_CALENDAR = ("name", "starts_at", "round_count", "minutes")
 
 
@@ -61,6 +63,10 @@ class Tournament(models.Model):
     @property
     def title(self) -> str:
         return self.name or gettext("Tournament")
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self.finished_at is not None and not self.rounds_begun
 
     @property
     def is_in_round(self) -> bool:

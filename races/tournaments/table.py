@@ -42,6 +42,10 @@ def winners(tournament: Tournament, names: Names) -> list[TableRow]:
     return [line for line in of(tournament, names) if line.place == 1 and line.points]
 
 
+def podium(lines: Sequence[TableRow]) -> tuple[TableRow, ...]:
+    return tuple(lines[:3]) if lines and lines[0].points else ()
+
+
 def ranked(unplaced: Iterable[TableRow]) -> list[TableRow]:
     """Equal points are settled by the latest round that differs. If none does, they share."""
     lines = sorted(unplaced, key=lambda line: _merit(line.scores))

@@ -9,6 +9,7 @@ import icalendar
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import formats, timezone
 from django.utils.http import content_disposition_header
 from django.utils.safestring import mark_safe
@@ -18,16 +19,16 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from game.rendering.words import listed
 from players.models import Player
-from players.stale_forms import NOTHING, Fact, Stale, about, repeated_while
+from players.stale_forms import ITS_ADDRESS, NOTHING, Fact, Stale, about, repeated_while
 from players.visitors import visitor_of
 from races import rooms
 from races.display import front, race_state
 from races.display.race_state import Entry
 from races.forms import TournamentForm
-from races.models import Room
+from races.models import Room, read_code
 from races.names import names_in
 from races.tournaments import hosting, live, running, table
-from races.tournaments.models import Tournament
+from races.tournaments.models import CANCELLED, Tournament
 from realtime import limits, links
 
 
@@ -78,9 +79,37 @@ def host(request: HttpRequest, room: Room) -> HttpResponse:
     return render(request, "races/tournament/host.html", context)
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 @front.with_room
-def calendar(request: HttpRequest, room: Room) -> HttpResponse:
+@about(ITS_ADDRESS)
+def cancel(request: HttpRequest, room: Room) -> HttpResponse:
+    tournament, player = get_object_or_404(Tournament, room=room), visitor_of(request).player
+    if player is None or not tournament.is_hosted_by(player):
+        raise rooms.NotHost
+    hosting.require_unbegun(tournament)
+    title = {"title": tournament.name or f"{tournament.title} {room.code}"}
+    if request.method == "POST":
+        hosting.cancel(room, player)
+        messages.success(request, _("“%(title)s” is cancelled.") % title)
+        return redirect(tournament)
+    context = {
+        "question": _("Cancel “%(title)s”?") % title,
+        "consequence": _("Those who have joined are told. It can’t be undone."),
+        "button": _("Yes, cancel it"),
+        "back_url": reverse("tournament_host", args=[room.code]),
+    }
+    return render(request, "parts/confirm.html", context)
+
+
+@require_safe
+def calendar(request: HttpRequest, code: str) -> HttpResponse:
+    cancelled = Tournament.objects.filter(CANCELLED, room__code=read_code(code) or "").first()
+    if cancelled and cancelled.room and cancelled.former_start:
+        return _calendar_of(request, cancelled.room)
+    return front.with_room(_calendar_of)(request, code)
+
+
+def _calendar_of(request: HttpRequest, room: Room) -> HttpResponse:
     tournament = get_object_or_404(Tournament, room=room)
     if (start := tournament.starts_at or tournament.former_start) is None:
         raise rooms.NoRoom(_("That tournament has no start time."))

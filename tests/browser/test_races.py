@@ -126,6 +126,19 @@ async def test_a_double_tap_adds_one_computer_although_the_buttons_move(table):
     await expect(table.page.locator("[data-computer]")).to_have_count(2)
 
 
+async def test_a_tab_in_the_background_says_that_a_rival_has_come(table, bot):
+    page, hide = table.page, "Object.defineProperty(document, 'hidden', { get: () => true })"
+    await table.make_room("quick-race")
+    await table.follow(table.action("person"))
+    await expect(page.locator(".lounge")).to_have_attribute("data-connected", "true")
+    title = await page.title()
+    await page.evaluate(hide)
+    await asyncio.to_thread(bot.post, "/race/quick/")
+    await expect(page).to_have_title("🔔 Kapløbet begynder!")
+    await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    await expect(page).to_have_title(title)
+
+
 @pytest.mark.goes_back
 async def test_a_failed_button_says_so_and_a_room_that_was_left_works_after_back(table):
     await table.make_room("create-race")

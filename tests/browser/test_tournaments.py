@@ -25,6 +25,16 @@ OUT_OF_SIGHT = """(which) => [...document.querySelectorAll(which)].filter((each)
     const { x, y, width, height } = each.getBoundingClientRect();
     return !each.contains(document.elementFromPoint(x + width / 2, y + height - 2));
 }).length"""
+IN_SIGHT = """() => [...document.querySelectorAll(".podium li")]
+    .filter((step) => getComputedStyle(step.firstChild).opacity === "1")
+    .map((step) => step.dataset.place)"""
+STOP_THE_REVEAL_AND_PUSH = """(ms) => {
+    const region = document.getElementById("screen-main");
+    const [reveal] = region.getAnimations();
+    reveal.pause();
+    reveal.currentTime = ms;
+    region.innerHTML = region.innerHTML;
+}"""
 
 
 async def new_tournament(screen, **settings):
@@ -36,7 +46,7 @@ async def new_tournament(screen, **settings):
     for name, value in settings.items():
         await screen.page.fill(f"[name={name}]", str(value))
     await screen.follow(screen.action("save"))
-    await screen.follow(screen.page.locator("a.button[href$='/screen/']"))
+    await screen.follow(screen.page.locator("#to-screen"))
     return await screen.page.locator("[data-invite]").get_attribute("href")
 
 
@@ -146,7 +156,8 @@ async def test_the_screen_fits_and_reads_from_the_back(new_table, count, locale)
         await expect(page.locator("[data-points]")).to_have_count(count)
         lines = "[data-points]" if number == 1 else ".top [data-points]"
         await check(lines, ".lines .name, .podium span:not(.mark)")
-    step = page.locator(".podium li").first
-    await expect(step).to_have_css("animation-name", "none")
+    assert await page.evaluate(IN_SIGHT) == ["1", "2", "3"]
     await page.emulate_media(reduced_motion="no-preference")
-    await expect(step).to_have_css("animation-name", "rise")
+    for ms, places in ((0, []), (1500, ["3"]), (3000, ["2", "3"]), (5000, ["1", "2", "3"])):
+        await page.evaluate(STOP_THE_REVEAL_AND_PUSH, ms)
+        assert await page.evaluate(IN_SIGHT) == places

@@ -90,7 +90,7 @@ def test_the_limit_ends_the_race_on_every_screen_unasked(new_bot):
     begin_without_countdown(ahead, seconds_ago=598)
     board = summoned(ahead, rooms[0])
     board.until(lambda: board.status["status"] == "time-up")
-    assert board.play("p27").said == "Time is up."
+    assert board.play("p27").said == "The game is over."
     rooms[1].until(lambda: len(listed(rooms[1].regions["room-results"])) == 2)
 
 

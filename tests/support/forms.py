@@ -147,6 +147,10 @@ FORMS = {
         me.post("/race/tournament/").url.replace("screen", "host"),
         SETTINGS | {"name": "Frokost"},
     ),
+    "race/CODE/cancel/": lambda me: (
+        me.post("/race/tournament/").url.replace("screen", "cancel"),
+        {},
+    ),
     "race/CODE/act/": lambda me: (f"{make_room(Visitor())}act/", {"do": "join"}),
     "race/CODE/leave/": lambda me: (f"{make_room(Visitor(), me)}leave/", {}),
     "race/result/KEY/report/": report_racer,

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 import icalendar
 import pytest
 from django.contrib.messages import get_messages
+from django.core.management import call_command
 
 from game.rendering.time_zone import zone_name
 from players.models import Player
@@ -325,3 +326,56 @@ def test_any_room_has_a_screen_where_its_host_starts_without_racing(
     assert press(Visitor(), address, "start", screen="").strip() == NOT_HOST
     assert press(host, address, "start", screen="") == ""
     assert (Race.objects.get().racers.count(), Room.objects.get().seats.count()) == (2, 3)
+
+
+def test_while_waiting_a_newcomer_is_asked_their_name_and_shown_the_rules(office):
+    newcomer, named = office.enter(""), office.ann.reads(office.address)
+    assert "What is your name?" in newcomer.reads(office.address)
+    assert ("What is your name?" in named, "pairs that make 13" in named) == (False, True)
+    assert "pairs that make 13" in office.host.reads(office.screen)
+
+
+def test_planned_tournaments_are_listed_soonest_first_with_name_and_date(
+    guest, clock, levels_dealt
+):
+    for day in (20, 12, 25, 15):
+        host = guest.post("/race/tournament/").url.replace("screen", "host")
+        guest.post(host, SETTINGS | {"name": f"Cup {day}", "starts_at": f"2026-06-{day} 12:30"})
+    guest.page("/me/")  # The receipts.
+    listed = re.findall(r"Cup (\d+) \D*(\d+)", guest.reads("/race/"))
+    assert listed == [(day, day) for day in ("12", "15", "20", "25")]
+
+
+def test_cancelling_asks_first_tells_those_who_joined_and_reaches_their_calendars(office):
+    def event():
+        file = office.ann.get(f"{office.address}calendar/").content
+        return icalendar.Calendar.from_ical(file).events[0]
+
+    office.arrange(name="Påske", starts_at=(datetime.now(UTC) + timedelta(days=5)).isoformat())
+    cancel, planned = f"{office.address}cancel/", event()
+    assert cancel in office.host.page(f"{office.address}host/")
+    assert "Cancel “Påske”?" in office.host.reads(cancel)
+    assert NOT_HOST in office.ann.post(cancel).text
+    assert not office.tournament.is_cancelled
+    assert "“Påske” is cancelled." in office.host.post(cancel, follow=True).text
+
+    assert (event().uid, event()["status"]) == (planned.uid, "CANCELLED")
+    assert event().sequence > planned.sequence
+    front = office.ann.reads("/race/")
+    assert "The host has cancelled the tournament “Påske”." in front
+    assert ("Påske Cancelled" in front, "latest tournament" in front) == (True, False)
+    assert "Påske" not in office.host.reads("/race/")
+    for visitor, page in ((office.ann, office.address), (Visitor(), office.screen)):
+        assert f"{office.address}calendar/" in visitor.get(page, follow=True).text
+    assert office.press(office.host, "start") == "The host has cancelled that tournament."
+    office.wait(5 * 24 * 3600)
+    assert not Race.objects.exists()
+    office.clock.shift(timedelta(days=31))
+    call_command("prune")
+    assert not Tournament.objects.exists()
+
+
+def test_a_tournament_that_has_begun_cannot_be_cancelled(office):
+    office.start()
+    assert "has begun" in office.host.post(f"{office.address}cancel/").text
+    assert office.tournament.finished_at is None

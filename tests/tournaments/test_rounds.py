@@ -111,8 +111,21 @@ def test_ending_a_round_stops_people_and_computers_at_the_same_moment(office):
     assert all(at < 10_000 for _, at in computer.actions())
     assert office.table[0] == (1, "Bo", 13)
     result = office.ann.reads(Race.objects.get().get_absolute_url())
-    assert "Out of time" in result
-    assert "Went away" not in result
+    for page in (result, office.ann.reads("/me/")):
+        assert ("Stopped" in page, "Out of time" in page, "Went away" in page) == (
+            True,
+            False,
+            False,
+        )
+    assert "The host ended the round." in office.ann.reads(office.address)
+
+
+def test_the_last_to_finish_sees_their_time_and_only_the_end_has_a_podium(office):
+    for label, has_podium in (("Time", False), ("Last round", True)):
+        office.round(*office.all)
+        assert f"{label} 0:30" in office.cy.reads(office.address)
+        for page in (office.cy.page(office.address), office.host.page(office.screen)):
+            assert ('class="podium final"' in page) == has_podium
 
 
 def test_a_button_drawn_for_one_round_does_nothing_to_another(office):

@@ -14,6 +14,7 @@ from leaderboard.models import Attempt
 from players.models import Player
 from profiles import lifecycle
 from races.models import Room
+from races.tournaments.models import CANCELLED, Tournament
 from storage import deletion
 from storage.sqlite import checkpoint
 
@@ -38,6 +39,7 @@ class Command(BaseCommand):
         self.stdout.write(f"{verb} {guests.count()} guests and {games.count()} games.")
         if not options["dry_run"]:
             _delete(Room.objects.filter(active_at__lt=timezone.now() - EXPIRED_ROOMS_KEPT))
+            _delete(Tournament.objects.filter(CANCELLED, room=None))
             _delete(games)
             _delete(guests, if_large=lifecycle.delete)
             _delete(Session.objects.filter(expire_date__lt=timezone.now()))

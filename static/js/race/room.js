@@ -49,6 +49,7 @@ class RaceRoom extends HTMLElement {
     const table = one(this, "#room-table");
     const held = table.querySelector("#board")?.getAttribute("data-socket") ?? "";
     if (held === game || this.#isFetching) return;
+    if (game && document.hidden) this.#callBack();
     this.#isFetching = true;
     try {
       await htmx.ajax("get", this.dataset.board ?? "", { source: table, target: table });
@@ -61,6 +62,17 @@ class RaceRoom extends HTMLElement {
     } finally {
       this.#isFetching = false;
     }
+  }
+
+  /** A tab in the background says that its race is starting, until it is looked at. */
+  #callBack() {
+    const [title, calling] = [document.title, `🔔 ${this.dataset.calling}`];
+    if (title === calling) return;
+    document.title = calling;
+    if (document.documentElement.hasAttribute("data-sound")) {
+      import("../effects/sound.js").then(({ play }) => play("win", 0)).catch(() => {});
+    }
+    document.addEventListener("visibilitychange", () => (document.title = title), { once: true });
   }
 
   #clearReceipt() {

@@ -49,6 +49,7 @@ async def test_every_stage_of_a_tournament_fits(survey):
     await survey.press(".computer-choice summary", ".person > summary")
     await survey.press("[id^=ask-to-hide]", "[id^=ask-to-remove]", "[id^=ask-to-appoint]")
     await survey.look()
+    await survey.visit(f"{address}cancel/")
     await page.goto(address)
     await expect(page.locator("[data-member]")).to_be_visible()
     await survey.look("gathering")
