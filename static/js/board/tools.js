@@ -21,11 +21,16 @@ document.addEventListener("click", (event) => {
 /** @param {HTMLDialogElement} dialog */
 function open(dialog) {
   if (dialog.id === "more") fillSheet(dialog);
-  for (const picture of all(dialog, "[data-draw]:empty")) {
+  drawPictures(dialog);
+  dialog.showModal();
+}
+
+/** @param {HTMLElement} within */
+export function drawPictures(within) {
+  for (const picture of all(within, "[data-draw]:empty")) {
     for (const [index, rank] of [...(picture.dataset.draw ?? "")].entries())
       picture.append(cardFor(rank === "?" ? FACE_DOWN : rank + "HS"[index % 2]).cloneNode(true));
   }
-  dialog.showModal();
 }
 
 /**

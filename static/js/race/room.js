@@ -1,5 +1,6 @@
 // A race's room. The server refills its regions, and says which board the page should have.
 import { showHealth } from "../board/notices.js";
+import { drawPictures } from "../board/tools.js";
 import { Connection } from "../connection.js";
 import { all, one, setText } from "../dom.js";
 
@@ -32,6 +33,7 @@ class RaceRoom extends HTMLElement {
       if (persisted && this.#isLeaving) location.reload();
     });
     this.#putLeadersFirst();
+    drawPictures(one(this, ".lounge"));
   }
 
   disconnectedCallback() {
