@@ -35,7 +35,7 @@ def test_a_race_over_two_processes_outlives_the_one_that_started_it(serve, visit
     hosts.play(*line[21:])
 
     for room in (hosts_room, rivals_room):
-        room.until(lambda room=room: "podium" in room.regions["room-results"])
+        room.until(lambda room=room: "podium" in room.regions["room-podium"])
     results = [listed(room.regions["room-results"]) for room in (hosts_room, rivals_room)]
     assert [row[:4] for row in results[0]] == [row[:4] for row in results[1]]
     assert [(row.moves, row.is_own) for row in results[0]] == [

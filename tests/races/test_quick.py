@@ -94,7 +94,7 @@ def test_a_ghost_is_a_real_win_played_back_and_labelled(clock, yesterdays_winner
         (50_000, True),
     ]
     assert "The recording won" in ann.reads(address)
-    assert "Åse Recording 1" in ann.reads(address)
+    assert "1 Åse Recording" in ann.reads(address)
     assert "no recording" in press(ann, address, "ghost")  # That deal has been seen now.
     assert not Race.objects.get().is_rated
     assert not own_game(ann, address).is_fresh

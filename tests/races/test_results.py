@@ -54,7 +54,7 @@ def test_places_and_counts_stay_when_the_winner_is_gone(party, how):
         assert ("A deleted player won" in page, ranks(page)) == (True, [1, 2, 3])
         assert not re.search(r'>Ann\b|0:37|"37000"', page)
     assert "No. 2 of 3" in party.bo.reads("/me/")
-    assert "come first in 0 of 1" in party.bo.reads("/me/")
+    assert "Came first 0" in party.bo.reads("/me/")
     assert Race.objects.get().vacancies == [{"has_cleared": True, "place": 1, "merit": None}]
 
 
@@ -88,7 +88,7 @@ def test_nobody_wins_a_race_in_which_nobody_cleared_the_pyramid(party, ending, s
         assert ("You won" in page, 'class="podium"' in page) == (False, False)
     assert points(party) == [2, 0, 0]
     record = party.ann.reads("/me/")
-    assert ("come first in 0 of 1" in record, "No. 1" in record) == (True, False)
+    assert ("Came first 0" in record, "No. 1" in record) == (True, False)
 
 
 def test_a_race_settles_once_the_last_racers_have_been_gone_a_minute(party):

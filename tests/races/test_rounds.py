@@ -59,8 +59,9 @@ def test_a_later_finisher_on_a_slow_line_wins_and_the_place_is_provisional_until
         ("Bo", 29_200),
         ("Ann", 30_000),
     ]
-    assert "You waited 4.8 seconds" in party.bo.reads(party.address)
-    assert "cards to arrive isn’t counted" in party.ann.reads(party.address)
+    result = Race.objects.get().get_absolute_url()
+    assert "You waited 4.8 seconds" in party.bo.reads(result)
+    assert "cards to arrive isn’t counted" in party.ann.reads(result)
 
 
 def test_a_place_stands_once_nobody_can_take_it(party):
@@ -82,7 +83,7 @@ def test_places_are_by_time_with_penalties_and_then_moves(party):
     party.wait(30)
     play(anns, "hint", *QUICK_LINE)
     assert places(party) == [(1, "Ann")]
-    assert "At most 10 minutes to go. Rematch Not rated Prov" in party.ann.reads(party.address)
+    assert "At most 10 minutes to go. Rematch Not rated" in party.ann.reads(party.address)
     assert party.cy.page(party.address).count('data-rank="1" data-ms="50000" data-moves="17"') == 1
     assert "1? Ann 0:50.0 17 moves" in party.cy.reads(party.address)
     party.wait(19)
@@ -137,7 +138,7 @@ def test_the_score_runs_over_rematches(party):
         play(games[0], "p27", "give-up")
         play(games[1], "give-up")
     assert [points for *_, points in members_in(party.cy.page(party.address))] == [7, 5, 0]
-    assert "You have come first in 2 of 3" in party.ann.reads("/me/")
+    assert "Races played 3 Pyramid cleared 2 Came first 2" in party.ann.reads("/me/")
     assert party.cy.reads("/me/").count("No. 3 of 3") == 3
     assert [each["place"] for each in party.bo.download()["races"]] == [
         2,

@@ -71,9 +71,6 @@ class RaceRoom extends HTMLElement {
     const [title, calling] = [document.title, `🔔 ${this.dataset.calling}`];
     if (title === calling) return;
     document.title = calling;
-    if (document.documentElement.hasAttribute("data-sound")) {
-      import("../effects/sound.js").then(({ play }) => play("win", 0)).catch(() => {});
-    }
     document.addEventListener("visibilitychange", () => (document.title = title), { once: true });
   }
 
