@@ -51,6 +51,7 @@ def _regions(step: Step, state: GameState, standing: GoalStatus, language: str |
     drawn = {"goal": fragment("journey/goal.html", language, standing=standing)}
     if not state.has_ended:
         brief = {
+            "number": step.number,
             "kind": step.kind,
             "goal": step.goal,
             "stars": standing.stars,

@@ -108,6 +108,12 @@ def test_an_old_step_leads_on_to_the_players_place(guest):
     assert re.search(r'"/journey/5/" data-action="next-step">On to', win_step(guest, 1).result())
 
 
+def test_only_the_first_step_gives_the_rule(guest):
+    open_step(guest, 2)
+    gives_it = ["Remove pairs that make 13" in guest.reads(f"/journey/{n}/") for n in (1, 2)]
+    assert gives_it == [True, False]
+
+
 def test_the_board_states_the_goal_beforehand_and_follows_it(guest):
     step = first_with(Measure.PASSES)
     game, path, passes = open_step(guest, step.number), f"/journey/{step.number}/", step.goal.target
@@ -117,7 +123,7 @@ def test_the_board_states_the_goal_beforehand_and_follows_it(guest):
     play(game, *A_PASS * (passes - 1))
     page = guest.page(path)
     assert 'data-goal="missed"' in page
-    assert re.search(r'until it is back in reach. <button [^>]*data-do="undo"', page)
+    assert re.search(r'still reach the goal. <button [^>]*data-do="undo"', page)
     play(game, "undo")
     assert 'data-stars-in-reach="3"' in guest.page(path)
 
@@ -131,7 +137,7 @@ def test_undo_is_offered_only_where_it_brings_the_goal_back(guest):
         undone = standing(goal, *played, *["undo"] * len(line[:-1]), deal=step.deal)
         assert (missed.is_missed, missed.can_be_regained) == (True, not undone.is_missed)
     play(open_step(guest, 3), STEPS[3].tempting, "undo")
-    assert "The goal is out of reach, but a win still gives two" in guest.reads("/journey/3/")
+    assert "The goal is missed. A win gives two" in guest.reads("/journey/3/")
 
 
 def test_a_puzzles_idea_is_named_afterwards_and_not_before(guest):
