@@ -28,6 +28,7 @@ class Preferences:
     theme: str = "auto"
     back: str = "dunes"
     sound: bool = False
+    buzz: bool = True
     four_colours: bool = False
     values: bool = False
     letters: bool = False

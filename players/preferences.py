@@ -25,7 +25,7 @@ CORNERS = {
     "bottom-left": _("Bottom left"),
     "bottom-right": _("Bottom right"),
 }
-_SWITCHES = "sound one_tap card_count hide_clock warn values four_colours letters"
+_SWITCHES = "sound buzz one_tap card_count hide_clock warn values four_colours letters"
 
 
 class LevelForm(forms.Form):
@@ -78,6 +78,7 @@ class PreferencesForm(LevelForm):
     left_handed = forms.BooleanField(required=False)
     one_handed = forms.ChoiceField(choices={"left": "left", "right": "right"}, required=False)
     sound = forms.BooleanField(label=_("Sound"), required=False)
+    buzz = forms.BooleanField(label=_("Vibration"), required=False)
     one_tap = forms.BooleanField(
         label=_("Pair with one tap"),
         help_text=_("When a card has only one partner. Not in the daily deal or races."),

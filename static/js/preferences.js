@@ -15,6 +15,9 @@ let edits = 0;
 let fading = 0;
 let tabs = listen();
 
+const canBuzz = "vibrate" in navigator && navigator.maxTouchPoints > 0;
+document.documentElement.toggleAttribute("data-can-buzz", canBuzz);
+
 // In the capture phase, so that it comes before htmx sends the form.
 document.addEventListener(
   "change",

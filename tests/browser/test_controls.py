@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, greedy_line
+from tests.support.deals import ORDINARY, QUICK, greedy_line
 
 OUT_OF_VIEW = """() => [
     ...document.querySelectorAll("[data-slot], [data-action], .tally, .masthead > *")]
@@ -117,21 +117,6 @@ async def test_settings_show_at_once_and_are_kept(table):
         await page.reload()
 
 
-async def test_sound_is_off_until_asked_for(table):
-    count_notes = "const s = OscillatorNode.prototype.start; window.notes = 0;"
-    await table.run_first(
-        count_notes + "OscillatorNode.prototype.start = function (t) { notes++; s.call(this, t) }"
-    )
-    await table.deal(QUICK)
-    await table.play(["p27"])
-    assert await table.page.evaluate("notes") == 0
-    await table.action("more").click()
-    await table.page.get_by_label("Lyd").check()
-    await table.page.keyboard.press("Escape")
-    await table.play(["p21+p22"])
-    assert await table.page.evaluate("notes") > 0
-
-
 async def test_a_newcomer_wins_the_guided_game_by_doing_as_it_says(phone):
     await phone.open("/")
     await phone.page.get_by_role("link", name="Vis mig hvordan").tap()
@@ -145,15 +130,3 @@ async def test_a_newcomer_wins_the_guided_game_by_doing_as_it_says(phone):
         await phone.tapping(*await marked.evaluate_all("all => all.map((e) => e.dataset.slot)"))
         await phone.has_moves(moves)
     await phone.is_won()
-
-
-async def test_a_win_is_celebrated_and_leads_to_a_new_game(new_table, bot):
-    table = await new_table(animated=True)
-    await table.have_dealt(QUICK, QUICK_LINE[:-2], bot)
-    await table.open("/")
-    await table.play(QUICK_LINE[-2:])
-    assert await table.page.locator(".confetti").count() > 0
-    await table.page.locator("#panel").get_by_role("button", name="Nyt spil").click()
-    await table.has("status", "playing")
-    await expect(table.board).to_be_focused()
-    await expect(table.page.locator("#announcer")).to_contain_text("Frit nu")

@@ -1,5 +1,6 @@
 // Animates the difference that an input or a frame made to what is showing.
 import { all, one } from "../dom.js";
+import { signal } from "./effects.js";
 import { FACE_DOWN } from "./faces.js";
 import { flyFrom, handOver, likenessOf, reducedMotion, turnOver } from "./motion.js";
 import { codeOf, slotNamed } from "./slots.js";
@@ -98,6 +99,7 @@ export async function animateDiscard(board, before, flights) {
 /** @param {HTMLElement} board */
 export function animateDeal(board) {
   const from = placeOf(board, "stock");
+  if (board.dataset.status === "playing") signal("deal");
   for (const [index, card] of all(board, ".row .card").entries()) {
     flyFrom(card, from, { delay: index * 12 });
   }

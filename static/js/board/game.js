@@ -4,20 +4,19 @@ import { closest, one } from "../dom.js";
 import { whose } from "../forms.js";
 import { keepAddress } from "./address.js";
 import { Anticipation } from "./anticipation.js";
-import { celebrate } from "./celebration.js";
 import { animateChanges, animateDeal, animateDiscard, takePicture } from "./changes.js";
 import { Clock } from "./clock.js";
+import { celebrate, fetchCelebration, signal } from "./effects.js";
 import { addFaces } from "./faces.js";
 import { repairFocus } from "./focus.js";
 import { watchKeys } from "./keyboard.js";
 import { Memory } from "./memory.js";
-import { shake } from "./motion.js";
+import { reducedMotion, shake } from "./motion.js";
 import { dismissExplanation, expireRefusal, explainSlowLine, showHealth } from "./notices.js";
 import { Outbox } from "./outbox.js";
 import { Picking } from "./picking.js";
 import { watchPointers } from "./pointer.js";
 import { areMarkedToGo, codeOf, markOpenSlots } from "./slots.js";
-import { playSound } from "./sound.js";
 import { readStatus, showStatus } from "./status.js";
 import { Waiting } from "./waiting.js";
 import { drawAttention, markWarned, wantsWarnings, watchAnswers } from "./warning.js";
@@ -101,9 +100,10 @@ export class Game {
     // The second half of a double tap would only be refused, and that would cover the first's line.
     if (word === "rewind" && this.#outbox.pending.at(-1)?.do === word) return;
     this.#picking.clear();
+    const isRecycling = word === "stock" && this.#board.querySelector("#slot-stock[data-cleared]");
     const before = this.#send({ do: word }, insists);
     animateDiscard(this.#board, before, animateChanges(this.#board, before, word));
-    playSound(word);
+    signal(isRecycling ? "recycle" : word);
   }
 
   /**
@@ -119,7 +119,7 @@ export class Game {
     ];
     const before = this.#send({ do: names.join("+"), cards: codes.join(" ") }, insists);
     const goes = areMarkedToGo(picks);
-    playSound(goes ? "remove" : "wrong");
+    signal(goes ? "remove" : "wrong");
     if (!goes) {
       for (const { card } of picks.slice(droppedAt ? 1 : 0)) shake(card);
       return;
@@ -161,7 +161,10 @@ export class Game {
     if (status.probe) this.#connection.reply(`pong ${status.frame}`);
     const isAwaited = status.did || board.dataset.status === "dealing";
     if (status.seen && isAwaited) this.#waiting.cardShown();
+    const hasSent = this.#outbox.pending.length > 0;
     const hasJustWon = status.status === "won" && board.dataset.status !== "won";
+    // A snapshot may tell of an old win, to a page that Back has brought.
+    const isNews = !document.hidden && (!isSnapshot || (this.#frame >= 0 && hasSent));
     const missedAFrame = status.frame !== (isSnapshot ? 0 : this.#frame + 1);
     this.#frame = status.frame;
     if (status.socket) board.dataset.socket = status.socket;
@@ -170,6 +173,7 @@ export class Game {
     const note = isSnapshot ? this.#note : null;
     if (note) one(board, "#refusal").replaceChildren(note);
     this.#show(status);
+    if (hasJustWon && isNews) celebrate(board, this.#memory.seenCards);
     if (!this.#outbox.pending.length || hasJustWon) {
       repairFocus(board, this.#focusedWithin() ?? this.#focused);
       this.#focused = null;
@@ -180,10 +184,8 @@ export class Game {
     if (board.hasAttribute("data-fresh")) animateDeal(board);
     else animateDiscard(board, this.#before, animateChanges(board, this.#before, status.did));
     board.removeAttribute("data-fresh");
-    if (hasJustWon) {
-      celebrate(board);
-      playSound("win");
-    }
+    // While the line is up, since a browser remembers a module that failed to load.
+    if (status.did && !reducedMotion.matches) fetchCelebration();
     const changesId = this.#pageOfSocket !== this.#outbox.page;
     this.#note = changesId ? board.querySelector("#refusal > *") : null;
     if (missedAFrame || changesId) this.#connection.reopen();

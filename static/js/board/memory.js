@@ -32,6 +32,11 @@ export class Memory {
   #moves = 0;
   #isOpenPyramid = false;
 
+  /** The pyramid's come first. */
+  get seenCards() {
+    return Object.values(this.#seen);
+  }
+
   /** @param {import("./status.js").Status} status */
   hear({ layout, start, seen, moves, did, open }) {
     this.#isOpenPyramid = open ?? this.#isOpenPyramid;

@@ -1,5 +1,6 @@
 // Tap one card, then the other. Mouse, touch and keyboard all end up here.
 import { all } from "../dom.js";
+import { oneTap } from "./effects.js";
 import { areMarkedToGo, codeOf, pickAt } from "./slots.js";
 
 /** @typedef {import("./slots.js").Pick} Pick */
@@ -31,7 +32,9 @@ export class Picking {
       if (!goes) this.#hold(pick, !held?.isLeftOver);
       if (goes || !held?.isLeftOver) this.#play([first, pick]);
     } else if (pick && (!first || held?.isLeftOver)) {
-      this.#hold(pick, false);
+      const pair = oneTap?.pairFor(this.#board, pick);
+      if (pair) this.#play(pair);
+      else this.#hold(pick, false);
     }
     this.show();
   }

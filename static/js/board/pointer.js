@@ -1,6 +1,7 @@
 // Turns mouse, touch and pen into taps and drops.
 import { closest } from "../dom.js";
 import { Drag } from "./drag.js";
+import { oneTap } from "./effects.js";
 import { pickAt } from "./slots.js";
 
 const WOBBLE_PX = 8;
@@ -52,7 +53,7 @@ export function watchPointers(board, gestures) {
     if (isCancelled) press.drag?.moveBy(0, 0);
     const isTap = press.drag?.isStillHome ?? true;
     const landed = press.drag?.drop();
-    if (isCancelled) return;
+    if (isCancelled || (isTap && oneTap?.isHabit(event))) return;
     if (isTap) gestures.tap(press.slot);
     else if (landed?.picks.length) gestures.drop(landed.picks, landed.from);
   }

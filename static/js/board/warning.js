@@ -1,9 +1,9 @@
 // A relaxed game's warning. The server holds a losing move back only if the input asks it to.
 import { all, closest, one } from "../dom.js";
+import { signal } from "./effects.js";
 import { repairFocus } from "./focus.js";
 import { dismissExplanation } from "./notices.js";
 import { pickAt } from "./slots.js";
-import { playSound } from "./sound.js";
 
 /** @param {HTMLElement} board */
 export const wantsWarnings = (board) => board.matches("[data-warn] [data-relaxed]");
@@ -34,7 +34,7 @@ export function watchAnswers(board, insist) {
 
 /** @param {HTMLElement} board */
 export function drawAttention(board) {
-  playSound("wrong");
+  signal("wrong");
   one(board, "[data-heed]").focus({ preventScroll: true });
 }
 
