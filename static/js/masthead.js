@@ -19,12 +19,10 @@ menu.addEventListener("click", (event) => {
   if (closest(event, "a")) menu.open = false;
 });
 
-document.addEventListener("htmx:oobAfterSwap", ({ target }) => {
-  const days = /** @type {Element} */ (target)
-    .querySelector("[data-streak]")
-    ?.getAttribute("data-streak");
+document.addEventListener("htmx:wsAfterMessage", () => {
+  const days = document.querySelector("[data-streak]")?.getAttribute("data-streak");
   if (!days) return;
   const link = one(document, ".days-in-a-row");
-  link.hidden = days === "0";
+  link.hidden = false;
   setText(one(link, "b"), days);
 });
