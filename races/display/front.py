@@ -35,6 +35,7 @@ def _rooms_of(player: Player) -> list[Room]:
     described = own.annotate(is_racing=Exists(racing), is_seated=Q(pk__in=seats))
     # Whoever had joined a cancelled one is shown that it is.
     listed = described.exclude(tournament__in=player.hosted_tournaments.filter(CANCELLED))
+    listed = listed.exclude(tournament__finished_at__isnull=False, tournament__rounds_begun__gt=0)
     listed = listed.select_related("tournament")
     in_use = listed.filter(active_at__lte=now).order_by("-active_at")[:LISTED]
     return [*in_use, *listed.filter(active_at__gt=now).order_by("active_at")[:PLANNED_LISTED]]
