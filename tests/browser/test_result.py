@@ -41,6 +41,7 @@ async def is_calm(table):
     assert len(words) <= 50, words
     for each in ("[data-medal]", "[data-streak]", "[data-action=share]", "[data-action=new]"):
         await expect(table.page.locator(each)).to_be_in_viewport(ratio=1)
+    await expect(table.page.locator(".days-in-a-row")).to_be_visible()
     await expect(table.action("undo")).to_be_hidden()
     assert await faults_of(table.page, [PHONE]) == []
 
