@@ -48,7 +48,7 @@ def test_a_review_opens_at_the_move_that_lost_the_game(guest, given_up):
         LOSING[FATAL].split("+")
     )
     assert re.search(
-        r"Removing the .* lost the game\. It left the .* without a partner\. Better: ", page
+        r"Removing the .* lost the game\. It left the .* without a partner\.</p> <p>Better: ", page
     )
     lost = guest.page(f"{given_up}review/?step={FATAL + 1}")
     assert 'data-can-win="false"' in lost
