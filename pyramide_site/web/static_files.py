@@ -42,6 +42,19 @@ def serving(application: Any) -> Any:
     if settings.DEBUG:
         return ASGIStaticFilesHandler(application)
     root, prefix = settings.STATIC_ROOT, settings.STATIC_URL
-    return ServeStaticASGI(
+    files = ServeStaticASGI(
         application, root=root, prefix=prefix, immutable_file_test=_HASHED, allow_all_origins=False
     )
+
+    async def undated(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        """The ETag does a date's job, and a first visit fetches some fifty files."""
+
+        async def send_undated(message: dict[str, Any]) -> None:
+            if headers := message.get("headers"):
+                message["headers"] = [each for each in headers if each[0] != b"last-modified"]
+            await send(message)
+
+        is_static = scope.get("path", "").startswith(prefix)
+        await files(scope, receive, send_undated if is_static else send)
+
+    return undated

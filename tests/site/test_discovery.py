@@ -21,6 +21,9 @@ def test_the_manifests_icons_are_served_and_cached_for_good(bot):
     icons = [bot.get(icon["src"]) for icon in bot.get("/manifest.webmanifest").json()["icons"]]
     assert len(icons) == 3
     assert all("immutable" in icon.headers["cache-control"] for icon in icons)
+    assert "last-modified" not in icons[0].headers
+    known = {"if-none-match": icons[0].headers["etag"]}
+    assert bot.http.get(icons[0].url, headers=known).status_code == 304
 
 
 def test_a_missing_page_is_styled(guest):
