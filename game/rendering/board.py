@@ -77,9 +77,7 @@ def regions(
     drawn["message"] = _message(language, view, lesson, mode.display.stuck_template)
     drawn["refusal"] = ""
     drawn["remark"] = "" if result else remark
-    drawn["panel"] = (
-        _cached("game/paused.html", language, may_give_up=mode.has_review) if paused else result
-    )
+    drawn["panel"] = _cached("game/paused.html", language) if paused else result
     return drawn
 
 

@@ -82,5 +82,6 @@ class Survey:
         """One tap opens the menu, and the next reaches any section."""
         async for size in at_each_size(self.page):
             for expected in ({"menu"}, {"menu", *SECTIONS}):
-                assert set(await self.page.evaluate(WITHIN_A_TAP)) == expected, size
+                reached = set(await self.page.evaluate(WITHIN_A_TAP))
+                assert reached == expected, (size, reached ^ expected)
                 await self.press(".menu summary")
