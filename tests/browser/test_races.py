@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from races.models import Race
 from storage.threads import in_thread
 from tests.browser.axe import audit
+from tests.browser.test_effects import SPY
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.races import shortest_win, store_race
 
@@ -128,13 +129,15 @@ async def test_a_double_tap_adds_one_computer_although_the_buttons_move(table):
 
 async def test_a_tab_in_the_background_says_that_a_rival_has_come(table, bot):
     page, hide = table.page, "Object.defineProperty(document, 'hidden', { get: () => true })"
+    await table.run_first(SPY)
     await table.make_room("quick-race")
     await table.follow(table.action("person"))
     await expect(page.locator(".lounge")).to_have_attribute("data-connected", "true")
     title = await page.title()
-    await page.evaluate(hide)
+    await page.evaluate(f"{hide}; document.documentElement.dataset.sound = 'on'")
     await asyncio.to_thread(bot.post, "/race/quick/")
     await expect(page).to_have_title("🔔 Kapløbet begynder!")
+    await page.wait_for_function("() => notes.length")
     await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     await expect(page).to_have_title(title)
 

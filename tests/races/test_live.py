@@ -130,7 +130,7 @@ def test_the_open_pages_of_a_race_follow_it(new_bot):
     result, front = stranger.watch(Race.objects.get().get_absolute_url()), rival.watch("/race/")
     front.until(lambda: "The race is on" in front.text("own-rooms"))
     summoned(winner, room).play(*QUICK_LINE)
-    result.until(lambda: "Provisional" in result.text("race-result"))
+    result.until(lambda: "can still be taken" in result.text("race-result"))
     board = summoned(rival, rivals_room)
     rival.post(f"{address}leave/")
     board.until(lambda: board.status["status"] == "given-up")

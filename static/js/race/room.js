@@ -71,6 +71,9 @@ class RaceRoom extends HTMLElement {
     const [title, calling] = [document.title, `🔔 ${this.dataset.calling}`];
     if (title === calling) return;
     document.title = calling;
+    if (document.documentElement.hasAttribute("data-sound")) {
+      import("../effects/sound.js").then(({ play }) => play("win")).catch(() => {});
+    }
     document.addEventListener("visibilitychange", () => (document.title = title), { once: true });
   }
 

@@ -5,12 +5,37 @@ import pytest
 from playwright.async_api import expect
 
 from storage.threads import in_thread
+from tests.browser.fit import LARGE_TEXT_SIZE, large_text
 from tests.browser.layout.survey import LONG_NAME
 from tests.support.deals import QUICK_LINE
 from tests.support.races import begin_without_countdown, enter, summoned
 from tests.support.tournaments import seat_a_crowd
 
 pytestmark = pytest.mark.slow
+
+CONTROLS = "race-room :is(a, button, input, summary):not([data-slot]):visible"
+SCROLLING_BOXES = """() => [...document.querySelectorAll("main *")]
+    .filter((box) => getComputedStyle(box).overflow.includes("auto"))
+    .filter((box) => box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth)
+    .map((box) => box.className)"""
+
+
+async def look_at_board(survey):
+    page, card = survey.page, survey.table.slot("p21")
+    await survey.look("racing")
+    await page.set_viewport_size({"width": LARGE_TEXT_SIZE[0], "height": LARGE_TEXT_SIZE[1]})
+    assert 3 <= await page.locator(CONTROLS).count() <= 5
+    usual = await card.bounding_box()
+    async with large_text(survey.table):
+        await expect(page.locator("html")).to_have_css("font-size", "32px")
+        assert (await card.bounding_box())["width"] >= 0.9 * usual["width"]
+
+
+async def look_at_result(survey, state):
+    await survey.look(state)
+    await survey.page.set_viewport_size({"width": 320, "height": 568})
+    assert await survey.page.evaluate(SCROLLING_BOXES) == []
+    await expect(survey.table.action("undo")).to_be_hidden()
 
 
 async def test_every_stage_of_a_race_fits(survey, new_bot):
@@ -27,13 +52,13 @@ async def test_every_stage_of_a_race_fits(survey, new_bot):
     await table.connected()
     await asyncio.to_thread(lambda: summoned(rival, room).play(*QUICK_LINE))
     await expect(page.locator('[data-rival][data-left="0"]')).to_be_visible()
-    await survey.look("racing")
+    await look_at_board(survey)
     await survey.press("[name=card_count]")
     await survey.look("with the card count")
     await survey.look_for_sections()
     await survey.give_up()
     await expect(page.locator(".podium")).to_be_visible()
-    await survey.look("over")
+    await look_at_result(survey, "over")
     replay = await page.locator("[data-rank] a").first.get_attribute("href")
     await survey.visit(replay, f"{replay}../")
 
@@ -56,10 +81,10 @@ async def test_every_stage_of_a_tournament_fits(survey):
     await survey.press("[data-action=start]")
     await table.has("status", "playing")
     await table.connected()
-    await survey.look("racing")
+    await look_at_board(survey)
     await survey.give_up()
     await survey.press("#ask-to-end")
-    await survey.look("waiting")
+    await look_at_result(survey, "waiting")
     await survey.visit(f"{address}leave/")
     await page.goto(f"{address}host/")
     await survey.press("#ask-to-end", "#ask-to-finish")
@@ -69,7 +94,7 @@ async def test_every_stage_of_a_tournament_fits(survey):
     await table.follow(table.action("end-round"))
     await page.goto(address)
     await expect(page.locator("#result-link")).to_be_visible()
-    await survey.look("over")
+    await look_at_result(survey, "over")
     await survey.visit(await page.locator("#result-link").get_attribute("href"), "/race/")
 
 
