@@ -1,5 +1,4 @@
 // What every page runs.
-import "./count-down.js";
 import "./forms.js";
 import "./kept-moves.js";
 import "./live-region.js";

@@ -7,11 +7,14 @@ from tests.support.clubs import fill_a_club
 
 pytestmark = pytest.mark.slow
 
+LONG_STREAK = "(link) => { link.hidden = false; link.lastChild.textContent = 365 }"
+
 
 async def test_a_clubs_past_and_its_invitations_fit(survey):
     table, page = survey.table, survey.page
     await table.make_club("Kortklubben af 1948 i Ry og den nære egn", "Formanden")
     club = page.url
+    await page.locator(".days-in-a-row").evaluate(LONG_STREAK)
     await survey.look("new", axe=True)
     await in_thread(fill_a_club, LONG_NAME)
     await survey.visit("/daily/", axe=True)

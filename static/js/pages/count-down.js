@@ -1,6 +1,6 @@
 // Counts down from a duration that the server gave, so the device's date and zone don't matter.
-import { one, setText } from "./dom.js";
-import { formatDuration } from "./duration.js";
+import { one, setText } from "../dom.js";
+import { formatDuration } from "../duration.js";
 
 class CountDown extends HTMLElement {
   #timer = 0;
