@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from leaderboard.dailies import days
 from storage.threads import in_thread
+from tests.browser.wire import Wire
 from tests.support.deals import QUICK, QUICK_LINE, filled
 from tests.support.visitors import deal_daily
 
@@ -97,6 +98,18 @@ async def test_the_result_comes_even_if_the_celebration_never_does(new_table, bo
     await table.action("new").click()
     await table.has("status", "playing")
     table.forgive("ERR_FAILED")
+
+
+async def test_a_win_that_a_page_hears_of_afterwards_is_not_celebrated(new_table, bot):
+    table = await new_table(animated=True)
+    wire = await Wire().attach(table)
+    await table.deal(QUICK)
+    wire.is_dead = True
+    await table.have_played(await table.board.get_attribute("data-socket"), QUICK_LINE, bot)
+    wire.is_dead = False
+    await table.page.evaluate("dispatchEvent(new Event('online'))")
+    await table.is_won()
+    assert await table.page.locator("[data-celebrating], .wreath").count() == 0
 
 
 async def test_reduced_motion_gets_a_still_at_once(table, bot):

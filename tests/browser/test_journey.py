@@ -41,7 +41,7 @@ async def test_a_guest_plays_each_kind_signs_up_and_finds_the_stars_on_another_d
 ):
     tablet = await new_table(TABLET, has_touch=True, is_mobile=True)
     await tablet.open("/")
-    await tablet.page.get_by_role("link", name="Se Rejsen").tap()
+    await tablet.page.get_by_role("link", name="Rejsen", exact=True).tap()
     await tablet.page.locator('[data-step="1"]').tap()
     assert len({STEPS[number].kind for number in (1, 2, 3, 4)}) == 4
     for number in (1, 2, 3, 4):

@@ -32,7 +32,7 @@ async def fits(table):
 @pytest.mark.slow
 async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch(new_table):
     tables = host, phone, sideways = [
-        await new_table(),
+        await new_table(animated=True),
         await new_table((320, 568)),
         await new_table((568, 320), locale="en-GB", color_scheme="dark"),
     ]
@@ -61,6 +61,7 @@ async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch
     await host.under_more("giving-up")
     await host.page.locator("#giving-up .dialog-head button").click()  # A form that stays here.
     await host.play(QUICK_LINE)
+    assert await host.board.get_attribute("data-celebrating") is None
     await expect(host.page.locator("[data-rank][data-me]")).to_be_visible()
     await expect(phone.page.locator('[data-rank="1"][data-moves="16"]')).to_be_visible()
     await phone.play(QUICK_LINE[9:])

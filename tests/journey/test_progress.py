@@ -30,8 +30,8 @@ def test_a_newcomer_sees_the_whole_map_and_the_first_board_and_nothing_is_stored
     assert (Player.objects.count(), Game.objects.count()) == (0, 0)
 
 
-def test_the_front_page_has_one_way_in_beside_the_menu(guest):
-    assert guest.page("/").split("<main>")[1].count('href="/journey/') == 1
+def test_the_front_page_has_a_way_in_above_the_board(guest):
+    assert 'href="/journey/"' in guest.page("/").split("<main>")[0]
 
 
 @pytest.mark.parametrize("number", ["0", "-1", "201", "tre", "1.5", "²", "٣", "9" * 5000, "<b>"])
@@ -88,7 +88,7 @@ def test_a_new_try_on_an_earlier_result_replaces_a_played_on_game(guest, is_won)
     first = play(open_step(guest, 1), *STEPS[1].line.split() if is_won else ["give-up"]).game
     guest.post(f"/play/{first.key}/play-on/", {"step": 0})
     play(guest.game_at("/journey/1/"), "draw")
-    assert 'form="new-game">New try' in guest.page(first.get_absolute_url())
+    assert 'form="new-game" data-action="new">New try' in guest.page(first.get_absolute_url())
     guest.post("/journey/1/again/", form_on(guest, first.get_absolute_url()))
     page = guest.page("/journey/1/")
     assert ('data-moves="0"' in page, 'data-stars-in-reach="3"' in page) == (True, True)

@@ -108,10 +108,12 @@ def test_an_old_step_leads_on_to_the_players_place(guest):
     assert re.search(r'"/journey/5/" data-action="next-step">On to', win_step(guest, 1).result())
 
 
-def test_only_the_first_step_gives_the_rule(guest):
+def test_only_the_first_step_gives_the_rule_and_each_links_to_the_map(guest):
     open_step(guest, 2)
-    gives_it = ["Remove pairs that make 13" in guest.reads(f"/journey/{n}/") for n in (1, 2)]
-    assert gives_it == [True, False]
+    pages = [guest.page(f"/journey/{number}/") for number in (1, 2)]
+    briefs = [re.search(r'<p class="brief".*?</p>', page, re.DOTALL)[0] for page in pages]
+    assert ["Remove pairs that make 13" in brief for brief in briefs] == [True, False]
+    assert all('href="/journey/"' in brief for brief in briefs)
 
 
 def test_the_board_states_the_goal_beforehand_and_follows_it(guest):
