@@ -136,7 +136,7 @@ def test_somebody_elses_replay_is_not_graded(guest, clock):
     do_jobs()
     clock.shift(2 * 86_400)
     page = Visitor().page(f"/leaderboard/{DAY}/replay/{game.attempt.pk}/")
-    assert not re.search('data-skill|data-assessing|class="dots', page)
+    assert not re.search('data-skill|to-analysis|class="dots', page)
 
 
 def test_a_free_game_is_assessed_only_when_it_is_looked_at_and_only_once(guest):
