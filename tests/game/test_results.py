@@ -56,11 +56,11 @@ def test_the_front_page_has_a_way_back_to_a_daily_only_while_its_clock_runs(gues
     assert "way-back" not in guest.page("/")
 
 
-def test_a_paused_game_offers_giving_up(guest):
+def test_a_paused_game_can_be_played_on_or_given_up(guest):
     game = free_game(guest)
     play(game, "draw", "pause")
     panel = re.search(r'id="panel">(.*?)</section>', guest.page("/"), re.DOTALL)[1]
-    assert "Give up" in text_of(panel)
+    assert "Play on" in text_of(panel)
     assert "You gave up" in play(game, "give-up").result()
 
 
