@@ -94,9 +94,13 @@ def give_up_the_game(page):
     play(Game.objects.get(key=page.path.split("/")[2]), "give-up")
 
 
-def begin_a_round_before_finish_is_pressed(page):
+def begin_a_round(page):
     for word in ("join", "add-1", "start"):
         press(page.me, urljoin(page.path, ".."), word)
+
+
+def begin_a_round_before_finish_is_pressed(page):
+    begin_a_round(page)
     page.fields["do"] = "finish"
 
 
@@ -130,6 +134,7 @@ CHANGES = {
     "clubs/KEY/renew/": (elsewhere(""), "link has been renewed already"),
     "clubs/KEY/delete/": (lambda _: Club.objects.update(name="Ulla"), "is now called “Ulla”"),
     "race/CODE/host/": (begin_a_round_before_finish_is_pressed, "from before round 1"),
+    "race/CODE/cancel/": (begin_a_round, "That tournament has begun"),
     "race/CODE/act/": (a_day_passes, "That room has expired"),
     "race/CODE/leave/": (begin_a_race, "A race has begun since you were asked"),
     "race/result/KEY/report/": (rename_the_others, "Nobody goes by that name any more"),
