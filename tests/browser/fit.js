@@ -141,7 +141,9 @@
   function checkControl(control) {
     const isOnTop = () => {
       const { x, y, width, height } = control.getClientRects()[0];
-      return control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+      // A shield only lingers from the test's last click.
+      const hits = document.elementsFromPoint(x + width / 2, y + height / 2);
+      return control.contains(hits.find((each) => !each.matches("tap-shield")) ?? null);
     };
     checkClipping(control);
     if (control.matches("[popovertarget]") && !control.popoverTargetElement)

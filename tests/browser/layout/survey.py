@@ -22,7 +22,8 @@ SECTIONS = {
 WITHIN_A_TAP = """() => [...document.querySelectorAll(".menu :is(a, button, summary)")]
     .filter((control) => {
         const { x, y, width, height } = control.getBoundingClientRect();
-        const hit = document.elementFromPoint(x + width / 2, y + height / 2);
+        const hit = document.elementsFromPoint(x + width / 2, y + height / 2)
+            .find((each) => !each.matches("tap-shield")) ?? null;
         return control.contains(hit) && control.innerText.trim() && height >= 24;
     })
     .map(({ href, form }) => href ?? form?.action)
