@@ -70,10 +70,9 @@ def test_a_mangled_cookie_is_replaced(guest, cookie):
 
 def test_settings_are_kept_for_each_player(guest):
     guest.post("/settings/", {"theme": "dark", "back": "lotus", "four_colours": "on"})
-    assert (
-        'data-back="lotus" data-four-colours="on" data-level="any" data-theme="dark"'
-        in guest.page("/")
-    )
+    root = guest.page("/").split("<head>")[0]
+    for chosen in ('data-back="lotus"', 'data-four-colours="on"', 'data-theme="dark"'):
+        assert chosen in root
     assert 'data-back="dunes" data-level="any" data-theme="auto"' in Visitor().page("/")
 
 

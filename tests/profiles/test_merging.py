@@ -95,7 +95,7 @@ def test_an_attempt_that_was_set_aside_says_so_and_its_win_is_not_ranked(guest, 
     clock.shift(60)
     assert "no longer counts" in guest.page(address)
     play(guest.game_at(address), *QUICK_LINE)
-    assert (guest.standings(), "only one counts" in guest.reads(address)) == ([], True)
+    assert (guest.standings(), "has another attempt" in guest.reads(address)) == ([], True)
 
 
 def test_a_guests_free_game_becomes_the_current_one_only_if_it_was_begun(guest, account):
