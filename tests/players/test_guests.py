@@ -73,7 +73,7 @@ def test_settings_are_kept_for_each_player(guest):
     root = guest.page("/").split("<head>")[0]
     for chosen in ('data-back="lotus"', 'data-four-colours="on"', 'data-theme="dark"'):
         assert chosen in root
-    assert 'data-back="dunes" data-level="any" data-theme="auto"' in Visitor().page("/")
+    assert 'data-back="dunes" data-buzz="on"' in Visitor().page("/")
 
 
 def test_a_setting_that_does_not_exist_changes_nothing(guest):
