@@ -42,7 +42,7 @@ class StubbornEntrant(StubbornPlayer):
             async for frame in socket:
                 if summons := re.search(r'data-game="([^"]+)"', frame):
                     self._summoned_to = summons[1]
-                if "podium" in frame:
+                if 'class="podium' in frame:
                     [self.own_line] = {line for line in table_in(frame) if line[1] == self.name}
                     return
 
