@@ -1,11 +1,12 @@
 """Stored jobs: done once for the whole site, and again if their process dies."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from datetime import timedelta
 from enum import Enum
 from typing import Any, ClassVar
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import F, Max, Min, Q, QuerySet
 from django.dispatch import Signal, receiver
 from django.utils import timezone
@@ -72,7 +73,8 @@ def enqueue(
     if turn is None:
         turn = SITES_TURN if player_id is None else _next_turn(task.queue, player_id)
     job = Job(task=task.name, argument=argument, player_id=player_id, turn=turn)
-    Job.objects.bulk_create([job], ignore_conflicts=True)
+    with suppress(IntegrityError):  # Its player has just been deleted, as it would have been.
+        Job.objects.bulk_create([job], ignore_conflicts=True)
     transaction.on_commit(lambda: enqueued.send(task))
 
 

@@ -56,6 +56,12 @@ def test_a_job_asked_for_twice_is_one_job_and_has_one_runner(notes):
     assert (notes, Job.objects.count()) == (["a"], 0)
 
 
+def test_a_job_for_a_player_who_has_just_been_deleted_is_dropped(notes):
+    Player.objects.filter(pk=(gone := new_player("a"))).delete()
+    jobs.enqueue(Note, "a", gone)
+    assert not Job.objects.exists()
+
+
 def test_a_renewed_lease_holds_and_one_that_has_run_out_is_taken_over(notes, clock):
     jobs.enqueue(Note, "a")
     slow = jobs.claim(QUEUES)
