@@ -47,9 +47,9 @@ class SolverPool:
     def __init__(self, size: int, stuck_s: float, niceness: int = 0) -> None:
         self._stuck_s = stuck_s
         self.longest_wait_s = 2 * stuck_s
-        set_up = partial(processes.serve_parent, niceness)
-        self._children = [processes.Child(set_up) for _ in range(size)]
-        self._unused = self._children.copy()
+        self.niceness = niceness
+        self._size = size
+        self._children: list[processes.Child] = []
         self._queue: PriorityQueue[tuple[Any, ...]] = PriorityQueue()
         self._numbers = count()
         self._owners: dict[Future[Any], str] = {}
@@ -83,8 +83,9 @@ class SolverPool:
             if self._is_closed:
                 raise CancelledError
             limits.SOLVER_QUEUE.check(self.queued + 1)
-            if self._unused and self.queued >= len(self._children) - len(self._unused):
-                child = self._unused.pop()
+            if len(self._children) <= min(self.queued, self._size - 1):
+                child = processes.Child(partial(processes.serve_parent, self.niceness))
+                self._children.append(child)
                 threading.Thread(target=self._feed, args=[child], daemon=True).start()
             turn = list(self._owners.values()).count(owner) if owner else 0
             self._owners[future] = owner

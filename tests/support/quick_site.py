@@ -15,6 +15,8 @@ class LessSolving(AppConfig):
         from game.dealing import rated_deals, solver_pools
 
         rated_deals.KEPT_READY = rated_deals.RESERVE + 1
+        for pool in solver_pools.POOLS:
+            pool.niceness = 0  # The other tests would starve it.
         # Each test empties the site, and would have the same few deals solved and timed again.
         pool = solver_pools.slow_pool
         pool.run_from_thread = functools.cache(pool.run_from_thread)
