@@ -98,7 +98,7 @@ async def test_a_race_announces_its_trophies_in_the_room(new_table):
         await table.connected()
     await loser.give_up()
     await winner.play(QUICK_LINE)
-    await winner.page.locator(".trophy-news").evaluate("(slot) => slot.scrollIntoView()")
+    await winner.page.locator("#result-link").evaluate("(link) => link.scrollIntoView()")
     await expect(line_on(winner)).to_contain_text("Nye trofæer")
     await audit(winner)
 
