@@ -27,6 +27,9 @@ async def test_a_board_has_few_controls_and_its_cards_withstand_large_text(new_t
         async with large_text(phone):
             await expect(page.locator("html")).to_have_css("font-size", "32px")
             assert (await phone.slot("p21").bounding_box())["width"] >= 0.9 * usual["width"], path
+    await phone.under_more("help")
+    await expect(page.locator("#help .stars")).to_have_count(3)
+    await expect(page.locator("#help")).to_contain_text("85")  # The step's goal.
     free, (daily,), (step,) = prices
     assert (free, "+20" in daily, "1★" in step) == ([], True, True)
 
