@@ -98,7 +98,10 @@ async def test_a_race_announces_its_trophies_in_the_room(new_table):
         await table.connected()
     await loser.give_up()
     await winner.play(QUICK_LINE)
-    await winner.page.locator("#result-link").evaluate("(link) => link.scrollIntoView()")
+    await winner.page.locator("#result-link").wait_for()
+    await winner.page.locator(".lounge .trophy-news").evaluate(
+        "(slot) => slot.scrollIntoView({ block: 'center' })"
+    )
     await expect(line_on(winner)).to_contain_text("Nye trofæer")
     await audit(winner)
 

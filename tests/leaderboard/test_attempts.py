@@ -108,8 +108,7 @@ def test_penalties_survive_reload_restart_and_a_change_of_device(guest, clock):
     play(tablet.game_at("/daily/"), "hint", *QUICK_LINE)
     (row,) = guest.standings()
     assert (row.ms, row.moves) == (40_000 + 20_000, 16 + 3)
-    assert 'aria-label="Hints: 1"' in guest.page("/leaderboard/")
-    assert 'aria-label="Undos: 1"' in guest.page("/leaderboard/")
+    assert 'Hints: 1, Undos: 1"' in guest.page("/leaderboard/")
 
 
 def test_a_scripted_two_second_win_is_held_back_and_told_why(guest, clock):
