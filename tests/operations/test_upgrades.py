@@ -94,7 +94,7 @@ def check_credit_and_coaching(server, visit):
     guest.http.cookies.set("guest", GUEST_COOKIE[::-1], domain="127.0.0.1")
     credited, gentle = query(server, "SELECT key FROM game_game WHERE id IN (8, 9) ORDER BY id")
     review = f"/play/{credited[0]}/review/"
-    assert "The coach is thinking" in guest.get(review).text  # An earlier one graded it.
+    assert "Working out your skill" in guest.get(review).text  # An earlier one graded it.
     eventually(lambda: "A mistake." in guest.get(review).text)
     assert "· 1:07" in guest.get(f"/play/{credited[0]}/review/", step=999).text
     status = guest.sit(f"/ws/game/{gentle[0]}/").status
