@@ -278,7 +278,7 @@ def _result_context(game: Game) -> dict[str, object]:
 
 def _challenger(game: Game) -> dict[str, object]:
     """Plain values, since a remark is cached by them."""
-    games = Game.objects.filter(pk=game.challenge_id, player__is_active=True)
+    games = Game.objects.filter(pk__in=[game.challenge_id], player__is_active=True)
     if (challenge := games.select_related("player").first()) is None:
         return {}
     to_beat = challenge.ms if challenge.outcome == Outcome.WON else None

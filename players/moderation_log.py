@@ -15,7 +15,7 @@ def record(request: HttpRequest, player_id: int, deed: str, subject: str = "") -
         # Not from Django's cache of these, which a restore would leave with other ids.
         kind, _ = ContentType.objects.get_or_create(app_label="players", model="player")
         LogEntry.objects.create(
-            user_id=request.user.pk,
+            user_id=str(request.user.pk),
             content_type=kind,
             object_id=str(player_id),
             object_repr=subject,

@@ -42,7 +42,7 @@ def serving(application: Any) -> Any:
     if settings.DEBUG:
         return ASGIStaticFilesHandler(application)
     root, prefix = settings.STATIC_ROOT, settings.STATIC_URL
-    files = ServeStaticASGI(
+    files: Any = ServeStaticASGI(
         application, root=root, prefix=prefix, immutable_file_test=_HASHED, allow_all_origins=False
     )
 
