@@ -194,6 +194,15 @@ def check_a_hand_over_a_former_guest_and_a_second_grading(server, visit):
     assert "full-skill" in earned_in(account.get("/me/").text)
 
 
+def check_moderation_a_cancellation_and_new_settings(server, visit):
+    (banned := visit(server)).log_in("Villy")
+    assert [each["deed"] for each in banned.download()["moderation"]] == ["Banned the player"]
+    (karen := visit(server)).log_in("Karen")
+    page = karen.get("/race/62HFPN/").text
+    assert "The host has cancelled" in page
+    assert ('data-one-tap="on"' in page, 'data-buzz="on"' in page) == (True, False)
+
+
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     path = unpack(dump, tmp_path / "pyramidekabale.sqlite3")
@@ -225,6 +234,8 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     if dump.stem >= "12":
         check_twins_a_leaver_and_a_removal(server, visit)
         check_a_hand_over_a_former_guest_and_a_second_grading(server, visit)
+    if dump.stem >= "13":
+        check_moderation_a_cancellation_and_new_settings(server, visit)
     eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"))
     fresh = query(server, "SELECT DISTINCT is_fresh FROM game_game WHERE mode = 'race'")
     assert fresh == [(1,)] * (dump.stem >= "02")
