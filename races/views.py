@@ -40,7 +40,7 @@ def races(request: HttpRequest) -> HttpResponse:
         return room_page(request, typed)
     form = RoomForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return front.page(request, fault=str(form["level"].errors[0]))
+        return front.page(request, fault=" ".join(map(str, form["level"].errors)))
     rated_deals.stock_up(form.cleaned_data["level"])
     return redirect(rooms.create(visitor_of(request).stored_player(), form.cleaned_data["level"]))
 
