@@ -91,8 +91,9 @@ CHARACTERS_A_LINE = 40  # Of the announcement, on the smallest phone.
 
 @register.simple_tag
 def icon(name: str) -> SafeString:
-    """One of those in parts/icons.html."""
-    return format_html('<svg class="icon" aria-hidden="true"><use href="#icon-{}"/></svg>', name)
+    """One of those in parts/icons.html, which are drawn on 24×24."""
+    svg = '<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><use href="#icon-{}"/></svg>'
+    return format_html(svg, name)
 
 
 @register.simple_tag

@@ -71,7 +71,7 @@ async def test_every_stage_of_a_tournament_fits(survey):
     await in_thread(seat_a_crowd, 7)
     await page.goto(f"{address}host/")
     await survey.audit()
-    await survey.press(".computer-choice summary", ".person > summary")
+    await survey.press("#computer-choice summary", ".person > summary")
     await survey.press("[id^=ask-to-hide]", "[id^=ask-to-remove]", "[id^=ask-to-appoint]")
     await survey.look()
     await survey.visit(f"{address}cancel/")
