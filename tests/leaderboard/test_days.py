@@ -104,9 +104,9 @@ def test_a_closed_day_is_played_unranked(guest, clock):
 
 def test_giving_up_promises_the_streak_only_while_the_day_is_open(guest, clock):
     game = guest.start("2026-06-10")
-    assert "keep your streak" in board.menu(game, MODES["daily"])
+    assert "keep your streak" in board.menu(game, MODES["daily"])["menu"]
     clock.move_to(copenhagen("2026-06-11 01:00"))
-    assert "keep your streak" not in board.menu(game, MODES["daily"])
+    assert "keep your streak" not in board.menu(game, MODES["daily"])["menu"]
 
 
 def win_three_days(guest, clock):
