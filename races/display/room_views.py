@@ -233,7 +233,13 @@ def _phone(snapshot: Snapshot, viewer: int | None, language: str) -> Regions:
     return {
         "room-summons": fragment("races/room/summons.html", language, own=own),
         "room-podium": _podium(snapshot, language),
-        "room-heading": part("heading", own=own, own_line=own_line, was_cut_short=was_cut_short),
+        "room-heading": part(
+            "heading",
+            own=own,
+            own_line=own_line,
+            was_cut_short=was_cut_short,
+            is_host=viewer in stage.hosts,
+        ),
         "room-controls": part(
             "controls",
             game_key=game_key,
