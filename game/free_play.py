@@ -66,12 +66,18 @@ def new_game(
     **fields: str,
 ) -> Game:
     """Deals the player's current game. Without `replace`, an existing one is returned instead."""
-    deal, is_fresh = deal or _fresh_deal(player), deal is None and way == ORDINARY_WAY
+    is_fresh = deal is None and way == ORDINARY_WAY and not _pairs_with_one_tap(player)
+    deal = deal or _fresh_deal(player)
     defaults = {"mode": mode, "deal": str(deal), "is_fresh": is_fresh, **way._asdict(), **fields}
     with write(player):
         if replace and player.games.filter(is_current=True).update(is_current=False):
             announce_change(player.pk)
         return player.games.get_or_create(is_current=True, defaults=defaults)[0]
+
+
+def _pairs_with_one_tap(player: Player) -> bool:
+    """Which is quicker than the daily allows, so such a game says nothing of a pace there."""
+    return Preferences.from_stored(player.preferences).one_tap
 
 
 def socket_for(deal: Deal) -> str:
@@ -257,7 +263,11 @@ class FreePlay(Mode):
         return current_game(player) or new_game(player, way=chosen_way(player), replace=False)
 
     def record_ending(self, game: Game, view: View) -> None:
-        if game.is_fresh and log.span_ms(game) - game.credit_ms > game.ms + LONGEST_BREAK_MS:
+        if not game.is_fresh:
+            return
+        had_a_break = log.span_ms(game) - game.credit_ms > game.ms + LONGEST_BREAK_MS
+        # Read again, since the setting may have been turned on during the game.
+        if had_a_break or _pairs_with_one_tap(Player.objects.get(pk=game.player_id)):
             game.is_fresh = False
             game.save(update_fields=["is_fresh"])
 

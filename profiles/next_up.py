@@ -15,10 +15,9 @@ from journey.steps import LAST_STEP
 from leaderboard.clubs import today
 from leaderboard.dailies import days
 from leaderboard.dailies.streaks import Habit
-from leaderboard.models import Standing
 from players.models import Player
 
-RESULT_LINGERS = timedelta(minutes=15)  # After that, My page has it.
+RESULT_LINGERS = timedelta(minutes=15)  # After that, it is under More.
 
 
 class Line(NamedTuple):
@@ -36,9 +35,7 @@ def is_beginner(player: Player, habit: Habit) -> bool:
 
 
 def line_for(player: Player, habit: Habit) -> Line | None:
-    """The daily, then the club, then the journey. A running daily has a line of its own."""
-    if habit.today == Standing.PLAYING:
-        return None
+    """The daily, then the club, then the journey."""
     club = today.liveliest(player, days.today()) if player.is_in_a_club else None
     rows = club.rows if club else []
     if not habit.today:

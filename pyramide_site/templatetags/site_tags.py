@@ -120,13 +120,16 @@ def played_today(habit: Habit) -> dict[str, object]:
 @register.simple_tag(takes_context=True, name="next_up")
 def what_is_next(context: template.Context) -> dict[str, object]:
     """For game/opening.html."""
+    board, known = context["board"], context.get("habit")
+    # A remark takes its place, and an undealt board is about to get one for a running daily.
+    has_remark = board["html"].get("remark") or (known and known.today == Standing.PLAYING)
+    if has_remark or board["view"].score.moves:
+        return {}
     if (previous := context.get("previous")) and next_up.leads_back_to(previous):
         return {"previous": previous}
-    if context["board"]["view"].score.moves:
-        return {}
     player, habit = _player_in(context), daily_habit(context)
     if player is None or next_up.is_beginner(player, habit):
-        return {"is_beginner": habit.today != Standing.PLAYING}
+        return {"is_beginner": True}
     return {"line": context.get("at_home") and next_up.line_for(player, habit)}
 
 

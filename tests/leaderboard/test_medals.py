@@ -195,6 +195,18 @@ def test_a_win_that_could_have_been_rehearsed_is_not_fresh(guest, clock, how):
     assert list(Game.objects.filter(outcome="won").values_list("is_fresh")) == [(False,)]
 
 
+@pytest.mark.parametrize("when", ["at the deal", "at the win"])
+def test_a_win_with_one_tap_to_a_pair_is_not_fresh(guest, clock, when):
+    def set_one_tap(is_on):
+        guest.post("/settings/", {"changed": "one_tap"} | ({"one_tap": "on"} if is_on else {}))
+
+    set_one_tap(when == "at the deal")
+    session = play(new_free_game(guest), QUICK_LINE[0])
+    set_one_tap(when == "at the win")
+    play(session, *QUICK_LINE[1:])
+    assert list(Game.objects.filter(outcome="won").values_list("is_fresh")) == [(False,)]
+
+
 def test_a_challenge_taken_up_after_the_win_leaves_it_fresh(guest, clock):
     finish(game := new_free_game(guest), clock, 10)
     Visitor().post(f"/challenge/{game.key}/")

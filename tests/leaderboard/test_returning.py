@@ -6,6 +6,7 @@ from datetime import date, timedelta
 import pytest
 
 from leaderboard.clubs import today
+from leaderboard.dailies import days
 from leaderboard.models import Attempt, Standing
 from players.models import Player
 from tests.support.deals import QUICK, QUICK_LINE
@@ -93,6 +94,26 @@ def test_the_beginners_line_and_then_the_last_result_give_way_to_the_daily(guest
     play(guest.game_at(f"/play/?deal={QUICK}"), *QUICK_LINE)
     clock.shift(timedelta(minutes=16))
     assert ("Show me how" in guest.page("/"), next_up(guest)) == (False, ("", "/daily/"))
+
+
+@pytest.mark.parametrize(
+    ("last", "way_back"), [("give-up", "data-last-result"), ("draw", "/resume/")]
+)
+def test_the_previous_game_is_under_more_whenever_it_is_not_above_the_cards(
+    guest, clock, last, way_back
+):
+    def above_and_under_more():
+        return [part.count(way_back) for part in guest.page("/").split('<dialog id="more"')]
+
+    play(guest.game_at(f"/play/?deal={QUICK}"), "draw", last)
+    if last != "give-up":
+        guest.post("/play/new/")
+    assert above_and_under_more() == [1, 0]
+    daily = guest.start(days.today())
+    assert above_and_under_more() == [0, 1]
+    play(daily, "give-up")
+    clock.shift(timedelta(minutes=16))
+    assert above_and_under_more() == ([0, 1] if last == "give-up" else [1, 0])
 
 
 def test_next_is_the_daily_then_the_club_if_others_have_played_or_else_the_journey(guest, clock):
