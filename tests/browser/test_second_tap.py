@@ -47,8 +47,9 @@ async def test_a_second_tap_presses_only_what_stayed_put(new_table, bot):
     await table.is_won()  # A push.
     assert await second_is_ignored()
 
+    await page.dispatch_event("body", "wheel")  # Lifts the shield, under which New game lies.
     second_is_ignored = await tap(table.action("new"))
-    await page.wait_for_url("/")  # Another page, with the same button in the same place.
+    await page.wait_for_url("/")  # Another page.
     assert await second_is_ignored()
 
     await table.connected()

@@ -78,6 +78,7 @@ ROUTES = {
     "*/race/tournament/": MOVED,
     "{tournaments_room}host/": (200, 409, 409),
     "{tournaments_room}calendar/": (404, 404, 404),
+    "{tournaments_room}cancel/": (200, 409, 409),
     "{room}host/": (404, 404, 404),
     "*{room}act/": (409, 409, 409),
     "*{room}leave/": MOVED,
