@@ -71,7 +71,7 @@ KEPT_EARLY = {
     "a rated deal": {"Player"},
     "an undealt day": {"Player"},
     "a round's start": {"Tournament"},  # Its settings.
-    "new passwords": {"Player"},
+    "new passwords": {"Player", "LogEntry"},  # Each with the line that says it was given.
 }
 
 
