@@ -21,7 +21,7 @@ def test_every_partial_that_is_named_is_defined_and_the_reverse():
     defined = {
         f"{path.relative_to(TEMPLATES).as_posix()}#{name}"
         for path in templates
-        for name in re.findall(r"{% partialdef (\w+) %}", path.read_text("utf-8"))
+        for name in re.findall(r"{% partialdef (\w+)(?: inline)? %}", path.read_text("utf-8"))
     }
     assert named == defined
 
