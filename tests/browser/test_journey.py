@@ -69,6 +69,7 @@ async def test_a_win_by_hints_gives_one_star_which_the_map_has_after_back(table,
     await table.open("/journey/1/")
     await in_thread(lambda: reach(Player.objects.get(), 3))
     await table.page.goto("/journey/")
+    await expect(table.page.locator("[autofocus]")).to_be_focused()
     await table.page.keyboard.press("Enter")
     await arrive(table, 3)
     await table.win_by_hints(bot)

@@ -29,7 +29,7 @@ async def test_a_password_changed_elsewhere_is_the_reason_that_every_open_page_g
     reason = "Din adgangskode er blevet ændret, og du er blevet logget ud"
     await expect(table.page.locator(".apology")).to_contain_text(reason)
     await expect(table.page.locator(".apology")).to_contain_text("Uret går stadig.")
-    await settings.page.locator("[name=theme][value=dark]").check()
+    await settings.page.locator("[name=theme][value=dark]").click()
     await expect(settings.page.locator("dialog#stale[open]")).to_contain_text(reason)
     await expect(settings.page.locator("[data-saved]")).to_be_empty()
     await expect(settings.page.locator("html")).not_to_have_attribute("data-theme", "dark")
