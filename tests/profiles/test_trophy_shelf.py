@@ -17,7 +17,15 @@ from profiles.trophies import TROPHIES
 from tests.support.deals import KNOWN, QUICK, QUICK_LINE
 from tests.support.markup import text_of
 from tests.support.server import ROOT
-from tests.support.trophies import NEWS, ask_for_news, earned, news, player_of, win_typed_deal
+from tests.support.trophies import (
+    NEWS,
+    ask_for_news,
+    earned,
+    earned_in,
+    news,
+    player_of,
+    win_typed_deal,
+)
 from tests.support.visitors import Visitor, copenhagen, play
 
 DAY = "2026-06-10"
@@ -41,7 +49,7 @@ def test_a_newcomer_sees_three_outlines_and_gets_no_row_by_looking(guest):
 def test_a_trophy_is_announced_once_and_only_to_a_result(guest):
     session = win_typed_deal(guest)
     assert (NEWS in session.result(), Grant.objects.count()) == (True, 0)
-    assert (earned(guest), guest.get(NEWS).status_code) == ({"first-win"}, 204)
+    assert (earned_in(guest.page("/me/")), guest.get(NEWS).status_code) == ({"first-win"}, 204)
     response = ask_for_news(guest)
     assert text_of(response.text).strip() == "New trophy It came out"
     assert "no-store" in response["Cache-Control"]

@@ -3,6 +3,7 @@
 import re
 
 from players.visitors import Visitor
+from profiles.trophies import shelf_of
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.visitors import play
 
@@ -14,7 +15,8 @@ def earned_in(markup):
 
 
 def earned(visitor):
-    return earned_in(visitor.page("/me/"))
+    """What My page would put on the shelf."""
+    return {trophy.name for trophy in shelf_of(visitor.player)["earned"]}
 
 
 def ask_for_news(visitor):

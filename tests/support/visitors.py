@@ -9,15 +9,19 @@ from zoneinfo import ZoneInfo
 from asgiref.sync import async_to_sync
 from django.test import Client
 
-from game.engine.moves import Removal
+from game.engine.moves import Removal, Turn
 from game.models import DealTimes, Game
+from game.play import log
 from game.play.inputs import Input, parse_wish
 from game.play.session import GameSession
 from game.rendering import board
+from leaderboard.clubs import membership
 from leaderboard.clubs.models import Club
 from leaderboard.dailies import attempts
 from leaderboard.models import Daily
+from players.models import Player
 from players.visitors import GUEST_COOKIE, new_token, visitor_with
+from storage.threads import in_thread
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.markup import listed, socket_path, text_of
@@ -41,6 +45,17 @@ class Tab(GameSession):
         game = self.game if self.game.outcome else Game.objects.get(pk=self.game.pk)
         return board.result(game, self.mode.display.panel(game), self.view().score)
 
+    def store(self, moves):
+        """Adds the rows that playing them straight after the latest move would, in one commit."""
+        last = log.read_as_owner(self.game, 0)[-1]
+        log.append_all(
+            [
+                last._replace(place=last.place + n, action=str(move), counter=last.counter + n)
+                for n, move in enumerate(moves, start=1)
+            ]
+        )
+        self.catch_up()
+
 
 def play(game, *moves, earned_ms=0):
     """Takes a game, or the session that an earlier call returned."""
@@ -50,11 +65,28 @@ def play(game, *moves, earned_ms=0):
 
 
 async def _play(session, moves, earned_ms):
-    for counter, move in enumerate(moves, start=session.applied + 1):
-        wish, in_play = parse_wish(move), session.state.position.in_play()
+    """In a run of ordinary moves, only the first and the last go the whole way of an input."""
+    wishes = [parse_wish(move) for move in moves]
+    while wishes:
+        wish, in_play = wishes.pop(0), session.state.position.in_play()
         slots = wish.slots if isinstance(wish, Removal) else ()
         cards = frozenset(in_play[slot] for slot in slots)
-        await session.play(Input(counter, counter - 1, wish, cards), earned_ms)
+        await session.play(Input(session.applied + 1, session.applied, wish, cards), earned_ms)
+        if isinstance(wish, Removal) and not earned_ms:
+            run = [*_ordinary(session.state.position, wishes[:-1])]
+            if len(run) > 2:
+                await in_thread(session.store, run)
+                del wishes[: len(run)]
+
+
+def _ordinary(position, wishes):
+    """The first of them, for as long as they are legal moves that don't win."""
+    for wish in wishes:
+        if not isinstance(wish, Removal | Turn) or wish not in position.legal_moves():
+            return
+        if (position := position.after(wish)).is_won:
+            return
+        yield wish
 
 
 class Visitor(Client):
@@ -76,9 +108,12 @@ class Visitor(Client):
     def standings(self, path="/leaderboard/"):
         return listed(self.page(path))
 
+    def _visitor(self):
+        return visitor_with({name: each.value for name, each in self.cookies.items()})
+
     @property
     def player(self):
-        return visitor_with({name: each.value for name, each in self.cookies.items()}).player
+        return self._visitor().player
 
     def game_at(self, path):
         """A redirect to the game's own address is not followed, since that draws its board."""
@@ -109,6 +144,12 @@ class Visitor(Client):
         clock.shift(timedelta(seconds=seconds))
         return play(game, *QUICK_LINE)
 
+    def with_account(self, name):
+        """Far cheaper than `sign_up`, for someone who has nothing to take along."""
+        assert self.player is None
+        self.force_login(Player.objects.create_user(name, PASSWORD))
+        return self
+
     def sign_up(self, name):
         fields = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
         return self.post("/accounts/signup/", fields)
@@ -121,6 +162,10 @@ class Visitor(Client):
 
     def make_club(self, name="Kontoret", nickname="Chefen"):
         """Returns its address and its invitation."""
-        address = self.post("/clubs/", {"name": name, "nickname": nickname}).url
-        self.cookies.pop("messages", None)  # As the club's page would.
-        return address, Club.objects.get(key=address.split("/")[2]).invitation_path
+        club = membership.create(self._visitor().stored_player(), name, nickname)
+        return club.get_absolute_url(), club.invitation_path
+
+    def join_club(self, invitation, nickname):
+        club = Club.objects.get(invitation=invitation.split("/")[-2])
+        membership.join(self._visitor().stored_player(), club, nickname)
+        return self
