@@ -7,6 +7,7 @@ import pytest
 from game.models import Game
 from journey.models import StepResult
 from journey.steps import LAST_STEP
+from players import notices
 from players.models import Player
 from tests.support.bot import PASSWORD
 from tests.support.journey import DEALS, STEPS, open_step, player_in, reach, stars_on, win_step
@@ -34,10 +35,12 @@ def test_the_front_page_has_a_way_in_above_the_board(guest):
     assert 'href="/journey/"' in guest.page("/").split("<main>")[0]
 
 
-@pytest.mark.parametrize("number", ["0", "-1", "201", "tre", "1.5", "²", "٣", "9" * 5000, "<b>"])
-def test_a_step_that_does_not_exist_says_so_and_leads_to_the_current_one(guest, number):
+def test_a_step_that_does_not_exist_says_so_and_leads_to_the_current_one(guest):
     reach(player_in(guest), 8)
-    for response in (guest.get(f"/journey/{number}/"), guest.post(f"/journey/{number}/again/")):
+    numbers = ("0", "-1", "201", "tre", "1.5", "²", "٣", "9" * 5000, "<b>")
+    answers = [guest.get(f"/journey/{number}/") for number in numbers]
+    answers += [guest.post(f"/journey/{number}/again/") for number in ("201", "tre")]
+    for response in answers:
         assert (response.status_code, "There is no such step" in response.text) == (404, True)
         assert 'href="/journey/8/">Play step 8' in response.text
 
@@ -99,20 +102,21 @@ def test_a_step_leaves_the_front_pages_game_and_every_figure_alone(guest):
     at_home = guest.game_at("/")
     game = win_step(guest, 1).game
     assert (guest.game_at("/"), game.is_fresh, game.against_the_clock) == (at_home, False, False)
-    assert "Played" not in guest.reads("/me/")
-    assert "Steps won 1 Stars 3" in guest.reads("/me/")
+    page = guest.reads("/me/")
+    assert ("Played" in page, "Steps won 1 Stars 3" in page) == (False, True)
     assert guest.get(f"/challenge/{game.key}/").status_code == 404
 
 
 @pytest.mark.postgres
 def test_a_log_in_keeps_the_better_result_of_each_step(guest):
-    (elsewhere := Visitor()).sign_up("Inge")
+    elsewhere = Visitor().with_account("Inge")
     for browser, stars in ((elsewhere, [3, 1, 0, 2]), (guest, [1, 2, 3, 0, 1, 0])):
         for step, count in enumerate(stars, start=1):
             StepResult.objects.create(player=player_in(browser), step=step, stars=count)
     guest.log_in("Inge")
-    for page in (guest.page("/journey/"), elsewhere.page("/journey/")):
-        assert (list(stars_on(page).values())[:7], current_on(page)) == ([3, 2, 3, 2, 1, 0, 0], 7)
+    assert guest.player == elsewhere.player
+    page = elsewhere.page("/journey/")
+    assert (list(stars_on(page).values())[:7], current_on(page)) == ([3, 2, 3, 2, 1, 0, 0], 7)
     assert StepResult.objects.count() == 6
 
 
@@ -124,13 +128,13 @@ def test_a_log_in_goes_on_with_the_game_that_has_come_furthest_and_nobody_gave_u
 ):
     step = next(each for each in DEALS if len(each.line.split()) > 40)
     line, address = step.line.split(), f"/journey/{step.number}/"
-    (elsewhere := Visitor()).sign_up("Inge")
+    elsewhere = Visitor().with_account("Inge")
     both = [
         play(open_step(browser, step.number), *line[:moves]).game
         for browser, moves in ((elsewhere, accounts_moves), (guest, guests_moves))
     ]
     guest.log_in("Inge")
-    was_told = f"two games of step {step.number}" in guest.reads("/me/")
+    was_told = f"two games of step {step.number}" in " ".join(notices.take(guest.player))
     assert (guest.game_at(address), was_told) == (both[kept], bool(accounts_moves and guests_moves))
     play(guest.game_at(address), *line[max(accounts_moves, guests_moves) :])
     assert list(Game.objects.exclude(outcome="").values_list("outcome", flat=True)) == ["won"]
@@ -144,7 +148,7 @@ def test_a_board_whose_game_has_gone_is_not_sent_where_a_new_one_is_dealt(guest)
 
 @pytest.mark.postgres
 def test_stars_are_exported_and_deleted(guest):
-    guest.sign_up("Inge")
+    guest.with_account("Inge")
     win_step(guest, 1)
     guest.post("/journey/2/pass-over/")
     data = guest.download()

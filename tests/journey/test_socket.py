@@ -23,10 +23,10 @@ def sit(bot, number):
     return bot.sit(socket_path(bot.get(f"/journey/{number}/").text))
 
 
-@pytest.mark.parametrize("query", ["step=2", "step=0", "step=en", ""])
-def test_a_socket_deals_no_step_that_is_not_open(bot, query):
-    bot.get("/journey/")
-    assert bot.connect(f"/ws/start/step/?{query}&page=abcdefgh").close_code() == Close.GONE
+def test_a_socket_deals_no_step_that_is_not_open(bot):
+    bot.get("/journey/1/")
+    for query in ("step=2", "step=0", "step=en", ""):
+        assert bot.connect(f"/ws/start/step/?{query}&page=abcdefgh").close_code() == Close.GONE
     assert not Player.objects.exists()
 
 

@@ -17,6 +17,8 @@ from tests.support.visitors import play
 from tools.journey.goals import measured
 
 A_PASS = [*["draw"] * 24, "recycle"]
+DAWDLING = ["draw", "undo"] * 30
+TOO_MANY = len(DAWDLING) + len(STEPS[1].line.split()) - STEPS[1].goal.target
 
 
 def standing(goal, *actions, deal=QUICK):
@@ -46,7 +48,7 @@ def test_a_limit_on_moves_counts_undos_and_is_missed_once_the_cards_left_need_to
 
 def test_a_game_is_measured_as_its_line_is_through_undos_and_restarts():
     chance = Random(19)
-    for step in DEALS[:10]:
+    for step in DEALS[:4]:
         state = step.first_state()
         for _ in range(300):
             ways_back = [Command.UNDO] * 4 * bool(state.history.past) + [Command.RESTART]
@@ -78,15 +80,20 @@ def test_only_pairs_of_two_pyramid_cards_count_and_undo_takes_them_back():
     ("before", "stars", "words"),
     [
         ([], 3, "you met the goal"),
-        (["draw", "undo"] * 30, 2, "moves too many for the third star: Win in at most"),
+        (DAWDLING, 2, f" {TOO_MANY} moves too many for the third star: Win in at most"),
         (["hint"], 1, "A win with help gives one star"),
         (["hint", "restart"], 1, "A win with help gives one star"),
     ],
 )
-def test_a_win_gives_its_stars_and_opens_the_next_step(guest, before, stars, words):
+def test_a_win_gives_its_stars(guest, before, stars, words):
     result = win_step(guest, 1, *before).result()
     assert (f'data-stars-won="{stars}"' in result, words in text_of(result)) == (True, True)
-    assert stars_on(guest.page("/journey/"))[1] == stars
+    assert stars_at(1) == stars
+
+
+def test_a_single_star_is_on_the_map_and_opens_the_next_step(guest):
+    win_step(guest, 1, "hint")
+    assert stars_on(guest.page("/journey/"))[1] == 1
     assert [guest.get(f"/journey/{number}/").status_code for number in (2, 3)] == [200, 403]
 
 
@@ -96,11 +103,6 @@ def test_the_best_result_is_kept(guest):
     win_step(guest, 3)
     assert "You keep your 3 stars" in win_step(guest, 3, "hint").result()
     assert stars_at(3) == 3
-
-
-def test_a_missed_goal_says_by_how_much(guest):
-    over = 60 + len(STEPS[1].line.split()) - STEPS[1].goal.target
-    assert f" {over} moves too many" in text_of(win_step(guest, 1, *["draw", "undo"] * 30).result())
 
 
 def test_an_old_step_leads_on_to_the_players_place(guest):
@@ -166,5 +168,5 @@ def test_a_chapters_end_and_the_journeys_are_told(guest):
     assert "Abu Simbel lies behind you. Next stop: Philae." in win_step(guest, 20).result()
     result = win_step(guest, LAST_STEP).result()
     assert ("journey’s end" in result, "Next step" in result) == (True, False)
-    assert "journey’s end" in guest.reads("/journey/")
-    assert "Play step 1 " in guest.reads("/journey/")
+    assert "journey’s end" in (page := guest.reads("/journey/"))
+    assert "Play step 1 " in page

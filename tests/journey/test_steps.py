@@ -27,7 +27,7 @@ from tests.engine.naive import NaiveTable
 from tests.support.journey import DEALS, PUZZLES, STEPS
 from tests.support.server import ROOT
 from tools.journey.curve import casual_rates
-from tools.journey.making import as_json, make_step
+from tools.journey.making import make_step
 from tools.journey.players import careful_win, casual_win
 
 # Of the file's first lines. A release that adds chapters adds an entry, and changes none.
@@ -70,16 +70,15 @@ def test_every_line_gives_three_stars_in_the_engine_and_wins_by_the_naive_rules(
         assert not table.open_cards()
 
 
-def test_the_tool_makes_the_same_steps_again_and_others_from_another_seed(tmp_path):
-    run_tool("--file", file := tmp_path / "steps.jsonl", "--last", 4)
-    assert file.read_text().splitlines() == FILE.read_text().splitlines()[:4]
+def test_the_tool_only_adds_to_a_file_and_makes_the_same_steps_again(tmp_path):
+    (file := tmp_path / "steps.jsonl").write_text("one\n")
+    run_tool("--file", file, "--last", 4)
+    assert file.read_text().splitlines() == ["one", *FILE.read_text().splitlines()[1:4]]
+    assert make_step(1) == STEPS[1]
+
+
+def test_another_seed_makes_another_step():
     assert make_step(3, seed=14).deal != STEPS[3].deal
-
-
-def test_the_tool_only_adds_to_a_file(tmp_path):
-    (file := tmp_path / "steps.jsonl").write_text("one\ntwo\n")
-    run_tool("--file", file, "--last", 3)
-    assert file.read_text() == f"one\ntwo\n{as_json(STEPS[3])}\n"
 
 
 @pytest.mark.slow

@@ -1,8 +1,12 @@
 import re
+from contextvars import copy_context
 
 import pytest
+from django.core.exceptions import ValidationError
 
+from leaderboard.clubs.forms import address_for
 from leaderboard.clubs.models import Club
+from players.visitors import fingerprint
 from races.models import Room
 from realtime import limits
 from tests.support.markup import text_of
@@ -35,19 +39,11 @@ def find(visitor, typed, box="/clubs/"):
 either_box = pytest.mark.parametrize("box", ["/clubs/", "/race/"])
 
 
-@pytest.mark.parametrize(
-    "typed",
-    [
-        CODE,
-        " bcdf 2345 ",
-        "Bcdf-2345.",
-        "b c d f\u20132\u00a03 4 5",
-        "Kom med: http://x.dk{}?utm=1 !",
-    ],
-)
 @either_box
-def test_a_code_leads_to_the_invitation_however_it_is_typed(invitation, typed, box):
-    assert find(Visitor(), typed.format(invitation), box).url == invitation
+def test_a_code_leads_to_the_invitation_however_it_is_typed(invitation, box):
+    link = f"Kom med: http://x.dk{invitation}?utm=1 !"
+    for typed in (CODE, " bcdf 2345 ", "Bcdf-2345.", "b c d f\u20132\u00a03 4 5", link):
+        assert find(Visitor(), typed, box).url == invitation
 
 
 @either_box
@@ -58,21 +54,18 @@ def test_a_rooms_code_or_link_leads_to_the_room(guest, box):
         assert find(Visitor(), typed, box).url == "/race/BCD234/"
 
 
-@pytest.mark.parametrize(
-    ("typed", "message"),
-    [
+def test_what_is_not_the_code_is_explained(invitation):
+    for typed, message in [
         (WRONG, "No club has that code"),
         ("BCD 234", "no room with that code"),
         ("BCDF 234O", "no vowels"),
         ("", "eight letters and digits"),
         ('"><b>\x00', "eight letters and digits"),
         ("B" * 301, "too long"),
-    ],
-)
-def test_what_is_not_the_code_is_explained(invitation, typed, message):
-    response = find(Visitor(), typed)
-    assert (response.status_code, message in text_of(response.text)) == (404, True)
-    assert '"><b>' not in response.text
+    ]:
+        response = find(Visitor(), typed)
+        assert (response.status_code, message in text_of(response.text)) == (404, True), typed
+        assert '"><b>' not in response.text
 
 
 def test_renewing_the_link_renews_the_code_that_is_shown_beside_it(guest, invitation):
@@ -88,12 +81,22 @@ def test_an_office_of_100_gets_in_with_a_slip_each_beside_someone_who_keeps_gues
     invitation, one_address
 ):
     guesser = Visitor()
-    answers = [find(guesser, WRONG, box).status_code for box in ("/clubs/", "/race/") * 30]
-    assert (answers, find(guesser, CODE).status_code) == ([404] * 10 + [429] * 50, 429)
-    colleague = Visitor()
-    for _ in range(100):
-        colleague.cookies.clear()
-        assert [find(colleague, typed).status_code for typed in (WRONG, CODE)] == [404, 302]
+    answers = [find(guesser, WRONG, box).status_code for box in ("/clubs/", "/race/") * 6]
+    assert (answers, find(guesser, CODE).status_code) == ([404] * 10 + [429] * 2, 429)
+
+    def ask(player, typed):
+        (context := copy_context()).run(limits.player.set, player)
+        return context.run(address_for, typed)
+
+    for _ in range(50):
+        with pytest.raises(limits.OverLimit):
+            ask(fingerprint(guesser.cookies["guest"].value), WRONG)
+    for colleague in map(str, range(99)):
+        with pytest.raises(ValidationError, match="No club has that code"):
+            ask(colleague, WRONG)
+        assert ask(colleague, CODE) == invitation
+    last = Visitor()
+    assert [find(last, typed).status_code for typed in (WRONG, CODE)] == [404, 302]
 
 
 def test_clearing_cookies_does_not_help_a_guesser_and_the_link_still_works(

@@ -93,7 +93,7 @@ def test_a_member_cannot_call_the_club_without_end(guest, club, settings):
 
 def test_only_a_members_pages_listen_and_that_follows_a_log_in(guest, club):
     address, bo = club
-    (laptop := Visitor()).sign_up("Bodil")
+    laptop = Visitor().with_account("Bodil")
 
     def listens(visitor):
         page = visitor.page("/")

@@ -1,16 +1,19 @@
 """A club's earlier days, weeks and months. The clock begins on Wednesday 10 June 2026."""
 
 import re
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 from django.core.management import call_command
 
 from leaderboard.clubs.history import StorePlacings
 from leaderboard.clubs.models import Club, Placing
+from leaderboard.clubs.tables import Tables
 from leaderboard.dailies import days
+from leaderboard.dailies.days import Period, Span
 from leaderboard.models import Attempt
 from players.models import Player
+from profiles import lifecycle
 from tests.leaderboard.test_clubs import joiner
 from tests.leaderboard.test_moderation import act, moderator  # noqa: F401
 from tests.support.bot import PASSWORD
@@ -21,7 +24,8 @@ from tests.support.markup import cards_in, invitation_in, listed, text_of
 from tests.support.results import win_in
 from tests.support.visitors import Visitor, copenhagen, deal_daily, play
 
-WEDNESDAY, SUNDAY = "2026-06-10", "2026-06-14"
+WEDNESDAY, SUNDAY, JULY = "2026-06-10", "2026-06-14", "2026-07-01 09:00"
+STORED, UNSTORED = "stored by the job", "before the job has run"
 PAGES = (f"day/{WEDNESDAY}/", f"week/{WEDNESDAY}/", f"month/{WEDNESDAY}/", "hall-of-fame/")
 
 
@@ -47,8 +51,16 @@ class Office:
         names = re.findall('class="name">(.*?)</th>', rows, re.DOTALL)
         return [text_of(name).removesuffix(" (you)") for name in names]
 
-    def everywhere(self):
+    def on_the_pages(self):
         return [self.names(page) for page in PAGES]
+
+    def everywhere(self):
+        """The names that `PAGES` are given."""
+        tables, wednesday = Tables(Club.objects.get()), date.fromisoformat(WEDNESDAY)
+        day, week, month = (tables.period_page(Period.around(span, wednesday)) for span in Span)
+        shown = [day["finished"] + day["others"], week["ranked"], month["ranked"]]
+        shown.append(tables.hall_of_fame(1)["weeks"])
+        return [[row.name or "A deleted player" for row in rows] for rows in shown]
 
 
 @pytest.fixture
@@ -56,20 +68,23 @@ def office(guest, clock):
     return Office(guest, clock)
 
 
-@pytest.fixture
-def winner(office, clock):
-    """Bodil, who beats Chefen on Wednesday."""
-    bodil = office.join("Bodil")
-    bodil.win(WEDNESDAY, clock, seconds=40)
+def beat_the_owner(office, bodil, clock):
+    bodil.join_club(office.invitation, "Bodil").win(WEDNESDAY, clock, seconds=40)
     office.owner.win(WEDNESDAY, clock, seconds=70)
     return bodil
 
 
-@pytest.fixture(params=["stored by the job", "before the job has run"])
+@pytest.fixture
+def winner(office, clock):
+    """Bodil, who beats Chefen on Wednesday."""
+    return beat_the_owner(office, Visitor(), clock)
+
+
+@pytest.fixture(params=[STORED, UNSTORED])
 def july(request, office):
     def turn():
-        office.at("2026-07-01 09:00")
-        if request.param == "stored by the job":
+        office.at(JULY)
+        if request.param == STORED:
             store_placings()
 
     return turn
@@ -92,23 +107,23 @@ def test_an_earlier_week_keeps_its_winner_after_they_leave_and_loses_a_deleted_p
     winner.post(f"{office.address}manage/", {"nickname": "Bodil B"})
     winner.post(f"{office.address}leave/")
     assert office.everywhere() == led_by("Bodil B")
-    exported = winner.download()["club_placings"]
+    exported = lifecycle.export(winner.player)["club_placings"]
     assert [(each["nickname"], each["points"]) for each in exported] == [("Bodil B", 20)] * 3
     winner.post("/privacy/delete/")
-    assert office.everywhere() == led_by("A deleted player")
+    assert office.on_the_pages() == led_by("A deleted player")
     assert office.rows(PAGES[0])[0] == "1 A deleted player – –"
     assert "Bodil" not in str(everything_stored())
 
 
-def test_a_member_who_deletes_their_data_leaves_their_place_behind(office, winner, july):
-    july()
+def test_a_member_who_deletes_their_data_before_the_job_leaves_their_place_behind(office, winner):
+    office.at(JULY)
     winner.post("/privacy/delete/")
     store_placings()
     assert office.everywhere() == led_by("A deleted player")
 
 
-def test_a_removed_member_keeps_their_place_and_the_owner_can_hide_their_name(office, winner, july):
-    july()
+def test_a_removed_member_keeps_their_place_and_the_owner_can_hide_their_name(office, winner):
+    office.at(JULY)
     office.owner.post(f"{office.address}remove/{Club.objects.get().members.last().pk}/")
     assert office.everywhere() == led_by("Bodil")
     hide = re.search(
@@ -123,7 +138,7 @@ def test_someone_who_joins_later_counts_only_in_what_is_still_open(office, winne
     (newcomer := Visitor()).win(WEDNESDAY, clock, seconds=20)
     office.at("2026-06-15 00:30")
     newcomer.post(office.invitation, {"nickname": "Ny"})
-    office.at("2026-07-01 09:00")
+    office.at(JULY)
     for _ in range(2):
         day, week, month, fame = office.everywhere()
         assert (day, week, fame) == (["Bodil", "Chefen"], ["Bodil", "Chefen"], ["Bodil"])
@@ -131,8 +146,8 @@ def test_someone_who_joins_later_counts_only_in_what_is_still_open(office, winne
         store_placings()
 
 
-def test_leaving_and_coming_back_doubles_nothing(office, winner, july):
-    july()
+def test_leaving_and_coming_back_doubles_nothing(office, winner):
+    office.at(JULY)
     winner.post(f"{office.address}leave/")
     winner.post(office.invitation, {"nickname": "Tilbage"})
     office.at("2026-07-03 09:00")
@@ -146,8 +161,7 @@ def test_leaving_in_midweek_gives_up_the_week_and_just_after_it_does_not(office,
     hasty.post(f"{office.address}leave/")
     office.at("2026-06-15 00:01")
     winner.post(f"{office.address}leave/")
-    assert office.names(PAGES[0]) == ["Hastig", "Bodil", "Chefen"]
-    assert office.names(PAGES[1]) == ["Bodil", "Chefen"]
+    assert office.everywhere()[:2] == [["Hastig", "Bodil", "Chefen"], ["Bodil", "Chefen"]]
 
 
 def test_a_daily_begun_before_midnight_can_still_take_the_week(office, winner):
@@ -175,7 +189,7 @@ def test_a_result_that_is_released_or_hidden_afterwards_changes_its_week(
     office.join("Lynet").win(WEDNESDAY, clock, seconds=2)
     attempt = Attempt.objects.get(standing="too_fast")
     july()
-    moderator.log_in("Vagten")
+    moderator.force_login(Player.objects.get(name="Vagten"))  # The session has expired.
     held_back = [["Bodil", "Chefen", "Lynet"], *led_by("Bodil")[1:]]
     assert (office.everywhere(), office.rows(PAGES[0])[2]) == (held_back, "– Lynet Won, unranked")
     act(moderator, "release", attempt)
@@ -184,18 +198,26 @@ def test_a_result_that_is_released_or_hidden_afterwards_changes_its_week(
     assert office.everywhere() == held_back
 
 
-@pytest.mark.parametrize("has_left", [False, True])
+@pytest.mark.parametrize(
+    ("july", "has_left"),
+    [
+        (UNSTORED, False),
+        (STORED, False),
+        (UNSTORED, True),
+    ],
+    indirect=["july"],
+)
 def test_a_ban_and_a_hidden_name_take_the_name_off(
     office,
-    winner,
     july,
     moderator,  # noqa: F811
+    clock,
     has_left,
 ):
-    winner.sign_up("Bodil")
-    player = Player.objects.get(name="Bodil")
+    winner = beat_the_owner(office, Visitor().with_account("Bodil"), clock)
+    player = winner.player
     july()
-    moderator.log_in("Vagten")
+    moderator.force_login(Player.objects.get(name="Vagten"))  # The session has expired.
     if has_left:
         winner.post(f"{office.address}leave/")
     act(moderator, "ban", player)
@@ -213,11 +235,11 @@ def test_a_ban_and_a_hidden_name_take_the_name_off(
 
 @pytest.mark.postgres
 def test_logging_in_takes_the_places_along_and_rewrites_nothing(office, winner, july, clock):
-    (laptop := Visitor()).sign_up("Inge")
+    laptop = Visitor().with_account("Inge")
     laptop.win(WEDNESDAY, clock, seconds=20)
     phone = office.join("Inge")
-    (elsewhere := Visitor()).sign_up("Bodil")
-    elsewhere.post(office.invitation, {"nickname": "Bodil 2"})
+    elsewhere = Visitor().with_account("Bodil")
+    elsewhere.join_club(office.invitation, "Bodil 2")
     july()
     phone.log_in("Inge")
     winner.log_in("Bodil")
@@ -269,15 +291,16 @@ def test_the_hall_of_fame_counts_the_weeks_of_a_long_outage(office, winner, cloc
     office.owner.page("/")
     before = everything_stored()
     weeks = ["27, 2026 Chefen 20", "25, 2026 Chefen 20", "24, 2026 Bodil 20"]
-    assert (office.rows("hall-of-fame/"), len(office.everywhere())) == (weeks, 4)
+    assert office.rows("hall-of-fame/") == weeks
+    assert office.on_the_pages()[:2] == led_by("Bodil")[:2]
     assert everything_stored() == before
     store_placings()
     assert (office.rows("hall-of-fame/"), Placing.objects.count()) == (weeks, 4 + 4 + 2)
     assert "Chefen 2 weeks Bodil 1 week" in office.owner.reads(f"{office.address}hall-of-fame/")
 
 
-def test_pruning_a_guest_takes_their_name_and_deleting_the_club_takes_everything(office, clock):
-    office.owner.sign_up("Chefen")
+def test_pruning_a_guest_takes_their_name_and_deleting_the_club_takes_everything(guest, clock):
+    office = Office(guest.with_account("Chefen"), clock)
     play(office.join("Smøl").start(WEDNESDAY), "draw")
     office.owner.win(WEDNESDAY, clock)
     clock.shift(timedelta(days=401))

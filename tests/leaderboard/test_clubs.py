@@ -8,23 +8,26 @@ from django.db import connection
 
 from game.models import DealTimes
 from leaderboard.clubs.models import Club, Member
+from players import notices
 from tests.support.deals import QUICK
 from tests.support.markup import invitation_in, listed, socket_path, text_of
 from tests.support.results import win_in
+from tests.support.trophies import player_of
 from tests.support.visitors import Visitor, copenhagen
 
 DAY = "2026-06-10"
 
 
 def joiner(invitation, nickname):
-    visitor = Visitor()
-    assert visitor.post(invitation, {"nickname": nickname}).status_code == 302
-    return visitor
+    return Visitor().join_club(invitation, nickname)
 
 
 def test_a_nickname_is_shown_only_in_its_club_and_stays_text(guest, clock):
-    address, invitation = guest.make_club("<b>Fam & co</b>")
-    joiner(invitation, "<i>Mormor</i> 👵").win(DAY, clock)
+    address = guest.post("/clubs/", {"name": "<b>Fam & co</b>", "nickname": "Chefen"}).url
+    invitation = Club.objects.get().invitation_path
+    member = Visitor()
+    assert member.post(invitation, {"nickname": "<i>Mormor</i> 👵"}).url == address
+    member.win(DAY, clock)
     Visitor().win(DAY, clock)
     page = guest.page(address)
     assert [row.name for row in listed(page)] == ["<i>Mormor</i> 👵"]
@@ -54,9 +57,9 @@ def test_a_new_club_has_no_day_or_week_from_before_it_was_made(guest, clock):
     assert "first=2026-06-08" in guest.page(f"{address}week/")
 
 
-@pytest.mark.parametrize(
-    ("nickname", "message"),
-    [
+def test_a_bad_nickname_is_explained_and_stays_in_the_form(guest):
+    (_, invitation), newcomer = guest.make_club(), Visitor()
+    for nickname, message in [
         ("CHEFEN", "has that nickname"),
         ("Chefen\ufe0f", "has that nickname"),
         ("\u200d", "required"),
@@ -65,12 +68,10 @@ def test_a_new_club_has_no_day_or_week_from_before_it_was_made(guest, clock):
         ("Bo\u200b", "can’t be seen"),
         ("\u3164", "can’t be seen"),
         ("\u202eoB", "can’t be seen"),
-    ],
-)
-def test_a_bad_nickname_is_explained_and_stays_in_the_form(guest, nickname, message):
-    _, invitation = guest.make_club()
-    page = Visitor().post(invitation, {"nickname": nickname}).text
-    assert (message in text_of(page), f'value="{html.escape(nickname)}"' in page) == (True, True)
+    ]:
+        page = newcomer.post(invitation, {"nickname": nickname}).text
+        assert message in text_of(page), nickname
+        assert f'value="{html.escape(nickname)}"' in page
     assert Member.objects.count() == 1
 
 
@@ -125,25 +126,30 @@ def test_the_club_passes_on_when_its_owner_leaves_and_goes_with_its_last_member(
     assert not Club.objects.exists()
 
 
-@pytest.mark.parametrize(
-    ("action", "question", "receipt"),
-    [
-        ("remove/{member}/", "Remove Bo from “Kontoret”?", "Bo has been removed."),
-        ("leave/", "Leave “Kontoret”? Bo will be its new owner.", "left the club “Kontoret”"),
-        ("renew/", "Renew the link to “Kontoret”?", "The old one no longer works."),
-        ("delete/", "Delete “Kontoret”?", "“Kontoret” has been deleted."),
-    ],
-)
-def test_what_cannot_be_undone_asks_first_and_says_that_it_is_done(
-    guest, action, question, receipt
-):
+def test_what_cannot_be_undone_asks_first_and_says_that_it_is_done(guest):
     address, invitation = guest.make_club()
-    joiner(invitation, "Bo")
-    path = address + action.format(member=Member.objects.last().pk)
-    assert f'formaction="{path}"' in guest.page(f"{address}manage/")
-    assert question in guest.reads(path)
-    assert (Member.objects.count(), Club.objects.get().invitation_path) == (2, invitation)
-    assert receipt in text_of(guest.post(path, follow=True).text)
+    bo, _ = joiner(invitation, "Bo"), joiner(invitation, "Ib")
+    remove, settings = f"remove/{Member.objects.last().pk}/", guest.page(f"{address}manage/")
+
+    def stored():
+        return Member.objects.count(), Club.objects.get().invitation_path
+
+    for owner, action, question, receipt in [
+        (guest, remove, "Remove Ib from “Kontoret”?", "Ib has been removed."),
+        (guest, "renew/", "Renew the link to “Kontoret”?", "The old one no longer works."),
+        (
+            guest,
+            "leave/",
+            "Leave “Kontoret”? Bo will be its new owner.",
+            "left the club “Kontoret”",
+        ),
+        (bo, "delete/", "Delete “Kontoret”?", "“Kontoret” has been deleted."),
+    ]:
+        path, before = address + action, stored()
+        assert f'formaction="{path}"' in settings
+        assert question in owner.reads(path)
+        assert stored() == before
+        assert receipt in text_of(owner.post(path, follow=True).text)
 
 
 @pytest.mark.parametrize(
@@ -155,14 +161,23 @@ def test_what_cannot_be_undone_asks_first_and_says_that_it_is_done(
         ("/privacy/delete/", "The club “<i>100%” is yours now"),
     ],
 )
-def test_a_member_is_told_once_what_the_owner_did_even_after_signing_up(guest, path, notice):
+def test_a_member_is_told_what_the_owner_did(guest, path, notice):
     address, invitation = guest.make_club("<i>100%")
     member, bystander = joiner(invitation, "Bo"), joiner(invitation, "Ib")
     guest.post(path.format(club=address, member=Member.objects.get(nickname="Bo").pk))
+    (told,) = notices.take(member.player)
+    assert notice in told
+    assert notices.take(bystander.player) == [told] * ("deleted" in notice)
+
+
+def test_a_notice_follows_a_sign_up_is_exported_and_is_shown_once(guest):
+    address, invitation = guest.make_club("<i>100%")
+    member = joiner(invitation, "Bo")
+    guest.post(f"{address}delete/")
     member.sign_up("Bodil")
     assert len(member.download()["player"]["notices"]) == 1
-    assert [notice in member.reads("/me/") for _ in range(2)] == [True, False]
-    assert (notice in bystander.reads("/me/")) == ("deleted" in notice)
+    notice = "The club “<i>100%” has been deleted"
+    assert [notice in member.reads("/settings/") for _ in range(2)] == [True, False]
 
 
 def test_someone_who_has_left_is_told_why_the_club_is_gone(guest):
@@ -184,9 +199,9 @@ def test_joining_a_club_as_it_goes_is_no_error_for_either(guest, action):
         finally:
             connection.close()
 
-    for _ in range(6):
+    for _ in range(6 if connection.vendor == "postgresql" else 2):  # SQLite has one writer.
         (address, invitation), latecomer = guest.make_club(), Visitor()
-        latecomer.post("/privacy/listing/")
+        player_of(latecomer)
         with ThreadPoolExecutor(2) as threads:
             owners, joiners = threads.map(
                 post, (guest, latecomer), (f"{address}{action}/", invitation)
@@ -201,7 +216,7 @@ def test_joining_a_club_as_it_goes_is_no_error_for_either(guest, action):
 def test_logging_in_takes_clubs_along_and_keeps_the_ownership(guest):
     address, invitation = guest.make_club()
     other, _ = guest.make_club("Familien")
-    joiner(invitation, "Bo").sign_up("Inge")
+    Visitor().with_account("Inge").join_club(invitation, "Bo")
     guest.log_in("Inge")
     assert [member.nickname for member in Member.objects.all()] == ["Chefen", "Chefen"]
     assert [guest.post(f"{each}renew/").status_code for each in (address, other)] == [302, 302]

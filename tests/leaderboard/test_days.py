@@ -5,10 +5,10 @@ import pytest
 
 from game.play.modes import MODES
 from game.rendering import board
-from leaderboard.dailies import days
+from leaderboard.dailies import days, streaks
 from leaderboard.models import Attempt, Daily
 from tests.support.deals import QUICK, QUICK_LINE
-from tests.support.markup import cards_in
+from tests.support.markup import cards_in, text_of
 from tests.support.visitors import Visitor, copenhagen, deal_daily, play
 
 HOUR_MS = 3_600_000
@@ -35,8 +35,8 @@ def test_the_day_turns_at_copenhagen_midnight_when_the_clocks_change(
     clock.shift(left / 1000 - 1)
     assert str(days.today()) == day
     clock.shift(1)
-    assert f"/daily/{after}/start/" in guest.page("/daily/")
-    assert "Your streak: 2" in guest.reads("/daily/")
+    page = guest.page("/daily/")
+    assert (f"/daily/{after}/start/" in page, "Your streak: 2" in text_of(page)) == (True, True)
 
 
 def test_a_game_across_midnight_counts_for_the_day_it_began(guest, clock):
@@ -69,23 +69,22 @@ def test_a_stale_start_screen_leads_to_todays_and_starts_no_clock(guest, clock):
     assert not Attempt.objects.exists()
 
 
-@pytest.mark.parametrize("day", ["2026-06-11", "2099-01-01", "2026-02-30", "0001-01-01", "today"])
-def test_a_future_or_impossible_date_is_a_404(guest, clock, day):
-    assert guest.get(f"/daily/{day}/").status_code == 404
-    assert guest.get(f"/leaderboard/{day}/").status_code == 404
-    assert guest.post(f"/daily/{day}/start/").status_code == 404
+def test_a_future_or_impossible_date_is_a_404(guest, clock):
+    for day in ("2026-06-11", "2099-01-01", "2026-02-30", "0001-01-01", "today"):
+        assert guest.get(f"/daily/{day}/").status_code == 404
+        assert guest.get(f"/leaderboard/{day}/").status_code == 404
+        assert guest.post(f"/daily/{day}/start/").status_code == 404
     assert not Daily.objects.exists()
 
 
-@pytest.mark.parametrize("moment", ["2026-06-10 12:00", "2026-06-11 00:59"])
-def test_nothing_shows_a_deal_before_its_day_has_closed(guest, clock, moment):
+def test_nothing_shows_a_deal_before_its_day_has_closed(guest, clock):
     Visitor().win("2026-06-10", clock)
-    clock.move_to(copenhagen(moment))
-    pages = [
-        guest.page(path) for path in ("/daily/", "/daily/2026-06-10/", "/leaderboard/2026-06-10/")
-    ]
-    pages.append(guest.post("/daily/2026-06-10/archive/", follow=True).text)
-    assert cards_in("".join(pages)) == []
+    for moment in ("2026-06-10 12:01", "2026-06-11 00:59"):
+        clock.move_to(copenhagen(moment))
+        pages = [guest.page(path) for path in ("/daily/", "/leaderboard/2026-06-10/")]
+        archive = guest.post("/daily/2026-06-10/archive/", follow=True)
+        assert archive.request["PATH_INFO"] == "/daily/2026-06-10/"
+        assert cards_in("".join([*pages, archive.text])) == []
     assert Attempt.objects.count() == 1
 
 
@@ -109,6 +108,11 @@ def test_giving_up_promises_the_streak_only_while_the_day_is_open(guest, clock):
     assert "keep your streak" not in board.menu(game, MODES["daily"])["menu"]
 
 
+def streak_and_longest(guest):
+    won = streaks.days_won(player := guest.player)
+    return streaks.current(player, won), streaks.longest(won)
+
+
 def win_three_days(guest, clock):
     for day in ("2026-06-01", "2026-06-02", "2026-06-03"):
         clock.move_to(copenhagen(f"{day} 12:00"))
@@ -118,7 +122,7 @@ def win_three_days(guest, clock):
 def test_a_day_that_was_never_begun_is_missed_at_midnight(guest, clock):
     win_three_days(guest, clock)
     clock.move_to(copenhagen("2026-06-04 23:59"))
-    assert "Streak 3 Longest streak 3" in guest.reads("/me/")
+    assert streak_and_longest(guest) == (3, 3)
     clock.move_to(copenhagen("2026-06-05 00:20"))
     assert "Streak 0 Longest streak 3" in guest.reads("/me/")
     assert "Your streak: 0" in guest.reads("/daily/")
@@ -133,9 +137,9 @@ def test_a_day_that_was_begun_ends_the_streak_only_once_it_has_closed(guest, clo
     clock.move_to(copenhagen("2026-06-11 23:00"))
     play(guest.start("2026-06-11"), move)
     clock.move_to(copenhagen("2026-06-12 00:59"))
-    assert "Streak 1 Longest" in guest.reads("/me/")
+    assert streak_and_longest(guest) == (1, 1)
     clock.move_to(copenhagen("2026-06-12 01:00"))
-    assert "Streak 0 Longest" in guest.reads("/me/")
+    assert streak_and_longest(guest) == (0, 1)
 
 
 @pytest.mark.parametrize("first", ["2026-03-27", "2026-10-23", "2026-12-30"])
@@ -144,6 +148,6 @@ def test_a_streak_runs_through_both_clock_changes_and_new_year(guest, clock, fir
         day = date.fromisoformat(first) + timedelta(days=offset)
         clock.move_to(copenhagen(f"{day} {time}"))
         guest.win(day, clock)
-    assert "Streak 4 Longest streak 4" in guest.reads("/me/")
+    assert streak_and_longest(guest) == (4, 4)
     clock.shift(timedelta(days=3))
-    assert "Streak 0 Longest streak 4" in guest.reads("/me/")
+    assert streak_and_longest(guest) == (0, 4)

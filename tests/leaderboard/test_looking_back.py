@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from game.dealing.solutions import FindPar
 from game.engine.deal import Deal
 from game.models import Solution
 from game.solver.difficulty import win_rate
@@ -88,7 +89,7 @@ def test_replays_and_the_par_line_open_only_once_the_day_has_closed(guest, clock
     assert cards_in(guest.page(f"{replay}?step=15"))[-1] == "KS"
     assert "play-on" not in guest.page(replay)
     guest.page(addresses[1])
-    do_jobs()
+    do_jobs(FindPar.name)
     assert "The shortest win: 16 moves" in guest.page(addresses[1])
 
 

@@ -5,6 +5,7 @@ from django.contrib.admin.models import LogEntry
 
 from leaderboard.clubs.models import Member
 from leaderboard.models import Attempt, Tally
+from players import notices
 from players.models import Player
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK
@@ -16,17 +17,16 @@ DAY = "2026-06-10"
 
 @pytest.fixture
 def moderator(guest, clock):
-    Player.objects.create_superuser("Vagten", PASSWORD)
-    visitor = Visitor()
-    visitor.log_in("Vagten")
+    (visitor := Visitor()).force_login(Player.objects.create_superuser("Vagten", PASSWORD))
     return visitor
 
 
-def act(moderator, action, row):
+def act(moderator, action, row, *, follow=False):
+    """Returns the list that it leads back to, if that is followed."""
     address = f"/admin/{row._meta.app_label}/{row._meta.model_name}/"
     fields = {"action": action, "_selected_action": row.pk, "confirmed": "yes"}
-    response = moderator.post(address, fields, follow=True)
-    assert response.status_code == 200
+    response = moderator.post(address, fields, follow=follow)
+    assert response.status_code == 200 if follow else response.url == address
     return response.text
 
 
@@ -47,7 +47,7 @@ def test_a_held_back_result_shows_its_timings_and_can_be_released_and_hidden(
 
 
 def test_a_hidden_name_is_gone_from_the_lists_and_still_logs_in(guest, moderator, clock):
-    guest.sign_up("Grimrian")
+    guest.with_account("Grimrian")
     guest.win(DAY, clock)
     act(moderator, "hide_name", Player.objects.get(name="Grimrian"))
     assert "Grimrian" not in guest.page("/leaderboard/") + guest.page("/leaderboard/week/")
@@ -60,7 +60,7 @@ def test_a_hidden_name_is_gone_from_the_lists_and_still_logs_in(guest, moderator
 def test_a_ban_covers_lists_and_clubs_follows_a_sign_up_and_can_be_lifted(guest, moderator, clock):
     guest.win(DAY, clock)
     _, invitation = moderator.make_club()
-    guest.post(invitation, {"nickname": "Bo"})
+    guest.join_club(invitation, "Bo")
     act(moderator, "ban", Attempt.objects.get().player)
     guest.sign_up("Inge")
     assert (guest.standings(), Member.objects.count()) == ([], 1)
@@ -70,7 +70,7 @@ def test_a_ban_covers_lists_and_clubs_follows_a_sign_up_and_can_be_lifted(guest,
 
 
 def test_lifting_a_ban_gives_clubs_back_and_meanwhile_the_name_is_on_no_challenge(guest, moderator):
-    guest.sign_up("Inge")
+    guest.with_account("Inge")
     club, _ = guest.make_club()
     challenge = f"/challenge/{guest.game_at(f'/play/?deal={QUICK}').key}/"
     act(moderator, "ban", inge := Player.objects.get(name="Inge"))
@@ -80,27 +80,21 @@ def test_lifting_a_ban_gives_clubs_back_and_meanwhile_the_name_is_on_no_challeng
 
 
 def test_a_banned_guest_does_not_take_the_households_account_with_them(guest, moderator, clock):
-    Visitor().sign_up("Mor")
+    Visitor().with_account("Mor")
     guest.win(DAY, clock)
     act(moderator, "ban", Attempt.objects.get().player)
     guest.log_in("Mor")
     assert (Player.objects.get(name="Mor").is_banned, guest.standings()) == (False, [])
 
 
-def test_a_moderator_can_give_a_new_password(guest, moderator):
-    guest.sign_up("Inge")
-    page = act(moderator, "new_password", Player.objects.get(name="Inge"))
-    password = page.split("Inge: ", 1)[1][:12]
-    assert Visitor().log_in("Inge", password).status_code == 302
-    assert "You are a guest" in guest.reads("/me/")
-
-
-def test_a_moderators_new_password_works_at_once_after_five_wrong_ones(guest, moderator):
-    Visitor().sign_up("Inge")
+def test_a_new_password_logs_out_and_works_at_once_after_five_wrong_ones(guest, moderator):
+    guest.with_account("Inge")
+    forgetful = Visitor()
     for _ in range(5):
-        guest.log_in("Inge", "forkert")
-    page = act(moderator, "new_password", Player.objects.get(name="Inge"))
-    assert guest.log_in("Inge", page.split("Inge: ", 1)[1][:12]).status_code == 302
+        forgetful.log_in("Inge", "forkert")
+    page = act(moderator, "new_password", Player.objects.get(name="Inge"), follow=True)
+    assert forgetful.log_in("Inge", page.split("Inge: ", 1)[1][:12]).status_code == 302
+    assert "You are a guest" in guest.reads("/me/")
 
 
 @pytest.mark.parametrize("first_name", ["/accounts/name/", "/accounts/signup/"])
@@ -122,14 +116,14 @@ def test_a_guests_hidden_name_is_refused_at_sign_up_and_after(guest, moderator):
 
 
 def test_a_name_that_was_hidden_by_the_first_release_stays_refused(guest):
-    guest.sign_up("Grimrian")
+    guest.with_account("Grimrian")
     Player.objects.update(name="Modig Odder 42")
     guest.post("/accounts/name/", {"name": "Inge"})
     assert "has hidden that name" in guest.post("/accounts/name/", {"name": "Grimrian"}).text
 
 
 def test_each_action_says_whom_it_changed_and_tells_the_player(guest, moderator, clock):
-    guest.sign_up("Inge")
+    guest.with_account("Inge")
     guest.win(DAY, clock)
     inge, attempt = Player.objects.get(name="Inge"), Attempt.objects.get()
     for action, row, receipt, notice in [
@@ -139,9 +133,10 @@ def test_each_action_says_whom_it_changed_and_tells_the_player(guest, moderator,
         ("lift_ban", inge, "Bans lifted (1): Inge", "lifted your ban"),
         ("hide_name", inge, "Names hidden (1): Inge", "has hidden your name, so you now play as"),
     ]:
-        assert receipt in act(moderator, action, row)
-        assert notice in guest.reads("/settings/")
-        assert "nothing was changed" in act(moderator, action, row)
+        act(moderator, action, row)
+        assert notice in " ".join(notices.take(guest.player))
+        both = act(moderator, action, row, follow=True)
+        assert (both.count(receipt), both.count("nothing was changed")) == (1, 1)
 
 
 @pytest.mark.parametrize("action", ["hide_name", "new_password"])
@@ -149,7 +144,7 @@ def test_an_action_that_cannot_be_undone_asks_first_and_names_its_objects(guest,
     def fields_in(page):
         return dict(re.findall(r'<input type="hidden" name="(\w+)" value="(\w+)"', page))
 
-    guest.sign_up("Inge")
+    guest.with_account("Inge")
     address, inge = "/admin/players/player/", Player.objects.filter(name="Inge")
     before = inge.values().get()
     chosen = {"action": action, "index": 0, "_selected_action": before["id"]}
@@ -159,18 +154,12 @@ def test_an_action_that_cannot_be_undone_asks_first_and_names_its_objects(guest,
     assert not inge.filter(password=before["password"]).exists()
 
 
-def test_nobody_else_gets_in(guest):
-    guest.sign_up("Inge")
+def test_nobody_else_gets_in_and_a_player_is_told_why(guest):
+    inge, rows = guest.with_account("Inge").player, "/admin/players/player/"
     for visitor in (guest, Visitor()):
-        assert "Select player" not in visitor.get("/admin/players/player/", follow=True).text
-        visitor.post(
-            "/admin/players/player/", {"action": "ban", "_selected_action": Player.objects.get().pk}
-        )
+        assert "Select player" not in visitor.get(rows, follow=True).text
+        visitor.post(rows, {"action": "ban", "_selected_action": inge.pk})
     assert not Player.objects.get().is_banned
-
-
-def test_a_player_is_told_why_the_admin_is_closed_to_them(guest):
-    guest.sign_up("Inge")
     answer = guest.get("/admin/", follow=True)
     assert (answer.status_code, "You are logged in as Inge" in answer.text) == (403, True)
 
@@ -217,6 +206,7 @@ def test_a_rows_page_has_its_actions_and_a_history_that_follows_the_player(guest
 def test_the_admin_is_all_danish_and_lists_no_addresses(guest, moderator, clock):
     guest.win(DAY, clock)
     act(moderator, "hide", attempt := Attempt.objects.get())
+    del moderator.cookies["messages"]  # Its receipt is in English.
     moderator.post("/language/", {"language": "da"})
     pages = ["", "players/player/", f"players/player/{attempt.player_id}/change/"]
     pages += ["leaderboard/attempt/", f"leaderboard/attempt/{attempt.pk}/change/"]

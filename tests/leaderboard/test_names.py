@@ -13,12 +13,14 @@ from django.utils import translation
 
 from leaderboard.clubs.live import ClubCallSocket
 from leaderboard.clubs.models import Club, Event, Placing
+from players import notices
 from profiles import lifecycle
 from races.display.room_views import Presenter, Viewer
 from races.models import Race, Room
 from races.play import rounds
 from races.tournaments.models import Tournament
-from tests.leaderboard.test_club_history import PAGES, WEDNESDAY, office, winner  # noqa: F401
+from races.tournaments.running import AdvanceTournament
+from tests.leaderboard.test_club_history import PAGES, WEDNESDAY, beat_the_owner, office  # noqa: F401
 from tests.races.conftest import levels_dealt  # noqa: F401
 from tests.support.clubs import finish_tournament
 from tests.support.deals import QUICK_LINE
@@ -36,7 +38,7 @@ def race(club, room, host, *in_order):
     for visitor in in_order:
         club.clock.shift(timedelta(seconds=4))
         play(own_game(visitor, room), *QUICK_LINE)
-    do_jobs()
+    do_jobs(rounds.SettleRace.name, AdvanceTournament.name)
 
 
 def pushed_to(visitor):
@@ -70,7 +72,8 @@ def names_on(pages, *names):
 
 def hide_former_member(club):
     settings = club.owner.page(f"{club.address}manage/")
-    club.owner.post(re.search(r'formaction="([^"]*/hide/\d+/)"', settings)[1], follow=True)
+    club.owner.post(re.search(r'formaction="([^"]*/hide/\d+/)"', settings)[1])
+    del club.owner.cookies["messages"]  # Its receipt has the name.
 
 
 @pytest.mark.postgres
@@ -85,17 +88,18 @@ def test_one_name_on_every_page_push_file_and_invitation_of_a_clubs_tournament(o
     result = Tournament.objects.get().get_absolute_url()
 
     def is_everywhere(name, *more):
-        paths = [f"{room}screen/", f"{room}host/", result, f"{result}csv/", *results_of(bodil)]
-        pages = {path: owner.page(path) for path in (*paths, *more)} | {"push": pushed_to(owner)}
+        paths = [f"{room}screen/", f"{room}host/", result, f"{result}csv/", *first_race]
+        pages = {path: owner.page(path) for path in {*paths, *more}} | {"push": pushed_to(owner)}
         assert names_on(pages, *every_name) == {each: [name] for each in pages}
 
     for each in (bodil, owner):
         press(each, room, "join")
     race(office, room, bodil, bodil, owner)
+    first_race = results_of(bodil)
     assert "and in the club you are Turbo" in press(bodil, room, "join", nickname="Turbo")
     race(office, room, bodil, bodil, owner)
     fame = f"{office.address}hall-of-fame/"
-    is_everywhere("Turbo", fame, office.address)
+    is_everywhere("Turbo", fame, office.address, *results_of(bodil))
     bodil.post(f"{office.address}manage/", {"nickname": "Bodil B"})
     bodil.post(f"{office.address}leave/")
     is_everywhere("Bodil B", fame)
@@ -152,38 +156,38 @@ def test_a_nickname_taken_between_races_is_on_the_earlier_result_and_outlasts_th
 
 
 @pytest.mark.postgres
-def test_two_members_who_become_one_account_keep_a_row_each(office, winner, clock):  # noqa: F811
+def test_two_members_who_become_one_account_keep_a_row_each(office, clock):  # noqa: F811
+    beat_the_owner(office, Visitor().with_account("Bodil"), clock)
     (phone := office.join("Mobil")).win(WEDNESDAY, clock, seconds=20)
     office.at("2026-07-01 09:00")
-    winner.sign_up("Bodil")
     phone.log_in("Bodil")
     tables = [["Mobil", "Bodil", "Chefen"]] * 3 + [["Mobil"]]
     assert office.everywhere() == tables
     assert phone.reads(office.address + PAGES[0]).count("(you)") == 1
     lifecycle.set_banned(phone.player, True)
-    assert office.names(PAGES[0]) == ["A player", "A player", "Chefen"]
+    assert office.everywhere()[0] == ["A player", "A player", "Chefen"]
     lifecycle.set_banned(phone.player, False)
     phone.post(f"{office.address}leave/")
     phone.post(office.invitation, {"nickname": "Bodil"})
     assert office.everywhere() == tables
     hide_former_member(office)
-    assert office.names(PAGES[0]) == ["A player", "Bodil", "Chefen"]
+    assert office.everywhere()[0] == ["A player", "Bodil", "Chefen"]
     Placing.objects.update(is_twin=False)  # As an earlier version left them.
     migration = import_module("leaderboard.migrations.0010_twins_and_starters")
     migration.mark_twins(apps, connection.schema_editor())
-    assert sorted(office.names(PAGES[0])) == ["A player", "Bodil", "Chefen"]
+    assert sorted(office.everywhere()[0]) == ["A player", "Bodil", "Chefen"]
 
 
 @pytest.mark.postgres
 def test_a_banned_owners_club_and_nickname_are_kept_and_the_stand_in_is_told(office):  # noqa: F811
     bo, owner = office.join("Bo"), office.owner.player
     lifecycle.set_banned(owner, True)
-    assert "“Kontoret” is yours now" in bo.reads("/me/")
+    assert "“Kontoret” is yours now" in " ".join(notices.take(bo.player))
     lifecycle.change(owner, is_unlisted=True)
-    assert "is yours now" not in bo.reads("/me/")
+    assert "is yours now" not in " ".join(notices.take(bo.player))
     assert "has that nickname" in bo.post(f"{office.address}manage/", {"nickname": "chefen"}).text
     lifecycle.set_banned(owner, False)
-    assert "“Kontoret” is no longer yours" in bo.reads("/me/")
+    assert "“Kontoret” is no longer yours" in " ".join(notices.take(bo.player))
     lifecycle.set_banned(owner, True)
     assert "The club is kept for a banned member" in bo.reads(f"{office.address}leave/")
     bo.post(f"{office.address}leave/")

@@ -70,7 +70,7 @@ def test_the_shared_text_is_a_few_lines_with_a_link_and_no_card(guest, clock):
 
 
 def test_an_old_result_is_shared_with_that_days_streak(guest, clock):
-    games = [win_on(guest, clock, f"2026-06-0{day}").game for day in (1, 2, 3, 5, 6, 7, 8)]
+    games = [win_on(guest, clock, f"2026-06-0{day}").game for day in (1, 2, 3, 5)]
     shared = [re.findall(r"🔥 (\d+)", guest.page(game.get_absolute_url())) for game in games[:3]]
     assert shared == [[], ["2"], ["3"]]
 

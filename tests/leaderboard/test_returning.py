@@ -18,9 +18,7 @@ DAY = "2026-06-10"
 
 
 def member(invitation, nickname):
-    visitor = Visitor()
-    visitor.post(invitation, {"nickname": nickname})
-    return visitor
+    return Visitor().join_club(invitation, nickname)
 
 
 def club_on_start_screen(visitor):

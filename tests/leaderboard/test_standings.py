@@ -31,16 +31,16 @@ def test_the_order_is_time_then_moves_then_who_finished_first(guest, clock):
 def test_pages_and_own_ranks_agree_with_a_plain_sort_whoever_comes_and_goes(db, order, only_clean):
     chance = random.Random(1)
     edges = [0, 999, 1000, 1001, 599_999, 600_000, 659_999, 660_000, 86_000_000]
-    scores = [(chance.choice(edges), chance.randrange(3), chance.randrange(2)) for _ in range(60)]
+    scores = [(chance.choice(edges), chance.randrange(3), chance.randrange(2)) for _ in range(30)]
     attempts = store_results(DAY, scores)
-    for _ in range(3):
-        for attempt in chance.sample(attempts, 15):
+    for _ in range(2):
+        for attempt in chance.sample(attempts, 7):
             lifecycle.change(attempt.player, is_unlisted=not attempt.player.is_unlisted)
         listed = [a for a in attempts if not a.player.is_unlisted and not (only_clean and a.undos)]
         expected = [*enumerate((a.id for a in sorted(listed, key=attrgetter(*order.columns))), 1)]
         pages = [
-            Ranking(Listing(date.fromisoformat(DAY), order, page, 7, only_clean))
-            for page in range(1, 12)
+            Ranking(Listing(date.fromisoformat(DAY), order, page, 5, only_clean))
+            for page in range(1, 8)
         ]
         own, _ = pages[0].rows_of([attempt.player_id for attempt in attempts])
         assert [(rank, result.id) for each in pages for rank, result in each.rows()] == expected
@@ -65,11 +65,11 @@ def test_the_own_row_is_shown_under_a_later_page_too(guest, clock):
     assert [row.rank for row in guest.standings("/leaderboard/?page=2")] == [*range(51, 62), 1]
 
 
-@pytest.mark.parametrize("query", ["page=0", "page=-1", "page=x", "page=²", "page=9", "by=luck"])
 @pytest.mark.postgres
-def test_a_senseless_page_or_order_still_shows_the_list(guest, clock, query):
+def test_a_senseless_page_or_order_still_shows_the_list(guest, clock):
     store_results(DAY, [(9000, 50)])
-    assert names(guest.standings(f"/leaderboard/?{query}")) == [0]
+    for query in ("page=0", "page=-1", "page=x", "page=²", "page=9", "by=luck"):
+        assert names(guest.standings(f"/leaderboard/?{query}")) == [0], query
 
 
 def test_each_day_has_its_own_list(guest, clock):

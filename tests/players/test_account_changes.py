@@ -4,6 +4,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from django.core.exceptions import ImproperlyConfigured
 
+from players.account import available_name
 from players.models import Player
 from players.names import is_abusive
 from pyramide_site.config import environment
@@ -18,7 +19,7 @@ NEW = {"password1": "en helt ny kode", "password2": "en helt ny kode"}
 
 
 def test_a_new_name_shows_on_the_list_logs_in_and_frees_the_old(guest, clock):
-    guest.sign_up("Inge")
+    guest.with_account("Inge")
     guest.win("2026-06-10", clock)
     guest.post("/accounts/name/", {"name": "Ærlige Åse"})
     assert [row.name for row in guest.standings()] == ["Ærlige Åse"]
@@ -33,8 +34,8 @@ def test_a_new_name_shows_on_the_list_logs_in_and_frees_the_old(guest, clock):
     ("name", "message"), [("OLE", "taken"), ("0le", "too much like"), ("OIe", "too much like")]
 )
 def test_a_taken_or_look_alike_name_is_refused_and_stays_in_the_form(guest, name, message):
-    Visitor().sign_up("Ole")
-    guest.sign_up("Inge")
+    Visitor().with_account("Ole")
+    guest.with_account("Inge")
     page = guest.post("/accounts/name/", {"name": name}).text
     assert (message in page, f'value="{name}"' in page) == (True, True)
 
@@ -62,14 +63,8 @@ def test_innocent_names_pass_the_filter(name):
     ("first", "second"), [("Lise", "Ilse"), ("Jane", "Jan E"), ("Kim L", "Kim I")]
 )
 def test_different_names_are_not_taken_for_each_other(guest, first, second):
-    assert [Visitor().sign_up(name).status_code for name in (first, second)] == [302, 302]
-
-
-def test_guessing_a_password_is_soon_stopped(guest):
-    Visitor().sign_up("Inge")
-    for _ in range(5):
-        guest.log_in("Inge", "forkert")
-    assert "Too many failed login attempts" in guest.log_in("Inge").text
+    Visitor().with_account(first)
+    assert available_name(second) == second
 
 
 def lock_out(name, host="testserver"):
@@ -77,14 +72,14 @@ def lock_out(name, host="testserver"):
         Visitor().post("/accounts/login/", {"login": name, "password": "forkert"}, HTTP_HOST=host)
 
 
-def test_the_limit_on_guesses_is_for_the_name_whatever_the_host(guest):
-    Visitor().sign_up("Inge")
+def test_guessing_a_names_password_is_soon_stopped_whatever_the_host(guest):
+    Visitor().with_account("Inge")
     lock_out("INGE", "testserver:81")
-    assert "Too many failed" in guest.log_in("Inge").text
+    assert "Too many failed login attempts" in guest.log_in("Inge").text
 
 
 def test_right_passwords_neither_count_as_guesses_nor_wipe_them(guest):
-    Visitor().sign_up("Inge")
+    Visitor().with_account("Inge")
     for _ in range(4):
         guest.log_in("Inge", "forkert")
     assert [Visitor().log_in("Inge").status_code for _ in range(3)] == [302] * 3
@@ -93,14 +88,14 @@ def test_right_passwords_neither_count_as_guesses_nor_wipe_them(guest):
 
 
 def test_a_browser_left_logged_in_gives_no_more_guesses(guest):
-    guest.sign_up("Inge")
+    guest.with_account("Inge")
     for _ in range(5):
         guest.post("/privacy/delete/", {"password": "forkert"})
     assert "Too many failed" in guest.post("/privacy/delete/", {"password": PASSWORD}).text
 
 
 def test_a_password_set_by_a_command_works_at_once_after_five_wrong_ones(guest):
-    Visitor().sign_up("Inge")
+    Visitor().with_account("Inge")
     lock_out("Inge")
     account = Player.objects.get()
     account.set_password("en helt ny kode")  # All that `changepassword` does, in its own process.
@@ -111,7 +106,7 @@ def test_a_password_set_by_a_command_works_at_once_after_five_wrong_ones(guest):
 @pytest.fixture
 def inge(guest, settings):
     settings.CAN_SEND_MAIL = True
-    guest.sign_up("Inge")
+    guest.with_account("Inge")
     guest.post("/accounts/email/", {"email": "inge@kabale.example", "password": PASSWORD})
     return guest
 
@@ -153,7 +148,7 @@ def test_a_wrong_old_password_is_told_from_none(inge, old, fault):
 
 
 def test_another_accounts_e_mail_address_is_refused(inge):
-    (bo := Visitor()).sign_up("Bo")
+    bo = Visitor().with_account("Bo")
     fields = {"email": "INGE@kabale.example", "password": PASSWORD}
     assert "Another account has" in bo.post("/accounts/email/", fields).text
     assert Player.objects.get(name="Bo").email == ""

@@ -43,7 +43,7 @@ def test_a_bad_name_is_explained_and_stays_in_the_form(guest, name, message):
 
 
 def test_a_wrong_password_is_explained_and_the_guest_loses_nothing(guest):
-    Visitor().sign_up("Inge")
+    Visitor().with_account("Inge")
     game = guest.game_at(f"/play/?deal={QUICK}")
     assert "don’t match" in guest.log_in("Inge", "forkert").text
     assert guest.game_at("/") == game

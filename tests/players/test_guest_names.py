@@ -15,7 +15,7 @@ def test_a_guests_name_is_marked_wherever_others_see_it_also_beside_an_account(g
     choose(guest, "Inge")
     guest.win(DAY, clock)
     challenge = f"/challenge/{guest.game_at(f'/play/?deal={QUICK}').key}/"
-    (account := Visitor()).sign_up("Inge")
+    account = Visitor().with_account("Inge")
     account.win(DAY, clock, seconds=90)
     assert [row.name for row in Visitor().standings()] == ["Inge (guest)", "Inge"]
     assert all("Inge (guest)" in Visitor().page(path) for path in ("/leaderboard/week/", challenge))
@@ -29,9 +29,10 @@ def test_the_mark_is_in_the_guests_own_language_and_fits_the_longest_name(guest)
     assert f'value="{"Å" * 24}"' in guest.page("/accounts/name/")
 
 
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [
+def test_a_guests_name_follows_the_same_rules(guest):
+    Visitor().with_account("Ole")
+    choose(Visitor(), "Bo")
+    for name, message in [
         ("ole", "taken"),
         ("0le", "too much like"),
         ("B0", "too much like"),
@@ -39,12 +40,8 @@ def test_the_mark_is_in_the_guests_own_language_and_fits_the_longest_name(guest)
         ("Bo (gæst)", "Use only the letters"),
         ("F.u.c.k", "could offend"),
         ("", "required"),
-    ],
-)
-def test_a_guests_name_follows_the_same_rules(guest, name, message):
-    Visitor().sign_up("Ole")
-    choose(Visitor(), "Bo")
-    assert message in choose(guest, name).text
+    ]:
+        assert message in choose(guest, name).text, name
     assert Player.objects.count() == 2
 
 

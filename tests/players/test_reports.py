@@ -6,18 +6,21 @@ from players.models import Player, Report
 from realtime import limits
 from tests.support.bot import PASSWORD
 from tests.support.markup import text_of
-from tests.support.visitors import Visitor
+from tests.support.visitors import Visitor, said_by
 
 DAY, LIST = "2026-06-10", "/admin/players/report/"
 
 
 def named(name):
-    (visitor := Visitor()).sign_up(name)
-    return visitor
+    return Visitor().with_account(name)
 
 
-def report(visitor, name, **fields):
-    return text_of(visitor.post("/report/", {"name": name, **fields}, follow=True).text)
+def report(visitor, name):
+    """Returns what the next page would say."""
+    response = visitor.post("/report/", {"name": name})
+    assert response.status_code == 302
+    visitor.cookies.pop("messages")
+    return said_by(response)
 
 
 def flags(page):
@@ -37,18 +40,16 @@ def act(moderator, action, **fields):
 
 @pytest.fixture
 def moderator(guest):
-    Player.objects.create_superuser("Vagten", PASSWORD)
-    (visitor := Visitor()).log_in("Vagten")
+    (visitor := Visitor()).force_login(Player.objects.create_superuser("Vagten", PASSWORD))
     return visitor
 
 
-@pytest.mark.parametrize("span", ["", "week/", "streaks/"])
-def test_a_list_has_a_flag_only_for_names_that_others_have_chosen(guest, clock, span):
-    guest.sign_up("Inge")
-    for each in (guest, named("Grimrian"), Visitor()):
+def test_a_list_has_a_flag_only_for_names_that_others_have_chosen(guest, clock):
+    for each in (guest.with_account("Inge"), named("Grimrian"), Visitor()):
         each.win(DAY, clock)
-    page = guest.page(f"/leaderboard/{span}")
-    assert (flags(page), "You can report 10 names a day" in page) == (["Grimrian"], True)
+    for span in ("", "week/", "streaks/"):
+        page = guest.page(f"/leaderboard/{span}")
+        assert (flags(page), "You can report 10 names a day" in page) == (["Grimrian"], True)
 
 
 def test_a_name_is_reported_once_with_a_receipt_and_the_way_back(guest):
@@ -72,7 +73,7 @@ def test_a_name_is_reported_once_with_a_receipt_and_the_way_back(guest):
 )
 @pytest.mark.postgres
 def test_what_cannot_be_reported_is_answered_plainly(guest, name, answer):
-    guest.sign_up("Inge")
+    guest.with_account("Inge")
     assert (answer in report(guest, name), Report.objects.count()) == (True, 0)
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from game.models import Game
 from players.models import Player
+from players.visitors import fingerprint
 from realtime import limits
 from tests.support.deals import QUICK
 from tests.support.visitors import Visitor
@@ -37,8 +38,9 @@ def granted(limit, player, tries):
 @pytest.mark.parametrize("limit", BY_ADDRESS, ids=lambda limit: limit.name)
 def test_a_player_gets_a_share_and_the_others_all_the_rest(limit):
     share = max(limit.default // 5, 10)
-    assert granted(limit, "greedy", limit.default + 1) == share < limit.default
-    assert sum(granted(limit, f"other{n}", share) for n in range(10)) == limit.default - share
+    assert granted(limit, "greedy", 2 * share) == share < limit.default
+    others = range(limit.default // share + 1)
+    assert sum(granted(limit, f"other{n}", share) for n in others) == limit.default - share
 
 
 def test_one_guest_who_keeps_pressing_new_game_stops_nobody_else(guest, settings):
@@ -75,5 +77,6 @@ def test_the_account_forms_give_each_player_a_share(guest, settings, limit, path
     def status(visitor, number):
         return visitor.post(path, {"login": f"name{number}", "password": "wrong"}).status_code
 
-    assert [status(guest, number) for number in range(12)] == [200] * 10 + [429] * 2
+    assert granted(limits.ALL[limit], fingerprint(guest.cookies["guest"].value), 9) == 9
+    assert [status(guest, number) for number in range(3)] == [200, 429, 429]
     assert [status(Visitor(), number) for number in range(2)] == [200, 429]

@@ -10,7 +10,7 @@ from django.db import connection
 from players.models import Player
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK
-from tests.support.visitors import Visitor
+from tests.support.visitors import Visitor, said_by
 
 pytestmark = pytest.mark.postgres
 
@@ -44,11 +44,11 @@ def twins(visitor):
 @pytest.mark.parametrize("enter", [Visitor.sign_up, Visitor.log_in])
 def test_signing_up_or_logging_in_twice_leaves_both_logged_in_with_the_games(guest, twice, enter):
     if enter is Visitor.log_in:
-        Visitor().sign_up("Inge")
+        Visitor().with_account("Inge")
     game = guest.game_at(f"/play/?deal={QUICK}")
     browsers = twins(guest)
     assert [each.url for each in twice(lambda each: enter(each, "Inge"), browsers)] == ["/", "/"]
-    assert [each.game_at("/") for each in browsers] == [game, game]
+    assert [each.player.games.get(is_current=True) for each in browsers] == [game, game]
     assert Player.objects.get().name == "Inge"
 
 
@@ -63,13 +63,13 @@ def test_a_repeated_sign_up_with_another_password_logs_nobody_in(guest):
 @pytest.mark.parametrize("has_account", [False, True])
 def test_a_repeated_deletion_is_told_that_it_is_done(guest, clock, twice, has_account):
     def delete(browser):
-        return browser.post("/privacy/delete/", {"password": PASSWORD}, follow=True)
+        return browser.post("/privacy/delete/", {"password": PASSWORD})
 
+    if has_account:
+        guest.with_account("Inge")
     guest.win("2026-06-10", clock)
     guest.make_club()
-    if has_account:
-        guest.sign_up("Inge")
     answers = [*twice(delete, twins(guest)), delete(guest)]  # The last has the new guest cookie.
-    assert [each.redirect_chain for each in answers] == [[("/me/", 302)]] * 3
-    assert all("is deleted" in each.text for each in answers)
+    assert [each.url for each in answers] == ["/me/"] * 3
+    assert all("is deleted" in said_by(each) for each in answers)
     assert not Player.objects.exists()

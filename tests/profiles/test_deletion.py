@@ -36,17 +36,22 @@ DAY = "2026-06-10"
 MANY = deletion.HEAVIEST_BATCH // deletion.PARENT_WEIGHT + 1
 
 
+@pytest.fixture(autouse=True)
+def _no_pauses(monkeypatch):
+    monkeypatch.setattr(deletion, "PAUSE_S", 0)
+
+
 def finish():
     do_jobs("delete-player", "delete-club")
 
 
 def test_a_large_account_is_gone_at_once_and_leaves_nothing(guest, clock):
-    guest.sign_up("Inge")
+    guest.with_account("Inge")
     Player.objects.update(email="inge@example.org")
     EmailAddress.objects.create(user=(inge := Player.objects.get()), email="inge@example.org")
-    (phone := Visitor()).log_in("Inge")
+    (phone := Visitor()).force_login(inge)
     club, invitation = guest.make_club(nickname="Mor")
-    (friend := Visitor()).post(invitation, {"nickname": "Bo"})
+    friend = Visitor().join_club(invitation, "Bo")
     guest.win(DAY, clock)
     own = f"/challenge/{guest.game_at(f'/play/?deal={QUICK}').key}/"
     theirs = f"/challenge/{friend.game_at('/play/?deal=' + QUICK).key}/"
@@ -135,7 +140,7 @@ def test_a_batch_is_bounded_by_its_rows_and_never_splits_a_log(guest):
 
 
 def test_pruning_hands_a_large_guest_to_the_job(guest, clock):
-    Visitor().sign_up("Inge")
+    Visitor().with_account("Inge")
     small, large = player_of(Visitor()), player_of(guest)
     store_games(large, MANY, moves=1)
     Game.objects.update(outcome="won")
@@ -157,7 +162,8 @@ def test_a_row_that_no_longer_qualifies_is_spared(guest):
 
 
 @pytest.mark.parametrize("how", ["delete", "leave"])
-def test_a_club_with_a_long_history_is_out_of_reach_at_once(guest, clock, how):
+def test_a_club_with_a_long_history_is_out_of_reach_at_once(guest, clock, how, monkeypatch):
+    monkeypatch.setattr(deletion, "HEAVIEST_BATCH", 100)
     address, invitation = guest.make_club()
     club, week = Club.objects.get(), {"span": "week", "first": date(2026, 1, 5), "wins": 1}
     club.placings.create(player=player_of(guest), points=20, tiebreak=0, **week)

@@ -11,10 +11,11 @@ from game.dealing import shuffling
 from game.engine.deal import Deal
 from game.models import Assessment, Game, Solution
 from game.solver.coach import Report
+from journey.models import StepResult
 from journey.steps import CHAPTERS, LAST_STEP
 from leaderboard.clubs.models import Member
 from leaderboard.dailies import days
-from leaderboard.models import Attempt, Standing
+from leaderboard.models import Attempt, Daily, Standing
 from profiles import lifecycle
 from races.models import ComputerRacer
 from races.play import rounds
@@ -46,11 +47,15 @@ def store_par():
 
 
 def store_daily_wins(player, first, count, *, late=timedelta(0)):
-    for day in (first + number * days.ONE_DAY for number in range(count)):
-        deal_daily(day)
-        game = player.games.create(mode="daily", deal=QUICK)
-        result = {"standing": Standing.RANKED, "finished_at": days.opens_at(day) + late}
-        Attempt.objects.create(daily_id=day, player=player, game=game, ms=60_000, **result)
+    won = [first + number * days.ONE_DAY for number in range(count)]
+    deal_daily(first)
+    Daily.objects.bulk_create(Daily(day=day, deal=QUICK) for day in won[1:])
+    games = Game.objects.bulk_create(Game(player=player, mode="daily", deal=QUICK) for _ in won)
+    result = {"player": player, "standing": Standing.RANKED, "ms": 60_000}
+    Attempt.objects.bulk_create(
+        Attempt(daily_id=day, game=game, finished_at=days.opens_at(day) + late, **result)
+        for day, game in zip(won, games, strict=True)
+    )
 
 
 def test_the_first_win_is_not_the_guides_or_a_game_given_up(guest):
@@ -190,9 +195,11 @@ def test_a_streak_needs_its_last_day_in_time(guest, trophy, first, count):
     ],
 )
 def test_the_journeys_trophies_need_their_last_star(guest, trophy, others, step, stars):
-    results = player_of(guest).step_results
-    for number, count in (others | {step: stars - 1}).items():
-        results.create(step=number, stars=count)
+    results = (player := player_of(guest)).step_results
+    results.bulk_create(
+        StepResult(player=player, step=number, stars=count)
+        for number, count in (others | {step: stars - 1}).items()
+    )
     assert trophy not in earned(guest)
     results.filter(step=step).update(stars=stars)
     assert trophy in earned(guest)
@@ -259,14 +266,14 @@ def test_the_last_of_three_is_not_on_the_podium(office):
 def test_a_club_is_good_company_once_it_has_two_members(guest):
     _, invitation = guest.make_club()
     assert earned(guest) == set()
-    Visitor().post(invitation, {"nickname": "Bo"})
+    Visitor().join_club(invitation, "Bo")
     assert earned(guest) == {"good-company"}
 
 
 @pytest.mark.parametrize("how", ["leave", "delete", "erase"])
 def test_good_company_outlasts_the_club_though_nobody_had_looked(guest, how):
     club, invitation = guest.make_club()
-    (other := Visitor()).post(invitation, {"nickname": "Bo"})
+    other = Visitor().join_club(invitation, "Bo")
     if how == "erase":
         lifecycle.delete(player_of(guest))
     else:
@@ -283,7 +290,7 @@ def close_the_week(clock):
 @pytest.mark.slow
 def test_a_clubs_champion_has_won_a_closed_week_and_stays_so_when_the_club_goes(guest, clock):
     club, invitation = guest.make_club()
-    (other := Visitor()).post(invitation, {"nickname": "Bo"})
+    other = Visitor().join_club(invitation, "Bo")
     (loner := Visitor()).make_club()
     for visitor, seconds in ((guest, 61), (other, 60), (loner, 30)):
         visitor.win(DAY, clock, seconds)
@@ -301,7 +308,7 @@ def test_nobody_is_champion_before_every_members_week_is_stored(guest, clock):
     guest.win(DAY, clock, 30)
     leavers = [Visitor(), Visitor()]
     for number, leaver in enumerate(leavers):
-        leaver.post(invitation, {"nickname": f"Bo {number}"})
+        leaver.join_club(invitation, f"Bo {number}")
         leaver.win(DAY, clock, 60 + number)
     close_the_week(clock)
     for leaver in leavers:

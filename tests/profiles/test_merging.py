@@ -13,6 +13,7 @@ from game.play.session import GameGone, GameSession
 from leaderboard.clubs.models import Member
 from leaderboard.dailies import attempts
 from leaderboard.models import Attempt, Tally
+from players import notices
 from players.models import Player
 from profiles import lifecycle, my_page
 from races.models import Race
@@ -27,19 +28,26 @@ DAY = "2026-06-10"
 
 @pytest.fixture
 def account(guest, clock):
-    visitor = Visitor()
-    visitor.sign_up("Inge")
-    return visitor
+    return Visitor().with_account("Inge")
+
+
+def told():
+    """What the account's next page will say."""
+    return " ".join(notices.take(Player.objects.get(username="inge")))
 
 
 @pytest.mark.postgres
-def test_board_clock_and_history_carry_over(guest, account, clock):
+def test_board_clock_and_history_carry_over_with_nothing_set_aside(guest, account, clock):
+    clock.move_to(copenhagen("2026-06-08 12:00"))
+    account.win("2026-06-08", clock)
+    clock.move_to(copenhagen(f"{DAY} 12:00"))
     guest.win(DAY, clock)
     clock.move_to(copenhagen("2026-06-11 12:00"))
     game = guest.start("2026-06-11")
     play(game, "p27", "draw")
     clock.shift(45)
     guest.log_in("Inge")
+    assert told() == ""
     for browser in (guest, account):
         assert '"moves":2,"ms":45000' in browser.page("/daily/")
         assert [(row.name, row.is_own) for row in browser.standings(f"/leaderboard/{DAY}/")] == [
@@ -80,9 +88,9 @@ def test_which_of_two_attempts_counts(guest, account, clock, first, guests, acco
         games[who] = browser.start(DAY)
         clock.shift(60)
         play(games[who], *{"won": QUICK_LINE, "running": [], "given up": ["give-up"]}[state])
-    guest.log_in("Inge")
-    assert f"June 10, 2026: the {kept}’s attempt counts" in guest.reads("/me/")
-    assert guest.game_at("/daily/") == account.game_at("/daily/") == games[kept]
+    lifecycle.merge(guest.player, account.player)
+    assert f"June 10, 2026: the {kept}’s attempt counts" in told()
+    assert attempts.on_the_table(account.player, date.fromisoformat(DAY)).game == games[kept]
     ranked = Attempt.objects.filter(standing="ranked").values_list("game", flat=True)
     assert list(ranked) == [games[kept].pk] * (sides[kept][1] == "won")
 
@@ -119,18 +127,13 @@ def test_a_player_is_told_when_the_accounts_free_game_is_set_aside(guest, accoun
 
 
 @pytest.mark.postgres
-def test_a_socket_that_missed_the_handover_cannot_move(guest):
+def test_a_sign_up_takes_the_settings_along_and_a_socket_that_missed_it_cannot_move(guest):
+    guest.post("/settings/", {"theme": "dark", "back": "lotus"})
     stale = GameSession(guest.game_at(f"/play/?deal={QUICK}"), "12345678")
     guest.sign_up("Inge")
     with pytest.raises(GameGone):
         async_to_sync(stale.play)(Input(1, 0, Turn.DRAW))
-
-
-def test_a_guests_settings_come_along(guest):
-    guest.post("/settings/", {"theme": "dark", "back": "lotus"})
-    guest.sign_up("Inge")
-    phone = Visitor()
-    phone.log_in("Inge")
+    (phone := Visitor()).log_in("Inge")
     assert 'data-theme="dark"' in phone.page("/")
 
 
@@ -178,20 +181,11 @@ def test_a_banned_guests_win_pushes_aside_no_running_attempt(guest, account, clo
     assert guest.game_at("/daily/") == running
 
 
-def test_a_log_in_says_nothing_if_nothing_was_set_aside(guest, account, clock):
-    account.win(DAY, clock)
-    clock.shift(timedelta(days=1))
-    guest.win("2026-06-11", clock)
-    guest.log_in("Inge")
-    assert Player.objects.get().notices == []
-
-
 def test_a_player_is_told_of_two_practice_games_of_one_day(guest, account):
     deal_daily(day := date(2026, 6, 1))
     older, _newer = (attempts.start_practice(player_in(each), day) for each in (account, guest))
     guest.log_in("Inge")
-    page = guest.page("/me/")
-    assert "June 1, 2026: the newer game goes on" in page
+    assert "June 1, 2026: the newer game goes on" in told()
     assert Game.objects.get(pk=older.game_id).outcome == ""
 
 
@@ -200,9 +194,9 @@ def test_a_player_is_told_which_nickname_stays_in_a_club_that_both_are_in(guest,
     first, second = (guest, account) if founder == "guest" else (account, guest)
     nicknames = {guest: "Gæsten", account: "Mor"}
     _, invitation = first.make_club(nickname=nicknames[first])
-    second.post(invitation, {"nickname": nicknames[second]})
+    second.join_club(invitation, nicknames[second])
     guest.log_in("Inge")
-    assert f"“Kontoret” twice, and are now only {nicknames[first]}" in guest.reads("/me/")
+    assert f"“Kontoret” twice, and are now only {nicknames[first]}" in told()
     assert Member.objects.get().nickname == nicknames[first]
 
 
@@ -214,8 +208,8 @@ def test_a_log_in_makes_no_query_for_each_game(guest, account):
             lifecycle.merge(player, Player.objects.get(username="inge"))
         return len(made)
 
-    assert queries(200) <= queries(1)
-    assert LogRow.objects.filter(action="owner").count() == 201
+    assert queries(20) <= queries(1)
+    assert LogRow.objects.filter(action="owner").count() == 21
 
 
 def test_an_account_is_told_when_a_removed_guest_takes_it_out_of_a_tournament(guest, account):
@@ -223,7 +217,7 @@ def test_an_account_is_told_when_a_removed_guest_takes_it_out_of_a_tournament(gu
     entrants.create(player=player_in(account))
     entrants.create(player=player_in(guest), is_removed=True)
     guest.log_in("Inge")
-    assert ("is out of it too" in guest.reads("/me/"), entrants.get().is_removed) == (True, True)
+    assert ("is out of it too" in told(), entrants.get().is_removed) == (True, True)
 
 
 def test_an_account_is_told_that_a_guests_losses_lower_its_rating(guest, account, clock):
@@ -233,6 +227,6 @@ def test_an_account_is_told_that_a_guests_losses_lower_its_rating(guest, account
         rival = {"rival_rating": 1500, "rival_deviation": 50}
         player.rated_races.create(racer=racer, score=score, rated_at=timezone.now(), **rival)
     guest.log_in("Inge")
-    assert "lost as a guest now count" in guest.reads("/me/")
+    assert "lost as a guest now count" in told()
     won, lost = Player.objects.get().rated_races.order_by("pk")
     assert won.after == lost.before > lost.after

@@ -1,11 +1,14 @@
 import re
-from datetime import date, timedelta
+from datetime import date
 
 import pytest
 
 from game.models import Game, Solution
 from tests.leaderboard.test_record import win_on
+from tests.profiles.test_earning_trophies import store_daily_wins
 from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.markup import text_of
+from tests.support.trophies import player_of
 from tests.support.visitors import Visitor, copenhagen, deal_daily, play
 
 
@@ -18,16 +21,15 @@ def test_my_page_adds_up_and_a_second_browser_sees_the_same(guest, clock):
     play(guest.game_at(f"/play/?deal={QUICK}"), "draw")
     guest.post("/play/new/")  # Never touched, so not played.
     guest.sign_up("Inge")
-    phone = Visitor()
-    phone.log_in("Inge")
+    (phone := Visitor()).force_login(guest.player)
     expected = (
         "Played 4 Won 3 Streak 3 Longest streak 3 "
         "More figures Best time 1:10 Usual time 1:40 Extra moves 1 "
     )
     assert expected in guest.reads("/me/")
-    assert expected in phone.reads("/me/")
-    assert "Daily deal June 9 " in phone.reads("/me/")
-    assert re.findall(r'class="own" d="M(\d+) 0v-(\d+)', page := phone.page("/me/")) == [
+    assert expected in text_of(page := phone.page("/me/"))
+    assert "Daily deal June 9 " in text_of(page)
+    assert re.findall(r'class="own" d="M(\d+) 0v-(\d+)', page) == [
         ("39", "21"),
         ("40", "60"),
         ("41", "30"),
@@ -55,9 +57,10 @@ def test_the_calendar_marks_each_kind_of_day_and_links_to_an_archive_win(guest, 
 
 @pytest.mark.slow
 def test_a_full_month_earns_its_badge_on_its_last_day(guest, clock):
-    for offset in range(28):
-        assert "data-full-month" not in guest.page("/calendar/2026-02/")
-        win_on(guest, clock, date(2026, 2, 1) + timedelta(days=offset))
+    store_daily_wins(player_of(guest), date(2026, 2, 1), 27)
+    clock.move_to(copenhagen("2026-02-28 11:00"))
+    assert "data-full-month" not in guest.page("/calendar/2026-02/")
+    win_on(guest, clock, "2026-02-28")
     assert "data-full-month" in guest.page("/calendar/2026-02/")
 
 
@@ -79,5 +82,5 @@ def test_my_pages_figures_leave_out_races_and_zeros(guest, clock):
     play(game, *QUICK_LINE)
     assert "Played 1 Won 1 More figures" in guest.reads("/me/")
     Game.objects.update(mode="race")
-    assert "Calendar Play today’s deal Trophies" in guest.reads("/me/")
-    assert not re.search("<dl|<table|More figures", guest.page("/me/"))
+    assert "Calendar Play today’s deal Trophies" in text_of(page := guest.page("/me/"))
+    assert not re.search("<dl|<table|More figures", page)

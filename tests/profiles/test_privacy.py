@@ -43,7 +43,7 @@ def test_a_hidden_player_is_on_no_public_list_but_stays_in_their_club(guest, clo
 
 @pytest.mark.postgres
 def test_a_download_holds_everything_but_secrets_and_unseen_cards(guest, clock):
-    guest.sign_up("Søren")
+    guest.with_account("Søren")
     guest.make_club('=1+1 "<b>')
     guest.win(DAY, clock)
     play(guest.game_at(f"/play/?deal={ORDINARY}"), "draw", "give-up")
@@ -79,14 +79,14 @@ def test_a_streamed_download_arrives_whole_from_the_real_server(bot):
 
 
 def test_downloads_are_limited_for_each_player(guest):
-    guest.sign_up("Inge")
-    (other := Visitor()).sign_up("Bo")
+    guest.with_account("Inge")
+    other = Visitor().with_account("Bo")
     assert [guest.get("/privacy/download/").status_code for _ in range(6)] == [*[200] * 5, 429]
     assert other.get("/privacy/download/").status_code == 200
 
 
 def test_deletion_names_whose_data_it_takes_and_takes_nobody_elses(guest):
-    guest.sign_up("Inge")
+    guest.with_account("Inge")
     page = guest.page("/privacy/delete/")
     assert "Delete everything about Inge?" in page
     assert "clubs, races and tournaments stay, without your name" in page
@@ -100,7 +100,7 @@ def test_deletion_names_whose_data_it_takes_and_takes_nobody_elses(guest):
 
 @pytest.mark.postgres
 def test_deleting_needs_the_password_and_leaves_nothing(guest, clock):
-    guest.sign_up("Inge")
+    guest.with_account("Inge")
     guest.make_club()
     guest.win(DAY, clock)
     assert "not your password" in guest.post("/privacy/delete/", {"password": "forkert"}).text
@@ -115,7 +115,6 @@ def test_deleting_needs_the_password_and_leaves_nothing(guest, clock):
 
 
 def test_the_privacy_page_names_every_cookie_that_is_set(guest):
-    guest.make_club()
     guest.sign_up("Inge")
     guest.post("/language/", {"language": "en"})
     page = guest.page("/privacy/")
@@ -127,7 +126,7 @@ def test_pruning_takes_abandoned_guests_and_games_and_never_a_winner(guest, cloc
     winner, returning, account = Visitor(), Visitor(), Visitor()
     guest.start(DAY)
     winner.win(DAY, clock, seconds=1)  # Held back, but won.
-    account.sign_up("Inge")
+    account.with_account("Inge")
     abandoned, current = (returning.game_at(f"/play/?deal={QUICK}") for _ in range(2))
     clock.shift(timedelta(days=89))
     call_command("prune")

@@ -129,7 +129,7 @@ def test_a_trophy_outlasts_the_records_that_earned_it(guest):
 @pytest.mark.parametrize("told", ["guest", "account"])
 @pytest.mark.postgres
 def test_a_log_in_joins_the_shelves_and_repeats_no_news(guest, clock, told):
-    (account := Visitor()).sign_up("Inge")
+    account = Visitor().with_account("Inge")
     win_typed_deal(account)
     guest.win(DAY, clock)
     heard = news(guest if told == "guest" else account)

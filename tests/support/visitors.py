@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from asgiref.sync import async_to_sync
+from django.contrib.messages import get_messages
 from django.test import Client
 
 from game.engine.moves import Removal, Turn
@@ -35,6 +36,11 @@ def copenhagen(text):
 def deal_daily(day, deal=QUICK):
     Daily.objects.get_or_create(day=day, defaults={"deal": deal})
     DealTimes.objects.get_or_create(deal=deal, defaults={"silver_ms": 50_000, "gold_ms": 25_000})
+
+
+def said_by(response):
+    """The messages that it leaves for the next page."""
+    return " ".join(map(str, get_messages(response.wsgi_request)))
 
 
 class Tab(GameSession):
