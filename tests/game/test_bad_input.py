@@ -1,6 +1,5 @@
 import json
 
-import pytest
 from websockets.frames import Frame, Opcode
 
 from game.models import LogRow
@@ -20,6 +19,10 @@ REFUSED = [
     ({"do": "owner"}, NONSENSE),
     ({"do": ["draw"]}, NONSENSE),
 ]
+MALFORMED = [
+    *("", "{", "[]", "null", "[" * 500, b"\xff\x00"),
+    *('{"n": true, "do": "draw"}', '{"n": 1e99, "do": "draw"}'),
+]
 
 
 def test_a_refused_input_is_acknowledged_with_its_reason_and_changes_nothing(bot):
@@ -31,25 +34,12 @@ def test_a_refused_input_is_acknowledged_with_its_reason_and_changes_nothing(bot
     assert (board.cards, board.status["moves"], LogRow.objects.count()) == (cards, 0, 0)
 
 
-@pytest.mark.parametrize(
-    "message",
-    [
-        "",
-        "{",
-        "[]",
-        "null",
-        '{"n": true, "do": "draw"}',
-        '{"n": 1e99, "do": "draw"}',
-        "[" * 500,
-        b"\xff\x00",
-    ],
-    ids=lambda message: repr(message[:24]),
-)
-def test_a_malformed_message_gets_a_short_answer_and_play_goes_on(bot, message):
+def test_a_malformed_message_gets_a_short_answer_and_play_goes_on(bot):
     board = bot.deal(ORDINARY)
-    assert len(board.send(message)) < 400
-    assert board.said == NONSENSE
-    assert board.play("draw").status["moves"] == 1
+    for moves, message in enumerate(MALFORMED, start=1):
+        assert len(board.send(message)) < 400, message
+        assert board.said == NONSENSE, message
+        assert (board.play("draw").status["moves"], board.said) == (moves, "")
 
 
 def test_an_oversized_message_gets_a_short_answer_and_play_goes_on(bot):

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from django.utils import translation
+from django.utils import timezone, translation
 
 from game import coaching
 from game.models import Assessment, Game
@@ -25,11 +25,15 @@ def lose(visitor, deal, *more):
     return game
 
 
+def assess(game):
+    game.refresh_from_db()
+    coaching.request_assessment(game)
+    do_jobs("assess")
+    return game
+
+
 def reviewed(visitor, game, query=""):
-    path = f"{game.get_absolute_url()}review/{query}"
-    visitor.page(path)
-    do_jobs()
-    return visitor.page(path)
+    return visitor.page(f"{assess(game).get_absolute_url()}review/{query}")
 
 
 def opening(page):
@@ -39,6 +43,10 @@ def opening(page):
 
 def slots(page, mark):
     return set(re.findall(rf'data-slot="(\w+)"[^>]* data-{mark}', page))
+
+
+def stranded(page):
+    return re.findall(r'data-stranded><span class="card" data-card="(\w+)"', page)
 
 
 def test_a_mistake_shows_the_better_move_both_chances_and_a_reason(guest):
@@ -51,11 +59,13 @@ def test_a_mistake_shows_the_better_move_both_chances_and_a_reason(guest):
     assert re.search(
         r"lost the game\. There was only one \w+ to spare, and the \w+ in row \d", page
     )
+    assert ("and the queen in row 5 needed it" in text_of(page), stranded(page)) == (True, ["QD"])
 
 
 def test_bad_luck_is_not_called_a_mistake(guest):
     page = reviewed(guest, lose(guest, BAD_LUCK))
     assert opening(page) == (FATAL_GUESS, "bad-luck")
+    assert ("No move looked clearly better" in text_of(page), stranded(page)) == (True, [])
     assert not re.search("Better:|[Mm]istake\\b", text_of(page))
     assert int(re.search(r'data-skill="100" data-luck="(\d+)"', page)[1]) < 25
 
@@ -66,40 +76,38 @@ def test_a_review_opens_on_a_mistake_rather_than_on_bad_luck_and_leads_on_to_tha
     assert "Bad luck" in text_of(re.search(r'<button id="to-mistake".*</button>', page)[0])
 
 
-@pytest.mark.parametrize("language", ["da", "en"])
-def test_every_step_of_a_game_with_undos_and_hints_has_its_caption(guest, language):
+def test_every_kind_of_step_in_a_game_with_undos_and_hints_has_its_caption(guest):
     game = guest.game_at(f"/play/?deal={MISTAKE}")
     line = greedy_line(MISTAKE)[: FATAL_MISTAKE + 1]
     play(game, *line, "undo", "redo", "hint", "rewind", line[-1], "restart", "give-up")
-    reviewed(guest, game)
-    captions = [
-        guest.get(
-            f"{game.get_absolute_url()}review/?step={step}",
-            headers={"accept-language": language, "hx-request": "true"},
-        ).text
-        for step in range(len(line) + 6)
-    ]
-    said = [
-        text_of(re.search(r'<div id="caption".*?</div>', each, re.DOTALL)[0]) for each in captions
-    ]
-    assert all(text.endswith(".") and "%(" not in text for text in said)
+    marks = coaching.marks_of(assess(game).current_assessment)
+    # One step of each kind: a draw or a recycle, a king or a pair, with or without the waste.
+    kinds = {
+        (re.sub(r"\d", "", move), step in marks and marks[step].grade): step
+        for step, move in enumerate(line)
+    }
+    for step in {0, *kinds.values(), *range(len(line), len(line) + 6)}:
+        for language in ("da", "en"):
+            page = guest.get(
+                f"{game.get_absolute_url()}review/?step={step}",
+                headers={"accept-language": language, "hx-request": "true"},
+            ).text
+            said = text_of(re.search(r'<div id="caption".*?</div>', page, re.DOTALL)[0])
+            assert (said[-1], "%(" in said) == (".", False)
 
 
 @pytest.mark.parametrize(
     ("number", "words", "marked"),
     [
         (40, "You hadn’t seen all the tens, .* Look through the rest of the stock first", []),
-        (31, r"and the queen in row 5 needed it", ["QD"]),
-        (29, "No move looked clearly better", []),
         (12, "It left the 6 of diamonds without a partner", ["6D"]),
     ],
 )
 def test_a_buried_card_is_marked_only_where_the_words_point_to_it(guest, number, words, marked):
-    game = lose(guest, WINNABLE[number]["deal"])
-    reviewed(guest, game)
+    game = assess(lose(guest, WINNABLE[number]["deal"]))
     page = reviewed(guest, game, f"?step={recording_of(game).losing_step}")
     assert re.search(words, text_of(page))
-    assert re.findall(r'data-stranded><span class="card" data-card="(\w+)"', page) == marked
+    assert stranded(page) == marked
 
 
 def test_an_earlier_coachs_grades_are_never_shown_and_opening_the_game_renews_them(guest):
@@ -108,32 +116,24 @@ def test_an_earlier_coachs_grades_are_never_shown_and_opening_the_game_renews_th
         Assessment.objects.create(game=game, skill=40, luck=9, marks=[{"gone": 1}], version=1)
     pages = [f"{opened.get_absolute_url()}{page}" for page in ("review/", "skill/")]
     assert not any(re.search("data-skill|data-grade", guest.page(path)) for path in pages)
-    do_jobs()
+    do_jobs("assess")
     assert all('data-skill="100"' in guest.page(path) for path in pages)
     exported = [each["assessment"] for each in guest.download()["games"]]
     assert [(each["skill"], each["is_current"]) for each in exported] == [(100, True), (40, False)]
     assert 'data-skill-trend="100"' in guest.page("/me/")
-    do_jobs()
+    do_jobs("assess")
     assert Assessment.objects.get(game=other).is_current
 
 
-def test_my_page_has_the_latest_games_assessed_for_its_trend(guest, clock):
+def test_my_page_has_the_latest_games_assessed_and_no_replay_shows_it_to_others(guest, clock):
     deal_daily(DAY, ORDINARY)
     game = guest.start(DAY)
     clock.shift(90)
     play(game, *ORDINARY_LINE)
     assert "data-skill-trend" not in guest.page("/me/")
-    do_jobs()
+    do_jobs("assess")
     stored = Assessment.objects.get(game=game)
     assert f'data-skill-trend="{stored.skill}"' in guest.page("/me/")
-
-
-def test_somebody_elses_replay_is_not_graded(guest, clock):
-    deal_daily(DAY, ORDINARY)
-    game = guest.start(DAY)
-    clock.shift(90)
-    play(game, *ORDINARY_LINE)
-    do_jobs()
     clock.shift(2 * 86_400)
     page = Visitor().page(f"/leaderboard/{DAY}/replay/{game.attempt.pk}/")
     assert not re.search('data-skill|to-analysis|class="dots', page)
@@ -149,7 +149,7 @@ def test_a_free_game_is_assessed_only_when_it_is_looked_at_and_only_once(guest):
 
 
 def test_anothers_review_goes_ahead_of_one_players_many(guest, settings):
-    settings.LIMITS = {"COACH_QUEUE": 4}
+    settings.LIMITS = {"COACH_QUEUE": 2}
     other = Visitor()
 
     def ask(visitor):
@@ -158,7 +158,7 @@ def test_anothers_review_goes_ahead_of_one_players_many(guest, settings):
         visitor.page(f"{game.get_absolute_url()}review/")
         return game
 
-    *_, refused = (ask(guest) for _ in range(5))
+    *_, refused = (ask(guest) for _ in range(3))
     assert "very busy" in guest.page(f"{refused.get_absolute_url()}skill/")
     own = ask(other)
     assert own.key in [jobs.claim([jobs.Queue.COACH]).argument for _ in range(2)]
@@ -190,9 +190,11 @@ def test_an_assessment_follows_a_log_in_is_exported_and_goes_with_deletion(guest
 
 
 def test_the_trend_is_the_average_of_the_last_ten_ordinary_games(guest):
+    game = play(guest.game_at(f"/play/?deal={ORDINARY}"), "give-up").game
+    ended = {"player": game.player, "mode": game.mode, "deal": game.deal, "outcome": game.outcome}
+    Game.objects.all().delete()
     for skill in [0, 0, *[50] * 9, 100, None]:
-        game = guest.game_at(f"/play/?deal={ORDINARY}")
-        play(game, "give-up")
+        game = Game.objects.create(**ended, ended_at=timezone.now())
         Assessment.objects.create(game=game, skill=skill, luck=50)
     assert 'data-skill-trend="55"' in guest.page("/me/")
     Game.objects.filter(assessment__skill=100).update(is_open=True)

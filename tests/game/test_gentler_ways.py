@@ -33,7 +33,9 @@ def choose(visitor, **switches):
 
 
 def dealt_to(bot, deal, **switches):
-    bot.post("/play/new/", choose="on", **switches)
+    """The page that the form leads to is not drawn."""
+    fields = {"csrfmiddlewaretoken": bot.arrive().cookie("csrftoken"), "choose": "on", **switches}
+    bot.http.post(f"{bot.server.url}/play/new/", data=fields, follow_redirects=False)
     return bot.deal(deal)
 
 

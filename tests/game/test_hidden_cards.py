@@ -3,8 +3,6 @@
 import random
 import re
 
-import pytest
-
 from tests.engine.naive import NaiveTable
 from tests.support.deals import KNOWN, ORDINARY, ORDINARY_LINE
 from tests.support.markup import codes_in
@@ -44,9 +42,8 @@ def test_a_paused_game_sends_no_card(bot):
     assert codes_in(bot.get("/").text + bot.sit(board.path).frames[0]) == []
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_no_frame_holds_an_unseen_card_through_undos_restarts_and_reconnects(bot, seed):
-    chance = random.Random(seed)
+def test_no_frame_holds_an_unseen_card_through_undos_restarts_and_reconnects(bot):
+    chance, done = random.Random(0), set()
     for known in chance.sample(KNOWN, 2):
         past, future, board = [NaiveTable(known["deal"])], [], bot.deal(known["deal"])
         seen, told = set(past[0].open_cards().values()), set(board.status["seen"].values())
@@ -66,9 +63,11 @@ def test_no_frame_holds_an_unseen_card_through_undos_restarts_and_reconnects(bot
                 board.play(move)
                 past.append(past[0] if move == "restart" else past[-1].after(move))
                 future.clear()
+            done.add("return" if step == "return" else board.status["did"])
             seen |= {*past[-1].open_cards().values(), *past[-1].waste}
             told |= set(board.status.get("seen", {}).values())
             assert set(codes_in(board.frames[-1])) <= seen == told
             if board.status["status"] == "won":
                 break
         board.raw.close()
+    assert done >= {"draw", "recycle", "undo", "redo", "restart", "return"}

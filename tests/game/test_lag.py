@@ -1,7 +1,6 @@
 """Credit for lag, over real sockets. A slow line is a reply that comes late."""
 
 import time
-from statistics import median
 
 import pytest
 
@@ -9,7 +8,7 @@ from game.models import Game, LogRow
 from leaderboard.dailies import days
 from pyramide_site.models import CookiePrefix
 from storage.clock import to_ms
-from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE
+from tests.support.deals import ORDINARY, QUICK, QUICK_LINE
 from tests.support.markup import listed
 from tests.support.results import backdate
 from tests.support.visitors import deal_daily
@@ -21,7 +20,7 @@ FOR_EVER = 10**9
 def daily(bot, deal=ORDINARY):
     """Begun a minute ago, so that no game is too fast for credit."""
     deal_daily(days.today(), deal)
-    path = bot.start_daily().path
+    path = bot.arrive().sit(f"/ws/start/daily/?day={days.today()}").status["socket"]
     backdate(60)
     return bot.sit(path)
 
@@ -71,12 +70,13 @@ def test_no_line_earns_more_than_300_ms(bot):
     assert credits() == [300]
 
 
-@pytest.mark.parametrize("claim", [-200, None, "200", 1.5e308, True, [200], -(10**200)])
-def test_a_senseless_claim_earns_nothing_and_costs_no_move(bot, claim):
-    board = daily(bot)
+def test_a_senseless_claim_earns_nothing_and_costs_no_move(bot):
+    board, claims = daily(bot), [-200, None, "200", 1.5e308, True, [200], -(10**200)]
     reply(board, 0.02)
-    assert board.play("draw", waited=claim).status["did"] == "draw"
-    assert credits() == [0]
+    for claim in claims:
+        time.sleep(0.02)  # A wait that a sensible claim would have been paid for.
+        assert board.play("draw", waited=claim).status["did"] == "draw"
+    assert credits() == [0] * len(claims)
 
 
 def test_a_client_that_answers_no_probe_earns_nothing(bot):
@@ -134,8 +134,3 @@ def test_folding_the_log_gives_the_ranked_time_across_a_restart(site, bot):
     assert row.ms == board.status["ms"] == bot.sit(board.path).status["ms"] == game.ms == folded
     (exported,) = bot.download()["games"]
     assert (exported["ms"], [each["credit_ms"] for each in exported["log"]]) == (folded, credits())
-
-
-def test_the_median_answer_is_at_most_600_bytes(bot):
-    board = bot.deal(ORDINARY).play(*ORDINARY_LINE)
-    assert median(len(frame.encode()) for frame in board.frames[1:]) <= 600

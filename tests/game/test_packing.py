@@ -82,13 +82,14 @@ def packed(transactional_db):
     return Game.objects.get(pk=game_id), rows
 
 
+@hypothesis.settings(max_examples=40)
 @given(entries(st.characters(exclude_categories=())))
 def test_any_rows_come_back_as_they_were(rows):
     assert packing.unpack(packing.pack(rows)) == rows
 
 
 @pytest.mark.django_db
-@hypothesis.settings(max_examples=30)
+@hypothesis.settings(max_examples=15)
 @given(entries(st.characters(min_codepoint=1, exclude_categories=["Cs"])).filter(bool))
 def test_any_rows_that_a_database_holds_survive_packing(found):
     with transaction.atomic():

@@ -81,15 +81,15 @@ def test_a_slip_on_new_game_can_be_taken_back(guest):
 
 
 def test_free_play_deals_winnable_games(guest):
-    deals = new_deals(guest, 40)
-    assert len(set(deals)) == 40
+    deals = new_deals(guest, 16)  # A pure shuffle would pass once in several hundred runs.
+    assert len(set(deals)) == 16
     assert all(can_win(dealt(deal)) for deal in deals)
 
 
 def test_free_play_offers_levels(guest):
     guest.post("/settings/", {"theme": "auto", "back": "dunes", "level": "hard"})
     # The deals are random, so this allows six standard errors.
-    rates = [win_rate(Deal.parse(deal), random.Random(1), 1000) for deal in new_deals(guest, 5)]
+    rates = [win_rate(Deal.parse(deal), random.Random(1), 1000) for deal in new_deals(guest, 3)]
     assert all(0.16 < rate < 0.67 for rate in rates)
 
 

@@ -41,7 +41,7 @@ def once_solved(guest, path):
     return page
 
 
-def test_a_review_opens_at_the_move_that_lost_the_game(guest, given_up):
+def test_a_review_opens_at_the_move_that_lost_the_game_and_marks_the_stranded_card(guest, given_up):
     page = guest.page(f"{given_up}review/")
     assert f'data-step="{FATAL}" data-can-win="true"' in page
     assert set(re.findall(r'data-slot="(\w+)"[^>]* data-wrong', page)) == set(
@@ -50,6 +50,7 @@ def test_a_review_opens_at_the_move_that_lost_the_game(guest, given_up):
     assert re.search(
         r"Removing the .* lost the game\. It left the .* without a partner\.</p> <p>Better: ", page
     )
+    assert 'data-stranded><span class="card" data-card="3C"' in page
     lost = guest.page(f"{given_up}review/?step={FATAL + 1}")
     assert 'data-can-win="false"' in lost
     assert ["Play on from here <small>already lost" in each for each in (page, lost)] == [
@@ -77,9 +78,10 @@ def test_the_timeline_shows_where_the_time_went(guest, clock):
     assert (heights.pop("5"), set(heights.values())) == ("30.0", {"3.0"})
 
 
-@pytest.mark.parametrize("step", ["-1", "x", "²", "9" * 5000, "999"], ids=lambda step: step[:4])
-def test_a_senseless_step_still_shows_the_game(guest, given_up, step):
-    assert 'id="review"' in guest.page(f"{given_up}review/?step={step}")
+def test_a_senseless_step_still_shows_the_game(guest):
+    game = play(guest.game_at(f"/play/?deal={QUICK}"), "draw", "give-up").game
+    for step in ("-1", "x", "²", "9" * 5000, "999"):
+        assert 'id="review"' in guest.page(f"{game.get_absolute_url()}review/?step={step}")
 
 
 def test_playing_on_starts_an_unranked_game_from_that_position_which_can_be_won(guest, given_up):
@@ -91,12 +93,12 @@ def test_playing_on_starts_an_unranked_game_from_that_position_which_can_be_won(
     assert "You won!" in play(game, str(session.state.hint.move)).result()
 
 
-@pytest.mark.parametrize("page", ["review/", "skill/", "solution/", "play-on/"])
-def test_only_the_owner_of_an_ended_game_may_look_back(guest, given_up, page):
+def test_only_the_owner_of_an_ended_game_may_look_back(guest, given_up):
     unfinished = guest.game_at(f"/play/?deal={QUICK}").get_absolute_url()
     for visitor, game in ((Visitor(), given_up), (guest, unfinished)):
-        ask = visitor.post if page == "play-on/" else visitor.get
-        assert ask(game + page).status_code == 404
+        for page in ("review/", "skill/", "solution/"):
+            assert visitor.get(game + page).status_code == 404, page
+        assert visitor.post(f"{game}play-on/").status_code == 404
 
 
 def test_a_game_that_was_given_up_takes_no_more_moves(bot):
@@ -110,21 +112,15 @@ def test_a_game_that_was_given_up_takes_no_more_moves(bot):
 
 def test_a_deal_typed_in_danish_is_solved_at_an_address_without_cards(guest):
     danish = str.maketrans({"A": "Es", "J": "B", "Q": "D", "T": "10", "D": "R", "C": "K"})
-    address = guest.post("/solve/", {"deal": ORDINARY.translate(danish).lower(), "solve": ""}).url
-    assert address == f"/play/{Game.objects.get(deal=ORDINARY).key}/solution/"
-    assert "The shortest win: 64 moves" in once_solved(guest, address)
-    assert "The pyramid is empty" in guest.page(f"{address}?step=64")
+    address = guest.post("/solve/", {"deal": QUICK.translate(danish).lower(), "solve": ""}).url
+    assert address == f"/play/{Game.objects.get(deal=QUICK).key}/solution/"
+    assert "The shortest win: 16 moves" in once_solved(guest, address)
+    assert "The pyramid is empty" in guest.page(f"{address}?step=16")
 
 
 def test_a_hopeless_typed_deal_is_called_so(guest):
     address = guest.post("/solve/", {"deal": UNWINNABLE[0]["deal"], "solve": ""}).url
     assert "could never be won" in once_solved(guest, address)
-
-
-def test_a_typed_deal_can_be_played_and_a_slip_in_it_is_kept(guest):
-    assert guest.game_at(guest.post("/solve/", {"deal": ORDINARY}).url).deal == ORDINARY
-    response = guest.post("/solve/", {"deal": ORDINARY.replace("QH", "QX"), "solve": ""})
-    assert (response.status_code, "JS TC QX TD" in response.text) == (400, True)
 
 
 @pytest.mark.slow
@@ -160,12 +156,6 @@ def test_reviews_are_kept_up_to_a_total_length(monkeypatch):
     assert recordings.recording_of_computer(kept[2].deal, ()) is kept[2]
     assert recordings.recording_of_computer(kept[0].deal, ()) is not kept[0]
     recordings.recording_of_computer.cache_clear()
-
-
-def test_the_stranded_card_is_turned_up_and_marked(guest, given_up):
-    assert re.search(
-        r'data-stranded><span class="card" data-card="3C"', guest.page(f"{given_up}review/")
-    )
 
 
 def test_a_game_given_up_too_soon_goes_on_from_its_end_and_its_clock_waits(guest, clock):

@@ -1,5 +1,6 @@
 import json
 import re
+from statistics import median
 from urllib.parse import urlsplit
 
 import pytest
@@ -9,7 +10,6 @@ from game.models import Game, LogRow
 from leaderboard.dailies import days
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE, UNWINNABLE, greedy_line
 from tests.support.markup import invitation_in, socket_path, text_of
-from tests.support.server import Server
 from tests.support.visitors import deal_daily
 from tests.support.waiting import eventually
 
@@ -18,25 +18,23 @@ def log():
     return list(LogRow.objects.order_by("index").values_list("action", flat=True))
 
 
-def test_a_connect_brings_the_whole_board(bot):
+def test_a_connect_brings_the_whole_board_and_a_move_once_stored_only_what_changed(bot):
     board = bot.deal(ORDINARY)
     bottom_row = {f"p{place}": ORDINARY.split()[place] for place in range(21, 28)}
     assert board.cards == {f"p{place}": "down" for place in range(21)} | bottom_row | {
         "stock": "down"
     }
-
-
-def test_a_move_is_stored_before_it_is_answered_and_brings_only_what_changed(bot):
-    board = bot.deal(ORDINARY).play("draw")
+    board.play("draw")
     assert log() == ["draw"]
     assert board.cards["w"] == "8H"
     assert board.frames[-1].count('id="slot-') == 1
 
 
-def test_a_whole_game_is_won_and_takes_no_more_moves(bot):
+def test_a_whole_game_is_won_in_answers_of_600_bytes_and_takes_no_more_moves(bot):
     board = bot.deal(ORDINARY).play(*ORDINARY_LINE)
     assert (board.status["status"], board.status["moves"]) == ("won", 64)
     assert "You won!" in board.text("panel")
+    assert median(len(frame.encode()) for frame in board.frames[1:]) <= 600
     assert "already won" in board.play("undo").said
     assert log() == ORDINARY_LINE
 
@@ -110,16 +108,6 @@ def test_two_tabs_moving_at_once_lose_nothing(bot):
     assert log() == ["draw"] * 20
 
 
-def test_an_accepted_move_survives_kill_9(new_bot, tmp_path):
-    with Server(tmp_path) as server:
-        bot = new_bot(server)
-        board = bot.deal(ORDINARY).play(*ORDINARY_LINE[:10])
-        server.kill()
-        server.start()
-        resumed = bot.sit(board.path, board.page)
-        assert (resumed.cards, resumed.status["acked"]) == (board.cards, 10)
-
-
 def test_a_hint_marks_its_slots_and_asking_again_is_free(bot):
     board = bot.deal(QUICK).play("hint", "hint")
     assert (board.status["hint"], board.status["moves"]) == (["p27"], 1)
@@ -161,32 +149,23 @@ def test_a_stranger_can_neither_open_nor_move_a_game(new_bot):
         assert other.get(page).status_code == other.post(page + "resume/").status_code == 404
 
 
-@pytest.mark.parametrize(
-    "origin", ["http://localhost:{}", "https://127.0.0.1:{}", "http://127.0.0.1"]
-)
-def test_only_our_own_origin_may_open_a_socket(bot, site, origin):
+def test_only_our_own_origin_may_open_a_socket(bot, site):
     path = bot.deal(ORDINARY).path
-    with pytest.raises(InvalidStatus, match="403"):
-        bot.connect(f"{path}?page=12345678", origin=origin.format(site.port))
+    for origin in ("http://localhost:{}", "https://127.0.0.1:{}", "http://127.0.0.1"):
+        with pytest.raises(InvalidStatus, match="403"):
+            bot.connect(f"{path}?page=12345678", origin=origin.format(site.port))
 
 
-@pytest.mark.parametrize(
-    "path",
-    [
-        "/ws/nothing/",
-        "/ws/start/daily/?page=12345678",
-        "/ws/start/daily/?page=12345678&day=2020-01-01",
-        "/ws/start/free/",
-    ],
-)
-def test_an_address_with_no_game_is_closed(bot, path):
-    bot.get("/")
-    assert bot.connect(path).close_code() == 4404
+def test_an_address_with_no_game_is_closed(bot):
+    bot.arrive()
+    daily = "/ws/start/daily/?page=12345678"
+    for path in ("/ws/nothing/", daily, f"{daily}&day=2020-01-01", "/ws/start/free/"):
+        assert bot.connect(path).close_code() == 4404, path
     assert not Game.objects.exists()
 
 
 def test_the_socket_deals_and_two_tabs_get_the_same_game(bot):
-    bot.get("/")
+    bot.arrive()
     sockets = [bot.connect(f"/ws/start/free/?page=1234567{tab}") for tab in range(4)]
     for socket in sockets:
         socket.receive()

@@ -54,13 +54,14 @@ def correction(page):
     return re.search(r'href="([^"]+)" data-action="correct"', page)[1]
 
 
-def test_every_layout_is_pictured_and_solved_as_the_same_deal(guest):
+def test_every_layout_is_taken_as_the_same_deal_which_is_pictured_and_solved(guest):
     Solution.objects.create(deal=ORDINARY, line=" ".join(ORDINARY_LINE), par=64)
     for name in (LAYOUTS | TABLES).keys() - {"ranks alone"}:
-        page = solve(guest, (LAYOUTS | TABLES)[name]).text
-        assert (pictured(page), "The shortest win: 64 moves" in page) == (ORDINARY, True), name
-    for text in TABLES.values():
-        assert quote(ORDINARY) in guest.page("/play/?deal=" + quote(text))
+        address = guest.post("/solve/", {"deal": (LAYOUTS | TABLES)[name], "solve": ""}).url
+        assert Game.objects.get(key=address.split("/")[2]).deal == ORDINARY, name
+    page = solve(guest, LAYOUTS["danish"]).text
+    assert (pictured(page), "The shortest win: 64 moves" in page) == (ORDINARY, True)
+    assert quote(ORDINARY) in guest.page("/play/?deal=" + quote(TABLES["suit and rank"]))
 
 
 def test_ranks_alone_are_given_suits_and_both_the_solution_and_the_board_say_so(guest):
@@ -165,11 +166,12 @@ def test_a_games_address_without_cookies_names_the_cause(db):
     assert "needs cookies" in Client().get(address, headers={"accept-language": "en"}).text
 
 
-def test_one_guests_twenty_deals_leave_another_player_their_share(guest):
-    deals, other = [known["deal"] for known in KNOWN[:24]], Visitor()
-    assert {solve(guest, deal).status_code for deal in deals[:20]} == {200}
-    refused = solve(guest, deals[20])
+def test_one_guests_many_deals_leave_another_player_their_share(guest, settings):
+    settings.LIMITS = {"PAR_QUEUE": 4}
+    deals, other = [known["deal"] for known in KNOWN[:7]], Visitor()
+    assert {solve(guest, deal).status_code for deal in deals[:4]} == {200}
+    refused = solve(guest, deals[4])
     assert (refused.status_code, 'data-action="play"' in refused.text) == (429, True)
-    assert {solve(other, deal).status_code for deal in deals[21:]} == {200}
-    turns = [jobs.claim([FindPar.queue]).argument for _ in range(6)]
-    assert turns == [deals[at] for at in (0, 21, 1, 22, 2, 23)]
+    assert {solve(other, deal).status_code for deal in deals[5:]} == {200}
+    turns = [jobs.claim([FindPar.queue]).argument for _ in range(4)]
+    assert turns == [deals[at] for at in (0, 5, 1, 6)]

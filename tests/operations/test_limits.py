@@ -5,10 +5,13 @@ import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from leaderboard.dailies import days
 from realtime import limits
 from tests.support.deals import ORDINARY, QUICK
 from tests.support.server import ROOT, Server
 from tests.support.services import free_port
+from tests.support.stored import deal_quick_daily
+from tests.support.visitors import deal_daily
 from tests.support.waiting import eventually
 
 METRICS_PORT = free_port()
@@ -32,6 +35,7 @@ def strict(tmp_path_factory):
         "PYRAMIDE_METRICS_PORT": str(METRICS_PORT),
     }
     with Server(tmp_path_factory.mktemp("strict"), **settings) as server:
+        deal_quick_daily(server)  # So that no job keeps a solver busy.
         yield server
 
 
@@ -57,6 +61,8 @@ def test_a_player_and_an_address_have_only_so_many_sockets(neighbour):
     boards = [bot.deal(QUICK), bot.deal(QUICK)]
     assert bot.connect(f"{boards[0].path}?page=12345678").close_code() == 4429
     watchers = [neighbour().watch() for _ in range(2)]
+    for each in watchers:
+        each.receive()  # By then it has been counted.
     assert neighbour().watch().close_code() == 4429
     for each in (*boards, *watchers):
         each.raw.close()
@@ -131,7 +137,9 @@ def test_by_default_a_fast_tapper_is_never_refused(monkeypatch):
 
 
 def test_by_default_a_school_class_behind_one_address_is_fine(new_bot):
-    boards = [new_bot().press_start().play("hint") for _ in range(32)]
+    deal_daily(days.today())
+    start = new_bot().press_start().path
+    boards = [new_bot().arrive().sit(start).play("hint") for _ in range(32)]
     assert all(board.status["hint"] for board in boards)
 
 

@@ -19,6 +19,9 @@ from tests.support.proxies import Caddy, documented
 from tests.support.server import ROOT, run_command
 from tests.support.stored import ready_to_win
 
+AWKWARD = 'pa$word #1 "@:/?%41'
+SETTINGS = {"PYRAMIDE_CONTACT": "inge@kabale.example", "PYRAMIDE_DATA_DIR": "elsewhere"}
+
 
 def compose_config(**variables):
     """With the variables in a .env of its own, each written as the documented one is."""
@@ -34,9 +37,10 @@ def compose_config(**variables):
 
 @pytest.fixture(scope="module")
 def stack():
-    result = compose_config(DOMAIN="localhost", POSTGRES_PASSWORD="p@ss/word")
+    secrets = {"POSTGRES_PASSWORD": AWKWARD, "SECRET_KEY": AWKWARD}
+    result = compose_config(DOMAIN="localhost", **secrets, **SETTINGS)
     assert result.returncode == 0, result.stderr
-    return yaml.safe_load(result.stdout)["services"]
+    return yaml.safe_load(result.stdout.replace("$$", "$"))["services"]  # Its own escape.
 
 
 def test_there_is_no_default_secret():
@@ -44,15 +48,10 @@ def test_there_is_no_default_secret():
     assert (result.returncode != 0, "POSTGRES_PASSWORD" in result.stderr) == (True, True)
 
 
-def test_settings_in_the_env_file_reach_the_app_whole_but_cannot_move_its_data():
-    value = 'pa$word #1 "@:/?%41'
-    settings = {"PYRAMIDE_CONTACT": "inge@kabale.example", "PYRAMIDE_DATA_DIR": "elsewhere"}
-    secrets = {"POSTGRES_PASSWORD": value, "SECRET_KEY": value}
-    result = compose_config(DOMAIN="localhost", **secrets, **settings)
-    services = yaml.safe_load(result.stdout.replace("$$", "$"))["services"]  # Its own escape.
-    app, postgres = services["app"]["environment"], services["postgres"]["environment"]
-    assert [app[name] for name in settings] == ["inge@kabale.example", "/data"]
-    assert [app["SECRET_KEY"], app["PGPASSWORD"], postgres["POSTGRES_PASSWORD"]] == [value] * 3
+def test_settings_in_the_env_file_reach_the_app_whole_but_cannot_move_its_data(stack):
+    app, postgres = stack["app"]["environment"], stack["postgres"]["environment"]
+    assert [app[name] for name in SETTINGS] == ["inge@kabale.example", "/data"]
+    assert [app["SECRET_KEY"], app["PGPASSWORD"], postgres["POSTGRES_PASSWORD"]] == [AWKWARD] * 3
 
 
 @pytest.mark.parametrize(
@@ -85,7 +84,9 @@ def test_only_caddy_is_public_and_everything_is_checked_and_kept(stack):
 
 
 def test_the_deployment_checks_are_clean(stack, tmp_path):
-    result = run_command(tmp_path, "check", "--deploy", **stack["app"]["environment"])
+    settings = dict(stack["app"]["environment"])
+    del settings["SECRET_KEY"]  # By default the site makes its own.
+    result = run_command(tmp_path, "check", "--deploy", **settings)
     assert (result.stdout + result.stderr).decode().endswith("no issues (2 silenced).\n")
 
 

@@ -2,7 +2,6 @@
 
 import json
 import socket
-import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -10,12 +9,13 @@ from pathlib import Path
 import httpx
 import psutil
 import pytest
+from django.core.management import CommandError, call_command
 from websockets.exceptions import ConnectionClosed
 
 from pyramide_site.serving.server import SERVERS
-from tests.support.deals import QUICK
+from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.markup import listed
-from tests.support.server import ROOT, Server, clean_environment
+from tests.support.server import Server
 from tests.support.stored import query, ready_to_win
 from tests.support.waiting import eventually
 
@@ -37,9 +37,19 @@ def test_a_win_appears_live(server, visit):
     watcher.until(lambda: listed(watcher.regions.get("standings", "")))
 
 
-@pytest.mark.parametrize("is_chunked", [False, True])
+@pytest.mark.parametrize("server", ["daphne"], indirect=True)
+def test_an_accepted_move_survives_kill_9(server, visit):
+    bot = visit(server)
+    board = bot.deal(QUICK).play(*QUICK_LINE[:10])
+    server.kill()
+    server.start()
+    resumed = bot.sit(board.path, board.page)
+    assert (resumed.cards, resumed.status["acked"]) == (board.cards, 10)
+
+
 @pytest.mark.parametrize(
-    ("language", "says"), [("en", "64 kB at most"), ("da", "højst sende 64 kB")]
+    ("is_chunked", "language", "says"),
+    [(False, "en", "64 kB at most"), (True, "da", "højst sende 64 kB")],
 )
 def test_a_huge_upload_is_refused_in_words_and_never_held(server, is_chunked, language, says):
     process, sizes = psutil.Process(server.process.pid), []
@@ -129,9 +139,7 @@ def test_a_download_waits_on_disk_for_a_slow_reader(server, visit):
     eventually(lambda: not is_on_disk())
 
 
-def test_without_the_extra_serve_says_how_to_get_uvicorn(tmp_path):
-    program = "import sys, pyramide_site.cli as c; sys.modules['uvicorn'] = None; c.main()"
-    command = [sys.executable, "-c", program, "serve", "--server", "uvicorn", "--port", "0"]
-    environment = clean_environment(PYRAMIDE_DATA_DIR=str(tmp_path))
-    result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, timeout=60)
-    assert (result.returncode, b"pyramidekabale[uvicorn]" in result.stderr) == (1, True)
+def test_without_the_extra_serve_says_how_to_get_uvicorn(monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    with pytest.raises(CommandError, match=r"pyramidekabale\[uvicorn\]"):
+        call_command("serve", server="uvicorn", port=0)

@@ -1,4 +1,5 @@
 import re
+import socket
 import stat
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from urllib.parse import quote
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError, call_command
 
 from pyramide_site.config import environment
 from tests.support.server import ROOT, run_command
@@ -60,10 +62,12 @@ def test_health_checks_answer_and_set_no_cookie(bot):
     assert not bot.http.cookies
 
 
-def test_a_port_in_use_names_the_fix(site, tmp_path):
-    result = run_command(tmp_path, "serve", "--port", site.port)
-    assert result.returncode == 1
-    assert b"Choose another --host or --port" in result.stderr
+def test_a_port_in_use_names_the_fix():
+    with (
+        socket.create_server(("127.0.0.1", 0)) as taken,
+        pytest.raises(CommandError, match="Choose another --host or --port"),
+    ):
+        call_command("serve", port=taken.getsockname()[1])
 
 
 @pytest.mark.parametrize(

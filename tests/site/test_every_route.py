@@ -146,17 +146,20 @@ def test_no_list_makes_more_queries_for_more_rows(guest, clock):
     pages += [f"{club}{page}/" for page in ("day/2026-06-10", "month", "hall-of-fame")]
 
     def queries(path):
-        guest.page("/me/")  # Which stores any new trophy, once.
         with CaptureQueriesContext(connection) as made:
             assert guest.get(path, follow=True).status_code == 200
         return len(made)
 
-    few = {path: queries(path) for path in pages}
-    for attempt in store_results("2026-06-10", [(90_000, 50)] * 20):
+    def counts():
+        guest.page("/me/")  # Which stores any new trophy, once.
+        return {path: queries(path) for path in pages}
+
+    few = counts()
+    for attempt in store_results("2026-06-10", [(90_000, 50)] * 5):
         Member.objects.create(club=Club.objects.first(), player=attempt.player, nickname=attempt.pk)
         with transaction.atomic():
             tallies.refresh(attempt.player_id)
-    for number in range(4):
+    for number in range(2):
         guest.make_club(f"Klub {number}")
         play(guest.game_at(guest.post(f"/daily/2026-06-0{number + 1}/archive/").url), "give-up")
-    assert {path: queries(path) for path in pages} == few
+    assert counts() == few

@@ -145,6 +145,6 @@ def test_an_announcement_costs_a_page_no_query(guest):
 
 def test_an_announcement_reaches_another_process_within_seconds(bot):
     Announcement.objects.create(text="Vi lukker")
-    eventually(lambda: "Vi lukker" in bot.get("/").text)
+    eventually(lambda: "Vi lukker" in bot.get("/settings/").text)
     Announcement.objects.all().delete()
-    eventually(lambda: "Vi lukker" not in bot.get("/").text)
+    eventually(lambda: "Vi lukker" not in bot.get("/settings/").text)

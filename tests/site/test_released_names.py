@@ -19,7 +19,8 @@ def exists(path):
     return True
 
 
-def test_every_released_name_is_still_at_its_path():
+def test_every_released_name_is_still_at_its_path(settings, tmp_path):
+    settings.STATIC_ROOT = tmp_path  # The ASGI application expects the folder that `serve` makes.
     paths = [f"{module}:{name}" for module, *names in RELEASED for name in names]
     assert [path for path in paths if not exists(path)] == []
 

@@ -50,6 +50,12 @@ class Bot:
         found = [each.value for each in self.http.cookies.jar if each.name.endswith(f"_{name}")]
         return found[0] if len(found) == 1 else None
 
+    def arrive(self):
+        """Only a page hands out the guest's cookie, and this is a cheap one."""
+        if not self.cookie("guest"):
+            self.get("/settings/")
+        return self
+
     def form_token(self):
         return re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', self.get("/settings/").text)[
             1
@@ -82,7 +88,9 @@ class Bot:
         return Board(self.connect(str(address)).raw, path, page)
 
     def deal(self, deal):
-        board = self.sit(socket_path(self.get("/play/", deal=deal).text))
+        """As the page of a deal's link does, without the cost of drawing it."""
+        self.arrive()
+        board = self.sit(f"/ws/start/free/{str(deal).encode().hex()}/{secrets.token_hex(8)}/")
         board.path = board.status["socket"]
         return board
 

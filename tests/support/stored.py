@@ -38,6 +38,9 @@ def backed_up(server, **settings):
 
 
 def deal_quick_daily(server):
+    """With its medal times, or the server would start a solver to work them out."""
+    times = f"game_dealtimes (deal, silver_ms, gold_ms) VALUES ('{QUICK}', 50000, 25000)"
+    query(server, f"INSERT INTO {times} ON CONFLICT DO NOTHING")
     values = f"'{days.today()}', '{QUICK}'"
     query(server, f"INSERT INTO leaderboard_daily VALUES ({values}) ON CONFLICT DO NOTHING")
 
