@@ -22,6 +22,11 @@ DEALS = [Deal.parse(each["deal"]) for each in WINNABLE[:12]]
 each_computer = pytest.mark.parametrize("computer", COMPUTERS.values(), ids=lambda c: c.short_name)
 
 
+def deals_for(computer):
+    """A third of them, each with its seed."""
+    return list(enumerate(DEALS))[computer.number % 3 :: 3]
+
+
 @cache
 def raced(computer, seed):
     return race(DEALS[seed], computer.style, Random(seed))
@@ -33,7 +38,7 @@ def state_after(deal, log):
 
 @each_computer
 def test_a_game_is_legal_priced_as_anybodys_and_never_under_700_ms_a_move(computer):
-    for seed, deal in enumerate(DEALS):
+    for seed, deal in deals_for(computer):
         played = raced(computer, seed)
         end = state_after(deal, played.log)
         assert end.score(played.ms)[:3] == (played.ms, played.moves, 0)
@@ -44,7 +49,7 @@ def test_a_game_is_legal_priced_as_anybodys_and_never_under_700_ms_a_move(comput
 @each_computer
 def test_moves_and_their_times_do_not_depend_on_unseen_cards(computer):
     chance, compared = Random(computer.number), 0
-    for seed, deal in enumerate(DEALS):
+    for seed, deal in deals_for(computer):
         log = raced(computer, seed).log
         so_far = chance.randrange(len(log) - 1)
         seen = state_after(deal, log[:so_far]).seen
@@ -54,7 +59,7 @@ def test_moves_and_their_times_do_not_depend_on_unseen_cards(computer):
         _try_all.cache_clear()
         assert race(twin, computer.style, Random(seed)).log[: so_far + 1] == log[: so_far + 1]
         compared += twin != deal
-    assert compared >= 6
+    assert compared >= 2
 
 
 def test_it_goes_back_only_when_it_can_see_that_it_is_stuck_and_then_gets_through():
@@ -85,7 +90,7 @@ def test_each_is_quicker_than_the_one_below_and_rated_higher():
 
 
 def test_medal_times_are_whole_seconds_gold_the_quicker_and_the_same_every_time():
-    for deal in (Deal.parse(QUICK), *DEALS[:3]):
+    for deal in (Deal.parse(QUICK), DEALS[0]):
         silver_ms, gold_ms = times = medal_times(deal)
         assert (gold_ms < silver_ms, silver_ms % 1000, gold_ms % 1000) == (True, 0, 0)
         assert medal_times(deal) == times

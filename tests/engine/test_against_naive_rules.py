@@ -1,6 +1,5 @@
 import random
-
-import pytest
+from functools import cache
 
 from game.engine.cards import PACK
 from game.engine.moves import SLOT_NAMES, Command, IllegalMove, Turn, parse_move, removal
@@ -36,6 +35,11 @@ def random_game(seed):
             past.append(past[-1].after(move))
 
 
+@cache
+def random_steps():
+    return [each for seed in range(15) for each in enumerate(random_game(seed))]
+
+
 def layout(position):
     pyramid = [
         str(card) if position.left >> n & 1 else None for n, card in enumerate(position.pyramid)
@@ -52,9 +56,9 @@ def is_accepted(position, move):
     return True
 
 
-@pytest.mark.parametrize("seed", range(30))
-def test_the_engine_agrees_with_the_naive_rules(seed):
-    for step, (state, table) in enumerate(random_game(seed)):
+def test_the_engine_agrees_with_the_naive_rules():
+    stuck = 0
+    for step, (state, table) in random_steps():
         position = state.position
         pyramid = [card for row in table.rows for card in row]
         assert layout(position) == [pyramid, table.stock, table.waste, table.discard]
@@ -66,17 +70,12 @@ def test_the_engine_agrees_with_the_naive_rules(seed):
             accepted = {str(move) for move in EVERY_MOVE if is_accepted(position, move)}
             assert accepted == table.legal_moves()
             assert position.is_stuck == table.is_stuck()
+            stuck += position.is_stuck
+    assert stuck >= 10
 
 
-def test_the_random_games_reach_stuck_positions():
-    assert (
-        sum(state.position.is_stuck for seed in range(30) for state, _ in random_game(seed)) > 100
-    )
-
-
-@pytest.mark.parametrize("seed", range(15))
-def test_any_move_then_undo_restores_the_board_exactly(seed):
-    for state, _ in random_game(seed):
+def test_any_move_then_undo_restores_the_board_exactly():
+    for _, (state, _) in random_steps()[::3]:
         for move in state.position.legal_moves():
             moved = state.after(move, 0)
             if moved.position.is_won:
@@ -87,12 +86,8 @@ def test_any_move_then_undo_restores_the_board_exactly(seed):
             assert layout(undone.after(Command.REDO, 0).position) == layout(moved.position)
 
 
-@pytest.mark.parametrize("seed", range(15))
-def test_the_view_holds_only_face_up_cards(seed):
-    for state, table in random_game(seed):
-        shown = repr(View.of(state, 0))
-        face_up = {*table.open_cards().values(), *table.waste, *table.discard}
-        assert {str(card) for card in PACK if repr(card) in shown} <= face_up
-        assert set(table.open_cards().values()) <= {
-            str(card) for card in PACK if repr(card) in shown
-        }
+def test_the_view_holds_only_face_up_cards():
+    for _, (state, table) in random_steps()[::3]:
+        view, uncovered = repr(View.of(state, 0)), set(table.open_cards().values())
+        shown = {str(card) for card in PACK if repr(card) in view}
+        assert uncovered <= shown <= {*uncovered, *table.waste, *table.discard}

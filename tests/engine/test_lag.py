@@ -28,11 +28,10 @@ def test_a_wait_earns_the_least_of_the_claim_the_round_trip_and_300_ms(claimed, 
     assert lag.earned(claimed, round_trip) == earned
 
 
-@pytest.mark.parametrize("honest", range(1, 20))
-@pytest.mark.parametrize("late_first", [True, False])
-def test_four_late_replies_do_not_raise_the_round_trip(honest, late_first):
-    samples = [20] * honest + [2000] * 4
-    assert estimate(*(samples[::-1] if late_first else samples)) == 20
+def test_four_late_replies_do_not_raise_the_round_trip():
+    for honest in range(1, 20):
+        samples = [20] * honest + [2000] * 4
+        assert estimate(*samples) == estimate(*samples[::-1]) == 20, honest
 
 
 def test_the_round_trip_follows_a_line_that_really_changes():

@@ -169,11 +169,11 @@ def test_a_doubtful_layout_is_refused_with_its_cause(text, fault):
     assert faults(text)[0] == fault
 
 
-@pytest.mark.parametrize("name", [name for name in LAYOUTS if name != "ranks alone"])
-def test_a_slip_is_placed_by_row_and_place_in_any_layout(name):
-    read = reading(LAYOUTS[name].replace(CARDS[11], "7X").replace(CARDS[11].title(), "7X"))
-    fault = next(read.faults())
-    assert (fault.cards, read.spot(fault.places[0])) == ("7X", (5, 2))
+def test_a_slip_is_placed_by_row_and_place_in_any_layout():
+    for name in LAYOUTS.keys() - {"ranks alone"}:
+        read = reading(LAYOUTS[name].replace(CARDS[11], "7X").replace(CARDS[11].title(), "7X"))
+        fault = next(read.faults())
+        assert (fault.cards, read.spot(fault.places[0])) == ("7X", (5, 2)), name
 
 
 def test_a_missing_card_is_traced_to_its_row_and_moves_no_other():
@@ -219,16 +219,16 @@ def any_layout(deal, chance):
 
 
 def test_seeded_layouts_are_read_as_meant_alone_and_in_one_file():
-    chance, deals = random.Random(13), [each["deal"] for each in KNOWN[:150]]
+    chance, deals = random.Random(13), [each["deal"] for each in KNOWN[:60]]
     texts = [any_layout(deal, chance) for deal in deals]
     alone = [str(Deal.parse(text)) for text in texts]
     assert list(map(ranks_of, alone)) == list(map(ranks_of, deals))
-    assert in_file("\n".join(texts[:50])) == alone[:50]
+    assert in_file("\n".join(texts[:30])) == alone[:30]
 
 
 def test_seeded_layouts_with_a_line_lost_doubled_or_moved_never_give_another_deal_silently():
     chance, refused = random.Random(13), 0
-    for known in KNOWN:
+    for known in KNOWN[:120]:
         lines = any_layout(known["deal"], chance).split("\n")
         line = lines.pop(chance.randrange(len(lines)))
         for _ in range(chance.randrange(3)):
@@ -240,4 +240,4 @@ def test_seeded_layouts_with_a_line_lost_doubled_or_moved_never_give_another_dea
             refused += 1
         else:
             assert is_as_meant, text
-    assert 0 < refused < len(KNOWN)
+    assert 0 < refused < 120

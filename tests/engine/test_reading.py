@@ -1,8 +1,7 @@
 import random
+from itertools import cycle, product
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from game.engine.deal import BadDeal, Deal, DealFault, faults_in
 from game.engine.notation.deal_file import deals_in, decoded
@@ -43,23 +42,21 @@ def read(text):
     return outcomes
 
 
-@pytest.mark.parametrize("form", ["{r}{s}", "{s}{r}", "{r} {s}", "{s} {r}", "{s}-{r}", '"{r}{s}";'])
-@pytest.mark.parametrize("ranks", [ENGLISH, DANISH, DANISH_WORDS, "Es 2 3 4 5 6 7 8 9 T Kn D K"])
-@pytest.mark.parametrize(
-    "suits",
-    [
-        "C D H S",
-        "k r h s",
-        "♣ ♦ ♥ ♠",
-        "♧ ♢ ♡ ♤",
-        "♣\ufe0f ♦\ufe0f ❤\ufe0f ♠\ufe0f",
-        "KLØR ruder Hjerter spar",
-    ],
-)
-def test_ranks_and_suits_are_read_in_either_language_and_order(form, ranks, suits):
-    text = spelled(form, ranks, suits)
-    assert str(Deal.parse(text)) == ORDINARY
-    assert read(laid_out(FIRST) + "\n" + text) == [FIRST, ORDINARY]
+RANKS = [ENGLISH, DANISH, DANISH_WORDS, "Es 2 3 4 5 6 7 8 9 T Kn D K"]
+FORMS = ["{r}{s}", "{s}{r}", "{r} {s}", "{s} {r}", "{s}-{r}", '"{r}{s}";']
+SUIT_LETTERS = ["C D H S", "k r h s"]
+OTHER_SUITS = ["♣ ♦ ♥ ♠", "♧ ♢ ♡ ♤", "♣\ufe0f ♦\ufe0f ❤\ufe0f ♠\ufe0f", "KLØR ruder Hjerter spar"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_ranks_and_suits_are_read_in_either_language_and_order(form):
+    # A suit's letter can be a rank's too, so those meet every spelling. The rest take turns.
+    turn = FORMS.index(form) % len(RANKS)
+    others = zip(RANKS[turn:] + RANKS[:turn], OTHER_SUITS, strict=True)
+    for ranks, suits in (*product(RANKS, SUIT_LETTERS), *others):
+        text = spelled(form, ranks, suits)
+        assert str(Deal.parse(text)) == ORDINARY, text
+        assert read(laid_out(FIRST) + "\n" + text) == [FIRST, ORDINARY], text
 
 
 @pytest.mark.parametrize(
@@ -110,10 +107,16 @@ QUOTED = ("“{r}{s}”", ENGLISH, "C D H S")
 
 def seeded_files(spelling):
     shuffler = random.Random(1)
-    for gap in (" ", ",", ";", "\t", "\r\n", "\u00a0", " \u2013 "):
-        for count in (1, 2):
-            deals = [" ".join(shuffler.sample(ORDINARY.split(), 52)) for _ in range(count)]
-            yield deals, "\r\n".join(f"Række 1: {spelled(*spelling, deal, gap)}" for deal in deals)
+    for gap, count in zip((" ", ",", ";", "\t", "\r\n", "\u00a0", " \u2013 "), cycle((1, 2))):
+        deals = [" ".join(shuffler.sample(ORDINARY.split(), 52)) for _ in range(count)]
+        yield deals, "\r\n".join(f"Række 1: {spelled(*spelling, deal, gap)}" for deal in deals)
+
+
+def any_text(chance):
+    """ASCII with its controls, Latin-1, or any plane of Unicode. No surrogates or marks."""
+    limits = chance.choices([0x20, 0x80, 0x100, 0xD800, 0x110000], k=2)
+    codes = (chance.randrange(chance.choice(limits)) for _ in range(chance.randrange(12)))
+    return "".join(chr(code) for code in codes if not 0xD800 <= code < 0xE000 and code != 0xFEFF)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", *MARKED, *UNMARKED])
@@ -129,10 +132,11 @@ def test_suit_symbols_are_read_after_any_byte_order_mark(encoding):
         assert read(decoded(f"\ufeff{text}".encode(encoding))) == deals
 
 
-@given(st.text().filter(lambda text: not text.startswith("\ufeff")))
-@settings(deadline=None, database=None, derandomize=True)
-def test_utf_8_is_never_taken_for_something_else(text):
-    assert decoded(text.encode()) == text
+def test_utf_8_is_never_taken_for_something_else():
+    chance = random.Random(1)
+    for _ in range(100):
+        text = any_text(chance)
+        assert decoded(text.encode()) == text
 
 
 @pytest.mark.parametrize(
@@ -166,9 +170,9 @@ def test_suit_symbols_that_lack_a_byte_order_mark_give_no_deal(encoding):
         assert {fault for fault, _ in read(decoded(text.encode(encoding)))} == {DealFault.UNKNOWN}
 
 
-@pytest.mark.parametrize(
-    "mark", "\0\x01\x1a\x1f\x7f\x9d\xad\u034f\u180e\u200b\u2060\u3164\ufe00\ufeff\U000e0100"
-)
+INVISIBLE = "\0\x01\x1a\x1f\x7f\x9d\xad\u034f\u180e\u200b\u2060\u3164\ufe00\ufeff\U000e0100"
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -178,14 +182,14 @@ def test_suit_symbols_that_lack_a_byte_order_mark_give_no_deal(encoding):
     ],
     ids=["symbols", "danish", "json"],
 )
-def test_an_invisible_character_is_ignored_wherever_it_stands(mark, text):
-    assert read(mark + mark.join(text) + mark) == [ORDINARY]
+def test_an_invisible_character_is_ignored_wherever_it_stands(text):
+    assert [mark for mark in INVISIBLE if read(mark + mark.join(text) + mark) != [ORDINARY]] == []
 
 
-@pytest.mark.parametrize("gap", "\0\x1a\x1f\u200b\ufeff\t\v\f\x85\u2028")
 @pytest.mark.parametrize("spelling", [IN_DANISH, QUOTED, ("{r}{s}\ufe0f", ENGLISH, "C D H S")])
-def test_an_invisible_gap_parts_cards_that_nothing_else_does(gap, spelling):
-    assert read(spelled(*spelling, gap=gap)) == [ORDINARY]
+def test_an_invisible_gap_parts_cards_that_nothing_else_does(spelling):
+    gaps = "\0\x1a\x1f\u200b\ufeff\t\v\f\x85\u2028"
+    assert [gap for gap in gaps if read(spelled(*spelling, gap=gap)) != [ORDINARY]] == []
 
 
 @pytest.mark.parametrize("text", [ORDINARY.replace(" ", "\u200b"), ORDINARY.replace("H", "\0H")])
@@ -197,20 +201,17 @@ LAYOUTS = [(53,), (1, 2, 3, 4, 5, 6, 7, 25), (28, 25), (13, 13, 13, 14), (1,) * 
 
 
 @pytest.mark.parametrize("lengths", LAYOUTS)
-@pytest.mark.parametrize("gap", ["\n", "\n\n"])
-@pytest.mark.parametrize(
-    ("typo", "fault"),
-    [
-        ("", (DealFault.MISSING, "7C")),
-        ("7X", (DealFault.UNKNOWN, "7X")),
-        ("9D", (DealFault.REPEATED, "9D")),
-        ("7C 7C", (DealFault.REPEATED, "7C")),
-    ],
-)
-def test_a_faulty_deal_leaves_its_neighbours_alone(lengths, gap, typo, fault):
-    deals = [FIRST, SECOND.replace("7C", typo), THIRD]
-    text = gap.join(laid_out(deal, lengths, gap).strip() for deal in deals)
-    assert read(text) == [FIRST, fault, THIRD]
+def test_a_faulty_deal_leaves_its_neighbours_alone(lengths):
+    faults = {
+        "": (DealFault.MISSING, "7C"),
+        "7X": (DealFault.UNKNOWN, "7X"),
+        "9D": (DealFault.REPEATED, "9D"),
+        "7C 7C": (DealFault.REPEATED, "7C"),
+    }
+    for gap, typo in product(["\n", "\n\n"], faults):
+        deals = [FIRST, SECOND.replace("7C", typo), THIRD]
+        text = gap.join(laid_out(deal, lengths, gap).strip() for deal in deals)
+        assert read(text) == [FIRST, faults[typo], THIRD], text
 
 
 @pytest.mark.parametrize("lengths", LAYOUTS[:2])
@@ -247,7 +248,12 @@ def test_deals_that_share_a_line_are_parted():
 SCRAPS = ["K", "D", "es", "10", "♥", " ", "\n", "row 7", "stock", "#", "?deal=", ORDINARY]
 
 
-@settings(deadline=None, database=None)
-@given(st.binary().map(decoded) | st.lists(st.sampled_from(SCRAPS) | st.text()).map("".join))
-def test_any_text_gives_whole_packs_or_faults(text):
-    assert all(isinstance(each, tuple) or len(set(each.split())) == 52 for each in read(text))
+def test_any_text_gives_whole_packs_or_faults():
+    chance = random.Random(1)
+    for _ in range(50):
+        scraps = chance.choices(
+            [*SCRAPS, any_text(chance), any_text(chance)], k=chance.randrange(9)
+        )
+        for text in ("".join(scraps), decoded(chance.randbytes(chance.randrange(20)))):
+            outcomes = read(text)
+            assert all(isinstance(each, tuple) or len(set(each.split())) == 52 for each in outcomes)

@@ -71,9 +71,9 @@ ONE_DEAL = TABLES | {
 }
 
 
-@pytest.mark.parametrize("name", ONE_DEAL)
-def test_a_table_is_read_as_meant(name):
-    assert [str(Deal.parse(ONE_DEAL[name]))] == in_file(ONE_DEAL[name]) == [ORDINARY]
+def test_a_table_is_read_as_meant():
+    for name, text in ONE_DEAL.items():
+        assert [str(Deal.parse(text))] == in_file(text) == [ORDINARY], name
 
 
 @pytest.mark.parametrize("spell", [str, rank_alone])

@@ -107,6 +107,7 @@ def test_a_large_guest_leaves_rooms_races_and_tournaments_at_once(party):  # noq
     for game in (bos, cys):
         play(game, "give-up")
     party.wait(5, party.bo, party.cy)
+    do_jobs()
     assert [(race.is_over, len(race.vacancies)) for race in Race.objects.all()] == [(True, 1)] * 2
 
 

@@ -10,7 +10,14 @@ from races.models import Room
 from races.play import rounds
 from tests.support.deals import QUICK
 from tests.support.jobs import do_jobs
-from tests.support.races import own_game, press, take_seat
+from tests.support.races import (
+    games_in,
+    in_room,
+    press,
+    said_in_room,
+    stored_player,
+    take_seat,
+)
 
 
 @pytest.fixture
@@ -30,7 +37,7 @@ class Party:
 
     def __init__(self, clock):
         self.clock = clock
-        room = Room.objects.create()
+        self._room = room = Room.objects.create()
         self.address = room.get_absolute_url()
         self.all = [take_seat(room, name) for name in ("Ann", "Bo", "Cy")]
         self.ann, self.bo, self.cy = self.all
@@ -38,21 +45,33 @@ class Party:
     def press(self, visitor, word, **fields):
         return press(visitor, self.address, word, **fields)
 
+    def shows(self, visitor):
+        return in_room(visitor, self.address)
+
+    def tells(self, visitor):
+        return said_in_room(visitor, self.address)
+
     def wait(self, seconds, *staying):
         """Those who stay keep the room open meanwhile."""
         self.clock.shift(timedelta(seconds=seconds))
-        room = Room.objects.get(code=self.address.split("/")[2])
-        for each in staying or self.all:
-            if not rooms.renew(room, [each.player.pk]):
+        self._keep_seats(staying or self.all)
+        do_jobs("start race", "settle race")
+
+    def _keep_seats(self, visitors):
+        players = [stored_player(each).pk for each in visitors]
+        if rooms.renew(self._room, players) < len(players):
+            for each in visitors:
                 self.press(each, "join")
-        do_jobs()
+        return players
 
     def race(self):
-        """Returns everybody's games, at the moment of the start."""
-        for each in self.all:
-            self.press(each, "ready")
+        """Everybody is ready. Returns their games, at the moment of the start."""
+        players = self._keep_seats(self.all)
+        self._room.seats.filter(player__in=players).update(is_ready=True)
+        rounds.start_if_ready(rooms.find(self.address))
         self.clock.shift(rounds.LEAD)
-        return [own_game(each, self.address) for each in self.all]
+        games = games_in(self._room)
+        return [games[each] for each in players]
 
 
 @pytest.fixture

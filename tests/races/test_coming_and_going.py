@@ -53,7 +53,7 @@ def test_a_saved_nickname_says_so_and_another_tabs_ready_leaves_it_alone(party):
     receipt = party.press(party.bo, "join", nickname="Bodil", saved_nickname="Bo")
     assert text_of(receipt) == "Saved. In this room you are Bodil."
     party.press(party.bo, "ready", nickname="Bo", saved_nickname="Bo")
-    assert members_in(party.bo.page(party.address))[1] == ("Bodil", "ready", 0)
+    assert members_in(party.shows(party.bo))[1] == ("Bodil", "ready", 0)
 
 
 def test_each_page_of_a_race_calls_its_reader_back_and_no_board_does(party):
@@ -62,19 +62,19 @@ def test_each_page_of_a_race_calls_its_reader_back_and_no_board_does(party):
         play(game, *QUICK_LINE)
     result = Race.objects.get().get_absolute_url()
     own = [result, f"{result}{Racer.objects.first().pk}/", f"/play/{games[1].key}/review/"]
+    when_ready = ["/race/", "/me/"]
 
-    def calling():
-        paths = [*own, "/race/", "/me/", "/", "/daily/"]
+    def calling(*paths):
         return [path for path in paths if "<race-call" in party.bo.page(path)]
 
-    assert calling() == own
+    assert calling(*own, *when_ready) == own
     party.press(party.bo, "ready")
-    assert calling() == [*own, "/race/", "/me/"]
+    assert calling(*own, *when_ready, "/", "/daily/") == own + when_ready
     assert "We fetch you when the race begins" in party.bo.reads(own[1])
     assert "Bo is ready to race" in party.ann.reads(own[1])
     assert "<race-call" not in Visitor().page(result)
     party.clock.shift(timedelta(minutes=2))
-    assert calling() == own
+    assert calling(own[0], "/race/") == [own[0]]
 
 
 def test_someone_ready_who_has_gone_elsewhere_is_told_that_the_race_began_without_them(party):

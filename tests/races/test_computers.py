@@ -13,8 +13,20 @@ from races.play import rounds
 from races.ratings.models import Rating
 from tests.support.deals import QUICK_LINE
 from tests.support.jobs import do_jobs
-from tests.support.markup import codes_in
-from tests.support.races import make_room, own_game, press, quick
+from tests.support.markup import codes_in, listed, text_of
+from tests.support.races import (
+    do,
+    in_room,
+    make_room,
+    own_game,
+    press,
+    quick,
+    record_of,
+    said_in_room,
+    seek_rival,
+    take_seat,
+)
+from tests.support.trophies import player_of
 from tests.support.visitors import Visitor, play
 
 pytestmark = pytest.mark.usefixtures("transactional_db", "clock", "levels_dealt")
@@ -23,14 +35,13 @@ pytestmark = pytest.mark.usefixtures("transactional_db", "clock", "levels_dealt"
 def wait_in_room(visitor, address, clock, seconds):
     """With the page open, which renews the seat's lease."""
     clock.shift(timedelta(seconds=seconds))
-    press(visitor, address, "join")
-    do_jobs()
+    do(visitor, address, "join")
+    do_jobs("send computer")
 
 
 def rated(value, deviation=60):
     visitor = Visitor()
-    visitor.post("/race/")
-    Rating.objects.create(player=Player.objects.latest("pk"), value=value, deviation=deviation)
+    Rating.objects.create(player=player_of(visitor), value=value, deviation=deviation)
     return visitor
 
 
@@ -41,46 +52,47 @@ def test_a_computer_steps_in_after_five_seconds_alone(clock):
     wait_in_room(ann, address, clock, 4)
     assert not Race.objects.exists()
     wait_in_room(ann, address, clock, 1)
-    assert re.search(r"data-rival [^>]*data-computer", ann.page(address))
-    assert 'data-rated="true"' in ann.page(address)
+    page = ann.page(address)
+    assert re.search(r"data-rival [^>]*data-computer", page)
+    assert 'data-rated="true"' in page
     assert Player.objects.count() == 1
 
 
 @pytest.mark.parametrize("how", ["never loads", "is closed", "is opened again much later"])
 def test_nobody_is_put_in_a_race_unless_their_page_is_waiting_for_it(clock, how):
     ann = Visitor()
-    address = quick(ann)
+    address = seek_rival(ann)
     if how == "is closed":
         rooms.renew(Room.objects.get(), [Player.objects.get().pk], rooms.LINGER)
     clock.shift(timedelta(seconds=5))
     do_jobs()
     if how == "is opened again much later":
         wait_in_room(ann, address, clock, 60)
-        assert "as soon as somebody comes" in ann.reads(address)
+        assert "as soon as somebody comes" in said_in_room(ann, address)
     assert not Race.objects.exists()
 
 
 def test_someone_who_waits_for_a_person_gets_no_computer_and_takes_anybody(clock):
     ann = rated(900)
-    address = quick(ann)
+    address = seek_rival(ann)
     assert quick(ann, person="") == address
     wait_in_room(ann, address, clock, 10)
     assert not Race.objects.exists()
-    assert quick(rated(2300)) == address
+    assert seek_rival(rated(2300)) == address
 
 
 def test_the_nearest_waiting_person_is_taken_and_a_distant_one_is_left():
-    weak, strong = quick(rated(1100)), quick(rated(1700))
+    weak, strong = seek_rival(rated(1100)), seek_rival(rated(1700))
     assert weak != strong
-    assert quick(rated(2300)) not in (weak, strong)
-    assert quick(Visitor()) == strong  # A newcomer's rating is vague enough for either.
-    assert quick(rated(1250)) == weak
+    assert seek_rival(rated(2300)) not in (weak, strong)
+    assert seek_rival(Visitor()) == strong  # A newcomer's rating is vague enough for either.
+    assert seek_rival(rated(1250)) == weak
 
 
 def test_two_who_are_far_apart_meet_when_one_asks_for_a_person():
     weak, strong = rated(1000), rated(2000)
-    address = quick(weak)
-    quick(strong)
+    address = seek_rival(weak)
+    seek_rival(strong)
     assert quick(strong, person="") == address
     assert (Race.objects.get().is_rated, Room.objects.filter(is_waiting=True).count()) == (True, 0)
 
@@ -88,49 +100,51 @@ def test_two_who_are_far_apart_meet_when_one_asks_for_a_person():
 @pytest.mark.parametrize(("rating", "name"), [(100, "Bes"), (1660, "Anubis"), (3000, "Thot")])
 def test_the_button_races_the_nearest_computer_at_once_and_only_once(rating, name):
     ann = rated(rating)
-    address = quick(ann)
-    assert 'data-action="computer"' in ann.page(address)
+    address = seek_rival(ann)
+    assert 'data-action="computer"' in in_room(ann, address)
     assert [press(ann, address, "computer") for _ in range(2)] == ["", ""]
     assert ComputerRacer.objects.get().computer.short_name == name
-    assert quick(ann) == address
+    assert seek_rival(ann) == address
 
 
 def test_a_live_rival_who_came_first_takes_the_computers_place():
     ann = Visitor()
-    address = quick(ann)
-    quick(Visitor())
-    press(ann, address, "computer")
+    address = seek_rival(ann)
+    seek_rival(Visitor())
+    do(ann, address, "computer")
     assert (Race.objects.count(), ComputerRacer.objects.count()) == (1, 0)
 
 
 def test_its_game_is_played_back_and_gives_away_neither_cards_nor_its_time(clock):
     ann = Visitor()
-    address = quick(ann)
-    press(ann, address, "computer")
+    address = seek_rival(ann)
+    do(ann, address, "computer")
     computer, result = ComputerRacer.objects.get(), Race.objects.get().get_absolute_url()
     clock.shift(rounds.LONE_LEAD + timedelta(milliseconds=computer.actions()[4][1]))
-    assert re.search(r"Bastet \(computer\) \d+ cards 5 moves", ann.reads(address))
+    assert re.search(r"Bastet \(computer\) \d+ cards 5 moves", said_in_room(ann, address))
     watched = Visitor().page(address) + ann.page(result)
     assert (codes_in(watched), "data-ms" in watched) == ([], False)
     assert ann.get(f"{result}computer/4/").status_code == 404
 
     clock.shift(timedelta(milliseconds=computer.ms))
-    assert f'data-rank="1" data-ms="{computer.ms}"' in ann.page(address)
+    assert f'data-rank="1" data-ms="{computer.ms}"' in in_room(ann, address)
     play(own_game(ann, address), *QUICK_LINE)
-    assert "Bastet (computer) won" in ann.reads(result)
-    assert re.findall(r'<tr data-rank="(\d)"[^>]*data-computer', ann.page(result)) == ["1"]
+    page = ann.page(result)
+    assert "Bastet (computer) won" in text_of(page)
+    assert re.findall(r'<tr data-rank="(\d)"[^>]*data-computer', page) == ["1"]
     assert "Bastet (computer)’s game" in ann.reads(f"{result}computer/4/")
-    assert "No. 2 of 2" in ann.reads("/me/")
+    assert "No. 2 of 2" in record_of(ann)
 
 
 def test_nobody_waits_for_a_slower_computer(clock):
     ann = Visitor()
-    address = quick(ann)
-    press(ann, address, "computer")
+    address = seek_rival(ann)
+    do(ann, address, "computer")
     clock.shift(rounds.LONE_LEAD + timedelta(seconds=5))
     play(own_game(ann, address), *QUICK_LINE)
-    assert "You won the race!" in ann.reads(address)
-    assert [row.ms for row in ann.standings(address)] == [5000, ComputerRacer.objects.get().ms]
+    shown = in_room(ann, address)
+    assert "You won the race!" in shown
+    assert [row.ms for row in listed(shown)] == [5000, ComputerRacer.objects.get().ms]
 
 
 def test_a_host_races_the_computers_that_they_add_unrated(clock):
@@ -141,7 +155,7 @@ def test_a_host_races_the_computers_that_they_add_unrated(clock):
     clock.shift(rounds.LEAD + timedelta(seconds=5))
     play(own_game(ann, address), *QUICK_LINE)
     page = ann.page(address)
-    assert [row.name[:4] for row in ann.standings(address)[1:]] == ["Thot", "Bes "]
+    assert [row.name[:4] for row in listed(page)[1:]] == ["Thot", "Bes "]
     assert re.findall(r'<tr data-computer data-points="(\d)"', page) == ["1", "2"]
     assert ('data-rated="false"' in page, Rating.objects.exists()) == (True, False)
 
@@ -149,7 +163,7 @@ def test_a_host_races_the_computers_that_they_add_unrated(clock):
 def test_someone_who_is_ready_alone_starts_when_a_computer_is_added():
     ann = Visitor()
     address = make_room(ann)
-    press(ann, address, "ready")
+    do(ann, address, "ready")
     press(ann, address, "add-2")
     do_jobs()
     assert ComputerRacer.objects.get().number == 2
@@ -168,9 +182,11 @@ def test_only_a_private_rooms_host_adds_computers_and_nobody_passes_for_one():
 
 def test_computers_take_seats_and_give_them_up_to_people():
     ann = Visitor()
-    address = make_room(ann, *(Visitor() for _ in range(4)))
+    address = make_room(ann)
+    for name in "ABCD":
+        take_seat(Room.objects.get(), name)
     refusals = [press(ann, address, f"add-{number}") for number in COMPUTERS]
     assert ["full" in each for each in refusals] == [False] * 7 + [True]
     assert press(Visitor(), address, "join") == ""
-    press(ann, address, "start")
+    do(ann, address, "start")
     assert (ann.page(address).count("data-rival "), ComputerRacer.objects.count()) == (12, 6)

@@ -45,7 +45,7 @@ def test_at_the_deadline_only_whoever_is_away_has_left(party):
     party.wait(601, party.ann, party.bo)
     assert endings() == ["time-up", "time-up", "time-up-away"]
     assert [racer.has_left for racer in Racer.objects.all()] == [False, False, True]
-    assert "Went away" not in party.ann.reads(party.address)
+    assert "Went away" not in party.tells(party.ann)
 
 
 def test_a_race_that_is_cut_short_keeps_its_deadlines(party):
@@ -60,11 +60,9 @@ def test_a_race_that_is_cut_short_keeps_its_deadlines(party):
     assert endings() == ["time-up"] * 3
 
 
-@pytest.mark.parametrize(
-    ("microseconds_left", "ending"), [(0, "time-up"), (999, "time-up"), (1000, "went-away")]
-)
-def test_an_earlier_versions_time_up_reads_as_it_did(party, microseconds_left, ending):
+def test_an_earlier_versions_time_up_reads_as_it_did(party):
     party.race()
     party.wait(601)
-    Game.objects.update(deadline=F("ended_at") + timedelta(microseconds=microseconds_left))
-    assert endings_after_migrating() == [ending] * 3
+    for microseconds_left, ending in ((0, "time-up"), (999, "time-up"), (1000, "went-away")):
+        Game.objects.update(deadline=F("ended_at") + timedelta(microseconds=microseconds_left))
+        assert endings_after_migrating() == [ending] * 3

@@ -72,7 +72,7 @@ def test_no_frame_holds_a_card_that_its_reader_has_not_turned(new_bot):
     assert set(cards_in("".join(slows.frames))) == turned
 
 
-def test_a_watcher_cannot_move(new_bot):
+def test_a_watcher_cannot_move_nor_a_racer_call_time(new_bot):
     racer, rival, watcher = new_bot(), new_bot(), new_bot()
     address, (room, _) = gather(racer, rival)
     begin_without_countdown(racer)
@@ -82,23 +82,7 @@ def test_a_watcher_cannot_move(new_bot):
     for path in (board.path, "/ws/start/race/"):
         assert watcher.connect(f"{path}?page=12345678").close_code() == 4404
     assert board.play("draw").status["moves"] == 1
-
-
-def test_the_limit_ends_the_race_on_every_screen_unasked(new_bot):
-    ahead, behind = new_bot(), new_bot()
-    _, rooms = gather(ahead, behind)
-    begin_without_countdown(ahead, seconds_ago=598)
-    board = summoned(ahead, rooms[0])
-    board.until(lambda: board.status["status"] == "time-up")
-    assert board.play("p27").said == "The game is over."
-    rooms[1].until(lambda: len(listed(rooms[1].regions["room-results"])) == 2)
-
-
-def test_a_player_cannot_call_time(new_bot):
-    bots = [new_bot(), new_bot()]
-    _, rooms = gather(*bots)
-    begin_without_countdown(bots[0])
-    board = summoned(bots[0], rooms[0]).play("time-up")
+    board.play("time-up")
     assert ("made no sense" in board.said, board.status["status"]) == (True, "playing")
 
 
@@ -109,8 +93,18 @@ def test_a_dropped_racer_rejoins_where_they_were(new_bot):
     summoned(dropped, room).play(*QUICK_LINE[:5]).raw.close()
     room.raw.close()
     room = enter(dropped, address)
-    assert rivals_in(room) == [(19, 5), (28, 0)]
+    room.until(lambda: rivals_in(room) == [(19, 5), (28, 0)])
     assert summoned(dropped, room).play(*QUICK_LINE[5:]).status["status"] == "won"
+
+
+def test_the_limit_ends_the_race_on_every_screen_unasked(new_bot):
+    ahead, behind = new_bot(), new_bot()
+    _, rooms = gather(ahead, behind)
+    begin_without_countdown(ahead, seconds_ago=598)
+    board = summoned(ahead, rooms[0])
+    board.until(lambda: board.status["status"] == "time-up")
+    assert board.play("p27").said == "The game is over."
+    rooms[1].until(lambda: len(listed(rooms[1].regions["room-results"])) == 2)
 
 
 def test_a_socket_without_a_seat_is_sent_to_where_it_is_told_why(new_bot):

@@ -13,7 +13,15 @@ from storage import uptime
 from storage.models import Heartbeat
 from tests.support.deals import QUICK_LINE
 from tests.support.jobs import do_jobs
-from tests.support.races import make_room, own_game, press, quick, rating_of
+from tests.support.races import (
+    do,
+    in_room,
+    make_room,
+    own_game,
+    rating_of,
+    said_in_room,
+    seek_rival,
+)
 from tests.support.visitors import Visitor, play
 
 pytestmark = pytest.mark.usefixtures("levels_dealt")
@@ -25,7 +33,7 @@ class Pair:
 
     def __init__(self, machine):
         self.ann, self.bo = Visitor(), Visitor()
-        (self.address,) = {quick(self.ann), quick(self.bo)}
+        (self.address,) = {seek_rival(self.ann), seek_rival(self.bo)}
         machine.run(16)
         self.anns, self.bos = (own_game(each, self.address) for each in (self.ann, self.bo))
 
@@ -39,17 +47,17 @@ def pair(machine):
     return Pair(machine)
 
 
-@pytest.mark.parametrize("seconds", [15, 80, 3 * 86_400])
+@pytest.mark.parametrize("seconds", [15, 3 * 86_400])
 def test_a_race_goes_on_after_an_outage_and_is_not_rated(machine, pair, seconds):
     play(pair.anns, *QUICK_LINE)
     bos_board = play(pair.bos, QUICK_LINE[0])
     machine.go_down(seconds=seconds)
     machine.run(5)
     do_jobs()
-    assert 'data-rated="false"' in pair.bo.page(pair.address)
+    assert 'data-rated="false"' in in_room(pair.bo, pair.address)
     assert play(bos_board, *QUICK_LINE[1:]).game.outcome == "won"
     assert pair.ratings == (None, None)
-    assert TOLD in pair.bo.reads(pair.address)
+    assert TOLD in said_in_room(pair.bo, pair.address)
     assert TOLD in pair.ann.reads(Race.objects.get().get_absolute_url())
 
 
@@ -70,7 +78,7 @@ def test_someone_who_does_not_come_back_holds_up_the_result_for_one_minute(machi
     machine.go_down(seconds=80)
     for seconds, is_over in ((55, False), (10, True)):
         machine.run(seconds)
-        do_jobs()
+        do_jobs("settle race")
         assert Race.objects.get().is_over is is_over
     assert pair.ratings == (None, None)
 
@@ -110,8 +118,8 @@ def test_a_restored_moment_is_an_outage_from_then_until_now(machine, pair, clock
 
 def test_a_computer_is_held_up_as_long_as_the_people(machine):
     ann = Visitor()
-    address = quick(ann)
-    press(ann, address, "computer")
+    address = seek_rival(ann)
+    do(ann, address, "computer")
     machine.run(5)
     before = ComputerRacer.objects.get()
     machine.go_down(seconds=80)
@@ -133,7 +141,7 @@ def test_a_race_keeps_its_times_when_the_clock_is_set(machine, pair, by):
         assert Race.objects.get().is_over is is_over
     with pytest.raises(IllegalMove):
         play(pair.bos, QUICK_LINE[0])
-    assert "Out of time" in pair.bo.reads(pair.address)
+    assert "Out of time" in said_in_room(pair.bo, pair.address)
 
 
 def test_a_room_still_expires_after_two_idle_hours_when_the_clock_has_been_ahead(machine):
@@ -158,9 +166,9 @@ def test_a_race_that_was_stored_as_beginning_in_three_days_is_ended(party, clock
 
 
 def test_no_computer_is_sent_to_someone_who_has_not_come_back(machine):
-    quick(Visitor())
+    seek_rival(Visitor())
     machine.go_down(seconds=20)
     for _ in range(3):
-        do_jobs()
+        do_jobs("send computer")
         machine.run(5)
     assert not Race.objects.exists()

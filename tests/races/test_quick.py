@@ -6,9 +6,20 @@ from players.models import Player
 from races import rooms
 from races.models import Race, Room
 from races.play import rounds
+from races.play.quick import ghosts_for
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.jobs import do_jobs
-from tests.support.races import own_game, press, quick
+from tests.support.markup import listed, text_of
+from tests.support.races import (
+    do,
+    in_room,
+    own_game,
+    press,
+    quick,
+    said_in_room,
+    seek_rival,
+)
+from tests.support.trophies import player_of
 from tests.support.visitors import Visitor, play
 
 pytestmark = pytest.mark.usefixtures("transactional_db", "clock", "levels_dealt")
@@ -16,19 +27,18 @@ NO_RECORDING = "There is no recording that you haven’t seen. Invite a friend w
 
 
 def offer_to(visitor, clock):
-    address = quick(visitor)
+    address = seek_rival(visitor)
     clock.shift(timedelta(seconds=8))
-    return address, visitor.reads(address)
+    return address, said_in_room(visitor, address)
 
 
 @pytest.fixture
 def yesterdays_winner(clock):
-    winner = Visitor()
-    winner.sign_up("Åse")
+    winner = Visitor().with_account("Åse")
     game = winner.start("2026-06-10")
     for move in QUICK_LINE:
         clock.shift(timedelta(seconds=3))
-        play(game, move)
+        game = play(game, move)
     clock.shift(timedelta(days=1))
     return winner
 
@@ -46,29 +56,29 @@ def test_two_are_paired_however_often_they_press_and_a_third_waits():
 @pytest.mark.parametrize("how", ["leaves", "closes the page", "vanishes"])
 def test_nobody_is_paired_with_someone_who_has_gone(clock, how):
     ann = Visitor()
-    address = quick(ann)
+    address = seek_rival(ann)
     if how == "leaves":
         ann.post(f"{address}leave/")
     elif how == "closes the page":
         rooms.renew(Room.objects.get(), [Player.objects.get().pk], rooms.LINGER)
     else:
         clock.shift(timedelta(seconds=20))
-    assert quick(Visitor()) != address
-    assert "Find a rival" in ann.reads(address)
+    assert seek_rival(Visitor()) != address
+    assert "Find a rival" in said_in_room(ann, address)
 
 
 def test_strangers_cannot_write_to_each_other_through_a_nickname():
     ann = Visitor()
-    address = quick(ann)
+    address = seek_rival(ann)
     assert "their usual name" in press(ann, address, "join", nickname="Ring til mig")
-    quick(Visitor())
+    seek_rival(Visitor())
     page = Visitor().page(address)
     assert (page.count("data-member"), "Ring til mig" in page) == (2, False)
 
 
 def test_with_no_recording_it_says_so_and_offers_the_link(clock):
     ann = Visitor()
-    assert "recording" not in ann.reads(quick(ann))
+    assert "recording" not in said_in_room(ann, seek_rival(ann))
     address, offer = offer_to(ann, clock)
     assert NO_RECORDING in offer
     assert "no recording" in press(ann, address, "ghost")
@@ -82,19 +92,18 @@ def test_a_ghost_is_a_real_win_played_back_and_labelled(clock, yesterdays_winner
     assert "Race a recording" in offer
     press(ann, address, "ghost")
     clock.shift(rounds.LEAD + timedelta(seconds=7))
-    assert "Recording Åse 24 cards 2 moves" in ann.reads(address)
-    assert "data-rank" not in ann.page(address)
+    page = ann.page(address)
+    assert "Recording Åse 24 cards 2 moves" in text_of(page)
+    assert "data-rank" not in page
     assert press(ann, address, "ghost") == ""  # A double click.
     clock.shift(timedelta(seconds=41))
-    assert "1? Recording Åse 0:48.0 16 moves" in ann.reads(address)
+    assert "1? Recording Åse 0:48.0 16 moves" in said_in_room(ann, address)
     clock.shift(timedelta(seconds=2))
     play(own_game(ann, address), *QUICK_LINE)
-    assert [(row.ms, row.is_own) for row in ann.standings(address)] == [
-        (48_000, False),
-        (50_000, True),
-    ]
-    assert "The recording won" in ann.reads(address)
-    assert "1 Åse Recording" in ann.reads(address)
+    page = in_room(ann, address)
+    assert [(row.ms, row.is_own) for row in listed(page)] == [(48_000, False), (50_000, True)]
+    assert "The recording won" in text_of(page)
+    assert "1 Åse Recording" in text_of(page)
     assert "no recording" in press(ann, address, "ghost")  # That deal has been seen now.
     assert not Race.objects.get().is_rated
     assert not own_game(ann, address).is_fresh
@@ -106,8 +115,8 @@ def test_a_computer_leaves_time_to_take_up_a_recording(clock, yesterdays_winner)
     address = quick(ann)
     for seconds, races in ((19, 0), (1, 1)):
         clock.shift(timedelta(seconds=seconds))
-        press(ann, address, "join")
-        do_jobs()
+        do(ann, address, "join")
+        do_jobs("send computer")
         assert Race.objects.count() == races
 
 
@@ -117,23 +126,18 @@ def test_a_daily_that_is_still_open_is_no_ghost(clock):
     assert NO_RECORDING in offer_to(Visitor(), clock)[1]
 
 
-@pytest.mark.parametrize("how", ["own", "replay", "archive", "typed in", "as a guest"])
-def test_a_deal_that_the_player_has_seen_is_no_ghost(clock, yesterdays_winner, how):
-    ann = yesterdays_winner if how == "own" else Visitor()
-    ann.post("/race/")
-    replay = f"/leaderboard/2026-06-10/replay/{Player.objects.get(name='Åse').attempts.get().pk}/"
-    if how == "replay":
-        ann.head(replay)
-        assert not ann.player.sightings.exists()
-    if how in ("replay", "as a guest"):
-        ann.page(replay)
-    if how == "as a guest":
-        ann.sign_up("Anne")
-    if how == "archive":
-        ann.post("/daily/2026-06-10/archive/")
-    if how == "typed in":
-        ann.post("/solve/", {"deal": QUICK})
-    assert NO_RECORDING in offer_to(ann, clock)[1]
+def test_a_deal_that_the_player_has_seen_is_no_ghost(clock, yesterdays_winner):
+    replay = f"/leaderboard/2026-06-10/replay/{yesterdays_winner.player.attempts.get().pk}/"
+    watcher, archivist, typist = visitors = Visitor(), Visitor(), Visitor()
+    assert all(ghosts_for(player_of(each)) for each in visitors)
+    watcher.head(replay)
+    assert not watcher.player.sightings.exists()
+    watcher.page(replay)
+    archivist.post("/daily/2026-06-10/archive/")
+    typist.post("/solve/", {"deal": QUICK})
+    assert [ghosts_for(each.player) for each in (yesterdays_winner, *visitors)] == [[]] * 4
+    watcher.sign_up("Anne")
+    assert NO_RECORDING in offer_to(watcher, clock)[1]
 
 
 def test_a_player_who_hides_is_no_ghost(clock, yesterdays_winner):
@@ -153,13 +157,12 @@ def test_a_win_at_a_persons_pace_is_a_ghost_once_its_race_is_over(party, seconds
         play(game, "give-up")
     party.wait(0)
     assert (press(stranger, address, "ghost") == "") is is_offered
-    assert " Ann " not in stranger.reads(address)  # A nickname stays in its room.
+    assert " Ann " not in said_in_room(stranger, address)  # A nickname stays in its room.
 
 
 def test_a_live_rival_who_came_first_takes_the_ghosts_place(clock, yesterdays_winner):
     ann = Visitor()
     address, _ = offer_to(ann, clock)
-    quick(Visitor())
+    seek_rival(Visitor())
     press(ann, address, "ghost")
-    ann.page(address)
     assert [racer.is_ghost for racer in Race.objects.get().racers.all()] == [False, False]

@@ -15,7 +15,16 @@ from races.ratings.models import RatedRace, Rating
 from realtime.hub import hub
 from tests.support.deals import QUICK_LINE
 from tests.support.jobs import do_jobs
-from tests.support.races import own_game, press, quick, rating_of
+from tests.support.markup import text_of
+from tests.support.races import (
+    do,
+    own_game,
+    press,
+    rating_of,
+    said_in_room,
+    seek_rival,
+)
+from tests.support.trophies import player_of
 from tests.support.visitors import Visitor, play
 
 pytestmark = pytest.mark.usefixtures("transactional_db", "clock", "levels_dealt")
@@ -24,8 +33,8 @@ LIST = "/leaderboard/rating/"
 
 def against_a_computer(visitor, clock):
     """Returns the room's address and the game, five seconds in."""
-    address = quick(visitor)
-    press(visitor, address, "computer")
+    address = seek_rival(visitor)
+    do(visitor, address, "computer")
     clock.shift(rounds.LONE_LEAD + timedelta(seconds=5))
     return address, own_game(visitor, address)
 
@@ -37,14 +46,18 @@ def race_computers(visitor, clock, results):
 
 
 def pair(clock, *visitors):
-    (address,) = set(map(quick, visitors))
+    (address,) = set(map(seek_rival, visitors))
     clock.shift(rounds.QUICK_LEAD + timedelta(seconds=5))
     return address, [own_game(each, address) for each in visitors]
 
 
-def listed(visitor, path=LIST):
-    rows = re.findall(r'data-rank="(\d+)" data-rating="(\d+)"', visitor.page(path))
+def rows_in(page):
+    rows = re.findall(r'data-rank="(\d+)" data-rating="(\d+)"', page)
     return [(int(rank), int(rating)) for rank, rating in rows]
+
+
+def listed(visitor, path=LIST):
+    return rows_in(visitor.page(path))
 
 
 def test_the_example_in_glickmans_paper():
@@ -72,9 +85,10 @@ def test_a_win_raises_it_and_the_result_and_my_page_say_so(clock):
     assert "Your rating 1735 +235" in ann.reads(address)
     assert "Your rating 1735 +235" in ann.reads(Race.objects.get().get_absolute_url())
     assert "Your rating" not in Visitor().reads(Race.objects.get().get_absolute_url())
-    assert 'data-rating="1735" data-provisional' in ann.page("/me/")
-    assert "Provisional for 9 more quick races" in ann.reads("/me/")
-    assert 'aria-label="1500, 1735"' in ann.page("/me/")
+    my_page = ann.page("/me/")
+    assert 'data-rating="1735" data-provisional' in my_page
+    assert "Provisional for 9 more quick races" in text_of(my_page)
+    assert 'aria-label="1500, 1735"' in my_page
 
 
 @pytest.mark.parametrize("how", ["gives up", "leaves", "leaves in the countdown", "vanishes"])
@@ -90,7 +104,7 @@ def test_leaving_is_a_loss_even_against_a_computer_that_gets_nowhere(clock, how)
         assert "counts as a loss" in ann.reads(f"{address}leave/")
         ann.post(f"{address}leave/")
     clock.shift(timedelta(minutes=11))
-    do_jobs()
+    do_jobs("settle race")
     assert rating_of(ann) == 1265
     assert "Your rating 1265 −235" in ann.reads(Race.objects.get().get_absolute_url())
 
@@ -101,7 +115,7 @@ def test_time_running_out_for_both_is_a_draw_for_whoever_stayed(clock):
     address, _ = pair(clock, ann, bo)
     clock.shift(timedelta(minutes=10))
     press(ann, address, "join")
-    do_jobs()
+    do_jobs("settle race")
     assert (rating_of(ann), rating_of(bo)) == (1500, 1258)
 
 
@@ -131,18 +145,17 @@ def test_a_rival_who_deletes_their_data_in_mid_race_still_counts(clock, has_won,
 
 def test_three_in_a_quick_races_room_are_told_that_they_are_not_rated(clock):
     ann, bo, cy = Visitor(), Visitor(), Visitor()
-    address = quick(ann)
+    address = seek_rival(ann)
     for each in (bo, cy):
         press(each, address, "join")
-    assert "Not rated, since you are more than two" in ann.reads(address)
+    assert "Not rated, since you are more than two" in said_in_room(ann, address)
     press(ann, address, "start")
     assert (Race.objects.get().is_rated, RatedRace.objects.exists()) == (False, False)
 
 
 @pytest.mark.postgres
 def test_a_log_in_gives_the_rating_that_one_player_would_have_had(clock):
-    at_home, at_work, twin = Visitor(), Visitor(), Visitor()
-    at_home.sign_up("Anne")
+    at_home, at_work, twin = Visitor().with_account("Anne"), Visitor(), Visitor()
     before = race_computers(at_home, clock, "WW")
     race_computers(at_work, clock, "LL")
     at_work.log_in("Anne")
@@ -151,15 +164,14 @@ def test_a_log_in_gives_the_rating_that_one_player_would_have_had(clock):
         expected = expected.after([(Strength(each.rival_rating, 30), each.score)])
     assert rating_of(at_work) == rating_of(at_home) == round(expected.rating) < before
     assert Rating.objects.get().races == 4
-    guests = race_computers(twin, clock, "LWL")
+    guests = race_computers(twin, clock, "W")
     twin.sign_up("Tvilling")
     assert rating_of(twin) == guests
 
 
 @pytest.mark.parametrize("when", ["after the win", "just before it"])
 def test_a_rated_account_gains_nothing_by_picking_which_guest_logs_in(clock, when):
-    ann, window = Visitor(), Visitor()
-    ann.sign_up("Anne")
+    ann, window = Visitor().with_account("Anne"), Visitor()
     before = race_computers(ann, clock, "WL")
     address, game = against_a_computer(window, clock)
     play(game, *QUICK_LINE[: None if when == "after the win" else -1])
@@ -182,17 +194,17 @@ def test_a_host_cannot_put_a_rivals_rating_at_stake(clock):
 
 
 def test_a_log_in_in_mid_race_takes_the_loss_along(clock):
-    Visitor().sign_up("Anne")
+    Visitor().with_account("Anne")
     ann = Visitor()
     against_a_computer(ann, clock)
     ann.log_in("Anne")
     clock.shift(timedelta(minutes=11))
-    do_jobs()
+    do_jobs("settle race")
     assert rating_of(ann) == 1265
 
 
 def test_a_banned_guest_brings_an_account_its_losses_and_not_its_wins(clock):
-    Visitor().sign_up("Anne")
+    Visitor().with_account("Anne")
     guest = Visitor()
     race_computers(guest, clock, "WL")
     lifecycle.change(Player.objects.get(username=None), is_banned=True)
@@ -204,17 +216,23 @@ def test_a_banned_guest_brings_an_account_its_losses_and_not_its_wins(clock):
 @pytest.mark.postgres
 def test_the_list_has_those_who_are_established_active_and_public(clock):
     ann = Visitor()
-    race_computers(ann, clock, "WLWLWLWLW")
-    assert (listed(ann), "Provisional for one more" in ann.reads(LIST)) == ([], True)
+
+    def is_left_off(reason):
+        page = ann.page(LIST)
+        return not rows_in(page) and reason in text_of(page)
+
+    race_computers(ann, clock, "L")
+    Rating.objects.update(races=9)
+    assert is_left_off("Provisional for one more")
     rating = race_computers(ann, clock, "W")
     assert (listed(Visitor()), "data-provisional" in ann.page("/me/")) == ([(1, rating)], False)
     assert "(computer)" not in ann.page(LIST)
     for field, reason in (("is_unlisted", "chosen to be hidden"), ("is_banned", "A moderator")):
         lifecycle.change(Player.objects.get(), **{field: True})
-        assert (listed(ann), reason in ann.reads(LIST)) == ([], True)
+        assert is_left_off(reason)
         lifecycle.change(Player.objects.get(), **{field: False})
     clock.shift(timedelta(days=30))
-    assert (listed(ann), "back on the list" in ann.reads(LIST)) == ([], True)
+    assert is_left_off("back on the list")
 
 
 def test_a_rated_race_is_announced_to_an_open_list_and_to_my_page(clock, monkeypatch):
@@ -236,7 +254,7 @@ def test_a_rated_race_is_announced_to_an_open_list_and_to_my_page(clock, monkeyp
 @pytest.mark.postgres
 def test_ones_own_row_shows_on_every_page():
     ann = Visitor()
-    ann.post("/race/")
+    player_of(ann)
     others = Player.objects.bulk_create(Player(guest_key=str(n), name=str(n)) for n in range(60))
     Rating.objects.bulk_create(
         Rating(player=player, value=value, races=10, rated_at=timezone.now())

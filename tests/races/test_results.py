@@ -9,8 +9,12 @@ from django.core.management import call_command
 from players.models import Player
 from races.models import Race, Racer
 from tests.support.deals import QUICK_LINE
-from tests.support.markup import text_of
-from tests.support.races import members_in
+from tests.support.markup import listed, text_of
+from tests.support.races import (
+    in_room,
+    members_in,
+    record_of,
+)
 from tests.support.visitors import Visitor, play
 
 
@@ -23,7 +27,7 @@ def ranks(page):
 
 
 def points(party):
-    return [points for *_, points in members_in(party.bo.page(party.address))]
+    return [points for *_, points in members_in(party.shows(party.bo))]
 
 
 def primary_buttons(page):
@@ -49,12 +53,11 @@ def test_places_and_counts_stay_when_the_winner_is_gone(party, how):
         call_command("prune")
     else:
         party.ann.post("/privacy/delete/")
-    for path in (party.address, result()):
-        page = party.bo.page(path)
+    for page in (party.shows(party.bo), party.bo.page(result())):
         assert ("A deleted player won" in page, ranks(page)) == (True, [1, 2, 3])
         assert not re.search(r'>Ann\b|0:37|"37000"', page)
-    assert "No. 2 of 3" in party.bo.reads("/me/")
-    assert "Came first 0" in party.bo.reads("/me/")
+    record = record_of(party.bo)
+    assert ("No. 2 of 3" in record, "Came first 0" in record) == (True, True)
     assert Race.objects.get().vacancies == [{"has_cleared": True, "place": 1, "merit": None}]
 
 
@@ -64,7 +67,7 @@ def test_a_winner_who_deletes_her_data_before_the_rest_finish_still_beat_them(pa
     party.ann.post("/privacy/delete/")
     party.wait(5, party.bo, party.cy)
     play(bos, *QUICK_LINE)
-    assert [row.rank for row in party.bo.standings(party.address)] == [2]
+    assert [row.rank for row in listed(party.shows(party.bo))] == [2]
     play(cys, "give-up")
     assert (ranks(party.bo.page(result())), points(party)) == ([1, 2, 3], [2, 0])
     assert Race.objects.get().vacancies == [{"has_cleared": True, "place": 1, "merit": None}]
@@ -82,12 +85,11 @@ def test_nobody_wins_a_race_in_which_nobody_cleared_the_pyramid(party, ending, s
             play(game, "give-up")
     else:
         party.wait(600)
-    for path in (party.address, result()):
-        page = party.ann.page(path)
+    for page in (party.shows(party.ann), party.ann.page(result())):
         assert f"Nobody cleared the pyramid {says}" in text_of(page)
         assert ("You won" in page, 'class="podium"' in page) == (False, False)
     assert points(party) == [2, 0, 0]
-    record = party.ann.reads("/me/")
+    record = record_of(party.ann)
     assert ("Came first 0" in record, "No. 1" in record) == (True, False)
 
 
@@ -96,13 +98,13 @@ def test_a_race_settles_once_the_last_racers_have_been_gone_a_minute(party):
     play(anns, *QUICK_LINE)
     play(bos, "p27", "give-up")
     party.wait(70, party.ann)
-    assert "We wait up to a minute for Cy" in party.ann.reads(party.address)
+    assert "We wait up to a minute for Cy" in party.tells(party.ann)
     party.clock.shift(timedelta(seconds=2))
-    assert "You won" not in party.ann.reads(party.address) + party.ann.reads(result())
+    assert "You won" not in party.tells(party.ann) + party.ann.reads(result())
     party.wait(0, party.ann)
-    assert "You won the race!" in party.ann.reads(party.address)
+    assert "You won the race!" in party.tells(party.ann)
     assert "3 Cy Went away 28 cards left" in party.ann.reads(result())
-    assert "The race ended without you" in party.cy.reads(party.address)
+    assert "The race ended without you" in party.tells(party.cy)
 
 
 @pytest.mark.parametrize("why", ["nobody has finished", "Cy is there", "Cy is moving"])
@@ -119,10 +121,11 @@ def test_being_away_ends_no_game_while(party, why):
 
 def test_a_result_has_one_obvious_next_thing_and_can_be_found_again(party):
     ann_beats_bo_beats_cy(party)
-    assert primary_buttons(party.bo.page(party.address)) == ["Rematch"]
+    room = party.bo.page(party.address)
+    assert primary_buttons(room) == ["Rematch"]
     assert primary_buttons(party.bo.page(result())) == [f"Back to room {party.address[6:-1]}"]
-    for path in (party.address, "/race/", "/me/"):
-        assert f'href="{result()}"' in party.bo.page(path)
+    for page in (room, party.bo.page("/race/"), party.bo.page("/me/")):
+        assert f'href="{result()}"' in page
     for each in (party.ann, party.cy):
         each.post(f"{party.address}leave/")
     assert primary_buttons(party.bo.page(party.address)) == ["Find a rival"]
@@ -151,7 +154,7 @@ def test_my_pages_races_have_figures_of_their_own(party):
 def test_a_rooms_screen_has_the_podium_of_its_latest_race(party):
     screen, games = f"{party.address}screen/", party.race()
     for game in reversed(games):
-        assert 'class="podium"' not in party.ann.page(screen)
+        assert 'class="podium"' not in in_room(party.ann, party.address, is_screen=True)
         party.wait(10)
         play(game, *QUICK_LINE)
     steps = re.findall(r'<li data-place="(\d)"><span>(\w+)', party.ann.page(screen))

@@ -13,12 +13,15 @@ from races.models import Race, Room, Seat, new_code, read_code
 from races.play import rounds
 from tests.support.deals import QUICK
 from tests.support.jobs import do_jobs
-from tests.support.races import members_in
+from tests.support.races import (
+    members_in,
+    take_seat,
+)
 from tests.support.visitors import Visitor
 
 
 def members(party, viewer=None):
-    return members_in((viewer or party.bo).page(party.address))
+    return members_in(party.shows(viewer or party.bo))
 
 
 @pytest.mark.parametrize(
@@ -53,9 +56,8 @@ def test_fetching_a_rooms_page_takes_no_seat_and_stores_nobody(party):
 
 
 def test_a_thirteenth_is_told_that_it_is_full_until_somebody_has_long_been_away(party):
-    others = [Visitor() for _ in range(9)]
-    for each in others:
-        party.press(each, "join")
+    others = [take_seat(Room.objects.get(), "") for _ in range(8)] + [Visitor()]
+    assert party.press(others[-1], "join") == ""
     late = Visitor()
     answer = late.get(party.address)
     assert (answer.status_code, "That room is full" in answer.text) == (409, True)
@@ -108,12 +110,10 @@ def test_nobody_races_alone(party):
     assert not Race.objects.exists()
 
 
-@pytest.mark.parametrize(
-    ("nickname", "says"),
-    [("ann", "has that name"), ("x" * 25, "at most 24"), ("B\u200bo", "can’t be seen")],
-)
-def test_a_bad_nickname_is_explained_and_changes_nothing(party, nickname, says):
-    assert says in party.press(party.bo, "ready", nickname=nickname)
+def test_a_bad_nickname_is_explained_and_changes_nothing(party):
+    bad = {"ann": "has that name", "x" * 25: "at most 24", "B\u200bo": "can’t be seen"}
+    for nickname, says in bad.items():
+        assert says in party.press(party.bo, "ready", nickname=nickname)
     assert members(party)[1] == ("Bo", "", 0)
 
 
@@ -131,8 +131,8 @@ def test_a_double_click_on_ready_asks_for_no_rematch(party):
 def test_a_nickname_stays_text(party):
     party.press(party.bo, "join", nickname="<img src=x>")
     party.race()
-    assert party.ann.page(party.address).count("&lt;img src=x&gt;") == 2
-    assert "<img src=x>" not in party.ann.page(party.address)
+    page = party.ann.page(party.address)
+    assert (page.count("&lt;img src=x&gt;"), "<img src=x>" in page) == (2, False)
 
 
 def test_a_button_that_makes_no_sense_changes_nothing(party):
@@ -144,8 +144,9 @@ def test_a_button_that_makes_no_sense_changes_nothing(party):
 def test_logging_in_keeps_the_seat_and_the_race(party):
     game = party.race()[0]
     party.ann.sign_up("Anne")
-    assert game.socket_path in party.ann.page(party.address)
-    assert members(party)[0] == ("Ann", "host", 0)
+    page = party.ann.page(party.address)
+    assert game.socket_path in page
+    assert members_in(page)[0] == ("Ann", "host", 0)
 
 
 @pytest.mark.postgres

@@ -15,47 +15,47 @@ from races.play import placing, rounds
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.jobs import do_jobs
 from tests.support.markup import cards_in, listed, text_of
-from tests.support.races import members_in, own_game
+from tests.support.races import (
+    members_in,
+    own_game,
+    record_of,
+)
 from tests.support.visitors import Visitor, play
 
 
-def places(party, viewer=None):
-    return [(row.rank, row.name) for row in (viewer or party.ann).standings(party.address)]
+def places(party):
+    return [(row.rank, row.name) for row in listed(party.shows(party.ann))]
 
 
-def test_before_the_start_no_card_shows_and_no_move_is_taken(party):
+def test_the_countdown_follows_the_stored_start_and_until_then_no_card_shows_or_moves(party):
+    def count_after(seconds):
+        party.clock.shift(timedelta(seconds=seconds))
+        page = party.bo.page(party.address)
+        return text_of(re.search(r'id="room-countdown".*?>(.*?)</div>', page)[1]), cards_in(page)
+
     party.press(party.ann, "start")
-    party.clock.shift(timedelta(seconds=3.999))
+    counted = [count_after(seconds) for seconds in (0, 1, 1, 1.999)]
+    assert counted == [("Get ready", []), ("3", []), ("2", []), ("1", [])]
     game = own_game(party.bo, party.address)
-    for path in (party.address, f"{party.address}board/", game.get_absolute_url()):
-        assert cards_in(party.bo.page(path)) == []
+    assert cards_in(party.bo.page(f"{party.address}board/")) == []
+    assert party.bo.get(game.get_absolute_url()).url == party.address
     for move in ("draw", "p27", "hint", "give-up"):
         with pytest.raises(IllegalMove, match="not begun"):
             play(game, move)
-    party.clock.shift(timedelta(milliseconds=1))
-    assert cards_in(party.bo.page(party.address)) == QUICK.split()[21:28]
-
-
-def test_the_countdown_follows_the_stored_start(party):
-    party.press(party.ann, "start")
-    counted = []
-    for _ in range(5):
-        counted += re.findall(r'id="room-countdown".*?>(.*?)</div>', party.bo.page(party.address))
-        party.clock.shift(timedelta(seconds=1))
-    assert list(map(text_of, counted)) == ["Get ready", "3", "2", "1", ""]
+    assert count_after(0.001) == ("", QUICK.split()[21:28])
 
 
 def test_a_later_finisher_on_a_slow_line_wins_and_the_place_is_provisional_until_then(party):
     anns, bos, cys = party.race()
     play(cys, "give-up")
     for move in QUICK_LINE[:-1]:
-        party.wait(2)
+        party.clock.shift(timedelta(seconds=2))
         bos = play(bos, move, earned_ms=300)
     play(anns, *QUICK_LINE)
     party.wait(4)
-    assert "data-provisional" in party.ann.page(party.address)
+    assert "data-provisional" in party.shows(party.ann)
     play(bos, "p0", earned_ms=300)
-    assert [(row.name, row.ms) for row in party.ann.standings(party.address)][:2] == [
+    assert [(row.name, row.ms) for row in listed(party.shows(party.ann))][:2] == [
         ("Bo", 29_200),
         ("Ann", 30_000),
     ]
@@ -67,14 +67,14 @@ def test_a_later_finisher_on_a_slow_line_wins_and_the_place_is_provisional_until
 def test_a_place_stands_once_nobody_can_take_it(party):
     anns, bos, _ = party.race()
     for _ in range(10):
-        party.wait(3)
+        party.clock.shift(timedelta(seconds=3))
         bos = play(bos, "draw", earned_ms=300)
     play(anns, *QUICK_LINE)
     party.wait(5)
-    assert "1? Ann" in party.ann.reads(party.address)
+    assert "1? Ann" in party.tells(party.ann)
     party.wait(1)
-    assert "data-provisional" not in party.ann.page(party.address)
-    assert "Nobody can take your place now" in party.ann.reads(party.address)
+    shown = party.shows(party.ann)
+    assert ("data-provisional" in shown, "Nobody can take your place now" in shown) == (False, True)
 
 
 @pytest.mark.postgres
@@ -82,20 +82,21 @@ def test_places_are_by_time_with_penalties_and_then_moves(party):
     anns, bos, cys = party.race()
     party.wait(30)
     play(anns, "hint", *QUICK_LINE)
-    assert places(party) == [(1, "Ann")]
-    assert "At most 10 minutes to go. Rematch Not rated" in party.ann.reads(party.address)
-    assert party.cy.page(party.address).count('data-rank="1" data-ms="50000" data-moves="17"') == 1
-    assert "1? Ann 0:50.0 17 moves" in party.cy.reads(party.address)
+    own, rivals = party.ann.page(party.address), party.cy.page(party.address)
+    assert [(row.rank, row.name) for row in listed(own)] == [(1, "Ann")]
+    assert "At most 10 minutes to go. Rematch Not rated" in text_of(own)
+    assert rivals.count('data-rank="1" data-ms="50000" data-moves="17"') == 1
+    assert "1? Ann 0:50.0 17 moves" in text_of(rivals)
     party.wait(19)
     play(bos, "draw", "undo", *QUICK_LINE)
     play(cys, *QUICK_LINE)
-    rows = party.bo.standings(party.address)
-    assert [tuple(row) for row in rows] == [
+    shown = party.shows(party.bo)
+    assert [tuple(row) for row in listed(shown)] == [
         (1, 49_000, 16, "Cy", False),
         (2, 49_000, 18, "Bo", True),
         (3, 50_000, 17, "Ann", False),
     ]
-    assert "Cy won" in party.bo.reads(party.address)
+    assert "Cy won" in text_of(shown)
 
 
 def test_after_ten_minutes_moves_are_refused_and_the_rest_are_placed_by_cards_left(party):
@@ -108,9 +109,10 @@ def test_after_ten_minutes_moves_are_refused_and_the_rest_are_placed_by_cards_le
         play(open_page, "p27")
     assert LogRow.objects.filter(game=bos).count() == 3
     party.wait(3000)
-    assert places(party) == [(1, "Bo"), (2, "Ann"), (3, "Cy")]
-    assert "22 cards left" in party.ann.reads(party.address)
-    assert {row.ms for row in party.ann.standings(party.address)} == {600_000}
+    shown = party.shows(party.ann)
+    assert [(row.rank, row.name) for row in listed(shown)] == [(1, "Bo"), (2, "Ann"), (3, "Cy")]
+    assert "22 cards left" in text_of(shown)
+    assert {row.ms for row in listed(shown)} == {600_000}
     with pytest.raises(IllegalMove, match="time up"):
         play(cys, "draw")
 
@@ -127,8 +129,8 @@ def test_a_move_from_a_server_whose_clock_is_behind_cannot_change_the_result(par
 def test_those_who_cannot_be_told_apart_share_a_place(party):
     for game in party.race():
         play(game, *QUICK_LINE)
-    assert [rank for rank, _ in places(party)] == [1, 1, 1]
-    assert "It’s a tie" in party.ann.reads(party.address)
+    shown = party.shows(party.ann)
+    assert ([row.rank for row in listed(shown)], "It’s a tie" in shown) == ([1, 1, 1], True)
 
 
 def test_the_score_runs_over_rematches(party):
@@ -137,14 +139,10 @@ def test_the_score_runs_over_rematches(party):
         play(games.pop(winner), *QUICK_LINE)
         play(games[0], "p27", "give-up")
         play(games[1], "give-up")
-    assert [points for *_, points in members_in(party.cy.page(party.address))] == [7, 5, 0]
-    assert "Races played 3 Pyramid cleared 2 Came first 2" in party.ann.reads("/me/")
-    assert party.cy.reads("/me/").count("No. 3 of 3") == 3
-    assert [each["place"] for each in party.bo.download()["races"]] == [
-        2,
-        1,
-        2,
-    ]
+    assert [points for *_, points in members_in(party.shows(party.cy))] == [7, 5, 0]
+    assert "Races played 3 Pyramid cleared 2 Came first 2" in record_of(party.ann)
+    assert record_of(party.cy).count("No. 3 of 3") == 3
+    assert [each["place"] for each in party.bo.download()["races"]] == [2, 1, 2]
 
 
 def test_a_rematch_waits_for_a_racer_who_is_still_there_but_not_for_one_long_gone(party):
@@ -239,7 +237,7 @@ def test_a_room_whose_last_unready_player_goes_away_is_started_by_a_job(party):
         party.press(each, "ready")
     party.wait(10, party.ann, party.bo)
     party.clock.shift(timedelta(seconds=10))
-    party.ann.page(party.address)
+    party.shows(party.ann)
     assert not Race.objects.exists()
     do_jobs()
     assert Race.objects.get().racers.count() == 2

@@ -10,7 +10,15 @@ from races.play import rounds
 from tests.races.test_ratings import pair
 from tests.support.deals import QUICK_LINE
 from tests.support.jobs import do_jobs
-from tests.support.races import make_room, own_game, press, quick, rating_of
+from tests.support.races import (
+    do,
+    make_room,
+    own_game,
+    press,
+    quick,
+    rating_of,
+    said_in_room,
+)
 from tests.support.visitors import Visitor, play
 
 pytestmark = pytest.mark.usefixtures("transactional_db", "levels_dealt")
@@ -29,7 +37,7 @@ def rematch(clock):
     address, (anns, bos) = pair(clock, ann, bo)
     play(anns, *QUICK_LINE)
     play(bos, "give-up")
-    press(ann, address, "ready")
+    do(ann, address, "ready")
     return ann, bo, address
 
 
@@ -37,7 +45,7 @@ def rematch(clock):
 def test_going_elsewhere_withdraws_a_rematch(rematch, way):
     ann, bo, address = rematch
     WAYS_TO_LEAVE[way](ann)
-    press(bo, address, "ready")
+    do(bo, address, "ready")
     do_jobs("start race")
     assert (Race.objects.count(), rating_of(ann)) == (1, 1742)
 
@@ -55,13 +63,13 @@ def test_going_back_to_an_earlier_room_withdraws_ready_but_a_tab_that_reconnects
 @pytest.mark.parametrize("bos_moves", [QUICK_LINE, ["give-up"]])
 def test_neither_is_rated_if_the_cards_never_reached_one(rematch, clock, bos_moves):
     ann, bo, address = rematch
-    press(bo, address, "ready")
+    do(bo, address, "ready")
     clock.shift(rounds.LEAD + timedelta(seconds=5))
     play(own_game(bo, address), *bos_moves)
     clock.shift(timedelta(minutes=2))
-    do_jobs()
+    do_jobs("settle race")
     assert (rating_of(ann), rating_of(bo)) == (1742, 1258)
-    assert "Not rated, since a player never got the cards." in bo.reads(address)
+    assert "Not rated, since a player never got the cards." in said_in_room(bo, address)
 
 
 @pytest.mark.parametrize(("seconds", "bos_move"), [(2, "give-up"), (20, "draw")])
@@ -69,7 +77,7 @@ def test_nobody_can_watch_the_rival_first_and_then_take_up_the_race(
     rematch, clock, seconds, bos_move
 ):
     ann, bo, address = rematch
-    press(bo, address, "ready")
+    do(bo, address, "ready")
     clock.shift(rounds.LEAD)
     play(own_game(bo, address), bos_move)
     clock.shift(timedelta(seconds=seconds))
@@ -80,7 +88,7 @@ def test_nobody_can_watch_the_rival_first_and_then_take_up_the_race(
 
 def test_leaving_before_the_cards_are_dealt_costs_nothing(rematch):
     ann, bo, address = rematch
-    press(bo, address, "ready")
+    do(bo, address, "ready")
     ann.page(address)
     assert "counts as a loss" not in ann.reads(f"{address}leave/")
     ann.post(f"{address}leave/")

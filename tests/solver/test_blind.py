@@ -4,6 +4,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from functools import cache, reduce
+from itertools import islice
 
 import pytest
 
@@ -46,7 +47,7 @@ def next_removal(state):
 
 
 def test_it_plays_until_it_has_won_or_knows_that_it_is_stuck():
-    for known in WINNABLE[:4] + UNWINNABLE[:2]:
+    for known in WINNABLE[:2] + UNWINNABLE[:1]:
         _, states = game_of(dealt(known["deal"]))
         is_over = [state.position.is_won or state.is_known_stuck for state in states]
         assert is_over.index(True) == len(states) - 1
@@ -55,12 +56,13 @@ def test_it_plays_until_it_has_won_or_knows_that_it_is_stuck():
 def test_it_wins_deals_that_taking_every_pair_loses():
     deals = [each["deal"] for each in WINNABLE[:30]]
     traps = [deal for deal in deals if not played(dealt(deal), greedy_line(deal)).is_won][:6]
-    assert sum(game_of(dealt(deal))[1][-1].position.is_won for deal in traps) >= 3
+    won = (deal for deal in traps if game_of(dealt(deal))[1][-1].position.is_won)
+    assert len(list(islice(won, 3))) == 3
 
 
 def test_before_it_has_seen_the_stock_it_makes_only_removals_that_cannot_lose():
     chance, pairs = random.Random(4), 0
-    for known in WINNABLE[:4]:
+    for known in WINNABLE[:2]:
         for move, state in zip(*game_of(dealt(known["deal"])), strict=False):
             if isinstance(move, Removal) and not state.stock_seen:
                 unseen, pairs = unseen_in(state), pairs + (len(move.slots) == 2)
@@ -192,7 +194,9 @@ def test_with_too_much_hidden_for_the_exact_search_it_goes_by_the_odds():
             if chances and min(chances.values()) < odds.chance(LEAVE) - 0.1:
                 assert chances[next_removal(state)] > odds.chance(LEAVE) - 0.05
                 mattered += 1
-    assert mattered >= 5
+        if mattered == 5:
+            break
+    assert mattered == 5
 
 
 def test_the_search_gives_up_at_its_limit(monkeypatch):

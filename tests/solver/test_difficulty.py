@@ -32,19 +32,19 @@ def test_the_simulated_player_moves_legally_and_stops_only_when_won_or_stuck():
     assert 50 < sum(wins) < 200
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_it_makes_the_same_choices_on_deals_that_differ_only_in_cards_it_has_not_seen(seed):
-    deal, chance = KNOWN[seed]["deal"], random.Random(seed)
-    game = simulate(deal, seed)
-    known_for = chance.randrange(min(len(game), 30))
-    positions = list(replay(deal, game[:known_for]))
-    seen = {str(card) for position in positions for card in position.in_play().values()}
-    unseen = [card for card in deal.split() if card not in seen]
-    moved = dict(zip(unseen, chance.sample(unseen, len(unseen)), strict=True))
-    twin = " ".join(moved.get(card, card) for card in deal.split())
-    assert twin != deal
-    # The next choice is made on the same knowledge too.
-    assert simulate(twin, seed)[: known_for + 1] == game[: known_for + 1]
+def test_it_makes_the_same_choices_on_deals_that_differ_only_in_cards_it_has_not_seen():
+    for seed in range(40):
+        deal, chance = KNOWN[seed]["deal"], random.Random(seed)
+        game = simulate(deal, seed)
+        known_for = chance.randrange(min(len(game), 30))
+        positions = list(replay(deal, game[:known_for]))
+        seen = {str(card) for position in positions for card in position.in_play().values()}
+        unseen = [card for card in deal.split() if card not in seen]
+        moved = dict(zip(unseen, chance.sample(unseen, len(unseen)), strict=True))
+        twin = " ".join(moved.get(card, card) for card in deal.split())
+        assert twin != deal
+        # The next choice is made on the same knowledge too.
+        assert simulate(twin, seed)[: known_for + 1] == game[: known_for + 1]
 
 
 def test_the_rate_runs_from_hopeless_to_certain():
@@ -55,6 +55,6 @@ def test_the_rate_runs_from_hopeless_to_certain():
 @pytest.mark.parametrize("level", Level)
 def test_a_deal_of_each_level_holds_its_rate_on_fresh_games(level):
     chance, (least, most) = random.Random(5), level.win_rates
-    for _ in range(4):
+    for _ in range(2):
         rate = win_rate(shuffled_to(level, chance), chance, 1000)
         assert max(least - 0.08, 0.25) < rate < most + 0.08

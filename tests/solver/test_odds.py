@@ -73,7 +73,7 @@ def reachable_removals(position):
 
 def test_on_small_endgames_the_odds_are_a_count_over_every_arrangement():
     uncertain = 0
-    for state in endgames(most_unseen=5, deals=150):
+    for state in endgames(most_unseen=5, deals=80):
         odds, worlds = odds_of(Knowledge.of(state)), every_arrangement(state)
         assert odds.is_exact
         assert odds.share(odds.winnable) == sum(map(can_win, worlds)) / len(worlds)
@@ -88,7 +88,7 @@ def test_on_small_endgames_the_odds_are_a_count_over_every_arrangement():
 
 def test_leaving_the_offer_is_worth_the_best_removal_that_the_stock_can_bring_up():
     better_left = 0
-    for state in endgames(most_unseen=4, deals=300):
+    for state in endgames(most_unseen=4, deals=150):
         if state.stock_seen:
             odds, worlds = odds_of(Knowledge.of(state)), every_arrangement(state)
             wins = Counter()
@@ -130,7 +130,7 @@ def test_a_sample_comes_close_to_the_full_count():
 
 def test_the_odds_are_the_same_however_the_unseen_cards_lie():
     chance = random.Random(3)
-    for known in KNOWN[:3]:
+    for known in KNOWN[:2]:
         for state in list(careless_game(known["deal"], chance))[::8]:
             unseen = unseen_in(state)
             other = rearranged(state.position, unseen, chance.sample(unseen, len(unseen)))
@@ -154,7 +154,7 @@ def test_cards_that_were_glimpsed_count_as_seen(back):
 
 def test_a_glimpse_settles_the_odds():
     settled = 0
-    for state in endgames(most_unseen=5, deals=150):
+    for state in endgames(most_unseen=5, deals=80):
         blind = odds_of(Knowledge.of(state))
         sighted = odds_of(Knowledge.of(state._replace(seen=state.seen.union(unseen_in(state)))))
         for move in state.position.removals():

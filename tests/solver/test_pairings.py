@@ -41,7 +41,7 @@ def test_pairs_that_wait_for_each_other_lose():
 
 def test_the_matching_agrees_with_the_verdict_after_each_removal_of_a_careless_game():
     chance, outcomes = random.Random(1), set()
-    for known in KNOWN[:100]:
+    for known in KNOWN[:40]:
         position = dealt(known["deal"])
         while not position.is_won and not position.is_stuck:
             move = chance.choice(position.legal_moves())

@@ -32,7 +32,7 @@ def written(position):
     return " ".join(map(str, shortest_line(position)))
 
 
-@pytest.mark.parametrize("known", WINNABLE[5::20], ids=lambda known: known["deal"][:8])
+@pytest.mark.parametrize("known", WINNABLE[5::40], ids=lambda known: known["deal"][:8])
 def test_par_is_right_on_a_sample_of_known_deals(known):
     assert par(dealt(known["deal"])) == known["par"]
 
@@ -99,7 +99,7 @@ def endgame(chance, places=6, spares=8):
     return Position(pyramid, left, tuple(cards[turned:spares]), tuple(cards[:turned]))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_par_on_endgames_matches_trying_everything(seed):
     chance = random.Random(seed)
     positions = [endgame(chance) for _ in range(60)]

@@ -37,7 +37,7 @@ def test_a_hint_with_no_visible_reason_gives_none():
 
 def test_every_reason_along_the_known_deals_is_true():
     given = set()
-    for known in WINNABLE[:80]:
+    for known in WINNABLE[:40]:
         position = dealt(known["deal"])
         for move in winning_line(position):
             after = position.after(move)

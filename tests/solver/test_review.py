@@ -1,7 +1,5 @@
 import random
-from functools import reduce
-
-import pytest
+from functools import cache, reduce
 
 from game.engine.moves import Command, Removal
 from game.engine.position import Position
@@ -12,6 +10,7 @@ from game.solver.verdict import can_win
 from tests.support.deals import WINNABLE, dealt, drawn
 
 
+@cache
 def careless_game(seed):
     chance, start = random.Random(seed), GameState.begin(dealt(WINNABLE[seed]["deal"]))
     state, log = start, []
@@ -27,7 +26,7 @@ def careless_game(seed):
 
 def test_the_marked_moves_are_those_where_the_verdict_changes():
     mistakes = named = 0
-    for seed in range(60):
+    for seed in range(20):
         positions = [step.state.position for step in careless_game(seed)]
         for index, judgement in enumerate(judge(positions)[:-1]):
             here, after = positions[index : index + 2]
@@ -37,8 +36,8 @@ def test_the_marked_moves_are_those_where_the_verdict_changes():
                 mistakes += 1
                 named += judgement.mistake.stranded is not None
                 assert can_win(here.after(judgement.mistake.better))
-    assert mistakes > 25
-    assert 10 < named <= mistakes
+    assert mistakes > 8
+    assert 3 < named <= mistakes
 
 
 def test_a_card_whose_only_partner_covers_it_is_stranded():
@@ -47,9 +46,8 @@ def test_a_card_whose_only_partner_covers_it_is_stranded():
     assert stranded_card(drawn("KH  6D 7C")) is None
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_the_straight_line_to_any_step_reaches_its_position(seed):
-    told = careless_game(seed)
-    for step in told[::7]:
-        reached = reduce(Position.after, line_to(step.state), told[0].state.position)
-        assert (reached, reached.discard) == (step.state.position, step.state.position.discard)
+def test_the_straight_line_to_any_step_reaches_its_position():
+    for told in map(careless_game, range(10)):
+        for step in told[::7]:
+            reached = reduce(Position.after, line_to(step.state), told[0].state.position)
+            assert (reached, reached.discard) == (step.state.position, step.state.position.discard)

@@ -1,4 +1,4 @@
-"""Rooms and races, by the same requests and sockets as the page's."""
+"""Rooms and races: by the page's requests and sockets, or by the functions behind them."""
 
 import re
 from datetime import timedelta
@@ -12,10 +12,14 @@ from game.models import Game
 from game.play.session import GameSession
 from game.solver.solution import best_line
 from races import rooms
+from races.display.room_views import Presenter, Viewer
 from races.models import Race, Room
-from races.play import rounds
-from races.templatetags.races import own_rating
+from races.play import actions, rounds
+from races.play.quick import WAIT
+from races.play.quick import enter as enter_quick_race
+from races.templatetags.races import own_rating, race_record
 from tests.support.deals import QUICK
+from tests.support.markup import text_of
 from tests.support.trophies import player_of
 from tests.support.visitors import Visitor
 
@@ -42,6 +46,32 @@ def press(visitor, address, word, **fields):
     return visitor.post(f"{address}act/", fields, headers={"HX-Request": "true"}).text
 
 
+def stored_player(visitor):
+    return visitor.player or player_of(visitor)
+
+
+def games_in(room):
+    """Of its latest race, by player."""
+    games = Game.objects.filter(racers__race=room.races.last(), racers__is_ghost=False)
+    return {game.player_id: game for game in games}
+
+
+def do(visitor, address, word):
+    """What pressing the button does, without the request."""
+    actions.perform(rooms.find(address), stored_player(visitor), word, None)
+
+
+def in_room(visitor, address, *, is_screen=False):
+    """The regions that the room's page holds and its socket sends. The rest is dear to draw."""
+    player = visitor.player
+    viewer = Viewer(player and player.pk, "en", is_screen)
+    return " ".join(Presenter(rooms.find(address), {viewer}).regions_for(viewer).values())
+
+
+def said_in_room(visitor, address, **options):
+    return text_of(in_room(visitor, address, **options))
+
+
 def own_game(visitor, address):
     """In the room's latest race. Its cards have reached the player, as if on a board."""
     race = Race.objects.filter(room__code=address.split("/")[2]).latest("pk")
@@ -51,6 +81,18 @@ def own_game(visitor, address):
 
 def quick(visitor, **fields):
     return visitor.post("/race/quick/", fields).url
+
+
+def seek_rival(visitor):
+    """What `quick` does when there is no recording to offer, without the request."""
+    room = enter_quick_race(stored_player(visitor), WAIT)
+    rounds.start_if_ready(room)
+    return room.get_absolute_url()
+
+
+def record_of(visitor):
+    """The text of My page's part on races."""
+    return text_of(render_to_string("races/record.html", race_record(visitor.player)))
 
 
 def rating_of(visitor):

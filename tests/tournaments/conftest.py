@@ -1,15 +1,19 @@
 from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from races import rooms
+from races.models import Seat
 from races.play import rounds
+from races.tournaments import hosting, live
 from races.tournaments.models import Tournament
 from tests.races.conftest import levels_dealt  # noqa: F401
 from tests.support.deals import QUICK_LINE
 from tests.support.jobs import do_jobs
-from tests.support.races import own_game, press, take_seat
+from tests.support.races import games_in, in_room, own_game, press, said_in_room, take_seat
 from tests.support.tournaments import SETTINGS, table_in
+from tests.support.trophies import player_of
 from tests.support.visitors import Visitor, play
 
 
@@ -18,20 +22,27 @@ class Office:
 
     def __init__(self, clock):
         self.clock, self.host = clock, Visitor()
-        self.screen = self.host.post("/race/tournament/").url
-        self.address = self.screen.removesuffix("screen/")
-        self.arrange()
-        room = self.tournament.room
+        self._room = room = hosting.create(player_of(self.host))
+        Tournament.objects.update(round_count=SETTINGS["round_count"])
+        self.screen, self.address = room.screen_url, room.get_absolute_url()
         self.all = [take_seat(room, name) for name in ("Ann", "Bo", "Cy")]
         self.ann, self.bo, self.cy = self.all
 
     @property
     def tournament(self):
-        return Tournament.objects.get()
+        return Tournament.objects.select_related("room").get()
 
     @property
     def table(self):
-        return table_in(self.host.page(self.tournament.get_absolute_url()))
+        """As on the result's page."""
+        return table_in(live.Result(self.tournament).html_for(None))
+
+    def tells(self, visitor):
+        return said_in_room(visitor, self.address)
+
+    @property
+    def on_screen(self):
+        return in_room(self.host, self.address, is_screen=True)
 
     def enter(self, name):
         visitor = Visitor()
@@ -52,12 +63,14 @@ class Office:
     def wait(self, seconds, *, away=()):
         """The phones keep their seats meanwhile, as open sockets do."""
         self.clock.shift(timedelta(seconds=seconds))
-        room = self.tournament.room
-        rooms.renew(room, room.seats.exclude(nickname__in=away).values("player"))
-        do_jobs()
+        self._keep_seats(away)
+        do_jobs("settle race", "advance tournament")
+
+    def _keep_seats(self, away=()):
+        Seat.objects.exclude(nickname__in=away).update(here_until=timezone.now() + rooms.LEASE)
 
     def start(self):
-        assert self.press(self.host, "start") == ""
+        hosting.start(self.tournament.room, self.host.player, None)
         self.clock.shift(rounds.LEAD)
 
     def game(self, visitor):
@@ -65,10 +78,12 @@ class Office:
 
     def win(self, *visitors):
         """In that order."""
+        games = games_in(self._room)
         for visitor in visitors:
-            self.wait(10)
-            play(self.game(visitor), *QUICK_LINE)
-        do_jobs()
+            self.clock.shift(timedelta(seconds=10))
+            play(games[visitor.player.pk], *QUICK_LINE)
+        self._keep_seats()
+        do_jobs("advance tournament")
 
     def round(self, *visitors):
         self.start()

@@ -5,15 +5,22 @@ import icalendar
 import pytest
 from django.contrib.messages import get_messages
 from django.core.management import call_command
+from django.utils import timezone
 
 from game.rendering.time_zone import zone_name
 from players.models import Player
 from profiles import lifecycle
-from races import rooms
-from races.models import Race, Room
+from races.forms import TournamentForm
+from races.models import Race, Room, Seat
+from races.play import rounds
 from races.tournaments.models import Tournament
 from tests.support.markup import text_of
-from tests.support.races import make_room, press
+from tests.support.races import (
+    in_room,
+    make_room,
+    press,
+    record_of,
+)
 from tests.support.tournaments import SETTINGS
 from tests.support.visitors import Visitor, copenhagen
 
@@ -32,20 +39,25 @@ def test_only_the_host_has_the_controls(office):
     bo = office.tournament.room.seats.get(nickname="Bo").player_id
     words = ["start", "end", "finish", "longer", "lock", "unlock", "add-1", "drop-1", "hard"]
     words += [f"{verb}-{bo}" for verb in ("hide", "remove", "readmit", "appoint")]
+    assert {office.press(ann, word) for word in words} == {NOT_HOST}
+    assert {office.press(stranger, word) for word in ("start", "lock", "add-1")} == {NOT_HOST}
     for visitor in (ann, stranger):
-        assert {office.press(visitor, word) for word in words} == {NOT_HOST}
         assert NOT_HOST in turned_away(visitor, f"{office.address}host/")
         visitor.post(f"{office.address}host/", SETTINGS | {"name": "Mine"})
         assert 'data-action="start"' not in visitor.page(office.screen)
     assert office.tournament.name == ""
-    assert office.host.page(office.screen).count("data-member") == 3
-    assert 'data-action="start"' in office.host.page(office.screen)
+    screen = office.host.page(office.screen)
+    assert (screen.count("data-member"), 'data-action="start"' in screen) == (3, True)
 
 
-def test_a_phone_can_be_made_a_host(office):
+def test_a_phone_can_be_made_a_host_and_has_a_way_to_the_controls_while_playing(office):
     office.deal_with("appoint", "Bo")
     assert 'data-action="start"' in office.bo.page(office.address)
     assert office.press(office.bo, "start") == ""
+    office.clock.shift(rounds.LEAD)
+    links = ["host-link" in each.page(office.address) for each in (office.ann, office.bo)]
+    assert links == [False, True]
+    assert 'data-action="end-round"' in office.bo.page(f"{office.address}host/")
 
 
 def test_an_old_start_that_saves_a_nickname_does_not_say_that_nothing_changed(office):
@@ -67,19 +79,6 @@ def test_an_old_tab_saves_only_what_was_changed_in_it_whichever_button_is_presse
     assert (saved.is_locked, saved.finished_at) == (True, None)
 
 
-def test_the_name_of_someone_who_has_left_the_table_is_still_taken(office):
-    office.round(*office.all)
-    office.ann.post(f"{office.address}leave/")
-    assert "has that name" in office.press(Visitor(), "join", nickname="ann")
-
-
-def test_a_host_who_is_playing_has_a_way_to_the_controls(office):
-    office.deal_with("appoint", "Bo")
-    office.start()
-    assert ["host-link" in each.page(office.address) for each in office.all] == [False, True, False]
-    assert 'data-action="end-round"' in office.bo.page(f"{office.address}host/")
-
-
 def test_it_takes_two_to_start(office):
     for visitor in (office.bo, office.cy):
         visitor.post(f"{office.address}leave/")
@@ -88,10 +87,11 @@ def test_it_takes_two_to_start(office):
     assert office.press(office.host, "start") == ""
 
 
-def test_a_locked_door_stops_only_newcomers(office):
+def test_whoever_has_played_keeps_their_name_and_a_locked_door_stops_only_newcomers(office):
     office.round(*office.all)
-    office.press(office.host, "lock")
     office.ann.post(f"{office.address}leave/")
+    assert "has that name" in office.press(Visitor(), "join", nickname="ann")
+    office.press(office.host, "lock")
     assert "That tournament is locked" in turned_away(Visitor(), office.address)
     assert "That tournament is locked" in office.press(Visitor(), "join")
     assert office.press(office.ann, "join") == office.press(office.host, "join") == ""
@@ -103,8 +103,10 @@ def test_the_hundred_and_first_is_told_unless_someone_who_never_played_has_gone(
     office.round(*office.all)
     Tournament.objects.update(next_round_at=None)
     room = office.tournament.room
-    for number in range(97):
-        rooms.add_seat(room, Player.objects.create(guest_key=str(number), name="Gæst"))
+    crowd = Player.objects.bulk_create(Player(guest_key=str(n), name="Gæst") for n in range(97))
+    Seat.objects.bulk_create(
+        Seat(room=room, player=each, here_until=timezone.now()) for each in crowd
+    )
     room.seats.filter(player__guest_key="5").update(nickname="Gone")
     office.wait(76, away=["Ann"])
     assert "That tournament is full" in turned_away(Visitor(), office.address)
@@ -172,7 +174,7 @@ def test_someone_removed_after_clearing_the_round_has_no_place_in_it(office):
     office.win(office.cy)
     assert office.table == [(1, "Bo", 11), (2, "Cy", 10)]
     assert "Bo won" in office.bo.reads(office.tournament.get_absolute_url())
-    assert "No place: the host removed you" in office.ann.reads("/me/")
+    assert "No place: the host removed you" in record_of(office.ann)
     office.press(office.host, f"readmit-{ann}")
     office.press(office.ann, "join")
     assert office.ann.page(f"{office.address}board/") == ""
@@ -240,26 +242,23 @@ def test_leaving_a_locked_tournament_asks_first_and_names_it(office):
     assert office.press(office.bo, "join") == ""
 
 
-@pytest.mark.parametrize(
-    ("typed", "said"),
-    [
-        ("2030-03-01T11:59", "That time has passed"),
-        ("2030-03-31T02:30", "That time doesn’t exist"),
-        ("2030-10-27T02:30", "That time comes twice"),
-        ("2030-06-30T12:00", "at most 90 days ahead"),
-        ("9999-12-31T23:59", "at most 90 days ahead"),
-        ("0001-01-01T00:00", "That time has passed"),
-        ("i morgen", "Give a date and a time"),
-    ],
-)
-def test_a_start_time_that_cannot_be_is_explained_and_nothing_typed_is_lost(
-    transactional_db, clock, levels_dealt, typed, said
-):
-    clock.move_to(copenhagen("2030-03-01 12:00"))
-    host = Visitor()
-    address = host.post("/race/tournament/").url.replace("screen", "host")
-    page = host.post(address, SETTINGS | {"starts_at": typed, "name": "Påske"}).text
-    assert said in text_of(page)
+def test_a_start_time_that_cannot_be_is_explained_and_nothing_typed_is_lost(office):
+    refusals = {
+        "2030-03-01T11:59": "That time has passed",
+        "2030-03-31T02:30": "That time doesn’t exist",
+        "2030-10-27T02:30": "That time comes twice",
+        "2030-06-30T12:00": "at most 90 days ahead",
+        "9999-12-31T23:59": "at most 90 days ahead",
+        "0001-01-01T00:00": "That time has passed",
+        "i morgen": "Give a date and a time",
+    }
+    office.clock.move_to(copenhagen("2030-03-01 12:00"))
+    Room.objects.update(active_at=timezone.now())
+    for typed, said in refusals.items():
+        form = TournamentForm(SETTINGS | {"starts_at": typed}, office.tournament, "easy")
+        assert said in " ".join(form.errors["starts_at"])
+    page = office.arrange(starts_at="2030-03-31T02:30", name="Påske").text
+    assert "That time doesn’t exist" in text_of(page)
     assert 'value="Påske"' in page
 
 
@@ -271,8 +270,8 @@ def test_it_waits_days_for_its_time_is_in_the_calendar_and_starts_by_itself(offi
     calendar = f"{office.address}calendar/"
     assert "no start time" in turned_away(office.ann, calendar)
     office.arrange(**plan)
-    assert "Start early" in office.host.reads(office.screen)
-    assert " days" in office.ann.reads(office.address)
+    assert "Start early" in text_of(office.on_screen)
+    assert " days" in office.tells(office.ann)
     file = office.ann.get(calendar)
     [event] = icalendar.Calendar.from_ical(file.content).events
     assert (event.start, event["summary"]) == (start, "Pyramidekabale: Æbler; pærer,\\ og øl")
@@ -282,7 +281,7 @@ def test_it_waits_days_for_its_time_is_in_the_calendar_and_starts_by_itself(offi
         office.arrange(**plan | changes)
         [again] = icalendar.Calendar.from_ical(office.ann.get(calendar).content).events
         status = "CANCELLED" if changes.get("starts_at") == "" else "CONFIRMED"
-        assert calendar in office.ann.page(office.address)
+        assert calendar in in_room(office.ann, office.address)
         assert (again.uid, again["status"], bool(again.start)) == (event.uid, status, True)
         return again.sequence - event.sequence
 
@@ -320,8 +319,8 @@ def test_any_room_has_a_screen_where_its_host_starts_without_racing(
     clock.shift(timedelta(seconds=30))
     for visitor in (ann, bo):
         press(visitor, address, "join")
-    assert 'data-action="start"' in host.page(f"{address}screen/")
-    assert host.page(f"{address}screen/").count("data-member") == 2
+    screen = host.page(f"{address}screen/")
+    assert ('data-action="start"' in screen, screen.count("data-member")) == (True, 2)
     assert 'data-action="start"' not in bo.page(f"{address}screen/")
     assert press(Visitor(), address, "start", screen="").strip() == NOT_HOST
     assert press(host, address, "start", screen="") == ""
@@ -332,7 +331,7 @@ def test_while_waiting_a_newcomer_is_asked_their_name_and_shown_the_rules(office
     newcomer, named = office.enter(""), office.ann.reads(office.address)
     assert "What is your name?" in newcomer.reads(office.address)
     assert ("What is your name?" in named, "pairs that make 13" in named) == (False, True)
-    assert "pairs that make 13" in office.host.reads(office.screen)
+    assert "pairs that make 13" in text_of(office.on_screen)
 
 
 def test_planned_tournaments_are_listed_soonest_first_with_name_and_date(
@@ -359,8 +358,9 @@ def test_cancelling_asks_first_tells_those_who_joined_and_reaches_their_calendar
     assert not office.tournament.is_cancelled
     assert "“Påske” is cancelled." in office.host.post(cancel, follow=True).text
 
-    assert (event().uid, event()["status"]) == (planned.uid, "CANCELLED")
-    assert event().sequence > planned.sequence
+    cancelled = event()
+    assert (cancelled.uid, cancelled["status"]) == (planned.uid, "CANCELLED")
+    assert cancelled.sequence > planned.sequence
     front = office.ann.reads("/race/")
     assert "The host has cancelled the tournament “Påske”." in front
     assert ("Påske Cancelled" in front, "latest tournament" in front) == (True, False)

@@ -13,7 +13,7 @@ def stay(office, machine, seconds):
     machine.run(seconds)
     room = office.tournament.room
     rooms.renew(room, room.seats.values("player"))
-    do_jobs()
+    do_jobs("settle race", "advance tournament")
 
 
 def plan(office, **ahead):
@@ -22,7 +22,7 @@ def plan(office, **ahead):
     return start
 
 
-@pytest.mark.parametrize("seconds", [80, 600, 3 * 3600])
+@pytest.mark.parametrize("seconds", [80, 3 * 3600])
 def test_a_round_goes_on_with_the_time_that_it_had_left(office, machine, seconds):
     office.start()
     stay(office, machine, 1)

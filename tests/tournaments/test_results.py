@@ -7,25 +7,30 @@ from profiles import lifecycle
 from races.models import Race, Room
 from races.tournaments.models import Entrant
 from tests.support.jobs import do_jobs
-from tests.support.tournaments import rows_in, table_in_csv
+from tests.support.tournaments import rows_in, table_in, table_in_csv
 from tests.support.visitors import Visitor
 
 
-def test_the_result_and_its_replays_outlast_the_room(office):
+def test_the_result_and_its_replays_outlast_the_room_and_a_deleted_winners_name_goes(office):
     office.round(*office.all)
     office.round(*office.all)
-    before = office.table
+    lifecycle.delete(office.ann.player)
+    final = [(1, "A deleted player", 24), (2, "Bo", 22), (3, "Cy", 20)]
+    assert office.table == final
+    assert not Entrant.objects.filter(nickname="Ann").exists()
+    result, stranger = office.tournament.get_absolute_url(), Visitor()
+    assert table_in_csv(office.bo.get(f"{result}csv/").content) == final
+
     Room.objects.all().delete()
     do_jobs()
-    assert office.table == before
-    stranger = Visitor()
-    page = stranger.page(office.tournament.get_absolute_url())
+    page = stranger.page(result)
+    assert table_in(page) == final
     for race in Race.objects.all():
         assert race.get_absolute_url() in page
         assert stranger.page(f"{race.get_absolute_url()}{race.racers.first().pk}/")
 
 
-def test_the_csv_is_as_danish_excel_reads_it(office):
+def test_the_csv_is_as_danish_and_english_excel_read_it(office):
     office.press(office.ann, "join", nickname='Søren; "Å"')
     office.arrange(name="Blåbær/cup")
     office.round(*office.all)
@@ -36,34 +41,29 @@ def test_the_csv_is_as_danish_excel_reads_it(office):
     assert rows_in(file.content)[1] == ["1", 'Søren; "Å"', "12", "12", "1", "10,000", "16", "0"]
     assert table_in_csv(file.content) == office.table
     assert file["Content-Disposition"].endswith("bl%C3%A5b%C3%A6rcup.csv")
-
-
-def test_the_csv_is_as_english_excel_reads_it(office):
     office.press(office.ann, "join", nickname="Ann,=6*7,")
-    office.round(*office.all)
     file = office.bo.get(f"{office.tournament.get_absolute_url()}csv/")
     assert file.content.startswith(b"\xef\xbb\xbfPlace,Player,Points,")
     assert rows_in(file.content)[1] == ["1", "'Ann,=6*7,", "12", "12", "1", "10.000", "16", "0"]
 
 
-@pytest.mark.parametrize("language", ["da", "en"])
-def test_no_part_of_a_name_becomes_a_formula_a_date_or_a_number(office, language):
+def test_no_part_of_a_name_becomes_a_formula_a_date_or_a_number(office):
     office.round(*office.all)
-    address = f"{office.tournament.get_absolute_url()}csv/"
-
-    def cells(name, separator=None):
-        Entrant.objects.filter(player=winner).update(nickname=name)
-        file = office.bo.get(address, headers={"accept-language": language})
-        return rows_in(file.content, separator)[1]
-
-    winner = Entrant.objects.get(nickname="Ann").player
+    Entrant.objects.all().delete()
     risky = "=1+1|+45|-A1|@SUM(A1)|#N/A|1-2|007|1e5|TRUE|falsk|3 maj|May 3|marts 26|kr. 5|€5|(5)"
-    for name in risky.split("|"):
-        assert cells(name)[1] == f"'{name}"
-    for name in ("Jan", "Bo", "Modig Odder 42", "Team 7", "🐱 Åse", "True story"):
-        assert cells(name)[1] == name
-    for separator in ",;":
-        assert [cell for cell in cells("A,=6*7,;=6*7;", separator) if cell.startswith("=")] == []
+    harmless = ["Jan", "Bo", "Modig Odder 42", "Team 7", "🐱 Åse", "True story"]
+    names, tournament = [*risky.split("|"), *harmless, "A,=6*7,;=6*7;"], office.tournament
+    for at, name in enumerate(names):
+        player = Player.objects.create(guest_key=str(at), name="Gæst")
+        tournament.entrants.create(player=player, nickname=name, scores=[100 - at])
+
+    address = f"{tournament.get_absolute_url()}csv/"
+    for language in ("da", "en"):
+        file = office.bo.get(address, headers={"accept-language": language}).content
+        cells = [row[1] for row in rows_in(file)[1:-1]]
+        assert cells == [f"'{name}" for name in risky.split("|")] + harmless
+        for separator in ",;":
+            assert [cell for cell in rows_in(file, separator)[-1] if cell.startswith("=")] == []
 
 
 def test_names_stay_text_on_every_page(office):
@@ -78,16 +78,6 @@ def test_names_stay_text_on_every_page(office):
     pages += [office.ann.page(path) for path in (*paths, office.tournament.get_absolute_url())]
     assert not [page for page in pages if "<i>Ann" in page or "<i>cup" in page]
     assert "&lt;i&gt;Ann" in pages[-1]
-
-
-def test_a_deleted_winner_leaves_the_place_and_no_name(office):
-    office.round(*office.all)
-    office.round(*office.all)
-    lifecycle.delete(Entrant.objects.get(nickname="Ann").player)
-    assert office.table == [(1, "A deleted player", 24), (2, "Bo", 22), (3, "Cy", 20)]
-    assert not Entrant.objects.filter(nickname="Ann").exists()
-    file = office.bo.get(f"{office.tournament.get_absolute_url()}csv/")
-    assert table_in_csv(file.content) == office.table
 
 
 @pytest.mark.postgres

@@ -1,11 +1,10 @@
 import itertools
 import re
+from random import Random
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from hypothesis import given
-from hypothesis import strategies as st
 
 from game.models import Game
 from races.models import ComputerRacer, Race
@@ -15,22 +14,27 @@ from races.tournaments.models import Tournament
 from tests.support.deals import QUICK_LINE
 from tests.support.jobs import do_jobs
 from tests.support.markup import text_of
+from tests.support.races import in_room, record_of
 from tests.support.tournaments import table_in
 from tests.support.visitors import play
 
 
 @pytest.mark.postgres
-def test_points_add_up_and_everybody_sees_one_table(office):
+def test_points_add_up_everybody_sees_one_table_and_only_the_end_has_a_podium(office):
     ann, bo, cy = office.all
     office.round(ann, bo, cy)
-    assert office.table == [(1, "Ann", 12), (2, "Bo", 11), (3, "Cy", 10)]
+    phone = in_room(cy, office.address)
+    assert "Time 0:30" in text_of(phone)  # The last to finish sees their time too.
+    assert 'class="podium final"' not in phone + office.on_screen
     office.round(cy, ann, bo)
 
-    final = [(1, "Ann", 23), (2, "Cy", 22), (3, "Bo", 21)]
-    assert office.table == table_in(bo.page(office.address)) == final
-    assert table_in(office.host.page(office.screen)) == final
-    assert "You won the tournament!" in ann.reads(office.address)
-    assert "You came in as no. 3" in bo.reads(office.address)
+    phone, screen = bo.page(office.address), office.host.page(office.screen)
+    for page in (phone, screen, bo.page(office.tournament.get_absolute_url())):
+        assert table_in(page) == [(1, "Ann", 23), (2, "Cy", 22), (3, "Bo", 21)]
+    assert all('class="podium final"' in page for page in (phone, screen))
+    assert "You won the tournament!" in office.tells(ann)
+    assert "You came in as no. 3" in text_of(phone)
+    assert "Last round 0:30" in text_of(phone)
     assert office.press(office.host, "start") == "That tournament is over."
     assert Race.objects.count() == 2
     assert not Rating.objects.exists()
@@ -49,10 +53,14 @@ def test_time_runs_out_and_every_card_counts_but_sitting_still_does_not(office):
     assert office.table == [(1, "Bo", 7), (2, "Cy", 5), (3, "Ann", 0)]
 
 
-def test_it_goes_on_to_the_end_without_its_host(office):
+@pytest.mark.postgres
+def test_the_job_counts_a_round_once_and_goes_on_to_the_end_without_the_host(office):
     office.round(*office.all)
+    running.AdvanceTournament().work(office.tournament.key)
+    assert office.table == [(1, "Ann", 12), (2, "Bo", 11), (3, "Cy", 10)]
+    assert running.AdvanceTournament().due() == []
     office.wait(running.BREAK.seconds - 1)
-    assert "Next round in 0:01" in office.bo.reads(office.address)
+    assert "Next round in 0:01" in office.tells(office.bo)
     assert Race.objects.count() == 1
     office.wait(1)
     office.win(*office.all)
@@ -78,8 +86,8 @@ def test_someone_late_plays_the_next_round_and_someone_who_left_keeps_their_poin
     ann, bo, cy = office.all
     office.start()
     di = office.enter("Di")
-    assert "play from the next round" in di.reads(office.address)
-    assert "/ws/game/" not in di.page(office.address)
+    page = di.page(office.address)
+    assert ("play from the next round" in text_of(page), "/ws/game/" in page) == (True, False)
     office.win(ann, bo, cy)
     ann.post(f"{office.address}leave/")
     office.press(ann, "join")
@@ -94,8 +102,8 @@ def test_a_sleeping_phone_is_dealt_in_but_not_waited_for(office):
     for visitor in (office.ann, office.bo):
         office.wait(10, away=["Cy"])
         play(office.game(visitor), *QUICK_LINE)
-    do_jobs()
-    do_jobs()
+    do_jobs("settle race")
+    do_jobs("advance tournament")
     assert office.table == [(1, "Ann", 12), (2, "Bo", 11), (3, "Cy", 0)]
 
 
@@ -111,21 +119,13 @@ def test_ending_a_round_stops_people_and_computers_at_the_same_moment(office):
     assert all(at < 10_000 for _, at in computer.actions())
     assert office.table[0] == (1, "Bo", 13)
     result = office.ann.reads(Race.objects.get().get_absolute_url())
-    for page in (result, office.ann.reads("/me/")):
+    for page in (result, record_of(office.ann)):
         assert ("Stopped" in page, "Out of time" in page, "Went away" in page) == (
             True,
             False,
             False,
         )
-    assert "The host ended the round." in office.ann.reads(office.address)
-
-
-def test_the_last_to_finish_sees_their_time_and_only_the_end_has_a_podium(office):
-    for label, has_podium in (("Time", False), ("Last round", True)):
-        office.round(*office.all)
-        assert f"{label} 0:30" in office.cy.reads(office.address)
-        for page in (office.cy.page(office.address), office.host.page(office.screen)):
-            assert ('class="podium final"' in page) == has_podium
+    assert "The host ended the round." in office.tells(office.ann)
 
 
 def test_a_button_drawn_for_one_round_does_nothing_to_another(office):
@@ -152,24 +152,15 @@ def test_a_button_drawn_for_one_round_does_nothing_to_another(office):
     assert (tournament.is_in_round, tournament.round_count, tournament.name) == (True, 3, "")
 
 
-@pytest.mark.postgres
-def test_the_job_counts_a_round_once_however_often_it_runs(office):
-    office.round(*office.all)
-    before = office.table
-    running.AdvanceTournament().work(office.tournament.key)
-    assert office.table == before
-    assert running.AdvanceTournament().due() == []
-
-
 def test_the_host_can_lengthen_a_break_or_end_after_fewer_rounds(office):
     office.round(*office.all)
     office.press(office.host, "longer")
     office.press(office.host, "longer")
     office.wait(119)
-    assert "Next round in 0:01" in office.host.reads(office.screen)
+    assert "Next round in 0:01" in text_of(office.on_screen)
     assert "Round 1 has been played" in office.arrange(round_count=1).text
     office.press(office.host, "finish")
-    assert "The final table" in office.host.reads(office.screen)
+    assert "The final table" in text_of(office.on_screen)
 
 
 def test_an_abandoned_tournament_keeps_its_rounds_and_says_that_it_is_over(office):
@@ -191,26 +182,29 @@ def test_the_screen_says_who_climbed(office):
     office.arrange(round_count=3)
     ann, bo, cy = office.all
     office.round(ann, bo, cy)
-    assert "data-climb" not in office.host.page(office.screen)
+    assert "data-climb" not in office.on_screen
     office.round(cy, bo, ann)  # All have 22, so the latest round decides.
     assert office.table == [(1, "Cy", 22), (2, "Bo", 22), (3, "Ann", 22)]
-    assert "Cy climbed the most, to no. 1 ▲2" in office.host.reads(office.screen)
+    assert "Cy climbed the most, to no. 1 ▲2" in text_of(office.on_screen)
 
 
-@given(st.lists(st.tuples(*[st.none() | st.integers(0, 3)] * 3), max_size=8))
-def test_more_points_never_mean_a_worse_place_and_only_equals_share_one(field):
-    lines = table.ranked(table.TableRow("", scores) for scores in field)
-    for index, (one, other) in enumerate(itertools.pairwise(lines), start=2):
-        is_equal = [each or 0 for each in one.scores] == [each or 0 for each in other.scores]
-        assert one.points >= other.points
-        assert other.place == (one.place if is_equal else index)
+def test_more_points_never_mean_a_worse_place_and_only_equals_share_one():
+    chance, shared = Random(1), 0
+    for size in [*range(9)] * 20:
+        field = [tuple(chance.choices([None, 0, 1, 2, 3], k=3)) for _ in range(size)]
+        lines = table.ranked(table.TableRow("", scores) for scores in field)
+        for index, (one, other) in enumerate(itertools.pairwise(lines), start=2):
+            is_equal = [each or 0 for each in one.scores] == [each or 0 for each in other.scores]
+            assert one.points >= other.points
+            assert other.place == (one.place if is_equal else index)
+            shared += is_equal
+    assert shared
 
 
 def test_a_round_costs_my_page_no_query_and_the_result_only_its_racers_and_computers(office):
     result = office.tournament.get_absolute_url()
 
     def queries(path):
-        office.ann.page(path)  # Which stores any new trophy, once.
         with CaptureQueriesContext(connection) as made:
             office.ann.page(path)
         return len(made)
@@ -219,6 +213,7 @@ def test_a_round_costs_my_page_no_query_and_the_result_only_its_racers_and_compu
     counts = []
     for _ in range(2):
         office.round(*office.all)
+        office.ann.page("/me/")  # Which stores any new trophy, once.
         counts.append([queries(path) for path in ("/me/", result, f"{result}csv/")])
     assert [after - before for before, after in zip(*counts, strict=True)] == [0, 2, 2]
-    assert office.ann.reads("/me/").count("No. 1 of 3") == 2
+    assert record_of(office.ann).count("No. 1 of 3") == 2
