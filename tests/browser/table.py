@@ -1,14 +1,17 @@
 """A page in Chromium, played through the names that outside scripts use."""
 
 import asyncio
-import re
 from contextlib import AsyncExitStack
 from urllib.parse import urlencode
 
 from playwright.async_api import Error
 
+from leaderboard.dailies import days
+from storage.threads import in_thread
 from tests.support.bot import PASSWORD
-from tests.support.markup import socket_path
+from tests.support.markup import invitation_in, socket_path
+from tests.support.results import backdate
+from tests.support.visitors import deal_daily
 from tests.support.waiting import PATIENCE_S
 
 FOCUSED = "document.activeElement.dataset.slot"
@@ -81,10 +84,32 @@ class Table:
         await self.page.goto(path)
         await self.connected()
 
-    async def follow(self, control):
+    async def follow(self, control, key=None):
         """A bare click returns before the next page has its styles and scripts."""
         async with self.page.expect_navigation():
-            await control.click()
+            await (control.press(key) if key else control.click())
+
+    async def post(self, path, **fields):
+        """As this browser's player, without a page."""
+        context = self.page.context
+        if not any("csrftoken" in each["name"] for each in await context.cookies()):
+            await context.request.get("/settings/")
+        token = next(c["value"] for c in await context.cookies() if "csrftoken" in c["name"])
+        answer = await context.request.post(path, form=fields | {"csrfmiddlewaretoken": token})
+        assert answer.ok, answer
+        return answer
+
+    async def go_back(self):
+        """A page from the back-forward cache fires no load event to wait for."""
+        await self.page.go_back(wait_until="commit")
+        await self.page.wait_for_function("() => document.readyState === 'complete'")
+
+    async def freeze(self):
+        """Stops the page's clock. A running one could pass the moment that it is to stop at."""
+        clock, now = self.page.clock, await self.page.evaluate("Math.ceil(Date.now() / 1000)")
+        await clock.set_fixed_time(now)
+        await clock.pause_at(now)
+        await clock.set_system_time(now)
 
     async def make_room(self, action):
         await self.page.goto("/race/")
@@ -111,9 +136,9 @@ class Table:
         await asyncio.to_thread((await self._seat(bot, path)).play, *line)
 
     async def win_by_hints(self, bot):
-        """The page follows three hints, and the bot the rest."""
+        """The page follows two hints, and the bot the rest."""
         marked = self.board.locator("[data-hint]")
-        for _ in range(3):
+        for _ in range(2):
             moves = int(await self.board.get_attribute("data-moves"))
             await self.action("hint").click()
             await self.has_moves(moves + 1)
@@ -133,10 +158,22 @@ class Table:
 
     async def choose_way(self, *switches):
         """For the games to come, without the dialog."""
-        settings = await self.page.context.request.get("/settings/")
-        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', await settings.text())[1]
-        fields = dict.fromkeys(("choose", *switches), "on") | {"csrfmiddlewaretoken": token}
-        await self.page.context.request.post("/play/new/", form=fields)
+        await self.post("/play/new/", **dict.fromkeys(("choose", *switches), "on"))
+
+    async def have_begun_daily(self, line, bot, seconds_ago=60):
+        """Without a page. A win that came sooner would be held back as too fast."""
+        await in_thread(deal_daily, days.today())
+        path = socket_path(await (await self.post(f"/daily/{days.today()}/start/")).text())
+        await in_thread(backdate, seconds_ago, key=path.split("/")[-2])
+        await self.have_played(path, line, bot)
+
+    async def have_signed_up(self, name):
+        await self.post("/accounts/signup/", username=name, password1=PASSWORD, password2=PASSWORD)
+
+    async def have_club(self, name, nickname):
+        """Without a page. Returns its address and its invitation."""
+        club = await self.post("/clubs/", name=name, nickname=nickname)
+        return club.url, invitation_in(await club.text())
 
     async def start_daily(self):
         await self.page.goto("/daily/")
@@ -187,8 +224,9 @@ class Table:
         await self.has("status", "won")
 
     async def cards(self):
-        return await self.board.locator("[data-slot] [data-card]").evaluate_all(
-            "all => Object.fromEntries(all.map(c => [c.parentNode.dataset.slot, c.dataset.card]))"
+        return await self.page.evaluate(
+            """Object.fromEntries([...document.querySelectorAll("#board [data-slot] [data-card]")]
+                .map((card) => [card.parentNode.dataset.slot, card.dataset.card]))"""
         )
 
     async def centre(self, name):

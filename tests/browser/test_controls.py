@@ -3,7 +3,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.deals import ORDINARY, QUICK, greedy_line
+from tests.browser.wire import Wire
+from tests.support.deals import LATE_SLIP, ORDINARY, greedy_line
 
 OUT_OF_VIEW = """() => [
     ...document.querySelectorAll("[data-slot], [data-action], .tally, .masthead > *")]
@@ -32,12 +33,15 @@ SIZES = [
 ]
 
 
-@pytest.mark.parametrize("locale", ["da", "en"])
-async def test_the_board_fills_every_window_with_all_its_controls_in_view(new_table, locale):
-    table = await new_table(SIZES[0], locale=locale)
+# The language matters where the buttons are short of room.
+@pytest.mark.parametrize(
+    ("locale", "sizes"), [("da-DK", SIZES), ("en", SIZES[:2])], ids=["da", "en"]
+)
+async def test_the_board_fills_every_window_with_all_its_controls_in_view(new_table, locale, sizes):
+    table = await new_table(sizes[0], locale=locale)
     await table.open("/")
     assert min(await table.page.evaluate(MARGINS)) >= 5  # Even on the narrowest phone.
-    for width, height in SIZES:
+    for width, height in sizes:
         await table.page.set_viewport_size({"width": width, "height": height})
         assert await table.page.evaluate(OUT_OF_VIEW) == [], (width, height)
         assert await table.page.evaluate("document.documentElement.scrollWidth") <= width
@@ -45,14 +49,25 @@ async def test_the_board_fills_every_window_with_all_its_controls_in_view(new_ta
         assert max(spread["width"] / width, spread["height"] / height) > 0.65, (width, height)
 
 
-async def test_the_front_page_plays_at_once_resumes_and_deals_anew_in_full_screen(table):
+async def test_the_front_page_plays_at_once_pauses_resumes_and_deals_anew_in_full_screen(table):
     await table.open("/")
     await expect(table.page.locator("dialog[open]")).to_have_count(0)
     await table.play(["draw"])
     cards = await table.cards()
-    await table.open("/")
+    await table.under_more("pause")
+    await table.has("status", "paused")
+    assert set((await table.cards()).values()) == {"down"}
+    await table.page.keyboard.press("p")
+    await table.has("status", "playing")
     assert await table.cards() == cards
+
+    await table.follow(table.page.get_by_role("button", name="English"))
+    await expect(table.action("undo")).to_have_text("Undo", use_inner_text=True)
+    await table.has_moves(1)
+    assert await table.cards() == cards
+
     await table.under_more("full-screen")
+    await table.page.wait_for_function("() => document.fullscreenElement")
     await table.action("new").click()
     await table.has("moves", "0")
     await table.connected()
@@ -61,31 +76,20 @@ async def test_the_front_page_plays_at_once_resumes_and_deals_anew_in_full_scree
     assert await table.page.evaluate("document.fullscreenElement !== null")
 
 
-async def test_a_stuck_player_is_offered_the_rewind_first_and_hints_then_win(table, bot):
-    await table.deal_and_reach(ORDINARY, greedy_line(ORDINARY), bot)
-    offers = [re.compile("^Tip: Spol tilbage"), "Start forfra"]
-    await expect(table.message.get_by_role("button")).to_have_text(offers)
-    moves = int(await table.board.get_attribute("data-moves"))
-    await table.message.get_by_role("button").first.focus()
-    await table.page.keyboard.press("Enter")
-    await table.has_moves(moves + 2)  # The hint and its rewind.
+async def test_a_stuck_player_is_offered_the_rewind_first_gets_one_and_hints_then_win(table, bot):
+    wire, line = await Wire().attach(table), greedy_line(LATE_SLIP)
+    await table.deal_and_reach(LATE_SLIP, line, bot)
+    offers = table.message.get_by_role("button")
+    await expect(offers).to_have_text([re.compile("^Tip: Spol tilbage"), "Start forfra"])
+    wire.hold_answers()
+    for _ in range(2):
+        await offers.first.press("Enter")
+    wire.release_answers()
+    await table.has_moves(len(line) + 2)  # The hint and its rewind.
+    await expect(table.message).to_contain_text("fjern")
     await expect(table.slot("stock")).to_be_focused()
     await table.win_by_hints(bot)
-
-
-async def test_a_pause_covers_the_cards_and_the_language_switch_keeps_the_game(table):
-    await table.deal(QUICK)
-    await table.play(["draw", "p27"])
-    cards = await table.cards()
-    await table.under_more("pause")
-    await table.has("status", "paused")
-    assert set((await table.cards()).values()) == {"down"}
-    await table.page.keyboard.press("p")
-    await table.has("status", "playing")
-    assert await table.cards() == cards
-    await table.follow(table.page.get_by_role("button", name="English"))
-    await expect(table.action("undo")).to_have_text("Undo", use_inner_text=True)
-    await table.has_moves(2)
+    assert [each["do"] for each in wire.inputs.values()].count("rewind") == 1
 
 
 async def test_settings_show_at_once_and_are_kept(table):
@@ -104,7 +108,9 @@ async def test_settings_show_at_once_and_are_kept(table):
         async with page.expect_response("**/settings/"):
             await page.get_by_label(control).check()
     await page.keyboard.press("Escape")
-    for _ in ("at once", "after a reload"):
+    for is_reloaded in (False, True):
+        if is_reloaded:
+            await page.reload()
         await expect(page.locator("body")).to_have_css("background-color", "rgb(15, 42, 48)")
         await expect(table.slot("p0").locator(".back")).to_have_css(
             "background-image", re.compile("lotus")
@@ -114,13 +120,11 @@ async def test_settings_show_at_once_and_are_kept(table):
         await expect(table.slot("p21").locator(".art-da")).to_be_hidden()
         await expect(page.locator("[data-clock]")).to_be_hidden()
         assert await table.centre("stock") > await table.centre("discard")
-        await page.reload()
 
 
 async def test_a_newcomer_wins_the_guided_game_by_doing_as_it_says(phone):
     await phone.open("/")
-    await phone.page.get_by_role("link", name="Vis mig hvordan").tap()
-    await phone.page.wait_for_url("**/learn/")
+    await phone.follow(phone.page.get_by_role("link", name="Vis mig hvordan"))
     await phone.connected()
     await expect(phone.page.locator("[data-clock]")).to_be_hidden()
     await expect(phone.action("hint")).to_have_text("Tip")

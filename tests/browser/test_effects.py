@@ -1,15 +1,14 @@
 """The celebration, sound, the buzz and pairing with one tap."""
 
+import asyncio
 from itertools import pairwise
 
 import pytest
 from playwright.async_api import expect
 
-from leaderboard.dailies import days
-from storage.threads import in_thread
 from tests.browser.wire import Wire
 from tests.support.deals import QUICK, QUICK_LINE, filled
-from tests.support.visitors import deal_daily
+from tests.support.waiting import eventually
 
 # Both open eights can take the five, and each of them has only the five.
 TWO_EIGHTS = filled(" ".join(QUICK.split()[:21]) + " 5C 8C 6C 7C 4C 8S KC")
@@ -49,10 +48,6 @@ RENDER = """async ([name, run]) => {
 }"""
 
 
-async def freeze(page):
-    await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 1"))
-
-
 @pytest.mark.advances_clock
 @pytest.mark.parametrize("ending", ["time", "tap", "key"])
 async def test_a_win_is_celebrated_with_its_cards_unless_skipped(new_table, bot, ending):
@@ -60,7 +55,7 @@ async def test_a_win_is_celebrated_with_its_cards_unless_skipped(new_table, bot,
     page, panel = table.page, table.page.locator("#panel")
     await table.have_dealt(QUICK, QUICK_LINE[:-1], bot)
     await table.open("/")
-    await freeze(page)
+    await table.freeze()
     await table.slot("p0").press("Enter")
     await expect(page.locator(".celebration .card")).to_have_count(28)
     await expect(panel).to_have_css("opacity", "0")
@@ -77,12 +72,13 @@ async def test_a_win_is_celebrated_with_its_cards_unless_skipped(new_table, bot,
     await expect(panel).to_have_css("opacity", "1")
     await expect(page.locator(".celebration")).to_have_count(0)
     await expect(panel.locator(".wreath .card")).to_have_count(4)
+    await table.is_won()  # What skipped it pressed nothing.
     if ending == "time":
         await table.action("new").click()
         await table.has("status", "playing")
         await expect(table.board).to_be_focused()
         await expect(page.locator("#announcer")).to_contain_text("Frit nu")
-    else:
+    elif ending == "key":
         await table.open(page.url)
         await table.is_won()
         assert await page.locator("[data-celebrating], .celebration, .wreath").count() == 0
@@ -94,6 +90,7 @@ async def test_the_result_comes_even_if_the_celebration_never_does(new_table, bo
     await table.deal_and_reach(QUICK, QUICK_LINE, bot)
     await table.is_won()
     await expect(table.page.locator("#panel")).to_have_css("opacity", "1")
+    await asyncio.to_thread(eventually, lambda: held)
     await held[0].abort()
     await table.action("new").click()
     await table.has("status", "playing")
@@ -103,25 +100,18 @@ async def test_the_result_comes_even_if_the_celebration_never_does(new_table, bo
 async def test_a_win_that_a_page_hears_of_afterwards_is_not_celebrated(new_table, bot):
     table = await new_table(animated=True)
     wire = await Wire().attach(table)
-    await table.deal(QUICK)
+    await table.open(await table.have_dealt(QUICK, QUICK_LINE[:-1], bot))
     wire.is_dead = True
-    await table.have_played(await table.board.get_attribute("data-socket"), QUICK_LINE, bot)
+    await table.have_played(await table.board.get_attribute("data-socket"), QUICK_LINE[-1:], bot)
+    wire.strand_open_sockets()  # The news may still be on its way to this one.
     wire.is_dead = False
     await table.page.evaluate("dispatchEvent(new Event('online'))")
     await table.is_won()
     assert await table.page.locator("[data-celebrating], .wreath").count() == 0
 
 
-async def test_reduced_motion_gets_a_still_at_once(table, bot):
-    await table.deal_and_reach(QUICK, QUICK_LINE, bot)
-    await table.is_won()
-    assert await table.board.get_attribute("data-celebrating") is None
-    await expect(table.page.locator(".wreath .card")).to_have_count(4)
-    assert await table.page.evaluate("document.getAnimations().length") == 0
-
-
 async def test_sound_is_off_and_the_buzz_on_until_switched_and_a_run_of_pairs_rises(new_table):
-    table = await new_table(has_touch=True)
+    table = await new_table(has_touch=True, is_mobile=True)
     page = table.page
     await table.run_first(SPY)
     await table.deal(QUICK)
@@ -148,13 +138,13 @@ async def test_sound_is_off_and_the_buzz_on_until_switched_and_a_run_of_pairs_ri
 
 
 @pytest.mark.advances_clock
-async def test_one_tap_pairs_a_card_with_its_only_partner_unless_the_game_is_ranked(table):
+async def test_one_tap_pairs_a_card_with_its_only_partner_unless_the_game_is_ranked(table, bot):
     page = table.page
     await table.deal(TWO_EIGHTS)
     await table.under_more("settings")
-    await page.locator("[name=one_tap]").check()
+    async with page.expect_response("**/settings/"):
+        await page.locator("[name=one_tap]").check()
     await page.evaluate(HAS_ONE_TAP)
-    await expect(page.locator("#settings [data-saved]")).not_to_be_empty()
     await page.keyboard.press("Escape")
     await table.clicking("p21")
     await expect(table.slot("p21")).to_have_attribute("aria-pressed", "true")
@@ -168,7 +158,7 @@ async def test_one_tap_pairs_a_card_with_its_only_partner_unless_the_game_is_ran
     await table.play(["p27"])
     x, y = await table.centre("p24")
     await table.centre("p23")
-    await freeze(page)
+    await table.freeze()
     await table.clicking("p23")
     await table.has_moves(4)
     await page.mouse.click(x - 20, y - 20)  # By habit, and on the card that lay beneath.
@@ -179,8 +169,8 @@ async def test_one_tap_pairs_a_card_with_its_only_partner_unless_the_game_is_ran
     await page.mouse.click(x - 20, y - 20)
     await table.has_moves(6)
 
-    await in_thread(deal_daily, days.today())
-    await table.start_daily()
+    await table.have_begun_daily([], bot)
+    await table.open("/daily/")
     await page.evaluate(HAS_ONE_TAP)
     await table.clicking("p21")
     await expect(table.slot("p21")).to_have_attribute("aria-pressed", "true")

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from urllib.parse import urlsplit
+from urllib.parse import urljoin
 
 import pytest
 from playwright.async_api import expect
@@ -33,7 +33,7 @@ async def tap_twice(table, button, apart_s):
 
 @pytest.mark.parametrize("scripts", [True, False])
 async def test_a_double_click_on_sign_up_ends_logged_in_with_the_games(new_table, bot, scripts):
-    table = await new_table(locale="en", java_script_enabled=scripts)
+    table = await new_table(locale="en", **({} if scripts else {"java_script_enabled": False}))
     await table.have_dealt(QUICK, [], bot)
     await table.page.goto("/accounts/signup/?next=/me/")
     await table.page.fill("[name=username]", "Inge")
@@ -52,7 +52,7 @@ async def test_a_club_is_made_once_by_a_double_tap_and_by_back(table):
     await slow_down(table)
     await tap_twice(table, table.action("create-club"), 0.15)
     await expect(table.page.locator(".notices")).to_contain_text("Klubben er oprettet")
-    await table.page.go_back(wait_until="commit")
+    await table.go_back()
     await table.action("create-club").click()
     await expect(table.page.locator("h1")).to_have_text("Kontoret")
     assert await in_thread(Club.objects.count) == 1
@@ -80,7 +80,7 @@ async def test_a_button_pressed_again_after_back_is_meant_again(table):
         await table.action("create-race").click()
         await table.page.wait_for_url(re.compile(r"/race/\w+/"))
         rooms.add(table.page.url)
-        await table.page.go_back(wait_until="commit")
+        await table.go_back()
     assert len(rooms) == 2
 
 
@@ -92,6 +92,7 @@ async def test_a_form_with_the_same_text_is_meant_again_after_back(table, bot):
     await expect(table.page.locator("#club-tables")).to_be_visible()
     await table.page.evaluate("history.back()")
     await expect(table.action("join")).to_be_visible()
+    await table.page.wait_for_function("() => document.readyState === 'complete'")
     await in_thread(lambda: Member.objects.last().delete())
     await table.follow(table.action("join"))
     await expect(table.page.locator("#club-tables")).to_be_visible()
@@ -102,28 +103,23 @@ async def test_a_form_with_the_same_text_is_meant_again_after_back(table, bot):
 
 async def test_remove_asks_first_takes_one_member_and_open_pages_follow(new_table, new_bot):
     owner = await new_table(locale="en")
-    invitation = await owner.make_club("Kontoret", "Chefen")
-    club_page = await owner.page.context.new_page()
-    await club_page.goto(club := owner.page.url)
-    await owner.page.goto(f"{club}manage/")
+    page, (club, invitation) = owner.page, await owner.have_club("Kontoret", "Chefen")
+    await page.goto(f"{club}manage/")
     for nickname in ("Bo", "Ib"):
-        await asyncio.to_thread(new_bot().post, urlsplit(invitation).path, nickname=nickname)
-    await expect(owner.page.get_by_role("button", name="Remove Ib")).to_be_visible()
-    await tap_twice(owner, owner.page.get_by_role("button", name="Remove Bo"), 0.4)
-    await expect(owner.page.locator("h1")).to_have_text("Remove Bo from “Kontoret”?")
+        await asyncio.to_thread(new_bot().post, invitation, nickname=nickname)
+    await expect(page.get_by_role("button", name="Remove Ib")).to_be_visible()
+    await tap_twice(owner, page.get_by_role("button", name="Remove Bo"), 0.15)
+    await expect(page.locator("h1")).to_have_text("Remove Bo from “Kontoret”?")
     assert await in_thread(Member.objects.count) == 3
-    await owner.follow(owner.page.get_by_role("button", name="Remove Bo"))
-    await expect(owner.page.locator(".notices")).to_have_text("Bo has been removed.")
-    await expect(owner.page.locator(".rows li")).to_have_count(2)
+    await owner.follow(page.get_by_role("button", name="Remove Bo"))
+    await expect(page.locator(".notices")).to_have_text("Bo has been removed.")
+    await expect(page.locator(".rows li")).to_have_count(2)
 
-    await owner.page.fill("[name=name]", "Kantinen")
-    async with owner.page.expect_navigation():
-        await owner.page.keyboard.press("Enter")
-    await expect(club_page).to_have_title("Kantinen · Pyramidekabale")
-    await expect(club_page.locator("h1")).to_have_text("Kantinen")
-    await owner.page.goto(f"{club}renew/")
-    await owner.page.get_by_role("button", name="Renew the link").click()
-    renewed = await owner.page.locator("a[data-invite]").get_attribute("href")
+    await page.goto(club)
+    await owner.post(f"{club}manage/", name="Kantinen")  # In another tab.
+    await expect(page).to_have_title("Kantinen · Pyramidekabale")
+    await expect(page.locator("h1")).to_have_text("Kantinen")
+    renewed = invitation_in(await (await owner.post(f"{club}renew/")).text())
     assert renewed != invitation
-    await expect(club_page.locator("a[data-invite]")).to_have_attribute("href", renewed)
-    await expect(club_page.locator("#link")).to_have_value(renewed)
+    await expect(page.locator("a[data-invite]")).to_have_attribute("href", urljoin(club, renewed))
+    await expect(page.locator("#link")).to_have_value(urljoin(club, renewed))

@@ -7,7 +7,6 @@ from playwright.async_api import expect
 
 from game.models import Game
 from game.solver.hints import winning_line
-from leaderboard.dailies import days
 from storage.threads import in_thread
 from tests.browser.wire import Wire
 from tests.support.deals import (
@@ -20,7 +19,6 @@ from tests.support.deals import (
     greedy_line,
     played,
 )
-from tests.support.visitors import deal_daily
 
 
 @pytest.fixture
@@ -44,20 +42,18 @@ async def choose(table, *labels):
     return await in_thread(Game.objects.get, is_current=True)
 
 
-async def win(table, position, bot=None):
-    """With a bot, only the last moves are left to the page."""
+async def win(table, position, bot):
+    """Only the first move and the last two are left to the page."""
     line = [str(move) for move in winning_line(position)]
-    if bot:
-        await table.play(line[:3], table.tapping)
-        await table.have_played(await table.board.get_attribute("data-socket"), line[3:-3], bot)
-        await table.has_moves(len(line) - 3)
-    await table.play(line[-3:] if bot else line, table.tapping)
+    moves = int(await table.board.get_attribute("data-moves"))
+    await table.play(line[:1], table.tapping)
+    await table.have_played(await table.board.get_attribute("data-socket"), line[1:-2], bot)
+    await table.has_moves(moves + len(line) - 2)
+    await table.play(line[-2:], table.tapping)
     await table.is_won()
 
 
 async def warned(table):
-    await table.choose_way("relaxed", "warn")
-    await table.deal(TRAP)
     # By mouse, since a tap takes the focus last, which may be after the answer has come.
     await table.clicking(*TRAP_MOVE.split("+"))
     await expect(table.refusal).to_contain_text("That move loses the game.")
@@ -73,7 +69,8 @@ async def test_on_a_phone_a_loss_teaches_and_a_relaxed_and_an_open_game_are_won(
     why = await table.message.inner_text()
     await page.reload()
     await expect(table.message).to_have_text(why)
-    await win(table, played(dealt(LATE_SLIP), line[:-1]))
+    await table.connected()
+    await win(table, played(dealt(LATE_SLIP), line[:-1]), bot)
 
     await table.action("new").tap()
     await table.has("moves", "0")
@@ -85,6 +82,7 @@ async def test_on_a_phone_a_loss_teaches_and_a_relaxed_and_an_open_game_are_won(
 
     await table.action("new").tap()
     await table.has("moves", "0")
+    await table.connected()
     game = await choose(table, "No clock", "Open pyramid")
     await expect(page.locator("[data-clock]")).to_be_visible()
     cards = await table.cards()
@@ -100,7 +98,7 @@ async def test_a_way_chosen_in_mid_game_is_named_and_reaches_another_tab(small):
     game = await choose(small, "No clock", "Pure shuffle")
     assert game.is_relaxed
     await small.under_more("ways")
-    await small.page.locator("#ways").get_by_label("Hard").check()  # And thought better of.
+    await small.page.locator("#ways").get_by_label("Hard").click()  # And thought better of.
     await small.page.keyboard.press("Escape")
     await expect(small.page.locator("#ways [value=any]")).to_be_checked()
     await small.action("more").press("Enter")
@@ -108,20 +106,7 @@ async def test_a_way_chosen_in_mid_game_is_named_and_reaches_another_tab(small):
     await expect(other.locator("#ways [name=relaxed]")).to_be_checked()
 
 
-async def test_a_double_tap_on_rewind_rewinds_once_and_leaves_the_line(small, bot):
-    line = greedy_line(LATE_SLIP)
-    wire = await Wire().attach(small)
-    await small.deal_and_reach(LATE_SLIP, line, bot)
-    wire.hold_answers()
-    button = small.message.get_by_role("button").first
-    await button.tap()
-    await button.press("Enter")
-    wire.release_answers()
-    await expect(small.message).to_contain_text("remov")
-    assert sum("rewind" in each for each in wire.inputs) == 1
-
-
-async def test_a_warning_takes_back_the_move_and_whatever_was_tapped_after_it(small):
+async def test_a_warning_takes_back_what_was_tapped_and_goes_with_a_reload_or_the_setting(small):
     wire = await Wire().attach(small)
     await small.choose_way("relaxed", "warn")
     await small.deal(TRAP)
@@ -135,13 +120,21 @@ async def test_a_warning_takes_back_the_move_and_whatever_was_tapped_after_it(sm
     await expect(small.board.locator("[data-warned], .warning")).to_have_count(0)
     assert await small.cards() == cards
     await small.play(["draw"], small.tapping)
+
+    await warned(small)
     await small.page.reload()
     await small.connected()
-    await small.play(["draw"], small.tapping)
-    await expect(small.slot("w").locator("b")).to_have_text("2")
+    assert (await small.refusal.inner_text(), "p21" in await small.cards()) == ("", True)
+    await expect(small.slot("w").locator("b")).to_have_text("1")
+    await small.under_more("settings")
+    await small.page.locator("#settings [name=warn]").uncheck()
+    await small.page.keyboard.press("Escape")
+    await small.play([TRAP_MOVE], small.tapping)
 
 
 async def test_the_keyboard_can_insist_on_a_pair_and_heed_or_insist_on_its_redo(small):
+    await small.choose_way("relaxed", "warn")
+    await small.deal(TRAP)
     await warned(small)
     await expect(small.page.get_by_role("button", name="Leave it")).to_be_focused()
     for key in ("Tab", "Enter"):
@@ -160,17 +153,6 @@ async def test_the_keyboard_can_insist_on_a_pair_and_heed_or_insist_on_its_redo(
     await small.has_moves(3)
 
 
-async def test_a_reload_drops_the_warning_and_the_setting_turns_it_off_at_once(small):
-    await warned(small)
-    await small.page.reload()
-    await small.connected()
-    assert (await small.refusal.inner_text(), "p21" in await small.cards()) == ("", True)
-    await small.under_more("settings")
-    await small.page.locator("#settings [name=warn]").uncheck()
-    await small.page.keyboard.press("Escape")
-    await small.play([TRAP_MOVE], small.tapping)
-
-
 async def test_a_covered_card_is_read_out_but_not_picked_until_its_cover_has_been_played(small):
     wire = await Wire().attach(small)
     await small.choose_way("open_pyramid")
@@ -178,20 +160,20 @@ async def test_a_covered_card_is_read_out_but_not_picked_until_its_cover_has_bee
     name = re.compile("^king of spades, covered")
     await expect(small.page.get_by_role("button", name=name)).to_be_disabled()
     await small.tapping("p0")
-    assert wire.inputs == []
+    await expect(small.board.locator("[aria-pressed=true]")).to_have_count(0)
     wire.hold_answers()
     await small.tapping(*"+".join(QUICK_LINE[:5]).split("+"))
     await expect(small.board.locator(".row [data-open]")).to_have_count(5)
     await expect(small.board.locator(".row .back")).to_have_count(0)
     wire.release_answers()
     await small.has_moves(5)
+    assert [each["do"] for each in wire.inputs.values()] == QUICK_LINE[:5]
 
 
-async def test_the_card_count_shows_at_once_in_the_daily_and_follows_undo(small):
+async def test_the_card_count_shows_at_once_in_the_daily_and_follows_undo(small, bot):
     count = small.page.get_by_role("table", name="Card count")
-    await in_thread(deal_daily, days.today())
-    await small.start_daily()
-    await small.play(["p27"], small.tapping)
+    await small.have_begun_daily(["p27"], bot)
+    await small.open("/daily/")
     await expect(count).to_be_hidden()
     await small.under_more("settings")
     await small.page.locator("#settings [name=card_count]").check()

@@ -7,8 +7,7 @@ from tests.support.tournaments import SETTINGS
 
 async def test_the_hosts_page_and_the_result_follow_and_keep_what_the_host_is_doing(table, new_bot):
     page, other_host, bo = table.page, new_bot(), new_bot()
-    await table.make_room("create-tournament")
-    await expect(table.action("host")).to_be_visible()
+    await table.post("/race/tournament/")
     address = await in_thread(lambda: Room.objects.latest("pk").get_absolute_url())
     await page.goto(f"{address}host/")
     other_host.post(f"{address}act/", do="join", nickname="Ann")

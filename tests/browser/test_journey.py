@@ -27,9 +27,9 @@ async def arrive(table, number):
 async def begin_and_end(table, number, by, bot):
     """Plays a step's line. The bot plays the middle of a long one."""
     line = STEPS[number].line.split()
-    if len(line) > 12:
-        await table.play(line[:8], by)
-        await table.have_played(await table.board.get_attribute("data-socket"), line[8:-2], bot)
+    if len(line) > 6:
+        await table.play(line[:3], by)
+        await table.have_played(await table.board.get_attribute("data-socket"), line[3:-2], bot)
         await table.has_moves(len(line) - 2)
         line = line[-2:]
     await table.play(line, by)
@@ -53,6 +53,7 @@ async def test_a_guest_plays_each_kind_signs_up_and_finds_the_stars_on_another_d
     await arrive(tablet, 5)
     await begin_and_end(tablet, 5, tablet.typing, bot)
     await has_won(tablet, "3")
+    await expect(tablet.page.locator("#panel [data-focus]")).to_be_focused()
     await tablet.page.keyboard.press("Tab")
     await tablet.page.keyboard.press("Enter")
     await arrive(tablet, 6)
@@ -66,7 +67,7 @@ async def test_a_guest_plays_each_kind_signs_up_and_finds_the_stars_on_another_d
 
 
 async def test_a_win_by_hints_gives_one_star_which_the_map_has_after_back(table, bot):
-    await table.open("/journey/1/")
+    await table.post("/journey/1/pass-over/")
     await in_thread(lambda: reach(Player.objects.get(), 3))
     await table.page.goto("/journey/")
     await expect(table.page.locator("[autofocus]")).to_be_focused()
@@ -82,7 +83,7 @@ async def test_a_win_by_hints_gives_one_star_which_the_map_has_after_back(table,
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("locale", "theme"), [("da", "light"), ("en", "dark")])
-async def test_the_map_and_a_puzzle_pass_axe(new_table, locale, theme):
+async def test_the_map_and_a_puzzle_pass_axe(new_table, bot, locale, theme):
     table = await new_table((320, 568), locale=locale, color_scheme=theme)
     await table.open("/journey/1/")
     await in_thread(lambda: reach(Player.objects.get(), 30, stars=2))
@@ -95,7 +96,7 @@ async def test_the_map_and_a_puzzle_pass_axe(new_table, locale, theme):
     await audit(table)
     await table.open(f"/journey/{FACE_DOWN_PUZZLE.number}/")
     await audit(table)
-    await table.play(FACE_DOWN_PUZZLE.line.split())
+    await begin_and_end(table, FACE_DOWN_PUZZLE.number, table.clicking, bot)
     await has_won(table, "3")
     await audit(table)
 

@@ -11,7 +11,6 @@ from tests.browser.table import Table
 from tests.browser.test_connection import log
 from tests.browser.wire import Wire
 from tests.support.deals import QUICK, TRAP, TRAP_MOVE
-from tests.support.waiting import eventually
 
 SET_ASIDE = "lagt til side"
 KEPT = "Object.keys(localStorage).length"
@@ -40,7 +39,7 @@ async def test_they_apply_once_when_two_tabs_open_after_a_restart_of_the_browser
     await table.deal(QUICK)
     wire.lose_down = 1  # This move arrives, but the page never learns so.
     await table.clicking("stock")
-    await asyncio.to_thread(eventually, lambda: not wire.lose_down)
+    await wire.until(lambda: not wire.lose_down)
     wire.is_dead = True
     await table.clicking("p27", "stock")
     await table.page.reload()
@@ -73,7 +72,9 @@ async def test_a_tab_from_another_build_reloads_once_with_its_moves_kept(table, 
     await expect(table.page.locator('[hx-get="/play/reload/"]')).to_have_count(0)
 
 
-async def test_the_first_tab_goes_on_offline_after_another_has_sent_its_moves(table):
+async def test_the_first_tab_goes_on_offline_after_another_has_sent_its_moves_and_both_keep_step(
+    table,
+):
     wire = await cut_off(table)
     await table.clicking("stock", "p27")
     other = await new_tab(table)
@@ -83,6 +84,11 @@ async def test_the_first_tab_goes_on_offline_after_another_has_sent_its_moves(ta
     await reconnect(table, wire)
     await other.has_moves(3)
     assert await log() == ["draw", "p27", "draw"]
+    await table.has_moves(3)
+    for moves, (mover, follower) in enumerate([(other, table), (table, other)], start=4):
+        await mover.play(["draw"])
+        await follower.has_moves(moves)
+        assert await follower.cards() == await mover.cards()
 
 
 async def test_they_are_set_aside_with_a_word_if_the_game_has_moved_on(table, bot):
@@ -93,7 +99,7 @@ async def test_they_are_set_aside_with_a_word_if_the_game_has_moved_on(table, bo
     await table.page.close()
     wire = await Wire().attach(other)
     await other.page.goto("/")
-    await asyncio.to_thread(eventually, lambda: wire.connects == 2)  # Last, under its own id.
+    await wire.until(lambda: wire.connects >= 2)  # Last, under its own id.
     await other.connected()
     await expect(other.refusal).to_contain_text(SET_ASIDE)
     await other.play(["p21+p22"])
@@ -108,7 +114,7 @@ async def test_a_kept_move_that_would_lose_is_still_warned_of(table):
     other = await new_tab(table)
     wire = await Wire().attach(other)
     await other.page.goto(table.page.url)
-    await asyncio.to_thread(eventually, lambda: wire.connects == 2)
+    await wire.until(lambda: wire.connects >= 2)
     await other.page.locator("[data-insist]").click()
     await other.has_moves(1)
     assert await log() == [TRAP_MOVE]
@@ -122,6 +128,7 @@ async def test_after_a_restore_the_board_forgets_what_was_lost_and_plays_on(tabl
     await table.play(["draw", "p27"])
     wire.is_dead = True
     await table.clicking("stock")
+    await wire.until(lambda: len(wire.inputs) == 4)  # And has lost it.
     await in_thread(LogRow.objects.filter(index__gt=0).delete)
     await reconnect(table, wire)
     await expect(table.refusal).to_contain_text(SET_ASIDE)
@@ -136,17 +143,18 @@ async def test_after_a_restore_the_board_forgets_what_was_lost_and_plays_on(tabl
 
 
 async def test_they_reach_no_other_players_game_and_go_with_a_deletion(table):
-    await cut_off(table)
+    wire = await cut_off(table)
     await table.clicking("stock")
-    other = await new_tab(table)
-    await table.page.close()
-    await other.page.context.clear_cookies()
-    await other.deal(QUICK)
-    await other.play(["p27"])
-    assert (await log(), await other.page.evaluate(KEPT)) == (["p27"], 1)
-    await other.page.goto("/privacy/delete/")
-    await other.follow(other.page.locator("main form button"))
-    assert await other.page.evaluate(KEPT) == 0
+    await wire.until(lambda: wire.inputs)
+    await table.page.goto("/robots.txt")
+    await table.page.context.clear_cookies()
+    wire.is_dead = False
+    await table.deal(QUICK)
+    await table.play(["p27"])
+    assert (await log(), await table.page.evaluate(KEPT)) == (["p27"], 1)
+    await table.page.goto("/privacy/delete/")
+    await table.follow(table.page.locator("main form button"))
+    assert await table.page.evaluate(KEPT) == 0
 
 
 async def test_any_page_drops_those_that_are_too_old_or_too_many(table):

@@ -3,6 +3,8 @@ from playwright.async_api import expect
 
 from game.engine.cards import CARDS_BY_CODE
 from game.rendering.words import card_name
+from players.models import Player
+from storage.threads import in_thread
 from tests.browser.table import FOCUSED
 from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK
 
@@ -40,20 +42,7 @@ async def test_tab_visits_just_the_usable_cards_and_ctrl_z_heeds_shift_but_not_c
         await expect(table.slot("p27").locator("[data-card]")).to_have_count(cards)
 
 
-async def test_the_focus_survives_a_swap_and_moves_to_a_neighbour_when_its_card_goes(table):
-    await table.deal(QUICK)
-    await table.reach("p27", "ArrowLeft")
-    await table.page.keyboard.press("v")
-    await table.has_moves(1)
-    await expect(table.slot("p27")).to_be_focused()
-    await table.page.keyboard.press("Enter")
-    await table.has_moves(2)
-    await expect(table.slot("p26")).to_be_focused()
-    await table.page.keyboard.press("ArrowUp")
-    await expect(table.slot("w")).to_be_focused()
-
-
-async def test_the_keys_listed_under_the_question_mark_work(table):
+async def test_the_listed_keys_work_and_the_focus_outlasts_a_swap_and_its_own_card(table):
     await table.deal(QUICK)
     await table.page.keyboard.press("?")
     listed = await table.page.locator("#help[open] kbd").all_text_contents()
@@ -67,6 +56,16 @@ async def test_the_keys_listed_under_the_question_mark_work(table):
     await expect(
         table.slot("w").or_(table.slot("p27")).and_(table.page.locator("[data-hint]"))
     ).to_have_count(1)
+
+    await table.reach("p27", "ArrowLeft")
+    await table.page.keyboard.press("v")
+    await table.has_moves(5)
+    await expect(table.slot("p27")).to_be_focused()
+    await table.page.keyboard.press("Enter")
+    await table.has_moves(6)
+    await expect(table.slot("p26")).to_be_focused()
+    await table.page.keyboard.press("ArrowUp")
+    await expect(table.slot("w")).to_be_focused()
 
 
 async def test_the_keyboard_reaches_what_is_under_more_and_brings_help_its_keys(
@@ -103,5 +102,4 @@ async def test_the_keyboard_reaches_what_is_under_more_and_brings_help_its_keys(
     await page.keyboard.press("Escape")
     await press("Sound", "Space")
     await expect(page.locator("#more [data-saved]")).to_have_text("Saved.")
-    await page.reload()
-    await expect(page.locator("html")).to_have_attribute("data-sound", "on")
+    assert (await in_thread(Player.objects.get)).preferences["sound"]

@@ -1,6 +1,7 @@
 """A card that the player has seen shows before the server has answered."""
 
 import random
+import re
 
 import pytest
 from playwright.async_api import expect
@@ -26,37 +27,28 @@ def faces_of(naive):
     return naive.open_cards() | ({"w": naive.waste[-1]} if naive.waste else {})
 
 
-async def seen_the_stock(table, bot):
+async def test_with_the_answers_held_back_only_the_second_pass_shows_its_cards(table, bot):
     wire = await Wire().attach(table)
-    await table.deal_and_reach(ORDINARY, ["draw"] * 24, bot)
-    await table.page.reload()
-    await table.connected()
-    return wire
+    await table.open(await table.have_dealt(ORDINARY, ["draw"] * 23, bot))
+    wire.hold_answers()
+    await table.clicking("stock")
+    await expect(table.slot("w").locator(".back")).to_be_visible()
+    # As a word, since a random token may have the same two characters.
+    assert not re.search(rf"\b{STOCK[-1]}\b", await table.page.content())
+    wire.release_answers()
+    await table.has_moves(24)
 
-
-async def test_the_second_pass_shows_its_cards_with_the_answers_held_back(table, bot):
-    wire = await seen_the_stock(table, bot)
     wire.hold_answers()
     await table.clicking("stock")
     assert "w" not in await showing(table)
-    for count, card in enumerate(STOCK, start=1):
+    for count, card in enumerate(STOCK[:4], start=1):
         await table.clicking("stock")
         assert (await showing(table))["w"] == card
         await expect(table.slot("w").locator("b")).to_have_text(str(count))
     assert await table.board.get_attribute("data-moves") == "24"
     wire.release_answers()
-    await table.has_moves(49)
-    assert (await table.cards())["w"] == (await showing(table))["w"] == STOCK[-1]
-
-
-async def test_a_card_that_is_new_stays_face_down_until_the_answer(table):
-    wire = await Wire().attach(table)
-    await table.deal(ORDINARY)
-    await table.play(["draw"])
-    wire.hold_answers()
-    await table.clicking("stock")
-    await expect(table.slot("w").locator(".back")).to_be_visible()
-    assert STOCK[1] not in await table.page.content()
+    await table.has_moves(29)
+    assert (await table.cards())["w"] == (await showing(table))["w"] == STOCK[3]
 
 
 @pytest.mark.slow

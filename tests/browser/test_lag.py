@@ -1,7 +1,6 @@
 """The page's side of the credit for lag."""
 
 import asyncio
-import json
 
 import pytest
 from playwright.async_api import expect
@@ -22,8 +21,7 @@ RECORD_CLOCK = """() => {
 
 
 def claims(wire):
-    inputs = {each["n"]: each for each in map(json.loads, wire.inputs)}
-    return [each.get("waited", 0) for each in inputs.values()]
+    return [each.get("waited", 0) for each in wire.inputs.values()]
 
 
 @pytest.mark.slow
@@ -50,22 +48,24 @@ async def test_a_slow_line_is_marked_given_back_and_never_sets_the_clock_back(ta
 async def test_the_page_claims_only_a_real_wait_for_a_new_card(table, bot):
     wire = await Wire(one_way_s=0.05).attach(table)
     await table.open(await table.have_dealt(ORDINARY, [], bot))
-    for key in "duddd":
+    for moves, key in enumerate("duddd", start=1):
         await table.page.keyboard.press(key)
-        await table.has_moves(len(claims(wire)))
+        await table.has_moves(moves)
         await asyncio.sleep(THINK_S)
     wire.hold_answers()
     await table.clicking("stock", "stock")
+    await wire.until(lambda: len(wire.inputs) == 7)
     # Before these: nothing, a new card, an undo, a known card, two new ones, and no answer.
     assert [ms >= 100 for ms in claims(wire)] == [False, True, False, False, True, True, False]
 
 
 @pytest.mark.advances_clock
-async def test_an_outage_says_that_the_clock_runs_and_is_not_claimed(table):
+async def test_an_idle_page_notices_an_outage_keeps_trying_and_claims_none_of_it(table, bot):
     wire = await Wire().attach(table)
-    await table.start_daily()
+    await table.have_begun_daily([], bot)
+    await table.open("/daily/")
     wire.is_dead = True
-    await table.page.clock.run_for(6000)
+    await table.page.clock.run_for(6000)  # A heartbeat, and the wait for its answer.
     await expect(table.page.locator(".offline")).to_contain_text("Uret går videre")
     await table.clicking("stock")
     wire.is_dead = False

@@ -8,13 +8,15 @@ from storage.threads import in_thread
 from tests.support.results import store_results, win_in
 
 
-async def test_a_moderator_hides_a_result_and_it_leaves_the_live_list(new_table):
+async def test_a_moderator_hides_a_result_and_it_leaves_the_live_list(new_table, bot):
     await in_thread(store_results, days.today(), [(70_000, 60)])
-    moderator, watcher = await new_table(locale="en"), await new_table()
-    await watcher.page.goto("/leaderboard/")
-    await expect(watcher.page.locator("[data-rank]")).to_have_count(1)
-    await moderator.page.goto("/accounts/signup/")
-    await moderator.enter_account("Vagten", signing_up=True)
+    moderator, watcher = await new_table(locale="en"), await asyncio.to_thread(bot.watch)
+
+    def is_listed():
+        return "data-rank" in "".join(watcher.regions.values())
+
+    await asyncio.to_thread(watcher.until, is_listed)
+    await moderator.have_signed_up("Vagten")
     await in_thread(Player.objects.filter(name="Vagten").update, is_staff=True, is_superuser=True)
     for path in ("", "players/player/", "leaderboard/attempt/"):
         assert (await moderator.page.goto(f"/admin/{path}")).ok
@@ -23,8 +25,8 @@ async def test_a_moderator_hides_a_result_and_it_leaves_the_live_list(new_table)
     await moderator.page.goto("/admin/leaderboard/attempt/")
     await moderator.page.check("[name=_selected_action]")
     await moderator.page.select_option("[name=action]", "hide")
-    await moderator.page.click("[name=index]")
-    await expect(watcher.page.locator("[data-rank]")).to_have_count(0)
+    await moderator.follow(moderator.page.locator("[name=index]"))
+    await asyncio.to_thread(watcher.until, lambda: not is_listed())
 
 
 async def test_a_row_that_arrives_live_explains_its_marks_and_can_be_reported(table, bot):

@@ -5,7 +5,10 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import expect
 
+from leaderboard.dailies import days
+from storage.threads import in_thread
 from tests.support.markup import invitation_in
+from tests.support.visitors import deal_daily
 
 
 async def test_new_game_says_so_when_the_line_has_just_been_cut(table):
@@ -51,9 +54,9 @@ async def test_every_way_from_a_running_daily_to_another_game_asks_first(new_tab
     table = await new_table(locale="en")
     page, question = table.page, table.page.get_by_role("dialog")
     club = await asyncio.to_thread(bot.post, "/clubs/", name="Kontoret", nickname="Chefen")
-    await page.goto(urlsplit(invitation_in(club.text)).path)
-    await table.follow(table.action("join"))
+    await table.post(invitation_in(club.text), nickname="Bo")
     room = await asyncio.to_thread(bot.post, f"{club.url.path}race/")
+    await in_thread(deal_daily, days.today())
     await table.start_daily()
     call = page.get_by_role("link", name="Join race")
     for link in (page.locator(".brand"), call):

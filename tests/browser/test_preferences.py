@@ -62,9 +62,11 @@ async def test_without_javascript_the_menu_and_the_settings_work_by_keyboard(new
     page = (await new_table((320, 568), locale="en", java_script_enabled=False)).page
     await page.goto("/privacy/")
     await page.locator(".menu summary").press("Enter")
-    await page.locator(".menu").get_by_role("link", name="Settings").press("Enter")
+    async with page.expect_navigation():
+        await page.locator(".menu").get_by_role("link", name="Settings").press("Enter")
     await page.get_by_label("Dark").press("Space")
-    await page.get_by_role("button", name="Save").press("Enter")
+    async with page.expect_navigation():
+        await page.get_by_role("button", name="Save").press("Enter")
     await expect(page.locator(".notices")).to_have_text("Your settings are saved.")
     await expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     await page.locator(".menu summary").click()

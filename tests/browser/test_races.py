@@ -7,6 +7,7 @@ from races.models import Race
 from storage.threads import in_thread
 from tests.browser.axe import audit
 from tests.browser.test_effects import SPY
+from tests.browser.test_second_tap import STOP_THE_GUARDS_CLOCK
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.races import shortest_win, store_race
 
@@ -22,6 +23,14 @@ async def is_racing(table):
     await table.connected()
 
 
+async def finish(table, line, bot):
+    """Leaves the last two moves to the page."""
+    moves = int(await table.board.get_attribute("data-moves"))
+    await table.have_played(await table.board.get_attribute("data-socket"), line[:-2], bot)
+    await table.has_moves(moves + len(line) - 2)
+    await table.play(line[-2:])
+
+
 async def fits(table):
     return await table.page.evaluate(
         """() => document.documentElement.scrollHeight <= innerHeight
@@ -30,7 +39,9 @@ async def fits(table):
 
 
 @pytest.mark.slow
-async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch(new_table):
+async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch(
+    new_table, new_bot
+):
     tables = host, phone, sideways = [
         await new_table(animated=True),
         await new_table((320, 568)),
@@ -52,20 +63,20 @@ async def test_three_race_one_reloads_all_see_the_same_podium_and_then_a_rematch
     assert await everybody(tables, fits) == [True] * 3
     assert (await phone.slot("p21").bounding_box())["width"] > 40
     await audit(phone)
-    await phone.play(QUICK_LINE[:9])
-    await expect(host.page.locator("[data-rival]", has_text="Mormor")).to_contain_text("9 træk")
+    await phone.play(QUICK_LINE[:3])
+    await expect(host.page.locator("[data-rival]", has_text="Mormor")).to_contain_text("3 træk")
     before = await phone.cards()
     await phone.page.reload()
     await is_racing(phone)
     assert await phone.cards() == before
     await host.under_more("giving-up")
     await host.page.locator("#giving-up .dialog-head button").click()  # A form that stays here.
-    await host.play(QUICK_LINE)
+    await finish(host, QUICK_LINE, new_bot())
     assert await host.board.get_attribute("data-celebrating") is None
     await expect(host.page.locator("[data-rank][data-me]")).to_be_visible()
     await expect(phone.page.locator('[data-rank="1"][data-moves="16"]')).to_be_visible()
-    await phone.play(QUICK_LINE[9:])
-    await sideways.play(["draw", *QUICK_LINE])
+    await finish(phone, QUICK_LINE[3:], new_bot())
+    await finish(sideways, ["draw", *QUICK_LINE], new_bot())
 
     await everybody(tables, lambda table: expect(table.page.locator(".podium")).to_be_visible())
     rows = await everybody(tables, lambda t: t.page.locator("[data-rank]").evaluate_all(ROWS))
@@ -120,10 +131,12 @@ async def test_alone_on_a_new_site_a_guest_wins_a_rated_race_and_then_leaves_one
 
 
 async def test_a_double_tap_adds_one_computer_although_the_buttons_move(table):
-    await table.make_room("create-race")
-    await table.page.get_by_text("Tilføj en computer", exact=True).click()
+    await table.run_first(STOP_THE_GUARDS_CLOCK)
+    await table.page.goto((await table.post("/race/")).url)
+    await expect(table.page.locator(".lounge")).to_have_attribute("data-connected", "true")
+    await table.page.locator("summary", has_text="Tilføj en computer").press("Enter")
     await table.page.locator("[value=add-5]").dblclick(delay=200)
-    await table.page.locator("[value=add-8]").click()
+    await table.page.locator("[value=add-8]").press("Enter")
     await expect(table.page.locator("[data-computer] th")).to_contain_text(["Anubis", "Thot"])
     await expect(table.page.locator("[data-computer]")).to_have_count(2)
 
@@ -131,8 +144,7 @@ async def test_a_double_tap_adds_one_computer_although_the_buttons_move(table):
 async def test_a_tab_in_the_background_says_that_a_rival_has_come(table, bot):
     page, hide = table.page, "Object.defineProperty(document, 'hidden', { get: () => true })"
     await table.run_first(SPY)
-    await table.make_room("quick-race")
-    await table.follow(table.action("person"))
+    await page.goto((await table.post("/race/quick/", person="")).url)
     await expect(page.locator(".lounge")).to_have_attribute("data-connected", "true")
     title = await page.title()
     await page.evaluate(f"{hide}; document.documentElement.dataset.sound = 'on'")
@@ -145,7 +157,7 @@ async def test_a_tab_in_the_background_says_that_a_rival_has_come(table, bot):
 
 @pytest.mark.goes_back
 async def test_a_failed_button_says_so_and_a_room_that_was_left_works_after_back(table):
-    await table.make_room("create-race")
+    await table.page.goto((await table.post("/race/")).url)
     await expect(table.page.locator(".lounge")).to_have_attribute("data-connected", "true")
     room = table.page.url
     await table.page.context.set_offline(True)

@@ -5,7 +5,7 @@ from leaderboard.dailies import days
 from storage.threads import in_thread
 from tests.browser.fit import faults_of
 from tests.support.deals import QUICK_LINE
-from tests.support.results import backdate, store_results
+from tests.support.results import store_results
 
 PHONE = (390, 664)
 # A number counts as a word, and so does a line that is only partly in the window.
@@ -26,15 +26,6 @@ WORDS_IN_SIGHT = """() => {
 }"""
 
 
-async def win_in(table, seconds, bot):
-    await table.action("start").click()
-    await table.connected()
-    path = await table.board.get_attribute("data-socket")
-    await in_thread(backdate, seconds, key=path.split("/")[-2])
-    await table.have_played(path, QUICK_LINE, bot)
-    await table.is_won()
-
-
 async def is_calm(table):
     await expect(table.page.locator("[data-trophy-news]")).to_be_visible()
     words = await table.page.evaluate(WORDS_IN_SIGHT)
@@ -46,24 +37,26 @@ async def is_calm(table):
     assert await faults_of(table.page, [PHONE]) == []
 
 
-@pytest.mark.parametrize("locale", ["da", pytest.param("en", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("locale", ["da-DK", pytest.param("en", marks=pytest.mark.slow)])
 async def test_the_dailys_result_is_calm_on_a_phone_and_has_the_club_or_the_rivals(
     new_table, new_bot, locale
 ):
-    first, second = [await new_table(PHONE, locale=locale) for _ in range(2)]
+    table = await new_table(PHONE, locale=locale)
+    page = table.page
     await in_thread(store_results, days.today(), [(10_000, 60), (95_000, 66)])
-    await first.page.goto("/daily/")
-    await win_in(first, 12, new_bot())
-    await expect(first.page.locator("[data-rank]")).to_have_count(3)
-    await is_calm(first)
+    await table.have_begun_daily(QUICK_LINE[:-1], new_bot(), seconds_ago=12)
+    await table.open("/daily/")
+    await table.play(QUICK_LINE[-1:])
+    await expect(page.locator("[data-rank]")).to_have_count(3)
+    await is_calm(table)
 
-    await second.page.goto(await first.make_club("Familien Ås", "Mormor"))
-    await second.page.fill("[name=nickname]", "Lille Bo")
-    await second.follow(second.action("join"))
-    await second.page.goto("/daily/")
-    club = second.page.locator("#club-today")
-    await expect(club).to_contain_text("Mormor")
-    await win_in(second, 78, new_bot())
-    await expect(club.locator("tr")).to_contain_text(["Mormor", "1:"])
-    await expect(second.page.locator("#own-rank")).to_have_text("3")
-    await is_calm(second)
+    await page.goto("/robots.txt")
+    _, invitation = await table.have_club("Familien Ås", "Mormor")
+    await page.context.clear_cookies()
+    await table.post(invitation, nickname="Lille Bo")
+    await table.have_begun_daily(QUICK_LINE[:-1], new_bot(), seconds_ago=62)
+    await table.open("/daily/")
+    await table.play(QUICK_LINE[-1:])
+    await expect(page.locator("#club-today tr")).to_contain_text(["Mormor", "1:"])
+    await expect(page.locator("#own-rank")).to_have_text("3")
+    await is_calm(table)

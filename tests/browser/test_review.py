@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from game.models import Game, Solution
 from leaderboard.dailies import days
-from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE, WINNABLE, greedy_line
+from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE, greedy_line
 from tests.support.visitors import deal_daily
 
 
@@ -32,7 +32,7 @@ async def test_a_lost_game_is_reviewed_and_played_on(new_table, bot):
     await expect(review).to_have_attribute("data-step", str(mistake))
     await expect(page.get_by_role("button", name="Afspil")).to_be_visible()  # It waits there.
 
-    await page.get_by_role("button", name="Spil videre herfra").click()
+    await table.follow(page.get_by_role("button", name="Spil videre herfra"))
     await table.connected()
     await table.action("hint").click()
     await expect(table.board.locator("[data-slot][data-hint]").first).to_be_visible()
@@ -61,15 +61,14 @@ async def test_a_win_on_the_front_page_survives_back_and_a_reload(new_table, bot
     await table.follow(page.get_by_role("link", name="Analysis"))
     await expect(page.locator("#review")).to_be_visible()
     await page.go_back(wait_until="commit")
-    await page.wait_for_function("document.querySelector('#board')?.dataset.status === 'won'")
+    await page.wait_for_function("() => window.board?.dataset.status === 'won'")
     await page.reload()
     await table.is_won()
 
 
 async def test_eight_taps_on_a_slow_line_are_eight_steps(table, bot):
     page = table.page
-    await table.deal_and_reach(QUICK, QUICK_LINE, bot)
-    await page.goto(f"{page.url}review/?step=2")
+    await page.goto(f"{await table.have_dealt(QUICK, QUICK_LINE, bot)}review/?step=2")
     line_is_free = asyncio.Event()
 
     async def hold_back(route):
@@ -97,27 +96,18 @@ async def test_eight_taps_on_a_slow_line_are_eight_steps(table, bot):
 
 
 @pytest.mark.slow
-async def test_a_friend_takes_up_a_challenge(new_table):
+async def test_a_friend_takes_up_a_challenge(new_table, new_bot):
     host, friend = await new_table(), await new_table(locale="en")
     await host.run_first("delete Navigator.prototype.clipboard; delete Navigator.prototype.share")
-    await host.deal(QUICK)
-    await host.play(QUICK_LINE)
+    await host.deal_and_reach(QUICK, QUICK_LINE, new_bot())
     await host.follow(host.page.locator("#panel").get_by_role("link", name="Udfordr en ven"))
     await host.page.get_by_role("button", name="Del linket").click()
     await expect(host.page.get_by_role("status")).to_have_text(re.compile("^Teksten er markeret"))
     await friend.page.goto(await host.page.evaluate("String(getSelection())"))
     await friend.action("start").click()
     await friend.connected()
-    await friend.play(QUICK_LINE)
+    await friend.have_played(await friend.board.get_attribute("data-socket"), QUICK_LINE, new_bot())
     await expect(friend.page.locator("#panel [data-rank]")).to_have_count(2)
-
-
-async def test_a_typed_deal_is_solved_without_a_reload(table):
-    await table.page.goto("/solve/")
-    # No other test has had it solved, so the page has to wait.
-    await table.page.get_by_label("De 52 kort").fill(WINNABLE[3]["deal"])
-    await table.page.get_by_role("button", name="Løs den").click()
-    await expect(table.page.locator("h1")).to_have_text("Korteste løsning: 52 træk")
 
 
 @pytest.mark.slow
@@ -127,6 +117,7 @@ async def test_a_solution_arrives_although_its_page_is_slow_to_reload(table):
     await page.get_by_label("De 52 kort").fill(QUICK)
     await page.get_by_role("button", name="Løs den").click()
     await expect(page.locator("#review")).to_be_visible()
+    await page.wait_for_load_state()
     await Solution.objects.all().adelete()
 
     async def answer_late(route):

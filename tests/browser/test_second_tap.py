@@ -3,10 +3,12 @@
 from playwright.async_api import expect
 
 from game.models import Game
+from leaderboard.dailies import days
 from races.models import Race
 from storage.threads import in_thread
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.tournaments import seat_a_crowd
+from tests.support.visitors import deal_daily
 
 # So that the second tap is in time, however slow the machine is.
 STOP_THE_GUARDS_CLOCK = """{
@@ -64,6 +66,7 @@ async def test_a_second_tap_presses_only_what_stayed_put(new_table, bot):
     assert await second_is_ignored()
     assert await in_thread(Game.objects.count) == 3
 
+    await in_thread(deal_daily, days.today())
     await page.goto("/daily/")
     second_is_ignored = await tap(table.action("start"))
     await table.connected()
@@ -76,11 +79,11 @@ async def test_a_second_tap_presses_only_what_stayed_put(new_table, bot):
 async def test_stopping_everybody_twice_on_a_full_screen_starts_no_round(table):
     page = table.page
     await table.run_first(STOP_THE_GUARDS_CLOCK)
-    await table.make_room("create-tournament")
+    screen = await table.post("/race/tournament/")
     await in_thread(seat_a_crowd, 2)
-    await page.reload()
+    await page.goto(screen.url)
     await page.locator("[data-full-screen]").press("Enter")
-    await page.wait_for_function("document.fullscreenElement")
+    await page.wait_for_function("() => document.fullscreenElement")
     await table.action("start").press("Enter")
     await expect(page.locator("[data-rival]")).to_have_count(2)
     await expect(page.locator("#room-countdown")).to_be_empty()

@@ -17,8 +17,7 @@ NEW = "et nyt kodeord"
 async def test_a_password_changed_elsewhere_is_the_reason_that_every_open_page_gives(table, bot):
     await in_thread(deal_daily, days.today())
     await asyncio.to_thread(bot.sign_up, "Inge")
-    await table.page.goto("/accounts/login/?next=/me/")
-    await table.enter_account("Inge", signing_up=False)
+    await table.post("/accounts/login/", login="Inge", password=PASSWORD)
     settings, start = [Table(await table.page.context.new_page()) for _ in range(2)]
     await settings.page.goto("/settings/")
     await start.page.goto("/daily/")
@@ -40,5 +39,5 @@ async def test_a_password_changed_elsewhere_is_the_reason_that_every_open_page_g
     await table.follow(table.page.locator(".apology .button"))
     await table.page.fill("[name=login]", "Inge")
     await table.page.fill("[name=password]", NEW)
-    await table.page.keyboard.press("Enter")
+    await table.page.press("[name=password]", "Enter")
     await expect(table.board).to_have_attribute("data-status", "playing")

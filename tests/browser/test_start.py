@@ -7,6 +7,7 @@ from leaderboard.dailies import days
 from leaderboard.models import Attempt
 from players.models import Player
 from storage.threads import in_thread
+from tests.browser.test_connection import HOLD_A_LOCK
 from tests.support.visitors import deal_daily
 
 
@@ -44,8 +45,8 @@ async def test_the_board_needs_no_page_script_or_picture_and_its_forms_work(new_
 async def test_back_leads_to_the_game_and_not_to_the_stored_start_screen(table):
     await table.start_daily()
     # A held lock keeps the page itself from being kept alive.
-    await table.page.evaluate("void navigator.locks.request('held', () => new Promise(() => {}))")
-    await table.page.goto("/leaderboard/")
+    await table.page.evaluate(HOLD_A_LOCK)
+    await table.page.goto("/privacy/")
     await table.page.go_back(wait_until="commit")
     await table.connected()
 
@@ -64,11 +65,12 @@ async def test_yesterdays_start_screen_starts_no_clock(table):
 
 @pytest.mark.parametrize("is_put_away", [True, False])
 @pytest.mark.slow
+@pytest.mark.advances_clock
 async def test_a_start_that_waits_for_the_network_is_called_off(table, is_put_away):
-    await table.page.clock.install()
     await table.page.goto("/daily/")
     await table.page.context.set_offline(True)
     await table.action("start").click()
+    await table.page.clock.run_for(3000)
     await expect(table.page.get_by_text("Venter på kortene")).to_be_visible()
     if is_put_away:
         await table.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")

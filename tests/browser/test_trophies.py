@@ -1,16 +1,16 @@
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
-from leaderboard.dailies import days
 from storage.threads import in_thread
 from tests.browser.axe import audit
 from tests.browser.fit import faults_of
+from tests.browser.test_races import finish
 from tests.support.deals import QUICK, QUICK_LINE
-from tests.support.markup import socket_path
 from tests.support.races import store_race
-from tests.support.results import backdate
 from tests.support.trophies import NEWS
-from tests.support.visitors import deal_daily
+from tests.support.waiting import eventually
 
 PLACES = """() => [...document.querySelectorAll(":is(.outcome, .lounge) :is(button, .button)")]
     .map((button) => button.getBoundingClientRect().toJSON())"""
@@ -27,21 +27,21 @@ def line_on(table):
 
 
 async def win_the_daily(table, bot):
-    await in_thread(deal_daily, days.today())
-    await table.start_daily()
-    await in_thread(backdate, 60)
-    await table.have_played(socket_path(await table.page.content()), QUICK_LINE[:-1], bot)
+    await table.have_begun_daily(QUICK_LINE[:-1], bot)
     await table.open("/daily/")
     await table.play(QUICK_LINE[-1:])
 
 
-async def test_a_first_win_is_announced_where_it_moves_nothing_and_leads_to_the_shelf(
+async def test_a_first_win_gets_a_still_and_news_that_moves_nothing_and_leads_to_the_shelf(
     new_table, bot
 ):
     phone, asked = await new_table((320, 568)), []
     await phone.page.route(f"**{NEWS}", lambda route: asked.append(route))
-    async with phone.page.expect_request(f"**{NEWS}"):
-        await phone.deal_and_reach(QUICK, QUICK_LINE, bot)
+    await phone.deal_and_reach(QUICK, QUICK_LINE, bot)
+    assert await phone.board.get_attribute("data-celebrating") is None  # It asks for less motion.
+    await expect(phone.page.locator(".wreath .card")).to_have_count(4)
+    assert await phone.page.evaluate("document.getAnimations().length") == 0
+    await asyncio.to_thread(eventually, lambda: asked)
     before, focused = await phone.page.evaluate(PLACES), phone.page.locator(".outcome:focus")
     await asked[0].continue_()
     await expect(line_on(phone)).to_have_text("Nyt trofæ Den gik op")
@@ -68,7 +68,7 @@ async def test_the_news_waits_while_its_line_is_scrolled_away(new_table, bot):
 @pytest.mark.slow
 @pytest.mark.parametrize("can_move_nodes", [True, False])
 async def test_the_news_outlasts_a_redraw_but_not_a_reload(new_table, bot, can_move_nodes):
-    table = await new_table(locale="en-GB")
+    table = await new_table(locale="en")
     if not can_move_nodes:  # As in Safari, where htmx preserves an element in another way.
         await table.run_first("delete Element.prototype.moveBefore")
     await win_the_daily(table, bot)
@@ -86,9 +86,9 @@ async def test_the_news_outlasts_a_redraw_but_not_a_reload(new_table, bot, can_m
 
 
 @pytest.mark.slow
-async def test_a_race_announces_its_trophies_in_the_room(new_table):
+async def test_a_race_announces_its_trophies_in_the_room(new_table, bot):
     winner, loser = await new_table((320, 568)), await new_table()
-    await winner.make_room("create-race")
+    await winner.page.goto((await winner.post("/race/")).url)
     await expect(winner.page.locator("[data-member]")).to_have_count(1)
     await loser.page.goto(winner.page.url)
     await expect(winner.page.locator("[data-member]")).to_have_count(2)
@@ -97,7 +97,7 @@ async def test_a_race_announces_its_trophies_in_the_room(new_table):
         await table.has("status", "playing")
         await table.connected()
     await loser.give_up()
-    await winner.play(QUICK_LINE)
+    await finish(winner, QUICK_LINE, bot)
     await winner.page.locator("#result-link").wait_for()
     await winner.page.locator(".lounge .trophy-news").evaluate(
         "(slot) => slot.scrollIntoView({ block: 'center' })"
@@ -106,18 +106,18 @@ async def test_a_race_announces_its_trophies_in_the_room(new_table):
     await audit(winner)
 
     await winner.page.locator("#result-link").evaluate("(link) => { link.dataset.old = '' }")
-    await loser.page.goto("/privacy/delete/")
-    await loser.page.locator("main form button").click()
+    await loser.page.goto("/robots.txt")
+    await loser.post("/privacy/delete/")
     await expect(winner.page.locator("#result-link:not([data-old])")).to_be_visible()
     await expect(line_on(winner)).to_contain_text("Nye trofæer")
     assert await faults_of(winner.page) == []
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("locale", "scheme"), [("da-DK", "light"), ("en-GB", "dark")])
+@pytest.mark.parametrize(("locale", "scheme"), [("da-DK", "light"), ("en", "dark")])
 async def test_the_shelf_fits_and_is_accessible(new_table, bot, locale, scheme):
     table = await new_table(locale=locale, color_scheme=scheme)
-    await win_the_daily(table, bot)
+    await table.have_begun_daily(QUICK_LINE, bot)
     await table.page.goto("/me/")
     await table.page.locator("#trophies summary").click()
     await expect(table.page.locator("[data-trophy]:visible")).to_have_count(25)

@@ -1,11 +1,12 @@
 from playwright.async_api import expect
 
-from tests.support.deals import QUICK
+from tests.support.deals import WINNABLE
 from tests.support.layouts import written
 
 
 async def test_typed_cards_outlast_a_change_of_language_and_are_pictured_solved_and_played(table):
-    page, text = table.page, written(QUICK, bottom_first=True)
+    deal = WINNABLE[3]["deal"]  # No other test has had it solved, so the page has to wait.
+    page, text, cards = table.page, written(deal, bottom_first=True), deal.split()
     await page.goto("/solve/")
     await page.route("**/solve/", lambda route: route.abort(), times=1)
     await page.locator("#deal").fill(text)
@@ -15,8 +16,13 @@ async def test_typed_cards_outlast_a_change_of_language_and_are_pictured_solved_
     await table.follow(page.locator(".masthead button[name=language]:visible"))
     await expect(page.locator("html")).to_have_attribute("lang", "en")
     await expect(page.locator("#deal")).to_have_value(text)
-    await expect(page.locator("[data-row='1'] [data-read]")).to_have_attribute("data-read", "KS")
-    await table.follow(page.locator("button[name=solve]"))
-    await expect(page.locator("h1")).to_have_text("The shortest win: 16 moves")
+    await expect(page.locator("[data-row='1'] [data-read]")).to_have_attribute(
+        "data-read", cards[0]
+    )
+    await page.locator("button[name=solve]").click()
+    await expect(page.locator("h1")).to_have_text("The shortest win: 52 moves")
+    await page.wait_for_load_state()
     await table.follow(page.locator("[data-action=play]"))
-    await expect(page.locator("[data-slot=p27] [data-card]")).to_have_attribute("data-card", "KC")
+    await expect(page.locator("[data-slot=p27] [data-card]")).to_have_attribute(
+        "data-card", cards[27]
+    )

@@ -1,6 +1,9 @@
 """A bad connection between a page and the real server."""
 
 import asyncio
+import json
+
+from tests.support.waiting import eventually
 
 
 class Wire:
@@ -9,13 +12,17 @@ class Wire:
         self.connects = 0
         self.lose_up = self.lose_down = 0  # How many of the next frames vanish.
         self.is_dead = False  # Nothing gets through, and nothing closes.
-        self.inputs = []  # As the page sent them.
+        self.inputs = {}  # By number, since a page that waits long sends them again.
         self._generation = 0
         self._held = None
 
     async def attach(self, table):
         await table.route_sockets("**/ws/{game,start}/**", self._connect)
         return self
+
+    async def until(self, check):
+        """The wire hears of what a page has done a little later."""
+        await asyncio.to_thread(eventually, check)
 
     def strand_open_sockets(self):
         """As after a sleep: they look open for ever, while new ones work."""
@@ -35,7 +42,8 @@ class Wire:
 
         def carry(destination, losses, message):
             if message.startswith("{"):
-                self.inputs.append(message)
+                sent = json.loads(message)
+                self.inputs[sent["n"]] = sent
             if self.is_dead or generation != self._generation:
                 return
             if self._held is not None and destination is page:
