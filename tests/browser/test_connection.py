@@ -11,8 +11,6 @@ from tests.support.deals import ORDINARY, QUICK
 from tests.support.results import backdate
 from tests.support.server import Server
 
-HOLD_A_LOCK = """() => new Promise((isHeld) =>
-    navigator.locks.request("held", () => new Promise(() => isHeld())))"""
 ONCE_CONNECTED = """() => new Promise((resolve) => setInterval(() => {
     const { connected, moves } = document.getElementById("board")?.dataset ?? {};
     const waste = document.querySelector("[data-slot=w] [data-card]");
@@ -102,8 +100,11 @@ async def test_the_clock_matches_the_servers_after_ten_hidden_minutes(table, bot
     await expect(table.page.locator("[data-clock]")).to_have_text(re.compile(r"^10:\d\d$"))
 
 
-@pytest.mark.goes_back
-async def test_the_back_button_returns_to_the_current_game_true_and_living(table, bot):
+# Without the mark there is no back-forward cache, so the page comes from the HTTP cache.
+@pytest.mark.parametrize("is_kept_alive", [pytest.param(True, marks=pytest.mark.goes_back), False])
+async def test_the_back_button_returns_to_the_current_game_true_and_living(
+    table, bot, is_kept_alive
+):
     await table.have_dealt(ORDINARY, ["p24", "draw"], bot)
     await table.open("/")
     await table.action("new").click()
@@ -112,12 +113,9 @@ async def test_the_back_button_returns_to_the_current_game_true_and_living(table
     await table.play(["draw"])
     cards = await table.cards()
     await table.page.evaluate("window.isOld = true")
-    for is_kept_alive in (True, False):
-        if not is_kept_alive:  # A page that holds a lock comes back from the HTTP cache.
-            await table.page.evaluate(HOLD_A_LOCK)
-        await table.page.goto("/privacy/")
-        await table.page.go_back(wait_until="commit")
-        assert await table.page.evaluate(ONCE_CONNECTED) == [is_kept_alive, "1", cards["w"]]
+    await table.page.goto("/privacy/")
+    await table.page.go_back(wait_until="commit")
+    assert await table.page.evaluate(ONCE_CONNECTED) == [is_kept_alive, "1", cards["w"]]
 
 
 @pytest.mark.slow

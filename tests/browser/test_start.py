@@ -7,7 +7,6 @@ from leaderboard.dailies import days
 from leaderboard.models import Attempt
 from players.models import Player
 from storage.threads import in_thread
-from tests.browser.test_connection import HOLD_A_LOCK
 from tests.support.visitors import deal_daily
 
 
@@ -41,11 +40,9 @@ async def test_the_board_needs_no_page_script_or_picture_and_its_forms_work(new_
     await expect(table.page.locator(".way-back")).to_have_attribute("href", "/daily/")
 
 
-@pytest.mark.goes_back
 async def test_back_leads_to_the_game_and_not_to_the_stored_start_screen(table):
+    """In the browser with no back-forward cache, which would keep the game's page alive."""
     await table.start_daily()
-    # A held lock keeps the page itself from being kept alive.
-    await table.page.evaluate(HOLD_A_LOCK)
     await table.page.goto("/privacy/")
     await table.page.go_back(wait_until="commit")
     await table.connected()
