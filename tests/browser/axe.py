@@ -7,7 +7,16 @@ RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"
 RUN = """async (tags) => {
     if (!window.axe) loadAxe();
     const options = { runOnly: tags, preload: false, resultTypes: ["violations"] };
-    const { violations, passes } = await axe.run(options);
+    let violations, passes, isRedrawn;
+    const watch = new MutationObserver(() => { isRedrawn = true });
+    watch.observe(document, { subtree: true, childList: true });
+    // A run takes turns with the page, and misjudges what a push replaces meanwhile.
+    for (let tries = 3; tries--; ) {
+        isRedrawn = false;
+        ({ violations, passes } = await axe.run(options));
+        if (!violations.length || !isRedrawn) break;
+    }
+    watch.disconnect();
     const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => [id, html]));
     return [found, passes.length];
 }"""

@@ -7,42 +7,54 @@
 
   const isLargeText = parseFloat(getComputedStyle(document.documentElement).fontSize) > 24;
   const faults = new Set();
-  const styles = new Map();
-  const style = (element) =>
-    styles.get(element) ?? styles.set(element, styleOf(element)).get(element);
-  const box = (element) => element.getBoundingClientRect();
-  const lineage = (each) => (each === document.body ? [] : [each, ...lineage(each.parentElement)]);
+  const style = remembered((element) => getComputedStyle(element));
+  const box = remembered((element) => edges(element.getBoundingClientRect()));
+  const lineage = remembered((each) =>
+    each === document.body ? [] : [each, ...lineage(each.parentElement)],
+  );
+  const linesOf = remembered(measureLines);
+  const isForReaders = remembered(
+    (each) =>
+      each !== document.body &&
+      (style(each).clipPath === "inset(50%)" || isForReaders(each.parentElement)),
+  );
+  const isSticky = remembered(
+    (each) =>
+      each !== document.body && (style(each).position === "sticky" || isSticky(each.parentElement)),
+  );
+  const range = new Range();
   const layer = document.querySelector("dialog[open], .menu[open], :popover-open") ?? document.body;
+  // An open dialog lies in the top layer, where nothing around it clips it.
   const isAroundDialog = (each) => layer.matches("dialog, [popover]") && !layer.contains(each);
   const seen = new Set(
     [
       ...layer.querySelectorAll(":not(.sprite *, .symbols *, .face, .face *, .icon, use, .back)"),
     ].filter(isSeen),
   );
-  const within = (selector) =>
-    [...layer.querySelectorAll(selector)].filter((each) => seen.has(each));
+  const within = remembered((selector) =>
+    [...layer.querySelectorAll(selector)].filter((each) => seen.has(each)),
+  );
 
-  function styleOf(element) {
-    const {
-      display,
-      clipPath,
-      overflowX,
-      overflowY,
-      textOverflow,
-      position,
-      fontSize,
-      pointerEvents,
-    } = getComputedStyle(element);
-    return {
-      display,
-      clipPath,
-      overflowX,
-      overflowY,
-      textOverflow,
-      position,
-      fontSize,
-      pointerEvents,
-    };
+  // A pseudo-element's style is dear to compute, so the style sheets say where to ask for it.
+  window.contentIn ??= remembered(selectorsWithContent);
+  const mayHaveContent = new Set([...document.styleSheets].flatMap(window.contentIn).flatMap(within));
+
+  function selectorsWithContent({ cssRules = [], selectorText, style }) {
+    const own = style?.content ? [selectorText ?? "*"] : [];
+    return [
+      ...own.map((selector) => selector.replaceAll(/::[\w-]+|&/g, ":is(*)")),
+      ...[...cssRules].flatMap(selectorsWithContent),
+    ];
+  }
+
+  function remembered(find) {
+    const known = new Map();
+    return (key) => known.get(key) ?? known.set(key, find(key)).get(key);
+  }
+
+  /** A plain object is far quicker to read than a DOMRect. */
+  function edges({ left, right, top, bottom }) {
+    return { left, right, top, bottom, height: bottom - top };
   }
 
   function report(fault, ...elements) {
@@ -53,11 +65,13 @@
   }
 
   function isSeen(element) {
-    const boxed = style(element).display === "contents" ? element.parentElement : element;
+    const isVisible = (each) =>
+      each.checkVisibility({ opacityProperty: true, visibilityProperty: true });
     return (
-      boxed.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
+      (isVisible(element) ||
+        (style(element).display === "contents" && isVisible(element.parentElement))) &&
       !element.closest("[inert]") &&
-      !lineage(element).some((each) => style(each).clipPath === "inset(50%)")
+      !isForReaders(element)
     );
   }
 
@@ -66,14 +80,13 @@
     return across > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > slack;
   }
 
-  function linesOf(element) {
+  function measureLines(element) {
     const texts = [...element.childNodes].filter(
       (node) => node instanceof Text && node.data.trim(),
     );
     return texts.flatMap((text) => {
-      const range = new Range();
       range.selectNode(text);
-      return [...range.getClientRects()].map((rect) => ({ element, rect }));
+      return [...range.getClientRects()].map((rect) => ({ element, rect: edges(rect) }));
     });
   }
 
@@ -83,7 +96,7 @@
     const isField = element.matches(
       "textarea, input:not([type=checkbox], [type=radio], [type=range])",
     );
-    const fonts = ["::before", "::after"]
+    const fonts = (mayHaveContent.has(element) ? ["::before", "::after"] : [])
       .map((pseudo) => getComputedStyle(element, pseudo))
       .filter(({ content }) => /^".*\S.*"|counter/.test(content));
     if (isField || linesOf(element).length) fonts.push(style(element));
@@ -94,13 +107,13 @@
 
   /** False for what is rightly out of view: scrolled away, or shortened by an ellipsis. */
   function checkClipping(element, rect = box(element), slack = 1) {
-    // An open dialog lies in the top layer, where nothing around it clips it.
-    for (const frame of lineage(element).filter((each) => !isAroundDialog(each))) {
-      const { overflowX, overflowY, textOverflow, display } = style(frame);
+    for (const frame of lineage(element)) {
       const { left, right, top, bottom } = box(frame);
       const fitsAcross = rect.left > left - 1 && rect.right < right + 1;
       const fitsDown = rect.top > top - slack && rect.bottom < bottom + slack;
-      if ((fitsAcross && fitsDown) || ["contents", "inline"].includes(display)) continue;
+      if ((fitsAcross && fitsDown) || isAroundDialog(frame)) continue;
+      const { overflowX, overflowY, textOverflow, display } = style(frame);
+      if (["contents", "inline"].includes(display)) continue;
       const overflow = fitsAcross ? overflowY : overflowX;
       const mayScroll = overflow === "auto" && !frame.closest(".messages, .menu");
       if (mayScroll || textOverflow === "ellipsis") return false;
@@ -112,16 +125,16 @@
   }
 
   function checkText() {
-    const isSticky = (element) =>
-      lineage(element).some((each) => style(each).position === "sticky");
     // A line's box is taller than its letters.
     const lines = [...seen]
       .flatMap(linesOf)
       .filter(
         ({ element, rect }) => checkClipping(element, rect, rect.height / 4) && !isSticky(element),
       );
+    lines.sort((a, b) => a.rect.top - b.rect.top);
     for (const [index, a] of lines.entries()) {
-      for (const b of lines.slice(0, index)) {
+      for (let next = index + 1; lines[next]?.rect.top < a.rect.bottom; next++) {
+        const b = lines[next];
         const slack = (a.rect.height + b.rect.height) / 4;
         // A line that ends in an ellipsis has two boxes.
         if (a.element === b.element && style(a.element).textOverflow === "ellipsis") continue;
@@ -141,11 +154,13 @@
   function checkControl(control) {
     const isOnTop = () => {
       const { x, y, width, height } = control.getClientRects()[0];
+      const spot = [x + width / 2, y + height / 2];
       // A shield only lingers from the test's last click.
-      const hits = document.elementsFromPoint(x + width / 2, y + height / 2);
+      const hit = document.elementFromPoint(...spot);
+      if (!hit?.matches("tap-shield")) return control.contains(hit);
+      const hits = document.elementsFromPoint(...spot);
       return control.contains(hits.find((each) => !each.matches("tap-shield")) ?? null);
     };
-    checkClipping(control);
     if (control.matches("[popovertarget]") && !control.popoverTargetElement)
       report("opens nothing", control);
     if (style(control).pointerEvents === "none" || isOnTop()) return;
@@ -170,7 +185,8 @@
     if (box(board).bottom > innerHeight + 1) report("below the window", board);
   }
   if (document.documentElement.scrollWidth > innerWidth) faults.add("scrolls sideways");
-  within(CONTROLS).forEach(checkControl);
+  for (const control of within(CONTROLS)) checkClipping(control);
+  within(CONTROLS).forEach(checkControl); // Last, since it scrolls the boxes that are remembered.
   scrollTo(0, 0);
   return [...faults];
 };

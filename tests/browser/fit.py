@@ -6,10 +6,10 @@ from pathlib import Path
 SIZES = [(320, 568), (390, 844), (844, 390), (820, 1180), (1280, 720)]
 LARGE_TEXT_PX, LARGE_TEXT_SIZE = 32, (360, 740)
 FAULTS = Path(__file__).with_suffix(".js").read_text()
-# The cards' drawings hold no text, and laying them out again is most of the cost of a resize.
+# The drawings hold no text, and laying them out again is most of the cost of a resize.
 HIDE_FACES = """(hidden) => {
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync(".face, .sprite { display: none }");
+    sheet.replaceSync(".face, use { display: none }");
     document.adoptedStyleSheets = hidden ? [sheet] : [];
 }"""
 
@@ -41,3 +41,9 @@ async def faults_of(page, sizes=SIZES):
         async for size in at_each_size(page, sizes)
         for fault in await page.evaluate(FAULTS)
     ]
+
+
+async def box_of(page, selector):
+    """In one step, since a push could replace what a locator had found."""
+    find = "(which) => document.querySelector(which).getBoundingClientRect().toJSON()"
+    return await page.evaluate(find, selector)

@@ -39,29 +39,22 @@ async def test_a_screen_without_a_wake_lock_says_to_turn_sleep_off(new_table):
 
 
 @pytest.mark.slow
-async def test_a_restart_costs_a_reconnect_and_no_move(new_table, tmp_path):
+async def test_an_open_board_plays_on_after_a_restart_and_is_told_of_a_restore(new_table, tmp_path):
     with Server(tmp_path) as server:
         table = await new_table(base_url=server.url)
         await table.deal(QUICK)
         await table.play(QUICK_LINE[:2])
+        await asyncio.to_thread(command, server, "backup", tmp_path / "file")
+
         await asyncio.to_thread(server.stop)
         assert server.process.returncode == 0
         await table.clicking("p27", "stock")
         await expect(table.page.get_by_text("Ingen forbindelse")).to_be_visible()
         await asyncio.to_thread(server.start)
         await table.has_moves(4)
-        await table.page.close()
-    table.forgive("WebSocket connection")
+        await table.connected()
+        table.forgive("WebSocket connection")
 
-
-@pytest.mark.slow
-async def test_an_open_board_is_told_of_a_restore_and_plays_on_from_it(new_table, tmp_path):
-    with Server(tmp_path) as server:
-        table = await new_table(base_url=server.url)
-        await table.deal(QUICK)
-        await table.play(QUICK_LINE[:2])
-        await asyncio.to_thread(command, server, "backup", tmp_path / "file")
-        await table.play(QUICK_LINE[2:5])
         restoring = asyncio.to_thread(command, server, "restore", tmp_path / "file")
         told = expect(table.page.get_by_text("gendannet fra en sikkerhedskopi")).to_be_visible
         await asyncio.gather(restoring, told(timeout=90_000))

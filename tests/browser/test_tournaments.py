@@ -5,9 +5,10 @@ import pytest
 from playwright.async_api import expect
 
 from races.models import Race
+from races.tournaments.models import Tournament
 from storage.threads import in_thread
 from tests.browser.axe import audit
-from tests.browser.fit import faults_of
+from tests.browser.fit import box_of, faults_of
 from tests.browser.test_races import everybody, fits, is_racing
 from tests.support.races import shortest_win
 from tests.support.tournaments import play_part_of_a_round, seat_a_crowd, table_in_csv
@@ -80,7 +81,7 @@ async def test_a_screen_and_four_phones_play_two_rounds_and_see_one_table(new_ta
     await screen.action("start").dblclick(delay=100)
     await everybody(phones[:3], is_racing)
     assert await everybody(phones[:3], fits) == [True] * 3
-    assert (await ann.slot("p21").bounding_box())["width"] > 40
+    assert (await box_of(ann.page, "#board [data-slot=p21]"))["width"] > 40
 
     await join(late, address, "Åse")
     line = await winning_line()
@@ -105,14 +106,15 @@ async def test_a_screen_and_four_phones_play_two_rounds_and_see_one_table(new_ta
     line = await winning_line()
     for phone in (late, søren, ann):
         await win(phone, line, bot)
-    button = await screen.page.locator("#ask-to-end").bounding_box()
+    button = await box_of(screen.page, "#ask-to-end")
     await screen.page.locator("#ask-to-end").click()
-    assert await screen.page.locator("#ask-to-end").bounding_box() == button  # For a double click.
+    assert await box_of(screen.page, "#ask-to-end") == button  # For a double click.
     await screen.action("end-round").click()
 
     final = [[1, "Ann", 23], [2, "Søren", 22], [3, "Åse", 13], [4, "=Bo", 11]]
     for table in (screen, *phones):
         await expect(table.page.locator(".podium")).to_be_visible()
+        await expect(table.page.locator("[data-points]")).to_have_count(len(final))
         assert await table.page.locator("[data-rank]").evaluate_all(TABLE) == final
     await audit(screen)
     await screen.follow(screen.page.locator("#result-link"))
@@ -139,7 +141,8 @@ async def test_the_screen_fits_and_reads_from_the_back(new_table, count, locale)
         assert await faults_of(page, [(320, 568), (1280, 720)]) == []
         await page.set_viewport_size({"width": 1280, "height": 720})
 
-    await new_tournament(screen, name="W" * 40, round_count=2)
+    await screen.make_room("create-tournament")
+    await in_thread(Tournament.objects.update, name="W" * 40, round_count=2)
     await in_thread(seat_a_crowd, count)
     await page.reload()
     await expect(page.locator("[data-member]")).to_have_count(count)

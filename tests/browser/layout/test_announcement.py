@@ -5,7 +5,6 @@ import pytest
 
 from pyramide_site.models import Announcement
 from storage.threads import in_thread
-from tests.browser.fit import at_each_size
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.waiting import eventually
 
@@ -31,7 +30,7 @@ async def test_the_longest_announcement_fits_beside_a_whole_board(survey, bot, n
         await table.open("/")
         await survey.look()
         await survey.look_for_sections()
-        async for size in at_each_size(page):
+        async for size in survey.at_each_size():
             assert await page.evaluate(OVERFLOWS) == [0, 0], size
         await table.deal_and_reach(QUICK, QUICK_LINE, bot)
         await survey.look("won")

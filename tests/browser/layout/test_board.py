@@ -1,7 +1,10 @@
 import pytest
 from playwright.async_api import expect
 
+from leaderboard.dailies import days
+from storage.threads import in_thread
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, TRAP, TRAP_MOVE, greedy_line
+from tests.support.visitors import deal_daily
 
 pytestmark = pytest.mark.slow
 
@@ -14,6 +17,7 @@ LONGEST_LINE = (
 
 async def test_every_state_of_the_board_fits(survey, bot):
     table, page = survey.table, survey.page
+    await in_thread(deal_daily, days.today())
     await table.open("/learn/")
     await survey.look(axe=True)
     await table.start_daily()
@@ -45,7 +49,7 @@ async def test_every_state_of_the_board_fits(survey, bot):
     await table.has_moves(1)
     await survey.look("hint")
     hand = {"da": "left", "en": "right"}[await page.get_attribute("html", "lang")]
-    await survey.press(f"[value=bottom-{hand}]")
+    await survey.choose(f"[value=bottom-{hand}]")
     await survey.look(f"{hand} hand")
     await table.under_more("pause")
     await table.has("status", "paused")
@@ -76,7 +80,7 @@ async def test_the_gentler_ways_and_the_card_count_fit(survey, bot):
     await survey.look("rewound")
     await page.locator(".why").evaluate("(note, text) => note.textContent = text", LONGEST_LINE)
     await survey.look("with the longest line")
-    await survey.press("[value=bottom-right]")
+    await survey.choose("[value=bottom-right]")
     await survey.look("right hand")
     await table.deal_and_reach(QUICK, QUICK_LINE, bot)
     await survey.look("won")

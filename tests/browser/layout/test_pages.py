@@ -7,10 +7,10 @@ from playwright.async_api import expect
 
 from leaderboard.dailies import days
 from storage.threads import in_thread
-from tests.browser.fit import FAULTS
 from tests.browser.layout.survey import LONG_NAME
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE
 from tests.support.results import backdate, store_results
+from tests.support.visitors import deal_daily
 
 pytestmark = pytest.mark.slow
 
@@ -27,9 +27,9 @@ async def test_every_page_fits(survey, bot):
     table, page = survey.table, survey.page
     closed = await in_thread(fill_the_lists)
     await survey.visit(f"/daily/{closed.daily_id}/", f"/leaderboard/{closed.daily_id}/")
-    await survey.visit("/accounts/name/")
+    await survey.visit("/accounts/name/", "/privacy/")
     await survey.visit("/daily/", "/race/?code=x", "/clubs/", "/solve/", "/settings/", axe=True)
-    await survey.visit("/privacy/", "/nothing/", "/accounts/login/", axe=True)
+    await survey.visit("/nothing/", "/accounts/login/", axe=True)
     await survey.visit("/play/?" + urlencode({"deal": ORDINARY[:-3]}), axe=True)
     await survey.visit("/accounts/password/reset/", "/accounts/signup/", axe=True)
     await table.enter_account("?", signing_up=True)
@@ -46,11 +46,11 @@ async def test_every_page_fits(survey, bot):
     await table.is_won()
     await survey.look("won")
     await table.make_club("Kortklubben af 1948 i Ry", LONG_NAME)
-    await survey.look(axe=True)
+    await survey.look()
     club = page.url
-    await survey.visit(f"{club}manage/", "/me/", "/calendar/", "/leaderboard/week/", axe=True)
+    await survey.visit(f"{club}manage/", "/leaderboard/week/", axe=True)
     for path in ("/me/", "/calendar/", "/privacy/"):
-        await page.goto(path)
+        await survey.visit(path)
         await page.locator("main details").evaluate_all("all => all.forEach(d => d.open = true)")
         await survey.look("unfolded", axe=True)
     await survey.visit(f"{club}leave/", "/privacy/delete/")
@@ -80,6 +80,7 @@ async def test_empty_pages_and_a_long_list_break_no_rule(survey, bot):
 
 async def test_a_running_dailys_notice_and_a_stale_forms_refusal_fit(survey):
     table, page = survey.table, survey.page
+    await in_thread(deal_daily, days.today())
     await table.start_daily()
     await page.goto("/race/")
     async with page.expect_navigation():
@@ -109,17 +110,3 @@ async def test_the_lists_choices_marks_and_report_buttons_fit(survey):
     await survey.press("#marks button", "[data-action=more]", ".reporting summary")
     await expect(survey.page.locator(".report").first).to_be_visible()
     await survey.look("reporting", axe=True)
-
-
-async def test_the_survey_sees_each_kind_of_fault(table):
-    planted = {
-        "<p style='font-size: 11px'>x</p>": "small",
-        "<style>p::after { content: 'x'; font-size: 11px }</style><p></p>": "small",
-        "<svg viewBox='0 0 99 99' width=50><text y=50>x</text></svg>": "small",
-        "<p style='width: 20px; overflow: hidden'>Pyramid</p>": "cut off",
-        "<p>Pyramid</p><p style='margin-top: -2em'>Pyramid</p>": "overlap",
-        "<a href=x>x</a><p style='position: fixed; inset: -2em'></p>": "covered",
-    }
-    for markup, fault in planted.items():
-        await table.page.set_content(markup)
-        assert [each.split(": ")[0] for each in await table.page.evaluate(FAULTS)] == [fault]

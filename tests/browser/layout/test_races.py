@@ -5,7 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from storage.threads import in_thread
-from tests.browser.fit import LARGE_TEXT_SIZE, large_text
+from tests.browser.fit import LARGE_TEXT_SIZE, box_of, large_text
 from tests.browser.layout.survey import LONG_NAME
 from tests.support.deals import QUICK_LINE
 from tests.support.races import begin_without_countdown, enter, summoned
@@ -21,20 +21,20 @@ SCROLLING_BOXES = """() => [...document.querySelectorAll("main *")]
 
 
 async def look_at_board(survey):
-    page, card = survey.page, survey.table.slot("p21")
+    page = survey.page
     await survey.look("racing")
-    await page.set_viewport_size({"width": LARGE_TEXT_SIZE[0], "height": LARGE_TEXT_SIZE[1]})
-    assert 3 <= await page.locator(CONTROLS).count() <= 5
-    usual = await card.bounding_box()
-    async with large_text(survey.table):
-        await expect(page.locator("html")).to_have_css("font-size", "32px")
-        assert (await card.bounding_box())["width"] >= 0.9 * usual["width"]
+    async with survey.at(LARGE_TEXT_SIZE):
+        assert 3 <= await page.locator(CONTROLS).count() <= 5
+        usual = await box_of(page, "#board [data-slot=p21]")
+        async with large_text(survey.table):
+            await expect(page.locator("html")).to_have_css("font-size", "32px")
+            assert (await box_of(page, "#board [data-slot=p21]"))["width"] >= 0.9 * usual["width"]
 
 
 async def look_at_result(survey, state):
     await survey.look(state)
-    await survey.page.set_viewport_size({"width": 320, "height": 568})
-    assert await survey.page.evaluate(SCROLLING_BOXES) == []
+    async with survey.at((320, 568)):
+        assert await survey.page.evaluate(SCROLLING_BOXES) == []
     await expect(survey.table.action("undo")).to_be_hidden()
 
 
@@ -53,7 +53,7 @@ async def test_every_stage_of_a_race_fits(survey, new_bot):
     await asyncio.to_thread(lambda: summoned(rival, room).play(*QUICK_LINE))
     await expect(page.locator('[data-rival][data-left="0"]')).to_be_visible()
     await look_at_board(survey)
-    await survey.press("[name=card_count]")
+    await survey.choose("[name=card_count]")
     await survey.look("with the card count")
     await survey.look_for_sections()
     await survey.give_up()
@@ -101,7 +101,9 @@ async def test_every_stage_of_a_tournament_fits(survey):
 async def test_computers_and_ratings_fit(survey):
     table, page = survey.table, survey.page
     await table.make_room("create-race")
-    await survey.press(".add-computer summary", "[value=add-4]", "[value=add-6]")
+    await survey.press(".add-computer summary", "[value=add-4]")
+    await expect(page.locator("[data-computer]")).to_have_count(1)
+    await survey.press("[value=add-6]")
     await expect(page.locator("[data-computer]")).to_have_count(2)
     await survey.look("with computers")
     await table.make_room("quick-race")
