@@ -37,13 +37,14 @@
 
   // A pseudo-element's style is dear to compute, so the style sheets say where to ask for it.
   window.contentIn ??= remembered(selectorsWithContent);
-  const mayHaveContent = new Set([...document.styleSheets].flatMap(window.contentIn).flatMap(within));
+  const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
+  const mayHaveContent = new Set(sheets.flatMap(window.contentIn).flatMap(within));
 
-  function selectorsWithContent({ cssRules = [], selectorText, style }) {
+  function selectorsWithContent({ cssRules, styleSheet, selectorText, style }) {
     const own = style?.content ? [selectorText ?? "*"] : [];
     return [
       ...own.map((selector) => selector.replaceAll(/::[\w-]+|&/g, ":is(*)")),
-      ...[...cssRules].flatMap(selectorsWithContent),
+      ...[...(cssRules ?? styleSheet?.cssRules ?? [])].flatMap(selectorsWithContent),
     ];
   }
 

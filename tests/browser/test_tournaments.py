@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
+from game.models import Game
 from races.models import Race
 from races.tournaments.models import Tournament
 from storage.threads import in_thread
@@ -12,6 +13,7 @@ from tests.browser.fit import box_of, faults_of
 from tests.browser.test_races import everybody, fits, is_racing
 from tests.support.races import shortest_win
 from tests.support.tournaments import play_part_of_a_round, seat_a_crowd, table_in_csv
+from tests.support.visitors import play
 
 pytestmark = pytest.mark.slow
 
@@ -58,9 +60,12 @@ async def join(phone, address, name):
     await expect(phone.page.locator("[data-member]")).to_contain_text(name)
 
 
-async def win(phone, line, bot):
-    """The last move is by touch."""
-    await phone.have_played(await phone.board.get_attribute("data-socket"), line[:-1], bot)
+async def win(phone, line, made=0):
+    """The last move is by touch. The others are stored, which spares every page their pushes."""
+    key = (await phone.board.get_attribute("data-socket")).split("/")[-2]
+    await in_thread(lambda: play(Game.objects.get(key=key), *line[made:-1]))
+    await phone.page.reload()
+    await is_racing(phone)
     await phone.has_moves(len(line) - 1)
     await phone.play(line[-1:], phone.tapping)
 
@@ -69,7 +74,7 @@ async def winning_line():
     return await in_thread(lambda: shortest_win(Race.objects.latest("pk").deal))
 
 
-async def test_a_screen_and_four_phones_play_two_rounds_and_see_one_table(new_table, bot):
+async def test_a_screen_and_four_phones_play_two_rounds_and_see_one_table(new_table):
     screen = await new_table()
     phones = [await new_table((320, 568), has_touch=True, is_mobile=True) for _ in range(4)]
     ann, bo, søren, late = phones
@@ -91,13 +96,13 @@ async def test_a_screen_and_four_phones_play_two_rounds_and_see_one_table(new_ta
     await bo.page.reload()
     await is_racing(bo)
     assert await bo.cards() == before
-    await win(ann, line, bot)
+    await win(ann, line)
     await expect(screen.page.locator("[data-rank='1']")).to_contain_text("Ann")
     await expect(søren.page.locator("[data-place]")).to_contain_text("af 3")
     await audit(screen)
     await audit(søren)
-    await bo.have_played(await bo.board.get_attribute("data-socket"), line[2:], bot)
-    await win(søren, line, bot)
+    await win(bo, line, made=2)
+    await win(søren, line)
     await expect(screen.page.locator("[data-points]")).to_have_count(3)
     await expect(late.page.locator("#room-table > *")).to_have_count(0)
 
@@ -105,7 +110,7 @@ async def test_a_screen_and_four_phones_play_two_rounds_and_see_one_table(new_ta
     await everybody(phones, is_racing)
     line = await winning_line()
     for phone in (late, søren, ann):
-        await win(phone, line, bot)
+        await win(phone, line)
     button = await box_of(screen.page, "#ask-to-end")
     await screen.page.locator("#ask-to-end").click()
     assert await box_of(screen.page, "#ask-to-end") == button  # For a double click.
@@ -114,7 +119,7 @@ async def test_a_screen_and_four_phones_play_two_rounds_and_see_one_table(new_ta
     final = [[1, "Ann", 23], [2, "Søren", 22], [3, "Åse", 13], [4, "=Bo", 11]]
     for table in (screen, *phones):
         await expect(table.page.locator(".podium")).to_be_visible()
-        await expect(table.page.locator("[data-points]")).to_have_count(len(final))
+        await expect(table.page.locator("[data-rank]")).to_have_count(len(final))
         assert await table.page.locator("[data-rank]").evaluate_all(TABLE) == final
     await audit(screen)
     await screen.follow(screen.page.locator("#result-link"))
