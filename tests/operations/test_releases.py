@@ -17,6 +17,7 @@ from tests.support.markup import socket_path
 from tests.support.server import DATABASE, ROOT, run_command, template
 
 RELEASES = json.loads((ROOT / "tests/data/released-cookies.json").read_text())
+each_release = pytest.mark.parametrize("release", RELEASES.values(), ids=RELEASES)
 
 
 def store(release, path):
@@ -42,9 +43,8 @@ def losses(before, path):
     return {table: count for table, count in before.items() if after.get(table, 0) < count}
 
 
-def test_the_latest_releases_backup_is_restored_whole(tmp_path):
-    """It has the most tables. An earlier one only adds migrations, which the next test runs."""
-    release = max(RELEASES.values(), key=lambda each: each["site"])
+@each_release
+def test_a_backup_is_restored_whole(release, tmp_path):
     before = row_counts(backup := store(release, tmp_path / "backup"))
     shutil.copy(template() / DATABASE, tmp_path)
     restored = run_command(tmp_path, "restore", backup)
@@ -52,7 +52,7 @@ def test_the_latest_releases_backup_is_restored_whole(tmp_path):
     assert losses(before, tmp_path / DATABASE) == {}
 
 
-@pytest.mark.parametrize("release", RELEASES.values(), ids=RELEASES)
+@each_release
 def test_a_site_opens_whole_and_knows_its_log_in_and_its_guest(release, serve, visit, tmp_path):
     before = row_counts(store(release, tmp_path / DATABASE))
     server = serve(folder=tmp_path, SECRET_KEY=release["secret_key"])
