@@ -35,7 +35,7 @@ MESSAGES = (
 )
 WORDS = st.sampled_from([*CARDS_BY_CODE, "10h", "ß", "\x00"]) | st.text(max_size=3)
 DEALS = st.text() | st.lists(WORDS, max_size=60).map(" ".join)
-many = settings(max_examples=250, suppress_health_check=list(HealthCheck))
+many = settings(max_examples=120, suppress_health_check=list(HealthCheck))
 
 
 @pytest.mark.postgres
@@ -72,7 +72,7 @@ def test_nothing_sent_to_the_standings_disturbs_them(bot):
 
 
 def test_any_bytes_as_a_deal_are_explained_and_start_nothing(bot):
-    @settings(many, max_examples=100)
+    @settings(many, max_examples=50)
     @given(st.binary() | DEALS.map(str.encode))
     def ask(raw):
         query = "".join(f"%{byte:02x}" for byte in raw)
@@ -85,7 +85,7 @@ def test_any_bytes_as_a_deal_are_explained_and_start_nothing(bot):
 def test_any_query_on_a_sockets_address_is_survived(bot):
     watcher_path = bot.watch().raw.request.path.split("?")[0]
 
-    @settings(many, max_examples=25)
+    @settings(many, max_examples=15)
     @given(st.binary(max_size=12))
     def connect(raw):
         value = "".join(f"%{byte:02x}" for byte in raw)

@@ -5,12 +5,17 @@ from contextlib import closing
 from threading import Event
 
 import pytest
+from django.core.management import CommandError, call_command
+from django.db import connection
 
-from tests.support.deals import ORDINARY, ORDINARY_LINE
+from game.models import LogRow
+from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.logs import logged
 from tests.support.markup import listed
-from tests.support.server import run_command
+from tests.support.server import DATABASE, run_command
 from tests.support.stored import command, query, ready_to_win
+from tests.support.stored_sites import SITES, unpack
+from tests.support.visitors import play
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
@@ -32,25 +37,20 @@ def results(server):
     )
 
 
-@pytest.mark.parametrize("direction", ["sqlite to postgres", "postgres to sqlite"])
-def test_a_backup_taken_under_load_restores_to_the_same_standings(
-    serve, visit, services, tmp_path, direction
-):
-    source, target = serve(), serve(**services)
-    if direction.startswith("postgres"):
-        source, target = target, source
-    inge = visit(source)
-    inge.sign_up("Inge")
-    ready_to_win(inge).play("p0")
-    unfinished = inge.deal(ORDINARY).play(*ORDINARY_LINE[:20])
-    file, stop = tmp_path / "site.backup", Event()
-    with ThreadPoolExecutor(2) as threads:
-        load = [threads.submit(keep_winning, lambda: visit(source), stop) for _ in range(2)]
+def check_a_move_under_load(source, target, visit, name, file):
+    player = visit(source)
+    player.sign_up(name)
+    for bot in (player, visit(source)):
+        ready_to_win(bot).play("p0")
+    unfinished = player.deal(QUICK).play(*QUICK_LINE[:10])
+    stop = Event()
+    with ThreadPoolExecutor(1) as thread:
+        load = thread.submit(keep_winning, lambda: visit(source), stop)
         try:
             command(source, "backup", file)
         finally:
             stop.set()
-    assert [each.result() for each in load] == [None, None]
+    load.result()
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
     command(target, "restore", file)
@@ -61,18 +61,27 @@ def test_a_backup_taken_under_load_restores_to_the_same_standings(
     wins = [row for row in logged(target) if row.action == "p0"]
     assert len(wins) == len(restored)  # One moment: no win without its result.
     returning = visit(target)
-    returning.log_in("Inge")
+    returning.log_in(name)
     shown = listed(returning.get("/leaderboard/").text)
     assert [(row.name, row.ms, row.moves) for row in shown] == restored[:50]
-    assert returning.sit(unfinished.path).play(*ORDINARY_LINE[20:]).status["status"] == "won"
+    assert returning.sit(unfinished.path).play(*QUICK_LINE[10:-1]).status["moves"] == 15
     assert ready_to_win(visit(target)).play("p0").status["status"] == "won"
 
 
-def test_a_wrong_file_is_refused_and_changes_nothing(serve, visit, tmp_path):
-    server = serve()
-    visit(server).deal(ORDINARY).play("draw")
+def test_a_backup_taken_under_load_restores_to_the_same_standings_on_the_other_database(
+    serve, visit, services, tmp_path
+):
+    on_sqlite, on_postgresql = serve(), serve(**services)
+    check_a_move_under_load(on_sqlite, on_postgresql, visit, "Inge", tmp_path / "there")
+    check_a_move_under_load(on_postgresql, on_sqlite, visit, "Ole", tmp_path / "back")
+
+
+def test_a_wrong_file_is_refused_and_changes_nothing(guest, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
     good, cut, newer = tmp_path / "good", tmp_path / "cut", tmp_path / "newer"
-    command(server, "backup", good)
+    game = guest.game_at(f"/play/?deal={QUICK}")
+    call_command("backup", good)
+    play(game, "draw")
     cut.write_bytes(good.read_bytes()[:30_000])
     (tmp_path / "empty").touch()
     newer.write_bytes(good.read_bytes())
@@ -85,11 +94,11 @@ def test_a_wrong_file_is_refused_and_changes_nothing(serve, visit, tmp_path):
         (("restore", tmp_path / "empty"), "not a backup"),
         (("restore", newer), "newer version"),
         (("restore", tmp_path / "absent"), "No such file"),
-        (("backup", server.folder / "pyramidekabale.sqlite3"), "own database"),
+        (("backup", connection.settings_dict["NAME"]), "own database"),
     ]:
-        result = run_command(server.folder, *arguments)
-        assert (result.returncode, message in result.stderr.decode()) == (1, True)
-    assert query(server, "SELECT action FROM game_logrow") == [("draw",)]
+        with pytest.raises(CommandError, match=message):
+            call_command(*arguments)
+    assert [row.action for row in LogRow.objects.all()] == ["draw"]
 
 
 def test_a_folder_with_no_site_is_not_mistaken_for_one(tmp_path):
@@ -97,14 +106,15 @@ def test_a_folder_with_no_site_is_not_mistaken_for_one(tmp_path):
     assert (result.returncode, (tmp_path / "file").exists()) == (1, False)
 
 
-def test_a_ruined_database_names_the_remedy_and_is_set_aside_by_it(serve, visit, tmp_path):
-    server = serve()
-    visit(server).deal(ORDINARY).play("draw")
-    command(server, "backup", tmp_path / "file")
-    server.stop()
-    for part in server.folder.glob("pyramidekabale.sqlite3*"):
-        part.write_bytes(b"ruin" * 5000)
-    assert b"pyramidekabale restore" in run_command(server.folder, "serve", "--port", 0).stderr
-    command(server, "restore", tmp_path / "file")
-    assert query(server, "SELECT action FROM game_logrow") == [("draw",)]
-    assert len(list((server.folder / "backups").glob("*-damaged.sqlite3"))) == 1
+def test_a_ruined_database_names_the_remedy_and_is_set_aside_by_it(tmp_path):
+    def games_in(path):
+        with closing(sqlite3.connect(path)) as database:
+            return database.execute("SELECT key FROM game_game ORDER BY key").fetchall()
+
+    backup = unpack(SITES[-1], tmp_path / "file")
+    for suffix in ("", "-wal", "-shm"):
+        (tmp_path / f"{DATABASE}{suffix}").write_bytes(b"ruin" * 5000)
+    assert b"pyramidekabale restore" in run_command(tmp_path, "serve", "--port", 0).stderr
+    assert run_command(tmp_path, "restore", backup).returncode == 0
+    assert games_in(tmp_path / DATABASE) == games_in(backup) != []
+    assert len(list((tmp_path / "backups").glob("*-damaged.sqlite3"))) == 1

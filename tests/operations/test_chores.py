@@ -1,8 +1,11 @@
 """The daily backup and pruning."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 from io import StringIO
+from types import SimpleNamespace
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -12,10 +15,10 @@ from players.models import Player
 from pyramide_site.operations import backup_files, backups
 from storage import jobs
 from storage.models import Chore
+from tests.support.deals import QUICK
 from tests.support.jobs import do_jobs
-from tests.support.markup import listed
 from tests.support.server import run_command
-from tests.support.stored import backed_up, query, ready_to_win
+from tests.support.stored import backed_up, deal_quick_daily, query
 from tests.support.visitors import copenhagen
 from tests.support.waiting import eventually
 
@@ -38,22 +41,25 @@ def restart(server, **settings):
     server.start()
 
 
-def test_two_workers_make_one_backup_a_day_and_it_restores(serve, visit, services, tmp_path):
-    server = serve("--workers", "2", **services)
-    ready_to_win(visit(server)).play("p0")
-    restart(server, PYRAMIDE_BACKUPS_KEPT="7")
+def ask_for_a_backup(server):
+    """As each process does when it finds one due. Returns when the job is done."""
+    job = "(task, argument, turn, due_at, runs) VALUES ('backup', 'daily', 0, '2020-01-01', 0)"
+    query(server, f"INSERT INTO storage_job {job} ON CONFLICT DO NOTHING")
+    eventually(lambda: not query(server, "SELECT 1 FROM storage_job WHERE task = 'backup'"), 300)
+
+
+def test_two_workers_make_one_backup_a_day(serve, services):
+    deal_quick_daily(SimpleNamespace(settings=services))  # An empty site is not backed up.
+    server = serve("--workers", "2", PYRAMIDE_BACKUPS_KEPT="7", **services)
     eventually(lambda: query(server, DONE), patience=300)  # Its process has low priority.
     (backup,) = (server.folder / "daily-backups").iterdir()
     written, done = backup.stat().st_mtime_ns, query(server, "SELECT * FROM storage_chore")
-    job = "(task, argument, turn, due_at, runs) VALUES ('backup', 'daily', 0, now(), 0)"
-    query(server, f"INSERT INTO storage_job {job}")
-    restart(server)
-    eventually(lambda: not query(server, "SELECT 1 FROM storage_job WHERE task = 'backup'"))
+    ask_for_a_backup(server)
     assert [each.stat().st_mtime_ns for each in backup.parent.iterdir()] == [written]
     assert query(server, "SELECT * FROM storage_chore") == done
     assert "It opens" in run_command(server.folder, "doctor", **server.settings).stdout.decode()
-    assert run_command(tmp_path, "restore", backup).returncode == 0
-    assert len(listed(serve(folder=tmp_path).get("/leaderboard/").text)) == 1
+    with closing(sqlite3.connect(backup)) as file:
+        assert file.execute("SELECT deal FROM leaderboard_daily").fetchall() == [(QUICK,)]
 
 
 @pytest.mark.slow
@@ -61,7 +67,7 @@ def test_the_stated_number_is_kept_and_pruning_waits_to_be_asked(serve, visit):
     server = serve()
     visit(server).post("/play/new/")
     query(server, "UPDATE players_player SET last_seen = '2020-01-01'")
-    first = backed_up(server)
+    first = backed_up(server, PYRAMIDE_BACKUPS_KEPT="2")
     folder, today, day = first.parent, first.name, backups.day_of(timezone.now())
     older, old = (f"{day - timedelta(days=ago)}{today[10:]}" for ago in (2, 1))
     shutil.copy(first, folder / older)
@@ -71,7 +77,7 @@ def test_the_stated_number_is_kept_and_pruning_waits_to_be_asked(serve, visit):
         (folder / name).touch()
     (folder / f".{older}.draft-killed").mkdir()
     query(server, "DELETE FROM storage_chore")
-    backed_up(server, PYRAMIDE_BACKUPS_KEPT="2")
+    ask_for_a_backup(server)
     assert names_in(folder) == sorted([old, today, *others])
     assert query(server, "SELECT 1 FROM players_player")
     restart(server, PYRAMIDE_PRUNE_DAILY="1")

@@ -16,10 +16,19 @@ def is_acknowledged(board, move):
     return board.status["acked"] > board.counter
 
 
-def test_without_redis_games_go_on_and_pushes_return_by_themselves(serve, visit, services, redis):
+def test_without_redis_from_the_start_or_later_games_go_on_and_pushes_return_by_themselves(
+    serve, visit, services, redis
+):
+    def wait_for_wins(count):
+        watcher.until(lambda: len(listed(watcher.regions.get("standings", ""))) == count)
+
+    redis.stop()
     first, second = serve(count=2, **services)
     watcher = visit(second).watch()
-    watcher.receive()
+    ready_to_win(visit(first)).play("p0")
+    redis.start()
+    wait_for_wins(1)
+
     leaver = visit(second)
     leaver.sign_up("Inge")
     abandoned = leaver.deal(QUICK)
@@ -32,25 +41,17 @@ def test_without_redis_games_go_on_and_pushes_return_by_themselves(serve, visit,
     winner = visit(first)
     winner.sign_up("Åse")
     assert ready_to_win(winner).play("p0").status["status"] == "won"
-    assert [row.name for row in listed(visit(second).get("/leaderboard/").text)] == ["Åse"]
+    names = [row.name for row in listed(visit(second).get("/leaderboard/").text)]
+    assert (len(names), "Åse" in names) == (2, True)
     leaver.server = first
     leaver.post("/accounts/logout/")
 
     redis.start()
-    watcher.until(lambda: len(listed(watcher.regions["standings"])) == 1)
+    wait_for_wins(2)
     assert abandoned.close_code() == 4401
     ready_to_win(visit(first)).play("p0")
-    watcher.until(lambda: len(listed(watcher.regions["standings"])) == 2)
+    wait_for_wins(3)
     eventually(lambda: first.get("/readyz").status_code == 200)
-
-
-def test_a_site_that_starts_while_redis_is_down_finds_it_later(serve, visit, services, redis):
-    redis.stop()
-    first, second = serve(count=2, **services)
-    watcher = visit(second).watch()
-    ready_to_win(visit(first)).play("p0")
-    redis.start()
-    watcher.until(lambda: listed(watcher.regions.get("standings", "")))
 
 
 def test_without_the_database_a_move_waits_and_then_play_resumes(serve, visit, services, postgres):

@@ -32,45 +32,51 @@ def stalled(folder):
     return len(list(folder.glob("stalled-*")))
 
 
-def die_and_resend(server, bot):
+def die_and_resend(bot, spare=None):
     for fault, kept in (("die before the commit", 0), ("die after the commit", 1)):
         before, fields = clubs_of(bot), new_club(bot)
         with pytest.raises(httpx.TransportError):
-            send(bot, server, fields, fault)
-        server.kill()
-        server.start()
+            send(bot, bot.server, fields, fault)
+        bot.server.kill()
+        if spare:
+            bot.server, spare = spare, None
+        else:
+            bot.server.start()
         assert len(clubs_of(bot) - before) == kept
-        answer = send(bot, server, fields)
+        answer = send(bot, bot.server, fields)
         assert "The club is made" in answer.text
         assert clubs_of(bot) - before == {answer.url.path}
 
 
 @pytest.mark.slow
 def test_a_form_sent_again_after_a_kill_makes_one_club(serve, visit):
-    server = serve(**FAULTY)
-    die_and_resend(server, visit(server))
+    die_and_resend(visit(serve(**FAULTY)))
 
 
-def test_a_form_sent_again_after_a_kill_makes_one_club_on_postgresql(serve, visit, services):
-    server = serve(**FAULTY, **services)
-    die_and_resend(server, visit(server))
-
-
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-def test_two_workers_that_apply_a_form_at_once_make_one_club(
-    serve, visit, services, tmp_path, database
-):
-    if database == "sqlite":
-        del services["DATABASE_URL"]
-    servers = [serve(folder=tmp_path, **FAULTY, **services) for _ in range(2)]
-    bot = visit(servers[0])
-    fields = new_club(bot)
+def check_two_workers_that_apply_it_at_once_make_one_club(servers, bot):
+    folder, fields = servers[0].folder, new_club(bot)
     with ThreadPoolExecutor() as threads:
         answers = [threads.submit(send, bot, server, fields, "stall") for server in servers]
-        eventually(lambda: stalled(tmp_path) == 2)
-        (tmp_path / "go-on").touch()
+        eventually(lambda: stalled(folder) == 2)
+        (folder / "go-on").touch()
     [club] = clubs_of(bot)
     assert [answer.result().url.path for answer in answers] == [club, club]
+
+
+def test_two_workers_on_sqlite_that_apply_a_form_at_once_make_one_club(
+    serve, visit, services, tmp_path
+):
+    del services["DATABASE_URL"]
+    servers = [serve(folder=tmp_path, **FAULTY, **services) for _ in range(2)]
+    check_two_workers_that_apply_it_at_once_make_one_club(servers, visit(servers[0]))
+
+
+def test_on_postgresql_a_form_makes_one_club_when_applied_at_once_or_again_after_a_kill(
+    serve, visit, services, tmp_path
+):
+    servers = serve(count=2, folder=tmp_path, **FAULTY, **services)
+    check_two_workers_that_apply_it_at_once_make_one_club(servers, bot := visit(servers[0]))
+    die_and_resend(bot, spare=servers[1])
 
 
 @pytest.mark.slow

@@ -10,8 +10,8 @@ import pytest
 from tests.support import server as servers
 from tests.support.markup import listed
 from tests.support.server import Server, run_command
-from tests.support.services import Postgres
 from tests.support.stored import backed_up, query, ready_to_win
+from tests.support.stored_sites import SITES, unpack
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
@@ -51,22 +51,12 @@ def check_a_loss_is_named_and_mended(server, winner):
     assert said_by(server.folder, "restore", backup, **server.settings)[0] == 0
     server.start()
     assert [row.is_own for row in listed(winner.get("/leaderboard/").text)] == [True]
+    assert server.log.count("a new site") == 1
+    return backup
 
 
-def test_a_deleted_database_stops_serve_which_names_the_backup_that_restores_it(serve, visit):
-    ready_to_win(winner := visit(server := serve())).play("p0")
-    check_a_loss_is_named_and_mended(server, winner)
-
-
-def test_so_does_a_dropped_one_on_postgresql(serve, visit, services):
-    ready_to_win(winner := visit(server := serve(**services))).play("p0")
-    check_a_loss_is_named_and_mended(server, winner)
-
-
-def test_beginning_afresh_leaves_the_old_backups_alone(serve, visit):
-    ready_to_win(visit(server := serve())).play("p0")
-    today = backed_up(server)
-    (server.folder / "backups").mkdir()
+def check_beginning_afresh_leaves_the_old_backups_alone(server, visit, today):
+    (server.folder / "backups").mkdir(exist_ok=True)
     old = [today, today.with_name(f"2020-01-01{today.name[10:]}")]
     old.append(server.folder / "backups" / "2020-01-01-120000-before-migrating.sqlite3")
     assert "holds a site" in said_by(server.folder, "newsite")[1]
@@ -81,6 +71,19 @@ def test_beginning_afresh_leaves_the_old_backups_alone(serve, visit):
     assert backed_up(server, PYRAMIDE_BACKUPS_KEPT="1") not in old
     assert [each.read_bytes() for each in old] == contents
     assert "3 are of a site that was here before" in said_by(server.folder, "doctor")[1]
+
+
+def test_a_deleted_database_stops_serve_until_it_is_restored_or_the_site_begins_afresh(
+    serve, visit
+):
+    ready_to_win(winner := visit(server := serve())).play("p0")
+    backup = check_a_loss_is_named_and_mended(server, winner)
+    check_beginning_afresh_leaves_the_old_backups_alone(server, visit, backup)
+
+
+def test_a_dropped_one_on_postgresql_stops_it_until_it_is_restored(serve, visit, services):
+    ready_to_win(winner := visit(server := serve(**services))).play("p0")
+    check_a_loss_is_named_and_mended(server, winner)
 
 
 def test_a_lost_data_folder_is_known_by_its_backups_but_a_neighbour_may_share_theirs(
@@ -98,22 +101,17 @@ def test_a_lost_data_folder_is_known_by_its_backups_but_a_neighbour_may_share_th
 
 
 def test_the_first_line_says_that_a_site_is_new_and_a_server_stops_when_its_database_goes(serve):
-    server = serve(migrated=False)
+    server = serve()
     assert f"a new site, with its data in {server.folder}" in server.log.splitlines()[0]
-    server.stop()
-    server.start()
-    assert server.log.count("a new site") == 1
     (server.folder / "pyramidekabale.sqlite3").unlink()
     assert server.process.wait(30) == 1
     assert not (server.folder / "pyramidekabale.sqlite3-wal").exists()
-    assert said_by(server.folder, "migrate")[0] == 0
     assert "no automatic backup" in refusal_to_serve(server.folder)
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="Only root can make files in another's folder.")
-def test_a_restore_as_root_leaves_everything_to_the_folders_owner(serve, visit, tmp_path):
-    visit(server := serve()).post("/play/new/")
-    assert said_by(server.folder, "backup", tmp_path / "file")[0] == 0
+def test_a_restore_as_root_leaves_everything_to_the_folders_owner(tmp_path):
+    unpack(SITES[-1], tmp_path / "file")
     (folder := tmp_path / "data").mkdir()
     shutil.chown(folder, "nobody")
     (folder / "link").symlink_to(tmp_path / "file")
@@ -139,12 +137,12 @@ def test_serve_readyz_and_doctor_notice_a_file_that_cannot_be_written(serve, mon
     assert (status, "can't be written" in report, "chown" in report) == (1, True, True)
 
 
-def test_they_notice_a_postgresql_that_only_reads(services, running, tmp_path):
-    own = running.enter_context(Postgres())  # The setting is the whole cluster's.
-    services["DATABASE_URL"] = own.new_database()
+def test_they_notice_a_postgresql_that_only_reads(services, tmp_path):
+    name = services["DATABASE_URL"].rpartition("/")[2]
     with Server(tmp_path, **services) as server:
-        query(server, "ALTER SYSTEM SET default_transaction_read_only = on")
-        query(server, "SELECT pg_reload_conf()")
+        query(server, f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+        others = f"pg_stat_activity WHERE datname = '{name}' AND pid != pg_backend_pid()"
+        query(server, f"SELECT pg_terminate_backend(pid) FROM {others}")  # As a failover does.
         eventually(lambda: server.get("/readyz").text == "database can't be written\n")
     assert "can't be written" in refusal_to_serve(tmp_path, **services)
     assert "can't be written" in said_by(tmp_path, "doctor", **services)[1]

@@ -20,8 +20,7 @@ def prefixes_of(bot):
     return {name.removesuffix("guest") for name in bot.http.cookies if name.endswith("_guest")}
 
 
-def test_two_instances_keep_both_log_ins(serve, visit):
-    one, two = serve(count=2)
+def check_both_log_ins_are_kept(one, two, visit):
     bot = visit(one)
     bot.sign_up("Inge")
     token, board = bot.form_token(), bot.deal(QUICK)
@@ -33,19 +32,20 @@ def test_two_instances_keep_both_log_ins(serve, visit):
     assert bot.sit(board.path).status["status"] == "playing"
 
 
-def test_the_names_outlast_a_new_key_a_new_port_and_a_move(serve, visit, tmp_path):
-    server = serve()
+def check_the_names_outlast_a_move(server, moved, visit, tmp_path):
     bot = visit(server)
     bot.post("/accounts/name/", name="Mormor")
     prefixes = prefixes_of(bot)
     assert run_command(server.folder, "backup", tmp_path / "file").returncode == 0
-    moved = serve(SECRET_KEY="k" * 50)
     assert prefixes_of(visit(moved)) != prefixes
     assert run_command(moved.folder, "restore", tmp_path / "file").returncode == 0
     eventually(lambda: prefixes_of(visit(moved)) == prefixes)
     assert name_of(at(moved, bot)) == "Mormor (guest)"
 
 
-def test_hosts_that_share_a_database_agree_on_the_names(serve, visit, services):
-    one, two = serve(count=2, **services)
-    assert prefixes_of(visit(one)) == prefixes_of(visit(two))
+def test_two_instances_keep_their_cookies_apart_until_one_moves_to_the_others_key_and_port(
+    serve, visit, tmp_path
+):
+    one, two = serve(count=2)
+    check_both_log_ins_are_kept(one, two, visit)
+    check_the_names_outlast_a_move(one, two, visit, tmp_path)

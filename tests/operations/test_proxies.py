@@ -14,6 +14,7 @@ import pytest
 from playwright.async_api import expect
 from websockets.asyncio.client import connect
 
+from pyramide_site.doctor.visit import check_url
 from pyramide_site.web.proxies import Mistake
 from tests.browser.conftest import browsers  # noqa: F401
 from tests.support.deals import QUICK, QUICK_LINE
@@ -41,7 +42,7 @@ def apps(tmp_path_factory):
     def app(**changes):
         if (key := str(changes)) not in started:
             started[key] = Server(
-                tmp_path_factory.mktemp("site"), migrated=False, **documented_settings() | changes
+                tmp_path_factory.mktemp("site"), **documented_settings() | changes
             )
             started[key].start()
         return started[key]
@@ -83,23 +84,24 @@ def test_a_documented_set_up_wins_a_game_and_passes_doctor(apps, running, visit,
         True,
         True,
     )
-    assert logged(app) == ["Migrated the database"]
+    assert logged(app) == []
 
 
-@pytest.mark.parametrize("kind", [Caddy, Nginx])
-def test_a_proxy_logs_neither_a_page_nor_a_visitor(running, serve, kind):
+def test_a_proxy_logs_neither_a_page_nor_a_visitor(running, serve):
     app, path = serve(**documented_settings()), "/accounts/password/reset/key/1-s3cr3t/"
-    with kind(app) as proxy:
+    visitors = {}
+    for kind in (Caddy, Nginx):
+        proxy = running.enter_context(kind(app))
         visitor = httpx.HTTPTransport(verify=proxy.tls(), local_address="127.0.0.77")
-        http = running.enter_context(httpx.Client(transport=visitor, timeout=30))
-        answers = [http.get(f"http://localhost:{proxy.plain_port}{path}")]
-        answers.append(http.get(proxy.url + path))
+        http = visitors[proxy] = running.enter_context(httpx.Client(transport=visitor, timeout=30))
+        assert http.get(f"http://localhost:{proxy.plain_port}{path}").is_redirect
+        assert http.get(proxy.url + path).is_success
         with suppress(httpx.TransportError):  # The refusal may come before all is sent.
             http.post(proxy.url + path, content=bytes(2**21))
-        app.stop()
-        answers.append(http.get(proxy.url + path))
+    app.stop()
+    for proxy, http in visitors.items():
+        assert http.get(proxy.url + path).is_server_error
         proxy.stop()
-        assert [answer.status_code // 100 for answer in answers] == [3, 2, 5]
         assert re.findall(r".*(?:s3cr3t|127\.0\.0\.77).*", proxy.log + app.log) == []
 
 
@@ -146,6 +148,7 @@ async def test_a_mistake_is_named_to_the_player_in_the_log_and_by_doctor(
     apps,
     running,
     browsers,  # noqa: F811
+    monkeypatch,
     name,
 ):
     kind, edit, changes, mistake = MISTAKES[name]
@@ -156,8 +159,12 @@ async def test_a_mistake_is_named_to_the_player_in_the_log_and_by_doctor(
     await page.goto(proxy.url, wait_until="commit")
     await expect(page.locator("h1")).to_have_text("Siden er sat forkert op")
     await browser.close()
-    status, report = doctor(app, proxy)
-    assert (status, [each for each in Mistake if each.value in report]) == (1, [mistake])
+    monkeypatch.setenv("SSL_CERT_FILE", str(proxy.certificate))
+    findings = await asyncio.to_thread(list, check_url(proxy.url))
+    named = [
+        (verdict, each) for verdict, _, fix in findings for each in Mistake if each.value in fix
+    ]
+    assert named == [("PROBLEM", mistake)]
     assert logged(app).count(mistake.value) == 1
 
 

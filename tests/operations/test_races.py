@@ -1,7 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
-import pytest
 
 from tests.support.markup import listed
 from tests.support.races import enter, gather, rivals_in, shortest_win, summoned
@@ -53,8 +52,8 @@ def press_quick_race(bot):
     return answer.headers.get("Location")
 
 
-def test_twenty_who_ask_two_processes_for_a_rival_at_once_are_paired(serve, visit, services):
-    bots = [visit(server) for server in serve(count=2, **services) * 10]
+def check_twenty_who_ask_at_once_are_paired(servers, visit):
+    bots = [visit(server) for server in servers * 10]
 
     def wait_for_a_person(bot):
         # The room's page may queue behind the pairs that wait for a deal, and a seat that no
@@ -70,28 +69,49 @@ def test_twenty_who_ask_two_processes_for_a_rival_at_once_are_paired(serve, visi
     assert sorted(map(rooms.count, rooms)) == [2] * 20
 
 
-def test_two_processes_settle_a_race_whose_time_is_up_once(serve, visit, services):
-    servers = serve(count=2, **services)
+def let_time_run_out(server, also=""):
+    earlier = "- interval '11 minutes'"
+    query(
+        server,
+        f"UPDATE game_game SET created_at = created_at {earlier}, deadline = deadline {earlier} "
+        "WHERE ended_at IS NULL;"
+        f"UPDATE races_race SET starts_at = starts_at {earlier} WHERE NOT is_over; {also}",
+    )
+
+
+def check_a_race_whose_time_is_up_is_settled_once(servers, visit):
     host, rival = map(visit, servers)
     address, rooms = gather(host, rival)
     host.post(f"{address}act/", do="start")
-    earlier = "- interval '11 minutes'"
-    query(
-        servers[0],
-        f"UPDATE game_game SET created_at = created_at {earlier}, deadline = deadline {earlier};"
-        f"UPDATE races_race SET starts_at = starts_at {earlier}",
-    )
+    let_time_run_out(servers[0])
     for room in rooms:
         room.until(lambda room=room: "Nobody cleared" in room.text("room-heading"))
     assert query(servers[0], "SELECT action FROM game_logrow") == [("time-up",)] * 2
     assert query(servers[0], "SELECT place, points FROM races_racer") == [(1, 0)] * 2
 
 
-@pytest.mark.parametrize("killed", ["while it rates", "after it has rated"])
-def test_a_race_is_rated_once_although_its_process_is_killed_as_it_ends(
-    serve, visit, services, killed
+def check_one_computer_is_sent_and_its_race_rated_once(servers, visit):
+    guest = visit(servers[0])
+    room = enter(guest, guest.post("/race/quick/").url.path)
+    board = summoned(guest, room)
+    board.until(lambda: board.status["status"] == "playing")
+    let_time_run_out(servers[0], "UPDATE races_computerracer SET cards_left = 0")
+    room.until(lambda: "Your rating 1265 −235" in room.text("room-results"))
+    assert query(servers[0], "SELECT count(*) FROM races_computerracer") == [(1,)]
+    assert query(servers[0], "SELECT round(value), races FROM races_rating") == [(1265, 1)]
+
+
+def test_two_processes_settle_rate_and_pair_as_one(serve, visit, services):
+    servers = serve(count=2, **services)
+    check_a_race_whose_time_is_up_is_settled_once(servers, visit)
+    check_one_computer_is_sent_and_its_race_rated_once(servers, visit)
+    check_twenty_who_ask_at_once_are_paired(servers, visit)
+
+
+def test_a_race_is_rated_once_although_processes_are_killed_while_and_after_they_rate_it(
+    serve, visit, services
 ):
-    doomed, survivor = serve(count=2, **services)
+    doomed, next_doomed, survivor = serve(count=3, **services)
     winner, loser = visit(survivor), visit(doomed)
     address = winner.post("/race/quick/", person="").url.path
     room = enter(winner, address)
@@ -106,36 +126,20 @@ def test_a_race_is_rated_once_although_its_process_is_killed_as_it_ends(
     waiting = "SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query ~ '_rating'"
 
     with psycopg.connect(services["DATABASE_URL"]) as blocker:
-        if killed == "while it rates":
-            blocker.execute("SELECT 1 FROM races_rating FOR UPDATE")
-            losers.raw.send(last)
-            eventually(lambda: query(survivor, waiting))
-        else:
-            losers.raw.send(last)
-            eventually(lambda: query(survivor, rated) == [(1258, 1), (1742, 1)])
+        blocker.execute("SELECT 1 FROM races_rating FOR UPDATE")
+        losers.raw.send(last)
+        eventually(lambda: query(survivor, waiting))
         doomed.kill()
+    loser.server = next_doomed
+    losers = loser.sit(losers.path, losers.page)
+    assert losers.status["status"] == "playing"
+    losers.raw.send(last)
+    eventually(lambda: query(survivor, rated) == [(1258, 1), (1742, 1)])
+    next_doomed.kill()
     loser.server = survivor
     losers = loser.sit(losers.path, losers.page)
-    assert losers.status["status"] == ("playing" if killed == "while it rates" else "won")
+    assert losers.status["status"] == "won"
     losers.send(last)
     room.until(lambda: "Your rating 1742 +242" in room.text("room-results"))
     assert query(survivor, rated) == [(1258, 1), (1742, 1)]
     assert query(survivor, "SELECT score FROM races_ratedrace ORDER BY score") == [(0,), (1,)]
-
-
-def test_two_processes_send_one_computer_and_rate_its_race_once(serve, visit, services):
-    servers = serve(count=2, **services)
-    guest = visit(servers[0])
-    room = enter(guest, guest.post("/race/quick/").url.path)
-    board = summoned(guest, room)
-    board.until(lambda: board.status["status"] == "playing")
-    earlier = "- interval '11 minutes'"
-    query(
-        servers[0],
-        f"UPDATE game_game SET created_at = created_at {earlier}, deadline = deadline {earlier};"
-        f"UPDATE races_race SET starts_at = starts_at {earlier};"
-        "UPDATE races_computerracer SET cards_left = 0",
-    )
-    room.until(lambda: "Your rating 1265 −235" in room.text("room-results"))
-    assert query(servers[0], "SELECT count(*) FROM races_computerracer") == [(1,)]
-    assert query(servers[0], "SELECT round(value), races FROM races_rating") == [(1265, 1)]

@@ -3,7 +3,7 @@
 import signal
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager, nullcontext
 
 import psycopg
 import pytest
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 WAITING = "SELECT count(DISTINCT pid) FROM pg_locks WHERE NOT granted AND mode = '{}'"
 
 
-def check_a_restore_during_play(server, visit, file):
+def check_a_restore_during_play(server, visit, file, meanwhile=lambda *_: nullcontext()):
     bot = visit(server)
     board = bot.deal(ORDINARY).play("draw")
     command(server, "backup", file)
@@ -28,8 +28,9 @@ def check_a_restore_during_play(server, visit, file):
     (used,) = query(server, highest)
 
     with ThreadPoolExecutor(1) as thread:
-        restoring = thread.submit(command, server, "restore", file)
-        assert (board.close_code(), watcher.close_code()) == (4502, 4502)
+        with meanwhile(bot, board):
+            restoring = thread.submit(command, server, "restore", file)
+            assert (board.close_code(), watcher.close_code()) == (4502, 4502)
         restoring.result()
     eventually(lambda: all(server.get("/readyz").is_success for _ in range(10)))  # Each worker.
 
@@ -48,8 +49,27 @@ def test_a_restore_closes_every_socket_uses_no_id_twice_and_keeps_what_was_there
     check_a_restore_during_play(serve(), visit, tmp_path / "file")
 
 
-def test_so_does_one_on_postgresql_with_two_workers(serve, visit, services, tmp_path):
-    check_a_restore_during_play(serve("--workers", "2", **services), visit, tmp_path / "file")
+@contextmanager
+def in_a_transaction_that_it_would_deadlock_with(bot, board):
+    """The restore gives way, and players are told of it for as long."""
+    server = bot.server
+    with psycopg.connect(server.settings["DATABASE_URL"]) as other:
+        other.execute("LOCK storage_submission IN ROW EXCLUSIVE MODE")
+        yield
+        eventually(lambda: query(server, WAITING.format("AccessExclusiveLock"))[0][0], 90)
+        page, ready = bot.get("/"), server.get("/readyz")
+        assert (page.status_code, "being restored" in page.text) == (503, True)
+        assert (ready.status_code, ready.text) == (503, "restoring a backup\n")
+        assert bot.connect(board.path).close_code() == 4502
+        other.execute("LOCK game_game IN ROW EXCLUSIVE MODE")
+
+
+def test_so_does_one_on_postgresql_with_two_workers_and_a_transaction_in_its_way(
+    serve, visit, services, tmp_path
+):
+    server = serve("--workers", "2", **services)
+    meanwhile = in_a_transaction_that_it_would_deadlock_with
+    check_a_restore_during_play(server, visit, tmp_path / "file", meanwhile)
 
 
 def test_a_server_that_slept_through_it_closes_its_sockets_and_spoils_no_log(
@@ -71,26 +91,6 @@ def test_a_server_that_slept_through_it_closes_its_sockets_and_spoils_no_log(
         server.process.send_signal(signal.SIGCONT)
     assert (board.close_code() in (4401, 4502), watcher.close_code()) == (True, 4502)
     assert query(server, 'SELECT "index" FROM game_logrow') == [(0,)]
-
-
-def test_players_are_told_while_a_restore_gives_way_to_a_transaction_that_it_would_deadlock_with(
-    serve, visit, services, tmp_path
-):
-    server = serve(**services)
-    board = (bot := visit(server)).deal(ORDINARY)
-    command(server, "backup", tmp_path / "file")
-    with ThreadPoolExecutor(1) as thread:
-        with psycopg.connect(services["DATABASE_URL"]) as other:
-            other.execute("LOCK storage_submission IN ROW EXCLUSIVE MODE")
-            restoring = thread.submit(command, server, "restore", tmp_path / "file")
-            eventually(lambda: query(server, WAITING.format("AccessExclusiveLock"))[0][0], 90)
-            page, ready = bot.get("/"), server.get("/readyz")
-            assert (page.status_code, "being restored" in page.text) == (503, True)
-            assert (ready.status_code, ready.text) == (503, "restoring a backup\n")
-            assert bot.connect(board.path).close_code() == 4502
-            other.execute("LOCK game_game IN ROW EXCLUSIVE MODE")
-        restoring.result()
-    eventually(lambda: bot.get("/").status_code == 200)
 
 
 def test_a_backup_begun_during_a_restore_has_every_player(serve, visit, services, tmp_path):

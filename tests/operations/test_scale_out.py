@@ -5,11 +5,10 @@ import pytest
 
 from pyramide_site.serving.server import SERVERS
 from tests.support.deals import ORDINARY
-from tests.support.markup import listed
 from tests.support.processes import children_of, is_alive, kill
 from tests.support.server import run_command
 from tests.support.services import free_port
-from tests.support.stored import query, ready_to_win
+from tests.support.stored import query
 from tests.support.waiting import eventually
 
 
@@ -23,6 +22,7 @@ def test_two_processes_started_together_are_one_site(serve, visit, services, pos
     assert all(board.cards == boards[0].cards for board in boards)
     watcher = visit(second).watch()
     watcher.until(lambda: watcher.text("playing-now") == "6 are playing now")
+    assert {*bots[0].http.cookies} == {*bots[1].http.cookies}  # By name.
 
     roaming = bots[0]
     roaming.sign_up("Inge")
@@ -33,15 +33,6 @@ def test_two_processes_started_together_are_one_site(serve, visit, services, pos
     there.until(lambda: there.status["moves"] == 1)
     roaming.post("/accounts/logout/")
     assert here.close_code() == 4401
-
-
-def test_a_result_won_on_one_process_appears_live_on_another(serve, visit, services):
-    first, second = serve(count=2, **services)
-    watcher = visit(second).watch()
-    watcher.receive()
-    ready_to_win(visit(first)).play("p0")
-    watcher.until(lambda: listed(watcher.regions["standings"]))
-    assert [row.moves for row in listed(watcher.regions["standings"])] == [16]
 
 
 @pytest.mark.slow

@@ -73,15 +73,20 @@ def test_a_query_that_is_given_up_while_it_waits_for_a_lock_ends(serve, visit, s
         eventually(lambda: first not in query(server, waiting))
 
 
-def test_pushes_resume_by_themselves(serve, visit, behind_relay, redis):
+def test_a_win_appears_live_on_another_process_and_pushes_resume_by_themselves(
+    serve, visit, behind_relay, redis
+):
     relay, settings = behind_relay("REDIS_URL", redis)
     first, second = serve(count=2, **settings)
     watcher = visit(second).watch()
     watcher.receive()
     eventually(lambda: second.get("/readyz").status_code == 200)
+    ready_to_win(visit(first)).play("p0")
+    watcher.until(lambda: listed(watcher.regions["standings"]))
+    assert [row.moves for row in listed(watcher.regions["standings"])] == [16]
     relay.fall_silent()
     assert second.get("/readyz").text == "redis unreachable\n"
-    for wins in (1, 2):
+    for wins in (2, 3):
         ready_to_win(visit(first)).play("p0")
         watcher.until(lambda wins=wins: len(listed(watcher.regions["standings"])) == wins)
     eventually(lambda: second.get("/readyz").status_code == 200)

@@ -1,26 +1,27 @@
-"""Each file in tests/data/sites is a site as some version stored it. See docs/developing.md."""
+"""The stored sites are migrated, and played on."""
 
 import re
 import sqlite3
 from contextlib import closing
-from types import SimpleNamespace
+from functools import cache
 
 import pytest
 
+from game.solver.coach import VERSION
 from leaderboard.dailies import days
 from tests.support.deals import ORDINARY_LINE, QUICK
 from tests.support.journey import STEPS, stars_on
 from tests.support.markup import listed, socket_path, text_of
 from tests.support.races import enter
-from tests.support.server import ROOT, run_command
+from tests.support.server import run_command
 from tests.support.stored import query
+from tests.support.stored_sites import SITES, unpack
 from tests.support.tournaments import table_in, table_in_csv
 from tests.support.trophies import NEWS, earned_in
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
 
-SITES = sorted((ROOT / "tests" / "data" / "sites").glob("*.sql"))
 GUEST_COOKIE = "0123456789abcdef0123456789abcdef"
 SECRET_KEY = "the-key-that-signed-the-session-of-a-stored-site-0123456789"
 # Karen's log-in on her phone, and the marker of a page that was drawn there before it.
@@ -31,10 +32,19 @@ GUESTS_PAGE = (
 )
 
 
-def unpack(dump, path):
-    with closing(sqlite3.connect(path)) as database:
-        database.executescript(dump.read_text("utf-8"))
-    return path
+def log_ins_at(server, visit):
+    """Gives a player's browser by name. One log-in each, since the real hasher is slow."""
+
+    @cache
+    def logged_in(name):
+        (bot := visit(server)).log_in(name)
+        return bot
+
+    return logged_in
+
+
+def news_of(bot):
+    return bot.http.get(bot.server.url + NEWS, headers={"HX-Request": "true"})
 
 
 def keep_from_expiring(path):
@@ -43,7 +53,7 @@ def keep_from_expiring(path):
         database.execute("UPDATE races_room SET active_at = datetime() WHERE id > 5")
 
 
-def check_it_plays(server, visit):
+def check_it_plays(server, visit, logged_in):
     guest = visit(server)
     guest.http.cookies.set("guest", GUEST_COOKIE, domain="127.0.0.1")
     page = guest.get("/").text
@@ -52,8 +62,7 @@ def check_it_plays(server, visit):
     assert board.status["moves"] == 23
     assert board.play(*ORDINARY_LINE[20:]).status["status"] == "won"
 
-    account = visit(server)
-    account.log_in("Søren")
+    account = logged_in("Søren")
     rows = listed(account.get("/leaderboard/2026-12-25/").text)
     assert [(row.moves, row.is_own) for row in rows] == [(16, False), (17, True)]
     assert rows[1].name == "Søren"
@@ -68,15 +77,20 @@ def check_it_plays(server, visit):
     assert "Gave up" in guest.get(f"/challenge/{board.path.split('/')[-2]}/").text
 
 
-def check_trophies_for_past_play(server, visit, *, has_raced):
-    (account := visit(server)).log_in("Søren")
+def check_trophies_for_past_play(server, visit, logged_in, *, has_raced):
+    account = logged_in("Søren")
     (guest := visit(server)).http.cookies.set("guest", GUEST_COOKIE, domain="127.0.0.1")
     shelf = earned_in(account.get("/me/").text)
     assert shelf >= {"first-win", "first-daily", "good-company"}
     assert ("beat-person" in earned_in(guest.get("/me/").text)) == has_raced
-    account.http.headers["HX-Request"] = "true"
-    lines = [account.get(NEWS).text for _ in range(2)]
+    lines = [news_of(account).text for _ in range(2)]
     assert ["New trophies" in line for line in lines] == [True, False]
+
+
+def check_stored_jobs_are_done(server):
+    eventually(lambda: not query(server, "SELECT 1 FROM storage_job"), patience=120)
+    assert (QUICK, 16) in query(server, "SELECT deal, par FROM game_solution")
+    assert query(server, "SELECT 1 FROM leaderboard_daily WHERE day = '2026-12-26'")
 
 
 def check_names_notices_and_typed_text(server, visit):
@@ -95,13 +109,15 @@ def check_credit_and_coaching(server, visit):
     credited, gentle = query(server, "SELECT key FROM game_game WHERE id IN (8, 9) ORDER BY id")
     review = f"/play/{credited[0]}/review/"
     assert "Working out your skill" in guest.get(review).text  # An earlier one graded it.
-    eventually(lambda: "A mistake." in guest.get(review).text)
+    graded = f"SELECT 1 FROM game_assessment WHERE game_id = 8 AND version = {VERSION}"
+    eventually(lambda: query(server, graded), patience=120)  # The coach has low priority.
+    assert "A mistake." in guest.get(review).text
     assert "· 1:07" in guest.get(f"/play/{credited[0]}/review/", step=999).text
     status = guest.sit(f"/ws/game/{gentle[0]}/").status
     assert (status["relaxed"], status["open"], status["moves"]) == (True, True, 5)
 
 
-def check_ratings_and_medals(server, visit):
+def check_ratings_and_medals(server, visit, logged_in):
     guest = visit(server)
     guest.http.cookies.set("guest", GUEST_COOKIE[::-1], domain="127.0.0.1")
     assert 'data-rating="1735" data-provisional' in guest.get("/me/").text
@@ -111,8 +127,7 @@ def check_ratings_and_medals(server, visit):
     assert "Bastet (computer)’s game" in guest.get(f"/race/result/{key}/computer/4/").text
     confirmed = listed(guest.get("/leaderboard/2026-12-25/", confirmed=1).text)
     assert [row.name for row in confirmed] == ["Søren"]
-    account = visit(server)
-    account.log_in("Søren")
+    account = logged_in("Søren")
     assert 'data-medal="gold"' in account.get("/calendar/2026-12/").text
     assert "gold" in earned_in(account.get("/me/").text)
 
@@ -126,10 +141,10 @@ def check_what_the_operator_stored(server, visit):
     assert "Søren" in str(guest.download()["reports_made"])
 
 
-def check_tournament_and_club_history(server, visit):
+def check_tournament_and_club_history(server, logged_in):
     ((key,),) = query(server, "SELECT key FROM races_tournament WHERE id = 1")
     final = [(1, "Søren Å", 24), (2, "A deleted player", 22), (3, "Bes (computer)", 20)]
-    (member := visit(server)).log_in("Søren")
+    member = logged_in("Søren")
     assert table_in(member.get(f"/race/tournament/{key}/").text) == final
     assert table_in_csv(member.get(f"/race/tournament/{key}/csv/").content) == final
     assert earned_in(member.get("/me/").text) >= {"tournament", "podium"}
@@ -147,13 +162,12 @@ def check_the_journey_and_a_granted_trophy(server, visit):
     board = guest.sit(socket_path(guest.get("/journey/3/").text))
     assert board.status["moves"] == 2
     assert 'data-stars-won="1"' in board.play(*STEPS[3].line.split()[1:]).regions["panel"]
-    guest.http.headers["HX-Request"] = "true"
-    assert guest.get(NEWS).status_code == 204
+    assert news_of(guest).status_code == 204
     assert "first-step" in earned_in(guest.get("/me/").text)
 
 
-def check_an_outage_a_log_in_and_a_deletion(server, visit):
-    (inge := visit(server)).log_in("Inge")
+def check_an_outage_a_log_in_and_a_deletion(server, logged_in):
+    inge = logged_in("Inge")
     ((key,),) = query(server, "SELECT key FROM races_race WHERE unrated_for = 'outage'")
     assert "the server was interrupted" in inge.get(f"/race/result/{key}/").text
     assert inge.sit(socket_path(inge.get("/journey/1/").text)).status["moves"] == 4
@@ -161,8 +175,8 @@ def check_an_outage_a_log_in_and_a_deletion(server, visit):
     eventually(lambda: not query(server, "SELECT 1 FROM players_player WHERE NOT is_active"))
 
 
-def check_why_a_race_ended(server, visit):
-    (inge := visit(server)).log_in("Inge")
+def check_why_a_race_ended(server, logged_in):
+    inge = logged_in("Inge")
     ((key,),) = query(server, "SELECT key FROM races_race WHERE id = 6")
     page = inge.get(f"/race/result/{key}/").text
     assert ("Inge went away." in page, "Rask Solsort 59 gave up." in page) == (True, True)
@@ -170,8 +184,8 @@ def check_why_a_race_ended(server, visit):
     assert [each["ending"] for each in races] == ["won", "went-away"]
 
 
-def check_twins_a_leaver_and_a_removal(server, visit):
-    (karen := visit(server)).log_in("Karen")
+def check_twins_a_leaver_and_a_removal(server, logged_in):
+    karen = logged_in("Karen")
     club = re.search(r"/clubs/\w{20}/", karen.get("/clubs/").text)[0]
     assert re.search("Formanden.*Telefonen", text_of(karen.get(f"{club}day/2026-12-29/").text))
     assert "Ole" in text_of(karen.get(f"{club}manage/").text).partition("Former members")[2]
@@ -184,20 +198,20 @@ def check_twins_a_leaver_and_a_removal(server, visit):
     assert {"SEQUENCE:2", "STATUS:CANCELLED", "DTSTART:20270103T040024Z"} <= {*lines}
 
 
-def check_a_hand_over_a_former_guest_and_a_second_grading(server, visit):
+def check_a_hand_over_a_former_guest_and_a_second_grading(server, visit, logged_in):
     (phone := visit(server)).http.cookies.set("sessionid", SESSION, domain="127.0.0.1")
     status = phone.sit(socket_path(phone.get("/").text)).play("pause", "resume").status
     assert (status["moves"], status["ms"], status["runs"]) == (3, 0, False)
     answer = phone.post("/race/", level="easy", whose=GUESTS_PAGE)
     assert (answer.status_code, "<race-room" in answer.text) == (200, True)
-    (account := visit(server)).log_in("Søren")  # Only the earlier coach found a game flawless.
+    account = logged_in("Søren")  # Only the earlier coach found a game flawless.
     assert "full-skill" in earned_in(account.get("/me/").text)
 
 
-def check_moderation_a_cancellation_and_new_settings(server, visit):
-    (banned := visit(server)).log_in("Villy")
+def check_moderation_a_cancellation_and_new_settings(logged_in):
+    banned = logged_in("Villy")
     assert [each["deed"] for each in banned.download()["moderation"]] == ["Banned the player"]
-    (karen := visit(server)).log_in("Karen")
+    karen = logged_in("Karen")
     page = karen.get("/race/62HFPN/").text
     assert "The host has cancelled" in page
     assert ('data-one-tap="on"' in page, 'data-buzz="on"' in page) == (True, False)
@@ -209,8 +223,11 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     if dump.stem >= "12":
         keep_from_expiring(path)
     server = serve(folder=tmp_path, SECRET_KEY=SECRET_KEY)
-    check_trophies_for_past_play(server, visit, has_raced=dump.stem >= "02")
-    check_it_plays(server, visit)
+    logged_in = log_ins_at(server, visit)
+    if dump.stem == "03-jobs":
+        check_stored_jobs_are_done(server)
+    check_trophies_for_past_play(server, visit, logged_in, has_raced=dump.stem >= "02")
+    check_it_plays(server, visit, logged_in)
     for (key,) in query(server, "SELECT key FROM races_race WHERE id = 1"):
         page = visit(server).get(f"/race/result/{key}/").text
         assert [row.name for row in listed(page)] == ["Far", "Søren"]
@@ -220,23 +237,23 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     if dump.stem >= "05":
         check_credit_and_coaching(server, visit)
     if dump.stem >= "06":
-        check_ratings_and_medals(server, visit)
+        check_ratings_and_medals(server, visit, logged_in)
     if dump.stem >= "07":
         check_what_the_operator_stored(server, visit)
     if dump.stem >= "08":
-        check_tournament_and_club_history(server, visit)
+        check_tournament_and_club_history(server, logged_in)
     if dump.stem >= "09":
         check_the_journey_and_a_granted_trophy(server, visit)
     if dump.stem >= "10":
-        check_an_outage_a_log_in_and_a_deletion(server, visit)
+        check_an_outage_a_log_in_and_a_deletion(server, logged_in)
     if dump.stem >= "11":
-        check_why_a_race_ended(server, visit)
+        check_why_a_race_ended(server, logged_in)
     if dump.stem >= "12":
-        check_twins_a_leaver_and_a_removal(server, visit)
-        check_a_hand_over_a_former_guest_and_a_second_grading(server, visit)
+        check_twins_a_leaver_and_a_removal(server, logged_in)
+        check_a_hand_over_a_former_guest_and_a_second_grading(server, visit, logged_in)
     if dump.stem >= "13":
-        check_moderation_a_cancellation_and_new_settings(server, visit)
-    eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"))
+        check_moderation_a_cancellation_and_new_settings(logged_in)
+    eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"), patience=120)
     fresh = query(server, "SELECT DISTINCT is_fresh FROM game_game WHERE mode = 'race'")
     assert fresh == [(1,)] * (dump.stem >= "02")
 
@@ -257,66 +274,56 @@ def test_a_club_from_before_gets_a_code_invitations_and_last_weeks_table(serve, 
     assert len(listed(member.get(f"{club}day/{monday}/").text)) == 2
 
 
-def test_stored_jobs_are_done_after_an_upgrade(serve, tmp_path):
-    unpack(ROOT / "tests/data/sites/03-jobs.sql", tmp_path / "pyramidekabale.sqlite3")
-    server = serve(folder=tmp_path)
-    eventually(lambda: not query(server, "SELECT 1 FROM storage_job"))
-    assert (QUICK, 16) in query(server, "SELECT deal, par FROM game_solution")
-    assert query(server, "SELECT 1 FROM leaderboard_daily WHERE day = '2026-12-26'")
+def test_the_oldest_stored_site_restores_into_postgresql(serve, visit, services, tmp_path):
+    succeed(tmp_path, "restore", unpack(SITES[0], tmp_path / "file"), **services)
+    server = serve(**services)
+    check_it_plays(server, visit, log_ins_at(server, visit))
 
 
-def test_a_restore_finds_the_place_of_a_winner_who_was_deleted_in_the_release(serve, tmp_path):
-    backup = unpack(ROOT / "tests/data/sites/02-races.sql", tmp_path / "file")
-    with closing(sqlite3.connect(backup)) as database, database:
-        database.execute("DELETE FROM races_racer WHERE place = 1")
-    assert run_command(tmp_path, "restore", backup).returncode == 0
-    server = serve(folder=tmp_path)
+def succeed(folder, *command, **settings):
+    result = run_command(folder, *command, **settings)
+    assert result.returncode == 0, result.stderr.decode()
+
+
+def check_a_backup_precedes_each_migration(serve, site, **settings):
+    """Restores the site, and goes back to before twins. Returns its server and last backup."""
+    folder = site.parent
+
+    def backups():
+        return sorted((folder / "backups").glob("*-before-migrating.sqlite3"))
+
+    def knows_twins(backup):
+        with closing(sqlite3.connect(backup)) as file:
+            assert file.execute("SELECT 1 FROM players_player WHERE username = 'søren'").fetchall()
+            return "is_twin" in str(file.execute("SELECT sql FROM sqlite_master").fetchall())
+
+    succeed(folder, "restore", site, **settings)
+    assert not backups()
+    succeed(folder, "migrate", "leaderboard", "0009", **settings)
+    server, _ = serve(folder=folder, count=2, **settings)
+    assert [knows_twins(each) for each in backups()] == [True, False]
+    return server, backups()[-1]
+
+
+def test_a_backup_precedes_each_migration_and_restores_with_a_deleted_winners_place(
+    serve, tmp_path
+):
+    site = unpack(SITES[1], tmp_path / "file")
+    with closing(sqlite3.connect(site)) as database, database:
+        database.execute("DELETE FROM races_racer WHERE place = 1")  # As the release did.
+    server, backup = check_a_backup_precedes_each_migration(serve, site)
+    succeed(tmp_path, "restore", backup)
+    eventually(lambda: server.get("/readyz").is_success)
     ((key,),) = query(server, "SELECT key FROM races_race")
     page = server.get(f"/race/result/{key}/").text
     assert [(row.rank, row.name) for row in listed(page)] == [(2, "Søren")]
     assert '<tr data-rank="1" data-deleted>' in page
 
 
-def test_the_oldest_stored_site_restores_into_postgresql(serve, visit, services, tmp_path):
-    result = run_command(tmp_path, "restore", unpack(SITES[0], tmp_path / "file"), **services)
-    assert result.returncode == 0, result.stderr.decode()
-    check_it_plays(serve(**services), visit)
-
-
-def test_twins_from_before_are_marked_on_postgresql(services, tmp_path):
+def test_so_it_does_on_postgresql_where_twins_from_before_are_marked(serve, services, tmp_path):
     """It refuses some changes to a schema in a transaction that has changed rows."""
-    backup = unpack(SITES[11], tmp_path / "file")
-    for command in (["restore", backup], ["migrate", "leaderboard", "0009"], ["migrate"]):
-        result = run_command(tmp_path, *command, **services)
-        assert result.returncode == 0, result.stderr.decode()
+    site = unpack(SITES[11], tmp_path / "file")
+    server, backup = check_a_backup_precedes_each_migration(serve, site, **services)
     twins = "SELECT span, nickname FROM leaderboard_placing WHERE is_twin"
-    assert query(SimpleNamespace(settings=services), twins) == [("day", "")]
-
-
-def check_a_backup_precedes_each_migration(serve, folder, **settings):
-    def backups():
-        return sorted((folder / "backups").glob("*-before-migrating.sqlite3"))
-
-    def tables_in(backup):
-        with closing(sqlite3.connect(backup)) as file:
-            assert file.execute(
-                "SELECT name FROM players_player WHERE username = 'søren'"
-            ).fetchall()
-            return {name for (name,) in file.execute("SELECT name FROM sqlite_master")}
-
-    assert (
-        run_command(folder, "restore", unpack(SITES[0], folder / "f"), **settings).returncode == 0
-    )
-    assert not backups()
-    assert run_command(folder, "migrate", "journey", "zero", **settings).returncode == 0
-    serve(folder=folder, count=2, **settings)
-    assert ["journey_stepresult" in tables_in(each) for each in backups()] == [True, False]
-    assert run_command(folder, "restore", backups()[-1], **settings).returncode == 0
-
-
-def test_a_backup_precedes_each_migration_and_nothing_else(serve, tmp_path):
-    check_a_backup_precedes_each_migration(serve, tmp_path)
-
-
-def test_so_it_does_on_postgresql(serve, services, tmp_path):
-    check_a_backup_precedes_each_migration(serve, tmp_path, **services)
+    assert query(server, twins) == [("day", "")]
+    succeed(tmp_path, "restore", backup, **services)
