@@ -54,6 +54,8 @@ class Socket(AsyncWebsocketConsumer):
                 while True:
                     await self.dispatch(self._early.pop(0) if self._early else await receive())
             except StopConsumer:
+                pass
+            finally:  # daphne cancels a socket that is slow to end.
                 self.closed = True
 
     async def dispatch(self, message: Mapping[str, Any]) -> None:
