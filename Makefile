@@ -8,6 +8,9 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 SCRATCH := PYRAMIDE_DATA_DIR=.venv/scratch
 # Without cached bytecode, each of the tests' many processes would compile the site again.
 unexport PYTHONDONTWRITEBYTECODE
+# The tests make and delete thousands of files, so they keep them in memory where there is room.
+IN_MEMORY := $(shell df -k /dev/shm 2>/dev/null | awk '$$4 + 0 > 4000000 { print "TMPDIR=/dev/shm" }')
+PYTEST := $(IN_MEMORY) $(BIN)/pytest -n $(JOBS)
 
 # Node.js is only for checking the browser code. Without it those checks are skipped, except in CI.
 with-node = @if command -v npm >/dev/null; then $(1); else \
@@ -20,16 +23,16 @@ run: .venv/run.installed
 
 # Two workers begin with the browser's tests, and the third fills their waits (tests/conftest.py).
 test: .venv/dev.installed node_modules/.installed
-	$(BIN)/pytest -n $(JOBS) --dist loadgroup --no-loadscope-reorder -m "not slow" $(ARGS)
+	$(PYTEST) --dist loadgroup --no-loadscope-reorder -m "not slow" $(ARGS)
 
 # The sweeps of every page, the longest games in a browser, and upgrades and backups.
 test-slow: .venv/dev.installed node_modules/.installed
-	$(BIN)/pytest -n $(JOBS) -m slow $(ARGS)
+	$(PYTEST) -m slow $(ARGS)
 
 # On PostgreSQL and Redis: the tests that need those two, and the ones marked `postgres`.
 # They are handed out one at a time, so that the long ones that mostly wait run side by side.
 test-postgres: .venv/dev.installed node_modules/.installed
-	TEST_ON_POSTGRES=1 $(BIN)/pytest -n $(JOBS) --dist load --maxschedchunk 1 $(ARGS)
+	TEST_ON_POSTGRES=1 $(PYTEST) --dist load --maxschedchunk 1 $(ARGS)
 
 lint: .venv/dev.installed node_modules/.installed
 	$(BIN)/ruff check .
