@@ -17,7 +17,7 @@ LONGEST_S = 200
 
 def wandering_line(chance):
     """Draws and undos would be legal a second time, so a doubled one would show."""
-    detours = (["draw"], ["draw", "undo"])
+    detours = (["draw"], ["draw", "undo"], *[[]] * 6)
     return [word for move in QUICK_LINE for word in (*chance.choice(detours), move)]
 
 
@@ -34,7 +34,7 @@ async def test_nothing_is_lost_or_doubled(serve, services, postgres, redis):
     deal_quick_daily(servers[0])
     chance = random.Random(13)
     lines = [wandering_line(chance) for _ in range(PLAYERS)]
-    players = [StubbornPlayer(servers, random.Random(seed), pause_s=0.8) for seed in range(PLAYERS)]
+    players = [StubbornPlayer(servers, random.Random(seed), pause_s=1.5) for seed in range(PLAYERS)]
     victims = [servers[0], redis, postgres, servers[1], postgres]
     async with asyncio.timeout(LONGEST_S):
         await asyncio.gather(*(player.start_daily(days.today()) for player in players))

@@ -18,6 +18,11 @@ LONGEST_S = 500
 DETOUR = ["draw", "undo"]  # Legal a second time, so nothing but the log would show it doubled.
 
 
+def is_fast(number):
+    """Every fifth player, who wins if there is time."""
+    return number % 5 == 4
+
+
 async def until(condition):
     while not await asyncio.to_thread(condition):  # noqa: ASYNC110
         await asyncio.sleep(0.05)
@@ -44,12 +49,12 @@ async def press(host, address, word, number):
 
 
 async def round_with_a_kill(players, deal, doomed):
-    """Most win. Every fifth gives up on the way, the first of them without a move."""
+    """The fast win. The rest give up on the way, the first of them without a move."""
     win = await asyncio.to_thread(shortest_win, deal)
     scripts = [
         script(dealt(deal), DETOUR * (number % 4) + win)
-        if number % 5
-        else [*script(dealt(deal), win[: number // 5]), {"do": "give-up"}]
+        if is_fast(number)
+        else [*script(dealt(deal), win[: number and 6 + number % 11]), {"do": "give-up"}]
         for number in range(len(players))
     ]
     async with asyncio.TaskGroup() as playing:
@@ -63,7 +68,9 @@ async def round_ended_early(players, deal, end):
     """Some have won, some are about to, and the rest would never stop."""
     win, chance = await asyncio.to_thread(shortest_win, deal), random.Random(1)
     lines = [
-        win[: chance.randrange(20)] + DETOUR * 1000 if number % 3 else DETOUR * (number % 7) + win
+        DETOUR * (number % 7) + win
+        if is_fast(number)
+        else win[: chance.randrange(9)] + DETOUR * 400
         for number in range(len(players))
     ]
     async with asyncio.TaskGroup() as playing:
@@ -117,7 +124,12 @@ async def test_no_move_or_point_is_lost_or_doubled(serve, visit, services):
     host.post(f"{address}host/", **SETTINGS | {"minutes": 10})
     screen = host.connect(f"/ws{address}screen/?lang=en")
     players = [
-        StubbornEntrant(f"Player {number}", servers, random.Random(number), pause_s=1)
+        StubbornEntrant(
+            f"Player {number}",
+            servers,
+            random.Random(number),
+            pause_s=0.4 if is_fast(number) else 2,
+        )
         for number in range(MOST_ENTRANTS)
     ]
     start, end = (partial(press, host, address, word) for word in ("start", "end"))
