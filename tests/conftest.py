@@ -1,6 +1,7 @@
 import gc
 import shutil
 import threading
+import time
 from contextlib import ExitStack
 from datetime import timedelta
 
@@ -13,6 +14,7 @@ from django.db.models.signals import post_migrate
 from django.utils import translation
 from hypothesis import settings
 
+from leaderboard.dailies import days
 from pyramide_site.overview import announcements
 from storage.clock import system_clock
 from tests.support import database
@@ -20,6 +22,8 @@ from tests.support.bot import Bot
 from tests.support.machine import Machine
 from tests.support.server import DATABASE, Server, template
 from tests.support.visitors import Visitor, copenhagen
+
+LONGEST_TEST_S = 120
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -87,6 +91,13 @@ def django_db_keepdb(django_db_modify_db_settings, worker_id):
         return False
     shutil.copy(template() / DATABASE, connection.settings_dict["TEST"]["NAME"])
     return True
+
+
+@pytest.fixture(autouse=True)
+def _clear_of_midnight():
+    """Or the daily would change under the test."""
+    if (left_s := days.ms_until_next() / 1000) < LONGEST_TEST_S:
+        time.sleep(left_s + 1)
 
 
 @pytest.fixture(autouse=True)

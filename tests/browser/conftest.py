@@ -1,14 +1,10 @@
-import asyncio
 from contextlib import AsyncExitStack
 
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from leaderboard.dailies import days
 from tests.browser.browsers import REUSABLE_OPTIONS, Browsers
 from tests.support.waiting import PATIENCE_S
-
-LONGEST_TEST_S = 120
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 
@@ -23,8 +19,6 @@ async def browsers():
 @pytest.fixture
 async def new_table(browsers, site, request):
     """Each is a player of its own. Any console error, a CSP violation included, fails the test."""
-    if (left_s := days.ms_until_next() / 1000) < LONGEST_TEST_S:
-        await asyncio.sleep(left_s + 1)  # Or the daily would change under the test.
     with_history, tables = bool(request.node.get_closest_marker("goes_back")), []
     with_clock = bool(request.node.get_closest_marker("advances_clock"))
 

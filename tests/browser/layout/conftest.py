@@ -1,11 +1,7 @@
-import asyncio
-
 import pytest
 
-from leaderboard.dailies import days
 from tests.browser.layout.survey import Survey
 
-LONGEST_TEST_MS = 120_000
 # The survey resizes behind Playwright's back, and Playwright skips a resize to the size that it
 # believes the tab has. So it must believe in one that the tab's next test won't ask for.
 UNUSED_SIZE = (1000, 700)
@@ -15,8 +11,6 @@ UNUSED_SIZE = (1000, 700)
     params=[("da", "light", (320, 568)), ("en", "dark", (1280, 720))], ids=lambda each: each[0]
 )
 async def survey(request, new_table):
-    if (left_ms := days.ms_until_next()) < LONGEST_TEST_MS:  # Today must stay today.
-        await asyncio.sleep(left_ms / 1000 + 1)
     locale, theme, size = request.param
     survey = Survey(await new_table(UNUSED_SIZE, locale=locale, color_scheme=theme), size)
     await survey.begin()
