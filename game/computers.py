@@ -1,4 +1,4 @@
-"""The computer players: who they are, how they play a game, and the medal times that they set.
+"""The computer players: who they are, how they play a game, and the times that they set.
 
 A computer decides from what a player would know, so it never uses an unseen card. The solver's
 processes import this, so it stays free of Django.
@@ -6,8 +6,9 @@ processes import this, so it stays free of Django.
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from math import exp, log
 from random import Random
-from statistics import geometric_mean
+from statistics import linear_regression
 from typing import NamedTuple
 
 from game.engine.deal import Deal
@@ -58,7 +59,7 @@ def nearest_to(rating: float) -> Computer:
     return min(COMPUTERS.values(), key=lambda each: abs(each.rating - rating))
 
 
-# Far fewer than the coach's, since a deal's medal times take many games.
+# Far fewer than the coach's, since a deal's times take many games.
 SAMPLES = 16
 # Waiting for a better partner costs time, so it must keep this many more arrangements winnable.
 WORTH_WAITING = 0.25
@@ -195,26 +196,43 @@ def _since_the_start(state: GameState) -> Iterator[Position]:
             return
 
 
-GAMES = 8
-ENOUGH_MOVES = 1100  # Fewer games will do where they are long, which bounds the cost.
+ROUNDS = 8
+ENOUGH_MOVES = 6000  # Fewer games will do where they are long, which bounds the cost.
 SECOND_MS = 1000
 
 
-class MedalTimes(NamedTuple):
-    """In whole seconds, so that the time shown is the time to beat."""
+class Times(NamedTuple):
+    """Each computer's usual time on a deal, in whole seconds, so that it is shown as it is."""
 
-    silver_ms: int
-    gold_ms: int
+    bes_ms: int
+    nut_ms: int
+    sobek_ms: int
+    silver_ms: int  # Bastet's.
+    anubis_ms: int
+    hathor_ms: int
+    gold_ms: int  # Horus's.
+    thot_ms: int
+
+    def of(self, number: int) -> int:
+        return self[number - 1]
 
 
-def medal_times(deal: Deal, first_seed: int = 0) -> MedalTimes:
-    silver_ms, gold_ms = (_usual_ms(deal, each, first_seed) for each in (SILVER, GOLD))
-    return MedalTimes(silver_ms, min(gold_ms, silver_ms - SECOND_MS))
+MedalTimes = Times
 
 
-def _usual_ms(deal: Deal, computer: Computer, first_seed: int) -> int:
-    games: list[Played] = []
-    while len(games) < GAMES and sum(game.moves for game in games) < ENOUGH_MOVES:
-        games.append(play(deal, computer.style, Random(first_seed + len(games))))
-    # A median would jump between the games that went straight through and those that got stuck.
-    return round(geometric_mean(game.ms for game in games) / SECOND_MS) * SECOND_MS
+def ladder_times(deal: Deal, first_seed: int = 0) -> Times:
+    numbers: list[int] = []
+    efforts: list[float] = []
+    moves = 0
+    while len(numbers) < ROUNDS * len(COMPUTERS) and moves < ENOUGH_MOVES:
+        for computer in COMPUTERS.values():
+            game = play(deal, computer.style, Random(first_seed + len(numbers)))
+            numbers.append(computer.number)
+            efforts.append(log(game.ms / computer.style.move_ms))
+            moves += game.moves
+    slope, intercept = linear_regression(numbers, efforts)
+    seconds = [0]
+    for computer in reversed(COMPUTERS.values()):
+        ms = computer.style.move_ms * exp(intercept + slope * computer.number)
+        seconds.append(max(round(ms / SECOND_MS), seconds[-1] + 1))
+    return Times(*(each * SECOND_MS for each in seconds[:0:-1]))

@@ -179,11 +179,17 @@ class Solution(models.Model):
 
 
 class DealTimes(models.Model):
-    """What two of the computers take on a deal. Once stored, it never changes."""
+    """What the computers take on a deal, as in `computers.Times`. Once stored, it never changes."""
 
     deal = models.CharField(max_length=155, primary_key=True)
+    bes_ms = models.IntegerField()
+    nut_ms = models.IntegerField()
+    sobek_ms = models.IntegerField()
     silver_ms = models.IntegerField()
+    anubis_ms = models.IntegerField()
+    hathor_ms = models.IntegerField()
     gold_ms = models.IntegerField()
+    thot_ms = models.IntegerField()
 
 
 class Sighting(models.Model):

@@ -13,9 +13,10 @@ from django.db.models import NOT_PROVIDED, Model, QuerySet
 from django.utils import timezone
 
 from game import free_play
-from game.computers import medal_times
+from game.computers import ladder_times
+from game.dealing import solutions
 from game.engine.deal import Deal
-from game.models import DealTimes, Game, Outcome, new_key
+from game.models import Game, Outcome, new_key
 from leaderboard.dailies import attempts, days
 from leaderboard.dailies.streaks import wins_among
 from leaderboard.models import Attempt, Daily, Standing, Tally
@@ -49,8 +50,8 @@ def guests(count: int) -> list[Returning]:
 def deal_daily(day: date) -> None:
     Daily.objects.get_or_create(day=day, defaults={"deal": DAILY_DEAL})
     # Or the server would begin by confirming every stored result.
-    times = medal_times(Deal.parse(DAILY_DEAL))._asdict()
-    DealTimes.objects.get_or_create(deal=DAILY_DEAL, defaults=times)
+    if solutions.times_of(DAILY_DEAL) is None:
+        solutions.store_times(DAILY_DEAL, ladder_times(Deal.parse(DAILY_DEAL)))
 
 
 def results(day: date, winners: list[Returning], slower_by_ms: int = 0) -> None:

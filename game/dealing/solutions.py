@@ -1,10 +1,10 @@
-"""What is worked out once for a deal and stored: its shortest win (par) and its medal times."""
+"""What is worked out once for a deal: its shortest win (par) and the computers' times."""
 
 from collections import Counter
 from collections.abc import Collection
 from functools import lru_cache
 
-from game.computers import MedalTimes, medal_times
+from game.computers import Times, ladder_times
 from game.dealing import solver_pools
 from game.engine.deal import Deal
 from game.engine.position import Position
@@ -74,22 +74,27 @@ def _can_be_won(deal: str) -> bool:
     return solver_pools.pool.run_from_thread(can_win, Position.dealt(Deal.parse(deal)))
 
 
-def medal_times_of(deal: str) -> MedalTimes | None:
-    return medal_times_by_deal([deal]).get(deal)
+def times_of(deal: str) -> Times | None:
+    return times_by_deal([deal]).get(deal)
 
 
-def work_out_medal_times(deal: str) -> None:
+def work_out_times(deal: str) -> None:
     """Stores the times if they are missing. Blocks on the solver, so call it from a job."""
-    if medal_times_of(deal) is None:
-        times = solver_pools.slow_pool.run_from_thread(medal_times, Deal.parse(deal))
-        row = DealTimes(deal=deal, silver_ms=times.silver_ms, gold_ms=times.gold_ms)
-        DealTimes.objects.bulk_create([row], ignore_conflicts=True)
+    if times_of(deal) is None:
+        store_times(deal, solver_pools.slow_pool.run_from_thread(ladder_times, Deal.parse(deal)))
 
 
-def medal_times_by_deal(deals: Collection[str]) -> dict[str, MedalTimes]:
+def store_times(deal: str, times: Times) -> None:
+    DealTimes.objects.bulk_create([DealTimes(deal=deal, **times._asdict())], ignore_conflicts=True)
+
+
+def times_by_deal(deals: Collection[str]) -> dict[str, Times]:
     """In plain SQL for speed, since every start screen and every win of the daily asks."""
     if not deals:
         return {}
-    blanks = ", ".join(["%s"] * len(deals))
-    statement = f"SELECT deal, silver_ms, gold_ms FROM game_dealtimes WHERE deal IN ({blanks})"
-    return {deal: MedalTimes(*times) for deal, *times in sql.fetch(statement, *deals)}
+    columns, blanks = ", ".join(Times._fields), ", ".join(["%s"] * len(deals))
+    statement = f"SELECT deal, {columns} FROM game_dealtimes WHERE deal IN ({blanks})"
+    return {deal: Times(*times) for deal, *times in sql.fetch(statement, *deals)}
+
+
+medal_times_of, medal_times_by_deal, work_out_medal_times = times_of, times_by_deal, work_out_times

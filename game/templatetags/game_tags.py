@@ -1,9 +1,12 @@
-"""Template tags for cards and a running daily, and filters for durations."""
+"""Template tags for cards, portraits and a running daily, and filters for durations."""
 
 import json
 
 from django import template
+from django.templatetags.static import static
 from django.utils.formats import get_format
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from game import free_play
 from game.engine.cards import KING, PACK, RANKS
@@ -42,6 +45,13 @@ def running_daily(context: template.Context) -> Suggestion | None:
     if not request or not page or page.url_name not in _INVITING_PAGES:
         return None
     return free_play.running_daily(visitor_of(request).player)
+
+
+@register.simple_tag
+def portrait(number: int, size: int = 32) -> SafeString:
+    """A computer's face, to go beside its name."""
+    markup = '<img class="portrait" src="{0}" alt="" width="{1}" height="{1}">'
+    return format_html(markup, static(f"img/computers/{number}.svg"), size)
 
 
 @register.filter

@@ -124,7 +124,7 @@ def _create(player: Player, daily: Daily, standing: Standing) -> Attempt:
 
 
 class PrepareDaily(jobs.Task):
-    """Deals the coming days, with par and medal times, so that midnight's crowd never waits."""
+    """Deals the coming days, with par and times, so that midnight's crowd never waits."""
 
     name = "daily"
     queue = jobs.Queue.SOLVER
@@ -138,7 +138,7 @@ class PrepareDaily(jobs.Task):
         day = date.fromisoformat(argument)
         dealt = Daily.objects.filter(day=day).first()  # By the first to press Start.
         deal = dealt.deal if dealt else str(solver_pools.winnable_deal(days.level_of(day)))
-        solutions.work_out_medal_times(deal)
+        solutions.work_out_times(deal)
         return deal
 
     def store(self, argument: str, result: str) -> None:

@@ -8,7 +8,7 @@ from game.computers import (
     LIMIT_MS,
     SILVER,
     first_state,
-    medal_times,
+    ladder_times,
     nearest_to,
     play,
     race,
@@ -89,8 +89,8 @@ def test_each_is_quicker_than_the_one_below_and_rated_higher():
     assert [nearest_to(each.rating + 40) for each in COMPUTERS.values()] == list(COMPUTERS.values())
 
 
-def test_medal_times_are_whole_seconds_gold_the_quicker_and_the_same_every_time():
+def test_the_times_are_whole_seconds_in_order_and_the_same_every_time():
     for deal in (Deal.parse(QUICK), DEALS[0]):
-        silver_ms, gold_ms = times = medal_times(deal)
-        assert (gold_ms < silver_ms, silver_ms % 1000, gold_ms % 1000) == (True, 0, 0)
-        assert medal_times(deal) == times
+        times = ladder_times(deal)
+        assert list(times) == sorted({ms - ms % 1000 for ms in times}, reverse=True)
+        assert ladder_times(deal) == times

@@ -6,10 +6,10 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from game.models import DealTimes
+from game.dealing import solutions
 from leaderboard.clubs.models import Club, Member
 from players import notices
-from tests.support.deals import QUICK
+from tests.support.deals import QUICK, TIMES
 from tests.support.markup import invitation_in, listed, socket_path, text_of
 from tests.support.results import win_in
 from tests.support.trophies import player_of
@@ -248,7 +248,9 @@ def test_the_tables_follow_joining_playing_winning_and_removal(new_bot):
 
 
 def test_a_filtered_table_stays_filtered_beside_an_unfiltered_one(new_bot):
-    DealTimes.objects.create(deal=QUICK, silver_ms=40_000, gold_ms=20_000)
+    solutions.store_times(
+        QUICK, TIMES._replace(silver_ms=40_000, anubis_ms=35_000, gold_ms=20_000, thot_ms=15_000)
+    )
     owner, member = new_bot(), new_bot()
     page = owner.post("/clubs/", name="Kontoret", nickname="Chefen")
     member.post(invitation_in(page.text), nickname="Bo")

@@ -7,8 +7,7 @@ from random import Random
 import pytest
 from django.db import transaction
 
-from game.computers import MedalTimes
-from game.dealing import rated_deals, shuffling
+from game.dealing import rated_deals, shuffling, solutions
 from game.engine.deal import Deal
 from game.models import DealTimes, Game
 from leaderboard.medals import awards
@@ -19,7 +18,7 @@ from players.models import Player
 from profiles import lifecycle
 from races.play import rounds
 from storage.models import Job
-from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.deals import QUICK, QUICK_LINE, TIMES
 from tests.support.jobs import do_jobs
 from tests.support.races import own_game, press, quick
 from tests.support.results import store_results
@@ -41,7 +40,9 @@ def _short_fresh_deals(monkeypatch):
 @pytest.fixture
 def timed(transactional_db):
     for deal in (QUICK, FRESH):
-        DealTimes.objects.create(deal=deal, silver_ms=40_000, gold_ms=20_000)
+        solutions.store_times(
+            deal, TIMES._replace(silver_ms=40_000, anubis_ms=35_000, gold_ms=20_000, thot_ms=15_000)
+        )
 
 
 def finish(game, clock, seconds):
@@ -216,15 +217,24 @@ def test_a_challenge_taken_up_after_the_win_leaves_it_fresh(guest, clock):
 @pytest.mark.parametrize(
     ("win", "supports"),
     [
-        (Pace(89_000, 60, MedalTimes(200_000, 100_000)), True),
-        (Pace(178_000, 120, MedalTimes(400_000, 200_000)), True),  # A harder deal.
-        (Pace(120_000, 120, MedalTimes(200_000, 100_000)), False),  # As quick, but twice the moves.
-        (Pace(80_000, 40, MedalTimes(200_000, 100_000)), False),  # Lucky, at half the speed.
+        (Pace(89_000, 60, TIMES._replace(silver_ms=200_000, gold_ms=100_000)), True),
+        (
+            Pace(178_000, 120, TIMES._replace(silver_ms=400_000, gold_ms=200_000)),
+            True,
+        ),  # A harder deal.
+        (
+            Pace(120_000, 120, TIMES._replace(silver_ms=200_000, gold_ms=100_000)),
+            False,
+        ),  # As quick, but twice the moves.
+        (
+            Pace(80_000, 40, TIMES._replace(silver_ms=200_000, gold_ms=100_000)),
+            False,
+        ),  # Lucky, at half the speed.
         (Pace(60_000, 60, None), False),
     ],
 )
 def test_a_win_supports_a_result_if_both_its_time_and_its_moves_are_about_as_quick(win, supports):
-    result = Pace(60_000, 60, MedalTimes(200_000, 100_000))
+    result = Pace(60_000, 60, TIMES._replace(silver_ms=200_000, gold_ms=100_000))
     assert (is_confirmed(result, [win] * 3), is_confirmed(result, [win] * 2)) == (supports, False)
 
 

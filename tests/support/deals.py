@@ -2,6 +2,7 @@ import json
 from functools import reduce
 from pathlib import Path
 
+from game.computers import Times
 from game.engine.cards import CARDS_BY_CODE, PACK
 from game.engine.deal import Deal
 from game.engine.moves import parse_move
@@ -26,6 +27,8 @@ def filled(beginning):
     return " ".join(chosen + [str(card) for card in PACK if str(card) not in chosen])
 
 
+# Stored with the tests' dailies, so that nothing has to play them. Silver is 50 s, and gold 25 s.
+TIMES = Times(*(1000 * seconds for seconds in (120, 90, 70, 50, 40, 30, 25, 20)))
 # Each row pairs off by itself, so it is won in sixteen moves.
 QUICK = filled("""
              KS

@@ -6,7 +6,7 @@ from contextlib import closing
 import psycopg
 
 from leaderboard.dailies import days
-from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.deals import QUICK, QUICK_LINE, TIMES
 from tests.support.server import run_command
 from tests.support.waiting import eventually
 
@@ -38,8 +38,8 @@ def backed_up(server, **settings):
 
 
 def deal_quick_daily(server):
-    """With its medal times, or the server would start a solver to work them out."""
-    times = f"game_dealtimes (deal, silver_ms, gold_ms) VALUES ('{QUICK}', 50000, 25000)"
+    """With its times, or the server would start a solver to work them out."""
+    times = f"game_dealtimes (deal, {', '.join(TIMES._fields)}) VALUES {(QUICK, *TIMES)}"
     query(server, f"INSERT INTO {times} ON CONFLICT DO NOTHING")
     values = f"'{days.today()}', '{QUICK}'"
     query(server, f"INSERT INTO leaderboard_daily VALUES ({values}) ON CONFLICT DO NOTHING")

@@ -10,8 +10,9 @@ from asgiref.sync import async_to_sync
 from django.contrib.messages import get_messages
 from django.test import Client
 
+from game.dealing import solutions
 from game.engine.moves import Removal, Turn
-from game.models import DealTimes, Game
+from game.models import Game
 from game.play import log
 from game.play.inputs import Input, parse_wish
 from game.play.session import GameSession
@@ -24,7 +25,7 @@ from players.models import Player
 from players.visitors import GUEST_COOKIE, new_token, visitor_with
 from storage.threads import in_thread
 from tests.support.bot import PASSWORD
-from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.deals import QUICK, QUICK_LINE, TIMES
 from tests.support.markup import listed, socket_path, text_of
 
 
@@ -35,7 +36,7 @@ def copenhagen(text):
 
 def deal_daily(day, deal=QUICK):
     Daily.objects.get_or_create(day=day, defaults={"deal": deal})
-    DealTimes.objects.get_or_create(deal=deal, defaults={"silver_ms": 50_000, "gold_ms": 25_000})
+    solutions.store_times(deal, TIMES)
 
 
 def said_by(response):
