@@ -97,6 +97,23 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag
+def styles(*names: str) -> SafeString:
+    urls = ([static(f"css/{name}.css")] for name in names)
+    return format_html_join("", '<link rel="stylesheet" href="{}">', urls)
+
+
+@register.simple_tag
+def script(name: str) -> SafeString:
+    return format_html('<script type="module" src="{}"></script>', static(f"js/{name}.js"))
+
+
+@register.simple_tag
+def figure(label: str, value: object) -> SafeString:
+    """One of a `dl`'s figures."""
+    return format_html("<div><dt>{}</dt><dd>{}</dd></div>", label, formats.localize(value))
+
+
+@register.simple_tag
 def navigation(path: str, parent: str = "") -> dict[str, object]:
     """A page with a `parent`, such as a typed deal's solution, belongs to that page's section."""
     current = _section_of(parent or path)
