@@ -143,7 +143,7 @@ def median_wins(deals: Q) -> list[Game]:
 def _remark_context(game: Game) -> dict[str, object]:
     day, standing = game.attempt.daily_id, str(game.attempt.standing)
     is_open_practice = standing == Standing.PRACTICE and not days.is_closed(day)
-    is_for_streak = is_open_practice and day not in streaks.days_won(game.player)
+    is_for_streak = is_open_practice and day not in streaks.habit_of(game.player).won
     return days.context(day) | {"standing": standing, "is_for_streak": is_for_streak}
 
 

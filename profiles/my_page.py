@@ -123,7 +123,7 @@ def chart(player: Player) -> list[dict[str, object]]:
 def weeks_of(player: Player | None, first: date) -> list[list[Day | None]]:
     """Weeks from Monday, with None for the days of the neighbouring months."""
     weeks = Calendar().monthdatescalendar(first.year, first.month)
-    marks = dict.fromkeys(streaks.days_won(player), "won")
+    marks = dict.fromkeys(streaks.habit_of(player).won, "won")
     medals, wins, today = {}, {}, days.today()
     if player:
         shown = weeks[0][0], weeks[-1][-1]
@@ -159,7 +159,7 @@ def skill_trend(player: Player) -> list[dict[str, Any]]:
 
 def record(player: Player | None) -> dict[str, Any]:
     """The context of the parts of My page that follow the player's games."""
-    won = streaks.days_won(player)
+    won = streaks.habit_of(player).won
     context: dict[str, object] = {
         "player": player,
         "streak": streaks.current(player, won),

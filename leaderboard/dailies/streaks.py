@@ -14,7 +14,7 @@ from players.models import Player
 class Habit(NamedTuple):
     """How a player keeps up with the daily."""
 
-    won: set[date]  # As `days_won`.
+    won: set[date]  # The days won before they closed, whether or not the win is ranked.
     streak: int
     days_played: int
     today: str  # The standing of today's attempt, if there is one.
@@ -35,11 +35,6 @@ def habit_of(player: Player | None) -> Habit:
 def wins_among(attempts: QuerySet[Attempt]) -> list[Win]:
     won = attempts.filter(finished_at__isnull=False)
     return list(map(Win._make, won.values_list(*Win._fields)))
-
-
-def days_won(player: Player | None) -> set[date]:
-    """The days won before they closed, whether or not the win is ranked."""
-    return in_time(Attempt.objects.wins_of(player.pk)) if player else set()
 
 
 def in_time(wins: Iterable[Win]) -> set[date]:

@@ -109,7 +109,7 @@ def test_giving_up_promises_the_streak_only_while_the_day_is_open(guest, clock):
 
 
 def streak_and_longest(guest):
-    won = streaks.days_won(player := guest.player)
+    won = streaks.habit_of(player := guest.player).won
     return streaks.current(player, won), streaks.longest(won)
 
 
