@@ -132,11 +132,11 @@ class Attempt(models.Model):
             models.Index(name="attempts_of_player", fields=["player", "daily"]),
             models.Index(
                 name="standings_by_time",
-                fields=["daily", "standing", "ms", "moves", "finished_at", "id"],
+                fields=["daily", "standing", "is_confirmed", "ms", "moves", "finished_at", "id"],
             ),
             models.Index(
                 name="standings_by_moves",
-                fields=["daily", "standing", "moves", "ms", "finished_at", "id"],
+                fields=["daily", "standing", "is_confirmed", "moves", "ms", "finished_at", "id"],
             ),
         ]
 

@@ -4,6 +4,7 @@ import re
 import sqlite3
 from contextlib import closing
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
@@ -126,7 +127,7 @@ def check_ratings_and_medals(server, visit, logged_in):
     assert listed(guest.get(f"/race/result/{key}/").text)[1].name == "Bastet (computer)"
     assert "Bastet (computer)’s game" in guest.get(f"/race/result/{key}/computer/4/").text
     confirmed = listed(guest.get("/leaderboard/2026-12-25/", confirmed=1).text)
-    assert [row.name for row in confirmed] == ["Søren"]
+    assert [row.name for row in confirmed][1:] == ["Søren"]  # The day had closed.
     account = logged_in("Søren")
     assert 'data-medal="gold"' in account.get("/calendar/2026-12/").text
     assert "gold" in earned_in(account.get("/me/").text)
@@ -327,3 +328,35 @@ def test_so_it_does_on_postgresql_where_twins_from_before_are_marked(serve, serv
     twins = "SELECT span, nickname FROM leaderboard_placing WHERE is_twin"
     assert query(server, twins) == [("day", "")]
     succeed(tmp_path, "restore", backup, **services)
+
+
+@pytest.mark.parametrize("on_postgresql", [False, True])
+def test_a_closed_day_keeps_its_places_and_an_open_one_those_no_faster_than_gold(
+    serve, request, tmp_path, on_postgresql
+):
+    settings = request.getfixturevalue("services") if on_postgresql else {}
+    succeed(tmp_path, "restore", unpack(SITES[12], tmp_path / "file"), **settings)
+    succeed(tmp_path, "migrate", "leaderboard", "0011", **settings)
+    site, today = SimpleNamespace(folder=tmp_path, settings=settings), days.today()
+    query(site, "UPDATE leaderboard_attempt SET is_confirmed = FALSE")
+    query(site, f"INSERT INTO leaderboard_daily VALUES ('{today}', '{QUICK}')")
+    # Gold is 36 s. The second of these had shown its pace.
+    for player, ms in ((1, 35_999), (3, 20_000), (10, 36_000)):
+        query(
+            site,
+            f"""INSERT INTO leaderboard_attempt (daily_id, player_id, game_id, standing, finished_at,
+                ms, moves, hints, undos, is_counted, is_confirmed)
+            SELECT '{today}', {player}, MIN(id), 'ranked', '{today} 12:00:00', {ms}, 16, 0, 0, TRUE,
+                {player == 3}
+            FROM game_game WHERE id NOT IN (SELECT game_id FROM leaderboard_attempt)""",
+        )
+    server = serve(folder=tmp_path, **settings)
+
+    def places(address):
+        return [(row.rank, row.ms) for row in listed(server.get(f"/leaderboard/{address}").text)]
+
+    assert places("2026-12-25/?confirmed=1") == [(1, 5144), (2, 25_569)]
+    assert places(f"{today}/?confirmed=1") == [(1, 20_000), (2, 36_000)]
+    sums = "SELECT SUM(results), SUM(confirmed_results), SUM(clean_confirmed_results)"
+    counted = f'{sums} FROM leaderboard_band GROUP BY daily_id, "by" ORDER BY daily_id'
+    assert query(server, counted) == [(2, 2, 1)] * 2 + [(3, 2, 2)] * 2
