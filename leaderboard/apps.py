@@ -12,7 +12,7 @@ class LeaderboardConfig(AppConfig):
         from leaderboard import clock_jumps
         from leaderboard.clubs import events, history, membership
         from leaderboard.dailies.attempts import PrepareDaily
-        from leaderboard.medals import awards
+        from leaderboard.medals import confirmation
         from leaderboard.modes import DailyMode, PracticeMode, median_wins
         from races import names
         from races.play import quick
@@ -21,8 +21,9 @@ class LeaderboardConfig(AppConfig):
         modes.register(DailyMode(), PracticeMode())
         quick.GHOST_SOURCES.append(median_wins)
         names.CLUB_FINDERS.append(events.club_of)
-        jobs.register(PrepareDaily(), awards.TimeWin(), awards.TimePastDailies())
+        jobs.register(PrepareDaily(), confirmation.TimeWin(), confirmation.TimePastDailies())
+        jobs.register(confirmation.CountRace())
         jobs.register(history.StorePlacings(), membership.DeleteClub())
         uptime.resumed.connect(clock_jumps.take_back)
-        log.fresh_win.connect(awards.after_fresh_win)
+        log.fresh_win.connect(confirmation.after_fresh_win)
         pre_delete.connect(events.forget_race, sender="races.Room")

@@ -18,7 +18,7 @@ from game.play.modes import Display, Mode, Panel, Suggestion
 from leaderboard import sharing
 from leaderboard.clubs import today as clubs_today
 from leaderboard.dailies import attempts, days, streaks
-from leaderboard.medals import awards
+from leaderboard.medals import awards, confirmation, earning
 from leaderboard.models import EXTRAS, IS_RANKED, RESULTS, Attempt, Daily, Standing
 from leaderboard.ranking import tallies
 from leaderboard.ranking.live import Own
@@ -55,7 +55,7 @@ class DailyDisplay(Display):
         return shown | {
             "is_scored": True,
             "histogram": Places(attempt.daily_id, [game.player_id], []).histogram(game.player_id),
-            "proof": None if attempt.is_confirmed else awards.proof_of(attempt, times),
+            "proof": earning.proof_of(attempt, times),
         }
 
     def invitation(self, player: Player) -> Suggestion | None:
@@ -107,7 +107,7 @@ class DailyMode(Mode):
             standing=attempt.standing, finished_at=won_at, **view.score._asdict()
         )
         if won_at:
-            awards.confirm_results(game.player_id)
+            confirmation.confirm_results(game.player_id)
         tallies.refresh(game.player_id)
 
     def may_reveal(self, game: Game) -> bool:

@@ -10,7 +10,7 @@ from leaderboard.clubs import history, membership
 from leaderboard.clubs.models import WHILE_BANNED, Member, announce
 from leaderboard.clubs.periods import yesterday
 from leaderboard.dailies import days
-from leaderboard.medals import awards
+from leaderboard.medals import confirmation
 from leaderboard.models import NOT_EXTRA, RESULTS, Attempt, Standing
 from leaderboard.ranking import tallies
 from players import notices
@@ -41,7 +41,7 @@ def export(player: Player) -> dict[str, object]:
 
 def follow_change(player: Player) -> None:
     """Brings every list up to date with a player's name, listing, ban and results."""
-    awards.confirm_results(player.pk)  # After a log-in, the wins of both count as proof.
+    confirmation.confirm_results(player.pk)  # After a log-in, the wins of both count as proof.
     tallies.refresh(player.pk)
     tallies.announce(player.pk)
     memberships = Member.even_banned.filter(player=player)

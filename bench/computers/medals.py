@@ -1,72 +1,83 @@
-"""What medal times cost and how steady they are, and whose results get confirmed."""
+"""Whose results are provisional: simulated honest players, and the same with a learnt line."""
 
 from collections import defaultdict
-from math import exp, log, sqrt
+from collections.abc import Iterator
+from math import exp, log
 from random import Random
-from statistics import mean, median, stdev
+from statistics import mean, median
 
-from bench.harness.figures import Figure, timed
-from game.computers import GAMES, MedalTimes, Style, medal_times, race
+from bench.harness.figures import Figure
+from game.computers import Played, Style, Times, ladder_times, race
 from game.engine.deal import Deal
 from game.engine.position import Position
 from game.solver.difficulty import Level
 from game.solver.hints import winning_line
-from leaderboard.medals.pace import WINS_CONSIDERED, Pace, is_confirmed
+from leaderboard.medals import pace
 
 DEALS_A_LEVEL = 200
 PLAYERS, DAILIES = 500, 6
 MOVE_MS = 700, 3500  # The range of the players' pace.
 MOST_SLIPS = 0.8
+USUAL_MS = 1500  # Those who are no quicker than this need no earlier games.
+LEARNT_MS = 500
 FORM = 0.12  # How much a player's pace varies from game to game.
 
 
 def figures(deals: dict[Level, list[Deal]], chance: Random) -> list[Figure]:
-    some = [deal for level in deals.values() for deal in level[:DEALS_A_LEVEL]]
-    runs = {deal: timed(medal_times, deal) for deal in some}
-    times, cpu = {deal: found for deal, (found, _) in runs.items()}, [s for _, s in runs.values()]
-    again = [log(medal_times(deal, GAMES).silver_ms / times[deal].silver_ms) for deal in some]
+    times = {deal: ladder_times(deal) for each in deals.values() for deal in each[:DEALS_A_LEVEL]}
     verdicts = defaultdict(list)
     for _ in range(PLAYERS):
-        for kind, verdict in _verdicts(times, chance):
-            verdicts[kind].append(verdict)
-    share = {kind: 100 * mean(each) for kind, each in verdicts.items()}
+        for kind, is_confirmed in _verdicts(times, chance):
+            verdicts[kind].append(is_confirmed)
+
+    def provisional(kind: str, label: str, target: float | None = None) -> Figure:
+        share = 100 * (1 - mean(verdicts[kind]))
+        return Figure(kind, label, "%", share, target, at_least=kind.startswith("copied"))
+
+    def confirmed(kind: str, label: str, target: float | None = None) -> Figure:
+        return Figure(kind, label, "%", 100 * mean(verdicts[kind]), target)
+
     return [
-        Figure("cpu_median_s", "CPU for a deal's medal times, median", "s", median(cpu)),
-        Figure("cpu_worst_s", "… and worst", "s", max(cpu), 0.3),
-        Figure("silver_error", "Silver's standard error", "%", 100 * stdev(again) / sqrt(2)),
-        Figure("honest", "Confirmed: honest results", "%", share["honest"], 95, at_least=True),
-        Figure("honest_quick", "… of those faster than silver", "%", share["honest and quick"]),
-        Figure("doubled", "Confirmed: own game at twice the pace", "%", share["doubled"], 10),
-        Figure("halved", "… a learnt line in half the usual time", "%", share["halved"], 10),
-        Figure("learnt", "… a learnt line at the usual time a move", "%", share["learnt"]),
+        provisional("newcomer", "Provisional: honest newcomers, at 1.5 to 3.5 s a move", 5),
+        provisional("honest", "… honest with ten fresh wins, from 0.7 s", 5),
+        provisional("honest_quick", "… of those faster than gold"),
+        provisional("copied_new", "… a newcomer's learnt line at 0.5 s", 95),
+        provisional("copied", "… the same after ten fresh wins", 95),
+        confirmed("halved", "Confirmed: a learnt line in half the usual time"),
+        confirmed("halved_gold", "… of those faster than gold"),
+        confirmed("learnt", "… a learnt line at the usual time a move"),
     ]
 
 
-def _verdicts(times: dict[Deal, MedalTimes], chance: Random) -> list[tuple[str, bool]]:
+def _verdicts(times: dict[Deal, Times], chance: Random) -> Iterator[tuple[str, bool]]:
     """Of one player, whose pace and care are drawn independently."""
     slips = chance.uniform(0, MOST_SLIPS)
     style = Style(round(exp(chance.uniform(*map(log, MOVE_MS)))), slips, slips / 6)
-    fresh = [_win(style, times, chance)[1] for _ in range(WINS_CONSIDERED)]
-    usual = median(each.ms / each.times.silver_ms for each in fresh if each.times)
-    usual_move_ms = median(each.ms / each.moves for each in fresh)
-    verdicts = []
-    for deal, honest in (_win(style, times, chance) for _ in range(DAILIES)):
-        moves = len(winning_line(Position.dealt(deal)) or ())
-        halved = Pace(round(usual * times[deal].silver_ms / 2), moves, times[deal])
-        trials = {
-            "honest and quick": honest,
-            "doubled": honest._replace(ms=honest.ms // 2),
-            "halved": halved,
-            "learnt": halved._replace(ms=round(usual_move_ms * moves)),
-        }
-        verdicts.append(("honest", is_confirmed(honest, fresh)))
-        quick = {kind: result for kind, result in trials.items() if result.needs_proof}
-        verdicts += [(kind, is_confirmed(result, fresh)) for kind, result in quick.items()]
-    return verdicts
+    fresh = [_win(style, times, chance) for _ in range(pace.WINS_CONSIDERED)]
+    paces = [pace.of_win(won.ms, won.moves) for _, won in fresh]
+    usual = median(won.ms / times[deal].silver_ms for deal, won in fresh)
+    usual_move_ms = median(won.ms / won.moves for _, won in fresh)
+    for deal, won in (_win(style, times, chance) for _ in range(DAILIES)):
+        medals, line = times[deal], len(winning_line(Position.dealt(deal)) or ())
+        halved, learnt = round(usual * medals.silver_ms / 2), round(usual_move_ms * line)
+        is_usual = style.move_ms >= USUAL_MS
+        for kind, applies, ms, moves, proof in (
+            ("newcomer", is_usual, won.ms, won.moves, []),
+            ("honest", True, won.ms, won.moves, paces),
+            ("honest_quick", won.ms < medals.gold_ms, won.ms, won.moves, paces),
+            ("copied_new", is_usual, LEARNT_MS * line, line, []),
+            ("copied", is_usual, LEARNT_MS * line, line, paces),
+            # Only a line that beats silver is worth the learning.
+            ("halved", halved < medals.silver_ms, halved, line, paces),
+            ("halved_gold", halved < medals.gold_ms, halved, line, paces),
+            ("learnt", learnt < medals.silver_ms, learnt, line, paces),
+        ):
+            if applies:
+                yield kind, pace.is_confirmed(ms, moves, medals, proof)
 
 
-def _win(style: Style, times: dict[Deal, MedalTimes], chance: Random) -> tuple[Deal, Pace]:
+def _win(style: Style, times: dict[Deal, Times], chance: Random) -> tuple[Deal, Played]:
     while True:
         deal = chance.choice(list(times))
         if not (played := race(deal, style, chance, FORM)).cards_left:
-            return deal, Pace(played.ms, played.moves, times[deal])
+            return deal, played

@@ -1,44 +1,44 @@
-"""The rule for a confirmed result. See docs/fairness.md."""
+"""The rule for a confirmed result. See docs/fairness.md.
+
+A pace is the time for a move, since luck changes how many moves a game takes, but hardly how long
+each takes. It is rounded up to a tenth of a second, so the figure shown is the one that applies.
+"""
 
 from collections.abc import Iterable
-from math import sqrt
-from typing import NamedTuple
+from fractions import Fraction
+from math import ceil
 
-from game.computers import MedalTimes
+from game.computers import Times
 
 WINS_NEEDED = 3
 WINS_CONSIDERED = 10  # The latest fresh ones. Among more, three lucky ones are easily found.
-LEEWAY = 1.5
+LEEWAY = Fraction(4, 3)
+MOST_MOVES = 120  # Of a fresh win, so that idle draws can't pad it.
+STEP_MS = 100
 
 
-class Pace(NamedTuple):
-    """One win's time and moves, with its deal's medal times."""
-
-    ms: int
-    moves: int
-    times: MedalTimes | None  # None until the deal has been timed.
-
-    @property
-    def needs_proof(self) -> bool:
-        return self.times is None or self.ms < self.times.silver_ms
-
-    def moves_about_as_fast_as(self, result: "Pace") -> bool:
-        """Luck changes how many moves a game takes, but hardly how long each takes."""
-        return self.ms / self.moves <= LEEWAY * result.ms / result.moves
-
-    def supports(self, result: "Pace") -> bool:
-        if not (self.times and result.times and self.moves_about_as_fast_as(result)):
-            return False
-        return _relative(self.ms, self.times) <= LEEWAY * _relative(result.ms, result.times)
+def needed_for(ms: int, moves: int) -> int:
+    """The pace that fresh wins must have, to confirm this result."""
+    return _rounded_up(LEEWAY * ms / moves)
 
 
-def support_for(result: Pace, fresh_wins: Iterable[Pace]) -> int:
-    return sum(win.supports(result) for win in fresh_wins)
+def of_win(ms: int, moves: int) -> int:
+    return _rounded_up(Fraction(ms, min(moves, MOST_MOVES)))
 
 
-def is_confirmed(result: Pace, fresh_wins: Iterable[Pace]) -> bool:
-    return not result.needs_proof or support_for(result, fresh_wins) >= WINS_NEEDED
+def wins_in_hand(ms: int, moves: int, paces: Iterable[int]) -> int:
+    needed = needed_for(ms, moves)
+    return sum(each <= needed for each in paces)
 
 
-def _relative(ms: int, times: MedalTimes) -> float:
-    return ms / sqrt(times.silver_ms * times.gold_ms)
+def needs_proof(ms: int, times: Times | None) -> bool:
+    return times is None or ms < times.gold_ms
+
+
+def is_confirmed(ms: int, moves: int, times: Times | None, paces: Iterable[int]) -> bool:
+    """`paces` are those of the player's latest fresh wins."""
+    return not needs_proof(ms, times) or wins_in_hand(ms, moves, paces) >= WINS_NEEDED
+
+
+def _rounded_up(ms: Fraction) -> int:
+    return ceil(ms / STEP_MS) * STEP_MS

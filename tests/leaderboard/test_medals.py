@@ -10,8 +10,7 @@ from django.db import transaction
 from game.dealing import rated_deals, shuffling, solutions
 from game.engine.deal import Deal
 from game.models import DealTimes, Game
-from leaderboard.medals import awards
-from leaderboard.medals.pace import Pace, is_confirmed
+from leaderboard.medals import confirmation, pace
 from leaderboard.models import Attempt, Daily
 from leaderboard.ranking.standings import Listing, Order, Ranking
 from players.models import Player
@@ -39,10 +38,8 @@ def _short_fresh_deals(monkeypatch):
 
 @pytest.fixture
 def timed(transactional_db):
-    for deal in (QUICK, FRESH):
-        solutions.store_times(
-            deal, TIMES._replace(silver_ms=40_000, anubis_ms=35_000, gold_ms=20_000, thot_ms=15_000)
-        )
+    times = TIMES._replace(silver_ms=40_000, anubis_ms=35_000, gold_ms=20_000, thot_ms=15_000)
+    solutions.store_times(QUICK, times)
 
 
 def finish(game, clock, seconds):
@@ -109,14 +106,14 @@ def test_a_win_of_a_day_that_was_not_prepared_gets_its_medal_shortly(guest, cloc
     DealTimes.objects.all().delete()
     clock.shift(timedelta(seconds=5))
     assert "We are comparing" in analysis(guest, play(game, *QUICK_LINE).game)
-    assert Job.objects.filter(task=awards.TimeWin.name).exists()
+    assert Job.objects.filter(task=confirmation.TimeWin.name).exists()
     do_jobs()
     assert 'data-medal="gold"' in guest.page("/daily/")
 
 
 @pytest.mark.postgres
 def test_results_from_before_there_were_medals_are_confirmed_by_a_job(guest, monkeypatch):
-    monkeypatch.setattr(awards, "PLAYERS_AT_ONCE", 1)
+    monkeypatch.setattr(confirmation, "PLAYERS_AT_ONCE", 1)
     store_results(DAY, [(5_000, 16), (300_000, 16)])
     DealTimes.objects.all().delete()
     do_jobs()
@@ -154,13 +151,14 @@ def test_earning_it_afterwards_marks_the_earlier_result_and_changes_no_points(gu
     assert guest.download()["dailies"][0]["is_confirmed"]
 
 
-def test_a_fresh_deal_is_timed_only_when_a_result_needs_it(guest, clock):
+def test_a_fresh_deal_is_never_timed_even_by_a_job_that_an_earlier_release_left(guest, clock):
     win_free_games(guest, clock, 3, seconds=10)
-    do_jobs()
-    assert not DealTimes.objects.exists()
+    Job.objects.create(task="time win", argument=Game.objects.first().key, turn=0)
     guest.win(DAY, clock, 10)
-    do_jobs()
     assert marks(guest) == [(10, True)]
+    do_jobs("time win")
+    assert not Job.objects.filter(task="time win").exists()
+    assert [each.deal for each in DealTimes.objects.all()] == [QUICK]
 
 
 @pytest.mark.postgres
@@ -214,28 +212,16 @@ def test_a_challenge_taken_up_after_the_win_leaves_it_fresh(guest, clock):
     assert Game.objects.get(pk=game.pk).is_fresh
 
 
-@pytest.mark.parametrize(
-    ("win", "supports"),
-    [
-        (Pace(89_000, 60, TIMES._replace(silver_ms=200_000, gold_ms=100_000)), True),
-        (
-            Pace(178_000, 120, TIMES._replace(silver_ms=400_000, gold_ms=200_000)),
-            True,
-        ),  # A harder deal.
-        (
-            Pace(120_000, 120, TIMES._replace(silver_ms=200_000, gold_ms=100_000)),
-            False,
-        ),  # As quick, but twice the moves.
-        (
-            Pace(80_000, 40, TIMES._replace(silver_ms=200_000, gold_ms=100_000)),
-            False,
-        ),  # Lucky, at half the speed.
-        (Pace(60_000, 60, None), False),
-    ],
-)
-def test_a_win_supports_a_result_if_both_its_time_and_its_moves_are_about_as_quick(win, supports):
-    result = Pace(60_000, 60, TIMES._replace(silver_ms=200_000, gold_ms=100_000))
-    assert (is_confirmed(result, [win] * 3), is_confirmed(result, [win] * 2)) == (supports, False)
+def test_the_pace_that_is_shown_is_the_one_that_applies():
+    def is_confirmed(ms, *wins):
+        return pace.is_confirmed(ms, 40, TIMES, [pace.of_win(*each) for each in wins])
+
+    assert [pace.needed_for(ms, 40) for ms in (18_000, 18_001, 21_000)] == [600, 700, 700]
+    assert (is_confirmed(TIMES.gold_ms), is_confirmed(TIMES.gold_ms - 1)) == (True, False)
+    two = [(42_000, 60), (84_000, 120)]
+    assert is_confirmed(20_000, *two, (35_000, 50))
+    assert not is_confirmed(20_000, *two, (35_001, 50))
+    assert not is_confirmed(20_000, *two, (100_000, 400))  # Padded with idle draws.
 
 
 def test_a_club_marks_its_results_and_can_show_only_the_confirmed(timed, guest, clock):
@@ -257,7 +243,7 @@ def test_every_filtered_rank_is_exact_as_results_are_confirmed_hidden_and_shown(
     for _ in range(100):
         player = chance.choice(Player.objects.order_by("pk"))
         with transaction.atomic():
-            awards.confirm_results(player.pk)
+            confirmation.confirm_results(player.pk)
         lifecycle.change(chance.choice(Player.objects.all()), is_unlisted=chance.random() < 0.4)
     confirmed = Attempt.objects.filter(standing="ranked", is_confirmed=True)
     for order in Order:
