@@ -21,7 +21,7 @@ from game.engine.state import ORDINARY_WAY, GameState, Way
 from game.engine.view import View
 from game.models import GENTLE, Game, Outcome
 from game.play import log
-from game.play.modes import Display, Mode, Panel, Suggestion, invitation_for
+from game.play.modes import Display, Mode, Panel, Suggestion, invitation_for, stake_in
 from game.solver.difficulty import Level
 from players.models import Player, Preferences
 from players.sockets import LiveSocket
@@ -63,7 +63,7 @@ def new_game(
     way: Way = ORDINARY_WAY,
     *,
     replace: bool = True,
-    **fields: str,
+    **fields: str | bool,
 ) -> Game:
     """Deals the player's current game. Without `replace`, an existing one is returned instead."""
     is_fresh = deal is None and way == ORDINARY_WAY and not _pairs_with_one_tap(player)
@@ -73,6 +73,22 @@ def new_game(
         if replace and player.games.filter(is_current=True).update(is_current=False):
             announce_change(player.pk)
         return player.games.get_or_create(is_current=True, defaults=defaults)[0]
+
+
+def new_fresh_game(player: Player) -> Game:
+    """Whatever the player's settings. Its board does without pairing by one tap."""
+    with outside_form():
+        deal = rated_deals.take_spare(Level.EASY)  # Getting stuck would spoil its pace.
+    return new_game(player, deal, is_fresh=True)
+
+
+def end_freshness(player: Player, **_signal: object) -> None:
+    """For when pairing with one tap is turned on, which any open free game then allows."""
+    player.games.filter(mode=MODE, outcome="", is_fresh=True).update(is_fresh=False)
+
+
+def had_a_break(game: Game) -> bool:
+    return log.span_ms(game) - game.credit_ms > game.ms + LONGEST_BREAK_MS
 
 
 def _pairs_with_one_tap(player: Player) -> bool:
@@ -263,11 +279,7 @@ class FreePlay(Mode):
         return current_game(player) or new_game(player, way=chosen_way(player), replace=False)
 
     def record_ending(self, game: Game, view: View) -> None:
-        if not game.is_fresh:
-            return
-        had_a_break = log.span_ms(game) - game.credit_ms > game.ms + LONGEST_BREAK_MS
-        # Read again, since the setting may have been turned on during the game.
-        if had_a_break or _pairs_with_one_tap(Player.objects.get(pk=game.player_id)):
+        if game.is_fresh and had_a_break(game):
             game.is_fresh = False
             game.save(update_fields=["is_fresh"])
 
@@ -280,10 +292,11 @@ class Continued(FreePlay):
 
 
 def _result_context(game: Game) -> dict[str, object]:
+    context: dict[str, object] = {"stake": stake_in(game)}
     if not game.challenge_id and not Game.objects.filter(challenge=game).exists():
-        return {}
+        return context
     comparison = _comparison(game.challenge or game)
-    return comparison if len(comparison["results"]) > 1 else {}
+    return context | comparison if len(comparison["results"]) > 1 else context
 
 
 def _challenger(game: Game) -> dict[str, object]:

@@ -117,6 +117,9 @@ class Attempt(models.Model):
     is_counted = models.BooleanField(default=False)  # In its day's bands.
     # See leaderboard/medals/pace.py. A confirmation is never taken back.
     is_confirmed = models.BooleanField(default=False, db_default=False)
+    # While it is provisional: when its player last asked for a game that counts.
+    sought_at = models.DateTimeField(null=True)
+    earned_at = models.DateTimeField(null=True)  # The end of the fresh win that confirmed it.
 
     objects = AttemptManager()
 

@@ -45,7 +45,7 @@ class DailyDisplay(Display):
         return Panel(partial(_result_context, game), topics, until + days.stagger(game.pk))
 
     def analysis(self, game: Game) -> dict[str, object]:
-        attempt, times = game.attempt, solutions.medal_times_of(game.deal)
+        attempt, times = game.attempt, solutions.times_of(game.deal)
         shown = days.context(attempt.daily_id) | {
             "medal_times": times if attempt.standing not in EXTRAS else None,
             "ms_until_next": days.ms_until_next(),
@@ -70,6 +70,9 @@ class DailyDisplay(Display):
         # Without its date, the address might resume a go at yesterday's streak.
         address = reverse("daily_of_day", args=[today]) if yesterdays else reverse("daily")
         return None if attempt else Suggestion(_("Play today’s deal"), address)
+
+    def stake_in(self, game: Game) -> dict[str, object]:
+        return earning.stake_in(game)
 
     def announce(self, game: Game, state: GameState) -> None:
         if not state.has_ended:
@@ -154,9 +157,12 @@ def _result_context(game: Game) -> dict[str, object]:
     # Its clock ran on, perhaps for days.
     was_left = game.against_the_clock and days.had_closed(day, game.ended_at)
     shown = days.context(day) | clubs_today.context(player, day, habit.days_played)
+    times = solutions.times_of(game.deal)
     if attempt.standing == Standing.RANKED:
-        places = Places(day, [player.pk], [] if "club_day" in shown else [player.pk])
+        proof = earning.proof_of(attempt, times)
+        places = Places(day, [player.pk], [] if proof or "club_day" in shown else [player.pk])
         shown |= {"rank": places.rank(player.pk), "rivals": places.rivals(player.pk)}
+        shown |= {"proof": proof, "is_provisional": proof and not proof.is_being_checked}
     if attempt.finished_at and game.against_the_clock and not was_left:
         shown["pyramid"] = sharing.pyramid(log.actions(game), to_ms(game.created_at))
     return shown | {
@@ -167,7 +173,7 @@ def _result_context(game: Game) -> dict[str, object]:
         "has_moved_on": game.ended_at and game.ended_at >= days.opens_at(day + days.ONE_DAY),
         "streak": habit.streak,
         "streak_that_day": streaks.up_to(day, habit.won),
-        "medal": awards.medal_for(attempt, solutions.medal_times_of(game.deal)),
+        "medal": awards.medal_for(attempt, times),
     }
 
 

@@ -16,7 +16,18 @@ from leaderboard.ranking import tallies
 from players import notices
 from players.models import Player
 
-_ATTEMPT = ("daily", "standing", "finished_at", "ms", "moves", "hints", "undos", "is_confirmed")
+_ATTEMPT = (
+    "daily",
+    "standing",
+    "finished_at",
+    "ms",
+    "moves",
+    "hints",
+    "undos",
+    "is_confirmed",
+    "sought_at",
+    "earned_at",
+)
 _PLACING = ("club__name", "nickname", "span", "first", "wins", "points", "ms", "cards_left")
 MOST_DAYS_NAMED = 5
 _ACCOUNTS_COUNTS = gettext_noop(

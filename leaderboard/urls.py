@@ -30,6 +30,7 @@ urlpatterns = [
     path("daily/<day:day>/", views.daily_of_day, name="daily_of_day"),
     path("daily/<day:day>/start/", views.start, name="start_daily"),
     path("daily/<day:day>/archive/", views.start_from_archive, name="start_from_archive"),
+    path("daily/<day:day>/earn/", views.earn_place, name="earn_place"),
     path("leaderboard/", views.leaderboard, name="leaderboard"),
     path("leaderboard/<day:day>/", views.leaderboard, name="leaderboard_of_day"),
     path("leaderboard/<day:day>/replay/<int:number>/", views.replay, name="replay"),

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from datetime import date
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,7 +17,7 @@ from game.review.views import solution_page
 from leaderboard.clubs import today as club_today
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.dailies.days import Period, Span
-from leaderboard.medals import awards
+from leaderboard.medals import awards, earning
 from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.ranking import lists, live, tallies
 from leaderboard.ranking.standings import PAGE_SIZE, Bands, Listing, Order, page_number
@@ -63,6 +64,17 @@ def start_from_archive(request: HttpRequest, day: date) -> HttpResponse:
         return redirect("daily_of_day", day)
     player = visitor_of(request).stored_player()
     return redirect(attempts.resume_or_start_practice(player, day).game)
+
+
+@require_POST
+@about(NOTHING)
+def earn_place(request: HttpRequest, day: date) -> HttpResponse:
+    attempt = attempts.attempt_of(visitor_of(request).player, day)
+    if attempt is None or attempt.finished_at is None or attempt.is_confirmed:
+        messages.info(request, _("You have no provisional result on that day."))
+        return redirect("leaderboard_of_day", day)
+    earning.deal_for(attempt)
+    return redirect("home")
 
 
 @require_safe

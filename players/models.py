@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Self
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
@@ -19,6 +20,9 @@ from players.names import (
 )
 from storage import sql
 from storage.transactions import write
+
+# Sent with `player`, inside the transaction that turns that setting on.
+one_tap_chosen = Signal()
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +144,8 @@ class Player(AbstractBaseUser, PermissionsMixin):
             for stored in row.values_list("preferences", flat=True):
                 self.preferences = stored | changes
                 row.update(preferences=self.preferences)
+                if changes.get("one_tap") and not stored.get("one_tap"):
+                    one_tap_chosen.send(Player, player=self)
 
     def hidden_among(self, rows: models.QuerySet[Any], field: str = "nickname") -> list[str]:
         """The names in these rows that a moderator has hidden."""

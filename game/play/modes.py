@@ -1,6 +1,6 @@
 """Game modes. A `Mode` holds the rules of one kind of game, and its `Display` what pages show."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import ClassVar, NamedTuple
 
@@ -65,6 +65,10 @@ class Display:
         """What to play next, shown with the result of a game of any mode."""
         return None
 
+    def stake_in(self, game: Game) -> dict[str, object]:
+        """What an ended free game meant to this mode, for that game's result."""
+        return {}
+
     # The rest run on the event loop at every move, so they must be quick and make no query.
 
     def regions(self, game: Game, state: GameState, language: str) -> Regions:
@@ -127,5 +131,13 @@ def register(*modes: Mode) -> None:
 
 def invitation_for(player: Player) -> Suggestion | None:
     """The first invitation that any mode has for the player."""
-    displays = dict.fromkeys(mode.display for mode in MODES.values())
-    return next(filter(None, (display.invitation(player) for display in displays)), None)
+    return next(filter(None, (display.invitation(player) for display in _displays())), None)
+
+
+def stake_in(game: Game) -> dict[str, object]:
+    """The first stake that any mode has in this free game."""
+    return next(filter(None, (display.stake_in(game) for display in _displays())), {})
+
+
+def _displays() -> Iterable[Display]:
+    return dict.fromkeys(mode.display for mode in MODES.values())

@@ -236,7 +236,8 @@ def board_of(game: Game) -> dict[str, object]:
     drawn |= mode.display.regions(game, session.state, _language())
     known = KnownCards(session.state.start).news(session.state) if session.has_begun else {}
     known["mark"] = session.marks.latest
-    return _context(view, drawn, game.socket_path, **known) | {"ranked": game.against_the_clock}
+    kind = {"ranked": game.against_the_clock, "is_fresh": game.is_fresh and not game.outcome}
+    return _context(view, drawn, game.socket_path, **known) | kind
 
 
 def undealt_board(

@@ -57,6 +57,7 @@ def after_fresh_win(game: Game, **_signal: object) -> None:
 
 def _count_win(game: Game) -> list[int]:
     if earned := confirm_results(game.player_id):
+        Attempt.objects.filter(pk__in=earned).update(earned_at=game.ended_at)
         tallies.announce(game.player_id)
     return earned
 

@@ -31,12 +31,20 @@ def keep_places(apps, schema_editor):
         cursor.execute("DELETE FROM leaderboard_band")
         for by, start in STARTS.items():
             cursor.execute(COUNT_BANDS.format(by=by, start=start))
+    # Fresh wins that fell short of the old rule may meet the new one.
+    attempts = apps.get_model("leaderboard", "Attempt").objects.using(
+        schema_editor.connection.alias
+    )
+    if attempts.filter(daily__gte=first_open_day, is_confirmed=False, moves__gt=0).exists():
+        jobs = apps.get_model("storage", "Job").objects.using(schema_editor.connection.alias)
+        jobs.get_or_create(task="time past dailies", argument=f"{first_open_day} 0")
 
 
 class Migration(migrations.Migration):
     dependencies = [
         ("game", "0007_fresh_games_and_deal_times"),
         ("leaderboard", "0011_labels"),
+        ("storage", "0004_heartbeat"),
     ]
 
     operations = [
@@ -56,6 +64,8 @@ class Migration(migrations.Migration):
                 name="standings_by_moves",
             ),
         ),
+        migrations.AddField("attempt", "sought_at", models.DateTimeField(null=True)),
+        migrations.AddField("attempt", "earned_at", models.DateTimeField(null=True)),
         # Last, since PostgreSQL refuses to change a table whose rows have just changed.
         migrations.RunPython(keep_places, migrations.RunPython.noop),
     ]

@@ -12,6 +12,7 @@ from game.engine.deal import Deal
 from game.models import DealTimes, Game
 from leaderboard.medals import confirmation, pace
 from leaderboard.models import Attempt, Daily
+from leaderboard.ranking import standings
 from leaderboard.ranking.standings import Listing, Order, Ranking
 from players.models import Player
 from profiles import lifecycle
@@ -19,9 +20,10 @@ from races.play import rounds
 from storage.models import Job
 from tests.support.deals import QUICK, QUICK_LINE, TIMES
 from tests.support.jobs import do_jobs
+from tests.support.markup import text_of
 from tests.support.races import own_game, press, quick
 from tests.support.results import store_results
-from tests.support.visitors import Visitor, play
+from tests.support.visitors import Visitor, play, said_by
 
 pytestmark = pytest.mark.usefixtures("transactional_db", "clock")
 DAY = "2026-06-10"
@@ -33,6 +35,7 @@ FRESH = QUICK.translate(str.maketrans("CDHS", "DHSC"))
 def _short_fresh_deals(monkeypatch):
     monkeypatch.setattr(shuffling, "shuffled_until_winnable", lambda: Deal.parse(FRESH))
     monkeypatch.setattr(rated_deals, "take", lambda level: Deal.parse(FRESH))
+    monkeypatch.setattr(rated_deals, "take_spare", lambda level: Deal.parse(FRESH))
     monkeypatch.setattr(rated_deals, "stock_up", lambda level: None)
 
 
@@ -45,7 +48,7 @@ def timed(transactional_db):
 def finish(game, clock, seconds):
     session = play(game, QUICK_LINE[0])
     clock.shift(timedelta(seconds=seconds))
-    play(session, *QUICK_LINE[1:])
+    return play(session, *QUICK_LINE[1:])
 
 
 def new_free_game(visitor, **way):
@@ -105,7 +108,10 @@ def test_a_win_of_a_day_that_was_not_prepared_gets_its_medal_shortly(guest, cloc
     game = guest.start(DAY)
     DealTimes.objects.all().delete()
     clock.shift(timedelta(seconds=5))
-    assert "We are comparing" in analysis(guest, play(game, *QUICK_LINE).game)
+    result = play(game, *QUICK_LINE).result()
+    assert "We are comparing" in result
+    assert "Provisional" not in result
+    assert 'data-action="earn"' not in result
     assert Job.objects.filter(task=confirmation.TimeWin.name).exists()
     do_jobs()
     assert 'data-medal="gold"' in guest.page("/daily/")
@@ -127,8 +133,7 @@ def test_a_newcomers_perfect_quick_line_is_listed_but_not_confirmed(timed, guest
     do_jobs()
     assert marks(guest) == [(6, False), (40, True)]
     assert marks(guest, "/leaderboard/?confirmed=1") == [(40, True)]
-    assert "once you have won 3 races" in result
-    assert "You have 0." in result
+    assert "Win 3 games at 0.5 s a move" in " ".join(result.split())
 
 
 def test_earning_it_afterwards_marks_the_earlier_result_and_changes_no_points(guest, clock):
@@ -138,17 +143,82 @@ def test_earning_it_afterwards_marks_the_earlier_result_and_changes_no_points(gu
     win_free_games(guest, clock, 3, seconds=21)
     win_free_games(guest, clock, 2, seconds=12)
     do_jobs()
-    assert "You have 2." in analysis(guest, game)
+    assert "You have 2 of 3." in analysis(guest, game)
     assert marks(guest, f"/leaderboard/{DAY}/?confirmed=1") == []
     address = quick(guest)
     press(guest, address, "computer")
     clock.shift(rounds.LONE_LEAD)
     finish(own_game(guest, address), clock, 12)
     do_jobs()
+    assert "Your race counted" in guest.reads("/me/")
     assert marks(guest, f"/leaderboard/{DAY}/?confirmed=1") == [(10, True)]
-    assert "That was quick" not in analysis(guest, game)
+    assert "Quick!" not in analysis(guest, game)
     assert guest.reads("/leaderboard/all-time/") == points
     assert guest.download()["dailies"][0]["is_confirmed"]
+
+
+def game_that_counts(visitor, day=DAY):
+    assert visitor.post(f"/daily/{day}/earn/").url == "/"
+    return visitor.game_at("/")
+
+
+def said(session):
+    return " ".join(text_of(session.result()).split())
+
+
+@pytest.mark.postgres
+def test_each_game_says_whether_it_counted_and_the_last_gives_the_place(timed, guest, clock):
+    store_results(DAY, [(9_000, 16)])
+    Attempt.objects.update(is_confirmed=True)
+    standings.count_as_confirmed(Attempt.objects.wins_of(Attempt.objects.get().player_id))
+    result = guest.win(DAY, clock, 10)
+    assert "Provisional rank 2" in said(result)
+    assert "Win 3 games at 0.9 s a move" in said(result)
+    assert result.result().count('class="button large"') == 1
+
+    slow = finish(game_that_counts(guest), clock, 14.5)
+    assert "1.0 s a move, and 0.9 s is needed. You have 0 of 3." in said(slow)
+    assert "counted! You have 1 of 3." in said(finish(game_that_counts(guest), clock, 14.4))
+    play(paused := game_that_counts(guest), "draw", "pause")
+    clock.shift(timedelta(seconds=61))
+    assert "took a break. You have 1" in said(finish(play(paused, "resume"), clock, 5))
+    assert "Only a win counts." in said(play(game_that_counts(guest), "draw", "give-up"))
+    typed = finish(guest.game_at(f"/play/?deal={FRESH}"), clock, 5)
+    assert "Only a new, ordinary game counts." in said(typed)
+    assert 'class="button large" form="new-game"' in typed.result()
+    second = finish(new_free_game(guest), clock, 10)
+    assert "You have 2 of 3." in said(second)
+    assert f'class="button large" form="play-on" formaction="/daily/{DAY}/earn/"' in second.result()
+
+    last = finish(game_that_counts(guest), clock, 10)
+    assert "The place is yours: number 2!" in said(last)
+    assert "/earn/" not in last.result() + result.result()
+    assert "data-counted" not in finish(new_free_game(guest), clock, 10).result()
+    games = Game.objects.count()
+    assert "no provisional result" in said_by(guest.post(f"/daily/{DAY}/earn/"))
+    assert Game.objects.count() == games
+
+
+def test_a_game_that_counts_does_so_whatever_the_settings(timed, guest, clock):
+    guest.win(DAY, clock, 10)
+    chosen = dict.fromkeys(["relaxed", "open_pyramid", "pure_shuffle", "one_tap"], True)
+    guest.player.save_preferences(chosen)
+    game = game_that_counts(guest)
+    assert "data-two-taps" in guest.page("/")
+    guest.player.save_preferences({"one_tap": True, "sound": False})
+    assert "That one counted!" in said(finish(game, clock, 10))
+    assert guest.player.preferences == chosen | {"sound": False}
+
+
+def test_free_games_speak_of_one_day_and_of_an_old_one_only_when_asked(timed, guest, clock):
+    guest.win(DAY, clock, 10)
+    clock.shift(timedelta(days=1))
+    guest.win("2026-06-11", clock, 5)
+    result = finish(new_free_game(guest), clock, 10).result()
+    assert re.findall(r"/daily/([\d-]+)/earn/", result) == ["2026-06-11"]
+    clock.shift(timedelta(days=2))
+    assert "data-counted" not in finish(new_free_game(guest), clock, 20).result()
+    assert "You have 2 of 3." in said(finish(game_that_counts(guest), clock, 10))
 
 
 def test_a_fresh_deal_is_never_timed_even_by_a_job_that_an_earlier_release_left(guest, clock):
@@ -194,14 +264,15 @@ def test_a_win_that_could_have_been_rehearsed_is_not_fresh(guest, clock, how):
     assert list(Game.objects.filter(outcome="won").values_list("is_fresh")) == [(False,)]
 
 
-@pytest.mark.parametrize("when", ["at the deal", "at the win"])
+@pytest.mark.parametrize("when", ["at the deal", "for a while"])
 def test_a_win_with_one_tap_to_a_pair_is_not_fresh(guest, clock, when):
     def set_one_tap(is_on):
         guest.post("/settings/", {"changed": "one_tap"} | ({"one_tap": "on"} if is_on else {}))
 
     set_one_tap(when == "at the deal")
     session = play(new_free_game(guest), QUICK_LINE[0])
-    set_one_tap(when == "at the win")
+    set_one_tap(True)
+    set_one_tap(False)
     play(session, *QUICK_LINE[1:])
     assert list(Game.objects.filter(outcome="won").values_list("is_fresh")) == [(False,)]
 

@@ -84,6 +84,7 @@ ROUTES = {
     "*{room}leave/": MOVED,
     "*/daily/{day}/start/": MOVED,
     "*/daily/{day}/archive/": MOVED,
+    "*/daily/{day}/earn/": MOVED,
     "*/privacy/listing/": MOVED,
     "*{club}race/": (302, 302, 404),
     "*{club}tournament/": (302, 302, 404),

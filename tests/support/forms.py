@@ -46,6 +46,11 @@ def game(me, *moves):
     return dealt.get_absolute_url()
 
 
+def earn_place(me):
+    play(me.start(TODAY), *QUICK_LINE)
+    return f"/daily/{TODAY}/earn/", {}
+
+
 def club(me):
     """With a second member, so that it outlasts its owner."""
     address, invitation = me.make_club()
@@ -130,6 +135,7 @@ FORMS = {
     "challenge/KEY/": lambda me: (game(Visitor(), "draw").replace("play", "challenge"), {}),
     "daily/DAY/start/": lambda me: (f"/daily/{TODAY}/start/", {}),
     "daily/DAY/archive/": lambda me: (f"/daily/{CLOSED}/archive/", {}),
+    "daily/DAY/earn/": earn_place,
     "clubs/": lambda me: ("/clubs/", {"name": "Kontoret", "nickname": "Bo"}),
     "clubs/join/INVITATION/": lambda me: (Visitor().make_club()[1], {"nickname": "Bo"}),
     "clubs/KEY/race/": lambda me: (f"{club(me)}race/", {}),
@@ -186,6 +192,7 @@ PAGES = {
     "journey/NUMBER/pass-over/": "..",
     "daily/DAY/start/": "..",
     "daily/DAY/archive/": "..",
+    "daily/DAY/earn/": "..",
     "clubs/KEY/race/": "..",
     "clubs/KEY/tournament/": "..",
     "race/quick/": "..",

@@ -21,7 +21,8 @@ document.addEventListener("keydown", (event) => {
  * @param {import("../board/slots.js").Pick} pick
  */
 export function pairFor(board, pick) {
-  if (!board.matches("[data-one-tap] :not([data-against-the-clock])")) return undefined;
+  const isAllowed = board.matches("[data-one-tap] :not([data-against-the-clock])");
+  if (!isAllowed || board.querySelector("[data-two-taps]")) return undefined;
   const pair = [pick, ...openPicks(board).filter((other) => areMarkedToGo([pick, other]))];
   if (pair.length !== 2) return undefined;
   places = pair.map(({ slot }) => slot.getBoundingClientRect());
