@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from game.play import log
 from leaderboard.clubs import history
+from leaderboard.leagues import closing, tables
 from leaderboard.models import HELD_BACK, RESULTS, Attempt, Standing
 from leaderboard.ranking import tallies
 from players import moderation_log, notices
@@ -65,8 +66,11 @@ def _move(
     moved = []
     for attempt in attempts.select_related("player"):
         with write(Player(pk=attempt.player_id)):
-            if attempts.filter(pk=attempt.pk).update(standing=standing):
+            if (moving := attempts.filter(pk=attempt.pk)).exists():
+                closing.catch_up(attempt.player_id)
+                moving.update(standing=standing)
                 tallies.refresh(attempt.player_id)
+                tables.refresh(attempt.player_id)
                 tallies.announce(attempt.player_id)
                 history.follow_moderation(attempt)
                 notices.leave(attempt.player_id, notice, day=str(attempt.daily_id))

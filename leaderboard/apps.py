@@ -12,6 +12,7 @@ class LeaderboardConfig(AppConfig):
         from leaderboard import clock_jumps
         from leaderboard.clubs import events, history, membership
         from leaderboard.dailies.attempts import PrepareDaily
+        from leaderboard.leagues.closing import CloseWeeks
         from leaderboard.medals import confirmation
         from leaderboard.modes import DailyMode, PracticeMode, median_wins
         from races import names
@@ -23,7 +24,7 @@ class LeaderboardConfig(AppConfig):
         names.CLUB_FINDERS.append(events.club_of)
         jobs.register(PrepareDaily(), confirmation.TimeWin(), confirmation.TimePastDailies())
         jobs.register(confirmation.CountRace())
-        jobs.register(history.StorePlacings(), membership.DeleteClub())
+        jobs.register(history.StorePlacings(), membership.DeleteClub(), CloseWeeks())
         uptime.resumed.connect(clock_jumps.take_back)
         log.fresh_win.connect(confirmation.after_fresh_win)
         pre_delete.connect(events.forget_race, sender="races.Room")

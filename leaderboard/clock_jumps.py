@@ -3,6 +3,7 @@
 from leaderboard.clubs.models import Placing
 from leaderboard.dailies import days
 from leaderboard.dailies.days import Period, Span
+from leaderboard.leagues import tables, weeks
 from leaderboard.models import NOT_EXTRA, Attempt, Standing
 from leaderboard.ranking import tallies
 from players.models import Player
@@ -24,6 +25,7 @@ def take_back(gap: Gap, **_signal: object) -> None:
     for player_id in player_ids:
         tallies.refresh(player_id)
         tallies.announce(player_id)
+    tables.store_rows(weeks.careers_of(player_ids).values())
     # Whoever left a club meanwhile. `StorePlacings` sees to those who are still members.
     for span in Span:
         Placing.objects.filter(span=span, first__gte=Period.around(span, today).first).delete()

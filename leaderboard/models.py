@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from game.models import Game
 from leaderboard.clubs import models as club_models  # noqa: F401  So that Django finds them.
 from leaderboard.dailies import days
+from leaderboard.leagues import models as league_models  # noqa: F401
 from players.models import Player
 from storage import sql
 from storage.transactions import write

@@ -18,6 +18,7 @@ from game.play.modes import Display, Mode, Panel, Suggestion
 from leaderboard import sharing
 from leaderboard.clubs import today as clubs_today
 from leaderboard.dailies import attempts, days, streaks
+from leaderboard.leagues import tables
 from leaderboard.medals import awards, confirmation, earning
 from leaderboard.models import EXTRAS, IS_RANKED, RESULTS, Attempt, Daily, Standing
 from leaderboard.ranking import tallies
@@ -112,6 +113,8 @@ class DailyMode(Mode):
         if won_at:
             confirmation.confirm_results(game.player_id)
         tallies.refresh(game.player_id)
+        if attempt.standing in RESULTS:
+            tables.refresh(game.player_id)
 
     def may_reveal(self, game: Game) -> bool:
         return days.is_closed(game.attempt.daily_id)

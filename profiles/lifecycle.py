@@ -17,6 +17,7 @@ from django.utils.translation import gettext_noop
 from game import player_data as game
 from journey import player_data as journey
 from leaderboard import player_data as leaderboard
+from leaderboard.leagues import player_data as leagues
 from players import moderation_log, notices, reports
 from players.account import generated_name, hidden_names
 from players.models import Player, Report
@@ -33,6 +34,7 @@ MERGE = (
     moderation_log.merge,
     game.merge,
     leaderboard.merge_placings,  # Before the attempts, which would count in closed periods.
+    leagues.merge,  # Likewise.
     leaderboard.merge_attempts,
     trophies.merge,  # Earned by the attempts as they are now, and the memberships as they were.
     leaderboard.merge_memberships,
@@ -47,12 +49,13 @@ EXPORT = (
     moderation_log.export,
     game.export,
     leaderboard.export,
+    leagues.export,
     trophies.export,
     races.export,
     journey.export,
 )
 # After a change of name, listing or ban, and after a merge.
-CHANGED = (game.follow_change, leaderboard.follow_change)
+CHANGED = (game.follow_change, leaderboard.follow_change, leagues.follow_change)
 # After a moderator has added to `hidden_names`.
 NAME_HIDDEN = (leaderboard.hide_nicknames, races.hide_nicknames, reports.close_hidden)
 # Before any deletion, for what the foreign keys' `on_delete` doesn't do.

@@ -10,6 +10,7 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from leaderboard.clubs.models import Club
+from leaderboard.leagues import tables
 from leaderboard.models import Daily
 from leaderboard.ranking import tallies
 from players.models import Player
@@ -61,6 +62,7 @@ def player(transactional_db):
     )
     with transaction.atomic():
         tallies.refresh(player.pk)
+        tables.refresh(player.pk)
     club = Club.objects.create(name="Kontoret")
     club.members.create(player=other, nickname="Bo")
     club.members.create(player=player, nickname=NICKNAME)
