@@ -36,6 +36,7 @@ urlpatterns = [
     path("leaderboard/<day:day>/replay/<int:number>/", views.replay, name="replay"),
     path("leaderboard/<day:day>/par/", views.par_line, name="par_line"),
     re_path("^leaderboard/(?P<span>week|month|all-time|streaks)/$", views.points, name="points"),
+    path("leaderboard/league/", views.league, name="league"),
     path("leaderboard/rating/", views.ratings, name="ratings"),
     path("leaderboard/week/<day:day>/", views.points, {"span": "week"}, name="week"),
     path("leaderboard/month/<day:day>/", views.points, {"span": "month"}, name="month"),

@@ -17,6 +17,7 @@ from game.review.views import solution_page
 from leaderboard.clubs import today as club_today
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.dailies.days import Period, Span
+from leaderboard.leagues import live as live_leagues
 from leaderboard.medals import awards, earning
 from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.ranking import lists, live, tallies
@@ -90,7 +91,7 @@ def leaderboard(request: HttpRequest, day: date | None = None) -> HttpResponse:
 
 @require_safe
 def points(request: HttpRequest, span: str, day: date | None = None) -> HttpResponse:
-    context: dict[str, object] = {"span": span, "is_unusual": span != Span.WEEK}
+    context: dict[str, object] = {"span": span, "is_unusual": True}
     if span in Span.values:
         period = Period.around(Span(span), day or days.today())
         key = tallies.key_of(period.span, period.first)
@@ -104,6 +105,12 @@ def points(request: HttpRequest, span: str, day: date | None = None) -> HttpResp
     page = lists.Page(key, page_number(request.GET.dict()))
     context |= lists.context(page, visitor_of(request).player)
     return render(request, "leaderboard/points.html", context)
+
+
+@require_safe
+def league(request: HttpRequest) -> HttpResponse:
+    context = live_leagues.context(page_number(request.GET.dict()), visitor_of(request).player)
+    return render(request, "leaderboard/league.html", context)
 
 
 @require_safe

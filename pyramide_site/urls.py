@@ -21,6 +21,7 @@ from game.review.live import ParSocket, SkillSocket, SolutionSocket
 from game.urls import KEY
 from leaderboard.clubs.live import ClubCallSocket, ClubSocket
 from leaderboard.clubs.today import ClubDaySocket
+from leaderboard.leagues.live import LeagueSocket
 from leaderboard.ranking.lists import ListSocket
 from leaderboard.ranking.live import StandingsSocket
 from leaderboard.ranking.own_place import OwnPlaceSocket
@@ -95,6 +96,7 @@ _SOCKETS: dict[str, Any] = {
     "ws/leaderboard/<day:day>/": StandingsSocket,
     "ws/leaderboard/<day:day>/own/": OwnPlaceSocket,
     "ws/leaderboard/<day:day>/par/": ParLineSocket,
+    "ws/league/": LeagueSocket,
     "ws/lists/<slug:name>/": ListSocket,
     "ws/me/": MyPageSocket,
     f"^ws/club/{KEY}/$": ClubSocket,

@@ -9,6 +9,7 @@ from django.urls import get_resolver, resolve
 
 from game.models import Solution
 from leaderboard.clubs.models import Club, Member
+from leaderboard.leagues import tables
 from leaderboard.models import Attempt
 from leaderboard.ranking import tallies
 from races.models import Race, Racer
@@ -28,7 +29,7 @@ FOR_EVERYBODY = """
     /daily/{day}/ /leaderboard/ /leaderboard/{day}/ /leaderboard/{day}/par/ /leaderboard/streaks/
     /leaderboard/{day}/replay/{attempt}/ /leaderboard/week/{day}/ /leaderboard/month/{day}/
     /race/ {room} {room}board/ {race} {race}{racer}/ {race}computer/3/ /leaderboard/rating/
-    {room}screen/ {tournament} {tournament}csv/ {tournaments_room}screen/
+    /leaderboard/league/ {room}screen/ {tournament} {tournament}csv/ {tournaments_room}screen/
     /challenge/{key}/ /privacy/download/ /robots.txt /sitemap.xml /manifest.webmanifest /offline/
     /service-worker.js /accounts/inactive/ /accounts/password/reset/ /accounts/password/reset/done/
     /accounts/password/reset/key/done/ /accounts/password/reset/key/1-x/
@@ -143,7 +144,12 @@ def test_no_list_makes_more_queries_for_more_rows(guest, clock):
     guest.win("2026-06-10", clock)
     Visitor().win("2026-06-10", clock)
     pages = [club, f"{club}manage/", "/clubs/", "/me/", "/calendar/", "/leaderboard/", "/daily/"]
-    pages += ["/leaderboard/week/", "/leaderboard/streaks/", "/privacy/download/"]
+    pages += [
+        "/leaderboard/week/",
+        "/leaderboard/league/",
+        "/leaderboard/streaks/",
+        "/privacy/download/",
+    ]
     pages += [f"{club}{page}/" for page in ("day/2026-06-10", "month", "hall-of-fame")]
 
     def queries(path):
@@ -160,6 +166,7 @@ def test_no_list_makes_more_queries_for_more_rows(guest, clock):
         Member.objects.create(club=Club.objects.first(), player=attempt.player, nickname=attempt.pk)
         with transaction.atomic():
             tallies.refresh(attempt.player_id)
+            tables.refresh(attempt.player_id)
     for number in range(2):
         guest.make_club(f"Klub {number}")
         play(guest.game_at(guest.post(f"/daily/2026-06-0{number + 1}/archive/").url), "give-up")

@@ -48,7 +48,7 @@ async def test_every_page_fits(survey, bot):
     await table.make_club("Kortklubben af 1948 i Ry", LONG_NAME)
     await survey.look()
     club = page.url
-    await survey.visit(f"{club}manage/", "/leaderboard/week/", axe=True)
+    await survey.visit(f"{club}manage/", "/leaderboard/week/", "/leaderboard/league/", axe=True)
     for path in ("/me/", "/calendar/", "/privacy/"):
         await survey.visit(path)
         await page.locator("main details").evaluate_all("all => all.forEach(d => d.open = true)")
@@ -68,7 +68,9 @@ async def test_empty_pages_and_a_long_list_break_no_rule(survey, bot):
     table = survey.table
     await in_thread(store_results, days.today(), [(10_000, 60)] * 51)
     await survey.audit_pages("/daily/2026-01-01/", "/leaderboard/2026-01-01/", "/clubs/join/gone/")
-    await survey.audit_pages("/leaderboard/", "/offline/", "/me/", "/calendar/")
+    await survey.audit_pages(
+        "/leaderboard/", "/leaderboard/league/", "/offline/", "/me/", "/calendar/"
+    )
     table.forgive("status of 40")
     await table.start_daily()
     await in_thread(backdate, 60)

@@ -1,0 +1,139 @@
+"""Draws the leagues' page once for all viewers, for a page and for a push."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+from functools import cache, partial
+from math import ceil
+from typing import NamedTuple
+
+from django.utils import translation
+from django.utils.safestring import mark_safe
+
+from game.computers import COMPUTERS
+from game.dealing import solutions
+from leaderboard.dailies import days
+from leaderboard.leagues import rule, tables, weeks
+from leaderboard.leagues.models import LeagueRow
+from leaderboard.leagues.weeks import Progress
+from leaderboard.models import Daily, Standing
+from leaderboard.ranking.lists import LongList
+from leaderboard.ranking.live import RANK, ROWS
+from leaderboard.ranking.standings import PAGE_SIZE, page_number
+from leaderboard.ranking.tallies import STANDINGS_CHANGED
+from players.models import Player
+from players.sockets import LiveSocket
+from realtime.live import Drawing, Regions, Subject, fragment
+from storage import sql
+
+TEMPLATE = "leaderboard/league_parts.html"
+
+
+class Line(NamedTuple):
+    name: str
+    beaten: int
+    points: int
+
+
+class Table:
+    """One page of one league's table."""
+
+    def __init__(self, monday: date, league: int, page: int) -> None:
+        self._ranks, self._language = tables.Ranks(monday, league), translation.get_language()
+        self._pages = max(1, ceil(self._ranks.total / PAGE_SIZE))
+        self._page = min(page, self._pages)
+        rows = LeagueRow.objects.filter(week=monday, league=league)
+        rows = rows.order_by("-beaten", "-points", "player")
+        found = rows.values_list("player", "player__name", "beaten", "points")
+        start = (self._page - 1) * PAGE_SIZE
+        lines = {player: Line(*line) for player, *line in found[start : start + PAGE_SIZE]}
+        self._rows = {player: self._row(line, is_own=False) for player, line in lines.items()}
+
+    def drawn_for(self, viewer: int, own: Line | None) -> str:
+        """One's own row comes first among those that share its place, if it is on another page."""
+        rows = self._rows
+        if own:
+            row = {viewer: self._row(own, is_own=True)}
+            rows = rows | row if viewer in rows else row | rows
+        drawn = "".join(html for _, html in sorted(rows.values(), key=lambda row: row[0]))
+        shown = {"page": self._page, "pages": self._pages, "rows": drawn and ROWS}
+        return fragment(f"{TEMPLATE}#table", self._language, **shown).replace(ROWS, drawn)
+
+    def _row(self, line: Line, *, is_own: bool) -> tuple[int, str]:
+        rank = self._ranks.of(line.beaten, line.points)
+        shown = line._asdict() | {"is_own": is_own, "rank": RANK}
+        return rank, fragment(f"{TEMPLATE}#row", self._language, **shown).replace(RANK, str(rank))
+
+
+class Leagues:
+    """Takes a few queries, and two more for each league that has a viewer."""
+
+    def __init__(self, page: int, viewers: Collection[int]) -> None:
+        self._today = days.today()
+        self._monday = weeks.monday_of(self._today)
+        self._careers = weeks.careers_of(viewers, self._monday)
+        listed = Player.objects.filter(pk__in=viewers, is_unlisted=False, is_banned=False)
+        self._names = dict(listed.values_list("pk", "name"))
+        daily = sql.first(Daily.objects, "day = %s", self._today)
+        self._times = solutions.times_of(daily.deal) if daily else None
+        self._table = cache(partial(Table, self._monday, page=page))
+
+    def regions_for(self, viewer: int) -> Regions:
+        career = self._careers.get(viewer)
+        week = career.week(self._monday) if career else Progress(self._monday, rule.FIRST)
+        name = self._names.get(viewer)
+        own = Line(name, len(week.beaten), week.points) if name and week.played else None
+        return {
+            "league": self._summary(week, is_hidden=bool(career) and not name),
+            "list": self._table(week.league).drawn_for(viewer, own),
+        }
+
+    def _summary(self, week: Progress, *, is_hidden: bool) -> str:
+        marks = _marks(week, self._today)
+        within_reach = sum(mark in ("beaten", "open", "playing", "coming") for _, mark in marks)
+        return fragment(
+            f"{TEMPLATE}#summary",
+            translation.get_language(),
+            computer=week.computer,
+            ladder=tuple(COMPUTERS),
+            ms=self._times and self._times.of(week.league),
+            marks=marks,
+            today=self._today,
+            todays_mark=marks[self._today.weekday()][1],
+            beaten=len(week.beaten),
+            can_move_up=within_reach >= rule.DAYS_NEEDED,
+            leads_to=week.leads_to,
+            is_hidden=is_hidden,
+        )
+
+
+def _marks(week: Progress, today: date) -> tuple[tuple[date, str], ...]:
+    dates = [week.monday + number * days.ONE_DAY for number in range(7)]
+    marks = {day: "coming" if day > today else "open" if day == today else "" for day in dates}
+    for each in week.played:
+        is_running = each.standing == Standing.PLAYING and not days.is_closed(each.day)
+        marks[each.day] = "playing" if is_running else "played"
+    return tuple((marks | dict.fromkeys(week.beaten, "beaten")).items())
+
+
+def context(page: int, viewer: Player | None) -> dict[str, object]:
+    regions = Leagues(page, [viewer.pk] if viewer else []).regions_for(viewer.pk if viewer else 0)
+    return {"page": page} | {name: mark_safe(html) for name, html in regions.items()}
+
+
+class _Watched(Subject[LiveSocket]):
+    turn, usual_pause_s = LongList.turn, LongList.usual_pause_s
+
+    def __init__(self, language: str, page: int) -> None:
+        super().__init__(language, key=page)
+        self._page = page
+
+    def draw(self, watchers: Sequence[LiveSocket]) -> Drawing:
+        until = days.next_change()
+        leagues = Leagues(self._page, {each.player_id for each in watchers if each.player_id})
+        regions = {each: leagues.regions_for(each.player_id or 0) for each in watchers}
+        return Drawing(regions, [STANDINGS_CHANGED], until)
+
+
+class LeagueSocket(LiveSocket):
+    async def find_subject(self) -> _Watched:
+        return _Watched(self.language, page_number(self.query))
