@@ -135,7 +135,8 @@ class PracticeMode(DailyMode):
 
 def median_wins(deals: Q) -> list[Game]:
     """Median wins of the latest closed daily that has such a deal, to race as recordings."""
-    wins = Attempt.objects.filter(IS_RANKED)
+    # SQLite searches an index by `IN`, but not by the bare column that `=True` becomes.
+    wins = Attempt.objects.filter(IS_RANKED, is_confirmed__in=[True])
     closed = Daily.objects.filter(deals, day__lte=days.last_closed())
     daily = closed.filter(Exists(wins.filter(daily=OuterRef("pk")))).order_by("day").last()
     if daily is None:

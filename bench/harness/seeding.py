@@ -54,8 +54,10 @@ def deal_daily(day: date) -> None:
         solutions.store_times(DAILY_DEAL, ladder_times(Deal.parse(DAILY_DEAL)))
 
 
-def results(day: date, winners: list[Returning], slower_by_ms: int = 0) -> None:
-    """Ranked wins with a median of three minutes."""
+def results(
+    day: date, winners: list[Returning], slower_by_ms: int = 0, *, are_copied: bool = False
+) -> None:
+    """Confirmed wins with a median of three minutes, or provisional ones that lead both orders."""
     deal_daily(day)
     ended_at = days.opens_at(day) + timedelta(minutes=1)
     scores = {
@@ -63,6 +65,9 @@ def results(day: date, winners: list[Returning], slower_by_ms: int = 0) -> None:
         "ms": [slower_by_ms + int(180_000 * _chance.lognormvariate(0, 0.5)) for _ in winners],
         "moves": [64 + int(_chance.expovariate(1 / 25)) for _ in winners],
     }
+    if are_copied:
+        scores["ms"] = [_chance.randrange(15_000, 35_000) for _ in winners]
+        scores["moves"] = [64] * len(winners)
     game = Game(
         mode=attempts.RANKED_MODE,
         deal=DAILY_DEAL,
@@ -75,6 +80,7 @@ def results(day: date, winners: list[Returning], slower_by_ms: int = 0) -> None:
         Attempt(daily_id=day, standing=Standing.RANKED, finished_at=ended_at),
         game_id=_store_like(game, key=[new_key() for _ in winners], **scores),
         undos=[_chance.choice((0, 0, 1, 4)) for _ in winners],
+        is_confirmed=[not are_copied] * len(winners),
         **scores,
     )
     # They have no logs to pack.

@@ -66,6 +66,7 @@ def _store_games(player: seeding.Returning, dailies: list[Daily]) -> None:
         Racer(race=race, game=game, place=1) for race, game in zip(races, games, strict=False)
     )
     result = {"player_id": player.player_id, "standing": Standing.RANKED, "ms": 90_000, "moves": 70}
+    result["is_confirmed"] = True
     Attempt.objects.bulk_create(
         Attempt(daily=daily, game=game, finished_at=days.opens_at(daily.day), **result)
         for daily, game in zip(dailies, games[RACES:], strict=False)

@@ -26,12 +26,14 @@ DAY_PAGES = {
     "standings": ("/leaderboard/", "ms"),
     "moves": ("/leaderboard/?by=moves", "moves"),
     "result": ("/daily/", "ms"),
+    "provisional": ("/leaderboard/?page=1", ""),
 }
 LISTS = {
     "week": "/leaderboard/week/",
     "month": "/leaderboard/month/",
     "all_time": "/leaderboard/all-time/",
 }
+ONE_COPIED_IN = 20
 REGULARS, DAYS = 50_000, 20
 
 
@@ -48,17 +50,19 @@ def leaderboard_growth(site: Site) -> list[Figure]:
     for count in (10_000, 100_000):
         winners = seeding.guests(count - len(tokens))
         tokens |= {winner.player_id: winner.token for winner in winners}
-        seeding.results(days.today(), winners)
+        copiers = winners[: len(winners) // ONE_COPIED_IN]
+        seeding.results(days.today(), copiers, are_copied=True)
+        seeding.results(days.today(), winners[len(copiers) :])
         seeding.derive()
         visits = {
-            page: Visit(path, tokens[_hardest_to_rank(by)], " data-me")
+            page: Visit(path, tokens[_hardest_to_rank(by)] if by else copiers[0].token, " data-me")
             for page, (path, by) in DAY_PAGES.items()
         }
         times[count] = asyncio.run(_times(server, visits))
     growth = max(times[100_000][page] / times[10_000][page] for page in DAY_PAGES)
     label = "Page with own rank, 100,000 ÷ 10,000 results, worst"
     return [
-        Figure("leaderboard_growth", label, "", growth, 3),
+        Figure("leaderboard_growth", label, "", growth, 1.5),
         *(
             Figure(f"{page}_ms_at_{count}", f"  {path} at {count:,}", "ms", times[count][page])
             for page, (path, _) in DAY_PAGES.items()
@@ -69,9 +73,10 @@ def leaderboard_growth(site: Site) -> list[Figure]:
 
 def _hardest_to_rank(by: str) -> int:
     """The player who is last in the fullest band. Their game gets the moves that won it."""
-    start = Band.objects.filter(by=by).latest("results").start
+    start = Band.objects.filter(by=by).latest("confirmed_results").start
     width = 1 if by == "moves" else 1000
-    attempt = Attempt.objects.filter(Q((f"{by}__range", (start, start + width - 1)))).latest("ms")
+    in_band = Q((f"{by}__range", (start, start + width - 1)))
+    attempt = Attempt.objects.filter(in_band, is_confirmed=True).latest("ms")
     if not log.read(attempt.game):
         log.begin_with(attempt.game, list(map(parse_move, seeding.DAILY_LINE.split())))
     return attempt.player_id

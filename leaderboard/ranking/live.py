@@ -13,7 +13,7 @@ from django.utils.safestring import mark_safe
 from leaderboard.dailies import attempts, days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.models import EXTRAS, Attempt, Standing
-from leaderboard.ranking.standings import Listing, Ranking, Result, Row
+from leaderboard.ranking.standings import Listing, Ranking, Row
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
 from players.models import Player
 from players.names import looks_generated
@@ -29,6 +29,7 @@ PAUSE_S = 0.5
 CROWD, CROWDED_PAUSE_S = 100, 0.8
 # At midnight the count of players changes all the time, with thousands watching it.
 PRESENCE_PAUSE_S_PER_WATCHER = 0.002
+FEW_PROVISIONAL = 3  # A page with more folds them away.
 # Stand in for what is filled in afterwards. No name can hold them, since names are escaped.
 ROWS, RANK = mark_safe("<!--rows-->"), mark_safe("<!--rank-->")
 
@@ -56,36 +57,62 @@ class Table:
     def __init__(self, listing: Listing, viewers: Collection[int]) -> None:
         ranking = Ranking(listing)
         self.own_rows, bands = ranking.rows_of(viewers)[0], ranking.bands
-        self._rows = ranking.rows()
+        self._listing, self._language = listing, translation.get_language()
+        confirmed, provisional = ranking.page()
+        is_too_long = listing.is_brief and len(confirmed + provisional) > listing.size
+        self._folded = provisional if is_too_long or len(provisional) > FEW_PROVISIONAL else []
+        self._rows = _in_place(confirmed + ([] if self._folded else provisional))
         self._on_page = {row.result.player_id for row in self._rows}
-        self._look = translation.get_language(), days.is_closed(listing.day)
-        self._is_filtered = listing.is_filtered
-        paging = {"listing": listing, "total": bands.total, "pages": bands.pages}
-        self._pages = fragment("leaderboard/pages.html", self._look[0], **paging)
+        # Those of this page's provisional rows, which on the last page may come after all others.
+        first = (listing.page - 1) * listing.size + 1
+        self._ranks = range(first, first + len(confirmed) + (listing.page == bands.pages))
+        total = bands.total + bands.provisional
+        paging = {"listing": listing, "total": total, "pages": bands.pages}
+        self._pages = fragment("leaderboard/pages.html", self._language, **paging)
+        self._row = cache(partial(_row, self._language, days.is_closed(listing.day)))
         self._for_anyone = self._draw(self._rows, None)
+        self._fold_for_anyone = self._fold(self._folded)
         # A brief listing is a part of some other page, and has no notes.
         self._own = None if listing.is_brief else _own(listing.day, viewers, self.own_rows)
-        self._notes = cache(partial(_notes, listing, bands.total > 0))
+        self._notes = cache(partial(_notes, listing, total > 0))
 
     def regions_for(self, viewer: int | None) -> Regions:
-        is_on_page = viewer in self._on_page
-        apart = self.own_rows.get(viewer) if viewer and not is_on_page else None
         regions = {
-            "standings": self._draw(self._rows, viewer) if is_on_page else self._for_anyone,
-            "own-standing": self._draw([apart], viewer, is_apart=True) if apart else "",
+            "standings": self._for_anyone,
+            "own-standing": "",
+            "provisional": self._fold_for_anyone,
             "standings-pages": self._pages,
         }
+        own = self.own_rows.get(viewer or 0)
+        if viewer in self._on_page:
+            regions["standings"] = self._draw(self._rows, viewer)
+        elif own and not own.result.is_confirmed and own.rank in self._ranks:
+            regions["standings"] = self._draw(_in_place([*self._rows, own]), viewer)
+            if own in self._folded:
+                regions["provisional"] = self._fold([row for row in self._folded if row != own])
+        elif own:
+            regions["own-standing"] = self._draw([own], viewer, is_apart=True)
         if self._own is not None:
             regions |= self._notes(self._own.get(viewer or 0, _NOT_BEGUN))
         return regions
 
     def _draw(self, rows: list[Row], viewer: int | None, *, is_apart: bool = False) -> str:
-        drawn = "".join(
-            _row(result, result.player_id == viewer, *self._look).replace(RANK, str(rank))
-            for rank, result in rows
-        )
-        context = {"rows": drawn and ROWS, "is_apart": is_apart, "is_filtered": self._is_filtered}
-        return fragment("leaderboard/table.html", self._look[0], **context).replace(ROWS, drawn)
+        drawn = "".join(self._row(row, row.result.player_id == viewer) for row in rows)
+        context = {"rows": drawn and ROWS, "is_apart": is_apart, "has_fold": bool(self._folded)}
+        context["is_filtered"] = self._listing.is_filtered
+        return fragment("leaderboard/table.html", self._language, **context).replace(ROWS, drawn)
+
+    def _fold(self, rows: list[Row]) -> str:
+        if not (shown := rows[: self._listing.size]):
+            return ""
+        context = {"count": len(shown), "has_more": len(self._folded) > self._listing.size}
+        fold = fragment("leaderboard/snippets.html#fold", self._language, rows=ROWS, **context)
+        return fold.replace(ROWS, self._draw(shown, None))
+
+
+def _in_place(rows: list[Row]) -> list[Row]:
+    """A provisional row stands just above the one whose rank it would have."""
+    return sorted(rows, key=lambda row: (row.rank, row.result.is_confirmed))
 
 
 def playing_now(language: str | None) -> str:
@@ -132,10 +159,13 @@ def _notes(listing: Listing, has_results: bool, own: Own) -> Regions:
     }
 
 
-def _row(result: Result, is_own: bool, language: str | None, has_replay: bool) -> str:
+def _row(language: str | None, has_replay: bool, row: Row, is_own: bool) -> str:
+    result = row.result
     context = {"result": result, "is_own": is_own, "has_replay": has_replay, "rank": RANK}
     context["can_report"] = not (is_own or looks_generated(result.name))
-    return fragment("leaderboard/row.html", language, name=result.name, **context)
+    context["is_provisional"] = not result.is_confirmed
+    html = fragment("leaderboard/row.html", language, name=result.name, **context)
+    return html.replace(RANK, str(row.rank))
 
 
 class ResultList(Subject[LiveSocket]):

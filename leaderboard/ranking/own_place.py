@@ -24,6 +24,7 @@ class Places:
         self._histogram, self._language = Histogram(ranking.bands), translation.get_language()
 
     def rank(self, viewer: int) -> str:
+        """For a provisional result, the one that it would have."""
         return str(self._listed[viewer].rank) if viewer in self._listed else "–"
 
     def rivals(self, viewer: int) -> str:

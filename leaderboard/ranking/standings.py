@@ -1,7 +1,8 @@
 """Who stands where on a day.
 
 The ranked results are counted in bands, by the second and by the move. A rank is then the sum of
-some bands and a count within one, instead of a count of everyone ahead.
+some bands and a count within one, instead of a count of everyone ahead. Only confirmed results
+are counted in a rank, so a provisional one has the rank that it would have, and takes nobody's.
 """
 
 import json
@@ -18,7 +19,6 @@ from typing import Any, NamedTuple, Self
 
 from django.db import connection
 from django.db.models import F
-from django.utils.translation import gettext as _
 
 from leaderboard.models import Attempt, Band, Standing, Win
 from storage import sql
@@ -67,19 +67,11 @@ class Result(NamedTuple):
     is_confirmed: bool
     name: str
 
-    @property
-    def marks(self) -> list[tuple[str, str, int | str]]:
-        """The icon, label and count of each mark after the name."""
-        counted = [("hint", _("Hints"), self.hints), ("undo", _("Undos"), self.undos)]
-        confirmed = [("confirmed", _("Confirmed"), "")] if self.is_confirmed else []
-        return [*confirmed, *(mark for mark in counted if mark[-1])]
-
 
 _COLUMNS = [*(f"own.{name}" for name in Result._fields[:-1]), "player.name"]
 # SQLite reads a cross join's tables in order. Left to guess, it scans the day for 500 players.
 _BY_RESULT = "leaderboard_attempt own CROSS JOIN players_player player"
 _BY_PLAYER = "players_player player CROSS JOIN leaderboard_attempt own"
-_IS_RANKED = f"own.standing = '{Standing.RANKED}'"
 
 
 class Row(NamedTuple):
@@ -105,7 +97,7 @@ class Listing:
     page: int = 1
     size: int = PAGE_SIZE
     only_clean: bool = False  # No hint and no undo.
-    only_confirmed: bool = False
+    only_confirmed: bool = False  # Leaves out the provisional rows, which changes no rank.
 
     @classmethod
     def brief(cls, day: date) -> Self:
@@ -143,21 +135,22 @@ class Listing:
 
 
 class Bands:
-    """A listing's bands, in its order."""
+    """A listing's confirmed results by band, in its order."""
 
     def __init__(self, listing: Listing) -> None:
         self.by = listing.order.columns[0]
-        column = _COUNTS[listing.only_clean, listing.only_confirmed]
+        every, confirmed = (_COUNTS[listing.only_clean, each] for each in (False, True))
         # Two JSON arrays are read faster than hundreds of rows.
         gather = "json_group_array" if connection.vendor == "sqlite" else "json_agg"
         statement = f"""
-            SELECT CAST({gather}(start) AS text), CAST({gather}({column}) AS text)
+            SELECT CAST({gather}(start) AS text), CAST({gather}({confirmed}) AS text), SUM({every})
             FROM (SELECT * FROM leaderboard_band WHERE daily_id = %s AND "by" = %s ORDER BY start) b
         """
-        ((starts, counts),) = sql.fetch(statement, listing.day, self.by)
+        ((starts, counts, in_all),) = sql.fetch(statement, listing.day, self.by)
         self._starts: list[int] = json.loads(starts or "[]")
         self._before: list[int] = [0, *accumulate(json.loads(counts or "[]"))]
         self.total = self._before[-1]
+        self.provisional: int = 0 if listing.only_confirmed else (in_all or 0) - self.total
         self.pages = max(1, ceil(self.total / listing.size))
 
     def before(self, value: int) -> int:
@@ -176,14 +169,33 @@ class Ranking:
     def __init__(self, listing: Listing) -> None:
         self._listing, self.bands = listing, Bands(listing)
 
-    def rows(self) -> list[Row]:
-        """The rows on the listing's page."""
-        size = self._listing.size
-        first = (self._listing.page - 1) * size
-        start, skipped = self.bands.locate(first)
-        page = f"own.{self.bands.by} >= %s ORDER BY {self._key('own')} LIMIT %s OFFSET %s"
-        found = self._read([], _BY_RESULT, f"{_IS_RANKED} AND {page}", [start, size, skipped])
-        return [Row(rank, Result(*each)) for rank, each in enumerate(found, first + 1)]
+    def page(self) -> tuple[list[Row], list[Row]]:
+        """The page's confirmed rows, and the provisional ones that would stand among them.
+
+        Of those it reads the first, and one more than a page's worth, to tell that there are more.
+        """
+        size, first = self._listing.size, (self._listing.page - 1) * self._listing.size
+        if self._listing.page > self.bands.pages:
+            return [], []
+        # The page begins just after the last row of the page before.
+        overlap = min(first, 1)
+        start, skipped = self.bands.locate(first - overlap)
+        condition = f"{self._among('own')} AND own.{self.bands.by} >= %s"
+        found = self._in_order(condition, [start], size + overlap, skipped)
+        rows = [Row(rank, each) for rank, (each, _) in enumerate(found[overlap:], first + 1)]
+        if not self.bands.provisional:
+            return rows, []
+        keys = [key for _, key in found]
+        edges = {">": keys[:overlap], "<": keys[-1:] * (self._listing.page < self.bands.pages)}
+        condition, params = self._among("own", are_confirmed=False), list[object]()
+        for side, edge in edges.items():
+            for key in edge:
+                condition += f" AND ({self._key('own')}) {side} (%s, %s, %s, %s)"
+                params += key
+        return rows, [
+            Row(first - overlap + bisect_left(keys, key) + 1, each)
+            for each, key in self._in_order(condition, params, size + 1)
+        ]
 
     def rows_of(self, player_ids: Collection[int]) -> tuple[dict[int, Row], dict[int, Row]]:
         """By player: the rows of the listed, on any page, and those the unlisted would have."""
@@ -194,14 +206,15 @@ class Ranking:
         own = f"own.{self.bands.by}"
         ahead_in_band = f"""(
             SELECT COUNT(*) FROM leaderboard_attempt other
-            WHERE other.daily_id = own.daily_id
-            AND other.standing = '{Standing.RANKED}'{self._filters("other")}
+            WHERE other.daily_id = own.daily_id AND {self._among("other")}
             AND other.{self.bands.by} BETWEEN {_START_SQL[self.bands.by].format(own)} AND {own}
             AND ({self._key("other")}) < ({self._key("own")})
         )"""
         among = f"player.id IN ({', '.join(f'{each:d}' for each in player_ids)})"
         scored = f"{among} AND own.standing IN ('{Standing.RANKED}', '{Standing.UNLISTED}')"
-        found = self._read([ahead_in_band, _IS_RANKED], _BY_PLAYER, scored, [])
+        scored += self._clean("own") + " AND own.is_confirmed" * self._listing.only_confirmed
+        is_ranked = f"own.standing = '{Standing.RANKED}'"
+        found = self._read([ahead_in_band, is_ranked], _BY_PLAYER, scored, [])
         for *values, ahead, is_listed in found:
             result = Result(*values)
             before = self.bands.before(getattr(result, self.bands.by))
@@ -209,15 +222,14 @@ class Ranking:
         return listed, unlisted
 
     def around(self, rows: Collection[Row]) -> dict[int, list[Row]]:
-        """By player: each of these listed rows, between the one ahead and the one behind."""
+        """By player: each of these listed rows, between the confirmed ones ahead and behind."""
         if not rows:
             return {}
         columns = self._listing.order.columns
         ahead, behind = (
             f"""(
                 SELECT other.id FROM leaderboard_attempt other
-                WHERE other.daily_id = own.daily_id
-                AND other.standing = '{Standing.RANKED}'{self._filters("other")}
+                WHERE other.daily_id = own.daily_id AND {self._among("other")}
                 AND ({self._key("other")}) {side} ({self._key("own")})
                 ORDER BY {", ".join(f"other.{column} {way}" for column in columns)} LIMIT 1
             )"""
@@ -236,10 +248,19 @@ class Ranking:
         def trio(rank: int, own: Result) -> list[Row]:
             before, after = map(results.get, near.get(own.id, (0, 0)))
             # A win may come between the queries, and be ahead of the first.
-            placed = enumerate((before, own, after), rank - 1)
+            placed = ((rank - 1, before), (rank, own), (rank + own.is_confirmed, after))
             return [Row(at, each) for at, each in placed if each and at]
 
         return {row.result.player_id: trio(*row) for row in rows}
+
+    def _in_order(
+        self, condition: str, params: list[object], limit: int, offset: int = 0
+    ) -> list[tuple[Result, tuple[Any, ...]]]:
+        """Each result, and the key that it is sorted by."""
+        key, width = self._key("own"), len(_COLUMNS)
+        condition += f" ORDER BY {key} LIMIT %s OFFSET %s"
+        found = self._read([key], _BY_RESULT, condition, [*params, limit, offset])
+        return [(Result(*each[:width]), each[width:]) for each in found]
 
     def _read(
         self, more: list[str], tables: str, condition: str, params: list[object]
@@ -247,21 +268,24 @@ class Ranking:
         statement = f"""
             SELECT {", ".join([*_COLUMNS, *more])}
             FROM {tables} WHERE player.id = own.player_id
-            AND own.daily_id = %s{self._filters("own")} AND {condition}
+            AND own.daily_id = %s AND {condition}
         """
         return sql.fetch(statement, self._listing.day, *params)
 
-    def _filters(self, table: str) -> str:
-        is_clean = f" AND {table}.hints = 0 AND {table}.undos = 0" * self._listing.only_clean
-        is_confirmed = f" AND {table}.is_confirmed" * self._listing.only_confirmed
-        return is_clean + is_confirmed
+    def _among(self, table: str, *, are_confirmed: bool = True) -> str:
+        """SQLite searches an index by a comparison, but not by a bare boolean column."""
+        ranked = f"{table}.standing = '{Standing.RANKED}'"
+        return f"{ranked} AND {table}.is_confirmed = {are_confirmed}{self._clean(table)}"
+
+    def _clean(self, table: str) -> str:
+        return f" AND {table}.hints = 0 AND {table}.undos = 0" * self._listing.only_clean
 
     def _key(self, table: str) -> str:
         return ", ".join(f"{table}.{column}" for column in self._listing.order.columns)
 
 
 class Histogram:
-    """A day's times, from its bands by time. It makes no query, for any number of viewers."""
+    """A day's confirmed times, from its bands by time. It makes no query, for any viewer."""
 
     def __init__(self, bands: Bands) -> None:
         self._total = bands.total
@@ -270,17 +294,18 @@ class Histogram:
 
     def around(self, row: Row, *, is_listed: bool) -> dict[str, object]:
         """SVG paths, and the per cent of the others that rank below the row. Empty among few."""
-        if (others := self._total - is_listed) < FEWEST_TO_COMPARE:
+        is_counted = is_listed and row.result.is_confirmed
+        if (others := self._total - is_counted) < FEWEST_TO_COMPARE:
             return {}
-        bars, own = _bars(self._counts, min(row.result.ms // BIN_MS, BINS - 1), is_listed)
+        bars, own = _bars(self._counts, min(row.result.ms // BIN_MS, BINS - 1), is_counted)
         slower = max(0, others - (row.rank - 1))  # A win may come between the two queries.
         return {"faster_than": 100 * slower // others, "bars": bars, "own": own}
 
 
 @lru_cache(maxsize=4 * BINS)
-def _bars(listed: tuple[int, ...], own: int, is_listed: bool) -> tuple[str, str]:
+def _bars(listed: tuple[int, ...], own: int, is_counted: bool) -> tuple[str, str]:
     """The paths of the other bins, and of one's own."""
-    counts = [count + (x == own and not is_listed) for x, count in enumerate(listed)]
+    counts = [count + (x == own and not is_counted) for x, count in enumerate(listed)]
     tallest = max(counts)
     bars = {
         x: f"M{x} {HEIGHT}v-{max(2, HEIGHT * count // tallest)}h.85V{HEIGHT}z"

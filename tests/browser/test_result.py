@@ -44,7 +44,7 @@ async def test_the_dailys_result_is_calm_on_a_phone_and_has_the_club_or_the_riva
     table = await new_table(PHONE, locale=locale)
     page = table.page
     await in_thread(store_results, days.today(), [(10_000, 60), (95_000, 66)])
-    await table.have_begun_daily(QUICK_LINE[:-1], new_bot(), seconds_ago=12)
+    await table.have_begun_daily(QUICK_LINE[:-1], new_bot(), seconds_ago=32)
     await table.open("/daily/")
     await table.play(QUICK_LINE[-1:])
     await expect(page.locator("[data-rank]")).to_have_count(3)

@@ -1,7 +1,9 @@
 import pytest
+from django.utils import timezone
 
 from leaderboard.dailies import days
-from tests.support.deals import QUICK_LINE
+from leaderboard.models import Attempt
+from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.markup import listed, socket_path
 from tests.support.results import backdate, store_results, win_in
 from tests.support.visitors import deal_daily
@@ -21,6 +23,25 @@ def test_a_result_reaches_every_watcher_with_their_own_row_marked(new_bot):
         watcher.until(lambda watcher=watcher: len(rows(watcher)) == 2)
     assert [row.is_own for row in rows(own)] == [False, True]
     assert [row.is_own for row in rows(stranger)] == [False, False]
+
+
+def test_a_provisional_row_moves_into_its_place_when_it_is_confirmed(new_bot):
+    store_results(days.today(), [(60_000, 50)])
+    win_in(quick := new_bot(), 10)
+    watchers = [quick.watch(), new_bot().watch()]
+
+    def all_show(ranks, provisional):
+        for each in watchers:
+            each.until(lambda each=each: [row.rank for row in rows(each)] == ranks)
+            assert each.regions["standings"].count("data-provisional") == provisional
+
+    all_show([1, 1], provisional=1)
+    player = Attempt.objects.get(is_confirmed=False).player
+    won = {"deal": QUICK, "is_fresh": True, "outcome": "won", "ms": 10_000, "moves": 16}
+    for _ in range(3):
+        player.games.create(mode="free", ended_at=timezone.now(), **won)
+    quick.post("/accounts/name/", name="Lynet")  # Any change has their results judged again.
+    all_show([1, 2], provisional=0)
 
 
 def test_an_own_row_on_another_page_and_a_results_rivals_and_percentile_follow_the_results(new_bot):

@@ -1,11 +1,9 @@
 """Medals and confirmed results."""
 
 import re
-from datetime import date, timedelta
-from random import Random
+from datetime import timedelta
 
 import pytest
-from django.db import transaction
 
 from game.dealing import rated_deals, shuffling, solutions
 from game.engine.deal import Deal
@@ -13,9 +11,6 @@ from game.models import DealTimes, Game
 from leaderboard.medals import confirmation, pace
 from leaderboard.models import Attempt, Daily
 from leaderboard.ranking import standings
-from leaderboard.ranking.standings import Listing, Order, Ranking
-from players.models import Player
-from profiles import lifecycle
 from races.play import rounds
 from storage.models import Job
 from tests.support.deals import QUICK, QUICK_LINE, TIMES
@@ -120,7 +115,7 @@ def test_a_win_of_a_day_that_was_not_prepared_gets_its_medal_shortly(guest, cloc
 @pytest.mark.postgres
 def test_results_from_before_there_were_medals_are_confirmed_by_a_job(guest, monkeypatch):
     monkeypatch.setattr(confirmation, "PLAYERS_AT_ONCE", 1)
-    store_results(DAY, [(5_000, 16), (300_000, 16)])
+    store_results(DAY, [(5_000, 16), (300_000, 16)], provisional=[0, 1])
     DealTimes.objects.all().delete()
     do_jobs()
     assert marks(guest) == [(5, False), (300, True)]
@@ -295,34 +290,12 @@ def test_the_pace_that_is_shown_is_the_one_that_applies():
     assert not is_confirmed(20_000, *two, (100_000, 400))  # Padded with idle draws.
 
 
-def test_a_club_marks_its_results_and_can_show_only_the_confirmed(timed, guest, clock):
+def test_a_club_ranks_a_provisional_result_like_any_other(timed, guest, clock):
     club, invitation = guest.make_club()
     (other := Visitor()).post(invitation, {"nickname": "Bo"})
     guest.win(DAY, clock, 10)
     other.win(DAY, clock, 50)
     assert marks(guest, club) == [(10, False), (50, True)]
+    assert [row.rank for row in guest.standings(club)] == [1, 2]
+    assert not re.search("provisional|confirmed=1", guest.page(club))
     assert marks(guest, f"{club}?confirmed=1") == [(50, True)]
-
-
-@pytest.mark.postgres
-def test_every_filtered_rank_is_exact_as_results_are_confirmed_hidden_and_shown(timed):
-    chance = Random(1)
-    scores = [
-        (chance.randrange(38_000, 43_000), chance.randrange(50, 53), n % 2) for n in range(60)
-    ]
-    store_results(DAY, scores)
-    for _ in range(100):
-        player = chance.choice(Player.objects.order_by("pk"))
-        with transaction.atomic():
-            confirmation.confirm_results(player.pk)
-        lifecycle.change(chance.choice(Player.objects.all()), is_unlisted=chance.random() < 0.4)
-    confirmed = Attempt.objects.filter(standing="ranked", is_confirmed=True)
-    for order in Order:
-        for wins, only_clean in ((confirmed, False), (confirmed.filter(undos=0), True)):
-            players = list(wins.order_by(*order.columns).values_list("player", flat=True))
-            listing = Listing(date(2026, 6, 10), order, 1, 50, only_clean, only_confirmed=True)
-            ranking = Ranking(listing)
-            assert [row.result.player_id for row in ranking.rows()] == players
-            rows, _ = ranking.rows_of(players)
-            assert [rows[each].rank for each in players] == list(range(1, ranking.bands.total + 1))
-            assert len(players) > 3

@@ -344,8 +344,8 @@ def test_a_closed_day_keeps_its_places_and_an_open_one_those_no_faster_than_gold
     for player, ms in ((1, 35_999), (3, 20_000), (10, 36_000)):
         query(
             site,
-            f"""INSERT INTO leaderboard_attempt (daily_id, player_id, game_id, standing, finished_at,
-                ms, moves, hints, undos, is_counted, is_confirmed)
+            f"""INSERT INTO leaderboard_attempt (daily_id, player_id, game_id, standing,
+                finished_at, ms, moves, hints, undos, is_counted, is_confirmed)
             SELECT '{today}', {player}, MIN(id), 'ranked', '{today} 12:00:00', {ms}, 16, 0, 0, TRUE,
                 {player == 3}
             FROM game_game WHERE id NOT IN (SELECT game_id FROM leaderboard_attempt)""",

@@ -29,8 +29,11 @@ def win_in(bot, seconds, before_winning=None):
     return bot.sit(path).play(*QUICK_LINE)
 
 
-def store_results(day, scores):
-    """Each score is (ms, moves[, undos]). They finished in that order, as "Player 0" and so on."""
+def store_results(day, scores, provisional=()):
+    """Each score is (ms, moves[, undos]). They finished in that order, as "Player 0" and so on.
+
+    They are confirmed, but for the numbers in `provisional`.
+    """
     deal_daily(day)
     players = Player.objects.bulk_create(
         Player(guest_key=f"{day} {number}", name=f"Player {number}")
@@ -50,6 +53,7 @@ def store_results(day, scores):
             ms=ms,
             moves=moves,
             undos=sum(undos),
+            is_confirmed=number not in provisional,
         )
         for number, (game, (ms, moves, *undos)) in enumerate(zip(games, scores, strict=True))
     )

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 
 def fill_the_lists():
     for day in (days.today(), days.today() - timedelta(days=2)):
-        attempts = store_results(day, [(70_000, 60), (3_700_000, 1_200, 14)] * 2)
+        attempts = store_results(day, [(70_000, 60), (3_700_000, 1_200, 14)] * 2, [1, 2])
     attempts[1].player.name = LONG_NAME
     attempts[1].player.save()
     return attempts[0]
@@ -66,7 +66,7 @@ async def test_every_page_fits(survey, bot):
 
 async def test_empty_pages_and_a_long_list_break_no_rule(survey, bot):
     table = survey.table
-    await in_thread(store_results, days.today(), [(10_000, 60)] * 51)
+    await in_thread(store_results, days.today(), [(10_000, 60)] * 55, range(4))
     await survey.audit_pages("/daily/2026-01-01/", "/leaderboard/2026-01-01/", "/clubs/join/gone/")
     await survey.audit_pages(
         "/leaderboard/", "/leaderboard/league/", "/offline/", "/me/", "/calendar/"

@@ -118,4 +118,4 @@ async def test_computers_and_ratings_fit(survey):
     await survey.give_up()
     await expect(page.locator("[data-rating-change]")).to_be_visible()
     await survey.look("rated")
-    await survey.visit("/me/", "/leaderboard/rating/", "/leaderboard/?confirmed=1")
+    await survey.visit("/me/", "/leaderboard/rating/")
