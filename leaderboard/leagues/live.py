@@ -16,7 +16,7 @@ from leaderboard.leagues import rule, tables, weeks
 from leaderboard.leagues.models import LeagueRow
 from leaderboard.leagues.weeks import Progress
 from leaderboard.models import Daily, Standing
-from leaderboard.ranking.lists import LongList
+from leaderboard.ranking.lists import LongList, Page
 from leaderboard.ranking.live import RANK, ROWS
 from leaderboard.ranking.standings import PAGE_SIZE, page_number
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
@@ -24,8 +24,6 @@ from players.models import Player
 from players.sockets import LiveSocket
 from realtime.live import Drawing, Regions, Subject, fragment
 from storage import sql
-
-TEMPLATE = "leaderboard/league_parts.html"
 
 
 class Line(NamedTuple):
@@ -55,13 +53,17 @@ class Table:
             row = {viewer: self._row(own, is_own=True)}
             rows = rows | row if viewer in rows else row | rows
         drawn = "".join(html for _, html in sorted(rows.values(), key=lambda row: row[0]))
-        shown = {"page": self._page, "pages": self._pages, "rows": drawn and ROWS}
-        return fragment(f"{TEMPLATE}#table", self._language, **shown).replace(ROWS, drawn)
+        shown = {"page": Page("league", self._page), "has_more": self._page < self._pages}
+        shown["rows"] = drawn and ROWS
+        return fragment("leaderboard/list.html", self._language, **shown).replace(ROWS, drawn)
 
     def _row(self, line: Line, *, is_own: bool) -> tuple[int, str]:
         rank = self._ranks.of(line.beaten, line.points)
-        shown = line._asdict() | {"is_own": is_own, "rank": RANK}
-        return rank, fragment(f"{TEMPLATE}#row", self._language, **shown).replace(RANK, str(rank))
+        shown = {"name": line.name, "games": line.beaten, "figure": line.points, "is_own": is_own}
+        row = fragment(
+            "leaderboard/list_row.html", self._language, rank=RANK, is_league=True, **shown
+        )
+        return rank, row.replace(RANK, str(rank))
 
 
 class Leagues:
@@ -81,7 +83,7 @@ class Leagues:
         career = self._careers.get(viewer)
         week = career.week(self._monday) if career else Progress(self._monday, rule.FIRST)
         name = self._names.get(viewer)
-        own = Line(name, len(week.beaten), week.points) if name and week.played else None
+        own = Line(name, len(week.beaten), week.points) if name else None
         return {
             "league": self._summary(week, is_hidden=bool(career) and not name),
             "list": self._table(week.league).drawn_for(viewer, own),
@@ -91,7 +93,7 @@ class Leagues:
         marks = _marks(week, self._today)
         within_reach = sum(mark in ("beaten", "open", "playing", "coming") for _, mark in marks)
         return fragment(
-            f"{TEMPLATE}#summary",
+            "leaderboard/league_summary.html",
             translation.get_language(),
             computer=week.computer,
             ladder=tuple(COMPUTERS),

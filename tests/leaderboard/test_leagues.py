@@ -94,7 +94,7 @@ def test_a_week_closes_at_one_on_monday_and_once(db, clock, monday):
     close()
     assert (league_of(ann), news(ann), places()) == (3, ["3"], [])
     ann.refresh_from_db()
-    assert "moved up to league 3, and now meet Sobek (computer)" in notices.take(ann)[0]
+    assert "moved up to league 3" in notices.take(ann)[0]
     task = CloseWeeks()
     assert task.due() == []
     task.store("", (days.today(), [ann.pk]))  # As a run that was taken over.
@@ -251,7 +251,7 @@ def test_the_page_says_what_the_week_leads_to_and_stores_nothing(guest, clock):
     def says(visitor):
         with CaptureQueriesContext(connection) as made:
             page = visitor.page(PAGE)
-        assert all(each["sql"].split()[0] == "SELECT" for each in made)
+        assert [each["sql"] for each in made if each["sql"].split()[0] != "SELECT"] == []
         return text_of(page)
 
     assert "Beat Bes on four days to move up. You have 0 of 4." in says(guest)

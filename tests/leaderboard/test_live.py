@@ -84,14 +84,17 @@ def test_a_new_name_reaches_the_watchers(new_bot):
     watcher.until(lambda: [row.name for row in rows(watcher)] == ["Åse"])
 
 
-def test_the_weeks_list_and_my_page_follow_a_win(bot):
+def test_the_weeks_list_the_league_and_my_page_follow_a_win(bot):
     deal_daily(days.today())
     path = bot.start_daily().play(QUICK_LINE[0]).path
     week, own = bot.watch("/leaderboard/week/"), bot.watch("/me/")
     own.until(lambda: "Playing" in own.text("own-games"))
     week.until(lambda: "Nobody is on the list" in week.text("list"))
+    league = bot.watch("/leaderboard/league/")
+    league.until(lambda: "Continue today’s deal" in league.text("league"))
     backdate(60)
     bot.sit(path).play(*QUICK_LINE[1:])
+    league.until(lambda: 'data-rank="1" data-beaten="1" data-points="20"' in league.regions["list"])
     own.until(lambda: "Played 1 Won 1 Streak 1" in own.text("own-figures"))
     assert "Playing" not in own.text("own-games")
     week.until(lambda: 'data-rank="1" data-points="20" data-me' in week.regions["list"])
