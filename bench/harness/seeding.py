@@ -19,6 +19,8 @@ from game.engine.deal import Deal
 from game.models import Game, Outcome, new_key
 from leaderboard.dailies import attempts, days
 from leaderboard.dailies.streaks import wins_among
+from leaderboard.leagues import tables, weeks
+from leaderboard.leagues.models import Rung
 from leaderboard.models import Attempt, Daily, Standing, Tally
 from leaderboard.ranking import standings, tallies
 from players.models import Player
@@ -105,6 +107,15 @@ def derive() -> None:
         _store_like(Tally(), **dict(zip(names, zip(*rows, strict=True), strict=False)))
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")
+
+
+def enter_leagues(winners: list[Returning]) -> None:
+    """After their results. Everybody is in the first, which is the worst case."""
+    for first in range(0, len(winners), 1000):
+        ids = [winner.player_id for winner in winners[first : first + 1000]]
+        with transaction.atomic():
+            Rung.objects.bulk_create(Rung(pk, checked=weeks.first_open()) for pk in ids)
+            tables.store_rows(weeks.careers_of(ids).values())
 
 
 def _store_like(example: Model, **differing: Sequence[object]) -> list[int]:

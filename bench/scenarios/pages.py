@@ -27,6 +27,7 @@ DAY_PAGES = {
     "moves": ("/leaderboard/?by=moves", "moves"),
     "result": ("/daily/", "ms"),
     "provisional": ("/leaderboard/?page=1", ""),
+    "league": ("/leaderboard/league/", "ms"),
 }
 LISTS = {
     "week": "/leaderboard/week/",
@@ -53,6 +54,7 @@ def leaderboard_growth(site: Site) -> list[Figure]:
         copiers = winners[: len(winners) // ONE_COPIED_IN]
         seeding.results(days.today(), copiers, are_copied=True)
         seeding.results(days.today(), winners[len(copiers) :])
+        seeding.enter_leagues(winners)
         seeding.derive()
         visits = {
             page: Visit(path, tokens[_hardest_to_rank(by)] if by else copiers[0].token, " data-me")

@@ -59,10 +59,9 @@ class Table:
 
     def _row(self, line: Line, *, is_own: bool) -> tuple[int, str]:
         rank = self._ranks.of(line.beaten, line.points)
-        shown = {"name": line.name, "games": line.beaten, "figure": line.points, "is_own": is_own}
-        row = fragment(
-            "leaderboard/list_row.html", self._language, rank=RANK, is_league=True, **shown
-        )
+        shown = {"name": line.name, "games": line.beaten, "figure": line.points, "rank": RANK}
+        shown |= {"is_own": is_own, "is_league": True}
+        row = fragment("leaderboard/list_row.html", self._language, **shown)
         return rank, row.replace(RANK, str(rank))
 
 

@@ -113,6 +113,15 @@ def figure(label: str, value: object) -> SafeString:
     return format_html("<div><dt>{}</dt><dd>{}</dd></div>", label, formats.localize(value))
 
 
+@register.simple_tag(takes_context=True)
+def tab(context: template.RequestContext, label: str, route: str, *args: str) -> SafeString:
+    """A link that is marked on its own page, and on those under it."""
+    address = reverse(route, args=args)
+    if context.request.path.startswith(address):
+        return format_html('<a href="{}" aria-current="true">{}</a>', address, label)
+    return format_html('<a href="{}">{}</a>', address, label)
+
+
 @register.simple_tag
 def navigation(path: str, parent: str = "") -> dict[str, object]:
     """A page with a `parent`, such as a typed deal's solution, belongs to that page's section."""
