@@ -17,7 +17,7 @@ def main() -> int:
     print(f"Dealing {sum(DEALS.values())} deals", file=sys.stderr, flush=True)
     deals = {level: [shuffled_to(level, chance) for _ in range(n)] for level, n in DEALS.items()}
     figures = []
-    for title, measure in (("Races", ladder.figures), ("Medals", medals.figures)):
+    for title, measure in (("Races", ladder.figures), ("Provisional results", medals.figures)):
         found = measure(deals, chance)
         print(heading(title), *found, "", sep="\n", flush=True)
         figures += found

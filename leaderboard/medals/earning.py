@@ -26,6 +26,7 @@ class Proof(NamedTuple):
     wins: int
     is_being_checked: bool  # It may need no more, which a job is about to find out.
     needed: int = pace.WINS_NEEDED
+    most_moves: int = pace.MOST_MOVES
 
 
 def proof_of(attempt: Attempt, times: Times | None) -> Proof | None:
