@@ -15,7 +15,7 @@ from game.engine.view import View
 from game.models import Game, Outcome
 from game.play import log
 from game.play.modes import Display, Mode, Panel, Suggestion
-from leaderboard import sharing
+from leaderboard import league_line, sharing
 from leaderboard.clubs import today as clubs_today
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.leagues import tables
@@ -167,6 +167,8 @@ def _result_context(game: Game) -> dict[str, object]:
         places = Places(day, [player.pk], [] if proof or "club_day" in shown else [player.pk])
         shown |= {"rank": places.rank(player.pk), "rivals": places.rivals(player.pk)}
         shown |= {"proof": proof, "is_provisional": proof and not proof.is_being_checked}
+    if attempt.standing in RESULTS and not shown.get("proof"):
+        shown |= league_line.context(player, day, times)
     if attempt.finished_at and game.against_the_clock and not was_left:
         shown["pyramid"] = sharing.pyramid(log.actions(game), to_ms(game.created_at))
     return shown | {

@@ -14,6 +14,7 @@ from game.rendering.board import board_of, undealt_board
 from game.review import recordings, replays
 from game.review.live import SolutionSocket
 from game.review.views import solution_page
+from leaderboard import league_line
 from leaderboard.clubs import today as club_today
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.dailies.days import Period, Span
@@ -159,9 +160,10 @@ def _start_screen(request: HttpRequest, day: date) -> HttpResponse:
         context |= days.context(day) | {"level": LEVELS[days.level_of(day)]}
     else:
         context |= live.context(Listing.brief(day), player)
-    context |= {
+    times = awards.times_of(day) if is_today else None
+    context |= league_line.context(player, day, times) | {
         "habit": habit,
-        "medal_times": awards.times_of(day) if is_today else None,
+        "medal_times": times,
         "won_yesterday": day_before if day_before in habit.won else None,
         "earlier": None if is_today else attempts.on_the_table(player, day),
         "won_in": None if is_today else attempts.first_wins(player, day, day).get(day),

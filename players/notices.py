@@ -8,6 +8,12 @@ from storage.transactions import write
 MOST_KEPT = 10
 
 
+class Notice(str):
+    """A translated text that keeps its values, for a page that shows more than the words."""
+
+    values: dict[str, str]
+
+
 def leave(player_id: int, text: str, **values: str) -> None:
     """Mark `text` with `gettext_noop`, since it is translated when it is read."""
     with write(Player(pk=player_id)):
@@ -17,7 +23,7 @@ def leave(player_id: int, text: str, **values: str) -> None:
                 player.update(notices=[*waiting, notice][-MOST_KEPT:])
 
 
-def take(player: Player | None) -> list[str]:
+def take(player: Player | None) -> list[Notice]:
     """Returns the waiting notices, translated, and clears them."""
     if player is None or not player.notices:
         return []
@@ -26,4 +32,10 @@ def take(player: Player | None) -> list[str]:
         waiting = stored.values_list("notices", flat=True).first() or []
         stored.update(notices=[])
     player.notices = []
-    return [gettext(notice["text"]) % notice["values"] for notice in waiting]
+    return [_translated(**notice) for notice in waiting]
+
+
+def _translated(text: str, values: dict[str, str]) -> Notice:
+    notice = Notice(gettext(text) % values)
+    notice.values = values
+    return notice

@@ -22,18 +22,17 @@ from game.solver import coach
 from journey.play import JourneyProgress
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.dailies.days import Period, Span
+from leaderboard.leagues.weeks import progress
 from leaderboard.medals import awards
 from leaderboard.medals.awards import Medal
-from leaderboard.models import NOT_EXTRA, SET_ASIDE, Standing
+from leaderboard.models import SET_ASIDE, Standing
 from players.models import Player
 from players.sockets import LiveSocket
 from players.visitors import visitor_of
-from profiles import trophies
+from profiles import time_chart, trophies
 from races.models import Race
 from realtime.live import Drawing, Regions
 
-CHART_DAYS = 42
-TALLEST = 60  # Of the chart's columns.
 RECENT_GAMES = 15
 SKILL_GAMES = 30
 AVERAGED = 10  # One game says little about skill.
@@ -107,19 +106,6 @@ def _label_of(game: Game) -> str:
     return str(_("Playing")) if is_open and not game.outcome else ""
 
 
-def chart(player: Player) -> list[dict[str, object]]:
-    """The time of each daily won in the last weeks, before its day closed."""
-    first = days.today() - (CHART_DAYS - 1) * days.ONE_DAY
-    wins = player.attempts.filter(daily__gte=first, game__mode=attempts.RANKED_MODE)
-    rows = wins.filter(NOT_EXTRA).values_list("daily", "ms", "finished_at")
-    times = {day: ms for day, ms, won_at in rows if won_at and not days.had_closed(day, won_at)}
-    slowest = max([1, *times.values()])
-    return [
-        {"day": day, "ms": ms, "x": (day - first).days, "height": max(2, TALLEST * ms // slowest)}
-        for day, ms in sorted(times.items())
-    ]
-
-
 def weeks_of(player: Player | None, first: date) -> list[list[Day | None]]:
     """Weeks from Monday, with None for the days of the neighbouring months."""
     weeks = Calendar().monthdatescalendar(first.year, first.month)
@@ -159,15 +145,17 @@ def skill_trend(player: Player) -> list[dict[str, Any]]:
 
 def record(player: Player | None) -> dict[str, Any]:
     """The context of the parts of My page that follow the player's games."""
-    won = streaks.habit_of(player).won
+    habit, league = streaks.habit_of(player), progress(player, days.today())
     context: dict[str, object] = {
         "player": player,
-        "streak": streaks.current(player, won),
-        "longest_streak": streaks.longest(won),
+        "habit": habit,
+        "league": league,
+        "longest_streak": streaks.longest(habit.won),
     }
     if player:
         context |= figures(player)
-        context |= {"chart": chart(player), "games": recent_games(player)}
+        context["chart"] = time_chart.chart_of(player, league.league)
+        context["games"] = recent_games(player)
         context["skill_trend"] = skill_trend(player)
     return context
 

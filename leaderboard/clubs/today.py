@@ -82,7 +82,7 @@ class ClubDay(NamedTuple):
 
 
 def context(player: Player | None, day: date, days_played: int) -> dict[str, object]:
-    """For clubs/today.html and clubs/offer.html. It takes one query, and only for a member.
+    """For clubs/today.html and the offer of a club. It takes one query, and only for a member.
 
     `streaks.habit_of` has `days_played`.
     """

@@ -22,8 +22,10 @@ from storage import jobs
 from storage.transactions import locked
 
 PLAYERS_AT_ONCE = 50
-MOVED_UP = gettext_noop("You have moved up to league %(league)s, and now meet %(computer)s.")
-MOVED_DOWN = gettext_noop("You have moved down to league %(league)s, and now meet %(computer)s.")
+MOVED_UP = gettext_noop("You have moved up to league %(league)s!")
+MOVED_DOWN = gettext_noop(
+    "You have moved down to league %(league)s. Beat %(computer)s on four days, and you are back."
+)
 
 
 class CloseWeeks(jobs.Task):
@@ -101,5 +103,8 @@ def _store_moves(career: Career, first_open: date) -> None:
     rung.checked = UNCHECKED
     rung.save()
     if rung.league != before:
-        text = MOVED_UP if rung.league > before else MOVED_DOWN
-        notices.leave(rung.pk, text, league=str(rung.league), computer=COMPUTERS[rung.league].name)
+        values = {"league": str(rung.league), "computer": COMPUTERS[rung.league].name}
+        if rung.league > before:
+            notices.leave(rung.pk, MOVED_UP, **values, promoted="yes")  # See parts/notices.html.
+        else:
+            notices.leave(rung.pk, MOVED_DOWN, **values)

@@ -90,7 +90,6 @@ class Leagues:
 
     def _summary(self, week: Progress, *, is_hidden: bool) -> str:
         marks = _marks(week, self._today)
-        within_reach = sum(mark in ("beaten", "open", "playing", "coming") for _, mark in marks)
         return fragment(
             "leaderboard/league_summary.html",
             translation.get_language(),
@@ -101,7 +100,7 @@ class Leagues:
             today=self._today,
             todays_mark=marks[self._today.weekday()][1],
             beaten=len(week.beaten),
-            can_move_up=within_reach >= rule.DAYS_NEEDED,
+            can_move_up=week.can_move_up,
             leads_to=week.leads_to,
             is_hidden=is_hidden,
         )

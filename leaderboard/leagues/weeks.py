@@ -47,6 +47,11 @@ class Played(NamedTuple):
     best_beaten: int
     untimed_deal: str  # Of a ranked win that can't be judged yet.
 
+    @property
+    def is_undecided(self) -> bool:
+        is_running = self.standing == Standing.PLAYING and not days.is_closed(self.day)
+        return is_running or bool(self.untimed_deal)
+
 
 class Progress(NamedTuple):
     """One player's week."""
@@ -77,6 +82,14 @@ class Progress(NamedTuple):
     def leads_to(self) -> int:
         """Next week's league, if nothing more is played."""
         return rule.league_after(self.league, [each.best_beaten for each in self.played])
+
+    @property
+    def can_move_up(self) -> bool:
+        """Whether there is a league above, and enough of the week left to reach it."""
+        week, today = [self.monday + n * days.ONE_DAY for n in range(7)], days.today()
+        left = {day for day in week if day >= today} - {each.day for each in self.played}
+        left |= {each.day for each in self.played if each.is_undecided}
+        return self.league < rule.TOP and len(self.beaten) + len(left) >= rule.DAYS_NEEDED
 
     @property
     def is_on_table(self) -> bool:

@@ -49,6 +49,7 @@ async def test_the_dailys_result_is_calm_on_a_phone_and_has_the_club_or_the_riva
     await table.play(QUICK_LINE[-1:])
     await expect(page.locator("[data-rank]")).to_have_count(3)
     await is_calm(table)
+    await expect(page.locator("[data-has-beaten=true] [data-days='1']")).to_be_in_viewport(ratio=1)
 
     await page.goto("/robots.txt")
     _, invitation = await table.have_club("Familien Ås", "Mormor")

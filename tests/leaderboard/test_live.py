@@ -95,6 +95,6 @@ def test_the_weeks_list_the_league_and_my_page_follow_a_win(bot):
     backdate(60)
     bot.sit(path).play(*QUICK_LINE[1:])
     league.until(lambda: 'data-rank="1" data-beaten="1" data-points="20"' in league.regions["list"])
-    own.until(lambda: "Played 1 Won 1 Streak 1" in own.text("own-figures"))
+    own.until(lambda: "Played 1 Won 1" in own.text("own-figures"))
     assert "Playing" not in own.text("own-games")
     week.until(lambda: 'data-rank="1" data-points="20" data-me' in week.regions["list"])

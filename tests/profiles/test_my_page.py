@@ -22,18 +22,15 @@ def test_my_page_adds_up_and_a_second_browser_sees_the_same(guest, clock):
     guest.post("/play/new/")  # Never touched, so not played.
     guest.sign_up("Inge")
     (phone := Visitor()).force_login(guest.player)
-    expected = (
-        "Played 4 Won 3 Streak 3 Longest streak 3 "
-        "More figures Best time 1:10 Usual time 1:40 Extra moves 1 "
-    )
+    expected = "Calendar Played 4 Won 3 More figures Best time 1:10 Usual time 1:40 Extra moves 1 "
     assert expected in guest.reads("/me/")
     assert expected in text_of(page := phone.page("/me/"))
     assert "Daily deal June 9 " in text_of(page)
-    assert re.findall(r'class="own" d="M(\d+) 0v-(\d+)', page) == [
-        ("39", "21"),
-        ("40", "60"),
-        ("41", "30"),
-    ]
+    assert (
+        "Inge League 1 against Bes (computer) 2/4 days to league 2 Streak 3 Longest streak 3 "
+        "Your times in the daily 0:15 0:30 1:00 2:00 4:00 Jun 4 Jun 7 Jun 10 "
+        "June 10: 1:40. Bes (computer): 2:00. June 9: 3:20."
+    ) in text_of(page)
     assert f"{game.get_absolute_url()}review/" in page
 
 
@@ -82,5 +79,5 @@ def test_my_pages_figures_leave_out_races_and_zeros(guest, clock):
     play(game, *QUICK_LINE)
     assert "Played 1 Won 1 More figures" in guest.reads("/me/")
     Game.objects.update(mode="race")
-    assert "Calendar Play today’s deal Trophies" in text_of(page := guest.page("/me/"))
+    assert "here. Play today’s deal Calendar Trophies" in text_of(page := guest.page("/me/"))
     assert not re.search("<dl|<table|More figures", page)

@@ -1,13 +1,18 @@
 import re
 from datetime import timedelta
+from functools import partial
 from urllib.parse import urlencode
 
 import pytest
 from playwright.async_api import expect
 
 from leaderboard.dailies import days
+from leaderboard.leagues.closing import MOVED_UP
+from leaderboard.models import Attempt
+from players import notices
 from storage.threads import in_thread
 from tests.browser.layout.survey import LONG_NAME
+from tests.profiles.test_earning_trophies import store_daily_wins
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE
 from tests.support.results import backdate, store_results
 from tests.support.visitors import deal_daily
@@ -62,6 +67,26 @@ async def test_every_page_fits(survey, bot):
     await page.wait_for_load_state()
     await survey.look("solved")
     table.forgive("status of 40")
+
+
+def climb():
+    """A win on each of the last 40 days, one of them very slow, and news of the league."""
+    player = Attempt.objects.get().player
+    store_daily_wins(player, days.today() - timedelta(days=40), 40)
+    player.attempts.filter(daily=days.today() - timedelta(days=40)).update(ms=9_000_000)
+    return player.pk
+
+
+async def test_six_weeks_of_times_and_a_move_up_fit(survey, bot):
+    table = survey.table
+    await table.have_begun_daily(QUICK_LINE, bot, seconds_ago=60)
+    player_id = await in_thread(climb)
+    news = {"league": "8", "computer": "Hathor (computer)", "promoted": "yes"}
+    for path in ("/me/", "/"):
+        await in_thread(partial(notices.leave, player_id, MOVED_UP, **news))
+        await survey.page.goto(path)
+        await expect(survey.page.locator("[data-promotion]")).to_be_visible()
+        await survey.look("moved up", axe=True)
 
 
 async def test_empty_pages_and_a_long_list_break_no_rule(survey, bot):
