@@ -18,7 +18,7 @@ async def test_a_daily_its_analysis_and_a_challenge_fit(survey, new_bot):
     await in_thread(deal_daily, days.today(), ORDINARY)
     await in_thread(store_results, days.today(), [(9000 * n, 70) for n in range(1, 15)])
     await table.start_daily()
-    await in_thread(backdate, 20)
+    await in_thread(backdate, 60)
     await table.have_played(
         await table.board.get_attribute("data-socket"), ORDINARY_LINE, new_bot()
     )
