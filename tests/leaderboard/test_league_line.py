@@ -46,7 +46,7 @@ def line_in(html):
 def test_the_start_screen_has_the_time_of_ones_leagues_computer(guest):
     deal_daily(days.today())
     assert f'data-computer data-ms="{SLOW}"' in (page := guest.page("/daily/"))
-    assert re.fullmatch(r"Beat the computer Bes: [\d:]+ You are in league 1", line_in(page))
+    assert re.fullmatch(r"Beat the computer Bes: [\d:]+ League 1", line_in(page))
     store_week(guest, [beating(3), beating(2)], league=3)
     assert f'data-computer data-ms="{TIMES.of(3)}"' in (page := guest.page("/daily/"))
     assert re.fullmatch(r"Beat the computer Sobek: [\d:]+ 1/4 days to league 4", line_in(page))
