@@ -114,7 +114,7 @@ def enter_leagues(winners: list[Returning]) -> None:
     for first in range(0, len(winners), 1000):
         ids = [winner.player_id for winner in winners[first : first + 1000]]
         with transaction.atomic():
-            Rung.objects.bulk_create(Rung(pk, checked=weeks.first_open()) for pk in ids)
+            Rung.objects.bulk_create(Rung(player_id=pk, checked=weeks.first_open()) for pk in ids)
             tables.store_rows(weeks.careers_of(ids).values())
 
 

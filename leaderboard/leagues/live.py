@@ -43,7 +43,7 @@ class Table:
         rows = rows.order_by("-beaten", "-points", "player")
         found = rows.values_list("player", "player__name", "beaten", "points")
         start = (self._page - 1) * PAGE_SIZE
-        lines = {player: Line(*line) for player, *line in found[start : start + PAGE_SIZE]}
+        lines = {row[0]: Line(*row[1:]) for row in found[start : start + PAGE_SIZE]}
         self._rows = {player: self._row(line, is_own=False) for player, line in lines.items()}
 
     def drawn_for(self, viewer: int, own: Line | None) -> str:

@@ -15,7 +15,8 @@ def merge(guest: Player, account: Player) -> None:
     if Rung.objects.filter(pk__in=(guest.pk, account.pk)).exists():
         since = max(own.since, guests.since)
         former = max((each.since == since and each.former) or each.league for each in (own, guests))
-        Rung(account.pk, max(own.league, guests.league), since, former, UNCHECKED).save()
+        league = max(own.league, guests.league)
+        Rung(player=account, league=league, since=since, former=former, checked=UNCHECKED).save()
     guest.league_rows.update(player=account)  # For `tables.refresh` to count out.
 
 

@@ -149,7 +149,10 @@ def careers_of(player_ids: Collection[int], also_from: date = date.max) -> dict[
         WHERE p.id IN ({", ".join(["%s"] * len(player_ids))})
     """
     found = sql.fetch(statement, *EXTRAS, also_from, also_from, date.min, *player_ids)
-    rungs = {row[0]: Rung(*row[:5]) for row in found if row[1]}
+    rungs = {
+        pk: Rung(player_id=pk, league=league, since=since, former=former, checked=checked)
+        for pk, league, since, former, checked in {row[:5] for row in found if row[1]}
+    }
     attempts = [(row[5], Win(*row[6:])) for row in found if row[5]]
     times = solutions.times_by_deal({deal for deal, each in attempts if each.standing in RESULTS})
     played = defaultdict(list)
@@ -160,5 +163,6 @@ def careers_of(player_ids: Collection[int], also_from: date = date.max) -> dict[
         day = Played(each.daily_id, each.standing, is_won * points_for(each), best, untimed)
         played[each.player_id].append(day)
     return {
-        pk: Career(rungs.get(pk) or Rung(pk), sorted(played[pk]), pk in rungs) for pk in player_ids
+        pk: Career(rungs.get(pk) or Rung(player_id=pk), sorted(played[pk]), pk in rungs)
+        for pk in player_ids
     }

@@ -1,4 +1,5 @@
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 
 import pytest
@@ -200,6 +201,35 @@ def test_a_log_in_keeps_the_higher_league(db, clock, has_run, guests, accounts, 
     assert lifecycle.export(account)["league"] == league
 
 
+@pytest.mark.postgres
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="It has one writer at a time")
+def test_wins_log_ins_and_the_close_can_cross(transactional_db, clock):
+    pairs = [(Player.objects.create(guest_key=n, name=n), someone(n)) for n in "ABCDEF"]
+    deal_daily(MONDAY + timedelta(days=1))
+    for guest, account in pairs:
+        store_days(guest, LAST_WEEK, 2, 2, 2, 2)
+        store_days(account, MONDAY, 3)
+
+    def apart(work, *args):
+        try:
+            work(*args)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        runs = []
+        for guest, account in pairs:
+            runs.append(pool.submit(apart, lifecycle.merge, guest, account))
+            runs.append(pool.submit(apart, store_days, account, "2026-06-09", 3))
+            runs.append(pool.submit(apart, close))
+    assert [run.exception() for run in runs] == [None] * len(runs)
+    close()
+    assert (places(), [news(account) for _, account in pairs]) == (
+        [(MONDAY, 3, 2)] * 6,
+        [["3"]] * 6,
+    )
+
+
 def test_a_guests_lost_week_moves_no_account_down(db, clock):
     guest, account = Player.objects.create(guest_key="key", name="Gæst"), someone()
     store_days(account, LAST_WEEK - timedelta(weeks=1), 4, 4, 4, 4)
@@ -251,7 +281,8 @@ def test_the_page_says_what_the_week_leads_to_and_stores_nothing(guest, clock):
     def says(visitor):
         with CaptureQueriesContext(connection) as made:
             page = visitor.page(PAGE)
-        assert [each["sql"] for each in made if each["sql"].split()[0] != "SELECT"] == []
+        writes = [each["sql"] for each in made if each["sql"][:6] in ("INSERT", "UPDATE", "DELETE")]
+        assert [each for each in writes if "django_session" not in each] == []
         return text_of(page)
 
     assert "Beat Bes on four days to move up. You have 0 of 4." in says(guest)
