@@ -12,6 +12,7 @@ from game.solver.coach import VERSION
 from leaderboard.dailies import days
 from tests.support.deals import ORDINARY_LINE, QUICK
 from tests.support.journey import STEPS, stars_on
+from tests.support.leagues import league_in
 from tests.support.markup import listed, socket_path, text_of
 from tests.support.races import enter
 from tests.support.server import run_command
@@ -68,7 +69,7 @@ def check_it_plays(server, visit, logged_in):
     assert [(row.moves, row.is_own) for row in rows] == [(16, False), (17, True)]
     assert rows[1].name == "Søren"
     assert "Far" in account.get(re.search(r"/clubs/\w{20}/", guest.get("/clubs/").text)[0]).text
-    assert re.findall(r'data-points="(\d+)"', guest.get("/leaderboard/all-time/").text) == [
+    assert re.findall(r'data-points="(\d+)"', guest.get("/leaderboard/all-time/").text)[-2:] == [
         "20",
         "15",
     ]
@@ -218,6 +219,13 @@ def check_moderation_a_cancellation_and_new_settings(logged_in):
     assert ('data-one-tap="on"' in page, 'data-buzz="on"' in page) == (True, False)
 
 
+def check_a_league_its_notice_and_a_provisional_result(server, visit):
+    assert "moved up to league 5" in (liv := visit(server)).log_in("Liv").text
+    assert liv.download()["league"] == 5
+    assert league_in(liv.get("/leaderboard/league/").text) == 5
+    assert re.search("data-rank[^>]*data-provisional", liv.get("/leaderboard/2026-12-30/").text)
+
+
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     path = unpack(dump, tmp_path / "pyramidekabale.sqlite3")
@@ -254,6 +262,8 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
         check_a_hand_over_a_former_guest_and_a_second_grading(server, visit, logged_in)
     if dump.stem >= "13":
         check_moderation_a_cancellation_and_new_settings(logged_in)
+    if dump.stem >= "14":
+        check_a_league_its_notice_and_a_provisional_result(server, visit)
     eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"), patience=120)
     fresh = query(server, "SELECT DISTINCT is_fresh FROM game_game WHERE mode = 'race'")
     assert fresh == [(1,)] * (dump.stem >= "02")
@@ -273,6 +283,19 @@ def test_a_club_from_before_gets_a_code_invitations_and_last_weeks_table(serve, 
     assert "You are invited" in visit(server).get("/clubs/", code=code).text
     eventually(lambda: query(server, "SELECT 1 FROM leaderboard_placing WHERE span = 'day'"))
     assert len(listed(member.get(f"{club}day/{monday}/").text)) == 2
+
+
+def test_leagues_begin_with_the_week_of_the_upgrade(serve, visit, tmp_path):
+    today, dump = days.today(), tmp_path / "dump.sql"
+    dump.write_text(SITES[0].read_text("utf-8").replace("2026-12-25", str(today)), "utf-8")
+    unpack(dump, tmp_path / "pyramidekabale.sqlite3")
+    server = serve(folder=tmp_path)
+    page = visit(server).get
+    eventually(
+        lambda: page("/leaderboard/league/").text.count('data-beaten="1"') == 2, patience=120
+    )
+    for (since,) in query(server, "SELECT since FROM leaderboard_rung"):
+        assert str(today - 8 * days.ONE_DAY) < str(since) <= str(today)
 
 
 def test_the_oldest_stored_site_restores_into_postgresql(serve, visit, services, tmp_path):
