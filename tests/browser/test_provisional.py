@@ -5,12 +5,10 @@ from game.engine.deal import Deal
 from game.engine.position import Position
 from game.models import Game
 from game.solver.hints import winning_line
-from leaderboard.dailies import days
 from storage.threads import in_thread
 from tests.browser.fit import faults_of
 from tests.browser.test_result import PHONE, WORDS_IN_SIGHT
 from tests.support.deals import QUICK_LINE
-from tests.support.visitors import deal_daily
 
 pytestmark = pytest.mark.slow
 
@@ -33,8 +31,8 @@ async def test_a_copied_line_takes_no_place_until_three_fresh_wins_have_its_pace
     new_table, new_bot, locale
 ):
     hinted, quick = await new_table(), await new_table(PHONE, locale=locale)
-    await in_thread(deal_daily, days.today())
-    await hinted.start_daily()
+    await hinted.have_begun_daily([], new_bot())
+    await hinted.open("/daily/")
     await hinted.win_by_hints(new_bot())
     await hinted.page.goto("/leaderboard/")
 

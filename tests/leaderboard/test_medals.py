@@ -9,8 +9,7 @@ from game.dealing import rated_deals, shuffling, solutions
 from game.engine.deal import Deal
 from game.models import DealTimes, Game
 from leaderboard.medals import confirmation, pace
-from leaderboard.models import Attempt, Daily
-from leaderboard.ranking import standings
+from leaderboard.models import Daily
 from races.play import rounds
 from storage.models import Job
 from tests.support.deals import QUICK, QUICK_LINE, TIMES
@@ -164,8 +163,6 @@ def said(session):
 @pytest.mark.postgres
 def test_each_game_says_whether_it_counted_and_the_last_gives_the_place(timed, guest, clock):
     store_results(DAY, [(9_000, 16)])
-    Attempt.objects.update(is_confirmed=True)
-    standings.count_as_confirmed(Attempt.objects.wins_of(Attempt.objects.get().player_id))
     result = guest.win(DAY, clock, 10)
     assert "Provisional rank 2" in said(result)
     assert "Win 3 games at 0.9 s a move" in said(result)

@@ -38,3 +38,14 @@ async def test_a_daily_its_analysis_and_a_challenge_fit(survey, new_bot):
     await table.have_played(await table.board.get_attribute("data-socket"), QUICK_LINE, new_bot())
     await expect(page.locator("[data-verdict]")).to_be_visible()
     await survey.look("compared", axe=True)
+
+
+async def test_a_provisional_result_and_a_game_that_did_not_count_fit(survey, new_bot):
+    table, page = survey.table, survey.page
+    await table.have_begun_daily(QUICK_LINE, new_bot(), seconds_ago=6)
+    await table.open("/daily/")
+    await expect(table.action("earn")).to_be_visible()
+    await survey.look("provisional", axe=True)
+    await table.open(await table.have_dealt(QUICK, QUICK_LINE, new_bot()))
+    await expect(page.locator("[data-counted=unusual]")).to_be_visible()
+    await survey.look("not counted", axe=True)
