@@ -7,6 +7,7 @@ from django.templatetags.static import static
 from django.utils.formats import get_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import ngettext
 
 from game import free_play
 from game.engine.cards import KING, PACK, RANKS
@@ -52,6 +53,11 @@ def portrait(number: int, size: int = 32) -> SafeString:
     """A computer's face, to go beside its name."""
     markup = '<img class="portrait" src="{0}" alt="" width="{1}" height="{1}">'
     return format_html(markup, static(f"img/computers/{number}.svg"), size)
+
+
+@register.filter
+def cards_left(left: int) -> str:
+    return ngettext("%(left)s card left", "%(left)s cards left", left) % {"left": left}
 
 
 @register.filter

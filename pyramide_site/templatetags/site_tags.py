@@ -123,6 +123,12 @@ def tab(context: template.RequestContext, label: str, route: str, *args: str) ->
 
 
 @register.simple_tag
+def columns(*labels: str) -> SafeString:
+    """Headings of a table."""
+    return format_html_join("", '<th scope="col">{}</th>', zip(labels))
+
+
+@register.simple_tag
 def navigation(path: str, parent: str = "") -> dict[str, object]:
     """A page with a `parent`, such as a typed deal's solution, belongs to that page's section."""
     current = _section_of(parent or path)
