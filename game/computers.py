@@ -4,9 +4,10 @@ A computer decides from what a player would know, so it never uses an unseen car
 processes import this, so it stays free of Django.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from enum import Enum
-from math import exp, log
+from itertools import count
 from random import Random
 from statistics import linear_regression
 from typing import NamedTuple
@@ -144,7 +145,7 @@ def race(deal: Deal, style: Style, chance: Random, form: float = FORM) -> Played
     return play(deal, style._replace(move_ms=move_ms), chance)
 
 
-def play(deal: Deal, style: Style, chance: Random) -> Played:
+def play(deal: Deal, style: Style, chance: Random, limit_ms: int = LIMIT_MS) -> Played:
     """Plays a game. A `chance` seeded from the deal would make moves depend on unseen cards."""
     state, at = first_state(deal), 0
     log: list[tuple[Action, int]] = []
@@ -153,8 +154,8 @@ def play(deal: Deal, style: Style, chance: Random) -> Played:
         for action, effort in _next_actions(state, style, chance, idle):
             thought = style.move_ms * effort.value * chance.lognormvariate(0, UNEVENNESS)
             at = max(at + round(thought), (len(log) + 1) * LEAST_AVERAGE_MS)
-            if at >= LIMIT_MS:
-                return Played(log, state.position.left.bit_count(), LIMIT_MS)
+            if at >= limit_ms:
+                return Played(log, state.position.left.bit_count(), limit_ms)
             state = state.after(action, at)
             log.append((action, at))
             idle = 0 if isinstance(action, Removal | Command) else idle + 1
@@ -196,8 +197,10 @@ def _since_the_start(state: GameState) -> Iterator[Position]:
             return
 
 
-ROUNDS = 8
-ENOUGH_MOVES = 6000  # Fewer games will do where they are long, which bounds the cost.
+ROUNDS = 16  # Of a game for each computer.
+# These two bound the cost: fewer rounds will do where games are long, and no game is endless.
+ENOUGH_MOVES = 10_000
+PATIENCE = 1500  # In ordinary moves. A usual game takes the time of a hundred.
 SECOND_MS = 1000
 
 
@@ -217,22 +220,36 @@ class Times(NamedTuple):
         return self[number - 1]
 
 
-MedalTimes = Times
-
-
 def ladder_times(deal: Deal, first_seed: int = 0) -> Times:
-    numbers: list[int] = []
-    efforts: list[float] = []
-    moves = 0
-    while len(numbers) < ROUNDS * len(COMPUTERS) and moves < ENOUGH_MOVES:
-        for computer in COMPUTERS.values():
-            game = play(deal, computer.style, Random(first_seed + len(numbers)))
-            numbers.append(computer.number)
-            efforts.append(log(game.ms / computer.style.move_ms))
-            moves += game.moves
-    slope, intercept = linear_regression(numbers, efforts)
-    seconds = [0]
+    """Each is the geometric mean of that computer's games, steadied by the others' games.
+
+    A median would jump between the games that went straight through and those that got stuck.
+    """
+    games = list(_rounds(deal, first_seed))
+    # Pace apart, a game grows evenly with its player's carelessness, so one line fits them all.
+    slope, intercept = linear_regression(
+        [computer.style.oversights for computer, _ in games],
+        [math.log(game.ms / computer.style.move_ms) for computer, game in games],
+    )
+    times, quicker_ms = [], 0
     for computer in reversed(COMPUTERS.values()):
-        ms = computer.style.move_ms * exp(intercept + slope * computer.number)
-        seconds.append(max(round(ms / SECOND_MS), seconds[-1] + 1))
-    return Times(*(each * SECOND_MS for each in seconds[:0:-1]))
+        ms = computer.style.move_ms * math.exp(intercept + slope * computer.style.oversights)
+        quicker_ms = max(round(ms / SECOND_MS) * SECOND_MS, quicker_ms + SECOND_MS)
+        times.append(quicker_ms)
+    return Times(*reversed(times))
+
+
+def play_daily(deal: Deal, style: Style, chance: Random) -> Played:
+    """Without a race's limit, which would flatter the slow on a hard deal."""
+    return play(deal, style, chance, PATIENCE * style.move_ms)
+
+
+def _rounds(deal: Deal, first_seed: int) -> Iterator[tuple[Computer, Played]]:
+    seeds, moves = count(first_seed), 0
+    for _ in range(ROUNDS):
+        for computer in COMPUTERS.values():
+            game = play_daily(deal, computer.style, Random(next(seeds)))
+            moves += game.moves
+            yield computer, game
+        if moves >= ENOUGH_MOVES:
+            return

@@ -1,1 +1,1 @@
-"""The computers, ratings, medals and confirmed results, by simulation. See docs/performance.md."""
+"""The computers, ratings, times, leagues and provisional results. See docs/performance.md."""

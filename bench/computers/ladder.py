@@ -6,6 +6,7 @@ from random import Random
 from statistics import mean, median
 from typing import NamedTuple
 
+from bench.computers.sample import Sample
 from bench.harness.figures import Figure
 from game.computers import COMPUTERS, Computer, nearest_to, race
 from game.engine.deal import Deal
@@ -28,7 +29,8 @@ class Result(NamedTuple):
 Games = dict[Computer, list[Result]]  # On one deal.
 
 
-def figures(deals: dict[Level, list[Deal]], chance: Random) -> list[Figure]:
+def figures(sample: Sample, chance: Random) -> list[Figure]:
+    deals = sample.deals
     played = {level: [_games_on(deal, chance) for deal in deals[level]] for level in deals}
     shares = [100 * share for games in played.values() for share in _shares_won(games)]
     easy = played[Level.EASY]  # As quick races are.

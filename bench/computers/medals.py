@@ -6,15 +6,14 @@ from math import exp, log
 from random import Random
 from statistics import mean, median
 
+from bench.computers.sample import Sample
 from bench.harness.figures import Figure
-from game.computers import Played, Style, Times, ladder_times, race
+from game.computers import Played, Style, Times, race
 from game.engine.deal import Deal
 from game.engine.position import Position
-from game.solver.difficulty import Level
 from game.solver.hints import winning_line
 from leaderboard.medals import pace
 
-DEALS_A_LEVEL = 200
 PLAYERS, DAILIES = 500, 6
 MOVE_MS = 700, 3500  # The range of the players' pace.
 MOST_SLIPS = 0.8
@@ -23,11 +22,10 @@ LEARNT_MS = 500
 FORM = 0.12  # How much a player's pace varies from game to game.
 
 
-def figures(deals: dict[Level, list[Deal]], chance: Random) -> list[Figure]:
-    times = {deal: ladder_times(deal) for each in deals.values() for deal in each[:DEALS_A_LEVEL]}
+def figures(sample: Sample, chance: Random) -> list[Figure]:
     verdicts = defaultdict(list)
     for _ in range(PLAYERS):
-        for kind, is_confirmed in _verdicts(times, chance):
+        for kind, is_confirmed in _verdicts(sample.times, chance):
             verdicts[kind].append(is_confirmed)
 
     def provisional(kind: str, label: str, target: float | None = None) -> Figure:

@@ -95,6 +95,3 @@ def times_by_deal(deals: Collection[str]) -> dict[str, Times]:
     columns, blanks = ", ".join(Times._fields), ", ".join(["%s"] * len(deals))
     statement = f"SELECT deal, {columns} FROM game_dealtimes WHERE deal IN ({blanks})"
     return {deal: Times(*times) for deal, *times in sql.fetch(statement, *deals)}
-
-
-medal_times_of, medal_times_by_deal, work_out_medal_times = times_of, times_by_deal, work_out_times

@@ -1,9 +1,9 @@
 from django.db import migrations, models
 
 # Each of the other six as a share of silver's time or of gold's, as on a usual deal.
-SLOWER = {"sobek_ms": 1.29, "nut_ms": 1.69, "bes_ms": 2.26}
-THOT = 0.82
-BETWEEN = {"anubis_ms": 0.36, "hathor_ms": 0.69}  # Of the way from silver to gold, in logarithms.
+SLOWER = {"sobek_ms": 1.27, "nut_ms": 1.68, "bes_ms": 2.29}
+THOT = 0.83
+BETWEEN = {"anubis_ms": 0.36, "hathor_ms": 0.68}  # Of the way from silver to gold, in logarithms.
 ADDED = [*SLOWER, *BETWEEN, "thot_ms"]
 
 

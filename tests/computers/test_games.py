@@ -1,16 +1,23 @@
 from functools import cache, reduce
+from importlib import import_module
 from random import Random
+from statistics import geometric_mean
 
 import pytest
 
+from game import computers
 from game.computers import (
     COMPUTERS,
+    GOLD,
     LIMIT_MS,
     SILVER,
+    Played,
+    Times,
     first_state,
     ladder_times,
     nearest_to,
     play,
+    play_daily,
     race,
 )
 from game.engine.deal import Deal
@@ -90,7 +97,36 @@ def test_each_is_quicker_than_the_one_below_and_rated_higher():
 
 
 def test_the_times_are_whole_seconds_in_order_and_the_same_every_time():
-    for deal in (Deal.parse(QUICK), DEALS[0]):
-        times = ladder_times(deal)
-        assert list(times) == sorted({ms - ms % 1000 for ms in times}, reverse=True)
-        assert ladder_times(deal) == times
+    times = ladder_times(Deal.parse(QUICK))
+    assert list(times) == sorted({ms - ms % 1000 for ms in times}, reverse=True)
+    assert ladder_times(Deal.parse(QUICK)) == times
+
+
+def test_the_times_stay_in_order_where_the_weak_happen_to_be_quickest(monkeypatch):
+    def backwards(deal, style, chance):
+        return Played([], 0, 100_000 - 10 * style.move_ms)
+
+    monkeypatch.setattr(computers, "play_daily", backwards)
+    times = ladder_times(Deal.parse(QUICK))
+    assert list(times) == sorted(set(times), reverse=True)
+
+
+def test_each_time_is_near_what_that_computer_takes_in_other_games():
+    times = ladder_times(DEALS[0])
+    for number, computer in COMPUTERS.items():
+        games = [play_daily(DEALS[0], computer.style, Random(1000 + seed)) for seed in range(12)]
+        assert times.of(number) == pytest.approx(geometric_mean(g.ms for g in games), rel=0.2)
+    assert (times.silver_ms, times.gold_ms) == (times.of(SILVER.number), times.of(GOLD.number))
+
+
+def test_a_daily_is_played_beyond_a_races_limit_but_not_for_ever():
+    played = play_daily(Deal.parse(UNWINNABLE[0]["deal"]), SILVER.style, Random(0))
+    assert (played.ms > LIMIT_MS, played.cards_left > 0) == (True, True)
+
+
+@pytest.mark.parametrize("seconds", [(180, 90), (600, 599), (30, 28), (12, 11), (600, 70)])
+def test_an_upgrade_puts_six_times_in_order_around_silver_and_gold(seconds):
+    silver_ms, gold_ms = (1000 * each for each in seconds)
+    others = import_module("game.migrations.0010_eight_times").others_around(silver_ms, gold_ms)
+    times = Times(silver_ms=silver_ms, gold_ms=gold_ms, **others)
+    assert list(times) == sorted(set(times), reverse=True)

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from game.computers import Times
 from game.solver.coach import VERSION
 from leaderboard.dailies import days
 from tests.support.deals import ORDINARY_LINE, QUICK
@@ -265,6 +266,8 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     if dump.stem >= "14":
         check_a_league_its_notice_and_a_provisional_result(server, visit)
     eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"), patience=120)
+    for times in query(server, f"SELECT {', '.join(Times._fields)} FROM game_dealtimes"):
+        assert list(times) == sorted(set(times), reverse=True)
     fresh = query(server, "SELECT DISTINCT is_fresh FROM game_game WHERE mode = 'race'")
     assert fresh == [(1,)] * (dump.stem >= "02")
 
