@@ -53,7 +53,7 @@ def test_a_computer_steps_in_after_five_seconds_alone(clock):
     assert not Race.objects.exists()
     wait_in_room(ann, address, clock, 1)
     page = ann.page(address)
-    assert re.search(r"data-rival [^>]*data-computer", page)
+    assert re.search(r"(?s)data-rival [^>]*data-computer.*?img/computers/4\..*?</figure>", page)
     assert 'data-rated="true"' in page
     assert Player.objects.count() == 1
 
