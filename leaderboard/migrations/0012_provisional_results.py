@@ -1,6 +1,8 @@
 from datetime import timedelta
 
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.utils import timezone
 
 CONFIRM = """
@@ -22,7 +24,7 @@ COUNT_BANDS = """
 STARTS = {"ms": "ms - ms % CASE WHEN ms < 600000 THEN 1000 ELSE 60000 END", "moves": "moves"}
 
 
-def keep_places(apps, schema_editor):
+def keep_places(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Only confirmed results have a place from now on, and no closed day's list may change."""
     an_hour_ago = timezone.now() - timedelta(hours=1)
     first_open_day = timezone.localdate(an_hour_ago, timezone.get_default_timezone())
