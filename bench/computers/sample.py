@@ -9,7 +9,7 @@ from game.engine.deal import Deal
 from game.solver.difficulty import Level
 
 DAILIES_A_LEVEL = 100
-GAMES_A_DAILY = 4
+GAMES_A_DAILY = 8
 
 
 class Sample:

@@ -1,4 +1,6 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 # Each of the other six as a share of silver's time or of gold's, as on a usual deal.
 SLOWER = {"sobek_ms": 1.27, "nut_ms": 1.68, "bes_ms": 2.29}
@@ -7,7 +9,7 @@ BETWEEN = {"anubis_ms": 0.36, "hathor_ms": 0.68}  # Of the way from silver to go
 ADDED = [*SLOWER, *BETWEEN, "thot_ms"]
 
 
-def others_around(silver_ms, gold_ms):
+def others_around(silver_ms: int, gold_ms: int) -> dict[str, int]:
     exact = {name: silver_ms * share for name, share in SLOWER.items()}
     exact |= {name: silver_ms * (gold_ms / silver_ms) ** way for name, way in BETWEEN.items()}
     exact["thot_ms"] = gold_ms * THOT
@@ -17,7 +19,7 @@ def others_around(silver_ms, gold_ms):
     return {name: round(ms) for name, ms in exact.items()}  # No room for whole seconds.
 
 
-def add_times(apps, schema_editor):
+def add_times(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Silver and gold stay, since medals follow from them."""
     stored = apps.get_model("game", "DealTimes").objects.using(schema_editor.connection.alias)
     for deal, silver_ms, gold_ms in list(stored.values_list("deal", "silver_ms", "gold_ms")):
