@@ -239,6 +239,19 @@ def test_a_guests_lost_week_moves_no_account_down(db, clock):
     assert league_of(account) == 5
 
 
+@pytest.mark.parametrize(("is_new", "league"), [(True, 5), (False, 2)])
+def test_a_banned_guests_league_goes_only_where_the_ban_does(db, clock, is_new, league):
+    guest, account = Player.objects.create(guest_key="key", name="Gæst"), someone()
+    store_days(guest, LAST_WEEK, 4, 4, 4, 4)
+    if not is_new:
+        browser_of(account)
+        store_days(account, LAST_WEEK - timedelta(weeks=1), 1, 1, 1, 1)
+    lifecycle.set_banned(guest, True)
+    lifecycle.merge(guest, account)
+    close()
+    assert (league_of(account), news(account)) == (league, [str(league)])
+
+
 @pytest.mark.postgres
 def test_moderation_hiding_and_deletion_reach_the_table(db, clock):
     ann, bo = someone(), someone("Bo")
