@@ -1,7 +1,7 @@
 """A player's league, as profiles/lifecycle.py merges and exports it."""
 
 from leaderboard.dailies import days
-from leaderboard.leagues import tables, weeks
+from leaderboard.leagues import rule, tables, weeks
 from leaderboard.leagues.closing import catch_up, drop_news
 from leaderboard.leagues.models import UNCHECKED, Rung
 from players.models import Player
@@ -10,6 +10,8 @@ from players.models import Player
 def merge(guest: Player, account: Player) -> None:
     """The higher league, after each has been moved by their own closed weeks and no others."""
     own, guests = catch_up(account.pk), catch_up(guest.pk)
+    if guest.is_banned and account.last_login:  # The results that earned it are about to be hidden.
+        guests.league, guests.former = rule.FIRST, None
     guest.refresh_from_db(fields=["notices"])  # They are about to be copied.
     drop_news(account if guests.league > own.league else guest)
     if Rung.objects.filter(pk__in=(guest.pk, account.pk)).exists():
