@@ -6,12 +6,11 @@ table is the same before and after the job has run, however late that is.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from datetime import date, timedelta
+from datetime import date
 from threading import Lock
 
 from cachetools import LRUCache, cached
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
-from django.utils import timezone
 
 from game.engine.moves import parse_action
 from game.models import Game
@@ -125,8 +124,6 @@ def _ending(span: Span, after: date, through: date) -> list[Period]:
 
 
 CLUBS_AT_ONCE = 100
-# A move that was made just before a day closed may still be on its way to the database.
-SETTLING = timedelta(minutes=1)
 
 
 class StorePlacings(jobs.Task):
@@ -137,7 +134,7 @@ class StorePlacings(jobs.Task):
 
     def due(self) -> Iterable[str]:
         closed = days.last_closed()
-        if timezone.now() < days.closes_at(closed) + SETTLING:
+        if not days.has_settled(closed):
             return []
         wrong = Member.objects.filter(Q(stored_through__lt=closed) | _is_ahead()).order_by("club")
         return map(str, wrong.values_list("club", flat=True).distinct()[:CLUBS_AT_ONCE])

@@ -13,6 +13,7 @@ from game.solver.difficulty import Level
 FIRST = date(2000, 1, 1)  # As far back as addresses go.
 ONE_DAY = timedelta(days=1)
 GRACE = timedelta(hours=1)
+_SETTLING = timedelta(minutes=1)
 _WEEK = (Level.EASY,) * 2 + (Level.MEDIUM,) * 3 + (Level.HARD,) * 2
 
 
@@ -36,6 +37,11 @@ def closes_at(day: date) -> datetime:
 
 def is_closed(day: date) -> bool:
     return timezone.now() >= closes_at(day)
+
+
+def has_settled(day: date) -> bool:
+    """A move that was made just before a day closed may still be on its way to the database."""
+    return timezone.now() >= closes_at(day) + _SETTLING
 
 
 def had_closed(day: date, moment: datetime | None) -> bool:

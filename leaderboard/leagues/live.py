@@ -15,7 +15,7 @@ from leaderboard.dailies import days
 from leaderboard.leagues import rule, tables, weeks
 from leaderboard.leagues.models import LeagueRow
 from leaderboard.leagues.weeks import Progress
-from leaderboard.models import Daily, Standing
+from leaderboard.models import Daily
 from leaderboard.ranking.lists import LongList, Page
 from leaderboard.ranking.live import RANK, ROWS
 from leaderboard.ranking.standings import PAGE_SIZE, page_number
@@ -107,11 +107,9 @@ class Leagues:
 
 
 def _marks(week: Progress, today: date) -> tuple[tuple[date, str], ...]:
-    dates = [week.monday + number * days.ONE_DAY for number in range(7)]
-    marks = {day: "coming" if day > today else "open" if day == today else "" for day in dates}
+    marks = {day: "coming" if day > today else "open" if day == today else "" for day in week.dates}
     for each in week.played:
-        is_running = each.standing == Standing.PLAYING and not days.is_closed(each.day)
-        marks[each.day] = "playing" if is_running else "played"
+        marks[each.day] = "playing" if each.is_running else "played"
     return tuple((marks | dict.fromkeys(week.beaten, "beaten")).items())
 
 

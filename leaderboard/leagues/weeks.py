@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from django.utils import timezone
-
 from game.computers import COMPUTERS, Computer
 from game.dealing import solutions
 from leaderboard.dailies import days
@@ -23,8 +21,6 @@ from players.models import Player
 from storage import sql
 
 WEEK = timedelta(weeks=1)
-# A win that was made just before its day closed may still be on its way to the database.
-SETTLING = timedelta(minutes=1)
 
 
 def monday_of(day: date) -> date:
@@ -34,8 +30,7 @@ def monday_of(day: date) -> date:
 def first_open() -> date:
     """The Monday of the earliest week that can still change."""
     monday = monday_of(days.today())
-    has_closed = timezone.now() >= days.closes_at(monday - days.ONE_DAY) + SETTLING
-    return monday if has_closed else monday - WEEK
+    return monday if days.has_settled(monday - days.ONE_DAY) else monday - WEEK
 
 
 class Played(NamedTuple):
@@ -48,9 +43,8 @@ class Played(NamedTuple):
     untimed_deal: str  # Of a ranked win that can't be judged yet.
 
     @property
-    def is_undecided(self) -> bool:
-        is_running = self.standing == Standing.PLAYING and not days.is_closed(self.day)
-        return is_running or bool(self.untimed_deal)
+    def is_running(self) -> bool:
+        return self.standing == Standing.PLAYING and not days.is_closed(self.day)
 
 
 class Progress(NamedTuple):
@@ -59,7 +53,10 @@ class Progress(NamedTuple):
     monday: date
     league: int
     played: tuple[Played, ...] = ()
-    is_stored: bool = False  # It has closed, and `league` may be a later week's.
+
+    @property
+    def dates(self) -> list[date]:
+        return [self.monday + number * days.ONE_DAY for number in range(7)]
 
     @property
     def computer(self) -> Computer:
@@ -86,9 +83,9 @@ class Progress(NamedTuple):
     @property
     def can_move_up(self) -> bool:
         """Whether there is a league above, and enough of the week left to reach it."""
-        week, today = [self.monday + n * days.ONE_DAY for n in range(7)], days.today()
-        left = {day for day in week if day >= today} - {each.day for each in self.played}
-        left |= {each.day for each in self.played if each.is_undecided}
+        today = days.today()
+        left = {day for day in self.dates if day >= today} - {each.day for each in self.played}
+        left |= {each.day for each in self.played if each.is_running or each.untimed_deal}
         return self.league < rule.TOP and len(self.beaten) + len(left) >= rule.DAYS_NEEDED
 
     @property
@@ -115,9 +112,9 @@ class Career:
 
     def week(self, monday: date) -> Progress:
         rung, played = self.rung, self._played_in(monday)
-        if monday < rung.since:
+        if monday < rung.since:  # Of the closed weeks, only the last one's league is kept.
             former = rung.former if monday + WEEK == rung.since else None
-            return Progress(monday, former or rung.league, played, is_stored=True)
+            return Progress(monday, former or rung.league, played)
         earlier = [each for each in self.weeks() if each.monday < monday]
         return Progress(monday, earlier[-1].leads_to if earlier else rung.league, played)
 

@@ -13,7 +13,7 @@ from game.computers import Times
 WINS_NEEDED = 3
 WINS_CONSIDERED = 10  # The latest fresh ones. Among more, three lucky ones are easily found.
 LEEWAY = Fraction(4, 3)
-MOST_MOVES = 120  # Of a fresh win, so that idle draws can't pad it.
+MOST_MOVES = 120  # Of a fresh win, which limits what idle draws can gain.
 STEP_MS = 100
 
 
