@@ -94,4 +94,4 @@ def test_a_daily_that_was_left_is_offered_afresh_and_never_timed(guest, clock):
     assert "Best time 1:10 Usual time 1:10" in text_of(page)
     assert "June 10 Won later" in text_of(page)
     assert "85:00" not in page + result
-    assert len(re.findall(r'class="own" d=', page)) == 1
+    assert len(re.findall(r'<(circle|path) class="own"', page)) == 1

@@ -207,7 +207,7 @@ def test_every_viewers_histogram_comes_of_the_same_two_queries(
 
 @pytest.mark.parametrize(
     ("address", "is_open"),
-    [("", False), ("week/", False), ("?by=moves", True), ("?clean=1", True), ("month/", True)],
+    [("", False), ("league/", False), ("?by=moves", True), ("?clean=1", True), ("week/", True)],
 )
 def test_the_other_choices_are_folded_away_unless_one_is_in_force(guest, clock, address, is_open):
     page = guest.page(f"/leaderboard/{address}")

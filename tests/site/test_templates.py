@@ -18,12 +18,15 @@ def test_every_partial_that_is_named_is_defined_and_the_reverse():
         for path in templates + modules
         for name in re.findall(r'"(\w+/[\w/]+\.html#\w+)"', path.read_text("utf-8"))
     }
-    defined = {
-        f"{path.relative_to(TEMPLATES).as_posix()}#{name}"
-        for path in templates
-        for name in re.findall(r"{% partialdef (\w+)(?: inline)? %}", path.read_text("utf-8"))
-    }
-    assert named == defined
+    used, defined = (
+        {
+            f"{path.relative_to(TEMPLATES).as_posix()}#{name}"
+            for path in templates
+            for name in re.findall(rf"{{% {tag} (\w+)(?: inline)? %}}", path.read_text("utf-8"))
+        }
+        for tag in ("partial", "partialdef")
+    )
+    assert named | used == defined
 
 
 def test_no_page_has_a_time_of_day_without_its_zone():
