@@ -165,7 +165,7 @@ def _result_context(game: Game) -> dict[str, object]:
     if attempt.standing == Standing.RANKED:
         proof = earning.proof_of(attempt, times)
         places = Places(day, [player.pk], [] if proof or "club_day" in shown else [player.pk])
-        shown |= {"rank": places.rank(player.pk), "rivals": places.rivals(player.pk)}
+        shown |= {"rank": places.figure(player.pk), "rivals": places.rivals(player.pk)}
         shown |= {"proof": proof, "is_provisional": proof and not proof.is_being_checked}
     if attempt.standing in RESULTS and not shown.get("proof"):
         shown |= league_line.context(player, day, times)

@@ -14,12 +14,13 @@ from game.rendering.board import board_of, undealt_board
 from game.review import recordings, replays
 from game.review.live import SolutionSocket
 from game.review.views import solution_page
+from game.templatetags.game_tags import seconds
 from leaderboard import league_line
 from leaderboard.clubs import today as club_today
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.dailies.days import Period, Span
 from leaderboard.leagues import live as live_leagues
-from leaderboard.medals import awards, earning
+from leaderboard.medals import awards, earning, pace
 from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.ranking import lists, live, tallies
 from leaderboard.ranking.standings import PAGE_SIZE, Bands, Listing, Order, page_number
@@ -76,6 +77,11 @@ def earn_place(request: HttpRequest, day: date) -> HttpResponse:
         messages.info(request, _("You have no provisional result on that day."))
         return redirect("leaderboard_of_day", day)
     earning.deal_for(attempt)
+    needed = seconds(pace.needed_for(attempt.ms, attempt.moves))
+    said = _("This game counts if you win at %(pace)s\xa0s a move.") % {"pace": needed}
+    if visitor_of(request).preferences.one_tap:  # The message takes that reminder's place.
+        said += " " + _("In this game, tap both cards.")
+    messages.info(request, said)
     return redirect("home")
 
 

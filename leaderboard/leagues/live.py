@@ -96,6 +96,7 @@ class Leagues:
             computer=week.computer,
             ladder=tuple(COMPUTERS),
             ms=self._times and self._times.of(week.league),
+            medal_times=self._times,
             marks=marks,
             today=self._today,
             todays_mark=marks[self._today.weekday()][1],

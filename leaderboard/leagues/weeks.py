@@ -68,10 +68,6 @@ class Progress(NamedTuple):
         return [each.day for each in self.played if each.best_beaten >= self.league]
 
     @property
-    def days_needed(self) -> int:
-        return rule.DAYS_NEEDED
-
-    @property
     def points(self) -> int:
         return sum(each.points for each in self.played)
 

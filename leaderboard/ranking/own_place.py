@@ -27,6 +27,15 @@ class Places:
         """For a provisional result, the one that it would have."""
         return str(self._listed[viewer].rank) if viewer in self._listed else "–"
 
+    def figure(self, viewer: int) -> str:
+        """The rank on a result. A provisional one has no table, so this stands for its row."""
+        row = self._listed.get(viewer)
+        if row is None or row.result.is_confirmed:
+            return self.rank(viewer)
+        shown = {"result": row.result, "is_own": True, "rank": RANK}
+        html = fragment("leaderboard/rivals.html#rank", self._language, **shown)
+        return mark_safe(html.replace(RANK, str(row.rank)))
+
     def rivals(self, viewer: int) -> str:
         """A row is cached without its rank, which nearly every win changes."""
         draw = partial(fragment, "leaderboard/rivals.html#row", self._language, rank=RANK)
@@ -58,7 +67,7 @@ class _Watched(ResultList):
             if "histogram" in watcher.query:
                 return {"histogram": places.histogram(viewer)}
             rivals = {"rivals": places.rivals(viewer)} if "rivals" in watcher.query else {}
-            return {"own-rank": places.rank(viewer)} | rivals
+            return {"own-rank": places.figure(viewer)} | rivals
 
         drawn = {each: regions(each, viewer) for each, viewer in viewers.items()}
         return Drawing(drawn, [STANDINGS_CHANGED])

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -58,7 +60,7 @@ async def test_a_copied_line_takes_no_place_until_three_fresh_wins_have_its_pace
         async with quick.page.expect_navigation():
             await quick.action("earn").dblclick()
         await quick.connected()
-        await expect(quick.page.locator("[data-two-taps]")).to_be_visible()
+        await expect(quick.board.locator(".notices")).to_contain_text(re.compile(r"\ss .*\. \w"))
         path = await quick.board.get_attribute("data-socket")
         *line, last = await in_thread(line_of, path)
         await quick.have_played(path, line, new_bot())

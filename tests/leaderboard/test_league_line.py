@@ -49,17 +49,22 @@ def test_the_start_screen_has_the_time_of_ones_leagues_computer(guest):
     assert re.fullmatch(r"Beat the computer Bes: [\d:]+ League 1", line_in(page))
     store_week(guest, [beating(3), beating(2)], league=3)
     assert f'data-computer data-ms="{TIMES.of(3)}"' in (page := guest.page("/daily/"))
-    assert re.fullmatch(r"Beat the computer Sobek: [\d:]+ 1/4 days to league 4", line_in(page))
+    assert re.fullmatch(r"Beat the computer Sobek: [\d:]+ Promotion: 1 of 4 days", line_in(page))
 
 
 @pytest.mark.parametrize(
     ("league", "earlier", "ms", "said"),
     [
-        (1, [beating(1)], beating(3), r"You beat Bes \(computer\) 2/4 days to league 2"),
-        (1, [SLOW] * 2, SLOW, r"Bes \(computer\) won: [\d:]+ 0/4 days to league 2"),
-        (1, [SLOW] * 4, beating(1), r"You beat Bes \(computer\) 1 day in week 24"),
+        (1, [beating(1)], beating(3), r"You beat Bes \(computer\) Promotion: 2 of 4 days"),
+        (1, [SLOW] * 2, SLOW, r"Bes \(computer\) was faster: [\d:]+ Promotion: 0 of 4 days"),
+        (1, [SLOW] * 4, beating(1), r"You beat Bes \(computer\) 1 of 4. New chance Monday"),
         (1, [beating(4)] * 4, beating(1), r"You beat Bes \(computer\) 5 days: league 5 awaits"),
-        (8, [beating(8)] * 3, SLOW, r"Thot \(computer\) won: [\d:]+ 3 days in week 24"),
+        (
+            8,
+            [beating(8)] * 3,
+            SLOW,
+            r"Thot \(computer\) was faster: [\d:]+ Top league: 3 of 7 days",
+        ),
     ],
 )
 def test_the_result_says_who_won_and_how_the_week_stands(guest, clock, league, earlier, ms, said):

@@ -305,6 +305,6 @@ def test_the_page_says_what_the_week_leads_to_and_stores_nothing(guest, clock):
     assert "Your next chance begins on Monday" in says(guest)
     store_days(ann := someone(), LAST_WEEK, 2, 2, 2, 2)
     store_days(ann, MONDAY, 2, 2, 2, 2)
-    assert "Without a day when you beat Sobek" in says(browser_of(ann))
+    assert "unless you beat Sobek" in says(browser_of(ann))
     store_days(bo := someone("Bo"), MONDAY, 3, 3, 3, 3)
     assert "You move up to league 4 on Monday" in says(browser_of(bo))

@@ -98,3 +98,13 @@ def test_the_weeks_list_the_league_and_my_page_follow_a_win(bot):
     own.until(lambda: "Played 1 Won 1" in own.text("own-figures"))
     assert "Playing" not in own.text("own-games")
     week.until(lambda: 'data-rank="1" data-points="20" data-me' in week.regions["list"])
+
+
+def test_a_provisional_results_own_rank_follows_for_scripts_too(new_bot):
+    quick = new_bot()
+    result = quick.connect(socket_path(win_in(quick, 15).regions["panel"]))
+    result.until(lambda: 'data-rank="1"' in result.regions.get("own-rank", ""))
+    store_results(days.today(), [(10_000, 50)])
+    win_in(new_bot(), 300)
+    result.until(lambda: 'data-rank="2"' in result.regions["own-rank"])
+    assert "data-me data-provisional>2<" in result.regions["own-rank"]

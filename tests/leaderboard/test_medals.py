@@ -96,6 +96,7 @@ def test_the_times_are_on_the_start_screen_when_the_day_opens(guest, clock, sett
     clock.shift(timedelta(hours=12))
     times = DealTimes.objects.get(deal=Daily.objects.get(day="2026-06-11").deal)
     assert f'data-silver="{times.silver_ms}" data-gold="{times.gold_ms}"' in guest.page("/daily/")
+    assert "Gold: under" in guest.reads("/leaderboard/league/")
 
 
 def test_a_win_of_a_day_that_was_not_prepared_gets_its_medal_shortly(guest, clock):
@@ -195,8 +196,10 @@ def test_a_game_that_counts_does_so_whatever_the_settings(timed, guest, clock):
     guest.win(DAY, clock, 10)
     chosen = dict.fromkeys(["relaxed", "open_pyramid", "pure_shuffle", "one_tap"], True)
     guest.player.save_preferences(chosen)
-    game = game_that_counts(guest)
+    guest.post(f"/daily/{DAY}/earn/")
+    assert "if you win at 0.9 s a move. In this game, tap both cards." in guest.reads("/")
     assert "data-two-taps" in guest.page("/")
+    game = guest.game_at("/")
     guest.player.save_preferences({"one_tap": True, "sound": False})
     assert "That one counted!" in said(finish(game, clock, 10))
     assert guest.player.preferences == chosen | {"sound": False}

@@ -27,7 +27,7 @@ def test_my_page_adds_up_and_a_second_browser_sees_the_same(guest, clock):
     assert expected in text_of(page := phone.page("/me/"))
     assert "Daily deal June 9 " in text_of(page)
     assert (
-        "Inge League 1 against Bes (computer) 2/4 days to league 2 Streak 3 Longest streak 3 "
+        "Inge League 1 against Bes (computer) Promotion: 2 of 4 days Streak 3 Longest streak 3 "
         "Your times in the daily 0:15 0:30 1:00 2:00 4:00 Jun 4 Jun 7 Jun 10 "
         "June 10: 1:40. Bes (computer): 2:00. June 9: 3:20."
     ) in text_of(page)
