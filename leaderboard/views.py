@@ -78,7 +78,7 @@ def earn_place(request: HttpRequest, day: date) -> HttpResponse:
         return redirect("leaderboard_of_day", day)
     earning.deal_for(attempt)
     needed = seconds(pace.needed_for(attempt.ms, attempt.moves))
-    said = _("This game counts if you win at %(pace)s\xa0s a move.") % {"pace": needed}
+    said = _("Win at %(pace)s\xa0s a move or faster.") % {"pace": needed}
     if visitor_of(request).preferences.one_tap:  # The message takes that reminder's place.
         said += " " + _("In this game, tap both cards.")
     messages.info(request, said)

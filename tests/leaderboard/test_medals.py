@@ -197,7 +197,7 @@ def test_a_game_that_counts_does_so_whatever_the_settings(timed, guest, clock):
     chosen = dict.fromkeys(["relaxed", "open_pyramid", "pure_shuffle", "one_tap"], True)
     guest.player.save_preferences(chosen)
     guest.post(f"/daily/{DAY}/earn/")
-    assert "if you win at 0.9 s a move. In this game, tap both cards." in guest.reads("/")
+    assert "Win at 0.9 s a move or faster. In this game, tap both cards." in guest.reads("/")
     assert "data-two-taps" in guest.page("/")
     game = guest.game_at("/")
     guest.player.save_preferences({"one_tap": True, "sound": False})
