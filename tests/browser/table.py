@@ -223,6 +223,12 @@ class Table:
     async def is_won(self):
         await self.has("status", "won")
 
+    async def has_trophy_news(self):
+        """It is fetched once its place has been in sight, and the weekday's text can move that."""
+        await self.page.locator(".trophy-news").evaluate("(place) => place.scrollIntoView()")
+        await self.page.locator("[data-trophy-news]").wait_for()
+        await self.page.evaluate("scrollTo(0, 0)")
+
     async def cards(self):
         return await self.page.evaluate(
             """Object.fromEntries([...document.querySelectorAll("#board [data-slot] [data-card]")]

@@ -27,7 +27,7 @@ WORDS_IN_SIGHT = """() => {
 
 
 async def is_calm(table):
-    await expect(table.page.locator("[data-trophy-news]")).to_be_visible()
+    await table.has_trophy_news()
     words = await table.page.evaluate(WORDS_IN_SIGHT)
     assert len(words) <= 50, words
     for each in ("[data-medal]", "[data-streak]", "[data-action=share]", "[data-action=new]"):

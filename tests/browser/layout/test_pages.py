@@ -131,9 +131,11 @@ async def test_a_running_dailys_notice_and_a_stale_forms_refusal_fit(survey):
 async def test_the_lists_choices_marks_and_report_buttons_fit(survey):
     await in_thread(fill_the_lists)
     await survey.page.goto("/leaderboard/")
-    await survey.press("button.mark")
-    await expect(survey.page.locator("#marks")).to_be_visible()
-    await survey.look("marks", axe=True)
-    await survey.press("#marks button", "[data-action=more]", ".reporting summary")
+    for note in ("why-provisional", "marks"):
+        await survey.press(f".mark[popovertarget={note}]")
+        await expect(survey.page.locator(f"#{note}")).to_be_visible()
+        await survey.look(note, axe=note == "marks")
+        await survey.press(f"#{note} button")
+    await survey.press("[data-action=more]", ".reporting summary")
     await expect(survey.page.locator(".report").first).to_be_visible()
     await survey.look("reporting", axe=True)

@@ -22,7 +22,7 @@ async def test_a_daily_its_analysis_and_a_challenge_fit(survey, new_bot):
     await table.have_played(
         await table.board.get_attribute("data-socket"), ORDINARY_LINE, new_bot()
     )
-    await expect(page.locator("[data-trophy-news]")).to_be_visible()
+    await table.has_trophy_news()
     await survey.look("won", axe=True)
     await table.follow(page.locator('.result [href$="/review/"]'))
     await expect(page.locator("#to-analysis b")).to_have_count(3)
