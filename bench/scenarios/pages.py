@@ -21,7 +21,9 @@ from leaderboard.dailies import days
 from leaderboard.models import Attempt, Band
 from players.models import Player
 
-FETCHES = 25
+FETCHES = 75
+# The two sizes can't take turns, so each takes turns with a page that doesn't grow.
+YARDSTICK = "/settings/"
 DAY_PAGES = {
     "standings": ("/leaderboard/", "ms"),
     "moves": ("/leaderboard/?by=moves", "moves"),
@@ -60,8 +62,10 @@ def leaderboard_growth(site: Site) -> list[Figure]:
             page: Visit(path, tokens[_hardest_to_rank(by)] if by else copiers[0].token, " data-me")
             for page, (path, by) in DAY_PAGES.items()
         }
+        visits[YARDSTICK] = Visit(YARDSTICK, copiers[0].token, "<form")
         times[count] = asyncio.run(_times(server, visits))
-    growth = max(times[100_000][page] / times[10_000][page] for page in DAY_PAGES)
+    ratios = {page: times[100_000][page] / times[10_000][page] for page in visits}
+    growth = max(ratios[page] for page in DAY_PAGES) / ratios[YARDSTICK]
     label = "Page with own rank, 100,000 ÷ 10,000 results, worst"
     return [
         Figure("leaderboard_growth", label, "", growth, 1.5),
