@@ -24,7 +24,7 @@ WEEK = timedelta(weeks=1)
 
 
 def monday_of(day: date) -> date:
-    return day - day.weekday() * days.ONE_DAY
+    return days.Period.around(days.Span.WEEK, day).first
 
 
 def first_open() -> date:
