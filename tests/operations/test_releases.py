@@ -11,10 +11,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.operations.test_upgrades import unpack
 from tests.site.test_cookies import name_of, plant
 from tests.support.markup import socket_path
 from tests.support.server import DATABASE, ROOT, run_command, template
+from tests.support.stored_sites import unpack
 
 RELEASES = json.loads((ROOT / "tests/data/released-cookies.json").read_text())
 each_release = pytest.mark.parametrize("release", RELEASES.values(), ids=RELEASES)

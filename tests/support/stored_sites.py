@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from tests.support.server import ROOT
+from tests.support.server import ROOT, run_command
 
 SITES = sorted((ROOT / "tests" / "data" / "sites").glob("*.sql"))
 
@@ -12,3 +12,8 @@ def unpack(dump, path):
     with closing(sqlite3.connect(path)) as database:
         database.executescript(dump.read_text("utf-8"))
     return path
+
+
+def succeed(folder, *command, **settings):
+    result = run_command(folder, *command, **settings)
+    assert result.returncode == 0, result.stderr.decode()
