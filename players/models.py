@@ -9,6 +9,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
+from players.keys import models as key_models  # noqa: F401  So that Django finds them.
 from players.names import (
     LONGEST_NAME,
     LONGEST_SHOWN_NAME,

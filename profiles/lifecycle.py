@@ -20,6 +20,7 @@ from leaderboard import player_data as leaderboard
 from leaderboard.leagues import player_data as leagues
 from players import moderation_log, notices, reports
 from players.account import generated_name, hidden_names
+from players.keys import player_data as keys
 from players.models import Player, Report
 from players.names import as_hidden, username_for
 from players.sockets import end_sockets_of
@@ -32,6 +33,7 @@ from storage.transactions import locked, write
 MERGE = (
     reports.merge,
     moderation_log.merge,
+    keys.merge,
     game.merge,
     leaderboard.merge_placings,  # Before the attempts, which would count in closed periods.
     leagues.merge,  # Likewise.
@@ -47,6 +49,7 @@ MERGE = (
 EXPORT = (
     reports.export,
     moderation_log.export,
+    keys.export,
     game.export,
     leaderboard.export,
     leagues.export,
@@ -61,7 +64,7 @@ NAME_HIDDEN = (leaderboard.hide_nicknames, races.hide_nicknames, reports.close_h
 # Before any deletion, for what the foreign keys' `on_delete` doesn't do.
 LEAVE = (leaderboard.leave_clubs, races.leave_tournaments, moderation_log.delete)
 # After those, for a player whose row must wait for a job: what others would otherwise still see.
-WITHDRAW = (races.withdraw, reports.delete)
+WITHDRAW = (races.withdraw, reports.delete, keys.delete)
 
 _OWN_FIELDS = """
     name username hidden_names email joined_at last_seen is_unlisted is_banned preferences notices

@@ -13,6 +13,7 @@ from leaderboard.clubs.models import Club
 from leaderboard.leagues import tables
 from leaderboard.models import Daily
 from leaderboard.ranking import tallies
+from players.keys.models import RecoveryCode
 from players.models import Player
 from profiles import lifecycle
 from profiles.account import json_pieces
@@ -54,6 +55,8 @@ def player(transactional_db):
     player.sightings.create(deal=ORDINARY)
     player.step_results.create(step=1, stars=2)
     player.grants.create(trophy="podium")
+    player.passkeys.create(credential_id="id", name="iPhone · Safari")
+    RecoveryCode.objects.create(player=player, digest="digest")
 
     game = player.games.create(mode="daily", deal=QUICK)
     daily = Daily.objects.create(day=day, deal=QUICK)

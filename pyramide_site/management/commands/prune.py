@@ -11,6 +11,7 @@ from django.utils import timezone
 from game.models import Game, Outcome
 from game.play import log
 from leaderboard.models import Attempt
+from players.keys.player_data import HAS_A_KEY
 from players.models import Player
 from profiles import lifecycle
 from races.models import Room
@@ -23,7 +24,10 @@ EXPIRED_ROOMS_KEPT = timedelta(days=30)
 
 
 class Command(BaseCommand):
-    help = "Deletes abandoned guests, games and rooms. A guest who has won a daily is always kept."
+    help = (
+        "Deletes abandoned guests, games and rooms. A guest who has won a daily, or has a passkey "
+        "or a recovery code, is always kept."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         # By then the guest's cookie has expired, so they can't come back.
@@ -54,7 +58,7 @@ def _days(text: str) -> timedelta:
 def _abandoned_guests(age: timedelta) -> QuerySet[Player]:
     has_won = Exists(Attempt.objects.filter(player=OuterRef("pk")).exclude(finished_at=None))
     guests = Player.objects.filter(username=None, is_active=True)
-    return guests.filter(~has_won, last_seen__lt=timezone.localdate() - age)
+    return guests.filter(~has_won, ~HAS_A_KEY, last_seen__lt=timezone.localdate() - age)
 
 
 def _abandoned_games(age: timedelta) -> QuerySet[Game]:
