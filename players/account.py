@@ -20,7 +20,7 @@ from django.shortcuts import render
 from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
-from players import names
+from players import devices, names
 from players.models import Player
 from players.names import LONGEST_NAME, is_abusive, skeleton, tidy, username_for
 from players.sockets import end_sockets_of
@@ -72,10 +72,12 @@ def limit_guesses(username: str, check_password: Callable[[], T]) -> T:
                     cache.delete(key)
 
 
-def store_password(user: Any, hashed: str) -> None:
+def store_password(user: Any, hashed: str, kept: str = "") -> None:
+    """Shuts out the account's devices, except the one whose key is `kept`."""
     user.password = hashed
     # Hashing is slow, so saving the whole row could undo a ban or a deletion made meanwhile.
     Player.objects.filter(pk=user.pk).update(password=hashed)
+    devices.follow_new_password(user, kept)
     end_sockets_of(user.pk)  # The other browsers are logged out, and their boards must be too.
 
 

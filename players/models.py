@@ -1,3 +1,4 @@
+import hashlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Any, ClassVar, Self
@@ -24,6 +25,9 @@ from storage.transactions import write
 
 # Sent with `player`, inside the transaction that turns that setting on.
 one_tap_chosen = Signal()
+# Sent with `player_id` and `key`, a `Visitor.guest_key`, inside the transaction in which that
+# browser logs out, is shut out or is made to wait.
+device_left = Signal()
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +122,8 @@ class Player(AbstractBaseUser, PermissionsMixin):
     objects: ClassVar[PlayerManager] = PlayerManager()
 
     USERNAME_FIELD = "username"
+    # True during the request that makes an account, whose guest is then the same person.
+    is_signing_up = False
 
     class Meta:
         verbose_name = gettext_lazy("player")
@@ -182,6 +188,57 @@ class Player(AbstractBaseUser, PermissionsMixin):
     @property
     def is_guest(self) -> bool:
         return self.username is None
+
+    @property
+    def seal(self) -> str:
+        """Changes with an account's password, however that is set, and so ends what bears it."""
+        return "" if self.is_guest else hashlib.sha256(self.password.encode()).hexdigest()
+
+
+class Device(models.Model):
+    """One of a player's browsers. A guest who has only ever had one has no row."""
+
+    class State(models.TextChoices):
+        IN = "in"
+        WAITING = "waiting"  # It came along with a guest, and the player hasn't let it in.
+        OUT = "out"  # Kept so that the browser can be told.
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="devices")
+    # The hash of its guest cookie. None for a log-in that hasn't been used since an upgrade.
+    key = models.CharField(max_length=64, unique=True, null=True, blank=True)
+    # If it has logged in, it is the session that opens the account, and not that cookie.
+    session_key = models.CharField(max_length=40, blank=True, db_index=True)
+    seal = models.CharField(max_length=64, blank=True)
+    state = models.CharField(max_length=7, choices=State, default=State.IN)
+    knows_it_waits = models.BooleanField(default=False)
+    # Whom it played as before, so that its open pages still work.
+    former_guest_id = models.BigIntegerField(default=0)
+    name = models.CharField(max_length=60, blank=True)
+    added_at = models.DateTimeField(default=timezone.now, null=True)
+    last_used = models.DateField(default=timezone.localdate)
+
+    def __str__(self) -> str:
+        return self.name or gettext("Unknown browser")
+
+
+class DeviceLink(models.Model):
+    """Lets one more browser become the player. Its link and its code are stored as hashes."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="device_links")
+    token_hash = models.CharField(max_length=64, unique=True)
+    code_hash = models.CharField(max_length=64, unique=True)
+    made_by = models.CharField(max_length=64)  # A device's key.
+    seal = models.CharField(max_length=64, blank=True)
+    expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"Link {self.pk}"
+
+    @property
+    def is_open(self) -> bool:
+        is_current = self.expires_at > timezone.now() and self.seal == self.player.seal
+        return is_current and self.used_at is None
 
 
 class Report(models.Model):

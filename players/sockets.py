@@ -1,4 +1,4 @@
-"""Sockets that know their player, and end when their browser logs in or out."""
+"""Sockets that know their player, and end when their browser logs in or out, or is shut out."""
 
 import asyncio
 import random
@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.http import parse_cookie
 
+from players.devices import browser_topic
 from players.models import Player
 from players.visitors import GUEST_COOKIE, Visitor, fingerprint, visitor_with
 from realtime import limits
@@ -35,15 +36,16 @@ class VisitorSocket(Socket):
         if visitor and visitor.player:
             self.listen(f"player:{visitor.player.pk}", self._identity_changed)
             self.on_close.enter_context(everyone.holding("site", visitor.player.pk))
-        if visitor and visitor.account:
-            self.listen(MISSED, lambda _: spawn(self._close_if_logged_out(cookies)))
+        if visitor and (visitor.account or visitor.device):
+            player = visitor.player
+            self.listen(MISSED, lambda _: spawn(self._close_unless_still(player, cookies)))
         return visitor
 
-    async def _close_if_logged_out(self, cookies: Mapping[str, str]) -> None:
+    async def _close_unless_still(self, player: Player | None, cookies: Mapping[str, str]) -> None:
         await asyncio.sleep(random.uniform(0, RECHECK_WITHIN_S))  # Every account's socket is here.
         with suppress(*UNAVAILABLE):
             visitor = await in_thread(visitor_with, cookies)
-            if not (visitor and visitor.account):
+            if not (visitor and visitor.player == player):
                 await self.close(Close.NEW_IDENTITY)
 
     def _identity_changed(self, _payload: object) -> None:
@@ -100,4 +102,4 @@ def end_sockets_of(player_id: int) -> None:
 
 def _browser_topics(cookies: Mapping[str, str]) -> list[str]:
     names = (GUEST_COOKIE, settings.SESSION_COOKIE_NAME)
-    return [f"browser:{fingerprint(cookies[name])}" for name in names if cookies.get(name)]
+    return [browser_topic(fingerprint(cookies[name])) for name in names if cookies.get(name)]

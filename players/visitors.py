@@ -7,22 +7,24 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from django.conf import settings
-from django.contrib import auth
+from django.contrib import auth, messages
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX as NO_PASSWORD
+from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import patch_cache_control
 from django.utils.functional import SimpleLazyObject
+from django.utils.translation import gettext as _
 
-from players.models import Player, Preferences
+from players import devices
+from players.models import Device, Player, Preferences
 from players.names import guest_name, unmarked
 from realtime import limits
-from storage import sql
 from storage.transactions import write
 
 GUEST_COOKIE = "guest"
-FORMER_GUEST = "former_guest"  # A key in the session.
+FORMER_GUEST, LISTED_AS = "former_guest", "listed_as"  # Keys in the session.
 _TOKEN = re.compile(r"[0-9a-f]{32}")
 
 
@@ -46,16 +48,28 @@ class Visitor:
     def __init__(self, account: Player | None, token: str, former_guest_id: int = 0) -> None:
         self.account = account
         self.former_guest_id = former_guest_id  # Whom this browser's log-in merged into it.
-        self.guest_key = fingerprint(token)
+        self.guest_key = fingerprint(token)  # This browser's own, whoever it plays as.
+        self.device: Device | None = None  # If its cookie, and no log-in, opens a listed device.
 
     @cached_property
     def player(self) -> Player | None:
         return self.account or self.guest()
 
+    def look_up(self) -> devices.Found:
+        """Finds out whom the cookie opens, which may be an account that its guest has made."""
+        found = devices.find(self.guest_key)
+        self.player, self.device = found.player, found.device
+        if found.device:
+            self.former_guest_id = found.device.former_guest_id
+            self.account = None if found.device.player.is_guest else found.player
+        return found
+
     @property
     def identity(self) -> str:
         """The same for all of a player's browsers and tabs."""
-        return str(self.account.pk) if self.account else self.guest_key
+        if self.account:
+            return str(self.account.pk)
+        return str(self.device.player.guest_key) if self.device else self.guest_key
 
     @property
     def name(self) -> str:
@@ -75,7 +89,9 @@ class Visitor:
         return Preferences.from_stored(self.player.preferences if self.player else {})
 
     def guest(self) -> Player | None:
-        return sql.first(Player.objects, "guest_key = %s", self.guest_key)
+        """Read anew."""
+        player = devices.find(self.guest_key).player
+        return player if player and player.is_guest else None
 
     def stored_player(self, *, for_daily: bool = False) -> Player:
         if self.player is None:
@@ -87,23 +103,51 @@ class Visitor:
                 limits.NEW_DAILY_GUESTS.spend()
             fields = {"name": self.name, "password": NO_PASSWORD}
             with write():
-                self.player, _ = Player.objects.get_or_create(fields, guest_key=self.guest_key)
+                self.player = Player.objects.get_or_create(fields, guest_key=self.guest_key)[0]
         return self.player
 
 
 def visitor_of(request: HttpRequest) -> Visitor:
     if "visitor" not in request.__dict__:
-        user = getattr(request, "user", None)  # An error page may be drawn before it is set.
-        account = user if user and user.is_authenticated else None
-        former = request.session.get(FORMER_GUEST, 0) if account else 0
-        token = guest_token(request.COOKIES) or new_token()
-        request.__dict__["visitor"] = Visitor(account, token, former)
+        request.__dict__["visitor"] = _identify(request)
     visitor: Visitor = request.__dict__["visitor"]
     return visitor
 
 
+def _identify(request: HttpRequest) -> Visitor:
+    token = guest_token(request.COOKIES) or new_token()
+    user = request.__dict__.get("session_user")  # An error page may be drawn before it is set.
+    if user is None:
+        return Visitor(None, token)
+    if user.is_authenticated:
+        return Visitor(user, token, request.session.get(FORMER_GUEST, 0))
+    visitor = Visitor(None, token)
+    found = visitor.look_up()
+    if found.waiting and devices.must_be_told(found.waiting):
+        messages.info(request, waiting_text(found.waiting))
+    ended, session_key = found.ended, request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+    if session_key and not (ended or found.player):
+        ended = Device.objects.filter(session_key=session_key, state=Device.State.OUT).first()
+    if ended is None:
+        return visitor
+    if ended.state == Device.State.OUT:
+        text = _("This device was shut out from another one, so it now plays as a new guest.")
+    else:
+        text = _("The password was changed, so this device now plays as a new guest.")
+    messages.info(request, text)
+    request.COOKIES[GUEST_COOKIE] = new_token()
+    return Visitor(None, request.COOKIES[GUEST_COOKIE])
+
+
+def waiting_text(device: Device) -> str:
+    return _(
+        "Your games have moved to %(name)s, who can let this device in under Devices on My page. "
+        "Until then it plays as a new guest."
+    ) % {"name": device.player.name}
+
+
 def visitor_with(cookies: Mapping[str, str]) -> Visitor | None:
-    """A socket cannot set a cookie, so one that brings none is nobody."""
+    """A socket cannot set a cookie, so one that brings none, or is shut out, is nobody."""
     token = guest_token(cookies)
     if session_key := cookies.get(settings.SESSION_COOKIE_NAME):
         request = HttpRequest()
@@ -113,8 +157,8 @@ def visitor_with(cookies: Mapping[str, str]) -> Visitor | None:
     if token is None:
         return None
     visitor = Visitor(None, token)
-    visitor.player = visitor.guest()  # Now, so that nobody looks it up from the event loop.
-    return visitor
+    # Now, so that nobody looks it up from the event loop.
+    return None if visitor.look_up().ended else visitor
 
 
 class RememberVisitor:
@@ -126,6 +170,10 @@ class RememberVisitor:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         known = guest_token(request.COOKIES)
         request.COOKIES[GUEST_COOKIE] = known or new_token()
+        request.__dict__["session_user"] = request.user
+        request.__dict__["user"] = SimpleLazyObject(
+            lambda: visitor_of(request).account or AnonymousUser()
+        )
         outer = limits.player.set(SimpleLazyObject(lambda: visitor_of(request).identity))
         try:
             response = self.get_response(request)
@@ -148,9 +196,21 @@ def _remember(request: HttpRequest, response: HttpResponse, token: str) -> None:
         samesite="Lax",
     )
     patch_cache_control(response, private=True, no_cache=True)
-    player = visitor_of(request).player
+    visitor = visitor_of(request)
+    player = visitor.player
     if player and player.last_seen != timezone.localdate():
         Player.objects.filter(pk=player.pk).update(last_seen=timezone.localdate())
-    today = timezone.localdate().isoformat()
-    if request.user.is_authenticated and request.session.get("visited") != today:
-        request.session["visited"] = today
+    if visitor.device:
+        devices.note_use(visitor.device, request)
+    elif request.user.is_authenticated:
+        list_log_in(request)
+
+
+def list_log_in(request: HttpRequest) -> None:
+    """Once a day, which also renews the session, and whenever either cookie has changed."""
+    key, session = fingerprint(request.COOKIES[GUEST_COOKIE]), request.session
+    listed_as = [timezone.localdate().isoformat(), key, session.session_key]
+    if auth.SESSION_KEY in session and session.get(LISTED_AS) != listed_as:
+        former_key = session.get(LISTED_AS, listed_as)[-1]
+        session[LISTED_AS] = listed_as
+        devices.note_log_in(request, key, former_key)

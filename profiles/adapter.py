@@ -10,10 +10,11 @@ from django.contrib.auth.hashers import make_password
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
+from players import devices
 from players.account import EMAIL_TAKEN, available_name, limit_guesses, store_password
 from players.sockets import end_sockets
-from players.visitors import FORMER_GUEST, visitor_of
-from profiles import lifecycle
+from players.visitors import visitor_of
+from profiles import becoming
 from realtime import links
 from storage.transactions import outside_form, write
 
@@ -29,7 +30,7 @@ class AccountAdapter(DefaultAccountAdapter):
         return available_name(username, visitor_of(self.request).player)
 
     def save_user(self, request: HttpRequest, user: Any, form: Any, commit: bool = True) -> Any:
-        user.name = form.cleaned_data["username"]
+        user.name, user.is_signing_up = form.cleaned_data["username"], True
         super().save_user(request, user, form, commit=False)  # Hashes, so before any lock.
         if commit:
             with write():  # The name may have been taken meanwhile.
@@ -42,13 +43,7 @@ class AccountAdapter(DefaultAccountAdapter):
         return limit_guesses(credentials["username"], check)
 
     def login(self, request: HttpRequest, user: Any) -> None:
-        guest = visitor_of(request).guest()
-        guest_id = guest.pk if guest else 0
-        if guest:
-            lifecycle.merge(guest, user)
-        super().login(request, user)
-        request.session[FORMER_GUEST] = guest_id
-        end_sockets(request.COOKIES)
+        becoming.become(request, user)
 
     def post_login(self, request: HttpRequest, user: Any, **how: Any) -> HttpResponse:
         if how["signup"]:
@@ -59,12 +54,18 @@ class AccountAdapter(DefaultAccountAdapter):
         return super().post_login(request, user, **how)
 
     def logout(self, request: HttpRequest) -> None:
+        visitor = visitor_of(request)
+        if visitor.account:
+            devices.log_out(visitor.account, visitor.guest_key, request.session.session_key)
         super().logout(request)
+        visitor.device = None
         end_sockets(request.COOKIES)
         messages.success(request, _("You are logged out, and now play as a guest."))
 
     def set_password(self, user: Any, password: str) -> None:
-        store_password(user, make_password(password))
+        visitor = visitor_of(self.request)
+        kept = visitor.guest_key if visitor.account == user else ""
+        store_password(user, make_password(password), kept)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         path = urlsplit(super().get_reset_password_from_key_url(key)).path

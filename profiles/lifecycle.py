@@ -18,7 +18,7 @@ from game import player_data as game
 from journey import player_data as journey
 from leaderboard import player_data as leaderboard
 from leaderboard.leagues import player_data as leagues
-from players import moderation_log, notices, reports
+from players import device_data, moderation_log, notices, reports
 from players.account import generated_name, hidden_names
 from players.keys import player_data as keys
 from players.models import Player, Report
@@ -31,6 +31,7 @@ from storage.transactions import locked, write
 
 # Whatever still belongs to the guest afterwards is deleted.
 MERGE = (
+    device_data.merge,
     reports.merge,
     moderation_log.merge,
     keys.merge,
@@ -47,6 +48,7 @@ MERGE = (
 )
 # Each returns a dict. A value that can grow large is an iterator that reads in batches.
 EXPORT = (
+    device_data.export,
     reports.export,
     moderation_log.export,
     keys.export,
@@ -64,7 +66,7 @@ NAME_HIDDEN = (leaderboard.hide_nicknames, races.hide_nicknames, reports.close_h
 # Before any deletion, for what the foreign keys' `on_delete` doesn't do.
 LEAVE = (leaderboard.leave_clubs, races.leave_tournaments, moderation_log.delete)
 # After those, for a player whose row must wait for a job: what others would otherwise still see.
-WITHDRAW = (races.withdraw, reports.delete, keys.delete)
+WITHDRAW = (device_data.delete, races.withdraw, reports.delete, keys.delete)
 
 _OWN_FIELDS = """
     name username hidden_names email joined_at last_seen is_unlisted is_banned preferences notices
@@ -84,6 +86,9 @@ _GUEST_WAS_BANNED = gettext_noop(
 _GUEST_WAS_HIDDEN = gettext_noop(
     "You were hidden from the lists, so your account is now hidden too. See Privacy."
 )
+_STILL_HIDDEN = gettext_noop(
+    "You were hidden from the lists on one device, so you now are on all. See Privacy."
+)
 
 
 def change(player: Player, **fields: object) -> None:
@@ -100,7 +105,7 @@ def change(player: Player, **fields: object) -> None:
 
 @write()
 def merge(guest: Player, account: Player) -> None:
-    """A guest who signs up or logs in takes everything along."""
+    """A guest takes everything along to `account`, who may also be another guest."""
     both = Player.objects.filter(pk__in=(guest.pk, account.pk), is_active=True)
     if len(locked(both, to_delete=True)) < 2:
         return  # A double click on "Log in" got here first.
@@ -117,11 +122,13 @@ def merge(guest: Player, account: Player) -> None:
     )
     # Logging in must not expose someone who was hiding, nor signing up shake off a ban. An
     # account that was there before may be someone else's in the household, so it is spared.
-    is_banned = account.is_banned or (guest.is_banned and account.last_login is None)
+    is_new = not account.is_guest and account.last_login is None
+    is_banned = account.is_banned or (guest.is_banned and is_new)
     if guest.is_banned:
         notices.leave(account.pk, _BANNED if is_banned else _GUEST_WAS_BANNED)
     if guest.is_unlisted and not account.is_unlisted:
-        notices.leave(account.pk, _GUEST_WAS_HIDDEN)
+        notices.leave(account.pk, _STILL_HIDDEN if account.is_guest else _GUEST_WAS_HIDDEN)
+    end_sockets_of(guest.pk)
     guest.delete()
     change(account, is_banned=is_banned, is_unlisted=account.is_unlisted or guest.is_unlisted)
 

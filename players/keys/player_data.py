@@ -29,7 +29,7 @@ def has_a_key(player: Player) -> bool:
 def merge(guest: Player, account: Player) -> None:
     """A player who was there before may be someone else, so nothing of the guest's opens them."""
     passkeys, code = guest.passkeys.all(), RecoveryCode.objects.filter(player=guest)
-    if not account.is_guest and account.last_login is None:
+    if account.is_signing_up:
         passkeys.update(player=account)
         code.update(player=account)
         return

@@ -50,6 +50,8 @@ def player(transactional_db):
     player = Player.objects.create(guest_key="key", name="Gæst (guest)")
     other, now, day = Player.objects.create_user("Bo", "secret"), timezone.now(), date(2026, 1, 5)
     player.jobs.create(task="assess")
+    player.devices.create(key="phone")
+    player.device_links.create(expires_at=now)
     player.reports.create(reporter=other, name=NICKNAME)
     player.reports_made.create(player=other, name="Bo")
     player.sightings.create(deal=ORDINARY)
