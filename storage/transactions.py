@@ -30,6 +30,8 @@ LOCK_ORDER = (
     "races.RatedRace",
     "races.Rating",
     "leaderboard.Club",
+    "leaderboard.Band",  # These two are locked by the statements that count in them.
+    "leaderboard.LeagueTie",
 )
 
 

@@ -206,6 +206,11 @@ def _reopen(member: Member) -> None:
     announce(member.club_id)
 
 
+def lock_clubs_behind(members: QuerySet[Member]) -> None:
+    """All that `store_placings` may need, for a transaction that changes a ranking on its way."""
+    lock(Club.objects.filter(pk__in=members.filter(stored_through__lt=yesterday()).values("club")))
+
+
 @write()
 def store_placings(members: QuerySet[Member], through: date) -> None:
     """Needs the players' locks."""
