@@ -10,7 +10,7 @@ class LeaderboardConfig(AppConfig):
     def ready(self) -> None:
         from game.play import log, modes
         from leaderboard import clock_jumps
-        from leaderboard.clubs import events, history, membership
+        from leaderboard.clubs import events, history, membership, owners
         from leaderboard.dailies.attempts import PrepareDaily
         from leaderboard.leagues.closing import CloseWeeks
         from leaderboard.medals import confirmation
@@ -25,6 +25,8 @@ class LeaderboardConfig(AppConfig):
         jobs.register(PrepareDaily(), confirmation.TimeWin(), confirmation.TimePastDailies())
         jobs.register(confirmation.CountRace())
         jobs.register(history.StorePlacings(), membership.DeleteClub(), CloseWeeks())
+        jobs.register(owners.PassOnClubs())
         uptime.resumed.connect(clock_jumps.take_back)
+        uptime.resumed.connect(owners.note_skipped_days)
         log.fresh_win.connect(confirmation.after_fresh_win)
         pre_delete.connect(events.forget_race, sender="races.Room")

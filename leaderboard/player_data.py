@@ -28,6 +28,7 @@ _ATTEMPT = (
     "sought_at",
     "earned_at",
 )
+_MEMBER = ("club__name", "nickname", "is_chosen_owner")
 _PLACING = ("club__name", "nickname", "span", "first", "wins", "points", "ms", "cards_left")
 MOST_DAYS_NAMED = 5
 _ACCOUNTS_COUNTS = gettext_noop(
@@ -44,7 +45,7 @@ _TWO_PRACTICES = gettext_noop(
 def export(player: Player) -> dict[str, object]:
     return {
         "dailies": player.attempts.order_by("pk").values(*_ATTEMPT),
-        "clubs": list(Member.even_banned.filter(player=player).values("club__name", "nickname")),
+        "clubs": list(Member.even_banned.filter(player=player).values(*_MEMBER)),
         "club_events_started": player.club_events.order_by("pk").values("club__name", "created_at"),
         "club_placings": player.placings.order_by("pk").values(*_PLACING),
     }
@@ -52,10 +53,11 @@ def export(player: Player) -> dict[str, object]:
 
 def follow_change(player: Player) -> None:
     """Brings every list up to date with a player's name, listing, ban and results."""
+    memberships = Member.even_banned.filter(player=player)
+    history.lock_clubs_behind(memberships)  # Before the bands, for a ban or a deletion.
     confirmation.confirm_results(player.pk)  # After a log-in, the wins of both count as proof.
     tallies.refresh(player.pk)
     tallies.announce(player.pk)
-    memberships = Member.even_banned.filter(player=player)
     were_banned = Q(stored_through=WHILE_BANNED)
     changed = memberships.filter(~were_banned if player.is_banned else were_banned)
     membership.tell_stand_ins(changed, is_banned=player.is_banned)
@@ -88,6 +90,7 @@ def leave_clubs(player: Player) -> None:
 
 def merge_placings(guest: Player, account: Player) -> None:
     both = Member.even_banned.filter(player__in=(guest, account))
+    history.lock_clubs_behind(both)
     history.store_placings(both, days.last_closed())
     history.announce_clubs_of(guest)
     if guest.is_banned and account.last_login:
@@ -102,10 +105,11 @@ def merge_memberships(guest: Player, account: Player) -> None:
     guests = Member.even_banned.filter(player=guest)
     for member in guests.all():
         if twin := own.get(member.club_id):
-            # The earlier may be the owner.
             earlier, later = sorted((twin, member), key=lambda each: each.pk)
             earlier.stored_through = min(twin.stored_through, member.stored_through)
-            earlier.save(update_fields=["stored_through"])
+            earlier.is_chosen_owner |= later.is_chosen_owner  # Either may be the owner.
+            earlier.save(update_fields=["stored_through", "is_chosen_owner"])
+            Member.even_banned.filter(pk=later.pk).update(is_chosen_owner=False)
             membership.end(Member.even_banned.filter(pk=later.pk))
             text = gettext_noop("You were in the club “%(club)s” twice, and are now only %(name)s.")
             notices.leave(account.pk, text, club=member.club.name, name=earlier.nickname)

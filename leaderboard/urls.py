@@ -21,6 +21,8 @@ _in_a_club = [
     path("leave/", clubs.leave, name="leave_club"),
     re_path("^remove/(?P<number>[0-9]{1,18})/$", clubs.remove, name="remove_member"),
     re_path("^hide/(?P<number>[0-9]{1,18})/$", clubs.hide_name, name="hide_former_member"),
+    path("hand-over/", clubs.choose_heir, name="choose_heir"),
+    re_path("^hand-over/(?P<number>[0-9]{1,18})/$", clubs.hand_over, name="hand_over_club"),
     path("renew/", clubs.renew, name="renew_invitation"),
     path("delete/", clubs.delete, name="delete_club"),
 ]

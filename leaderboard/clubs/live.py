@@ -56,7 +56,7 @@ class ClubPage(ResultList):
         drawn: dict[LiveSocket, Regions] = {}
         for watcher in watchers:
             if me := members.get(watcher.player_id or 0):
-                is_owner = me == tables.members[0]
+                is_owner = me == tables.owner
                 own = context | {"club": club, "me": me, "is_owner": is_owner}
                 drawn[watcher] = {"club-name": escape(club.name)}
                 if region == "club-tables":

@@ -11,7 +11,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from leaderboard.clubs import history, names
-from leaderboard.clubs.models import Club, Member, Placing, announce, new_code, new_invitation
+from leaderboard.clubs.models import (
+    OWNER_FIRST,
+    Club,
+    Member,
+    Placing,
+    announce,
+    new_code,
+    new_invitation,
+)
 from leaderboard.dailies.days import Span
 from leaderboard.models import Grant
 from players import notices
@@ -20,6 +28,8 @@ from players.names import as_hidden, as_read
 from realtime import limits
 from storage import deletion, jobs
 from storage.transactions import locked, write
+
+TAKEN = "taken"  # The code of an error.
 
 
 @write()
@@ -32,7 +42,7 @@ def create(player: Player, name: str, nickname: str) -> Club:
 def join(player: Player, club: Club, nickname: str) -> None:
     """Also changes a member's nickname. Raises ValidationError in words for the form."""
     with write(player):
-        if not _lock(club.pk):
+        if not lock_club(club.pk):
             raise ValidationError(_("That club has just been deleted."))
         if player.is_banned:
             raise ValidationError(_("You have been banned from clubs."))
@@ -55,7 +65,7 @@ def require_free(club_id: int, player: Player, nickname: str) -> None:
     others = Member.even_banned.filter(club=club_id).exclude(player=player)
     if as_read(nickname) in map(as_read, others.values_list("nickname", flat=True)):
         text = _("Someone in the club has that nickname. Try another.")
-        raise ValidationError({"nickname": text})
+        raise ValidationError({"nickname": ValidationError(text, code=TAKEN)})
 
 
 def change(club: Club, **fields: str) -> None:
@@ -74,15 +84,15 @@ def leave(member: Member) -> bool:
 def remove(member: Member) -> None:
     if leave(member):
         text = gettext_noop("You have been removed from the club “%(club)s”.")
-        _tell_after_commit(member.player_id, text, member.club.name)
+        tell_after_commit(member.player_id, text, member.club.name)
 
 
 @write()
 def delete(club: Club) -> None:
-    if _lock(club.pk):
-        for member in club.members.all()[1:]:
+    if lock_club(club.pk):
+        for member in club.members.order_by(*OWNER_FIRST)[1:]:
             text = gettext_noop("The club “%(club)s” has been deleted by its owner.")
-            _tell_after_commit(member.player_id, text, club.name)
+            tell_after_commit(member.player_id, text, club.name)
         _close(club)
 
 
@@ -126,21 +136,21 @@ def _delete_members(members: QuerySet[Member]) -> None:
     members.delete()
 
 
-def _lock(club_id: int) -> Club | None:
-    """Joining and deleting take turns. None if the club is gone."""
+def lock_club(club_id: int) -> Club | None:
+    """Joining, handing over and deleting take turns. None if the club is gone."""
     club = locked(Club.objects.filter(pk=club_id)).first()
     return club if club and not jobs.is_waiting(DeleteClub, club.key) else None
 
 
 @write()
 def _after_leaving(club_id: int, *, was_owner: bool) -> None:
-    if (club := _lock(club_id)) is None:
+    if (club := lock_club(club_id)) is None:
         return
     if not Club.objects.filter(pk=club_id, members__isnull=False).exists():
         _close(club)
-    elif was_owner and (heir := club.members.first()):
+    elif was_owner and (heir := club.owner()):
         text = gettext_noop("The club “%(club)s” is yours now, since its owner has left.")
-        _tell_after_commit(heir.player_id, text, club.name)
+        tell_after_commit(heir.player_id, text, club.name)
 
 
 def tell_stand_ins(changed: QuerySet[Member], *, is_banned: bool) -> None:
@@ -148,9 +158,9 @@ def tell_stand_ins(changed: QuerySet[Member], *, is_banned: bool) -> None:
     gained = gettext_noop("The club “%(club)s” is yours now, since its owner has been banned.")
     lost = gettext_noop("The club “%(club)s” is no longer yours, since its earlier owner is back.")
     for member in changed.select_related("club"):
-        longest = member.club.members.exclude(pk=member.pk).first()
-        if longest and longest.pk > member.pk:
-            _tell_after_commit(longest.player_id, gained if is_banned else lost, member.club.name)
+        other = member.club.owner(without=member)
+        if other and not other.is_chosen_owner and (member.is_chosen_owner or member.pk < other.pk):
+            tell_after_commit(other.player_id, gained if is_banned else lost, member.club.name)
 
 
 def note_whether_in_a_club(player_id: int) -> None:
@@ -159,9 +169,9 @@ def note_whether_in_a_club(player_id: int) -> None:
         Player.objects.filter(pk=player_id).update(is_in_a_club=is_member)
 
 
-def _tell_after_commit(player_id: int, text: str, club: str) -> None:
+def tell_after_commit(player_id: int, text: str, club: str, **values: str) -> None:
     # After the commit, since a player's lock comes before a club's.
-    transaction.on_commit(lambda: notices.leave(player_id, text, club=club))
+    transaction.on_commit(lambda: notices.leave(player_id, text, club=club, **values))
 
 
 GOOD_COMPANY, CLUB_CHAMPION = "good-company", "club-champion"

@@ -19,6 +19,7 @@ LONGEST_CLUB_NAME = 40
 # Members are called for this long after an event is made, and this long around its start.
 CALLING = timedelta(minutes=15)
 WHILE_BANNED = date.max  # As a member's `stored_through`, it leaves nothing to store.
+OWNER_FIRST = ("-is_chosen_owner", "pk")
 
 
 def new_invitation() -> str:
@@ -30,7 +31,7 @@ def new_code() -> str:
 
 
 class Club(models.Model):
-    """Its owner is whoever has been a member longest, so it is never without one."""
+    """Its owner is the member it was passed to, or else the longest one, so it always has one."""
 
     key = models.CharField(max_length=20, unique=True, default=new_key)
     name = models.CharField(max_length=LONGEST_CLUB_NAME)
@@ -41,6 +42,10 @@ class Club(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("club", args=[self.key])
+
+    def owner(self, *, without: "Member | None" = None) -> "Member | None":
+        """None if every member is banned."""
+        return self.members.exclude(pk=without.pk if without else 0).order_by(*OWNER_FIRST).first()
 
     @property
     def invitation_path(self) -> str:
@@ -73,6 +78,8 @@ class Member(models.Model):
     nickname = models.CharField(max_length=LONGEST_NAME)
     # A period that ends by this day has their placing stored, or ended before they joined.
     stored_through = models.DateField(default=yesterday, db_default=days.FIRST)
+    # At most one in a club. While they are banned, the longest member stands in.
+    is_chosen_owner = models.BooleanField(default=False, db_default=False)
 
     objects = InGoodStanding()
     even_banned = models.Manager["Member"]()
@@ -82,7 +89,14 @@ class Member(models.Model):
         constraints = [models.UniqueConstraint(name="member_once", fields=["club", "player"])]
 
     def is_owner(self) -> bool:
-        return self.club.members.first() == self
+        return self.club.owner() == self
+
+
+class SkippedDays(models.Model):
+    """Whole days on which the site didn't run, and which don't count towards an owner's absence."""
+
+    first = models.DateField()
+    last = models.DateField()
 
 
 class Placing(models.Model):

@@ -40,6 +40,7 @@ class Tables:
     def __init__(self, club: Club) -> None:
         self.club = club
         self.members = list(club.members.all())
+        self.owner = min(self.members, key=lambda each: not each.is_chosen_owner, default=None)
         self.nicknames = {member.player_id: member.nickname for member in self.members}
 
     def front_page(self, *, only_confirmed: bool) -> Context:
@@ -47,6 +48,7 @@ class Tables:
         return self._day(today.first, only_confirmed=only_confirmed) | {
             "only_confirmed": only_confirmed,
             "members": self.members,
+            "owner": self.owner,
             "ranked": self._ranked(week),
             "won_yesterday": self._winner(today.before),
             "won_last_week": self._winner(week.before),
@@ -82,7 +84,8 @@ class Tables:
         }
 
     def settings_page(self) -> Context:
-        return {"members": self.members, "former_members": names.former_members(self.club)}
+        former = names.former_members(self.club)
+        return {"members": self.members, "owner": self.owner, "former_members": former}
 
     def _day(self, day: date, *, only_confirmed: bool = False) -> Context:
         """Today's table has every member, and an earlier one only those who played."""

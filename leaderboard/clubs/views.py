@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from leaderboard.clubs import events, forms, membership
+from leaderboard.clubs import events, forms, membership, owners
 from leaderboard.clubs import names as club_names
 from leaderboard.clubs.forms import NewClubForm, NicknameForm
 from leaderboard.clubs.models import CALLING, Club, Event, Member, new_code, new_invitation
@@ -62,7 +62,7 @@ def _still_invites(player: Player, code: str) -> bool:
 
 def _heir(_request: HttpRequest, me: Member) -> list[Fact]:
     """Who owns the club once they have left, if their leaving decides it."""
-    heir = me.club.members.exclude(pk=me.pk).first()
+    heir = me.club.owner(without=me)
     if heir is None:
         return [Fact("heir", None, _("You are now its only member, so leaving deletes the club."))]
     is_owner = me.is_owner()
@@ -122,7 +122,8 @@ def join(request: HttpRequest, invitation: str) -> HttpResponse:
         return redirect(club)
     if _joined(request, club, form):
         return _done(request, _("You have joined the club."), club)
-    return render(request, "clubs/join.html", {"form": form, "club": club})
+    is_taken = form.has_error("nickname", membership.TAKEN)
+    return render(request, "clubs/join.html", {"form": form, "club": club, "is_taken": is_taken})
 
 
 @require_safe
@@ -174,7 +175,7 @@ def start_tournament(request: HttpRequest, me: Member) -> HttpResponse:
 def manage(request: HttpRequest, me: Member) -> HttpResponse:
     tables = Tables(me.club)
     nickname_form, name_form = both = forms.settings_forms(me, request.POST)
-    is_owner = tables.members[:1] == [me]
+    is_owner = tables.owner == me
     if name_form.is_bound and not is_owner:
         return _refused(request, me.club)
     edited = [each for each in both if each.is_bound and each.has_changed()]
@@ -203,7 +204,7 @@ def leave(request: HttpRequest, me: Member) -> HttpResponse:
         return _done(request, _("You have left the club “%(club)s”.") % names, "clubs")
     if not Member.even_banned.filter(club=me.club).exclude(pk=me.pk).exists():
         consequence = _("You are its only member, so the club will be deleted.")
-    elif (heir := me.club.members.exclude(pk=me.pk).first()) is None:
+    elif (heir := me.club.owner(without=me)) is None:
         consequence = _("The club is kept for a banned member, in case the ban is lifted.")
     elif me.is_owner():
         consequence = _("%(name)s will be its new owner.") % {"name": heir.nickname}
@@ -225,6 +226,45 @@ def remove(request: HttpRequest, club: Club, number: str) -> HttpResponse:
     consequence = _("They will be told. Renew the club’s link too, if they must not come back.")
     question = _("Remove %(name)s from “%(club)s”?") % names
     return _ask(request, club, question, consequence, _("Remove %(name)s") % names)
+
+
+@require_safe
+@for_members
+def choose_heir(request: HttpRequest, me: Member) -> HttpResponse:
+    if not me.is_owner():
+        return _refused(request, me.club)
+    context = {"heirs": me.club.members.exclude(pk=me.pk), "away_days": owners.AWAY_DAYS}
+    return _page(request, me, "clubs/heirs.html", context)
+
+
+@asks_first
+@for_members
+@about(lambda request, me, number: _nickname(request, me.club, number))
+def hand_over(request: HttpRequest, me: Member, number: str) -> HttpResponse:
+    club, heir = me.club, me.club.members.filter(pk=number).first()
+    if heir is None or not (me.is_owner() or heir.is_owner()):
+        return _cannot_hand_over(request, me)
+    names = {"name": heir.nickname, "club": club.name}
+    if heir.is_owner():
+        messages.info(request, _("%(name)s is the club’s owner.") % names)
+        return redirect(_settings_of(club))
+    if owners.is_away(heir):
+        messages.info(request, _("%(name)s has been away too long to take over.") % names)
+        return redirect("choose_heir", club.key)
+    if request.method != "POST":
+        question = _("Hand “%(club)s” over to %(name)s?") % names
+        consequence = _("You stay as a member, and only the new owner can hand it back.")
+        return _ask(request, club, question, consequence, _("Hand the club over"))
+    if not owners.hand_over(me, heir):
+        return _cannot_hand_over(request, me)
+    return _done(request, _("%(name)s now owns the club, and will be told.") % names, club)
+
+
+def _cannot_hand_over(request: HttpRequest, me: Member) -> HttpResponse:
+    if not me.is_owner():
+        return _refused(request, me.club)
+    messages.info(request, _("That member is no longer in the club."))
+    return redirect(_settings_of(me.club))
 
 
 @asks_first

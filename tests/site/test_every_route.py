@@ -91,6 +91,8 @@ ROUTES = {
     "*{club}tournament/": (302, 302, 404),
     "*{club}renew/": OWN_FORM,
     "*{club}remove/0/": OWN_FORM,
+    "{club}hand-over/": OWN,
+    "*{club}hand-over/0/": OWN_FORM,
     "*{club}hide/0/": OWN_FORM,
     "*{club}delete/": OWN_FORM,
     "*{club}leave/": (404, 404, 404),

@@ -143,6 +143,10 @@ FORMS = {
     "clubs/KEY/manage/": lambda me: (f"{club(me)}manage/", {"name": "Kantinen"}),
     "clubs/KEY/leave/": lambda me: (f"{club(me)}leave/", {}),
     "clubs/KEY/remove/NUMBER/": lambda me: (f"{club(me)}remove/{Member.objects.last().pk}/", {}),
+    "clubs/KEY/hand-over/NUMBER/": lambda me: (
+        f"{club(me)}hand-over/{Member.objects.last().pk}/",
+        {},
+    ),
     "clubs/KEY/hide/NUMBER/": hide_former_member,
     "clubs/KEY/renew/": lambda me: (f"{club(me)}renew/", {}),
     "clubs/KEY/delete/": lambda me: (f"{club(me)}delete/", {}),

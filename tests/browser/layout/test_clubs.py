@@ -20,6 +20,7 @@ async def test_a_clubs_past_and_its_invitations_fit(survey):
     await survey.visit("/daily/", axe=True)
     await survey.visit(f"{club}day/", f"{club}week/", f"{club}hall-of-fame/", axe=True)
     await survey.visit(f"{club}month/", f"{club}manage/", "/clubs/?code=x")
+    await survey.visit(f"{club}hand-over/", axe=True)
     for address in (club, "/"):
         await page.goto(address)
         await expect(page.locator("[data-call]")).to_be_visible()
