@@ -34,6 +34,7 @@ class Standing(models.TextChoices):
     HIDDEN = "hidden", gettext_lazy("Hidden by a moderator")
     TOO_FAST = "too_fast", gettext_lazy("Too fast")
     LATE = "late", gettext_lazy("Too late")  # Won after its day had closed.
+    NO_CLOCK = "no_clock", gettext_lazy("Won without the clock")
     GAVE_UP = "gave_up", gettext_lazy("Gave up")
     # Its player turned out to have another attempt, on logging in.
     SECOND = "second", gettext_lazy("Second attempt")

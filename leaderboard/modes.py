@@ -48,7 +48,7 @@ class DailyDisplay(Display):
     def analysis(self, game: Game) -> dict[str, object]:
         attempt, times = game.attempt, solutions.times_of(game.deal)
         shown = days.context(attempt.daily_id) | {
-            "medal_times": times if attempt.standing not in EXTRAS else None,
+            "medal_times": None if attempt.standing in EXTRAS or game.is_relaxed else times,
             "ms_until_next": days.ms_until_next(),
         }
         if attempt.standing not in RESULTS:
@@ -62,12 +62,11 @@ class DailyDisplay(Display):
     def invitation(self, player: Player) -> Suggestion | None:
         today = days.today()
         attempt, yesterdays = attempts.attempt_of(player, today), attempts.carried_over(player)
-        running = partial(Suggestion, is_running=True, until=days.next_change())
         if attempt and attempt.standing == Standing.PLAYING:
-            return running(_("Continue today’s deal"), reverse("daily"))
+            return _way_back(attempt, _("Continue today’s deal"), reverse("daily"))
         if yesterdays and yesterdays.standing == Standing.PLAYING:
             address = reverse("daily_of_day", args=[yesterdays.daily_id])
-            return running(_("Continue yesterday’s deal"), address)
+            return _way_back(yesterdays, _("Continue yesterday’s deal"), address)
         # Without its date, the address might resume a go at yesterday's streak.
         address = reverse("daily_of_day", args=[today]) if yesterdays else reverse("daily")
         return None if attempt else Suggestion(_("Play today’s deal"), address)
@@ -97,7 +96,9 @@ class DailyMode(Mode):
         today = days.today()
         if query.get("day") != str(today):
             return None  # The start screen was left open past midnight.
-        return attempts.start(visitor.stored_player(for_daily=True), today).game
+        game = attempts.start(visitor.stored_player(for_daily=True), today).game
+        # Begun without the clock in another tab. Start has laid a table with a clock.
+        return None if game.is_relaxed else game
 
     def crowd(self, game: Game) -> str:
         return attempts.crowd(game.attempt.daily_id) if game.attempt.can_be_ranked else ""
@@ -106,9 +107,12 @@ class DailyMode(Mode):
         attempt = locked(Attempt.objects.filter(game=game)).get()
         won_at = game.ended_at if game.outcome == Outcome.WON else None
         if attempt.standing == Standing.PLAYING:
-            attempt.standing = _standing(attempt.daily_id, won_at, game.had_human_pace(view.score))
+            attempt.standing = _standing(attempt.daily_id, won_at, game, view)
         Attempt.objects.filter(pk=attempt.pk).update(
-            standing=attempt.standing, finished_at=won_at, **view.score._asdict()
+            standing=attempt.standing,
+            finished_at=won_at,
+            is_confirmed=attempt.is_confirmed or game.is_relaxed,  # It has no time to prove.
+            **view.score._asdict(),
         )
         if won_at:
             confirmation.confirm_results(game.player_id)
@@ -120,7 +124,8 @@ class DailyMode(Mode):
         return days.is_closed(game.attempt.daily_id)
 
     def continuation(self, game: Game) -> Game:
-        return attempts.start_practice(game.player, game.attempt.daily_id).game
+        day = game.attempt.daily_id
+        return attempts.start_practice(game.player, day, is_relaxed=game.is_relaxed).game
 
 
 class PracticeMode(DailyMode):
@@ -147,11 +152,16 @@ def median_wins(deals: Q) -> list[Game]:
     return [attempt.game for attempt in listed[:GHOSTS_PER_SOURCE]]
 
 
+def _way_back(attempt: Attempt, label: str, address: str) -> Suggestion:
+    return Suggestion(label, address, attempt.game.against_the_clock, days.next_change())
+
+
 def _remark_context(game: Game) -> dict[str, object]:
     day, standing = game.attempt.daily_id, str(game.attempt.standing)
     is_open_practice = standing == Standing.PRACTICE and not days.is_closed(day)
     is_for_streak = is_open_practice and day not in streaks.habit_of(game.player).won
-    return days.context(day) | {"standing": standing, "is_for_streak": is_for_streak}
+    shown = {"standing": standing, "is_for_streak": is_for_streak, "is_relaxed": game.is_relaxed}
+    return days.context(day) | shown
 
 
 def _result_context(game: Game) -> dict[str, object]:
@@ -171,21 +181,36 @@ def _result_context(game: Game) -> dict[str, object]:
         shown |= league_line.context(player, day, times)
     if attempt.finished_at and game.against_the_clock and not was_left:
         shown["pyramid"] = sharing.pyramid(log.actions(game), to_ms(game.created_at))
+    elif attempt.standing == Standing.NO_CLOCK:
+        shown["pyramid"] = sharing.pyramid(log.actions(game), None)
+    is_won, counts = bool(attempt.finished_at), day in habit.won
     return shown | {
         "player": player,
-        "own": Own(attempt.standing, bool(attempt.finished_at), player.is_banned, day in habit.won),
+        "own": Own(attempt.standing, is_won, player.is_banned, counts, game.is_relaxed),
         "was_left": was_left,
         # If it ended after midnight, so has /daily/, and Back or a reload would miss it.
         "has_moved_on": game.ended_at and game.ended_at >= days.opens_at(day + days.ONE_DAY),
         "streak": habit.streak,
-        "streak_that_day": streaks.up_to(day, habit.won),
+        "streak_that_day": streaks.fold(habit.won, day).length if counts else 0,
+        "day_off": _day_off_news(habit, day) if is_won else "",
         "medal": awards.medal_for(attempt, times),
     }
 
 
-def _standing(day: date, won_at: datetime | None, is_human: bool) -> Standing:
+def _day_off_news(habit: streaks.Habit, day: date) -> str:
+    """Only for the streak's latest day, since it stands beside the streak's present length."""
+    if day != max(habit.won, default=None):
+        return ""
+    if day in habit.run.earned_on:
+        return "earned"
+    return "used" if day - days.ONE_DAY in habit.run.days_off else ""
+
+
+def _standing(day: date, won_at: datetime | None, game: Game, view: View) -> Standing:
     if won_at is None:
         return Standing.GAVE_UP
     if days.had_closed(day, won_at):
         return Standing.LATE
-    return Standing.RANKED if is_human else Standing.TOO_FAST
+    if game.is_relaxed:
+        return Standing.NO_CLOCK
+    return Standing.RANKED if game.had_human_pace(view.score) else Standing.TOO_FAST

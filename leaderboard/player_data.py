@@ -136,13 +136,20 @@ def merge_attempts(guest: Player, account: Player) -> None:
 
 
 def _second(accounts: Attempt, guests: Attempt) -> Attempt:
-    """The account's ranked win counts, then the guest's, then a running one, then the earlier."""
+    """The account's ranked win counts, then the guest's, then a running one, then the earlier.
+
+    Otherwise equal, one without the clock gives way, since it can never become a ranked win.
+    """
     # A win that a moderator has hidden is not to be replaced from a private window.
     if accounts.standing in (*RESULTS, Standing.HIDDEN):
         return guests
     if guests.standing in RESULTS:
         return accounts
-    return max(guests, accounts, key=lambda a: (a.standing != Standing.PLAYING, a.game.created_at))
+    return max(
+        guests,
+        accounts,
+        key=lambda a: (a.standing != Standing.PLAYING, a.game.is_relaxed, a.game.created_at),
+    )
 
 
 def _days_in_practice(player: Player) -> set[date]:

@@ -9,20 +9,24 @@ ROWS = 4
 TILES = ROWS * (ROWS + 1) // 2
 # By the time for a move. The strongest computer takes about one second, and the weakest four.
 _PACES = ((1500, "🟩"), (3000, "🟨"))
-_SLOW, _HINT, _UNDO = "🟧", "💡", "↩️"
+_SLOW, _NO_CLOCK, _HINT, _UNDO = "🟧", "🟦", "💡", "↩️"
 _TAKING_BACK = (Command.UNDO, Command.REWIND, Command.RESTART)
 _HALF_A_TILE = "\u2007"  # A figure space, which chats don't collapse.
 
 
-def pyramid(log: Sequence[tuple[Action, int]], began_ms: int) -> str:
+def pyramid(log: Sequence[tuple[Action, int]], began_ms: int | None) -> str:
     """A tile for each tenth of the moves, from the bottom row up, as the cards are played.
 
-    Tiles for the real rows would give away where the deal is slow.
+    Tiles for the real rows would give away where the deal is slow. A game without the clock
+    has no `began_ms`, and shows no pace.
     """
-    times = [began_ms, *(at for _, at in log)]
+    times = [began_ms or 0, *(at for _, at in log)]
     edges = [len(log) * number // TILES for number in range(TILES + 1)]
     tiles = (
-        _tile([action for action, _ in log[first:end]], times[end] - times[first])
+        _tile(
+            [action for action, _ in log[first:end]],
+            None if began_ms is None else times[end] - times[first],
+        )
         for first, end in pairwise(edges)
     )
     rows = [
@@ -32,9 +36,11 @@ def pyramid(log: Sequence[tuple[Action, int]], began_ms: int) -> str:
     return "\n".join(reversed(rows))
 
 
-def _tile(actions: Sequence[Action], ms: int) -> str:
+def _tile(actions: Sequence[Action], ms: int | None) -> str:
     if any(isinstance(each, Hint) for each in actions):
         return _HINT
     if any(each in _TAKING_BACK for each in actions):
         return _UNDO
+    if ms is None:
+        return _NO_CLOCK
     return next((tile for limit, tile in _PACES if ms <= limit * len(actions)), _SLOW)

@@ -31,6 +31,7 @@ urlpatterns = [
     path("daily/", views.daily, name="daily"),
     path("daily/<day:day>/", views.daily_of_day, name="daily_of_day"),
     path("daily/<day:day>/start/", views.start, name="start_daily"),
+    path("daily/<day:day>/no-clock/", views.start_without_clock, name="start_without_clock"),
     path("daily/<day:day>/archive/", views.start_from_archive, name="start_from_archive"),
     path("daily/<day:day>/earn/", views.earn_place, name="earn_place"),
     path("leaderboard/", views.leaderboard, name="leaderboard"),

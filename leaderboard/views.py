@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from game.engine.view import View
 from game.rendering.board import board_of, undealt_board
@@ -57,6 +57,23 @@ def start(request: HttpRequest, day: date) -> HttpResponse:
         # The start screen was left open past midnight. Nobody's clock starts unasked.
         return redirect(reverse("daily_of_day", args=[today], query={"stale": 1}))
     attempts.start(visitor_of(request).stored_player(for_daily=True), day)
+    return redirect("daily")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@about(ITS_ADDRESS)
+def start_without_clock(request: HttpRequest, day: date) -> HttpResponse:
+    """Asks first, since it uses up the day's ranked attempt."""
+    visitor, today = visitor_of(request), days.today()
+    if day != today:
+        return redirect(reverse("daily_of_day", args=[today], query={"stale": 1}))
+    attempt = attempts.attempt_of(visitor.player, day)
+    if attempt is None and request.method != "POST":
+        back_url = reverse("daily_of_day", args=[day])
+        return render(request, "leaderboard/no_clock.html", {"back_url": back_url})
+    attempt = attempt or attempts.start(visitor.stored_player(for_daily=True), day, is_relaxed=True)
+    if not attempt.game.is_relaxed:
+        messages.info(request, _("You had already begun today’s deal with the clock."))
     return redirect("daily")
 
 

@@ -43,6 +43,7 @@ _MODES = (*_FROM_THE_START, free_play.CONTINUED_MODE, attempts.PRACTICE_MODE)
 _DAY_LABELS = {
     "won": _("Won"),
     "won-late": _("Won later"),
+    "day-off": _("Day off"),
     "tried": _("Tried"),
     "missed": _("Missed"),
     "open": _("Ready to play"),
@@ -51,7 +52,7 @@ _DAY_LABELS = {
 
 class Day(NamedTuple):
     date: date
-    mark: str  # won, won-late, tried, missed, open or future
+    mark: str  # won, won-late, day-off, tried, missed, open or future
     medal: awards.Medal | None
     won_in: str | None  # The key of the game that first won it.
 
@@ -106,10 +107,10 @@ def _label_of(game: Game) -> str:
     return str(_("Playing")) if is_open and not game.outcome else ""
 
 
-def weeks_of(player: Player | None, first: date) -> list[list[Day | None]]:
+def weeks_of(player: Player | None, habit: streaks.Habit, first: date) -> list[list[Day | None]]:
     """Weeks from Monday, with None for the days of the neighbouring months."""
     weeks = Calendar().monthdatescalendar(first.year, first.month)
-    marks = dict.fromkeys(streaks.habit_of(player).won, "won")
+    marks = dict.fromkeys(habit.won, "won") | dict.fromkeys(habit.run.days_off, "day-off")
     medals, wins, today = {}, {}, days.today()
     if player:
         shown = weeks[0][0], weeks[-1][-1]
@@ -150,7 +151,7 @@ def record(player: Player | None) -> dict[str, Any]:
         "player": player,
         "habit": habit,
         "league": league,
-        "longest_streak": streaks.longest(habit.won),
+        "longest_streak": habit.run.longest,
     }
     if player:
         context |= figures(player)
@@ -195,9 +196,12 @@ def calendar(request: HttpRequest, year: str = "", month: str = "") -> HttpRespo
     shown = Period.around(Span.MONTH, date(int(year), int(month), 1) if year else days.today())
     if shown.first > days.today():
         raise Http404
-    weeks = weeks_of(visitor_of(request).player, shown.first)
+    player = visitor_of(request).player
+    habit = streaks.habit_of(player)
+    weeks = weeks_of(player, habit, shown.first)
     marks = [day.mark for week in weeks for day in week if day]
     context = {
+        "habit": habit,
         "period": shown,
         "earlier_url": _calendar_url(shown.earlier),
         "later_url": _calendar_url(shown.later),

@@ -39,7 +39,7 @@ def line_for(player: Player, habit: Habit) -> Line | None:
     club = today.liveliest(player, days.today()) if player.is_in_a_club else None
     rows = club.rows if club else []
     if not habit.today:
-        return Line(_why_play(rows, habit.streak), _("Play today’s deal"), reverse("daily"))
+        return Line(_why_play(rows, habit), _("Play today’s deal"), reverse("daily"))
     if club and len(rows) > 1:
         count = len(rows)
         reason = ngettext("%(count)s has played today.", "%(count)s have played today.", count)
@@ -50,9 +50,11 @@ def line_for(player: Player, habit: Habit) -> Line | None:
     return Line(_("The journey awaits."), label, reverse("step", args=[step]))
 
 
-def _why_play(rows: list[today.Row], streak: int) -> str:
+def _why_play(rows: list[today.Row], habit: Habit) -> str:
+    if habit.was_just_saved:
+        return _("A day off saved you.")
     if rows and rows[0].ms is not None:
         return _("Can you beat %(time)s?") % {"time": clock(rows[0].ms)}
-    if streak > 1:
-        return _("%(count)s days in a row.") % {"count": streak}
+    if habit.streak > 1:
+        return _("%(count)s days in a row.") % {"count": habit.streak}
     return ""

@@ -21,14 +21,14 @@ from leaderboard.clubs.periods import yesterday
 from leaderboard.dailies import days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.dailies.streaks import wins_among
-from leaderboard.models import HELD_BACK, NOT_EXTRA, RESULTS, Attempt, Daily, Win
+from leaderboard.models import HELD_BACK, NOT_EXTRA, RESULTS, Attempt, Daily, Standing, Win
 from leaderboard.ranking import tallies
 from players.models import Player
 from storage import jobs
 from storage.clock import to_ms
 from storage.transactions import lock, locked, write
 
-_WON_IN_TIME = RESULTS + HELD_BACK
+_WON_IN_TIME = (*RESULTS, *HELD_BACK, Standing.NO_CLOCK)
 
 
 def unstored_in(

@@ -9,6 +9,7 @@ from django.db import IntegrityError
 
 from game.dealing import shuffling, solutions, solver_pools
 from game.engine.deal import Deal
+from game.models import Game
 from game.solver.difficulty import Level
 from leaderboard.dailies import days
 from leaderboard.models import EXTRAS, NOT_EXTRA, Attempt, Daily, Standing
@@ -54,18 +55,18 @@ def attempt_of(player: Player | None, day: date) -> Attempt | None:
     return sql.first(Attempt.objects, condition, player.pk, day, *EXTRAS) if player else None
 
 
-def start(player: Player, day: date) -> Attempt:
-    """Pressing Start again, anywhere, continues the same attempt."""
+def start(player: Player, day: date, *, is_relaxed: bool = False) -> Attempt:
+    """Pressing Start again, anywhere, continues the same attempt, in the way that it began."""
     if attempt := on_the_table(player, day):
         return attempt
     try:
-        return _create(player, daily_of(day), Standing.PLAYING)
+        return _create(player, daily_of(day), Standing.PLAYING, is_relaxed)
     except IntegrityError:  # Another tab was first.
         return player.attempts.select_related("game").get(NOT_EXTRA, daily=day)
 
 
-def start_practice(player: Player, day: date) -> Attempt:
-    return _create(player, daily_of(day), Standing.PRACTICE)
+def start_practice(player: Player, day: date, *, is_relaxed: bool = False) -> Attempt:
+    return _create(player, daily_of(day), Standing.PRACTICE, is_relaxed)
 
 
 def resume_or_start_practice(player: Player, day: date) -> Attempt:
@@ -115,11 +116,17 @@ def _deal(day: date, find: Callable[[Level], Deal]) -> Daily:
     return Daily.objects.get(day=day)
 
 
-def _create(player: Player, daily: Daily, standing: Standing) -> Attempt:
-    ranked = standing is Standing.PLAYING
-    mode = RANKED_MODE if ranked else PRACTICE_MODE
+def _create(player: Player, daily: Daily, standing: Standing, is_relaxed: bool) -> Attempt:
+    is_practice = standing is Standing.PRACTICE
+    game = Game(
+        player=player,
+        mode=PRACTICE_MODE if is_practice else RANKED_MODE,
+        deal=daily.deal,
+        against_the_clock=not (is_practice or is_relaxed),
+        is_relaxed=is_relaxed,
+    )
     with write():
-        game = player.games.create(mode=mode, deal=daily.deal, against_the_clock=ranked)
+        game.save(is_limited=is_practice)
         return player.attempts.create(daily=daily, game=game, standing=standing)
 
 

@@ -8,9 +8,11 @@ from django.utils.translation import gettext_lazy as _
 from game.computers import Times
 from game.dealing import solutions
 from leaderboard.dailies import days
-from leaderboard.models import EXTRAS, Attempt, Daily
+from leaderboard.models import EXTRAS, Attempt, Daily, Standing
 from players.models import Player
 from storage import sql
+
+_BRONZE_AT_MOST = (*EXTRAS, Standing.NO_CLOCK)
 
 
 class Medal(models.TextChoices):
@@ -31,10 +33,10 @@ def times_of(day: date) -> Times | None:
 
 
 def medal_for(attempt: Attempt, times: Times | None) -> Medal | None:
-    """A second go at the deal earns bronze at most, and a win after the day has closed nothing."""
+    """A second go, or one without the clock, earns bronze. A win after closing earns nothing."""
     if attempt.finished_at is None or days.had_closed(attempt.daily_id, attempt.finished_at):
         return None
-    if times is None or attempt.standing in EXTRAS or attempt.ms >= times.silver_ms:
+    if times is None or attempt.standing in _BRONZE_AT_MOST or attempt.ms >= times.silver_ms:
         return Medal.BRONZE
     return Medal.GOLD if attempt.ms < times.gold_ms else Medal.SILVER
 

@@ -41,6 +41,7 @@ class Own(NamedTuple):
     is_won: bool = False
     is_banned: bool = False
     keeps_streak: bool = False  # By this attempt, or by playing on.
+    is_relaxed: bool = False
 
 
 _NOT_BEGUN = Own()
@@ -139,11 +140,12 @@ def _own(day: date, viewers: Collection[int], ranked: Collection[int]) -> dict[i
     own = dict.fromkeys(ranked, _RANKED)
     if others := [viewer for viewer in viewers if viewer not in ranked]:
         played = Attempt.objects.filter(daily=day, player__in=others)
-        rows = list(played.values_list("player", "standing", "finished_at", "player__is_banned"))
-        in_time = {player for player, _, at, _ in rows if at and at < days.closes_at(day)}
-        for player, standing, won_at, is_banned in rows:
+        columns = ("player", "standing", "finished_at", "player__is_banned", "game__is_relaxed")
+        rows = list(played.values_list(*columns))
+        in_time = {player for player, _, at, *_rest in rows if at and at < days.closes_at(day)}
+        for player, standing, won_at, is_banned, is_relaxed in rows:
             if standing not in EXTRAS:
-                own[player] = Own(standing, bool(won_at), is_banned, player in in_time)
+                own[player] = Own(standing, bool(won_at), is_banned, player in in_time, is_relaxed)
     return own
 
 

@@ -49,7 +49,7 @@ def refresh(player_id: int) -> None:
     if any(win.standing in RESULTS and win.standing != right for win in wins):
         Attempt.objects.filter(player=player_id, standing__in=RESULTS).update(standing=right)
         wins = Attempt.objects.wins_of(player_id)
-    _store(player_id, totals_of(wins))
+    _store(player_id, totals_of(wins) if right == Standing.RANKED else {})
     standings.update_bands(wins)  # Last, since other winners wait for the rows that it locks.
 
 
@@ -75,7 +75,7 @@ def announce(player_id: int) -> None:
 
 
 def totals_of(wins: list[Win]) -> dict[str, Totals]:
-    """One player's, by period."""
+    """One listed player's, by period."""
     periods = defaultdict(list)
     for win in wins:
         if win.standing == Standing.RANKED:
@@ -83,7 +83,7 @@ def totals_of(wins: list[Win]) -> dict[str, Totals]:
             for period in (key_of(Span.WEEK, day), key_of(Span.MONTH, day), ALL_TIME):
                 periods[period].append(win)
     totals = {period: total(scored) for period, scored in periods.items()}
-    if totals:
+    if totals or any(win.standing == Standing.NO_CLOCK for win in wins):
         won = streaks.in_time(win for win in wins if win.standing not in HELD_BACK)
         totals[STREAK] = Totals(streaks.longest(won), len(won), 0)
     return totals

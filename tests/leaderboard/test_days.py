@@ -109,8 +109,8 @@ def test_giving_up_promises_the_streak_only_while_the_day_is_open(guest, clock):
 
 
 def streak_and_longest(guest):
-    won = streaks.habit_of(player := guest.player).won
-    return streaks.current(player, won), streaks.longest(won)
+    habit = streaks.habit_of(guest.player)
+    return habit.streak, habit.run.longest
 
 
 def win_three_days(guest, clock):

@@ -84,6 +84,7 @@ ROUTES = {
     "*{room}act/": (409, 409, 409),
     "*{room}leave/": MOVED,
     "*/daily/{day}/start/": MOVED,
+    "*/daily/{day}/no-clock/": MOVED,
     "*/daily/{day}/archive/": MOVED,
     "*/daily/{day}/earn/": MOVED,
     "*/privacy/listing/": MOVED,

@@ -134,6 +134,7 @@ FORMS = {
     "journey/NUMBER/pass-over/": lambda me: ("/journey/1/pass-over/", {}),
     "challenge/KEY/": lambda me: (game(Visitor(), "draw").replace("play", "challenge"), {}),
     "daily/DAY/start/": lambda me: (f"/daily/{TODAY}/start/", {}),
+    "daily/DAY/no-clock/": lambda me: (f"/daily/{TODAY}/no-clock/", {}),
     "daily/DAY/archive/": lambda me: (f"/daily/{CLOSED}/archive/", {}),
     "daily/DAY/earn/": earn_place,
     "clubs/": lambda me: ("/clubs/", {"name": "Kontoret", "nickname": "Bo"}),

@@ -34,6 +34,7 @@ async def test_every_page_fits(survey, bot):
     await survey.visit(f"/daily/{closed.daily_id}/", f"/leaderboard/{closed.daily_id}/")
     await survey.visit("/accounts/name/", "/privacy/")
     await survey.visit("/daily/", "/race/?code=x", "/clubs/", "/solve/", "/settings/", axe=True)
+    await survey.visit(f"/daily/{days.today()}/no-clock/", axe=True)
     await survey.visit("/nothing/", "/accounts/login/", axe=True)
     await survey.visit("/play/?" + urlencode({"deal": ORDINARY[:-3]}), axe=True)
     await survey.visit("/accounts/password/reset/", "/accounts/signup/", axe=True)
