@@ -15,6 +15,8 @@ class LeaderboardConfig(AppConfig):
         from leaderboard.leagues.closing import CloseWeeks
         from leaderboard.medals import confirmation
         from leaderboard.modes import DailyMode, PracticeMode, median_wins
+        from leaderboard.reminders.sending import SendReminders, follow_device_out
+        from players.models import device_left
         from races import names
         from races.play import quick
         from storage import jobs, uptime
@@ -23,10 +25,11 @@ class LeaderboardConfig(AppConfig):
         quick.GHOST_SOURCES.append(median_wins)
         names.CLUB_FINDERS.append(events.club_of)
         jobs.register(PrepareDaily(), confirmation.TimeWin(), confirmation.TimePastDailies())
-        jobs.register(confirmation.CountRace())
+        jobs.register(confirmation.CountRace(), SendReminders())
         jobs.register(history.StorePlacings(), membership.DeleteClub(), CloseWeeks())
         jobs.register(owners.PassOnClubs())
         uptime.resumed.connect(clock_jumps.take_back)
         uptime.resumed.connect(owners.note_skipped_days)
+        device_left.connect(follow_device_out)
         log.fresh_win.connect(confirmation.after_fresh_win)
         pre_delete.connect(events.forget_race, sender="races.Room")

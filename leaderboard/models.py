@@ -11,6 +11,7 @@ from game.models import Game
 from leaderboard.clubs import models as club_models  # noqa: F401  So that Django finds them.
 from leaderboard.dailies import days
 from leaderboard.leagues import models as league_models  # noqa: F401
+from leaderboard.reminders import models as reminder_models  # noqa: F401
 from players.models import Player
 from storage import sql
 from storage.transactions import write

@@ -4,6 +4,7 @@ from game.urls import KEY
 from leaderboard import views
 from leaderboard.clubs import views as clubs
 from leaderboard.dailies.days import DayConverter, Span
+from leaderboard.reminders import views as reminders
 
 register_converter(DayConverter, "day")
 
@@ -43,6 +44,9 @@ urlpatterns = [
     path("leaderboard/rating/", views.ratings, name="ratings"),
     path("leaderboard/week/<day:day>/", views.points, {"span": "week"}, name="week"),
     path("leaderboard/month/<day:day>/", views.points, {"span": "month"}, name="month"),
+    path("me/reminder/", reminders.reminder, name="reminder"),
+    path("me/reminder/off/", reminders.turn_off, name="turn_off_reminder"),
+    path("me/reminder/calendar/", reminders.calendar, name="reminder_calendar"),
     path("clubs/", clubs.clubs, name="clubs"),
     path("clubs/join/<slug:invitation>/", clubs.join, name="join_club"),
     re_path(f"^clubs/{KEY}/", include(_in_a_club)),

@@ -18,6 +18,7 @@ from game import player_data as game
 from journey import player_data as journey
 from leaderboard import player_data as leaderboard
 from leaderboard.leagues import player_data as leagues
+from leaderboard.reminders import player_data as reminders
 from players import device_data, moderation_log, notices, reports
 from players.account import generated_name, hidden_names
 from players.keys import player_data as keys
@@ -45,6 +46,7 @@ MERGE = (
     races.merge_tournaments,  # After the seats, which a removed guest loses.
     races.merge_rating,
     journey.merge,
+    reminders.merge,
 )
 # Each returns a dict. A value that can grow large is an iterator that reads in batches.
 EXPORT = (
@@ -58,6 +60,7 @@ EXPORT = (
     trophies.export,
     races.export,
     journey.export,
+    reminders.export,
 )
 # After a change of name, listing or ban, and after a merge.
 CHANGED = (game.follow_change, leaderboard.follow_change, leagues.follow_change)
@@ -66,7 +69,7 @@ NAME_HIDDEN = (leaderboard.hide_nicknames, races.hide_nicknames, reports.close_h
 # Before any deletion, for what the foreign keys' `on_delete` doesn't do.
 LEAVE = (leaderboard.leave_clubs, races.leave_tournaments, moderation_log.delete)
 # After those, for a player whose row must wait for a job: what others would otherwise still see.
-WITHDRAW = (device_data.delete, races.withdraw, reports.delete, keys.delete)
+WITHDRAW = (device_data.delete, races.withdraw, reports.delete, keys.delete, reminders.delete)
 
 _OWN_FIELDS = """
     name username hidden_names email joined_at last_seen is_unlisted is_banned preferences notices

@@ -187,6 +187,14 @@ LOCALE_PATHS = [data_folder.compiled_catalogues(ASSETS / "locale", DATA_DIR)]
 TIME_ZONE = environment.time_zone()
 DAYS_PREPARED = environment.number("PYRAMIDE_DAYS_PREPARED", 3, most=30)
 
+# The origins of the browsers' own push services. The site sends to an address that a visitor
+# supplies, so no operator's setting widens this.
+PUSH_SERVICES = [
+    r"https://(fcm\.googleapis|android\.googleapis|jmt17\.google)\.com(:443)?",
+    r"https://updates\.push\.services\.mozilla\.com(:443)?",
+    r"https://([a-z0-9-]+\.)+(push\.apple|notify\.windows)\.com(:443)?",
+]
+
 BACKUPS_KEPT = environment.number("PYRAMIDE_BACKUPS_KEPT", 7, most=1000)
 BACKUP_DAYS = max(30, BACKUPS_KEPT + 1)  # The longest that any automatic backup is kept.
 BACKUP_DIR = DATA_DIR / Path(environment.text("PYRAMIDE_BACKUP_DIR", "daily-backups")).expanduser()

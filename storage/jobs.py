@@ -26,6 +26,7 @@ class Queue(Enum):
     SOLVER = "solver"
     COACH = "coach"
     CHORES = "chores"
+    PUSH = "push"
 
 
 class Task:

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 POLL_S = 1
 PULSE_S = 0.5
-AT_ONCE = {Queue.QUICK: 2, Queue.SOLVER: 1, Queue.COACH: 1, Queue.CHORES: 1}
+AT_ONCE = {Queue.QUICK: 2, Queue.SOLVER: 1, Queue.COACH: 1, Queue.CHORES: 1, Queue.PUSH: 1}
 # Fetching and storing a job costs as much as 20 moves. A crowd's results must not crowd those out.
 SHORTEST_RUN_S = {Queue.COACH: 0.5}
 

@@ -21,3 +21,15 @@ self.addEventListener("fetch", (event) => {
     event.respondWith(caches.match(request, { ignoreVary: true }).then((kept) => kept ?? fetch(request)));
   }
 });
+
+self.addEventListener("push", (event) => {
+  const { title, body, lang, url } = event.data.json();
+  const icon = "{% static 'img/icon-192.png' %}";
+  // The tag replaces yesterday's, so that they don't pile up.
+  event.waitUntil(self.registration.showNotification(title, { body, lang, icon, data: url, tag: "daily", renotify: true }));
+});
+
+self.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(self.clients.openWindow(event.notification.data));
+});

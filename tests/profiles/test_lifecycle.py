@@ -13,6 +13,7 @@ from leaderboard.clubs.models import Club
 from leaderboard.leagues import tables
 from leaderboard.models import Daily
 from leaderboard.ranking import tallies
+from leaderboard.reminders.models import Reminder
 from players.keys.models import RecoveryCode
 from players.models import Player
 from profiles import lifecycle
@@ -57,6 +58,7 @@ def player(transactional_db):
     player.sightings.create(deal=ORDINARY)
     player.step_results.create(step=1, stars=2)
     player.grants.create(trophy="podium")
+    Reminder.objects.create(player=player, hour=18)
     player.passkeys.create(credential_id="id", name="iPhone · Safari")
     RecoveryCode.objects.create(player=player, digest="digest")
 

@@ -33,6 +33,7 @@ FOR_EVERYBODY = """
     /challenge/{key}/ /privacy/download/ /robots.txt /sitemap.xml /manifest.webmanifest /offline/
     /service-worker.js /accounts/inactive/ /accounts/password/reset/ /accounts/password/reset/done/
     /accounts/password/reset/key/done/ /accounts/password/reset/key/1-x/
+    /me/reminder/ /me/reminder/calendar/
 """
 # In order, since the last ones delete what the others need. A star marks a POST.
 ROUTES = {
@@ -88,6 +89,7 @@ ROUTES = {
     "*/daily/{day}/archive/": MOVED,
     "*/daily/{day}/earn/": MOVED,
     "*/privacy/listing/": MOVED,
+    "*/me/reminder/off/": MOVED,
     "*{club}race/": (302, 302, 404),
     "*{club}tournament/": (302, 302, 404),
     "*{club}renew/": OWN_FORM,

@@ -3,6 +3,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
+from datetime import timedelta
 from html.parser import HTMLParser
 from itertools import cycle
 from threading import Barrier
@@ -14,6 +15,7 @@ from django.test import Client
 from django.utils import timezone
 
 from leaderboard.clubs.models import Club, Member, Placing
+from leaderboard.reminders.models import Reminder
 from players.models import Player
 from pyramide_site.models import Announcement
 from races.models import Race, Room
@@ -21,6 +23,7 @@ from storage.models import Submission
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.journey import open_step
+from tests.support.push import Subscription
 from tests.support.races import make_room
 from tests.support.tournaments import SETTINGS
 from tests.support.visitors import Visitor, play
@@ -49,6 +52,11 @@ def game(me, *moves):
 def earn_place(me):
     play(me.start(TODAY), *QUICK_LINE)
     return f"/daily/{TODAY}/earn/", {}
+
+
+def turn_off_reminder(me):
+    Reminder.objects.create(player=account(me), hour=18, due_at=timezone.now() + timedelta(days=1))
+    return "/me/reminder/off/", {}
 
 
 def club(me):
@@ -137,6 +145,8 @@ FORMS = {
     "daily/DAY/no-clock/": lambda me: (f"/daily/{TODAY}/no-clock/", {}),
     "daily/DAY/archive/": lambda me: (f"/daily/{CLOSED}/archive/", {}),
     "daily/DAY/earn/": earn_place,
+    "me/reminder/": lambda me: ("/me/reminder/", {"hour": "18", **Subscription().fields}),
+    "me/reminder/off/": turn_off_reminder,
     "clubs/": lambda me: ("/clubs/", {"name": "Kontoret", "nickname": "Bo"}),
     "clubs/join/INVITATION/": lambda me: (Visitor().make_club()[1], {"nickname": "Bo"}),
     "clubs/KEY/race/": lambda me: (f"{club(me)}race/", {}),
@@ -198,6 +208,7 @@ PAGES = {
     "daily/DAY/start/": "..",
     "daily/DAY/archive/": "..",
     "daily/DAY/earn/": "..",
+    "me/reminder/off/": "..",
     "clubs/KEY/race/": "..",
     "clubs/KEY/tournament/": "..",
     "race/quick/": "..",

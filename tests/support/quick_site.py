@@ -23,6 +23,7 @@ class LessSolving(AppConfig):
 
 
 INSTALLED_APPS = [*INSTALLED_APPS, f"{__name__}.LessSolving"]
+PUSH_SERVICES = [r"http://127\.0\.0\.1:[0-9]+"]  # In place of the real ones, so none is reached.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "init_command" in DATABASES["default"]["OPTIONS"]:
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"

@@ -14,6 +14,7 @@ from storage.threads import in_thread
 from tests.browser.layout.survey import LONG_NAME
 from tests.profiles.test_earning_trophies import store_daily_wins
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE
+from tests.support.push import Subscription
 from tests.support.results import backdate, store_results
 from tests.support.visitors import deal_daily
 
@@ -68,6 +69,15 @@ async def test_every_page_fits(survey, bot):
     await page.wait_for_load_state()
     await survey.look("solved")
     table.forgive("status of 40")
+
+
+async def test_the_reminders_page_fits(survey):
+    await survey.visit("/me/reminder/", axe=True)
+    await survey.table.run_first("Object.defineProperty(Notification, 'permission', { value: '' })")
+    await survey.table.post("/me/reminder/", hour="7", **Subscription().fields)
+    await survey.page.goto("/me/reminder/")
+    await expect(survey.page.locator("[data-reminder=here] [data-action=remind]")).to_be_visible()
+    await survey.look("turned on", axe=True)
 
 
 def climb():
