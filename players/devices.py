@@ -60,6 +60,10 @@ def topic(player_id: int) -> str:
     return f"devices:{player_id}"
 
 
+def announce(player: Player) -> None:
+    hub.publish_from_thread(topic(player.pk))
+
+
 def name_of(request: HttpRequest) -> str:
     """Such as "iPhone · Safari". Nothing else of the header is kept."""
     if not (agent := request.headers.get("User-Agent", "")[:LONGEST_USER_AGENT]):
@@ -122,7 +126,7 @@ def note_log_in(request: HttpRequest, key: str, former_session_key: str) -> None
         device.key, device.session_key, device.seal = key, session_key, account.seal
         device.state, device.name, device.last_used = IN, name, timezone.localdate()
         device.save()
-        hub.publish_from_thread(topic(account.pk))
+        announce(account)
 
 
 def must_be_told(waiting: Device) -> bool:
@@ -145,14 +149,14 @@ def shut_out(player: Player, device: Device) -> None:
             Session.objects.filter(pk=device.session_key).delete()
             session_hash = hashlib.sha256(device.session_key.encode()).hexdigest()
             hub.publish_from_thread(browser_topic(session_hash))
-        hub.publish_from_thread(topic(player.pk))
+        announce(player)
 
 
 def log_out(account: Player, key: str, session_key: str | None) -> None:
     with write(Player(pk=account.pk)):
         account.devices.filter(Q(key=key) | Q(session_key=session_key or None)).delete()
         part(account, key)
-        hub.publish_from_thread(topic(account.pk))
+        announce(account)
 
 
 def follow_new_password(account: Player, kept: str) -> None:

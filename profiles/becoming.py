@@ -55,7 +55,7 @@ def become(request: HttpRequest, player: Player) -> None:
                 request.session.save()
             list_log_in(request)
         visitor.device = None
-        hub.publish_from_thread(devices.topic(player.pk))
+        devices.announce(player)
     end_sockets(request.COOKIES)
 
 
@@ -68,4 +68,4 @@ def let_in(player: Player, device: Device) -> None:
         if waiting.update(state=devices.IN, seal=player.seal, former_guest_id=former) and guest:
             lifecycle.merge(guest, player)
         hub.publish_from_thread(devices.browser_topic(str(device.key)))
-        hub.publish_from_thread(devices.topic(player.pk))
+        devices.announce(player)

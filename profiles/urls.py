@@ -1,6 +1,7 @@
 from django.urls import path, re_path
 
-from profiles import account, my_page
+from players.device_links import TOKEN
+from profiles import account, devices, my_page
 
 MONTH = "(?P<year>20[0-9]{2})-(?P<month>0[1-9]|1[0-2])"
 
@@ -10,6 +11,13 @@ urlpatterns = [
     path("calendar/", my_page.calendar, name="calendar"),
     re_path(f"^calendar/{MONTH}/$", my_page.calendar, name="calendar"),
     path("me/trophies/news/", my_page.trophy_news, name="trophy_news"),
+    path("me/devices/", devices.device_list, name="devices"),
+    path("me/devices/add/", devices.add, name="add_device"),
+    re_path(f"^me/devices/add/(?P<token>{TOKEN})/$", devices.show_link, name="show_device_link"),
+    path("me/devices/<int:number>/shut-out/", devices.shut_out, name="shut_device_out"),
+    path("me/devices/<int:number>/let-in/", devices.let_in, name="let_device_in"),
+    path("device/", devices.type_code, name="device_code"),
+    path("device/<slug:secret>/", devices.open_link, name="device_link"),
     path("accounts/name/", account.change_name, name="change_name"),
     path("accounts/email/", account.change_email, name="account_email"),
     path("privacy/", account.privacy_page, name="privacy"),

@@ -26,6 +26,7 @@ from leaderboard.ranking.lists import ListSocket
 from leaderboard.ranking.live import StandingsSocket
 from leaderboard.ranking.own_place import OwnPlaceSocket
 from leaderboard.views import ParLineSocket
+from players.device_links import LinkSocket
 from players.stale_forms import NOTHING, about
 from players.urls import log_out
 from profiles.my_page import MyPageSocket
@@ -99,6 +100,7 @@ _SOCKETS: dict[str, Any] = {
     "ws/league/": LeagueSocket,
     "ws/lists/<slug:name>/": ListSocket,
     "ws/me/": MyPageSocket,
+    "ws/devices/link/<int:number>/": LinkSocket,
     f"^ws/club/{KEY}/$": ClubSocket,
     "ws/club/<slug:key>/<day:day>/": ClubDaySocket,
     "ws/clubs/": ClubCallSocket,

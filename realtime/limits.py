@@ -120,6 +120,13 @@ class PerAddress(Rate):
             yield f"limit:{self.name}:{address.get()}", self.most
 
 
+class InAll(Rate):
+    """For the whole site, whoever calls."""
+
+    def _counters(self) -> Iterator[tuple[str, int]]:
+        yield f"limit:{self.name}", self.most
+
+
 class Allowance:
     """One socket's message rate: a steady flow, with room for a burst of resent inputs."""
 
@@ -172,6 +179,12 @@ LOG_INS = PerAddress("LOG_INS", 240, 60, _TOO_MUCH)
 WRONG_PASSWORDS = PerAddress("WRONG_PASSWORDS", 60, 60, _TOO_MUCH)
 PASSWORD_RESETS = PerAddress("PASSWORD_RESETS", 40, 60, _TOO_MUCH)
 ACCOUNT_CHANGES = PerAddress("ACCOUNT_CHANGES", 20, 60, _TOO_MUCH)
+DEVICE_LINKS = Rate(
+    "DEVICE_LINKS", 20, 600, _("You have made many links. Try again in ten minutes.")
+)
+_WRONG_CODES = _("Many wrong codes have been tried. Wait ten minutes, or use the link or QR code.")
+WRONG_DEVICE_CODES = PerAddress("WRONG_DEVICE_CODES", 50, 600, _WRONG_CODES)
+WRONG_DEVICE_CODES_IN_ALL = InAll("WRONG_DEVICE_CODES_IN_ALL", 2000, 600, _WRONG_CODES)
 DOWNLOADS = Rate(
     "DOWNLOADS", 5, 600, _("You have just downloaded your data. Try again in ten minutes.")
 )

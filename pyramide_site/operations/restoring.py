@@ -15,7 +15,7 @@ from django.db.models import AutoField, Model
 from django.utils import timezone
 
 from game.models import Game
-from players.models import Player
+from players.models import DeviceLink, Player
 from pyramide_site.config import data_folder
 from pyramide_site.models import CookiePrefix
 from pyramide_site.operations import backup_files, backups, schema
@@ -102,6 +102,8 @@ def _mark_as_restored() -> None:
     chores = Chore.objects.using(FILE)
     chores.filter(name=backups.BACKUP).delete()  # It tells of a file that may be elsewhere.
     chores.update_or_create(name=locks.RESTORED, defaults={"done_at": timezone.now()})
+    # A link may have been used since the backup was made.
+    DeviceLink.objects.using(FILE).update(expires_at=timezone.now())
     if not CookiePrefix.objects.using(FILE).exists():
         CookiePrefix.objects.using(FILE).create(pk=1, text=CookiePrefix.stored())
 

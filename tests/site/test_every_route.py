@@ -39,6 +39,13 @@ FOR_EVERYBODY = """
 ROUTES = {
     **dict.fromkeys(FOR_EVERYBODY.split(), OPEN),
     "/me/trophies/news/": (204, 204, 204),
+    "/me/devices/": OPEN,
+    "/device/": OPEN,
+    "/device/AAAAAAAA/": (404, 404, 404),
+    f"/me/devices/add/{'0' * 32}/": MOVED,
+    "*/me/devices/add/": MOVED,
+    "*/me/devices/0/shut-out/": (404, 404, 404),
+    "*/me/devices/0/let-in/": (404, 404, 404),
     "/play/": MOVED,
     "/favicon.ico": MOVED,
     "/accounts/signup/": (302, 302, 200),

@@ -127,6 +127,18 @@ def moderate(me):
     return "/admin/players/player/", {"action": "ban", "_selected_action": account(Visitor()).pk}
 
 
+def shut_out_device(me):
+    me.another_device()
+    return f"/me/devices/{me.player.devices.last().pk}/shut-out/", {}
+
+
+def let_device_in(me):
+    me.another_device()
+    (device := me.player.devices.last()).state = "waiting"
+    device.save()
+    return f"/me/devices/{device.pk}/let-in/", {}
+
+
 def as_account(path, **fields):
     return lambda me: (account(me) and path, fields)
 
@@ -176,6 +188,10 @@ FORMS = {
     "race/CODE/leave/": lambda me: (f"{make_room(Visitor(), me)}leave/", {}),
     "race/result/KEY/report/": report_racer,
     "report/": lambda me: ("/report/", {"name": account(Visitor()).name}),
+    "me/devices/add/": lambda me: ("/me/devices/add/", {}),
+    "me/devices/NUMBER/shut-out/": shut_out_device,
+    "me/devices/NUMBER/let-in/": let_device_in,
+    "device/SECRET/": lambda me: (Visitor().device_link(), {}),
     "accounts/signup/": sign_up,
     "accounts/login/": log_in,
     "accounts/logout/": as_account("/accounts/logout/"),
@@ -217,6 +233,8 @@ PAGES = {
     "race/result/KEY/report/": "..",
     "report/": "/leaderboard/",
     "privacy/listing/": "..",
+    "me/devices/add/": "..",
+    "me/devices/NUMBER/let-in/": "/me/devices/",
     "admin/logout/": "/admin/players/player/",
 }
 

@@ -167,6 +167,15 @@ class Visitor(Client):
     def log_out(self):
         return self.post("/accounts/logout/")
 
+    def device_link(self):
+        return self.post("/me/devices/add/").url.replace("/me/devices/add/", "/device/")
+
+    def another_device(self):
+        other = Visitor()
+        assert other.post(self.device_link()).status_code == 302
+        other.cookies.pop("messages")
+        return other
+
     def make_club(self, name="Kontoret", nickname="Chefen"):
         """Returns its address and its invitation."""
         club = membership.create(self._visitor().stored_player(), name, nickname)

@@ -1,0 +1,33 @@
+from playwright.async_api import expect
+
+from tests.support.deals import QUICK_LINE
+
+
+async def test_a_guest_in_mid_daily_adds_a_phone_finishes_there_and_shuts_out_the_first(
+    new_table, phone, bot
+):
+    laptop = await new_table()
+    await laptop.have_begun_daily(QUICK_LINE[:-3], bot)
+    await laptop.page.goto("/me/devices/")
+    await laptop.follow(laptop.action("add-device"))
+    link = await laptop.page.locator("a[data-device-link]").get_attribute("href")
+    assert (await phone.page.request.get(link)).ok  # As a chat's preview does.
+
+    await phone.page.goto(link)
+    await phone.follow(phone.action("confirm"))
+    await phone.connected()
+    await expect(laptop.page.locator("[data-link-state=used]")).to_be_visible()
+    await expect(laptop.page.locator("[data-device-code]")).to_be_hidden()
+    await laptop.open("/daily/")
+    await phone.play(QUICK_LINE[-3:], by=phone.tapping)
+    await phone.is_won()
+    await laptop.is_won()
+
+    await laptop.open("/")
+    await phone.page.goto("/me/devices/")
+    await phone.follow(phone.action("shut-out"))
+    await phone.follow(phone.page.locator("main .button"))
+    await expect(laptop.page.get_by_text("blev lukket ude")).to_be_visible()
+    await laptop.page.goto(link)
+    await expect(laptop.page.locator("#fault")).to_contain_text("er brugt")
+    laptop.forgive("status of 4")
