@@ -127,6 +127,9 @@ CHANGES = {
     "clubs/KEY/manage/": (elsewhere("", name="Ulla"), "The club is now called “Ulla”"),
     "clubs/KEY/leave/": (lambda _: Member.objects.last().delete(), "leaving deletes the club"),
     "clubs/KEY/remove/NUMBER/": (
+        lambda _: Member.objects.filter(nickname="Bo").update(nickname="Ulla"),
+        "That member is now called Ulla",
+    ),
     "clubs/KEY/hand-over/NUMBER/": (
         lambda _: Member.objects.filter(nickname="Bo").update(nickname="Ulla"),
         "That member is now called Ulla",
