@@ -111,7 +111,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     notices = models.JSONField(default=list, db_default=[], blank=True)
     # Likewise: only a member's pages listen for invitations. Kept by leaderboard/clubs.
     is_in_a_club = models.BooleanField(default=False, db_default=False)
-    # The day on which each was made, by its name. Kept by profiles/offers.py.
+    # By name: the day it was made, or empty if it was needless. Kept by profiles/offers.py.
     offers = models.JSONField(default=dict, db_default={}, blank=True)
     # False from when a player is deleted until `DeletePlayer` has removed the last of their rows.
     is_active = models.BooleanField(default=True)

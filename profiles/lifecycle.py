@@ -73,6 +73,7 @@ WITHDRAW = (device_data.delete, races.withdraw, reports.delete, keys.delete, rem
 
 _OWN_FIELDS = """
     name username hidden_names email joined_at last_seen is_unlisted is_banned preferences notices
+    offers
 """
 _TOMBSTONE: dict[str, object] = {
     **dict.fromkeys(["name", "skeleton", "email"], ""),
@@ -119,6 +120,7 @@ def merge(guest: Player, account: Player) -> None:
     account.refresh_from_db(fields=["notices"])  # One of those calls may have left one.
     Player.objects.filter(pk=account.pk).update(
         preferences=guest.preferences | account.preferences,
+        offers=guest.offers | account.offers,
         hidden_names=sorted({*account.hidden_names, *guest.hidden_names}),
         notices=account.notices + guest.notices,
         joined_at=min(account.joined_at, guest.joined_at),

@@ -29,7 +29,7 @@ from leaderboard.models import SET_ASIDE, Standing
 from players.models import Player
 from players.sockets import LiveSocket
 from players.visitors import visitor_of
-from profiles import time_chart, trophies
+from profiles import offers, time_chart, trophies
 from races.models import Race
 from realtime.live import Drawing, Regions
 
@@ -166,6 +166,7 @@ def me(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).player
     context = {
         "can_send_mail": settings.CAN_SEND_MAIL,
+        "is_saved": player and offers.is_saved(player),
         "journey": JourneyProgress.of(player),
         "shelf": trophies.shelf_of(player),
     }

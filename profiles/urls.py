@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
 from players.device_links import TOKEN
-from profiles import account, devices, my_page
+from profiles import account, devices, my_page, offers
 
 MONTH = "(?P<year>20[0-9]{2})-(?P<month>0[1-9]|1[0-2])"
 
@@ -18,6 +18,8 @@ urlpatterns = [
     path("me/devices/<int:number>/let-in/", devices.let_in, name="let_device_in"),
     path("device/", devices.type_code, name="device_code"),
     path("device/<slug:secret>/", devices.open_link, name="device_link"),
+    path("me/offer/", offers.offer, name="offer"),
+    path("me/home-screen/", offers.home_screen, name="home_screen"),
     path("accounts/name/", account.change_name, name="change_name"),
     path("accounts/email/", account.change_email, name="account_email"),
     path("privacy/", account.privacy_page, name="privacy"),

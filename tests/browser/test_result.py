@@ -1,11 +1,15 @@
+from functools import partial
+
 import pytest
 from playwright.async_api import expect
 
 from leaderboard.dailies import days
+from leaderboard.models import Grant
+from players.models import Player
 from storage.threads import in_thread
 from tests.browser.fit import faults_of
 from tests.support.deals import QUICK_LINE
-from tests.support.results import store_results
+from tests.support.results import store_results, win_earlier_days
 
 PHONE = (390, 664)
 # A number counts as a word, and so does a line that is only partly in the window.
@@ -61,3 +65,23 @@ async def test_the_dailys_result_is_calm_on_a_phone_and_has_the_club_or_the_riva
     await expect(page.locator("#club-today tr")).to_contain_text(["Mormor", "1:"])
     await expect(page.locator("#own-rank")).to_have_text("3")
     await is_calm(table)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("locale", ["da-DK", "en"])
+async def test_an_offer_is_in_sight_on_a_calm_result(new_table, bot, locale):
+    table = await new_table(PHONE, locale=locale, has_touch=True)
+    page, offer = table.page, table.page.locator("[data-offer]")
+    await in_thread(store_results, days.today(), [(10_000, 60), (95_000, 66)])
+    await table.have_begun_daily(QUICK_LINE, bot, seconds_ago=62)
+    await in_thread(win_earlier_days, 2)
+    for name, address in (("save", "/me/devices/"), ("home-screen", "/me/home-screen/")):
+        await table.open("/daily/")
+        await expect(offer).to_have_attribute("data-offer", name)
+        await expect(offer).to_be_in_viewport(ratio=1)
+        await is_calm(table)
+        await offer.click()
+        await page.wait_for_url(f"**{address}")
+        earlier = {"offers": {name: "2026-01-01"}, "joined_at": "2026-01-01T12:00Z"}
+        await in_thread(partial(Player.objects.update, **earlier))
+        await in_thread(partial(Grant.objects.update, is_announced=False))

@@ -46,6 +46,8 @@ ROUTES = {
     "*/me/devices/add/": MOVED,
     "*/me/devices/0/shut-out/": (404, 404, 404),
     "*/me/devices/0/let-in/": (404, 404, 404),
+    "/me/offer/": (204, 204, 204),
+    "/me/home-screen/": OPEN,
     "/play/": MOVED,
     "/favicon.ico": MOVED,
     "/accounts/signup/": (302, 302, 200),

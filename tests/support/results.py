@@ -59,3 +59,11 @@ def store_results(day, scores, provisional=()):
     )
     standings.update_bands(wins_among(Attempt.objects.filter(daily=day)))
     return attempts
+
+
+def win_earlier_days(count):
+    """Gives the player of the newest game a streak up to yesterday."""
+    player = Game.objects.latest("pk").player
+    for ago in range(1, count + 1):
+        (won,) = store_results(day := days.today() - ago * days.ONE_DAY, [(70_000, 60)])
+        Attempt.objects.filter(pk=won.pk).update(player=player, finished_at=days.opens_at(day))

@@ -15,6 +15,8 @@ async def test_a_clubs_past_and_its_invitations_fit(survey):
     await table.make_club("Kortklubben af 1948 i Ry og den nære egn", "Formanden")
     club = page.url
     await page.locator(".days-in-a-row").evaluate(LONG_STREAK)
+    await page.locator(".offer").evaluate("(place) => place.scrollIntoView()")
+    await page.locator("[data-offer]").wait_for()
     await survey.look("new", axe=True)
     await in_thread(fill_a_club, LONG_NAME)
     await survey.visit("/daily/", axe=True)
