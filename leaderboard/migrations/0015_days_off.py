@@ -1,13 +1,15 @@
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.utils import timezone
 
 
-def longest(won):
+def longest(won: set[date]) -> int:
     """The rule as it was when days off came, so that this step never changes."""
     best = length = held = 0
-    last = None
+    last: date | None = None
     for day in sorted(won):
         held -= (day - last).days - 1 if last else 0
         if held < 0:
@@ -18,12 +20,12 @@ def longest(won):
     return best
 
 
-def closes_at(day):
+def closes_at(day: date) -> datetime:
     midnight = datetime.combine(day + timedelta(days=1), time(), timezone.get_default_timezone())
     return midnight.astimezone(UTC) + timedelta(hours=1)
 
 
-def lengthen_streaks(apps, schema_editor):
+def lengthen_streaks(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     database = schema_editor.connection.alias
     tallies = apps.get_model("leaderboard", "Tally").objects.using(database)
     wins = apps.get_model("leaderboard", "Attempt").objects.using(database)

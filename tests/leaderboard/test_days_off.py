@@ -108,7 +108,7 @@ def test_the_player_is_told_of_a_day_off_and_every_page_counts_it(guest, clock):
     clock.move_to(copenhagen("2026-06-07 12:00"))
     have_won(guest, 6)
     assert "7 days · Day off earned!" in text_of(guest.win("2026-06-07", clock).result())
-    assert "Streak 7 Longest streak 7 Days off 1" in guest.reads("/me/")
+    assert "Streak 7 Longest streak 7 Day off 1" in guest.reads("/me/")
     clock.move_to(copenhagen("2026-06-08 23:59"))
     assert calendar_of(guest) == (["won", "open"], 1)
     assert "data-day-off" not in guest.page("/daily/")

@@ -29,6 +29,7 @@ def test_the_price_is_said_before_anything_starts(guest, clock):
 
 def test_it_is_a_relaxed_game_that_reveals_nothing_until_the_day_closes(guest, clock):
     guest.post("/play/new/", {"choose": "", "open_pyramid": "on"})
+    assert guest.player.preferences["open_pyramid"]
     game = begin(guest)
     assert (game.is_relaxed, game.is_open, game.against_the_clock) == (True, False, False)
     assert not invitation_for(guest.player).is_running
