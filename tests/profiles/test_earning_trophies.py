@@ -178,7 +178,7 @@ def test_a_streak_needs_its_last_day_in_time(guest, trophy, first, count):
     player, first = player_of(guest), date.fromisoformat(first)
     store_daily_wins(player, first, count - 1)
     store_daily_wins(player, first - days.ONE_DAY, 1, late=timedelta(days=2))
-    store_daily_wins(player, first + count * days.ONE_DAY, 1)
+    store_daily_wins(player, first + (count + 2) * days.ONE_DAY, 1)  # Too late for two days off.
     assert trophy not in earned(guest)
     store_daily_wins(player, first + (count - 1) * days.ONE_DAY, 1)
     assert trophy in earned(guest)
