@@ -44,11 +44,12 @@ def find(key: str) -> Found:
     device.player = listed
     if device.state == WAITING:
         return Found(own, waiting=device)
+    has_ended = device.state == OUT or device.seal != listed.seal
+    if not (has_ended or device.session_key):
+        return Found(listed, device)
     if own and own != listed:  # It has played on as a guest of its own.
         return Found(own)
-    if device.state == OUT or device.seal != listed.seal:
-        return Found(None, ended=device)
-    return Found(None) if device.session_key else Found(listed, device)
+    return Found(None, ended=device if has_ended else None)
 
 
 def browser_topic(cookie_hash: str) -> str:

@@ -51,7 +51,6 @@ def show_link(request: HttpRequest, token: str) -> HttpResponse:
         return redirect(address)  # Someone has sent this page's address instead of the link.
     code = device_links.code_of(token)
     context = {"made": link, "link": links.to(address, request), "code": f"{code[:4]}-{code[4:]}"}
-    context["code_page"] = links.to(reverse("device_code"), request).partition("://")[2].rstrip("/")
     return render(request, "devices/add.html", context)
 
 

@@ -93,7 +93,9 @@ def test_the_player_of_these_tests_has_a_row_of_every_kind(player):
 
 def test_every_record_is_merged(player):
     before = {name: rows_of(player.pk, field).count() for name, field in FIELDS.items()}
-    lifecycle.merge(player, account := Player.objects.create_user("Inge", "secret"))
+    account = Player.objects.create_user("Inge", "secret")
+    account.is_signing_up = True
+    lifecycle.merge(player, account)
     lost = [name for name in FIELDS if rows_of(account.pk, FIELDS[name]).count() < before[name]]
     assert lost == []
 

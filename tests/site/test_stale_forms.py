@@ -10,7 +10,7 @@ from django.urls import resolve
 
 from game.models import Game
 from leaderboard.clubs.models import Club, Member, Placing
-from players.models import Player
+from players.models import Device, Player
 from players.stale_forms import NOTHING, TYPED
 from pyramide_site.models import Announcement
 from races.models import Room
@@ -109,6 +109,10 @@ def begin_a_race(_page):
     rounds.start_as_host(room, room.seats.first().player)
 
 
+def shut_out_elsewhere(page):
+    Device.objects.filter(pk=page.path.split("/")[3]).update(state=Device.State.OUT)
+
+
 def a_day_passes(page):
     page.clock.shift(timedelta(days=1))
     Player.objects.update(last_seen="2026-06-11")
@@ -143,6 +147,9 @@ CHANGES = {
     "race/CODE/leave/": (begin_a_race, "A race has begun since you were asked"),
     "race/result/KEY/report/": (rename_the_others, "Nobody goes by that name any more"),
     "report/": (rename_the_others, "Nobody goes by that name any more"),
+    "me/devices/NUMBER/shut-out/": (shut_out_elsewhere, "shut out already"),
+    "me/devices/NUMBER/let-in/": (shut_out_elsewhere, "shut out already"),
+    "device/SECRET/": (lambda page: Visitor().post(page.path), "has been used"),
     "accounts/signup/": (log_in_elsewhere, "You are now logged in as Ulla"),
     "accounts/login/": (log_in_elsewhere, "You are now logged in as Ulla"),
     "accounts/name/": (elsewhere("", name="Ulla"), "Your name has been changed to Ulla"),
