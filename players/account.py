@@ -21,6 +21,7 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 from players import devices, names
+from players.keys import player_data as keys
 from players.models import Player
 from players.names import LONGEST_NAME, is_abusive, skeleton, tidy, username_for
 from players.sockets import end_sockets_of
@@ -152,6 +153,7 @@ class ResetPasswordKeyForm(Reworded, allauth_forms.ResetPasswordKeyForm):
 
     def save(self) -> None:
         store_password(self.user, self._hashed)
+        keys.follow_new_password(cast("Player", self.user))
 
 
 class OwnForm(forms.Form):

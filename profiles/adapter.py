@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from players import devices
 from players.account import EMAIL_TAKEN, available_name, limit_guesses, store_password
+from players.keys import player_data as keys
 from players.sockets import end_sockets
 from players.visitors import visitor_of
 from profiles import becoming
@@ -66,6 +67,7 @@ class AccountAdapter(DefaultAccountAdapter):
         visitor = visitor_of(self.request)
         kept = visitor.guest_key if visitor.account == user else ""
         store_password(user, make_password(password), kept)
+        keys.follow_new_password(user)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         path = urlsplit(super().get_reset_password_from_key_url(key)).path

@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
 from players.device_links import TOKEN
-from profiles import account, devices, my_page, offers
+from profiles import account, devices, my_page, offers, passkeys, recovery
 
 MONTH = "(?P<year>20[0-9]{2})-(?P<month>0[1-9]|1[0-2])"
 
@@ -22,6 +22,14 @@ urlpatterns = [
     path("me/home-screen/", offers.home_screen, name="home_screen"),
     path("accounts/name/", account.change_name, name="change_name"),
     path("accounts/email/", account.change_email, name="account_email"),
+    path("accounts/passkey/", passkeys.use, name="use_passkey"),
+    path("accounts/passkey/options/", passkeys.options_to_use, name="options_to_use"),
+    path("accounts/recover/", recovery.recover, name="recover"),
+    path("me/devices/passkeys/", passkeys.save, name="save_passkey"),
+    path("me/devices/passkeys/options/", passkeys.options_to_save, name="options_to_save"),
+    path("me/devices/passkeys/<int:number>/let-in/", passkeys.let_in, name="let_in_passkey"),
+    path("me/devices/passkeys/<int:number>/remove/", passkeys.remove, name="remove_passkey"),
+    path("me/devices/recovery-code/", recovery.make_code, name="recovery_code"),
     path("privacy/", account.privacy_page, name="privacy"),
     path("privacy/listing/", account.set_listing, name="set_listing"),
     path("privacy/download/", account.download, name="download_data"),

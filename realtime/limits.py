@@ -178,6 +178,15 @@ SIGN_UPS = PerAddress("SIGN_UPS", 120, 60, _TOO_MUCH)
 LOG_INS = PerAddress("LOG_INS", 240, 60, _TOO_MUCH)
 WRONG_PASSWORDS = PerAddress("WRONG_PASSWORDS", 60, 60, _TOO_MUCH)
 PASSWORD_RESETS = PerAddress("PASSWORD_RESETS", 40, 60, _TOO_MUCH)
+WRONG_RECOVERY_CODES = PerAddress(
+    "WRONG_RECOVERY_CODES",
+    50,
+    600,
+    _("Many wrong recovery codes have been tried. Try again in ten minutes."),
+)
+PASSKEYS_PER_PLAYER = Limit(
+    "PASSKEYS_PER_PLAYER", 20, _("You have as many passkeys as one can. Remove one first.")
+)
 ACCOUNT_CHANGES = PerAddress("ACCOUNT_CHANGES", 20, 60, _TOO_MUCH)
 DEVICE_LINKS = Rate(
     "DEVICE_LINKS", 20, 600, _("You have made many links. Try again in ten minutes.")

@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
 
 
 class Passkey(models.Model):
@@ -24,7 +25,7 @@ class Passkey(models.Model):
         ordering = ("pk",)
 
     def __str__(self) -> str:
-        return self.name
+        return self.name or gettext("an unknown browser")
 
 
 class SpentChallenge(models.Model):

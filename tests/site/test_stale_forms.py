@@ -152,6 +152,11 @@ CHANGES = {
     "device/SECRET/": (lambda page: Visitor().post(page.path), "has been used"),
     "accounts/signup/": (log_in_elsewhere, "You are now logged in as Ulla"),
     "accounts/login/": (log_in_elsewhere, "You are now logged in as Ulla"),
+    "accounts/passkey/": (log_in_elsewhere, "You are now logged in as Ulla"),
+    "accounts/recover/": (log_in_elsewhere, "You are now logged in as Ulla"),
+    "me/devices/passkeys/NUMBER/let-in/": (elsewhere("../remove/"), "passkey has been removed"),
+    "me/devices/passkeys/NUMBER/remove/": (elsewhere(""), "That passkey has been removed"),
+    "me/devices/recovery-code/": (elsewhere("", password=PASSWORD), "has been made meanwhile"),
     "accounts/name/": (elsewhere("", name="Ulla"), "Your name has been changed to Ulla"),
     "accounts/email/": (change_address, "Your e-mail address has been changed"),
     "accounts/password/reset/key/UIDB36-KEY/": (

@@ -16,10 +16,12 @@ from django.utils import timezone
 
 from leaderboard.clubs.models import Club, Member, Placing
 from leaderboard.reminders.models import Reminder
+from players.keys import codes
 from players.models import Player
 from pyramide_site.models import Announcement
 from races.models import Race, Room
 from storage.models import Submission
+from tests.support.authenticator import SAVE, USE, Authenticator
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.journey import open_step
@@ -139,6 +141,22 @@ def let_device_in(me):
     return f"/me/devices/{device.pk}/let-in/", {}
 
 
+def use_passkey(me):
+    game(me, "draw")
+    return USE, Authenticator().saved_by(Visitor()).assertion(me)
+
+
+def waiting_passkey(me):
+    Authenticator().saved_by(me)
+    me.player.passkeys.update(is_waiting=True)
+    return f"{SAVE}{me.player.passkeys.get().pk}/"
+
+
+def recover(me):
+    game(me, "draw")
+    return "/accounts/recover/", {"code": codes.make(account(Visitor())), **NEW_PASSWORD}
+
+
 def as_account(path, **fields):
     return lambda me: (account(me) and path, fields)
 
@@ -205,6 +223,12 @@ FORMS = {
         {"email": account(Visitor()).email},
     ),
     "accounts/password/reset/key/UIDB36-KEY/": reset_password,
+    "accounts/passkey/": use_passkey,
+    "accounts/recover/": recover,
+    "me/devices/passkeys/": lambda me: (SAVE, Authenticator().creation(me)),
+    "me/devices/passkeys/NUMBER/let-in/": lambda me: (f"{waiting_passkey(me)}let-in/", {}),
+    "me/devices/passkeys/NUMBER/remove/": lambda me: (f"{waiting_passkey(me)}remove/", {}),
+    "me/devices/recovery-code/": as_account("/me/devices/recovery-code/", password=PASSWORD),
     "privacy/listing/": lambda me: ("/privacy/listing/", {"hide": ""}),
     "privacy/delete/": as_account("/privacy/delete/", password=PASSWORD),
     "admin/logout/": lambda me: (become_admin(me) or "/admin/logout/", {}),
@@ -232,6 +256,8 @@ PAGES = {
     "race/CODE/act/": "..",
     "race/result/KEY/report/": "..",
     "report/": "/leaderboard/",
+    "accounts/passkey/": "../login/",
+    "me/devices/passkeys/": "..",
     "privacy/listing/": "..",
     "me/devices/add/": "..",
     "me/devices/NUMBER/let-in/": "/me/devices/",
