@@ -141,7 +141,7 @@ def test_a_jump_that_is_taken_back_leaves_the_count_as_it_was(machine):
 def test_someone_whose_nickname_is_taken_is_told_how_to_get_it_back(guest):
     _, invitation = guest.make_club()
     page = Visitor().post(invitation, {"nickname": "chefen"}).text
-    assert f'href="/accounts/login/?next={invitation}">Get my player back' in page
+    assert f'href="/accounts/login/?next={invitation}">Get your player back' in page
     assert "ask the club’s owner" in page
     assert "data-old-self" not in Visitor().post(invitation, {"nickname": " "}).text
 
