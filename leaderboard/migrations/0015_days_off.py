@@ -34,7 +34,7 @@ def lengthen_streaks(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> Non
     long_enough = tallies.filter(period="streak", points__gte=7)
     for pk, player, stored in list(long_enough.values_list("pk", "player", "points")):
         own = wins.filter(player=player).values_list("daily", "finished_at")
-        if (length := longest({day for day, at in own if at < closes_at(day)})) > stored:
+        if (length := longest({day for day, at in own if at and at < closes_at(day)})) > stored:
             tallies.filter(pk=pk).update(points=length)
 
 

@@ -125,6 +125,7 @@ CHANGES = {
     "journey/NUMBER/pass-over/": (elsewhere(""), "You were past step 1 already"),
     "challenge/KEY/": (lambda _: Game.objects.all().delete(), "no such challenge"),
     "daily/DAY/start/": (a_day_passes, "A new day began while that page was open"),
+    "daily/DAY/no-clock/": (a_day_passes, "A new day began while that page was open"),
     "clubs/join/INVITATION/": (delete_the_club, "This invitation no longer works"),
     "clubs/KEY/race/": (delete_the_club, "You are not in this club"),
     "clubs/KEY/tournament/": (delete_the_club, "You are not in this club"),
