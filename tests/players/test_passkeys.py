@@ -17,7 +17,7 @@ UNCHECKED = "That passkey could not be checked, so nothing changed."
 
 
 @pytest.fixture
-def passkey(guest):
+def passkey(guest, clock):
     return Authenticator().saved_by(guest)
 
 
