@@ -28,7 +28,7 @@ def ics(hour: int, link: str) -> bytes:
         description=f"{link}\n{warning}" if links.is_local(link) else link,
         url=link,
         start=start,
-        transparency="TRANSPARENT",
+        transparency=icalendar.TRANSP.TRANSPARENT,
     )
     event.add("duration", timedelta(minutes=5))
     event.add("rrule", {"freq": "daily"})

@@ -60,8 +60,8 @@ def calendar(request: HttpRequest) -> HttpResponse:
 def _turn_on(request: HttpRequest, form: ReminderForm) -> None:
     visitor, chosen = visitor_of(request), form.cleaned_data
     player, host = visitor.stored_player(), _host(request)
-    fields = {"browser": visitor.guest_key, "host": host, "language": get_language(), "ignored": 0}
-    fields |= chosen | {"due_at": hours.upcoming(chosen["hour"])}
+    own = {"browser": visitor.guest_key, "host": host, "language": get_language(), "ignored": 0}
+    fields = {**chosen, **own, "due_at": hours.upcoming(chosen["hour"])}
     with write(player):
         # A browser that has lost its cookies still has the subscription of who it was.
         Reminder.objects.filter(endpoint=chosen["endpoint"]).exclude(player=player).turn_off()

@@ -7,6 +7,7 @@ still starts with no cookies, no history and empty storage.
 import asyncio
 import shutil
 from collections import defaultdict
+from contextlib import asynccontextmanager
 
 from tests.browser.launching import find_chromium, flags
 from tests.browser.table import Table
@@ -30,6 +31,14 @@ class Browsers:
     async def new_table(self, stack, with_history, **options):
         context = await self.new_context(stack, with_history, **options)
         return Table(await context.new_page())
+
+    @asynccontextmanager
+    async def table_in_whole_browser(self, **options):
+        """For what the headless shell lacks, such as notifications."""
+        path = await asyncio.to_thread(find_chromium, self._playwright)
+        launching = self._playwright.chromium.launch(executable_path=path, args=flags(False))
+        async with await launching as browser:
+            yield Table(await browser.new_page(**DEFAULTS | options))
 
     async def used_table(self, stack, with_history, with_clock, **options):
         """It is given back with the stack. Playwright's clock can't be taken out of a context."""

@@ -16,7 +16,7 @@ SUBSCRIBE = """
     const { endpoint, ...keys } = %s;
     PushManager.prototype.getSubscription = async () => null;
     PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
-        sessionStorage.key = btoa(String.fromCharCode(...applicationServerKey));
+        sessionStorage.siteKey = btoa(String.fromCharCode(...applicationServerKey));
         if (window.isBroken) throw new DOMException("", "AbortError");
         return { toJSON: () => ({ endpoint, keys }) };
     };
@@ -27,9 +27,16 @@ SHOWN = """async () => {
 }"""
 
 
+@pytest.fixture
+async def table(browsers, site):
+    options = {"base_url": site.url, "service_workers": "allow", "permissions": ["notifications"]}
+    async with browsers.table_in_whole_browser(**options) as made:
+        yield made
+    assert made.errors == []
+
+
 @pytest.mark.slow
-async def test_a_reminder_is_turned_on_and_the_service_worker_shows_it(new_table, site):
-    table = await new_table(service_workers="allow", permissions=["notifications"])
+async def test_a_reminder_is_turned_on_and_the_service_worker_shows_it(table, site):
     page, phone = table.page, Subscription()
     await table.run_first(SUBSCRIBE % json.dumps(phone.fields))
     await page.goto("/me/reminder/")
@@ -46,7 +53,7 @@ async def test_a_reminder_is_turned_on_and_the_service_worker_shows_it(new_table
     await expect(page.locator("[data-reminder=here]")).to_contain_text("07:00")
     stored, key = await in_thread(Reminder.objects.get), await in_thread(PushKey.stored)
     assert (stored.endpoint, stored.language) == (phone.fields["endpoint"], "da")
-    given = await page.evaluate("sessionStorage.key")
+    given = await page.evaluate("sessionStorage.siteKey")
     assert given.replace("+", "-").replace("/", "_").rstrip("=") == key.public
 
     devtools, registrations = await page.context.new_cdp_session(page), asyncio.Queue()
