@@ -4,12 +4,14 @@ import re
 import sqlite3
 from contextlib import closing
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
 from game.computers import Times
 from game.solver.coach import VERSION
 from leaderboard.dailies import days
+from tests.support.authenticator import USE, Authenticator
 from tests.support.deals import ORDINARY_LINE, QUICK
 from tests.support.journey import STEPS, stars_on
 from tests.support.leagues import league_in
@@ -31,6 +33,10 @@ GUESTS_PAGE = (
     "gAAAAABrNdNAzGi9QbGm5XgK5oIhX2_9WQY1vl0SJClg7xyGsY60rFWX_KfMwj3zSX8e56Zk1ZuCNSZHDwDQL3Al"
     "nrlw8qBrXGTa9g5mP_9BViJEfU63dqbWCbgmJlEz2faJI0er3ubb"
 )
+# Tove's ways back, and the site's key for pushes. Her reminder's address is at no real host.
+PASSKEY_SEED, USER_HANDLE = 2026, "PTjBucx-4wNljvCJ75OkqJwIFGIP2tRNsZkO0Hg_Jbs"
+RECOVERY_CODE = "9ZS1-EZ11-TTJT-8513-VFTA-2KMR"
+PUSH_KEY = "BEHKD4t9xOeiir0OxOZ1LeNG9oQXcnAxdGHxDXaCtK4AN6655RkjAOmNgOS9ylKPsfUXWOOjIjjfmlH-G1tXA10"
 
 
 def log_ins_at(server, visit):
@@ -225,6 +231,28 @@ def check_a_league_its_notice_and_a_provisional_result(server, visit):
     assert re.search("data-rank[^>]*data-provisional", liv.get("/leaderboard/2026-12-30/").text)
 
 
+def check_devices_keys_a_day_off_and_a_reminder(server, visit):
+    first, phone, lost, with_code = (visit(server) for _ in range(4))
+    for browser, digit in ((first, "a"), (phone, "b"), (lost, "c")):
+        browser.http.cookies.set("guest", digit * 32, domain="127.0.0.1")
+    assert "This device was shut out" in lost.get("/me/").text
+    assert phone.get("/me/devices/").text.count("data-device=") == 2
+    with_code.post("/accounts/recover/", code=RECOVERY_CODE)
+    by_name = SimpleNamespace(url=server.url.replace("127.0.0.1", "localhost"))
+    with_passkey, passkey = visit(by_name).arrive(), Authenticator(PASSKEY_SEED)
+    passkey.host, passkey.user_handle = "localhost", USER_HANDLE
+    with_passkey.post(USE, **passkey.assertion(with_passkey, by_name.url))
+    for browser in (first, phone, with_code, with_passkey):
+        assert "Strikkeklubben" in browser.get("/clubs/").text
+    club = re.search(r"/clubs/\w{20}/", phone.get("/clubs/").text)[0]
+    assert "Owner: Tove" in text_of(phone.get(club).text)
+    marks = re.findall(r'data-mark="([\w-]+)"', phone.get("/calendar/2026-12/").text)
+    assert marks[13:16] == ["won", "day-off", "won"]  # The last was without the clock.
+    data = phone.download()
+    assert (data["player"]["offers"], data["reminder"]["hour"]) == ({"save": "2026-12-14"}, 19)
+    assert PUSH_KEY in with_passkey.get("/me/reminder/").text
+
+
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     path = unpack(dump, tmp_path / "pyramidekabale.sqlite3")
@@ -263,6 +291,8 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
         check_moderation_a_cancellation_and_new_settings(logged_in)
     if dump.stem >= "14":
         check_a_league_its_notice_and_a_provisional_result(server, visit)
+    if dump.stem >= "15":
+        check_devices_keys_a_day_off_and_a_reminder(server, visit)
     eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"), patience=120)
     for times in query(server, f"SELECT {', '.join(Times._fields)} FROM game_dealtimes"):
         assert list(times) == sorted(set(times), reverse=True)

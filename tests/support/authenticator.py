@@ -15,8 +15,9 @@ PRESENT_AND_VERIFIED, HAS_KEY = 0x05, 0x40
 
 
 class Authenticator:
-    def __init__(self):
-        self._key, self._id = ec.generate_private_key(ec.SECP256R1()), secrets.token_bytes(16)
+    def __init__(self, seed=None):
+        seed = seed or secrets.randbits(127) + 1
+        self._key, self._id = ec.derive_private_key(seed, ec.SECP256R1()), seed.to_bytes(16)
 
     def creation(self, browser, origin=ORIGIN):
         """The fields of the form that saves it."""
