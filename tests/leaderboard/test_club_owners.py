@@ -91,6 +91,7 @@ def test_a_chosen_owner_keeps_the_club_through_a_ban_and_a_log_in(transactional_
     assert (owner(), told(players["Ann"])) == ("Bo", "")
 
 
+@pytest.mark.postgres
 def test_after_60_days_it_passes_to_the_longest_active_member(transactional_db, clock):
     players = club_of(Ann=59, Away=45, Banned=0, Dan=3, Eva=0)
     lifecycle.set_banned(players["Banned"], True)
