@@ -9,7 +9,7 @@ from players import devices
 from players.models import Device, Player
 from players.sockets import end_sockets
 from players.stale_forms import Stale
-from players.visitors import FORMER_GUEST, list_log_in, visitor_of
+from players.visitors import FORMER_GUEST, list_log_in, visitor_of, visitor_with
 from profiles import lifecycle
 from realtime.hub import hub
 from storage.transactions import write
@@ -24,6 +24,13 @@ def check(request: HttpRequest, player: Player) -> None:
     if (account := visitor_of(request).account) and account.pk != player.pk:
         text = _("This browser is logged in as %(name)s. Log out first, and then try again.")
         raise Refused(text % {"name": account.name})
+
+
+def require_still(request: HttpRequest, player: Player) -> None:
+    """Under the player's lock, so that a device that is being shut out leaves itself no way in."""
+    visitor = visitor_with(request.COOKIES)
+    if visitor is None or visitor.player != player:
+        raise Stale(_("This device has just been shut out."))
 
 
 def become(request: HttpRequest, player: Player) -> None:

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST, require_safe
 from leaderboard.dailies import attempts
 from players import device_links, devices
 from players.models import Device, DeviceLink, Player
-from players.stale_forms import ITS_ADDRESS, NOTHING, Stale, about
-from players.visitors import list_log_in, visitor_of, visitor_with, waiting_text
+from players.stale_forms import ITS_ADDRESS, NOTHING, about
+from players.visitors import list_log_in, visitor_of, waiting_text
 from profiles import becoming
 from realtime import limits, links
 from storage.transactions import write
@@ -40,7 +40,7 @@ def add(request: HttpRequest) -> HttpResponse:
     visitor, name = visitor_of(request), devices.name_of(request)
     player = visitor.stored_player()
     with write(Player(pk=player.pk)):
-        _require_still(request, player)
+        becoming.require_still(request, player)
         return redirect("show_device_link", device_links.make(player, visitor.guest_key, name))
 
 
@@ -121,7 +121,7 @@ def shut_out(request: HttpRequest, number: int) -> HttpResponse:
         return render(request, "parts/confirm.html", context)
     else:
         with write(Player(pk=player.pk)):
-            _require_still(request, player)
+            becoming.require_still(request, player)
             devices.shut_out(player, device)
         messages.success(request, _("%(device)s is shut out.") % names)
     return redirect("devices")
@@ -145,13 +145,6 @@ def _own_device(request: HttpRequest, number: int) -> tuple[Player, Device]:
     if player is None or (device := player.devices.filter(pk=number).first()) is None:
         raise Http404
     return player, device
-
-
-def _require_still(request: HttpRequest, player: Player) -> None:
-    """Under the player's lock, or two devices could shut each other out and leave none."""
-    visitor = visitor_with(request.COOKIES)
-    if visitor is None or visitor.player != player:
-        raise Stale(_("This device has just been shut out."))
 
 
 def _dead(request: HttpRequest, link: DeviceLink, code: str) -> HttpResponse:

@@ -17,7 +17,7 @@ from players.keys import passkeys
 from players.keys.models import Passkey
 from players.stale_forms import ITS_ADDRESS, NOTHING, Stale, about
 from players.visitors import visitor_of
-from profiles.becoming import become
+from profiles.becoming import become, require_still
 from realtime import limits
 from realtime.links import next_url
 from storage.transactions import write
@@ -47,9 +47,12 @@ def _options(request: HttpRequest, of: Callable[[HttpRequest], str]) -> HttpResp
 @about(NOTHING)
 def save(request: HttpRequest) -> HttpResponse:
     limits.ACCOUNT_CHANGES.spend()
-    name = devices.name_of(request)
     try:
-        passkey = passkeys.save(request, request.POST.get("credential", ""), name)
+        passkey, challenge = passkeys.verify_new(request, request.POST.get("credential", ""))
+        passkey.name = devices.name_of(request)
+        with write(player := visitor_of(request).stored_player()):
+            require_still(request, player)
+            passkeys.save(passkey, challenge, player)
     except passkeys.Refused as refusal:
         messages.error(request, str(refusal))
     else:
@@ -87,6 +90,7 @@ def let_in(request: HttpRequest, number: int) -> HttpResponse:
             _("Yes, let it in"),
         )
     with write(passkey.player):
+        require_still(request, passkey.player)
         passkey.player.passkeys.filter(pk=number).update(is_waiting=False)
     messages.success(request, _("The passkey from %(passkey)s now works.") % {"passkey": passkey})
     return redirect("devices")
@@ -103,6 +107,7 @@ def remove(request: HttpRequest, number: int) -> HttpResponse:
             _("Yes, remove it"),
         )
     with write(passkey.player):
+        require_still(request, passkey.player)
         passkey.player.passkeys.filter(pk=number).delete()
     messages.success(request, _("The passkey from %(passkey)s is removed.") % {"passkey": passkey})
     return redirect("devices")

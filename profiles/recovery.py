@@ -12,7 +12,7 @@ from players.keys import codes
 from players.keys.forms import NewPasswordForm, RecoveryForm
 from players.stale_forms import Fact, Stale, about
 from players.visitors import visitor_of
-from profiles.becoming import become
+from profiles.becoming import become, require_still
 from realtime import limits
 from realtime.links import next_url
 from storage.transactions import write
@@ -41,8 +41,10 @@ def make_code(request: HttpRequest) -> HttpResponse:
     form = ConfirmedForm(visitor, request.POST if is_sent else None)
     if not form.is_valid():
         return render(request, "keys/make_code.html", {"form": form, "code": stored})
-    text = _("Write down your recovery code:")
-    messages.success(request, f"{text} {codes.make(visitor.stored_player())}", _NEW_CODE)
+    with write(player := visitor.stored_player()):
+        require_still(request, player)
+        new = codes.make(player)
+    messages.success(request, _("Write down your recovery code:") + " " + new, _NEW_CODE)
     return redirect("recovery_code")
 
 

@@ -17,9 +17,10 @@ from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from players.keys.models import Passkey, SpentChallenge
+from players.models import Player
 from players.visitors import GUEST_COOKIE, fingerprint, visitor_of
 from realtime import limits
-from storage.transactions import write
+from storage.transactions import locked, write
 
 GOOD_FOR = timedelta(minutes=5)
 # Far longer than a challenge is good for, in case the clock is set back.
@@ -88,7 +89,8 @@ def options_to_use(request: HttpRequest) -> str:
     return webauthn.options_to_json(options)
 
 
-def save(request: HttpRequest, answer: str, name: str) -> Passkey:
+def verify_new(request: HttpRequest, answer: str) -> tuple[Passkey, bytes]:
+    """The passkey and its challenge, for `save`."""
     import webauthn
     from webauthn import helpers
 
@@ -103,19 +105,23 @@ def save(request: HttpRequest, answer: str, name: str) -> Passkey:
         )
         if len(verified.credential_id) > LONGEST_ID:
             raise ValueError("The credential's id is too long")
-    player = visitor_of(request).stored_player()
+    passkey = Passkey(
+        credential_id=urlsafe_base64_encode(verified.credential_id),
+        public_key=urlsafe_base64_encode(verified.credential_public_key),
+        user_handle=urlsafe_base64_encode(_user_handle(challenge)),
+        host=host_of(request),
+        sign_count=verified.sign_count,
+    )
+    return passkey, challenge
+
+
+def save(passkey: Passkey, challenge: bytes, player: Player) -> None:
+    passkey.player = player
     try:
         with write(player):
             limits.PASSKEYS_PER_PLAYER.check(player.passkeys.count() + 1)
             _spend(challenge)
-            return player.passkeys.create(
-                credential_id=urlsafe_base64_encode(verified.credential_id),
-                public_key=urlsafe_base64_encode(verified.credential_public_key),
-                user_handle=urlsafe_base64_encode(_user_handle(challenge)),
-                host=host_of(request),
-                sign_count=verified.sign_count,
-                name=name,
-            )
+            passkey.save()
     except IntegrityError:
         raise Refused(_("That passkey is saved already.")) from None
 
@@ -196,7 +202,10 @@ def _spend(challenge: bytes) -> None:
             SpentChallenge.objects.create(digest=fingerprint(challenge.decode()))
     except IntegrityError:
         raise Refused(_("That answer from your passkey has been used. Try again.")) from None
-    SpentChallenge.objects.filter(spent_at__lt=timezone.now() - SPENT_KEPT).delete()
+    old = SpentChallenge.objects.filter(spent_at__lt=timezone.now() - SPENT_KEPT)
+    with write():  # Skips what another request is deleting, since either may hold a player's lock.
+        free = locked(old, to_delete=True, skip_busy=True)[:100]
+        old.filter(pk__in=[each.pk for each in free]).delete()
 
 
 @contextmanager
