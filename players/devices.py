@@ -36,7 +36,7 @@ class Found(NamedTuple):
 
 
 def find(key: str) -> Found:
-    rows = {row.by_device: row for row in Player.objects.raw(_BY_KEY, [key, key])}
+    rows = {vars(row)["by_device"]: row for row in Player.objects.raw(_BY_KEY, [key, key])}
     own, listed = rows.get(0), rows.get(1)
     device = Device.objects.filter(key=key, player=listed).first() if listed else None
     if listed is None or device is None:

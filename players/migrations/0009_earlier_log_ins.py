@@ -1,5 +1,6 @@
 import hashlib
 from datetime import timedelta
+from typing import Any
 
 import django.db.models.deletion
 import django.utils.timezone
@@ -9,7 +10,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import migrations
 
 
-def list_log_ins(apps, schema_editor):
+def list_log_ins(apps: Any, schema_editor: Any) -> None:
     """So that a browser which logged in earlier can be shut out before it is next used."""
     alias, now = schema_editor.connection.alias, django.utils.timezone.now()
     accounts = apps.get_model("players", "Player").objects.using(alias).exclude(username=None)
@@ -18,7 +19,7 @@ def list_log_ins(apps, schema_editor):
     Device, found = apps.get_model("players", "Device"), []
     for session in sessions.filter(expire_date__gt=now).iterator():
         data = SessionStore().decode(session.session_data)
-        password = passwords.get(data.get(SESSION_KEY), "")
+        password = passwords.get(data.get(SESSION_KEY, ""), "")
         valid = get_user_model()(password=password).get_session_auth_hash()
         if password and data.get(HASH_SESSION_KEY) == valid:
             renewed = session.expire_date - timedelta(seconds=settings.SESSION_COOKIE_AGE)

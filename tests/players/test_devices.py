@@ -215,3 +215,11 @@ def test_a_device_has_a_name_that_a_person_knows():
         RequestFactory(headers={"user-agent": each}).get("/") for each in (IPHONE, FIREFOX, "?")
     ]
     assert list(map(devices.name_of, requests)) == ["iPhone · Safari", "Windows · Firefox", ""]
+
+
+def test_prune_forgets_a_shut_out_device_once_its_cookie_has_expired(guest):
+    phone = guest.another_device()
+    phone.post(address_of(guest, "shut-out"))
+    Device.objects.update(last_used="2020-01-01")
+    call_command("prune")
+    assert Device.objects.get() == phone._visitor().device
