@@ -13,7 +13,7 @@ LONG_STREAK = "(link) => { link.hidden = false; link.lastChild.textContent = 365
 async def test_a_clubs_past_and_its_invitations_fit(survey):
     table, page = survey.table, survey.page
     await table.make_club("Kortklubben af 1948 i Ry og den nære egn", "Formanden")
-    club = page.url
+    club, invitation = page.url, await page.locator("a[data-invite]").get_attribute("href")
     await page.locator(".days-in-a-row").evaluate(LONG_STREAK)
     await page.locator(".offer").evaluate("(place) => place.scrollIntoView()")
     await page.locator("[data-offer]").wait_for()
@@ -30,4 +30,12 @@ async def test_a_clubs_past_and_its_invitations_fit(survey):
     await survey.look_for_sections()
     await survey.press(".menu summary")
     await survey.look("menu")
+    await page.goto("/robots.txt")
+    await page.context.clear_cookies()
+    await page.goto(invitation)
+    await page.fill("[name=nickname]", "Formanden")
+    await table.action("join").click()
+    await page.locator("[data-old-self]").wait_for()
+    await survey.look("with a nickname that is taken", axe=True)
+    await survey.visit("/me/home-screen/", "/me/", axe=True)
     table.forgive("status of 404")

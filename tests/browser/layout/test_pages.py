@@ -60,7 +60,6 @@ async def test_every_page_fits(survey, bot):
         await survey.visit(path)
         await page.locator("main details").evaluate_all("all => all.forEach(d => d.open = true)")
         await survey.look("unfolded", axe=True)
-    await survey.visit("/me/home-screen/", axe=True)
     await survey.visit(f"{club}leave/", "/privacy/delete/")
     await survey.visit("/leaderboard/", "/leaderboard/streaks/")
     await page.goto("/solve/")
