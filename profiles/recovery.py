@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.contrib.auth.hashers import make_password
+from django.contrib.messages import Message
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -32,15 +33,17 @@ def _code_facts(request: HttpRequest) -> list[Fact]:
 def make_code(request: HttpRequest) -> HttpResponse:
     visitor = visitor_of(request)
     stored = codes.of(visitor.player)
-    new = _take_new_code(request) if request.method == "GET" else ""
+    new, others = _take_new_code(request)
+    context: dict[str, object] = {"code": stored, "messages": others}
     if stored and codes.matches(stored, new):
         middle = len(new) // 2 + 1
-        return render(request, "keys/new_code.html", {"halves": [new[:middle], new[middle:]]})
+        context["halves"] = [new[:middle], new[middle:]]
+        return render(request, "keys/new_code.html", context)
     if is_sent := request.method == "POST":
         limits.ACCOUNT_CHANGES.spend()
     form = ConfirmedForm(visitor, request.POST if is_sent else None)
     if not form.is_valid():
-        return render(request, "keys/make_code.html", {"form": form, "code": stored})
+        return render(request, "keys/make_code.html", context | {"form": form})
     with write(player := visitor.stored_player()):
         require_still(request, player)
         new = codes.make(player)
@@ -48,15 +51,11 @@ def make_code(request: HttpRequest) -> HttpResponse:
     return redirect("recovery_code")
 
 
-def _take_new_code(request: HttpRequest) -> str:
-    """Leaves the other messages for the page."""
-    code = ""
-    for each in list(messages.get_messages(request)):
-        if each.extra_tags == _NEW_CODE:
-            code = each.message.rpartition(" ")[2]
-        else:
-            messages.add_message(request, each.level, each.message, each.extra_tags or "")
-    return code
+def _take_new_code(request: HttpRequest) -> tuple[str, list[Message]]:
+    """And the other messages, which are for the page to show as usual."""
+    waiting = list(messages.get_messages(request)) if request.method == "GET" else []
+    new = [each.message.rpartition(" ")[2] for each in waiting if each.extra_tags == _NEW_CODE]
+    return new[-1] if new else "", [each for each in waiting if each.extra_tags != _NEW_CODE]
 
 
 @never_cache

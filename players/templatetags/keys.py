@@ -10,9 +10,14 @@ register.filter("passkey_obstacle", passkeys.obstacle)
 
 @register.simple_tag
 def keys_of(request: HttpRequest) -> dict[str, object]:
-    player = visitor_of(request).player
+    visitor = visitor_of(request)
+    saved = list(visitor.player.passkeys.all()) if visitor.player else []
+    code = codes.of(visitor.player)
+    has_a_key = bool(code) or any(not each.is_waiting for each in saved)
     return {
-        "passkeys": list(player.passkeys.all()) if player else [],
-        "code": codes.of(player),
+        "passkeys": saved,
+        "code": code,
         "host": passkeys.host_of(request),
+        "has_a_key": has_a_key,
+        "are_needed": not (has_a_key or visitor.account),  # Saving is then the main button.
     }

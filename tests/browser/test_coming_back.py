@@ -1,5 +1,6 @@
 """A guest loses every cookie, and comes back by a passkey or a recovery code."""
 
+import re
 from datetime import timedelta
 
 from playwright.async_api import expect
@@ -33,15 +34,20 @@ async def begin(table):
 
 
 async def owned(table):
-    paths = ("/me/", "/journey/", "/clubs/")
-    me, journey, clubs = [await (await table.page.request.get(path)).text() for path in paths]
-    return "4 dage i træk" in me, stars_on(journey).get(2, 0), "Søstrene" in clubs
+    """The streak, the second step's stars and the club."""
+    paths = ("/journey/", "/clubs/")
+    journey, clubs = [await (await table.page.request.get(path)).text() for path in paths]
+    return streak_in(clubs), stars_on(journey).get(2), "Søstrene" in clubs
+
+
+def streak_in(page):
+    return int(re.search(r"days-in-a-row.*<b>(\d+)</b>", page)[1])
 
 
 async def lose_every_cookie(table):
     await table.page.context.clear_cookies()
     await table.page.goto("/accounts/login/?next=/settings/")
-    assert await owned(table) == (False, 0, False)
+    assert streak_in(await table.page.content()) == 0
 
 
 async def test_by_a_passkey_and_a_cancelled_prompt_loses_nothing(new_table, site):
@@ -68,14 +74,16 @@ async def test_by_a_passkey_and_a_cancelled_prompt_loses_nothing(new_table, site
     async with page.expect_request("**/accounts/passkey/") as sent:
         await cancel_and_then_press("use-passkey", "Der blev ikke valgt")
     assert page.url.endswith("/settings/")
-    assert await owned(table) == (True, 2, True)
+    assert await owned(table) == (4, 2, True)
 
     await lose_every_cookie(table)
     replayed = (await sent.value).post_data_json["credential"]
-    assert (
-        "kunne ikke" in await (await table.post("/accounts/passkey/", credential=replayed)).text()
-    )
-    assert await owned(table) == (False, 0, False)
+    answer = await (await table.post("/accounts/passkey/", credential=replayed)).text()
+    assert ("kunne ikke bekræftes" in answer, streak_in(answer)) == (True, 0)
+
+    await page.goto(f"http://other.localhost:{site.port}/accounts/login/")
+    await table.action("use-passkey").press("Enter")
+    await expect(status).to_contain_text("Der blev ikke valgt")
 
 
 async def test_by_a_recovery_code_where_passkeys_cannot_work(table):
@@ -91,4 +99,4 @@ async def test_by_a_recovery_code_where_passkeys_cannot_work(table):
     await page.fill("[name=code]", code)
     await table.follow(table.action("recover"), "Enter")
     assert page.url.endswith("/settings/")
-    assert await owned(table) == (True, 2, True)
+    assert await owned(table) == (4, 2, True)

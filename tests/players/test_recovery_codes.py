@@ -16,7 +16,9 @@ def made_by(browser, **fields):
     page = browser.post(MAKE, fields, follow=True)
     assert "no-store" in page["Cache-Control"]
     shown = re.search("data-recovery-code.*?>(.*?)</p>", page.text)[1]
-    return re.sub("<.*?>", "", shown)
+    code = re.sub("<.*?>", "", shown)
+    assert code not in page.text  # Not in a notice as well.
+    return code
 
 
 def tried(code, browser=None, **fields):

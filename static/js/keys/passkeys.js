@@ -4,6 +4,8 @@ import { all, closest, one, setText } from "../dom.js";
 if (!window.PublicKeyCredential) {
   for (const part of all(document, "[data-with-passkeys]")) part.hidden = true;
   for (const part of all(document, "[data-without-passkeys]")) part.hidden = false;
+  for (const link of all(document, "[data-class-without-passkeys]"))
+    link.className = link.dataset.classWithoutPasskeys ?? "";
 }
 
 let isAsking = false;

@@ -1,4 +1,5 @@
 import pytest
+from playwright.async_api import expect
 
 from players.keys.models import Passkey
 from players.models import Player
@@ -24,3 +25,9 @@ async def test_passkeys_and_the_recovery_code_fit(survey, site):
     await page.fill("[name=code]", "A")
     await table.follow(table.action("recover"), "Enter")
     await survey.look("mistyped", axe=True)
+
+    await table.run_first("delete window.PublicKeyCredential")
+    await page.context.clear_cookies()
+    await survey.visit(f"{origin}/me/devices/")
+    await expect(table.action("save-passkey")).to_be_hidden()
+    await expect(table.action("recovery-code")).to_have_class("button")
