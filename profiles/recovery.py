@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.contrib.auth.hashers import make_password
-from django.contrib.messages import Message
+from django.contrib.messages.storage.base import Message
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _

@@ -52,6 +52,7 @@ def test_asking_for_a_challenge_stores_nothing_and_names_nobody(guest):
     assert everything_stored() == before
 
 
+@pytest.mark.postgres
 def test_an_answer_is_good_once_in_one_browser_for_five_minutes(guest, passkey, clock):
     phone, other = Visitor(), Visitor()
     cookie, fields = phone.cookies["guest"].value, passkey.assertion(phone)
@@ -93,6 +94,7 @@ def test_a_faulty_answer_is_refused_in_words(guest, passkey):
     assert other.player is None
 
 
+@pytest.mark.postgres
 def test_nobody_takes_over_a_passkey_by_saving_it_again(guest, passkey):
     other = Visitor()
     assert "saved already" in told(other, SAVE, passkey.creation(other))
