@@ -93,7 +93,7 @@ def merge_placings(guest: Player, account: Player) -> None:
     history.lock_clubs_behind(both)
     history.store_placings(both, days.last_closed())
     history.announce_clubs_of(guest)
-    if guest.is_banned and account.last_login:
+    if guest.is_banned and not account.is_new_account:
         guest.placings.all().delete()  # Their results are about to be hidden.
         membership.end(both.filter(player=guest))
     history.set_twins_apart(guest, account)
@@ -121,7 +121,7 @@ def merge_memberships(guest: Player, account: Player) -> None:
 
 def merge_attempts(guest: Player, account: Player) -> None:
     """Leaves one attempt a day that counts, and tells the player which."""
-    if guest.is_banned and account.last_login:
+    if guest.is_banned and not account.is_new_account:
         guest.attempts.filter(standing__in=RESULTS).update(standing=Standing.HIDDEN)
     counting = Attempt.objects.filter(NOT_EXTRA).select_related("game")
     guests = counting.filter(player=guest, daily__in=account.attempts.values("daily"))

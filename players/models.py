@@ -192,6 +192,11 @@ class Player(AbstractBaseUser, PermissionsMixin):
         return self.username is None
 
     @property
+    def is_new_account(self) -> bool:
+        """Nobody has logged in to it yet, so it takes over the ban of a guest who does."""
+        return not self.is_guest and self.last_login is None
+
+    @property
     def seal(self) -> str:
         """Changes with an account's password, however that is set, and so ends what bears it."""
         return "" if self.is_guest else hashlib.sha256(self.password.encode()).hexdigest()

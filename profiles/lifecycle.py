@@ -127,8 +127,7 @@ def merge(guest: Player, account: Player) -> None:
     )
     # Logging in must not expose someone who was hiding, nor signing up shake off a ban. An
     # account that was there before may be someone else's in the household, so it is spared.
-    is_new = not account.is_guest and account.last_login is None
-    is_banned = account.is_banned or (guest.is_banned and is_new)
+    is_banned = account.is_banned or (guest.is_banned and account.is_new_account)
     if guest.is_banned:
         notices.leave(account.pk, _BANNED if is_banned else _GUEST_WAS_BANNED)
     if guest.is_unlisted and not account.is_unlisted:

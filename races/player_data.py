@@ -89,7 +89,7 @@ def merge_rating(guest: Player, account: Player) -> None:
     both = RatedRace.objects.filter(player__in=[guest, account])
     lock(both, Rating.objects.filter(player__in=[guest, account]))
     # Or one could race in a private window, and log in only after a win.
-    if account.rated_races.exists() or (guest.is_banned and account.last_login):
+    if account.rated_races.exists() or (guest.is_banned and not account.is_new_account):
         guest.rated_races.update(counts_only_if_lost=True)
         if guest.rated_races.exclude(score=LOSS).exists():
             notices.leave(account.pk, _ONLY_LOSSES)

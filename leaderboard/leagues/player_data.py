@@ -10,7 +10,8 @@ from players.models import Player
 def merge(guest: Player, account: Player) -> None:
     """The higher league, after each has been moved by their own closed weeks and no others."""
     own, guests = catch_up(account.pk), catch_up(guest.pk)
-    if guest.is_banned and account.last_login:  # The results that earned it are about to be hidden.
+    if guest.is_banned and not account.is_new_account:
+        # The results that earned it are about to be hidden.
         guests.league, guests.former = rule.FIRST, None
     guest.refresh_from_db(fields=["notices"])  # They are about to be copied.
     drop_news(account if guests.league > own.league else guest)

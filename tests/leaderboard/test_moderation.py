@@ -87,6 +87,15 @@ def test_a_banned_guest_does_not_take_the_households_account_with_them(guest, mo
     assert (Player.objects.get(name="Mor").is_banned, guest.standings()) == (False, [])
 
 
+def test_a_banned_guest_gets_nothing_back_by_becoming_another_guest(guest, moderator, clock):
+    guest.win(DAY, clock)
+    guest.join_club(moderator.make_club()[1], "Bo")
+    act(moderator, "ban", Attempt.objects.get().player)
+    guest.post((other := Visitor()).device_link())
+    assert (guest.player, guest.player.is_banned) == (other.player, False)
+    assert (guest.standings(), Member.objects.count()) == ([], 1)
+
+
 def test_a_new_password_logs_out_and_works_at_once_after_five_wrong_ones(guest, moderator):
     guest.with_account("Inge")
     forgetful = Visitor()
