@@ -48,6 +48,8 @@ def become(request: HttpRequest, player: Player) -> None:
         # As it is now, since a guest's first device may just have been shut out.
         if (stored := Player.objects.filter(pk=player.pk, is_active=True).first()) is None:
             raise Refused(_("That player has been deleted."))
+        if guest and visitor.guest() != guest:  # Shut out meanwhile, so no longer its to bring.
+            guest = None
         devices.list_first(stored)
         if not visitor.account:
             Device.objects.filter(key=visitor.guest_key).delete()
@@ -66,10 +68,11 @@ def become(request: HttpRequest, player: Player) -> None:
     end_sockets(request.COOKIES)
 
 
-def let_in(player: Player, device: Device) -> None:
+def let_in(request: HttpRequest, player: Player, device: Device) -> None:
     """What it has played as a guest of its own while it waited comes along."""
     guest = Player.objects.filter(guest_key=device.key, is_active=True).first()
     with write(*filter(None, [guest, player])):
+        require_still(request, player)
         waiting = player.devices.filter(pk=device.pk, state=devices.WAITING)
         former = guest.pk if guest else device.former_guest_id
         if waiting.update(state=devices.IN, seal=player.seal, former_guest_id=former) and guest:

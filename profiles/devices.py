@@ -134,7 +134,7 @@ def let_in(request: HttpRequest, number: int) -> HttpResponse:
     if device.state == devices.OUT:
         messages.info(request, _("That device is shut out already."))
     else:
-        becoming.let_in(player, device)
+        becoming.let_in(request, player, device)
         names = {"device": str(device), "name": player.name}
         messages.success(request, _("%(device)s now plays as %(name)s.") % names)
     return redirect("devices")

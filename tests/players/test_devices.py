@@ -3,15 +3,21 @@ from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
+from asgiref.sync import async_to_sync
+from channels.testing import WebsocketCommunicator
 from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
 from django.test import RequestFactory
 
-from players import device_links, devices
+from players import device_links, devices, sockets
 from players.models import Device, DeviceLink, Player, device_left
 from players.visitors import GUEST_COOKIE, visitor_with
+from profiles import becoming
 from realtime import limits
+from realtime.consumer import Close
+from realtime.hub import MISSED, hub
+from storage.threads import in_thread
 from tests.support.bot import PASSWORD
 from tests.support.deals import QUICK
 from tests.support.forms import NEW_PASSWORD
@@ -197,6 +203,68 @@ def test_a_merged_guests_other_devices_wait_to_be_let_in(guest, parent):
     assert guest.player == player == Player.objects.get(games=game)
     phone.post(address_of(other, "shut-out"))
     assert ("was shut out" in other.reads("/me/"), other.player) == (True, None)
+
+
+def shut_out_before_the_lock(monkeypatch, visitor):
+    device, write = Device.objects.get(key=visitor._visitor().guest_key), becoming.write
+
+    def late(*rows):
+        devices.shut_out(device.player, device)
+        return write(*rows)
+
+    monkeypatch.setattr(becoming, "write", late)
+
+
+def test_a_device_that_is_being_shut_out_takes_no_guest_with_it(guest, monkeypatch):
+    phone, player, link = guest.another_device(), guest.player, Visitor().device_link()
+    shut_out_before_the_lock(monkeypatch, phone)
+    phone.post(link)
+    assert guest.player == player != phone.player
+
+
+def test_a_device_that_is_being_shut_out_lets_nobody_in(guest, monkeypatch):
+    phone = guest.another_device()
+    phone.post(Visitor().device_link())
+    shut_out_before_the_lock(monkeypatch, phone)
+    phone.post(address_of(guest, "let-in"))
+    assert guest.player is None
+
+
+class Idle(sockets.VisitorSocket):
+    async def opened(self):
+        await self.identify()
+        await self.send("identified")
+
+
+def test_a_guests_socket_closes_when_it_has_missed_being_shut_out(transactional_db, monkeypatch):
+    monkeypatch.setattr(sockets, "RECHECK_WITHIN_S", 0)
+    phone = Visitor().another_device()
+    cookie = f"{GUEST_COOKIE}={phone.cookies[GUEST_COOKIE].value}".encode()
+    headers = [(b"cookie", cookie), (b"host", b"localhost"), (b"origin", b"http://localhost")]
+    row = Device.objects.filter(key=phone._visitor().guest_key)
+
+    @async_to_sync
+    async def last_frame():
+        socket = WebsocketCommunicator(Idle(), "/", headers)
+        await socket.connect(timeout=30)
+        await socket.receive_from(timeout=30)
+        await in_thread(lambda: row.update(state=devices.OUT))
+        hub.publish(MISSED)
+        frame = await socket.receive_output(timeout=30)
+        await socket.disconnect(timeout=30)
+        return frame
+
+    assert last_frame() == {"type": "websocket.close", "code": Close.NEW_IDENTITY}
+
+
+@pytest.mark.slow
+@pytest.mark.postgres
+def test_a_restore_brings_no_used_link_back(transactional_db, settings, tmp_path):
+    settings.DATA_DIR, link = tmp_path, Visitor().device_link()
+    call_command("backup", tmp_path / "backup")
+    assert Visitor().post(link).status_code == 302
+    call_command("restore", tmp_path / "backup")
+    assert (DeviceLink.objects.get().used_at, Visitor().post(link).status_code) == (None, 410)
 
 
 def test_a_log_in_from_before_the_upgrade_is_listed_and_can_be_shut_out(guest):
