@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from players.account import ChangePassword, ConfirmedForm, being_a_guest, store_password
 from players.keys import codes
+from players.keys import player_data as keys
 from players.keys.forms import NewPasswordForm, RecoveryForm
 from players.stale_forms import Fact, Stale, about
 from players.visitors import visitor_of
@@ -81,6 +82,8 @@ def recover(request: HttpRequest) -> HttpResponse:
             raise Stale(codes.ended())
         if hashed:
             store_password(player, hashed, form.visitor.guest_key)
+            if player.passkeys.filter(is_waiting=False).exists():  # The code is mentioned below.
+                keys.follow_new_password(player)
         become(request, player)
     if hashed:
         messages.success(request, ChangePassword.success_message)

@@ -4,6 +4,7 @@ import pytest
 
 from players.keys.models import RecoveryCode
 from realtime import limits
+from tests.support.authenticator import Authenticator
 from tests.support.bot import PASSWORD
 from tests.support.forms import NEW_PASSWORD, everything_stored
 from tests.support.markup import text_of
@@ -81,6 +82,15 @@ def test_an_account_gives_its_password_for_a_code_which_resets_it_without_mail(g
     assert Visitor().log_in("Inge", NEW_PASSWORD["password1"]).status_code == 302
     tried(code, phone, password1=PASSWORD, password2=PASSWORD)  # Also while logged in.
     assert phone.player.check_password(PASSWORD)
+
+
+@pytest.mark.parametrize("has_passkey", [True, False])
+def test_a_reset_by_code_warns_of_a_passkey_that_still_opens_the_account(guest, has_passkey):
+    code, phone = made_by(guest.with_account("Inge"), password=PASSWORD), Visitor()
+    if has_passkey:
+        Authenticator().saved_by(guest)
+    tried(code, phone, **NEW_PASSWORD)
+    assert ("doesn’t stop your passkeys" in phone.reads("/me/")) == has_passkey
 
 
 def test_an_account_is_never_merged_by_a_code(guest):
