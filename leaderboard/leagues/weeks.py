@@ -133,6 +133,7 @@ def careers_of(player_ids: Collection[int], also_from: date = date.max) -> dict[
     # One statement, so that a week that is being stored is seen either before or after.
     statement = f"""
         SELECT p.id, league, since, former, checked, deal,
+            CASE WHEN standing = %s THEN (SELECT is_relaxed FROM game_game WHERE id = game_id) END,
             {", ".join(f"a.{column}" for column in Win._fields)}
         FROM players_player p
         LEFT JOIN leaderboard_rung r ON r.player_id = p.id
@@ -141,19 +142,24 @@ def careers_of(player_ids: Collection[int], also_from: date = date.max) -> dict[
         LEFT JOIN leaderboard_daily ON day = daily_id
         WHERE p.id IN ({", ".join(["%s"] * len(player_ids))})
     """
-    found = sql.fetch(statement, *EXTRAS, also_from, also_from, date.min, *player_ids)
+    found = sql.fetch(
+        statement, Standing.PLAYING, *EXTRAS, also_from, also_from, date.min, *player_ids
+    )
     rungs = {
         pk: Rung(player_id=pk, league=league, since=since, former=former, checked=checked)
         for pk, league, since, former, checked in {row[:5] for row in found if row[1]}
     }
-    attempts = [(row[5], Win(*row[6:])) for row in found if row[5]]
-    times = solutions.times_by_deal({deal for deal, each in attempts if each.standing in RESULTS})
+    attempts = [(row[5], row[6], Win(*row[7:])) for row in found if row[5]]
+    times = solutions.times_by_deal(
+        {deal for deal, _, each in attempts if each.standing in RESULTS}
+    )
     played = defaultdict(list)
-    for deal, each in attempts:
+    for deal, runs_relaxed, each in attempts:
+        standing = Standing.NO_CLOCK if runs_relaxed else each.standing  # It can beat nobody.
         is_won = each.standing in RESULTS
         best = rule.best_beaten(each.ms, times.get(deal, ())) if is_won else 0
         untimed = deal if is_won and deal not in times else ""
-        day = Played(each.daily_id, each.standing, is_won * points_for(each), best, untimed)
+        day = Played(each.daily_id, standing, is_won * points_for(each), best, untimed)
         played[each.player_id].append(day)
     return {
         pk: Career(rungs.get(pk) or Rung(player_id=pk), sorted(played[pk]), pk in rungs)

@@ -68,6 +68,14 @@ def test_it_uses_up_the_days_attempt_and_never_replaces_one(guest, clock):
     assert other.game_at("/daily/") == timed
 
 
+def test_its_league_counts_it_as_played_and_never_as_a_chance(guest, clock):
+    clock.move_to(copenhagen("2026-06-11 12:00"))  # A Thursday, so every day left is needed.
+    (timed := Visitor()).start("2026-06-11")
+    guest.post("/daily/2026-06-11/no-clock/")
+    weeks = [progress(each.player, days.today()) for each in (timed, guest)]
+    assert [(len(week.played), week.can_move_up) for week in weeks] == [(1, True), (1, False)]
+
+
 def test_a_page_from_yesterday_starts_nothing(guest, clock):
     clock.move_to(copenhagen("2026-06-11 00:10"))
     assert "A new day began" in guest.post(ADDRESS, follow=True).text
