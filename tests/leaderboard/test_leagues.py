@@ -295,7 +295,8 @@ def test_the_page_says_what_the_week_leads_to_and_stores_nothing(guest, clock):
         with CaptureQueriesContext(connection) as made:
             page = visitor.page(PAGE)
         writes = [each["sql"] for each in made if each["sql"][:6] in ("INSERT", "UPDATE", "DELETE")]
-        assert [each for each in writes if "django_session" not in each] == []
+        of_the_log_in = ("django_session", "players_device")  # Noted on a day's first page.
+        assert [each for each in writes if not any(table in each for table in of_the_log_in)] == []
         return text_of(page)
 
     assert "Beat Bes on four days to move up. You have 0 of 4." in says(guest)
