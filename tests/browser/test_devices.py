@@ -1,3 +1,4 @@
+import pytest
 from playwright.async_api import expect
 
 from tests.support.deals import QUICK_LINE
@@ -31,3 +32,14 @@ async def test_a_guest_in_mid_daily_adds_a_phone_finishes_there_and_shuts_out_th
     await laptop.page.goto(link)
     await expect(laptop.page.locator("#fault")).to_contain_text("er brugt")
     laptop.forgive("status of 4")
+
+
+@pytest.mark.slow
+@pytest.mark.goes_back
+async def test_back_shows_the_device_that_was_added_meanwhile(table, phone):
+    await table.page.goto("/me/devices/")
+    await table.follow(table.action("add-device"))
+    await phone.page.goto(await table.page.locator("a[data-device-link]").get_attribute("href"))
+    await phone.follow(phone.action("confirm"))
+    await table.page.evaluate("history.back()")
+    await expect(table.page.locator("[data-device]")).to_have_count(2)

@@ -8,11 +8,18 @@ if (!window.PublicKeyCredential) {
     link.className = link.dataset.classWithoutPasskeys ?? "";
 }
 
+// While the answer is on its way, a second tap would open the prompt again.
+const SENDING_MS = 5000;
 let isAsking = false;
+let sentAt = -Infinity;
+window.addEventListener("pageshow", () => {
+  sentAt = -Infinity;
+});
 
 document.addEventListener("click", async (event) => {
   const button = closest(event, "[data-passkey-options]");
-  if (!(button instanceof HTMLButtonElement && button.form) || isAsking) return;
+  if (!(button instanceof HTMLButtonElement && button.form)) return;
+  if (isAsking || performance.now() - sentAt < SENDING_MS) return;
   const status = one(document, "#passkey-status");
   setText(status, "");
   isAsking = true;
@@ -24,6 +31,7 @@ document.addEventListener("click", async (event) => {
     if (!response.ok) return setText(status, options.refusal);
     const answer = await (options.user ? create(options) : get(options));
     one(button.form, "[name=credential]").setAttribute("value", JSON.stringify(answer));
+    sentAt = performance.now();
     button.form.requestSubmit();
   } catch (error) {
     // A browser doesn't say whether its prompt was closed, ran out or had no passkey to offer.
