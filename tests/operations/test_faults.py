@@ -83,7 +83,7 @@ def test_without_the_database_a_move_waits_and_then_play_resumes(serve, visit, s
 def test_on_a_full_disk_a_move_waits_and_then_play_resumes(serve, visit):
     server = serve()
     board = visit(server).deal(ORDINARY).play("draw")
-    full = (server.folder / "pyramidekabale.sqlite3-wal").stat().st_size
+    full = 4096  # Less than a commit needs, even when a checkpoint lets the WAL begin again.
     _, most = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (full, most))
     assert not is_acknowledged(board, "p24")
