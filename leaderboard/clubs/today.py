@@ -52,6 +52,7 @@ class Row(NamedTuple):
     name: str
     place: int | None = None  # Of a win that counts.
     ms: int | None = None
+    standing: str | None = None  # Of an attempt with no place.
 
 
 class ClubDay(NamedTuple):
@@ -119,7 +120,7 @@ def _in_order(members: list[_Entry]) -> list[Row]:
     winners.sort(key=lambda each: (each.ms, each.moves, each.finished_at))
     others = [each for each in members if each.standing and each.standing not in RESULTS]
     placed = [Row(each.player_id, each.nickname, at, each.ms) for at, each in enumerate(winners, 1)]
-    return placed + [Row(each.player_id, each.nickname) for each in others]
+    return placed + [Row(each.player_id, each.nickname, standing=each.standing) for each in others]
 
 
 class _Watched(ResultList):

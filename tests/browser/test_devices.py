@@ -14,7 +14,15 @@ async def test_a_guest_in_mid_daily_adds_a_phone_finishes_there_and_shuts_out_th
     link = await laptop.page.locator("a[data-device-link]").get_attribute("href")
     assert (await phone.page.request.get(link)).ok  # As a chat's preview does.
 
-    await phone.page.goto(link)
+    await phone.page.goto("/device/")
+    for typed, is_sent in (
+        ("7G8X-HP1Z-5949-E6R1-23WE-5H2F", False),
+        ("vtgv mnw7", True),
+        (link, True),
+    ):
+        await phone.page.fill("#code", typed)  # A recovery code must not end up in an address.
+        assert await phone.page.locator("#code:valid").count() == is_sent
+    await phone.follow(phone.action("find-device"))
     await phone.follow(phone.action("confirm"))
     await phone.connected()
     await expect(laptop.page.locator("[data-link-state=used]")).to_be_visible()

@@ -27,6 +27,12 @@ def test_the_price_is_said_before_anything_starts(guest, clock):
     assert (cards_in(page), Player.objects.count()) == ([], 0)
 
 
+def test_the_clubs_rows_tell_such_a_win_from_giving_up(guest, clock):
+    guest.make_club()
+    play(begin(guest), *QUICK_LINE)
+    assert "<td>Won</td>" in guest.page("/daily/")
+
+
 def test_it_is_a_relaxed_game_that_reveals_nothing_until_the_day_closes(guest, clock):
     guest.post("/play/new/", {"choose": "", "open_pyramid": "on"})
     assert guest.player.preferences["open_pyramid"]
