@@ -17,6 +17,7 @@ class Figure(NamedTuple):
     measured: float
     target: float | None = None
     at_least: bool = False  # The target is a lower bound.
+    most_ratio: float | None = None  # The target against `releases.OLDEST`.
 
     @property
     def is_missed(self) -> bool:

@@ -10,12 +10,14 @@ from bench.harness.servers import Stack
 from bench.scenarios import comparisons
 
 SCENARIOS: dict[str, Callable[[Stack], list[Figure]]] = {
+    "daily": comparisons.dailies,
     "cpu": partial(run, "moves:cpu_per_move"),
     "crowd": partial(run, "crowds:busy_day"),
     "memory": partial(run, "memory:per_socket"),
     "growth": partial(run, "pages:leaderboard_growth"),
     "lag": partial(run, "lag:same_time_on_any_line"),
     "servers": comparisons.servers,
+    "new-daily": partial(run, "daily:of_newcomers"),
     "half-crowd": partial(run, "crowds:half_as_busy_day"),
     "midnight": partial(run, "midnight:all_press_start"),
     "arrival": partial(run, "midnight:all_arrive"),
@@ -30,7 +32,9 @@ SCENARIOS: dict[str, Callable[[Stack], list[Figure]]] = {
     "million": partial(run, "pages:with_a_million_results"),
     "restore": partial(run, "restore:during_play"),
 }
-HEADLINES = list(SCENARIOS)[:6]
+HEADLINES = list(SCENARIOS)[:7]
+# These ask only what any commit can answer.
+COMPARABLE = ["daily"]
 ONLY_ON = {"far-database": "postgres"} | dict.fromkeys(
     ("lag", "skill", "servers", "restore"), "sqlite"
 )
