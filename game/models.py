@@ -77,9 +77,8 @@ class Game(models.Model):
             )
         ]
 
-    def save(self, *args: Any, is_limited: bool = True, **kwargs: Any) -> None:
-        # The daily can always be started, with or without the clock.
-        if self._state.adding and is_limited and not self.against_the_clock:
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding and not self.against_the_clock:
             limits.NEW_GAMES.spend()
         super().save(*args, **kwargs)
 

@@ -96,7 +96,7 @@ class DailyMode(Mode):
         today = days.today()
         if query.get("day") != str(today):
             return None  # The start screen was left open past midnight.
-        game = attempts.start(visitor.stored_player(for_daily=True), today).game
+        game = attempts.start_with_others(visitor, today).game
         # Begun without the clock in another tab. Start has laid a table with a clock.
         return None if game.is_relaxed else game
 

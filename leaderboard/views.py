@@ -9,22 +9,19 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from game.engine.view import View
-from game.rendering.board import board_of, undealt_board
+from game.rendering.board import board_of
 from game.review import recordings, replays
 from game.review.live import SolutionSocket
 from game.review.views import solution_page
 from game.templatetags.game_tags import seconds
-from leaderboard import league_line
-from leaderboard.clubs import today as club_today
-from leaderboard.dailies import attempts, days, streaks
+from leaderboard import start_screen
+from leaderboard.dailies import attempts, days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.leagues import live as live_leagues
-from leaderboard.medals import awards, earning, pace
+from leaderboard.medals import earning, pace
 from leaderboard.models import IS_RANKED, Attempt, Daily
 from leaderboard.ranking import lists, live, tallies
 from leaderboard.ranking.standings import PAGE_SIZE, Bands, Listing, Order, page_number
-from players.preferences import LEVELS
 from players.stale_forms import ITS_ADDRESS, NOTHING, about
 from players.visitors import visitor_of
 from races.ratings.models import ACTIVE_FOR, ESTABLISHED_AFTER, Rating
@@ -38,7 +35,7 @@ def daily(request: HttpRequest) -> HttpResponse:
     if attempt is None and not days.is_closed(yesterday):
         carried_over = attempts.on_the_table(player, yesterday)
         attempt = carried_over if carried_over and not carried_over.game.outcome else None
-    return _board(request, attempt) if attempt else _start_screen(request, today)
+    return _board(request, attempt) if attempt else start_screen.page(request, today)
 
 
 @require_safe
@@ -46,7 +43,7 @@ def daily_of_day(request: HttpRequest, day: date) -> HttpResponse:
     player = visitor_of(request).player
     find = attempts.unfinished_practice if days.is_closed(day) else attempts.on_the_table
     attempt = find(player, day)
-    return _board(request, attempt) if attempt else _start_screen(request, day)
+    return _board(request, attempt) if attempt else start_screen.page(request, day)
 
 
 @require_POST
@@ -173,25 +170,3 @@ class ParLineSocket(SolutionSocket):
 def _board(request: HttpRequest, attempt: Attempt) -> HttpResponse:
     context = {"day": attempt.daily_id, "board": board_of(attempt.game)}
     return render(request, "leaderboard/daily.html", context)
-
-
-def _start_screen(request: HttpRequest, day: date) -> HttpResponse:
-    player, is_today = visitor_of(request).player, day == days.today()
-    habit, day_before = streaks.habit_of(player), day - days.ONE_DAY
-    context = club_today.context(player, day, habit.days_played) if is_today else {}
-    if "club_day" in context:  # It takes the public list's place.
-        context |= days.context(day) | {"level": LEVELS[days.level_of(day)]}
-    else:
-        context |= live.context(Listing.brief(day), player)
-    times = awards.times_of(day) if is_today else None
-    context |= league_line.context(player, day, times) | {
-        "habit": habit,
-        "medal_times": times,
-        "won_yesterday": day_before if day_before in habit.won else None,
-        "earlier": None if is_today else attempts.on_the_table(player, day),
-        "won_in": None if is_today else attempts.first_wins(player, day, day).get(day),
-        "ms_until_stale": days.ms_until_next() if is_today else days.ms_until(days.closes_at(day)),
-        "was_stale": "stale" in request.GET,
-        "undealt_board": lambda: undealt_board(attempts.RANKED_MODE, View(ranked=True), day=day),
-    }
-    return render(request, "leaderboard/start.html", context)

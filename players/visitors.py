@@ -50,6 +50,7 @@ class Visitor:
         self.former_guest_id = former_guest_id  # Whom this browser's log-in merged into it.
         self.guest_key = fingerprint(token)  # This browser's own, whoever it plays as.
         self.device: Device | None = None  # If its cookie, and no log-in, opens a listed device.
+        self._is_admitted = False
 
     @cached_property
     def player(self) -> Player | None:
@@ -93,15 +94,22 @@ class Visitor:
         player = devices.find(self.guest_key).player
         return player if player and player.is_guest else None
 
-    def stored_player(self, *, for_daily: bool = False) -> Player:
-        if self.player is None:
+    def new_guest(self, *, for_daily: bool = False) -> Player:
+        """Not saved. It counts against the limit once, however often storing it is tried."""
+        if not self._is_admitted:
             try:
                 limits.NEW_GUESTS.spend()
             except limits.OverLimit:
                 if not for_daily:
                     raise
                 limits.NEW_DAILY_GUESTS.spend()
-            fields = {"name": self.name, "password": NO_PASSWORD}
+            self._is_admitted = True
+        return Player(guest_key=self.guest_key, name=self.name, password=NO_PASSWORD)
+
+    def stored_player(self, *, for_daily: bool = False) -> Player:
+        if self.player is None:
+            guest = self.new_guest(for_daily=for_daily)
+            fields = {"name": guest.name, "password": guest.password}
             with write():
                 self.player = Player.objects.get_or_create(fields, guest_key=self.guest_key)[0]
         return self.player

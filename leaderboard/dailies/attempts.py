@@ -6,6 +6,7 @@ from datetime import date
 
 from django.conf import settings
 from django.db import IntegrityError
+from django.utils import timezone
 
 from game.dealing import shuffling, solutions, solver_pools
 from game.engine.deal import Deal
@@ -14,8 +15,11 @@ from game.solver.difficulty import Level
 from leaderboard.dailies import days
 from leaderboard.models import EXTRAS, NOT_EXTRA, Attempt, Daily, Standing
 from players.models import Player
+from players.visitors import Visitor
+from realtime import limits
 from realtime.presence import presence
 from storage import jobs, sql
+from storage.sharing import SharedWrite
 from storage.transactions import outside_form, write
 
 RANKED_MODE = "daily"
@@ -39,9 +43,15 @@ def playing(day: date) -> frozenset[int]:
     return frozenset() if days.is_closed(day) else presence.players(crowd(day))
 
 
+def deal_on(day: date) -> str:
+    """Empty if that day isn't dealt."""
+    found = sql.fetch("SELECT deal FROM leaderboard_daily WHERE day = %s", day)
+    return found[0][0] if found else ""
+
+
 def daily_of(day: date) -> Daily:
-    if daily := sql.first(Daily.objects, "day = %s", day):
-        return daily
+    if deal := deal_on(day):
+        return Daily(day, deal)
     if day != days.today():
         return _deal(day, solver_pools.winnable_deal)
     # A crowd at an unprepared day waits for one deal, not for one each.
@@ -63,6 +73,20 @@ def start(player: Player, day: date, *, is_relaxed: bool = False) -> Attempt:
         return _create(player, daily_of(day), Standing.PLAYING, is_relaxed)
     except IntegrityError:  # Another tab was first.
         return player.attempts.select_related("game").get(NOT_EXTRA, daily=day)
+
+
+def start_with_others(visitor: Visitor, day: date) -> Attempt:
+    """`start` for a socket. Those who begin together, new guests too, share one transaction."""
+    if attempt := on_the_table(visitor.player, day):
+        return attempt
+    player = visitor.player or visitor.new_guest(for_daily=True)
+    attempt = _unsaved(player, daily_of(day), Standing.PLAYING, is_relaxed=False)
+    try:
+        _store_with_others(attempt)
+    except IntegrityError:  # One of them was first in another tab, so each tries alone.
+        return start(visitor.stored_player(for_daily=True), day)
+    visitor.player = player
+    return attempt
 
 
 def start_practice(player: Player, day: date, *, is_relaxed: bool = False) -> Attempt:
@@ -99,7 +123,10 @@ def first_wins(player: Player | None, first: date, last: date) -> dict[date, str
 
 def is_on_the_clock(player: Player) -> bool:
     since = days.today() - days.ONE_DAY
-    return player.attempts.filter(standing=Standing.PLAYING, daily__gte=since).exists()
+    statement = """
+        SELECT 1 FROM leaderboard_attempt WHERE player_id = %s AND daily_id >= %s AND standing = %s
+    """
+    return bool(sql.fetch(statement, player.pk, since, Standing.PLAYING))
 
 
 def unfinished_practice(player: Player | None, day: date) -> Attempt | None:
@@ -117,6 +144,14 @@ def _deal(day: date, find: Callable[[Level], Deal]) -> Daily:
 
 
 def _create(player: Player, daily: Daily, standing: Standing, is_relaxed: bool) -> Attempt:
+    if standing is Standing.PRACTICE:  # The daily itself can always be started.
+        limits.NEW_GAMES.spend()
+    attempt = _unsaved(player, daily, standing, is_relaxed)
+    _store([attempt])
+    return attempt
+
+
+def _unsaved(player: Player, daily: Daily, standing: Standing, is_relaxed: bool) -> Attempt:
     is_practice = standing is Standing.PRACTICE
     game = Game(
         player=player,
@@ -125,9 +160,23 @@ def _create(player: Player, daily: Daily, standing: Standing, is_relaxed: bool) 
         against_the_clock=not (is_practice or is_relaxed),
         is_relaxed=is_relaxed,
     )
+    return Attempt(player=player, daily=daily, game=game, standing=standing)
+
+
+def _store(attempts: list[Attempt]) -> None:
+    """With their games, and those of their players who are new."""
+    # In one order everywhere, so that two processes can't deadlock.
+    attempts = sorted(attempts, key=lambda each: (each.player_id or 0, each.player.guest_key or ""))
     with write():
-        game.save(is_limited=is_practice)
-        return player.attempts.create(daily=daily, game=game, standing=standing)
+        Player.objects.bulk_create([each.player for each in attempts if each.player_id is None])
+        now = timezone.now()  # No clock runs while its game waits to be stored.
+        for each in attempts:
+            each.game.created_at = now
+        Game.objects.bulk_create([each.game for each in attempts])
+        Attempt.objects.bulk_create(attempts)
+
+
+_store_with_others = SharedWrite(_store)
 
 
 class PrepareDaily(jobs.Task):

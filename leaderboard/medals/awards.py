@@ -7,10 +7,9 @@ from django.utils.translation import gettext_lazy as _
 
 from game.computers import Times
 from game.dealing import solutions
-from leaderboard.dailies import days
-from leaderboard.models import EXTRAS, Attempt, Daily, Standing
+from leaderboard.dailies import attempts, days
+from leaderboard.models import EXTRAS, Attempt, Standing
 from players.models import Player
-from storage import sql
 
 _BRONZE_AT_MOST = (*EXTRAS, Standing.NO_CLOCK)
 
@@ -28,8 +27,8 @@ class Medal(models.TextChoices):
 
 
 def times_of(day: date) -> Times | None:
-    daily = sql.first(Daily.objects, "day = %s", day)
-    return solutions.times_of(daily.deal) if daily else None
+    deal = attempts.deal_on(day)
+    return solutions.times_of(deal) if deal else None
 
 
 def medal_for(attempt: Attempt, times: Times | None) -> Medal | None:
@@ -42,11 +41,11 @@ def medal_for(attempt: Attempt, times: Times | None) -> Medal | None:
 
 
 def best_by_day(player: Player, first: date, last: date) -> dict[date, Medal]:
-    attempts = player.attempts.filter(daily__gte=first, daily__lte=last).select_related("daily")
-    times = solutions.times_by_deal({each.daily.deal for each in attempts})
+    played = player.attempts.filter(daily__gte=first, daily__lte=last).select_related("daily")
+    times = solutions.times_by_deal({each.daily.deal for each in played})
     won = [
         (each.daily_id, medal)
-        for each in attempts
+        for each in played
         if (medal := medal_for(each, times.get(each.daily.deal)))
     ]
     return dict(sorted(won, key=lambda each: list(Medal).index(each[1])))

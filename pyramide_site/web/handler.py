@@ -98,9 +98,7 @@ class Shares:
 
     @asynccontextmanager
     async def turn_for(self, scope: Any) -> AsyncIterator[None]:
-        cookies = cookies_in(scope)
-        # Without either cookie it is a newcomer, who can't be told from the next.
-        browser = guest_token(cookies) or cookies.get(settings.SESSION_COOKIE_NAME) or object()
+        browser = _browser_of(scope) or object()
         page = browser, scope["method"], scope["path"]
         async with (
             self._in_use.setdefault(page, asyncio.Semaphore(1)),
@@ -124,10 +122,17 @@ class Queues:
                 return queue
         if scope["method"] == "POST" or not scope["path"].startswith("/daily/"):
             return nullcontext()
+        may_overtake = self._for_the_screen.locked() and _browser_of(scope)
         with suppress(*UNAVAILABLE):
-            if self._for_the_screen.locked() and await self._in_thread(_is_playing, scope):
+            if may_overtake and await self._in_thread(_is_playing, scope):
                 return nullcontext()
         return self._for_the_screen
+
+
+def _browser_of(scope: Any) -> str | None:
+    """Without either cookie it is a newcomer, who can't be told from the next."""
+    cookies = cookies_in(scope)
+    return guest_token(cookies) or cookies.get(settings.SESSION_COOKIE_NAME)
 
 
 def _is_playing(scope: Any) -> bool:
