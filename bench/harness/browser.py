@@ -1,9 +1,9 @@
 """A scripted browser, which finds what to ask for in the markup that it is sent.
 
 So it puts the same questions to any commit that a browser would. It opens every `data-socket`,
-follows `hx-get` and `hx-post` that fire by themselves, sends heartbeats, answers probes, and
-reconnects when a socket is closed. It differs in that it outwaits silence, sees all of a page at
-once, and fetches static files only when told to.
+follows `hx-get` and `hx-post` that fire by themselves, sends heartbeats, answers probes, resends,
+and reconnects when a socket is closed. But it never reconnects for silence, has all of a page in
+view at once, and fetches static files only when told to.
 """
 
 import asyncio
@@ -28,7 +28,8 @@ from aiohttp import (
 
 from bench.harness.clients import PATIENCE_S, Step
 
-# As in static/js/connection.js.
+# As in static/js/connection.js and board/outbox.js.
+RESEND_S = 2.5
 HEARTBEAT_S = 3
 LONGEST_RETRY_S = 4.5
 GONE = 4404
@@ -58,6 +59,7 @@ class Browser:
             timeout=ClientTimeout(PATIENCE_S),
         )
         self.on_push: Callable[[str], None] = lambda _frame: None
+        self.has_heard = asyncio.Event()
         self.html = self._address = ""
         self._asking: dict[asyncio.Task[None], tuple[str, Tag]] = {}  # With its region.
         self._ending: set[asyncio.Task[None]] = set()
@@ -97,6 +99,10 @@ class Browser:
         async with asyncio.timeout(5 * PATIENCE_S):
             while waiting := [task for task, (_, tag) in self._asking.items() if _waits(tag)]:
                 await asyncio.wait(waiting)
+
+    async def connected(self) -> None:
+        """Returns when one of the page's regions has had its first frame."""
+        await asyncio.wait_for(self.has_heard.wait(), PATIENCE_S)
 
     def leave(self) -> None:
         self._preserved.clear()
@@ -232,6 +238,7 @@ class _Region:
         return self._path
 
     async def _hear(self, frame: str, socket: ClientWebSocketResponse, *, is_first: bool) -> None:
+        self._browser.has_heard.set()
         self._browser.on_push(frame)
 
 
@@ -240,11 +247,15 @@ class Table(_Region):
 
     def __init__(self, browser: Browser, path: str, build: str) -> None:
         super().__init__(browser, path)
-        self._query = {"page": secrets.token_hex(8), "build": build}
+        # Before there were builds, a browser had to ask for cards without their drawings.
+        self._query = {
+            "page": secrets.token_hex(8),
+            **({"build": build} if build else {"bare": "1"}),
+        }
         self._heard = asyncio.Event()
         self._sent, self._input = 0, ""
         self.status: dict[str, Any] = {}
-        self.review = ""  # Where the result links to.
+        self._review = ""
 
     async def dealt(self) -> None:
         await self._until(lambda: self.status.get("status", "dealing") != "dealing")
@@ -252,23 +263,34 @@ class Table(_Region):
     async def play(self, step: Step) -> None:
         """Waits for the answer. Anything but acceptance is an error."""
         self._sent += 1
-        fields = {"n": self._sent, "acked": self._sent - 1, "since": self.status["mark"]}
+        fields = {"n": self._sent, "acked": self._sent - 1}
+        if "mark" in self.status:
+            fields["since"] = self.status["mark"]
         if step["do"] in ("draw", "recycle"):
             step = {"do": "stock"}
         self._input, self._is_owed = json.dumps(step | fields), True
-        if self._socket:
+        for _ in range(int(PATIENCE_S / RESEND_S)):
             with suppress(ConnectionError):  # It is sent again on the next socket.
-                await self._socket.send_str(self._input)
-        await self._until(lambda: self.status["acked"] >= self._sent)
+                if self._socket:
+                    await self._socket.send_str(self._input)
+            with suppress(TimeoutError):
+                await self._until(lambda: self.status["acked"] >= self._sent, RESEND_S)
+                break
+        else:
+            raise TimeoutError(f"{step} was not answered.")
         if self.status.get("did") in ("refused", "set-aside") and step["do"] != "hint":
             raise RuntimeError(f"{step} was not accepted: {self.status}")
+
+    async def review_link(self) -> str:
+        await self._until(lambda: bool(self._review))
+        return self._review
 
     def require_won(self) -> None:
         if self.status["status"] != "won":
             raise RuntimeError(f"The game was not won: {self.status}")
 
-    async def _until(self, holds: Callable[[], bool]) -> None:
-        async with asyncio.timeout(PATIENCE_S):
+    async def _until(self, holds: Callable[[], bool], patience_s: float = PATIENCE_S) -> None:
+        async with asyncio.timeout(patience_s):
             while not holds():
                 self._heard.clear()
                 await self._heard.wait()
@@ -280,7 +302,7 @@ class Table(_Region):
         self.status = status = json.loads(_found(_STATUS, frame))
         self._path = status.get("socket", self._path)
         if status["status"] != "playing":
-            self.review = _found(_REVIEW, frame) or self.review
+            self._review = _found(_REVIEW, frame) or self._review
         self._heard.set()
         if status.get("probe"):
             await socket.send_str(f"pong {status['frame']}")

@@ -1,6 +1,6 @@
 """The work that a server still owes. It reads only what every commit's tables have."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import F
 from django.utils import timezone
@@ -9,6 +9,8 @@ from bench.harness.servers import Running
 from game.models import Game
 from storage.models import Job
 from tests.support.waiting import eventually
+
+_PATIENCE_S = 300
 
 
 def hasten_packing(by_s: float) -> None:
@@ -19,14 +21,17 @@ def hasten_packing(by_s: float) -> None:
     )
 
 
-def drain(server: Running, *, and_pack: bool = False) -> None:
-    def is_drained() -> bool:
-        soon = timezone.now() + timedelta(minutes=1)
-        unpacked = Game.objects.filter(ended_at__isnull=False, pack_after__lt=soon)
-        return not (
-            Job.objects.filter(due_at__lt=soon).exists() or (and_pack and unpacked.exists())
-        )
+def wait_for_jobs() -> None:
+    eventually(lambda: not Job.objects.filter(due_at__lt=_soon()).exists(), _PATIENCE_S)
 
+
+def drain(server: Running) -> None:
+    unpacked = Game.objects.filter(ended_at__isnull=False, pack_after__lt=_soon())
+    eventually(lambda: not unpacked.exists(), _PATIENCE_S)
     for _ in range(2):  # One job's end may be followed by another.
-        eventually(is_drained, patience=600)
+        wait_for_jobs()
         server.wait_until_idle()
+
+
+def _soon() -> datetime:
+    return timezone.now() + timedelta(minutes=1)

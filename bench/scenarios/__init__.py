@@ -19,6 +19,8 @@ SCENARIOS: dict[str, Callable[[Stack], list[Figure]]] = {
     "servers": comparisons.servers,
     "new-daily": partial(run, "daily:of_newcomers"),
     "half-crowd": partial(run, "crowds:half_as_busy_day"),
+    "mid-crowd": partial(run, "crowds:fairly_busy_day"),
+    "analysis": partial(run, "analysis:one_at_a_time"),
     "midnight": partial(run, "midnight:all_press_start"),
     "arrival": partial(run, "midnight:all_arrive"),
     "far-database": comparisons.far_database,
@@ -34,7 +36,7 @@ SCENARIOS: dict[str, Callable[[Stack], list[Figure]]] = {
 }
 HEADLINES = list(SCENARIOS)[:7]
 # These ask only what any commit can answer.
-COMPARABLE = ["daily"]
+COMPARABLE = ["daily", "arrival", "half-crowd", "mid-crowd", "crowd", "analysis"]
 ONLY_ON = {"far-database": "postgres"} | dict.fromkeys(
     ("lag", "skill", "servers", "restore"), "sqlite"
 )

@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from itertools import pairwise
+from itertools import islice, pairwise
 from random import Random
 from statistics import mean
 
 from bench.harness import queues
 from bench.harness.browser import Browser
-from bench.harness.clients import steps_of
+from bench.harness.clients import HINT, steps_of
 from bench.harness.figures import Figure
 from bench.harness.lines import winning_lines
 from bench.harness.seeding import DAILY_DEAL
@@ -21,6 +21,7 @@ APART_S = 0.25  # Between two arrivals, and between two wins.
 ON_START_SCREEN_S = 2
 ON_RESULT_S = 10
 ON_ANALYSIS_S = 3  # Once it is complete.
+WARMING_UP = 3
 LANGUAGES = ("da", "da", "da", "en")
 
 
@@ -41,7 +42,7 @@ async def look_at_result(browser: Browser, review: str, *, opens_analysis: bool)
 
 
 class _Player:
-    def __init__(self, browser: Browser, line: list[str], *, opens_analysis: bool) -> None:
+    def __init__(self, browser: Browser, line: list[str], *, opens_analysis: bool = False) -> None:
         self.browser, self._opens_analysis = browser, opens_analysis
         self.steps = steps_of(DAILY_DEAL, " ".join(line))
 
@@ -65,18 +66,33 @@ class _Player:
 
     async def finish(self) -> None:
         await self.win()
-        await look_at_result(self.browser, self._table.review, opens_analysis=self._opens_analysis)
+        await look_at_result(
+            self.browser, await self._table.review_link(), opens_analysis=self._opens_analysis
+        )
         await self.browser.close()
 
-    async def warm_up(self) -> None:
-        """Templates are compiled, the solver's processes started and par found only once."""
+    async def hurry(self) -> str:
+        """Through every page. Returns the start screen."""
         await self.arrive(0.3)
+        start_screen = self.browser.html
+        await self._table.play(HINT)
         await self.move(0)
         await self.win()
         await asyncio.sleep(2)
-        await self.browser.visit(self._table.review)
+        await self.browser.visit(await self._table.review_link())
         await self.browser.settle()
         await self.browser.close()
+        return start_screen
+
+
+async def warm_up(origin: str, regular: str = "") -> str:
+    """So that compiling templates, starting solvers and finding par go uncounted.
+
+    Returns a newcomer's start screen.
+    """
+    browsers = Browser(origin), Browser(origin, language="en"), Browser(origin, regular)
+    players = map(_Player, browsers, winning_lines(DAILY_DEAL))
+    return (await asyncio.gather(*(player.hurry() for player in players)))[0]
 
 
 def _measure(site: Site, key: str, whose: str, *, is_mix: bool) -> list[Figure]:
@@ -107,7 +123,7 @@ async def _play(
     server: Running, count: int, pace_s: float, tokens: list[str], *, is_mix: bool
 ) -> tuple[list[float], float]:
     """Returns the CPU seconds of each part, and of one first visit's files."""
-    lines = winning_lines(DAILY_DEAL)
+    lines = islice(winning_lines(DAILY_DEAL), WARMING_UP, None)
 
     async def player(number: int, *, is_regular: bool) -> _Player:
         browser = Browser(server.url, tokens.pop() if is_regular else "", LANGUAGES[number % 4])
@@ -123,11 +139,10 @@ async def _play(
                 tasks.create_task(do(each))
                 await asyncio.sleep(APART_S)
 
-    early = [await player(number, is_regular=number == 1) for number in (0, 1, 3)]
-    await asyncio.gather(*(each.warm_up() for each in early))
+    await warm_up(server.url, tokens.pop())
     players = [await player(n, is_regular=is_mix and n % 3 == 0) for n in range(count)]
     await asyncio.to_thread(queues.hasten_packing, by_s=60)
-    await asyncio.to_thread(queues.drain, server, and_pack=True)
+    await asyncio.to_thread(queues.drain, server)
     server.announce()
     readings = [server.cpu_seconds()]
     await staggered(_Player.arrive)
@@ -139,7 +154,7 @@ async def _play(
     await asyncio.sleep(APART_S * count + 2)
     await asyncio.to_thread(queues.hasten_packing, by_s=48)  # Still after each has left its result.
     await finishing
-    await asyncio.to_thread(queues.drain, server, and_pack=True)
+    await asyncio.to_thread(queues.drain, server)
     readings.append(server.cpu_seconds())
     parts = [later - earlier for earlier, later in pairwise(readings)]
     return parts, await _first_visit(server)
