@@ -2,23 +2,28 @@
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import Enum
 from typing import Any, ClassVar
 
 from django.db import IntegrityError, transaction
-from django.db.models import F, Max, Min, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.dispatch import Signal, receiver
 from django.utils import timezone
 
-from storage import uptime
+from storage import sql, uptime
 from storage.models import Job
+from storage.sqlite import writer_lock
 from storage.transactions import write
 
 LEASE = timedelta(seconds=10)
 LONGEST_BACKOFF_S = 3600
 SITES_TURN = -1
 enqueued = Signal()
+# Only a clock that was ahead can have put a job off for longer than the longest pause.
+_IS_DUE = "(due_at <= %s OR due_at > %s)"
+# Matches nothing once another process has taken the job over. SQLite may use an id again.
+_THIS_RUN = "id = %s AND task = %s AND argument = %s AND runs = %s"
 
 
 class Queue(Enum):
@@ -37,6 +42,8 @@ class Task:
     check_every_s: ClassVar[float] = 600
     # For one that destroys or closes by the date: it waits while the clock may have jumped.
     needs_steady_clock: ClassVar[bool] = False
+    # For one that nobody is waiting for: it gives way to every player's first job.
+    can_wait: ClassVar[bool] = False
 
     def due(self) -> Iterable[str]:
         """The arguments for which time alone has made it due. Only reads."""
@@ -57,22 +64,23 @@ def register(*tasks: Task) -> None:
 
 
 def waiting_in(queue: Queue) -> QuerySet[Job]:
-    return Job.objects.filter(task__in=[name for name in TASKS if TASKS[name].queue is queue])
+    return Job.objects.filter(task__in=_tasks_in([queue]))
 
 
 def is_waiting(task: type[Task], argument: str) -> bool:
-    return Job.objects.filter(task=task.name, argument=argument).exists()
+    return sql.exists(Job, "task = %s AND argument = %s", task.name, argument)
 
 
 def enqueue(
     task: type[Task], argument: str, player_id: int | None = None, *, turn: int | None = None
 ) -> None:
-    """Does nothing if the job exists. The site's own go first, and then players take turns.
+    """Does nothing if the job exists.
 
-    Finding a player's turn reads the whole queue, which a caller who holds a lock can skip.
+    The site's own go first, unless they `can_wait`, and then players take turns. Finding a turn
+    takes queries, which a caller who holds a lock can skip.
     """
     if turn is None:
-        turn = SITES_TURN if player_id is None else _next_turn(task.queue, player_id)
+        turn = _next_turn(task, player_id)
     job = Job(task=task.name, argument=argument, player_id=player_id, turn=turn)
     with suppress(IntegrityError):  # Its player has just been deleted, as it would have been.
         Job.objects.bulk_create([job], ignore_conflicts=True)
@@ -87,25 +95,27 @@ def enqueue_due(task: Task) -> None:
             enqueue(type(task), argument)
 
 
+def queues_with_work() -> set[Queue]:
+    """Finds what wakes nobody: another process's jobs, retries, and leases that have run out."""
+    return {TASKS[job.task].queue for job in _first_of_each(list(TASKS), _IS_DUE, *_due_times())}
+
+
 def claim(queues: Collection[Queue]) -> Job | None:
     """The next job in any of these queues, leased to the caller."""
-    names = [name for name, task in TASKS.items() if task.queue in queues]
-    while True:
-        now = timezone.now()
-        # Only a clock that was ahead can have put one off for longer than the longest pause.
-        is_stranded = Q(due_at__gt=now + timedelta(seconds=LONGEST_BACKOFF_S) + LEASE)
-        due = Job.objects.filter(Q(due_at__lte=now) | is_stranded, task__in=names)
-        if (job := due.order_by("turn", "pk").first()) is None:
-            return None
+    names = _tasks_in(queues)
+    while firsts := _first_of_each(names, _IS_DUE, *_due_times()):
+        job = firsts[0]
         if TASKS[job.task].needs_steady_clock and not uptime.is_steady():
             names.remove(job.task)
-        elif (due & _this_run(job)).update(due_at=timezone.now() + LEASE, runs=job.runs + 1):
-            job.runs += 1
+        elif _lease(job, job.runs + 1, _IS_DUE, *_due_times()):
             return job
+    return None
 
 
 def renew(job: Job) -> None:
-    _this_run(job).update(due_at=timezone.now() + LEASE)
+    """Writes only if the lease is a third spent, or the clock has been set back."""
+    if not LEASE * 2 / 3 < job.due_at - timezone.now() <= LEASE:
+        _lease(job, job.runs)
 
 
 def failed() -> QuerySet[Job]:
@@ -116,16 +126,20 @@ def failed() -> QuerySet[Job]:
 def back_off(job: Job, error: Exception) -> None:
     pause = timedelta(seconds=min(job.runs**2, LONGEST_BACKOFF_S))
     # Counting a run keeps a late renewal from cutting the pause short.
-    _this_run(job).update(
-        due_at=timezone.now() + pause, runs=job.runs + 1, failure=type(error).__name__[:100]
-    )
+    with writer_lock():
+        sql.change(
+            f"UPDATE storage_job SET due_at = %s, runs = runs + 1, failure = %s WHERE {_THIS_RUN}",
+            sql.moment(timezone.now() + pause),
+            type(error).__name__[:100],
+            *_this_run(job),
+        )
 
 
 def run(job: Job) -> None:
     task = TASKS[job.task]
     result = task.work(job.argument)
     with write():
-        if _this_run(job).delete()[0]:
+        if sql.change(f"DELETE FROM storage_job WHERE {_THIS_RUN}", *_this_run(job)):
             task.store(job.argument, result)
 
 
@@ -135,14 +149,49 @@ def _follow_clock_back(gap: uptime.Gap, **_signal: object) -> None:
         Job.objects.filter(due_at__gt=gap.end).update(due_at=F("due_at") + gap.length)
 
 
-def _next_turn(queue: Queue, player_id: int) -> int:
-    turns = waiting_in(queue).aggregate(
-        current=Min("turn", filter=Q(runs=0, player__isnull=False), default=0),
-        own=Max("turn", filter=Q(player=player_id), default=-1),
-    )
-    return int(max(turns["current"], turns["own"] + 1))
+def _tasks_in(queues: Collection[Queue]) -> list[str]:
+    return [name for name, task in TASKS.items() if task.queue in queues]
 
 
-def _this_run(job: Job) -> QuerySet[Job]:
-    """Empty once another process has taken the job over."""
-    return Job.objects.filter(task=job.task, argument=job.argument, pk=job.pk, runs=job.runs)
+def _first_of_each(tasks: list[str], condition: str, *params: object) -> list[Job]:
+    """In the queue's order. It steps into the index once for each task, however many jobs wait."""
+    statement = f"""
+        SELECT * FROM storage_job WHERE id IN (
+            SELECT (
+                SELECT id FROM storage_job WHERE task = tasks.column1 AND {condition}
+                ORDER BY turn, id LIMIT 1
+            ) FROM (VALUES {", ".join(["(%s)"] * len(tasks))}) tasks
+        ) ORDER BY turn, id
+    """
+    return list(Job.objects.raw(statement, [*params, *tasks])) if tasks else []
+
+
+def _due_times() -> list[datetime | str | None]:
+    now = timezone.now()
+    return [sql.moment(now), sql.moment(now + timedelta(seconds=LONGEST_BACKOFF_S) + LEASE)]
+
+
+def _lease(job: Job, runs: int, condition: str = "TRUE", *params: object) -> bool:
+    statement = f"UPDATE storage_job SET due_at = %s, runs = %s WHERE {_THIS_RUN} AND {condition}"
+    with writer_lock():
+        until = timezone.now() + LEASE
+        is_ours = sql.change(statement, sql.moment(until), runs, *_this_run(job), *params) > 0
+    if is_ours:
+        job.due_at, job.runs = until, runs
+    return is_ours
+
+
+def _next_turn(task: type[Task], player_id: int | None) -> int:
+    if player_id is None and not task.can_wait:
+        return SITES_TURN
+    names = _tasks_in([task.queue])
+    firsts = _first_of_each(names, "runs = 0 AND player_id IS NOT NULL")
+    current = firsts[0].turn if firsts else 0
+    if player_id is None:
+        return current + 1  # Not last of all, or a busy player could hold it up for ever.
+    own = sql.fetch("SELECT task, turn FROM storage_job WHERE player_id = %s", player_id)
+    return max([current, *(turn + 1 for name, turn in own if name in names)])
+
+
+def _this_run(job: Job) -> tuple[int, str, str, int]:
+    return job.pk, job.task, job.argument, job.runs

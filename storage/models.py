@@ -22,6 +22,7 @@ class Job(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_job", fields=["task", "argument"])]
+        indexes = [models.Index(name="jobs_in_turn", fields=["task", "turn", "id"])]
 
 
 class Chore(models.Model):

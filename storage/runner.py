@@ -14,11 +14,10 @@ from storage.threads import UNAVAILABLE, DatabaseThreads
 
 logger = logging.getLogger(__name__)
 
-POLL_S = 1
-PULSE_S = 0.5
+TICK_S = 1  # How often a task may be asked what time has made due.
+SWEEP_S = 2  # How often the stored jobs are looked at unasked.
+PULSE_S = 1
 AT_ONCE = {Queue.QUICK: 2, Queue.SOLVER: 1, Queue.COACH: 1, Queue.CHORES: 1, Queue.PUSH: 1}
-# Fetching and storing a job costs as much as 20 moves. A crowd's results must not crowd those out.
-SHORTEST_RUN_S = {Queue.COACH: 0.5}
 
 
 class Runner:
@@ -26,6 +25,8 @@ class Runner:
         self._in_thread = DatabaseThreads(sum(AT_ONCE.values()) + 1, "jobs")
         self._running: dict[asyncio.Task[None], Job] = {}
         self._check_at: dict[str, float] = {}
+        self._tick_at = self._sweep_at = 0.0
+        self._woken: set[Queue] = set()  # Those that may hold a job that is due.
         self._wakeup = asyncio.Event()
 
     async def run_forever(self) -> None:
@@ -38,43 +39,57 @@ class Runner:
         while True:
             self._wakeup.clear()
             try:
-                if job := await self._in_thread(self._poll, list(self._running.values())):
-                    run = asyncio.create_task(self._run(job))
-                    self._running[run] = job
-                    run.add_done_callback(self._forget)
-                    continue
+                await self._step()
             except Exception as error:
                 _report("Jobs could not be read", error)
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._wakeup.wait(), POLL_S)
+                async with asyncio.timeout(self._tick_at - monotonic()):
+                    await self._wakeup.wait()
+
+    async def _step(self) -> None:
+        if monotonic() >= self._tick_at:
+            self._tick_at = monotonic() + TICK_S
+            found = await self._in_thread(self._tick, list(self._running.values()))
+            self._woken |= found
+        if queues := self._woken.intersection(_free_queues(self._running.values())):
+            self._woken -= queues  # Before the claim, so that a job stored meanwhile isn't missed.
+            if job := await self._in_thread(_claim, queues):
+                run = asyncio.create_task(self._run(job))
+                self._running[run] = job
+                run.add_done_callback(self._forget)
+                self._woken |= queues
+                self._wakeup.set()
 
     def _wake(self, sender: type[jobs.Task], **_signal: object) -> None:
         with suppress(RuntimeError):  # The server has stopped.
-            self._loop.call_soon_threadsafe(self._wake_if_free, sender.queue)
+            self._loop.call_soon_threadsafe(self._wake_queue, sender.queue)
 
-    def _wake_if_free(self, queue: Queue) -> None:
-        if queue in _free_queues(self._running.values()):
-            self._wakeup.set()
+    def _wake_queue(self, queue: Queue) -> None:
+        self._woken.add(queue)
+        self._wakeup.set()
 
-    def _poll(self, running: list[Job]) -> Job | None:
+    def _tick(self, running: list[Job]) -> set[Queue]:
+        """Does what falls due by time alone, and returns the queues to wake."""
         for job in running:
             jobs.renew(job)
         if uptime.is_in_gap():
-            return None
+            return set()
+        now = self._tick_at - TICK_S  # The tick's own start, so that a slow one skips no task.
         for name, task in jobs.TASKS.items():
-            if monotonic() >= self._check_at.get(name, 0):
-                self._check_at[name] = monotonic() + _enqueue_due(task)
-        return jobs.claim(_free_queues(running))
+            if now >= self._check_at.get(name, 0):
+                self._check_at[name] = now + _enqueue_due(task)
+        if now < self._sweep_at:
+            return set()
+        self._sweep_at = now + SWEEP_S
+        return jobs.queues_with_work()
 
     async def _run(self, job: Job) -> None:
-        ends_at = monotonic() + SHORTEST_RUN_S.get(jobs.TASKS[job.task].queue, 0)
         try:
             await self._in_thread(jobs.run, job)
         except Exception as error:
             _report(f"A {job.task} job failed, and will be run again", error)
             with suppress(*UNAVAILABLE):  # Then its lease runs out instead.
                 await self._in_thread(jobs.back_off, job, error)
-        await asyncio.sleep(max(0, ends_at - monotonic()))
 
     def _forget(self, run: asyncio.Task[None]) -> None:
         del self._running[run]
@@ -87,10 +102,14 @@ async def _beat_forever() -> None:
         try:
             await in_thread(pulse.beat)
         except UNAVAILABLE:
-            pass  # It shows as a gap, and the jobs' poll reports it.
+            pass  # It shows as a gap, and the jobs' tick reports it.
         except Exception as error:
             _report("The heartbeat could not be stored", error)
         await asyncio.sleep(PULSE_S)
+
+
+def _claim(queues: set[Queue]) -> Job | None:
+    return None if uptime.is_in_gap() else jobs.claim(queues)
 
 
 def _free_queues(running: Iterable[Job]) -> list[Queue]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -19,6 +20,22 @@ def fetch(statement: str, *params: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(statement, params)
         return list(cursor.fetchall())
+
+
+def exists(model: type[models.Model], condition: str, *params: Any) -> bool:
+    return bool(fetch(f"SELECT 1 FROM {model._meta.db_table} WHERE {condition} LIMIT 1", *params))
+
+
+def change(statement: str, *params: Any) -> int:
+    """Returns how many rows it changed."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, params)
+        return int(cursor.rowcount)
+
+
+def moment(value: datetime) -> datetime | str | None:
+    """As a parameter, in the form in which the ORM stores it."""
+    return connection.ops.adapt_datetimefield_value(value)
 
 
 def insert_rows(table: str, columns: Sequence[str], rows: Sequence[Any], ending: str = "") -> int:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from django.dispatch import Signal
 from django.utils import timezone
 
+from storage import sql
 from storage.clock import system_clock
 from storage.models import Heartbeat
 from storage.transactions import locked, write
@@ -49,7 +50,7 @@ class Pulse:
         self._jumped_ms = system_clock.read().jumped_ms
 
     def beat(self) -> None:
-        jumped_ms, last = system_clock.read().jumped_ms, Heartbeat.objects.first()
+        jumped_ms, last = system_clock.read().jumped_ms, _last_beat()
         if last is None or abs(timezone.now() - last.at) >= BEAT_EVERY:
             jumped_ms = self._store()
         self._jumped_ms = jumped_ms
@@ -74,14 +75,18 @@ class Pulse:
 
 def is_in_gap() -> bool:
     """Whether `resumed` is still to be sent. Until then, no stored time says what is overdue."""
-    return system_clock.is_watched and _is_stale(Heartbeat.objects.first())
+    return system_clock.is_watched and _is_stale(_last_beat())
 
 
 def is_steady() -> bool:
     """Whether the clock can be trusted with what can't be undone."""
-    last = Heartbeat.objects.first()
+    last = _last_beat()
     is_doubted = last and last.doubted_until and timezone.now() < last.doubted_until
     return not (is_doubted or (system_clock.is_watched and _is_stale(last)))
+
+
+def _last_beat() -> Heartbeat | None:
+    return sql.first(Heartbeat.objects, "id = 1")
 
 
 def _is_stale(last: Heartbeat | None) -> bool:

@@ -56,6 +56,7 @@ class PackLogs(jobs.Task):
     """There is only ever one such job, and it is short, so a backlog never fills the queue."""
 
     name = "pack-logs"
+    can_wait = True
     check_every_s = 1
 
     def due(self) -> list[str]:

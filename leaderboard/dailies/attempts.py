@@ -184,6 +184,7 @@ class PrepareDaily(jobs.Task):
 
     name = "daily"
     queue = jobs.Queue.SOLVER
+    can_wait = True
 
     def due(self) -> list[str]:
         coming = [days.today() + ahead * days.ONE_DAY for ahead in range(settings.DAYS_PREPARED)]

@@ -95,6 +95,7 @@ class TimePastDailies(jobs.Task):
 
     name = "time past dailies"
     queue = jobs.Queue.SOLVER
+    can_wait = True
 
     def due(self) -> list[str]:
         return [f"{daily.day} 0" for daily in _UNTIMED.order_by("day")[:1]]
@@ -110,7 +111,7 @@ class TimePastDailies(jobs.Task):
 
     def store(self, argument: str, result: str | None) -> None:
         if result:
-            jobs.enqueue(TimePastDailies, result, turn=0)  # Behind whatever is waiting.
+            jobs.enqueue(TimePastDailies, result)
 
 
 def _confirm_each(player_ids: Iterable[int]) -> None:

@@ -47,6 +47,7 @@ def count_day(day: date) -> DayCount:
 
 class CountDays(jobs.Task):
     name = "count-days"
+    can_wait = True
     needs_steady_clock = True
 
     def due(self) -> list[str]:

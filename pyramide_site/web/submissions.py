@@ -106,6 +106,7 @@ class _Record:
 
 class ForgetSubmissions(jobs.Task):
     name = "submissions"
+    can_wait = True
     needs_steady_clock = True
 
     def due(self) -> list[str]:

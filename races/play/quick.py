@@ -26,7 +26,7 @@ from races.ratings.glicko import Strength
 from races.ratings.models import Rating
 from realtime import limits
 from realtime.limits import OverLimit
-from storage import jobs
+from storage import jobs, sql
 from storage.transactions import locked, write
 
 # Two ratings are similar within this and the larger deviation, and more with each second waited.
@@ -165,6 +165,9 @@ class SendComputer(jobs.Task):
     check_every_s = 1
 
     def due(self) -> list[str]:
+        earliest = sql.moment(timezone.now() - COMPUTER_IS_OVERDUE)
+        if not sql.exists(Room, "is_waiting AND computer_at >= %s", earliest):
+            return []  # Far cheaper, and asked every second.
         return list(_waited_enough().values_list("code", flat=True))
 
     def work(self, argument: str) -> None:

@@ -36,7 +36,7 @@ from races.models import (
 from races.names import names_in
 from races.play import placing, stakes
 from realtime.limits import OverLimit
-from storage import jobs, uptime
+from storage import jobs, sql, uptime
 from storage.clock import now_ms
 from storage.transactions import lock, locked, write
 
@@ -55,9 +55,10 @@ class StartRace(jobs.Task):
     check_every_s = 1
 
     def due(self) -> list[str]:
-        ready = Seat.objects.filter(is_ready=True, here_until__gt=timezone.now())
-        if not ready.exists():  # Far cheaper, and asked every second.
-            return []
+        now = timezone.now()
+        if not sql.exists(Seat, "is_ready AND here_until > %s", sql.moment(now)):
+            return []  # Far cheaper, and asked every second.
+        ready = Seat.objects.filter(is_ready=True, here_until__gt=now)
         counted = ready.values("room").annotate(count=Count("pk"))
         with_rival = counted.filter(Q(count__gt=1) | ~Q(room__computers=[])).values("room")
         return [room.code for room in Room.objects.filter(pk__in=with_rival) if _starters(room)]
@@ -74,7 +75,7 @@ class SettleRace(jobs.Task):
     check_every_s = 1
 
     def due(self) -> list[str]:
-        if not Race.objects.filter(is_over=False).exists():  # Far cheaper, and asked every second.
+        if not sql.exists(Race, "NOT is_over"):  # Far cheaper, and asked every second.
             return []
         return list(_due_to_end().values_list("key", flat=True))
 

@@ -13,7 +13,7 @@ from races.models import LONGEST_IDLE, Race, Racer, Room, Seat
 from races.play import placing, rounds
 from races.tournaments.models import Entrant, Tournament
 from realtime.limits import OverLimit
-from storage import jobs, uptime
+from storage import jobs, sql, uptime
 
 BREAK = timedelta(seconds=45)
 # A phone that has gone to sleep in a pocket is still dealt in. It holds up nobody.
@@ -27,9 +27,9 @@ class AdvanceTournament(jobs.Task):
     check_every_s = 1
 
     def due(self) -> list[str]:
-        unfinished = Tournament.objects.filter(finished_at=None)
-        if not unfinished.exists():  # Far cheaper, and asked every second.
+        if not sql.exists(Tournament, "finished_at IS NULL"):  # Far cheaper, and asked each second.
             return []
+        unfinished = Tournament.objects.filter(finished_at=None)
         has_work = Q(Exists(_uncounted(OuterRef("pk"))))
         if uptime.is_steady():
             has_work |= _is_abandoned()

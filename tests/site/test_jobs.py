@@ -4,15 +4,16 @@ from datetime import timedelta
 
 import pytest
 from asgiref.sync import async_to_sync
+from django.db import connection
 
 from game.dealing import solutions
 from game.models import Solution
 from players.models import Player
 from pyramide_site.serving.server import SERVERS
 from realtime.limits import OverLimit
-from storage import jobs
+from storage import jobs, runner
 from storage.models import Job
-from storage.runner import Runner
+from storage.threads import with_connection
 from tests.support.bot import PASSWORD, Bot
 from tests.support.deals import QUICK, WINNABLE
 from tests.support.processes import is_alive, kill
@@ -116,6 +117,47 @@ def test_the_sites_own_jobs_go_before_every_players(notes):
     assert notes == ["site1", "site2", "a", "b"]
 
 
+def test_what_can_wait_gives_way_to_first_jobs_but_no_player_holds_it_up(notes, monkeypatch):
+    monkeypatch.setattr(Note, "can_wait", True)
+    jobs.enqueue(Note, "chore")
+    busy, other = map(new_player, "ab")
+    for name, player in (("b1", busy), ("b2", busy), ("b3", busy), ("o1", other)):
+        jobs.enqueue(Note, name, player)
+    while job := jobs.claim(QUEUES):
+        jobs.run(job)
+    assert " ".join(notes) == "b1 o1 chore b2 b3"
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It counts SQLite's steps.")
+def test_a_long_queue_makes_no_job_dearer(notes):
+    crowd, player = map(new_player, "ab")
+
+    def steps(waiting):
+        backlog = [(task, f"{waiting} {n}") for task in ("note", "par") for n in range(waiting)]
+        Job.objects.bulk_create(Job(task=t, argument=a, player_id=crowd) for t, a in backlog)
+        counted = []
+        connection.connection.set_progress_handler(lambda: counted.append(1), 10)
+        jobs.enqueue(Note, str(waiting), player)
+        assert jobs.queues_with_work() == {jobs.Queue.QUICK, jobs.Queue.SOLVER}
+        jobs.run(jobs.claim([Note.queue]))
+        connection.connection.set_progress_handler(None, 0)
+        return len(counted)
+
+    assert steps(2) * 1.5 > steps(100)
+
+
+def while_running(monkeypatch, tasks, scenario):
+    async def run():
+        running = asyncio.create_task(runner.Runner().run_forever())
+        try:
+            await asyncio.to_thread(with_connection, scenario)
+        finally:
+            running.cancel()
+
+    monkeypatch.setattr(jobs, "TASKS", {task.name: task for task in tasks})
+    async_to_sync(run)()
+
+
 def test_a_task_that_cannot_say_what_is_due_holds_up_no_other(transactional_db, monkeypatch):
     class Broken(jobs.Task):
         name = "broken"
@@ -123,16 +165,27 @@ def test_a_task_that_cannot_say_what_is_due_holds_up_no_other(transactional_db, 
         def due(self):
             raise ValueError
 
-    async def run_until_stored():
-        runner = asyncio.create_task(Runner().run_forever())
-        await asyncio.to_thread(eventually, lambda: note.stored)
-        runner.cancel()
-
     note = Note()
-    monkeypatch.setattr(jobs, "TASKS", {Broken.name: Broken(), Note.name: note})
     jobs.enqueue(Note, "a")
-    async_to_sync(run_until_stored)()
+    while_running(monkeypatch, [Broken(), note], lambda: eventually(lambda: note.stored))
     assert note.stored == ["a"]
+
+
+@pytest.mark.parametrize("is_ours", [True, False])
+def test_our_jobs_wake_the_runner_and_a_sweep_finds_those_of_others(
+    transactional_db, monkeypatch, is_ours
+):
+    def scenario():
+        eventually(lambda: note.stored)
+        for name in "bcde":
+            jobs.enqueue(Note, name) if is_ours else Job.objects.create(task="note", argument=name)
+        eventually(lambda: sorted(note.stored) == list("abcde") and not Job.objects.exists())
+
+    for pause in ("TICK_S", "SWEEP_S"):
+        monkeypatch.setattr(runner, pause, 3600 if is_ours else 0.02)
+    note = Note()
+    jobs.enqueue(Note, "a")
+    while_running(monkeypatch, [note], scenario)
 
 
 def test_one_player_cannot_fill_the_par_queue_for_another(transactional_db, settings):
