@@ -12,11 +12,12 @@ from datetime import datetime, timedelta
 from functools import partial
 from threading import Lock
 from time import monotonic
-from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from cachetools import LRUCache, cached
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
+from django.utils.safestring import SafeString, mark_safe
 
 from realtime import limits
 from realtime.consumer import Close, Socket
@@ -30,6 +31,8 @@ RETRY_S, LONGEST_RETRY_S = 1, 60
 PUSHES_AT_ONCE = 25
 
 Regions = dict[str, str]  # HTML by element id.
+# Stand in for what is filled in afterwards. No name can hold them, since names are escaped.
+ROWS, RANK = mark_safe("<!--rows-->"), mark_safe("<!--rank-->")
 
 
 # The size is in characters, with an allowance for each key.
@@ -54,11 +57,29 @@ def changed_regions(shown: Mapping[str, str], regions: Mapping[str, str]) -> str
     )
 
 
-class Pusher:
-    """Sends a socket its latest regions in the background, so a stalled reader holds up nobody."""
+class Ranked(SafeString):
+    """A table whose rows were drawn without their ranks, which nearly every win changes."""
 
-    def __init__(self, socket: Socket) -> None:
-        self._socket = socket
+    shape: list[str]
+    ranks: str
+
+    def __new__(cls, table: str, rows: Sequence[tuple[int, str]]) -> Self:
+        """The table has `ROWS` where they go, and each row has `RANK` where its rank does."""
+        drawn = "".join([html.replace(RANK, str(rank)) for rank, html in rows])
+        self = super().__new__(cls, table.replace(ROWS, drawn))
+        self.shape = [table, *[html for _, html in rows]]
+        self.ranks = " ".join([str(rank) for rank, _ in rows])
+        return self
+
+
+class Pusher:
+    """Sends a socket its latest regions in the background, so a stalled reader holds up nobody.
+
+    A page that `renumbers` is sent only the ranks of a table in which nothing else has changed.
+    """
+
+    def __init__(self, socket: Socket, *, renumbers: bool = False) -> None:
+        self._socket, self._renumbers = socket, renumbers
         self._shown: Regions = {}
         self._wanted: Regions = {}
         self._is_last = False
@@ -76,11 +97,28 @@ class Pusher:
         self._sender.wake()
 
     async def _send(self) -> None:
-        while html := changed_regions(self._shown, self._wanted):
+        while self._wanted != self._shown:
+            html = self._new_ranks() if self._renumbers else ""
+            html += changed_regions(self._shown, self._wanted)
             self._shown = self._wanted.copy()
             await self._socket.send_html(html)
         if self._is_last:
             await self._socket.close(Close.GONE)
+
+    def _new_ranks(self) -> str:
+        """For the regions that need no more, which then count as shown."""
+        html = ""
+        for region, new in self._wanted.items():
+            old = self._shown.get(region)
+            if (
+                isinstance(new, Ranked)
+                and isinstance(old, Ranked)
+                and old != new
+                and old.shape == new.shape
+            ):
+                html += f'<i id="{region}" hx-swap-oob="innerHTML" data-ranks="{new.ranks}"></i>'
+                self._shown[region] = new
+        return html
 
 
 class Watcher(Protocol):
@@ -111,6 +149,8 @@ class Subject(Generic[W]):
     # Held while drawing, by a class whose crowds must leave database threads for those playing.
     turn: ClassVar[AbstractAsyncContextManager[object]] = nullcontext()
     usual_pause_s: ClassVar[float] = 0.2
+    # Those that are known before the first drawing, which then needs no second one.
+    topics: Collection[str] = ()
 
     def __init__(self, language: str, key: Hashable = None) -> None:
         self.language = language
@@ -161,6 +201,8 @@ class Subject(Generic[W]):
         if shown:
             self.follow(shown)
         else:
+            if not self._listeners:
+                self._listen(self.topics)
             self.redraw(watcher)
 
     def leave(self, watcher: W) -> None:

@@ -127,6 +127,7 @@ class _Watched(ResultList):
     def __init__(self, language: str, club_id: int, day: date) -> None:
         super().__init__(language, key=(club_id, day))
         self._club_id, self._day = club_id, day
+        self.topics = [club_topic(club_id), STANDINGS_CHANGED]
         self._members: Collection[int] | None = None
 
     def draw(self, watchers: Sequence[LiveSocket]) -> Drawing:
@@ -139,7 +140,7 @@ class _Watched(ResultList):
             each: {"club-today": found.drawn_for(viewer) if found and each not in outsiders else ""}
             for each, viewer in viewers.items()
         }
-        return Drawing(regions, [club_topic(self._club_id), STANDINGS_CHANGED], dismissed=outsiders)
+        return Drawing(regions, self.topics, dismissed=outsiders)
 
     def hear(self, topic: str, payload: Any) -> None:
         members = self._members

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.utils import translation
 from django.utils.safestring import mark_safe
 
-from game.computers import COMPUTERS
+from game.computers import COMPUTERS, Times
 from game.dealing import solutions
 from leaderboard.dailies import days
 from leaderboard.leagues import rule, tables, weeks
@@ -17,12 +17,12 @@ from leaderboard.leagues.models import LeagueRow
 from leaderboard.leagues.weeks import Progress
 from leaderboard.models import Daily
 from leaderboard.ranking.lists import LongList, Page
-from leaderboard.ranking.live import RANK, ROWS
+from leaderboard.ranking.live import Keeping
 from leaderboard.ranking.standings import PAGE_SIZE, page_number
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
 from players.models import Player
 from players.sockets import LiveSocket
-from realtime.live import Drawing, Regions, Subject, fragment
+from realtime.live import RANK, ROWS, Drawing, Ranked, Regions, fragment
 from storage import sql
 
 
@@ -30,6 +30,12 @@ class Line(NamedTuple):
     name: str
     beaten: int
     points: int
+
+
+class _Own(NamedTuple):
+    league: int
+    line: Line | None  # None for one who is hidden, or a stranger.
+    summary: str
 
 
 class Table:
@@ -52,41 +58,48 @@ class Table:
         if own:
             row = {viewer: self._row(own, is_own=True)}
             rows = rows | row if viewer in rows else row | rows
-        drawn = "".join(html for _, html in sorted(rows.values(), key=lambda row: row[0]))
+        drawn = sorted(rows.values(), key=lambda row: row[0])
         shown = {"page": Page("league", self._page), "has_more": self._page < self._pages}
-        shown["rows"] = drawn and ROWS
-        return fragment("leaderboard/list.html", self._language, **shown).replace(ROWS, drawn)
+        shown["rows"] = bool(drawn) and ROWS
+        return Ranked(fragment("leaderboard/list.html", self._language, **shown), drawn)
 
     def _row(self, line: Line, *, is_own: bool) -> tuple[int, str]:
         rank = self._ranks.of(line.beaten, line.points)
         shown = {"name": line.name, "games": line.beaten, "figure": line.points, "rank": RANK}
         shown |= {"is_own": is_own, "is_league": True}
-        row = fragment("leaderboard/list_row.html", self._language, **shown)
-        return rank, row.replace(RANK, str(rank))
+        return rank, fragment("leaderboard/list_row.html", self._language, **shown)
 
 
 class Leagues:
     """Takes a few queries, and two more for each league that has a viewer."""
 
     def __init__(self, page: int, viewers: Collection[int]) -> None:
-        self._today = days.today()
+        self._page, self._today = page, days.today()
         self._monday = weeks.monday_of(self._today)
-        self._careers = weeks.careers_of(viewers, self._monday)
-        listed = Player.objects.filter(pk__in=viewers, is_unlisted=False, is_banned=False)
-        self._names = dict(listed.values_list("pk", "name"))
+        self._times: Times | None = None
+        self._own: dict[int, _Own] = {}
+        self.update(viewers, ())
+
+    def update(self, viewers: Collection[int], changed: Collection[int]) -> None:
+        """Reads the tables again, but the weeks only of viewers who are new or have `changed`."""
         daily = sql.first(Daily.objects, "day = %s", self._today)
-        self._times = solutions.times_of(daily.deal) if daily else None
-        self._table = cache(partial(Table, self._monday, page=page))
+        times = solutions.times_of(daily.deal) if daily else None
+        kept = self._own if times == self._times else {}
+        self._times, self._table = times, cache(partial(Table, self._monday, page=self._page))
+        self._own = {n: own for n, own in kept.items() if n in viewers and n not in changed}
+        new = [each for each in viewers if each not in self._own]
+        listed = Player.objects.filter(pk__in=new, is_unlisted=False, is_banned=False)
+        names = dict(listed.values_list("pk", "name"))
+        for viewer, career in weeks.careers_of(new, self._monday).items():
+            week, name = career.week(self._monday), names.get(viewer)
+            line = Line(name, len(week.beaten), week.points) if name else None
+            self._own[viewer] = _Own(week.league, line, self._summary(week, is_hidden=not name))
 
     def regions_for(self, viewer: int) -> Regions:
-        career = self._careers.get(viewer)
-        week = career.week(self._monday) if career else Progress(self._monday, rule.FIRST)
-        name = self._names.get(viewer)
-        own = Line(name, len(week.beaten), week.points) if name else None
-        return {
-            "league": self._summary(week, is_hidden=bool(career) and not name),
-            "list": self._table(week.league).drawn_for(viewer, own),
-        }
+        if (own := self._own.get(viewer)) is None:
+            week = Progress(self._monday, rule.FIRST)
+            own = _Own(week.league, None, self._summary(week, is_hidden=False))
+        return {"league": own.summary, "list": self._table(own.league).drawn_for(viewer, own.line)}
 
     def _summary(self, week: Progress, *, is_hidden: bool) -> str:
         marks = _marks(week, self._today)
@@ -119,18 +132,23 @@ def context(page: int, viewer: Player | None) -> dict[str, object]:
     return {"page": page} | {name: mark_safe(html) for name, html in regions.items()}
 
 
-class _Watched(Subject[LiveSocket]):
+class _Watched(Keeping[Leagues]):
     turn, usual_pause_s = LongList.turn, LongList.usual_pause_s
+    topics, shows_unfinished = (STANDINGS_CHANGED,), True
 
     def __init__(self, language: str, page: int) -> None:
         super().__init__(language, key=page)
         self._page = page
 
     def draw(self, watchers: Sequence[LiveSocket]) -> Drawing:
-        until = days.next_change()
-        leagues = Leagues(self._page, {each.player_id for each in watchers if each.player_id})
+        until, viewers = days.next_change(), self.viewers(watchers)
+        leagues = self.news.apply(
+            lambda: Leagues(self._page, viewers),
+            lambda leagues, changed: leagues.update(viewers, changed),
+            until,
+        )
         regions = {each: leagues.regions_for(each.player_id or 0) for each in watchers}
-        return Drawing(regions, [STANDINGS_CHANGED], until)
+        return Drawing(regions, self.topics, until)
 
 
 class LeagueSocket(LiveSocket):

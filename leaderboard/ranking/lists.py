@@ -16,10 +16,9 @@ from leaderboard.ranking.tallies import STANDINGS_CHANGED
 from players.models import Player
 from players.sockets import LiveSocket
 from races.ratings.models import RATINGS_CHANGED, Rating
-from realtime.live import Drawing, Regions, Subject, fragment
+from realtime.live import RANK, ROWS, Drawing, Ranked, Regions, Subject, fragment
 
 RATING = "rating"
-_ROWS = mark_safe("<!--rows-->")  # No name can hold it, since names are escaped.
 
 Line = tuple[int, str, int, float]  # A player's id, name, games and figure.
 
@@ -71,20 +70,19 @@ class Table:
         if page.list_name == RATING:
             rated = Rating.objects.filter(races__gt=0).select_related("player")
             self._unlisted = rated.in_bulk({*viewers} - self._on_page.keys() - self._apart.keys())
-        self._drawn = {player: self._row(*row, False) for player, row in self._on_page.items()}
+        self._drawn = {rank: self._row(line, False) for rank, line in self._on_page.values()}
 
     def regions_for(self, viewer: int) -> Regions:
-        rows = {self._on_page[player][0]: html for player, html in self._drawn.items()}
+        rows = self._drawn
         if own := self._on_page.get(viewer) or self._apart.get(viewer):
-            rows[own[0]] = self._row(*own, True)
-        drawn = "".join(rows[rank] for rank in sorted(rows))
-        context = {"page": self._page, "has_more": self._has_more, "rows": drawn and _ROWS}
+            rows = rows | {own[0]: self._row(own[1], True)}
+        context = {"page": self._page, "has_more": self._has_more, "rows": bool(rows) and ROWS}
         table = fragment("leaderboard/list.html", self._language, **context)
-        return {"list": self._note(viewer) + table.replace(_ROWS, drawn)}
+        return {"list": Ranked(self._note(viewer) + table, sorted(rows.items()))}
 
-    def _row(self, rank: int, line: Line, is_own: bool) -> str:
+    def _row(self, line: Line, is_own: bool) -> str:
         _, name, games, figure = line
-        shown = {"rank": rank, "name": name, "games": games, "figure": round(figure)}
+        shown = {"rank": RANK, "name": name, "games": games, "figure": round(figure)}
         shown |= {"is_own": is_own, "is_rating": self._page.list_name == RATING}
         return fragment("leaderboard/list_row.html", self._language, **shown)
 

@@ -1,11 +1,11 @@
 """Draws a day's standings once for all viewers, for a page and for a push, and paces the pushes."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from datetime import date
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.utils import translation
 from django.utils.safestring import mark_safe
@@ -13,14 +13,19 @@ from django.utils.safestring import mark_safe
 from leaderboard.dailies import attempts, days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.models import EXTRAS, Attempt, Standing
-from leaderboard.ranking.standings import Listing, Ranking, Row
+from leaderboard.ranking.own_rows import OwnRows
+from leaderboard.ranking.standings import Listing, Result, Row
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
 from players.models import Player
 from players.names import looks_generated
 from players.preferences import LEVELS
 from players.sockets import LiveSocket
-from realtime.live import Drawing, Regions, Subject, fragment
+from realtime.hub import MISSED
+from realtime.live import RANK, ROWS, Drawing, Ranked, Regions, Subject, fragment
+from realtime.news import News
 from realtime.presence import TOPIC as PRESENCE_CHANGED
+
+T = TypeVar("T")
 
 TOPICS = (STANDINGS_CHANGED, PRESENCE_CHANGED)
 # Results that arrive within this long of a push share the next one.
@@ -30,8 +35,7 @@ CROWD, CROWDED_PAUSE_S = 100, 0.8
 # At midnight the count of players changes all the time, with thousands watching it.
 PRESENCE_PAUSE_S_PER_WATCHER = 0.002
 FEW_PROVISIONAL = 3  # A page with more folds them away.
-# Stand in for what is filled in afterwards. No name can hold them, since names are escaped.
-ROWS, RANK = mark_safe("<!--rows-->"), mark_safe("<!--rank-->")
+ROWS_KEPT = 10_000  # Drawn, by one table.
 
 
 class Own(NamedTuple):
@@ -56,52 +60,74 @@ class Table:
     """
 
     def __init__(self, listing: Listing, viewers: Collection[int]) -> None:
-        ranking = Ranking(listing)
-        self.own_rows, bands = ranking.rows_of(viewers)[0], ranking.bands
         self._listing, self._language = listing, translation.get_language()
-        confirmed, provisional = ranking.page()
-        is_too_long = listing.is_brief and len(confirmed + provisional) > listing.size
-        self._folded = provisional if is_too_long or len(provisional) > FEW_PROVISIONAL else []
-        self._rows = _in_place(confirmed + ([] if self._folded else provisional))
-        self._on_page = {row.result.player_id for row in self._rows}
+        self._row = lru_cache(ROWS_KEPT)(partial(_row, self._language, days.is_closed(listing.day)))
+        self._table = cache(partial(_table, self._language, listing.is_filtered))
+        self._notes = cache(partial(_notes, listing))
+        self._own_rows = OwnRows(listing, viewers, ())
+        self._own: dict[int, Own] = {}
+        self._page: tuple[list[Row], list[Row]] | None = None
+        self._read(viewers)
+
+    def update(self, viewers: Collection[int], changed: Collection[int]) -> None:
+        """Keeps what the `changed` players' results can't have affected."""
+        self._own_rows.update(viewers, (), changed)
+        self._own = {n: own for n, own in self._own.items() if n in viewers and n not in changed}
+        self._read(viewers)
+
+    def _read(self, viewers: Collection[int]) -> None:
+        listing, ranking = self._listing, self._own_rows.ranking
+        bands, (confirmed, provisional) = ranking.bands, ranking.page()
+        if (confirmed, provisional) != self._page:
+            self._lay_out(confirmed, provisional)
         # Those of this page's provisional rows, which on the last page may come after all others.
         first = (listing.page - 1) * listing.size + 1
         self._ranks = range(first, first + len(confirmed) + (listing.page == bands.pages))
-        total = bands.total + bands.provisional
-        paging = {"listing": listing, "total": total, "pages": bands.pages}
-        self._pages = fragment("leaderboard/pages.html", self._language, **paging)
-        self._row = cache(partial(_row, self._language, days.is_closed(listing.day)))
-        self._for_anyone = self._draw(self._rows, None)
-        self._fold_for_anyone = self._fold(self._folded)
-        # A brief listing is a part of some other page, and has no notes.
-        self._own = None if listing.is_brief else _own(listing.day, viewers, self.own_rows)
-        self._notes = cache(partial(_notes, listing, total > 0))
+        self._total = bands.total + bands.provisional
+        paging = {"total": self._total} if listing.is_brief else {"pages": bands.pages}
+        self._pages = fragment("leaderboard/pages.html", self._language, listing=listing, **paging)
+        if not listing.is_brief:  # That is a part of some other page, and has no notes.
+            new = [each for each in viewers if each not in self._own]
+            self._own |= _own(listing.day, new, set(filter(self._own_rows.listed, new)))
+
+    def _lay_out(self, confirmed: list[Row], provisional: list[Row]) -> None:
+        self._page = confirmed, provisional
+        is_too_long = self._listing.is_brief and len(confirmed + provisional) > self._listing.size
+        self._folded = provisional if is_too_long or len(provisional) > FEW_PROVISIONAL else []
+        self._rows = _in_place(confirmed + ([] if self._folded else provisional))
+        self._on_page = {row.result.player_id for row in self._rows}
+        self._for_anyone = {
+            "standings": self._draw(self._rows, None),
+            "own-standing": "",
+            "provisional": self._fold(self._folded),
+        }
+        self._among_rows: dict[tuple[int, Row | None], Regions] = {}
 
     def regions_for(self, viewer: int | None) -> Regions:
-        regions = {
-            "standings": self._for_anyone,
-            "own-standing": "",
-            "provisional": self._fold_for_anyone,
-            "standings-pages": self._pages,
-        }
-        own = self.own_rows.get(viewer or 0)
+        regions, viewer = self._for_anyone | {"standings-pages": self._pages}, viewer or 0
+        own = self._own_rows.listed(viewer)
         if viewer in self._on_page:
-            regions["standings"] = self._draw(self._rows, viewer)
+            regions |= self._with_own(viewer, None)
         elif own and not own.result.is_confirmed and own.rank in self._ranks:
-            regions["standings"] = self._draw(_in_place([*self._rows, own]), viewer)
-            if own in self._folded:
-                regions["provisional"] = self._fold([row for row in self._folded if row != own])
+            regions |= self._with_own(viewer, own)
         elif own:
             regions["own-standing"] = self._draw([own], viewer, is_apart=True)
-        if self._own is not None:
-            regions |= self._notes(self._own.get(viewer or 0, _NOT_BEGUN))
+        if not self._listing.is_brief:
+            regions |= self._notes(self._total > 0, self._own.get(viewer, _NOT_BEGUN))
         return regions
 
+    def _with_own(self, viewer: int, added: Row | None) -> Regions:
+        """The page with the viewer's row marked, and `added` if the others don't see it there."""
+        if (viewer, added) not in self._among_rows:
+            rows = _in_place([*self._rows, added]) if added else self._rows
+            regions = self._among_rows[viewer, added] = {"standings": self._draw(rows, viewer)}
+            if added in self._folded:
+                regions["provisional"] = self._fold([row for row in self._folded if row != added])
+        return self._among_rows[viewer, added]
+
     def _draw(self, rows: list[Row], viewer: int | None, *, is_apart: bool = False) -> str:
-        drawn = "".join(self._row(row, row.result.player_id == viewer) for row in rows)
-        context = {"rows": drawn and ROWS, "is_apart": is_apart, "has_fold": bool(self._folded)}
-        context["is_filtered"] = self._listing.is_filtered
-        return fragment("leaderboard/table.html", self._language, **context).replace(ROWS, drawn)
+        drawn = [(rank, self._row(result, result.player_id == viewer)) for rank, result in rows]
+        return Ranked(self._table(bool(rows), is_apart, bool(self._folded)), drawn)
 
     def _fold(self, rows: list[Row]) -> str:
         if not (shown := rows[: self._listing.size]):
@@ -137,7 +163,7 @@ def context(listing: Listing, viewer: Player | None) -> dict[str, Any]:
 
 def _own(day: date, viewers: Collection[int], ranked: Collection[int]) -> dict[int, Own]:
     """By viewer. One query for any number, and none if all of them are `ranked`."""
-    own = dict.fromkeys(ranked, _RANKED)
+    own = dict.fromkeys(viewers, _NOT_BEGUN) | dict.fromkeys(ranked, _RANKED)
     if others := [viewer for viewer in viewers if viewer not in ranked]:
         played = Attempt.objects.filter(daily=day, player__in=others)
         columns = ("player", "standing", "finished_at", "player__is_banned", "game__is_relaxed")
@@ -161,13 +187,18 @@ def _notes(listing: Listing, has_results: bool, own: Own) -> Regions:
     }
 
 
-def _row(language: str | None, has_replay: bool, row: Row, is_own: bool) -> str:
-    result = row.result
+def _table(
+    language: str | None, is_filtered: bool, has_rows: bool, is_apart: bool, has_fold: bool
+) -> str:
+    context = {"is_filtered": is_filtered, "is_apart": is_apart, "has_fold": has_fold}
+    return fragment("leaderboard/table.html", language, rows=has_rows and ROWS, **context)
+
+
+def _row(language: str | None, has_replay: bool, result: Result, is_own: bool) -> str:
     context = {"result": result, "is_own": is_own, "has_replay": has_replay, "rank": RANK}
     context["can_report"] = not (is_own or looks_generated(result.name))
     context["is_provisional"] = not result.is_confirmed
-    html = fragment("leaderboard/row.html", language, name=result.name, **context)
-    return html.replace(RANK, str(row.rank))
+    return fragment("leaderboard/row.html", language, name=result.name, **context)
 
 
 class ResultList(Subject[LiveSocket]):
@@ -197,16 +228,52 @@ class ResultList(Subject[LiveSocket]):
         return max(pause_s - spent_s, PAUSE_S / 4)
 
 
-class Standings(ResultList):
+class Keeping(Subject[LiveSocket], Generic[T]):
+    """Keeps what it has read of each viewer's dailies, until there is news of them."""
+
+    shows_unfinished = False  # An attempt that begins is told only to its own player's pages.
+
+    def __init__(self, language: str, key: Hashable) -> None:
+        super().__init__(language, key)
+        self.news = News[T]()
+
+    def join(self, watcher: LiveSocket, shown: Drawing | None = None) -> None:
+        def reread(_payload: object = None) -> None:
+            self.news.note(watcher.player_id)
+            self.redraw(watcher)
+
+        super().join(watcher, shown)
+        if watcher.player_id:
+            reread()  # What is kept for another tab must not replace what a new page shows.
+            if self.shows_unfinished:
+                watcher.listen(attempts.topic(watcher.player_id), reread)
+
+    def hear(self, topic: str, payload: Any) -> None:
+        if topic in (STANDINGS_CHANGED, MISSED):
+            self.news.note(payload)
+        super().hear(topic, payload)
+
+    def viewers(self, drawn_for: Sequence[LiveSocket]) -> set[int]:
+        """Also those who aren't drawn for this time, since their rows are to be kept."""
+        return {each.player_id for each in [*drawn_for, *self.watchers] if each.player_id}
+
+
+class Standings(Keeping[Table], ResultList):
+    topics = TOPICS
+
     def __init__(self, language: str, listing: Listing) -> None:
         super().__init__(language, key=listing)
-        self._listing = listing
+        self._listing, self.shows_unfinished = listing, not listing.is_brief
 
     def draw(self, watchers: Sequence[LiveSocket]) -> Drawing:
-        until = days.next_change()
-        table = Table(self._listing, [each.player_id for each in watchers if each.player_id])
+        until, viewers = days.next_change(), self.viewers(watchers)
+        table = self.news.apply(
+            lambda: Table(self._listing, viewers),
+            lambda table, changed: table.update(viewers, changed),
+            until,
+        )
         regions = {each: table.regions_for(each.player_id) for each in watchers}
-        return Drawing(regions, TOPICS, until)
+        return Drawing(regions, self.topics, until)
 
     def before_push(self) -> None:
         is_today = self._listing.day == days.today()
@@ -218,7 +285,4 @@ class Standings(ResultList):
 
 class StandingsSocket(LiveSocket):
     async def find_subject(self) -> Standings:
-        listing = Listing.from_query(self.route["day"], self.query)
-        if self.player_id and not listing.is_brief:
-            self.listen(attempts.topic(self.player_id), lambda _: self.subject.redraw(self))
-        return Standings(self.language, listing)
+        return Standings(self.language, Listing.from_query(self.route["day"], self.query))

@@ -2,34 +2,43 @@
 
 from collections.abc import Collection, Sequence
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 
 from django.utils import translation
 from django.utils.safestring import mark_safe
 
-from leaderboard.ranking.live import RANK, ROWS, ResultList
-from leaderboard.ranking.standings import Histogram, Listing, Ranking
+from leaderboard.ranking.live import ROWS_KEPT, Keeping, ResultList
+from leaderboard.ranking.own_rows import OwnRows
+from leaderboard.ranking.standings import Histogram, Listing, Result
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
 from players.sockets import LiveSocket
-from realtime.live import Drawing, Regions, fragment
+from realtime.live import RANK, ROWS, Drawing, Ranked, Regions, fragment
 
 
 class Places:
     """Takes the same few queries for any number of viewers."""
 
     def __init__(self, day: date, viewers: Collection[int], with_rivals: Collection[int]) -> None:
-        ranking = Ranking(Listing(day))
-        self._listed, self._unlisted = ranking.rows_of(viewers)
-        self._near = ranking.around([self._listed[n] for n in with_rivals if n in self._listed])
-        self._histogram, self._language = Histogram(ranking.bands), translation.get_language()
+        self._rows = OwnRows(Listing(day), viewers, with_rivals)
+        self._histogram: Histogram | None = None
+        self._language = translation.get_language()
+        self._rival = lru_cache(ROWS_KEPT)(partial(_rival, self._language))
+        self._table = ""
+
+    def update(
+        self, viewers: Collection[int], with_rivals: Collection[int], changed: Collection[int]
+    ) -> None:
+        self._rows.update(viewers, with_rivals, changed)
+        self._histogram = None
 
     def rank(self, viewer: int) -> str:
         """For a provisional result, the one that it would have."""
-        return str(self._listed[viewer].rank) if viewer in self._listed else "–"
+        row = self._rows.listed(viewer)
+        return str(row.rank) if row else "–"
 
     def figure(self, viewer: int) -> str:
         """The rank on a result. A provisional one has no table, so this stands for its row."""
-        row = self._listed.get(viewer)
+        row = self._rows.listed(viewer)
         if row is None or row.result.is_confirmed:
             return self.rank(viewer)
         shown = {"result": row.result, "is_own": True, "rank": RANK}
@@ -37,31 +46,41 @@ class Places:
         return mark_safe(html.replace(RANK, str(row.rank)))
 
     def rivals(self, viewer: int) -> str:
-        """A row is cached without its rank, which nearly every win changes."""
-        draw = partial(fragment, "leaderboard/rivals.html#row", self._language, rank=RANK)
-        rows = "".join(
-            draw(result=result, is_own=result.player_id == viewer).replace(RANK, str(rank))
-            for rank, result in self._near.get(viewer, ())
-        )
-        table = fragment("leaderboard/rivals.html", self._language, rows=ROWS)
-        return mark_safe(rows and table.replace(ROWS, rows))
+        if not (rows := self._rows.rivals(viewer)):
+            return ""
+        self._table = self._table or fragment("leaderboard/rivals.html", self._language, rows=ROWS)
+        drawn = [(rank, self._rival(result, result.player_id == viewer)) for rank, result in rows]
+        return Ranked(self._table, drawn)
 
     def histogram(self, viewer: int) -> str:
-        row = self._listed.get(viewer) or self._unlisted.get(viewer)
-        shown = self._histogram.around(row, is_listed=viewer in self._listed) if row else {}
+        listed = self._rows.listed(viewer)
+        row = listed or self._rows.unlisted(viewer)
+        self._histogram = self._histogram or Histogram(self._rows.ranking.bands)
+        shown = self._histogram.around(row, is_listed=bool(listed)) if row else {}
         html = fragment("leaderboard/histogram.html", self._language, **shown) if shown else ""
         return mark_safe(html)
 
 
-class _Watched(ResultList):
+def _rival(language: str | None, result: Result, is_own: bool) -> str:
+    return fragment(
+        "leaderboard/rivals.html#row", language, result=result, is_own=is_own, rank=RANK
+    )
+
+
+class _Watched(Keeping[Places], ResultList):
+    topics = (STANDINGS_CHANGED,)
+
     def __init__(self, language: str, day: date) -> None:
         super().__init__(language, key=day)
         self._day = day
 
     def draw(self, watchers: Sequence[LiveSocket]) -> Drawing:
-        viewers = {each: each.player_id or 0 for each in watchers}
-        with_rivals = {viewers[each] for each in watchers if "rivals" in each.query}
-        places = Places(self._day, set(viewers.values()), with_rivals)
+        viewers = self.viewers(watchers)
+        with_rivals = {n.player_id or 0 for n in [*watchers, *self.watchers] if "rivals" in n.query}
+        places = self.news.apply(
+            lambda: Places(self._day, viewers, with_rivals),
+            lambda places, changed: places.update(viewers, with_rivals, changed),
+        )
 
         def regions(watcher: LiveSocket, viewer: int) -> Regions:
             if "histogram" in watcher.query:
@@ -69,8 +88,7 @@ class _Watched(ResultList):
             rivals = {"rivals": places.rivals(viewer)} if "rivals" in watcher.query else {}
             return {"own-rank": places.figure(viewer)} | rivals
 
-        drawn = {each: regions(each, viewer) for each, viewer in viewers.items()}
-        return Drawing(drawn, [STANDINGS_CHANGED])
+        return Drawing({each: regions(each, each.player_id or 0) for each in watchers}, self.topics)
 
 
 class OwnPlaceSocket(LiveSocket):

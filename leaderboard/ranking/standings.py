@@ -148,7 +148,8 @@ class Bands:
         """
         ((starts, counts, in_all),) = sql.fetch(statement, listing.day, self.by)
         self._starts: list[int] = json.loads(starts or "[]")
-        self._before: list[int] = [0, *accumulate(json.loads(counts or "[]"))]
+        self._counts: list[int] = json.loads(counts or "[]")
+        self._before: list[int] = [0, *accumulate(self._counts)]
         self.total = self._before[-1]
         self.provisional: int = 0 if listing.only_confirmed else (in_all or 0) - self.total
         self.pages = max(1, ceil(self.total / listing.size))
@@ -156,6 +157,13 @@ class Bands:
     def before(self, value: int) -> int:
         """How many results are in earlier bands than this value's."""
         return self._before[bisect_left(self._starts, _start_of(self.by, value))]
+
+    def band_of(self, result: Result) -> int:
+        return _start_of(self.by, getattr(result, self.by))
+
+    def counts(self) -> set[tuple[int, int]]:
+        """Each band's start, with its count."""
+        return set(zip(self._starts, self._counts, strict=True))
 
     def locate(self, position: int) -> tuple[int, int]:
         """The start of the band with the result at this position from 0, and its position there."""
@@ -220,6 +228,13 @@ class Ranking:
             before = self.bands.before(getattr(result, self.bands.by))
             (listed if is_listed else unlisted)[result.player_id] = Row(before + ahead + 1, result)
         return listed, unlisted
+
+    def bands_of(self, player_ids: Collection[int]) -> set[int]:
+        """The starts of the bands that these players' wins lie in, whether listed or not."""
+        among = f"player.id IN ({', '.join(f'{each:d}' for each in player_ids)})"
+        won = f"{among} AND own.finished_at IS NOT NULL"
+        found = self._read([], _BY_PLAYER, won, []) if player_ids else []
+        return {self.bands.band_of(Result(*each)) for each in found}
 
     def around(self, rows: Collection[Row]) -> dict[int, list[Row]]:
         """By player: each of these listed rows, between the confirmed ones ahead and behind."""

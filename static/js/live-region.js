@@ -12,6 +12,7 @@ class LiveRegion extends HTMLElement {
 
   connectedCallback() {
     this.#connection = new Connection(this, {
+      query: () => ({ renumbers: "1" }),
       beforeMessage: () => {
         this.#focused = document.activeElement?.id ?? "";
       },
@@ -27,7 +28,13 @@ class LiveRegion extends HTMLElement {
       },
     });
     this.addEventListener("input", (event) => closest(event, "*")?.setAttribute("data-edited", ""));
-    this.addEventListener("htmx:oobBeforeSwap", keepWhatTheReaderDid);
+    this.addEventListener("htmx:oobBeforeSwap", (event) => {
+      const { detail } = /** @type {CustomEvent} */ (event);
+      const { target, fragment } = detail;
+      const ranks = fragment.dataset?.ranks;
+      if (ranks) renumber(target, ranks.split(" "));
+      detail.shouldSwap = !ranks && keepWhatTheReaderDid(target, fragment);
+    });
   }
 
   disconnectedCallback() {
@@ -43,17 +50,29 @@ class LiveRegion extends HTMLElement {
 }
 
 /**
- * A region that has been typed in stays as it is, and a row that has been opened stays open.
- * @param {Event} event
+ * @param {HTMLElement} table
+ * @param {string[]} ranks
  */
-function keepWhatTheReaderDid(event) {
-  const { detail } = /** @type {CustomEvent} */ (event);
-  const { target, fragment } = detail;
+function renumber(table, ranks) {
+  all(table, "[data-rank]").forEach((row, at) => {
+    row.dataset.rank = ranks[at];
+    const cell = row.querySelector(".rank span") ?? row.querySelector(".rank");
+    if (cell) cell.innerHTML = cell.innerHTML.replace(/\d+/, row.dataset.rank ?? "");
+  });
+}
+
+/**
+ * A region that has been typed in stays as it is, and a row that has been opened stays open.
+ * @param {HTMLElement} target
+ * @param {HTMLElement} fragment
+ * @returns {boolean} Whether to swap.
+ */
+function keepWhatTheReaderDid(target, fragment) {
   for (const row of all(target, "details[id]")) {
     fragment.querySelector(`#${row.id}`)?.toggleAttribute("open", row.hasAttribute("open"));
   }
   const isEdited = target.matches("[data-edited], :has([data-edited])");
-  detail.shouldSwap = !isEdited && target.innerHTML !== fragment.innerHTML;
+  return !isEdited && target.innerHTML !== fragment.innerHTML;
 }
 
 function echoTitle() {

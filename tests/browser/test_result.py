@@ -6,10 +6,11 @@ from playwright.async_api import expect
 from leaderboard.dailies import days
 from leaderboard.models import Grant
 from players.models import Player
+from profiles import lifecycle
 from storage.threads import in_thread
 from tests.browser.fit import faults_of
 from tests.support.deals import QUICK_LINE
-from tests.support.results import store_results, win_earlier_days
+from tests.support.results import store_results, win_earlier_days, win_in
 
 PHONE = (390, 664)
 # A number counts as a word, and so does a line that is only partly in the window.
@@ -47,13 +48,21 @@ async def test_the_dailys_result_is_calm_on_a_phone_and_has_the_club_or_the_riva
 ):
     table = await new_table(PHONE, locale=locale)
     page = table.page
-    await in_thread(store_results, days.today(), [(10_000, 60), (95_000, 66)])
+    first, *_ = await in_thread(
+        store_results, days.today(), [(9000, 60), (10_000, 60), (95_000, 66)]
+    )
     await table.have_begun_daily(QUICK_LINE[:-1], new_bot(), seconds_ago=32)
     await table.open("/daily/")
     await table.play(QUICK_LINE[-1:])
     await expect(page.locator("[data-rank]")).to_have_count(3)
     await is_calm(table)
     await expect(page.locator("[data-has-beaten=true] [data-days='1']")).to_be_in_viewport(ratio=1)
+
+    await expect(page.locator("[data-live=true] .rank")).to_have_text(["2", "3", "4"])
+    await in_thread(lifecycle.change, first.player, is_unlisted=True)
+    await in_thread(win_in, new_bot(), 300)  # The same rivals, so only their ranks are pushed.
+    await expect(page.locator("#rivals .rank span")).to_have_text(["1", "2", "3"])
+    await expect(page.locator("#rivals [data-me]")).to_have_attribute("data-rank", "2")
 
     await page.goto("/robots.txt")
     _, invitation = await table.have_club("Familien Ås", "Mormor")

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from realtime.hub import Hub
-from realtime.live import Pusher, changed_regions
+from realtime.live import RANK, ROWS, Pusher, Ranked, changed_regions
 from storage.threads import with_connection
 from tests.support.waiting import PATIENCE_S
 
@@ -37,6 +37,23 @@ async def test_a_stalled_reader_is_not_waited_for_and_then_gets_only_the_latest(
         changed_regions({}, {"count": "0", "title": "same"}),
         changed_regions({}, {"count": "4"}),
     ]
+
+
+@pytest.mark.parametrize("renumbers", [True, False])
+async def test_a_page_that_renumbers_gets_only_the_ranks_while_the_rows_are_the_same(renumbers):
+    socket = StalledSocket()
+    socket.reads.set()
+    pusher = Pusher(socket, renumbers=renumbers)
+    for first, other in ((7, "Bo"), (9, "Bo"), (9, "Bo"), (10, "Liv")):
+        rows = [(first, f"{RANK} Åse,"), (first + 1, f"{RANK} {other}")]
+        pusher.show({"rivals": Ranked(f"[{ROWS}]", rows)})
+        await asyncio.sleep(0)
+    whole = [
+        changed_regions({}, {"rivals": html})
+        for html in ("[7 Åse,8 Bo]", "[9 Åse,10 Bo]", "[10 Åse,11 Liv]")
+    ]
+    ranks = '<i id="rivals" hx-swap-oob="innerHTML" data-ranks="9 10"></i>'
+    assert socket.sent == [whole[0], ranks if renumbers else whole[1], whole[2]]
 
 
 async def test_a_servers_thread_does_not_wait_for_the_loop_to_publish(settings, transactional_db):
