@@ -28,7 +28,7 @@ from storage.threads import UNAVAILABLE, in_thread
 logger = logging.getLogger(__name__)
 
 RETRY_S, LONGEST_RETRY_S = 1, 60
-PUSHES_AT_ONCE = 25
+PUSHES_AT_ONCE = 50
 
 Regions = dict[str, str]  # HTML by element id.
 # Stand in for what is filled in afterwards. No name can hold them, since names are escaped.

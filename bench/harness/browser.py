@@ -155,7 +155,7 @@ class Browser:
             self._failure = self._failure or task.exception()
 
     async def _listen(self, tag: Tag) -> None:
-        await _Region(self, tag["data-socket"]).keep_open()
+        await _Region(self, _with(tag["data-socket"], renumbers="1")).keep_open()
         if tag.get("data-then") == "assessed":
             await self._redraw_review()
 

@@ -27,7 +27,7 @@ WARM_UP_S = 6
 GRACE_S = 15  # For the last answers and pushes. What has not come by then counts as coming then.
 ON_START_SCREEN_S = 1
 EARLIER_RESULTS = 5000
-_OWN_RANK = re.compile(r'data-rank="(\d+)"[^>]* data-me')
+_OWN_RANK = re.compile(r'data-rank="(\d+)"[^>]* data-me|id="own-standing"[^>]* data-ranks="(\d+)"')
 
 
 class Crowd(NamedTuple):
@@ -241,7 +241,7 @@ class _Watcher:
 
     def read(self, html: str) -> None:
         if own := _OWN_RANK.search(html):
-            self._ranks.append(int(own[1]))
+            self._ranks.append(int(own[1] or own[2]))
             self._times.append(perf_counter())
             self._has_read.set()
 

@@ -17,6 +17,7 @@ from leaderboard.models import EXTRAS, NOT_EXTRA, Attempt, Daily, Standing
 from players.models import Player
 from players.visitors import Visitor
 from realtime import limits
+from realtime.hub import hub
 from realtime.presence import presence
 from storage import jobs, sql
 from storage.sharing import SharedWrite
@@ -168,6 +169,9 @@ def _store(attempts: list[Attempt]) -> None:
     # In one order everywhere, so that two processes can't deadlock.
     attempts = sorted(attempts, key=lambda each: (each.player_id or 0, each.player.guest_key or ""))
     with write():
+        for each in attempts:
+            if each.player_id and each.standing == Standing.PLAYING:
+                hub.publish_from_thread(topic(each.player_id))
         Player.objects.bulk_create([each.player for each in attempts if each.player_id is None])
         now = timezone.now()  # No clock runs while its game waits to be stored.
         for each in attempts:

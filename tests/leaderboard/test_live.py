@@ -55,8 +55,11 @@ def test_an_own_row_on_another_page_and_a_results_rivals_and_percentile_follow_t
     watcher = slow.watch()
     watcher.until(lambda: rows(watcher))
     assert rows(watcher)[-1].rank == 61
+    browser = slow.connect(socket_path(slow.get("/leaderboard/").text) + "&renumbers=1")
+    browser.until(lambda: rows(browser))
     win_in(new_bot(), 300)
     watcher.until(lambda: rows(watcher)[-1].rank == 62)
+    browser.until(lambda: 'data-ranks="62"' in "".join(browser.frames))
     result.until(lambda: [row.rank for row in rows(result)] == [61, 62, 63])
     assert result.regions["own-rank"] == "62"
     analysis.until(lambda: "Faster than 49%" in analysis.regions.get("histogram", ""))
@@ -74,6 +77,17 @@ def test_the_number_playing_counts_players_not_tabs_and_falls_when_they_win_or_l
     watcher.until(lambda: watcher.text("playing-now") == "1 is playing now")
     board.play(*QUICK_LINE)
     watcher.until(lambda: watcher.text("playing-now") == "")
+
+
+def test_the_standings_and_the_league_follow_a_game_that_is_begun_in_another_tab(bot):
+    deal_daily(days.today())
+    bot.sign_up("Åse")
+    pages = {"day-choices": bot.watch(), "league": bot.watch("/leaderboard/league/")}
+    for region, page in pages.items():
+        page.until(lambda page=page, region=region: region in page.regions)
+    bot.start_daily()
+    for region, page in pages.items():
+        page.until(lambda page=page, region=region: "Continue today’s deal" in page.text(region))
 
 
 def test_a_new_name_reaches_the_watchers(new_bot):
