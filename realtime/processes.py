@@ -1,5 +1,6 @@
 """Child processes: the solver's, the server's workers, and those of long chores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -88,6 +89,11 @@ def serve_parent(niceness: int = 0) -> None:
         os.nice(niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
+
+
+def serve_as_solver(niceness: int) -> None:
+    serve_parent(niceness)
+    gc.set_threshold(100_000)  # A search makes no cycles, and looking for them took a tenth of it.
 
 
 def run_apart(work: Callable[..., object], *args: object) -> None:

@@ -84,7 +84,7 @@ class SolverPool:
                 raise CancelledError
             limits.SOLVER_QUEUE.check(self.queued + 1)
             if len(self._children) <= min(self.queued, self._size - 1):
-                child = processes.Child(partial(processes.serve_parent, self.niceness))
+                child = processes.Child(partial(processes.serve_as_solver, self.niceness))
                 self._children.append(child)
                 threading.Thread(target=self._feed, args=[child], daemon=True).start()
             turn = list(self._owners.values()).count(owner) if owner else 0
