@@ -4,14 +4,15 @@ Unlike the odds, it counts the risks that are only put off, and what a move turn
 """
 
 from functools import lru_cache
+from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
-from game.solver.expectimax import chances_with_a_look, mask_of
+from game.solver.expectimax import chances_with_a_look
 from game.solver.knowledge import Knowledge, Places
-from game.solver.odds import STANDARD_ERRORS, arrangements, count_ways
-from game.solver.pairings import find_pairing, shortages
-from game.solver.playouts import Playout
+from game.solver.masks import mask_of
+from game.solver.odds import STANDARD_ERRORS, count_ways, grouped
+from game.solver.playouts import Playouts
 
 MARGIN = 0.05  # A choice this near the best is as good, however sure the difference is.
 # A sampled lead counts if it is surely above the first, and is let go once surely below the second.
@@ -56,30 +57,28 @@ def sampled_chances(
 ) -> Chances:
     """Plays the removals out on the same arrangements, until it is plain which of those that are
     `weighed` are clearly worse than the best."""
-    hidden, is_all = mask_of(knowledge.hidden_places), count_ways(knowledge) <= MOST_PLAYOUTS
+    ways = count_ways(knowledge)
+    is_all = ways <= MOST_PLAYOUTS
     risks = _risks(knowledge)
     harmless = [places for places in knowledge.removals if places not in risks]
     if not knowledge.has_seen_stock:
         # None can beat waiting, so only those of the values on offer have anything to teach.
         values = {knowledge.pyramid[place] for places in offered for place in places}
         risks = [places for places in risks if knowledge.pyramid[places[0]] in values]
-    masks = {places: mask_of(places) for places in (WAIT, *risks)}
-    wins, played = dict.fromkeys(masks, 0), 0
-
-    def so_far() -> Chances:
-        every = dict.fromkeys(harmless, wins[WAIT]) | wins
+    removals, playouts = (WAIT, *risks), Playouts(mask_of(knowledge.hidden_places))
+    masks, wins = [mask_of(places) for places in removals], [0] * len(removals)
+    ends = [ways] if is_all else range(ROUND, MOST_PLAYOUTS + 1, ROUND)
+    for skipped, played in pairwise([0, *ends]):
+        for wanted, members, pairing in grouped(knowledge, played, skipped):
+            if pairing is not None:
+                for index in playouts.winners(wanted, masks):
+                    wins[index] |= members
+        every = dict.fromkeys(harmless, wins[0]) | dict(zip(removals, wins, strict=True))
         shares = {places: won.bit_count() / played for places, won in every.items()}
-        return Chances(shares) if is_all else Chances(shares, played, every)
-
-    for places_of, spare in arrangements(knowledge, MOST_PLAYOUTS):
-        if find_pairing(wanted := shortages(places_of, spare)) is not None:
-            playout = Playout(wanted, hidden)
-            for places, mask in masks.items():
-                wins[places] |= playout.is_won_after(mask) << played
-        played += 1
-        if not (is_all or played % ROUND) and all(_is_settled(so_far(), each) for each in weighed):
+        chances = Chances(shares) if is_all else Chances(shares, played, every)
+        if all(_is_settled(chances, each) for each in weighed):
             break
-    return so_far()
+    return chances
 
 
 def _is_settled(chances: Chances, places: Places) -> bool:

@@ -15,7 +15,7 @@ from game.engine.pyramid import open_places
 from game.engine.state import GameState
 from game.solver.chances import MARGIN, WAIT, Chances, exact_chances, sampled_chances
 from game.solver.knowledge import UNSEEN, Knowledge, Places
-from game.solver.odds import odds_of
+from game.solver.odds import stakes
 from game.solver.verdict import Solver
 
 VERSION = 2  # Raise it when grades change, and stored games are graded again as they are opened.
@@ -200,14 +200,15 @@ def _risk(knowledge: Knowledge, places: Places) -> float:
     """How often this removal itself loses the game."""
     if knowledge.is_harmless(places):
         return 0
-    odds = odds_of(knowledge, ODDS_SAMPLES)
-    won = next(won for move, won in odds.wins.items() if places_of(move) == places)
-    return odds.share(odds.winnable & ~won)
+    return _stakes(knowledge, places)[1]
 
 
 def _survival(knowledge: Knowledge, move: Removal) -> float:
     """The chance that the game is still winnable after the move, given that it was."""
     if not (risk := _risk(knowledge, places_of(move))):
         return 1
-    odds = odds_of(knowledge, ODDS_SAMPLES)
-    return 1 - risk / odds.share(odds.winnable)
+    return 1 - risk / _stakes(knowledge, places_of(move))[0]
+
+
+def _stakes(knowledge: Knowledge, places: Places) -> tuple[float, float]:
+    return stakes(knowledge._replace(waste_top=UNSEEN), ODDS_SAMPLES, places)

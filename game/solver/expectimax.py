@@ -5,14 +5,15 @@ The odds take play to be perfect after the choice. Here every later choice is bl
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import product
 from math import comb
 from typing import TypeAlias
 
 from game.engine.cards import KING, PAIR_TOTAL
-from game.engine.pyramid import CAN_MEET, PLACES, open_places
+from game.engine.pyramid import PLACES
 from game.solver.knowledge import Knowledge
+from game.solver.masks import behind, cards_in, mask_of
 from game.solver.pairings import LOW_VALUES
 
 MAX_STATES = 20_000  # Not a time limit, so that every machine gives up in the same places.
@@ -40,70 +41,90 @@ def chances_with_a_look(
     """The same for a player who then looks through the rest of the stock, which risks nothing."""
     if not knowledge.has_seen_stock and len(knowledge.hidden_places) > MAX_HIDDEN:
         return None
-    outcomes, search = _possible_needs(knowledge), _Search()
+    outcomes = _possible_needs(knowledge)
     most_hidden = max(sum(lows + highs for *_, lows, highs in needs) for needs in outcomes)
     if most_hidden > MAX_HIDDEN or len(outcomes) > MAX_STOCKS:
         return None
-    left, hidden = knowledge.left, mask_of(knowledge.hidden_places)
+    hidden, masks = mask_of(knowledge.hidden_places), tuple(map(mask_of, choices))
+    found = _searched(hidden, tuple(outcomes.items()), masks, MAX_STATES)
+    return None if found is None else list(found)
+
+
+@lru_cache(maxsize=64)  # A harmless move often leaves the question as it was.
+def _searched(
+    hidden: int, outcomes: tuple[tuple[Needs, float], ...], masks: tuple[int, ...], most_states: int
+) -> tuple[float, ...] | None:
+    search = _Search(most_states)
     try:
-        return [
-            sum(
-                share * search.after(left, hidden, needs, each) for needs, share in outcomes.items()
-            )
-            for each in map(mask_of, choices)
-        ]
+        return tuple(
+            sum(share * search.after(hidden, needs, each) for needs, share in outcomes)
+            for each in masks
+        )
     except _OutOfStates:
         return None
 
 
 class _Search:
-    def __init__(self) -> None:
-        self._known: dict[tuple[int, int, Needs], float] = {}
+    """A state is the hidden places and the needs. Any other card has gone as soon as it could."""
 
-    def after(self, left: int, hidden: int, needs: Needs, places: int) -> float:
-        rest = []
-        for count, lows, highs, hidden_lows, hidden_highs in needs:
-            if count := count - bool(lows & places and highs & places):
-                rest.append((count, lows & ~places, highs & ~places, hidden_lows, hidden_highs))
-        return self._chance(left ^ places, hidden, tuple(rest)) if rest else 1.0
+    def __init__(self, most_states: int) -> None:
+        self._most_states = most_states
+        self._known: dict[tuple[int, Needs], float] = {}
 
-    def _chance(self, left: int, hidden: int, needs: Needs) -> float:
-        staying = hidden
+    def after(self, hidden: int, needs: Needs, places: int) -> float:
+        rest, staying = [], hidden
         for need in needs:
-            staying |= need[1] | need[2]
-        while free := _open(left) & ~staying:
-            left ^= free
-        chance = self._known.get((left, hidden, needs))
+            count, lows, highs, hidden_lows, hidden_highs = need
+            cards = lows | highs
+            if cards & places:
+                if lows & places and highs & places:
+                    if count == 1:
+                        continue
+                    count -= 1
+                need = count, lows & ~places, highs & ~places, hidden_lows, hidden_highs
+            rest.append(need)
+            staying |= cards
+        return self._chance(staying & ~places, hidden, tuple(rest)) if rest else 1.0
+
+    def _chance(self, staying: int, hidden: int, needs: Needs) -> float:
+        """`staying` is the hidden places and those of the needs."""
+        chance = self._known.get(state := (hidden, needs))
         if chance is None:
-            if len(self._known) >= MAX_STATES:
+            if len(self._known) >= self._most_states:
                 raise _OutOfStates
-            weigh = self._mean_over_cards if _open(left) & hidden else self._best_of_removals
-            chance = self._known[left, hidden, needs] = weigh(left, hidden, needs)
+            opened = staying & ~behind(staying)
+            if turned := opened & hidden:
+                chance = self._mean_over_cards(1 << turned.bit_length() - 1, staying, hidden, needs)
+            else:
+                chance = self._best_of_removals(opened, hidden, needs)
+            self._known[state] = chance
         return chance
 
-    def _mean_over_cards(self, left: int, hidden: int, needs: Needs) -> float:
+    def _mean_over_cards(self, place: int, staying: int, hidden: int, needs: Needs) -> float:
         """Turns up one card."""
-        place = 1 << (_open(left) & hidden).bit_length() - 1
-        total, others = 0.0, hidden.bit_count()
+        total, others, rest = 0.0, hidden.bit_count(), hidden ^ place
         for index, (count, lows, highs, hidden_lows, hidden_highs) in enumerate(needs):
-            for cards, need in (
-                (hidden_lows, (count, lows | place, highs, hidden_lows - 1, hidden_highs)),
-                (hidden_highs, (count, lows, highs | place, hidden_lows, hidden_highs - 1)),
-            ):
-                if cards:
-                    turned = (*needs[:index], need, *needs[index + 1 :])
-                    total += cards * self._chance(left, hidden ^ place, turned)
-                    others -= cards
+            if not (hidden_lows or hidden_highs):
+                continue
+            turned = [*needs]
+            if hidden_lows:
+                turned[index] = count, lows | place, highs, hidden_lows - 1, hidden_highs
+                total += hidden_lows * self._chance(staying, rest, tuple(turned))
+            if hidden_highs:
+                turned[index] = count, lows, highs | place, hidden_lows, hidden_highs - 1
+                total += hidden_highs * self._chance(staying, rest, tuple(turned))
+            others -= hidden_lows + hidden_highs
         if others:
-            total += others * self._chance(left, hidden ^ place, needs)
+            total += others * self._chance(staying ^ place, rest, needs)
         return total / hidden.bit_count()
 
-    def _best_of_removals(self, left: int, hidden: int, needs: Needs) -> float:
+    def _best_of_removals(self, opened: int, hidden: int, needs: Needs) -> float:
         best = 0.0
-        for places in worth_trying(_open(left), hidden, needs):
-            best = max(best, self.after(left, hidden, needs, places))
-            if best == 1:
-                break
+        for places in worth_trying(opened, hidden, needs):
+            if (chance := self.after(hidden, needs, places)) > best:
+                best = chance
+                if best == 1:
+                    break
         return best
 
 
@@ -111,23 +132,31 @@ def worth_trying(opened: int, hidden: int, needs: Needs) -> list[int]:
     """Only one removal if it is harmless or has to come, and none if a card is stranded."""
     pairs, with_spare = [], []
     for count, lows, highs, hidden_lows, hidden_highs in needs:
-        for low in places_in(lows & opened):
-            pairs += [1 << low | 1 << high for high in places_in(highs & opened)]
-        if count == 1 and lows & opened and highs & opened:
-            return pairs[-1:]
-        for own, own_hidden, other, other_hidden in (
-            (lows, hidden_lows, highs, hidden_highs),
-            (highs, hidden_highs, lows, hidden_lows),
-        ):
-            has_spare = own.bit_count() + own_hidden > count
-            for place in places_in(own & opened):
-                partners = (other | hidden if other_hidden else other) & CAN_MEET[place]
-                if not partners:
-                    return [1 << place] if has_spare else []
-                if has_spare:
-                    with_spare.append(1 << place)
-                elif partners.bit_count() == 1 and partners & opened:
-                    return [1 << place | partners]
+        open_lows, open_highs = lows & opened, highs & opened
+        if open_lows and open_highs:
+            if count == 1:
+                return [open_lows & -open_lows | open_highs & -open_highs]
+            for low, _ in cards_in(open_lows):
+                for high, _ in cards_in(open_highs):
+                    pairs.append(low | high)
+            cards = cards_in(open_lows) + cards_in(open_highs)
+        elif open_lows or open_highs:
+            cards = cards_in(open_lows or open_highs)
+        else:
+            continue
+        for card, can_meet in cards:
+            if card & lows:
+                has_spare = lows.bit_count() + hidden_lows > count
+                partners = (highs | hidden if hidden_highs else highs) & can_meet
+            else:
+                has_spare = highs.bit_count() + hidden_highs > count
+                partners = (lows | hidden if hidden_lows else lows) & can_meet
+            if not partners:
+                return [card] if has_spare else []
+            if has_spare:
+                with_spare.append(card)
+            elif partners & opened and partners.bit_count() == 1:
+                return [card | partners]
     return pairs + with_spare
 
 
@@ -161,18 +190,3 @@ def _splits(
         needs = ((count, lows, highs, hidden_lows, hidden_highs),) if count > 0 else ()
         ways = comb(unseen_lows, hidden_lows) * comb(unseen_highs, hidden_highs)
         yield needs, hidden_lows + hidden_highs, spare, ways
-
-
-def mask_of(places: Sequence[int]) -> int:
-    return sum(1 << place for place in places)
-
-
-def places_in(mask: int) -> Iterator[int]:
-    while mask:
-        yield (place := mask.bit_length() - 1)
-        mask ^= 1 << place
-
-
-@cache
-def _open(left: int) -> int:
-    return mask_of(open_places(left))

@@ -1,10 +1,9 @@
 """What a player knows of a position. Nothing here can hold a card that they haven't seen."""
 
-from collections import Counter
 from itertools import combinations
 from typing import NamedTuple, Self, TypeAlias
 
-from game.engine.cards import KING, PACK, PAIR_TOTAL, SUITS
+from game.engine.cards import KING, PAIR_TOTAL, SUITS
 from game.engine.pyramid import PLACES, open_places
 from game.engine.state import GameState
 
@@ -45,8 +44,10 @@ class Knowledge(NamedTuple):
     @property
     def missing(self) -> list[int]:
         """The rest of the pack, ascending: it lies in the hidden places and at the stock's end."""
-        rest = Counter(card.value for card in PACK) - Counter(self.pyramid + self.spare + self.gone)
-        return sorted(rest.elements())
+        seen = self.pyramid + self.spare + self.gone
+        return [
+            value for value in range(1, KING + 1) for _ in range(len(SUITS) - seen.count(value))
+        ]
 
     @property
     def has_seen_stock(self) -> bool:

@@ -1,18 +1,27 @@
 """Each choice's chance of leaving the game winnable, over the ways the unseen cards could lie."""
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from hashlib import shake_128
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 from math import perm
 from typing import NamedTuple
 
 from game.engine.cards import KING, PAIR_TOTAL
 from game.engine.moves import WASTE, Move, Removal, Turn, removal
 from game.engine.pyramid import open_places
-from game.solver.knowledge import UNSEEN, Knowledge
-from game.solver.pairings import after_removal, find_pairing, shortages, survives
+from game.solver.knowledge import UNSEEN, Knowledge, Places
+from game.solver.masks import mask_of
+from game.solver.pairings import (
+    Pairing,
+    Shortages,
+    after_removal,
+    find_pairing,
+    shortages,
+    survives,
+    without_spare,
+)
 
 SAMPLES = 720  # With no more ways than this, all are counted: up to six unseen cards.
 STANDARD_ERRORS = 3  # A review makes a hundred comparisons, so two would be passed by chance.
@@ -44,6 +53,14 @@ class _Trials(NamedTuple):
     has_spare: dict[int, int]  # By open place.
 
 
+class Group(NamedTuple):
+    """Arrangements that differ only in cards that can't matter."""
+
+    wanted: Shortages
+    members: int
+    pairing: Pairing | None  # None if they are lost.
+
+
 def odds_of(knowledge: Knowledge, samples: int = SAMPLES) -> Odds:
     """The same knowledge always gives the same answer."""
     trials = _try_all(knowledge._replace(waste_top=UNSEEN), samples)
@@ -67,31 +84,60 @@ def odds_of(knowledge: Knowledge, samples: int = SAMPLES) -> Odds:
 
 
 @lru_cache(maxsize=4096)  # Turning a seen stock changes nothing, and a daily's players meet here.
+def stakes(knowledge: Knowledge, samples: int, places: Places) -> tuple[float, float]:
+    """The chances that the game is winnable, and that this removal, which is on offer, loses it."""
+    groups = grouped(knowledge, samples, 0)
+    ways = sum(group.members for group in groups).bit_count()
+    return _winnable(groups).bit_count() / ways, _lost_by(places, groups).bit_count() / ways
+
+
+@lru_cache(maxsize=4096)  # Likewise.
 def _try_all(knowledge: Knowledge, samples: int) -> _Trials:
     values, opened = knowledge.pyramid, open_places(knowledge.left)
     pairs = [(a, b) for a, b in combinations(opened, 2) if values[a] + values[b] == PAIR_TOTAL]
-    masks = {each: sum(1 << p for p in each) for each in [*pairs, *((p,) for p in opened)]}
-    wins, has_spare = dict.fromkeys(masks, 0), dict.fromkeys(opened, 0)
-    ways = winnable = 0
-    for places_of, spare in arrangements(knowledge, samples):
-        this, ways = 1 << ways, ways + 1
-        wanted = shortages(places_of, spare)
-        pairing = find_pairing(wanted)
-        winnable |= this * (pairing is not None)
-        for places, mask in masks.items():
-            value = values[places[0]]
-            if len(places) == 1 and value != KING:
-                if not spare[PAIR_TOTAL - value]:
-                    continue
-                has_spare[places[0]] |= this
-            if pairing is not None and (
-                survives(pairing, mask) or find_pairing(after_removal(wanted, mask)) is not None
-            ):
-                wins[places] |= this
-    return _Trials(ways, count_ways(knowledge) <= samples, winnable, wins, has_spare)
+    groups = grouped(knowledge, samples, 0)
+    every, winnable = sum(group.members for group in groups), _winnable(groups)
+    has_spare = {place: 0 if values[place] == KING else every for place in opened}
+    for wanted, members, _ in groups:
+        without = without_spare(wanted)
+        for place in opened:
+            if without >> place & 1:
+                has_spare[place] ^= members
+    removals: list[Places] = [*pairs, *((place,) for place in opened)]
+    wins = {places: winnable ^ _lost_by(places, groups) for places in removals}
+    return _Trials(every.bit_count(), count_ways(knowledge) <= samples, winnable, wins, has_spare)
 
 
-def arrangements(knowledge: Knowledge, samples: int) -> Iterator[tuple[list[int], list[int]]]:
+def _winnable(groups: list[Group]) -> int:
+    return sum(group.members for group in groups if group.pairing is not None)
+
+
+def _lost_by(places: Places, groups: list[Group]) -> int:
+    """Of the winnable arrangements. Removing a card that has no spare to go with loses too."""
+    mask, lost = mask_of(places), 0
+    for wanted, members, pairing in groups:
+        if (
+            pairing
+            and not survives(pairing, mask)
+            and find_pairing(after_removal(wanted, mask)) is None
+        ):
+            lost |= members
+    return lost
+
+
+@lru_cache(maxsize=2)  # It is large. A choice's playouts begin with the groups of its odds.
+def grouped(knowledge: Knowledge, samples: int, skipped: int) -> list[Group]:
+    """Only the shortages can matter, so arrangements that have the same are judged once."""
+    alike: dict[Shortages, int] = {}
+    for index, (places_of, spare) in enumerate(arrangements(knowledge, samples, skipped), skipped):
+        wanted = tuple(shortages(places_of, spare))
+        alike[wanted] = alike.get(wanted, 0) | 1 << index
+    return [Group(wanted, members, find_pairing(wanted)) for wanted, members in alike.items()]
+
+
+def arrangements(
+    knowledge: Knowledge, samples: int, skipped: int = 0
+) -> Iterator[tuple[list[int], list[int]]]:
     """Equally likely ones. Each gives, by value, the pyramid's places and the count of spares."""
     hidden, missing = [1 << place for place in knowledge.hidden_places], knowledge.missing
     known_places, all_spare = [0] * (KING + 1), [0] * (KING + 1)
@@ -100,7 +146,12 @@ def arrangements(knowledge: Knowledge, samples: int) -> Iterator[tuple[list[int]
     for value in (*knowledge.spare, *missing):
         all_spare[value] += 1
     is_few = count_ways(knowledge) <= samples
-    for order in permutations(missing, len(hidden)) if is_few else _shuffles(knowledge, samples):
+    orders = (
+        islice(permutations(missing, len(hidden)), skipped, None)
+        if is_few
+        else _shuffles(knowledge, samples, skipped)
+    )
+    for order in orders:
         places_of, spare = known_places.copy(), all_spare.copy()
         for place, value in zip(hidden, order, strict=False):
             places_of[value] |= place
@@ -112,10 +163,10 @@ def count_ways(knowledge: Knowledge) -> int:
     return perm(len(knowledge.missing), len(knowledge.hidden_places))
 
 
-def _shuffles(knowledge: Knowledge, count: int) -> Iterator[Sequence[int]]:
+def _shuffles(knowledge: Knowledge, count: int, skipped: int) -> Iterator[Iterable[int]]:
     """Drawn from a hash of the knowledge, which is the same on every machine and Python."""
     missing = knowledge.missing
-    keys = struct.Struct(f"<{len(missing)}I")
+    keys, indexes = struct.Struct(f"<{len(missing)}I"), range(len(missing))
     noise = shake_128(repr(tuple(knowledge)).encode()).digest(keys.size * count)
-    for order in keys.iter_unpack(noise):
-        yield [value for _, value in sorted(zip(order, missing, strict=True))]
+    for order in keys.iter_unpack(noise[keys.size * skipped :]):
+        yield map(missing.__getitem__, sorted(indexes, key=order.__getitem__))

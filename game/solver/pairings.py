@@ -9,14 +9,18 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from game.engine.cards import PAIR_TOTAL
-from game.engine.pyramid import BLOCKED_BY, CAN_MEET
+from game.engine.pyramid import BLOCKED_BY, CAN_MEET, PLACES
 
 LOW_VALUES = range(1, PAIR_TOTAL // 2 + 1)
 
 # How many pairs must be made, between the places of a value and those of its partner.
 Shortage: TypeAlias = tuple[int, int, int]
+Shortages: TypeAlias = tuple[Shortage, ...]
 # Each pair's two places, and the places that must be cleared first.
 Pairing: TypeAlias = tuple[tuple[int, int], ...]
+
+# By the length of a mask: its last place, those that it can meet, and those that block it.
+_LAST = {place + 1: (1 << place, CAN_MEET[place], BLOCKED_BY[place]) for place in PLACES}
 
 
 def shortages(places_of: Sequence[int], spare: Sequence[int]) -> list[Shortage]:
@@ -27,27 +31,30 @@ def shortages(places_of: Sequence[int], spare: Sequence[int]) -> list[Shortage]:
         # Cards leave in pairs, so the high ones are short by just as many.
         if (count := lows.bit_count() - spare[PAIR_TOTAL - low]) > 0:
             found.append((count, lows, highs))
-    return sorted(found, reverse=True)
+    found.sort(reverse=True)
+    return found
 
 
 def find_pairing(wanted: Sequence[Shortage], made: Pairing = ()) -> Pairing | None:
     """None if the game is lost."""
     if not wanted:
         return made
-    (count, lows, highs), *others = wanted
+    count, lows, highs = wanted[0]
+    others = wanted[1:]
     if count <= 0:
         return find_pairing(others, made)
     while lows.bit_count() >= count:
-        low = lows.bit_length() - 1
-        lows ^= 1 << low
-        partners = highs & CAN_MEET[low]
+        low, low_meets, low_blockers = _LAST[lows.bit_length()]
+        lows ^= low
+        partners = highs & low_meets
         while partners:
-            high = partners.bit_length() - 1
-            partners ^= 1 << high
-            pair, blockers = 1 << low | 1 << high, BLOCKED_BY[low] | BLOCKED_BY[high]
-            if not _waits_for(pair, blockers, made):
-                rest = [(count - 1, lows, highs ^ 1 << high), *others] if count > 1 else others
-                if (found := find_pairing(rest, (*made, (pair, blockers)))) is not None:
+            high, _, high_blockers = _LAST[partners.bit_length()]
+            partners ^= high
+            pair, blockers = low | high, low_blockers | high_blockers
+            if not (made and _waits_for(pair, blockers, made)):
+                rest = [(count - 1, lows, highs ^ high), *others] if count > 1 else others
+                longer = (*made, (pair, blockers))
+                if found := find_pairing(rest, longer) if rest else longer:
                     return found
     return None
 
@@ -62,8 +69,22 @@ def after_removal(wanted: Sequence[Shortage], places: int) -> list[Shortage]:
 
 def survives(pairing: Pairing, places: int) -> bool:
     """Whether this pairing still wins after that removal. Another may, even if it doesn't."""
-    broken = sum(bool(pair & places) for pair, _ in pairing)
+    broken = 0
+    for pair, _ in pairing:
+        if pair & places:
+            broken += 1
     return broken < places.bit_count()
+
+
+def without_spare(wanted: Sequence[Shortage]) -> int:
+    """The places whose cards can only go with another in the pyramid."""
+    places = 0
+    for count, lows, highs in wanted:
+        if lows.bit_count() == count:
+            places |= lows
+        if highs.bit_count() == count:
+            places |= highs
+    return places
 
 
 def _waits_for(pair: int, blockers: int, made: Pairing) -> bool:

@@ -4,58 +4,87 @@ The player has looked through the stock, and makes every safe move before taking
 the cards of the values that are short matter: any other goes as soon as it is open.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from game.engine.pyramid import BLOCKED_BY, CAN_MEET, PLACES
-from game.solver.expectimax import Need, Needs, mask_of, places_in, worth_trying
-from game.solver.pairings import Shortage, after_removal
+from game.solver.expectimax import Needs, worth_trying
+from game.solver.masks import behind, cards_in
+from game.solver.pairings import Shortages
 
 # Fitted to the exact search, against which a risk that is picked this way loses 0.2 points.
 PAIR_WORTH = 0.67
 TURNED_CARD_WORTH = 0.06
 
-# For each place, all those that can't open before it is cleared.
-_BLOCKS = tuple(mask_of([each for each in PLACES if BLOCKED_BY[each] >> p & 1]) for p in PLACES)
+
+class Playouts:
+    """Of one position, whose arrangements often lead to the same endings."""
+
+    def __init__(self, hidden: int) -> None:
+        self._hidden = hidden
+        self._known: dict[Shortages, bool] = {}
+
+    def winners(self, wanted: Shortages, removals: Sequence[int]) -> Iterator[int]:
+        """The indexes of the removals after which this arrangement is won."""
+        short = 0
+        for _, lows, highs in wanted:
+            short |= lows | highs
+        waiting = self._is_won(wanted, 0)  # A card that isn't short would have gone anyway.
+        for index, places in enumerate(removals):
+            if self._is_won(wanted, places) if places & short else waiting:
+                yield index
+
+    def _is_won(self, wanted: Shortages, places: int) -> bool:
+        rest, opened, covered = _after_safe_pairs(wanted, places)
+        if not rest:
+            return True
+        is_won = self._known.get(rest)
+        if is_won is None:
+            hidden = self._hidden & covered
+            places = _pick(opened, hidden, _needs(rest, hidden))
+            is_won = self._known[rest] = places != 0 and self._is_won(rest, places)
+        return is_won
 
 
-class Playout:
-    def __init__(self, wanted: Sequence[Shortage], hidden: int) -> None:
-        self._wanted, self._hidden = wanted, hidden
-        self._known: dict[tuple[Shortage, ...], bool] = {(): True}
+def _after_safe_pairs(wanted: Shortages, places: int) -> tuple[Shortages, int, int]:
+    """Makes the removal, and then each pair that ends a shortage, which needs no weighing.
 
-    def is_won_after(self, places: int) -> bool:
-        return self._is_won(self._wanted, places)
-
-    def _is_won(self, wanted: Sequence[Shortage], places: int) -> bool:
-        rest = tuple(each for each in after_removal(wanted, places) if each[0])
-        if rest not in self._known:
-            places = _pick(*_sight(rest, self._hidden))
-            self._known[rest] = bool(places) and self._is_won(rest, places)
-        return self._known[rest]
-
-
-def _sight(wanted: Sequence[Shortage], hidden: int) -> tuple[int, int, Needs]:
-    """The open places, the hidden ones and the needs, once the safe moves have been made."""
-    staying = opened = covered = 0
-    for _, lows, highs in wanted:
+    Gives the shortages that are left, their open places, and the places behind those.
+    """
+    rest, staying = [], 0
+    for shortage in wanted:
+        count, lows, highs = shortage
+        if (lows | highs) & places:
+            if lows & places and highs & places:
+                if count == 1:
+                    continue
+                count -= 1
+            shortage = count, lows, highs = count, lows & ~places, highs & ~places
+        rest.append(shortage)
         staying |= lows | highs
-    while uncovered := staying & ~(opened | covered):
-        place = uncovered.bit_length() - 1
-        opened |= 1 << place
-        covered |= _BLOCKS[place]
-    hidden &= covered
-    needs = [
-        (
-            count,
-            low & ~hidden,
-            high & ~hidden,
-            (low & hidden).bit_count(),
-            (high & hidden).bit_count(),
+    while rest:
+        covered = behind(staying)
+        opened = staying & ~covered
+        for shortage in rest:
+            count, lows, highs = shortage
+            if count == 1 and lows & opened and highs & opened:
+                rest.remove(shortage)
+                staying ^= lows | highs
+                break
+        else:
+            return tuple(rest), opened, covered
+    return (), 0, 0
+
+
+def _needs(wanted: Shortages, hidden: int) -> Needs:
+    """The shortages as the player sees them."""
+    needs = []
+    for count, all_lows, all_highs in wanted:
+        lows, highs = all_lows & hidden, all_highs & hidden
+        needs.append(
+            (count, all_lows ^ lows, all_highs ^ highs, lows.bit_count(), highs.bit_count())
         )
-        for count, low, high in wanted
-    ]
-    return opened, hidden, tuple(sorted(needs))  # Or their order would tell of hidden cards.
+    needs.sort()  # Or their order would tell of hidden cards.
+    return tuple(needs)
 
 
 @lru_cache(maxsize=4096)
@@ -63,28 +92,38 @@ def _pick(opened: int, hidden: int, needs: Needs) -> int:
     """The places of the next removal, and none if the game is lost."""
     removals = worth_trying(opened, hidden, needs)
     if len(removals) < 2:
-        return sum(removals)
-
-    def appeal(places: int) -> float:
-        need = count, lows, highs, *unseen = next(n for n in needs if (n[1] | n[2]) & places)
-        after = count, lows & ~places, highs & ~places, unseen[0], unseen[1]
-        turned = hidden
-        for place in places_in(opened ^ places):
-            turned &= ~_BLOCKS[place]
-        kept = _meetings(after, hidden) / (_meetings(need, hidden) or 1)
-        return kept + PAIR_WORTH * places.bit_count() + TURNED_CARD_WORTH * turned.bit_count()
-
-    return max(removals, key=appeal)
+        return removals[0] if removals else 0
+    best, most = 0, -1.0
+    for places in removals:
+        for _, lows, highs, hidden_lows, hidden_highs in needs:
+            if (lows | highs) & places:
+                kept = _kept(places, hidden, lows, highs, hidden_lows, hidden_highs)
+                break
+        turned = hidden & ~behind(opened ^ places)
+        appeal = kept + PAIR_WORTH * places.bit_count() + TURNED_CARD_WORTH * turned.bit_count()
+        if appeal > most:
+            best, most = places, appeal
+    return best
 
 
 @lru_cache(maxsize=4096)
-def _meetings(need: Need, hidden: int) -> float:
-    """About how many pairs of a low card and a high one could be open together."""
-    _, lows, highs, hidden_lows, hidden_highs = need
-    certain = likely = 0
-    for place in places_in(lows):
-        certain += (CAN_MEET[place] & highs).bit_count()
-        likely += (CAN_MEET[place] & hidden).bit_count() * hidden_highs
-    for place in places_in(highs):
-        likely += (CAN_MEET[place] & hidden).bit_count() * hidden_lows
-    return certain + likely / (hidden.bit_count() or 1) + hidden_lows * hidden_highs / 2
+def _kept(
+    places: int, hidden: int, lows: int, highs: int, hidden_lows: int, hidden_highs: int
+) -> float:
+    """About what share a removal leaves of the lows and highs that could be open together."""
+    certain = likely = certain_after = likely_after = 0
+    for card, can_meet in cards_in(lows):
+        known, unknown = can_meet & highs, (can_meet & hidden).bit_count() * hidden_highs
+        certain += known.bit_count()
+        likely += unknown
+        if not card & places:
+            certain_after += (known & ~places).bit_count()
+            likely_after += unknown
+    if hidden_lows:
+        for card, can_meet in cards_in(highs):
+            likely += (unknown := (can_meet & hidden).bit_count() * hidden_lows)
+            if not card & places:
+                likely_after += unknown
+    room, both_hidden = hidden.bit_count() or 1, hidden_lows * hidden_highs / 2
+    before = certain + likely / room + both_hidden
+    return (certain_after + likely_after / room + both_hidden) / (before or 1)

@@ -72,6 +72,20 @@ def test_mistakes_agree_with_an_exact_search_that_shares_no_code_with_the_coach(
     assert min(figures[key].measured for key in ("as_good", "far_worse", "stock_unseen")) >= 5
 
 
+@pytest.mark.parametrize(
+    ("deal", "skill", "luck", "chances"),
+    [
+        (1, 100, 65, {14: 0.425, 29: 0.5812, 34: 0.7657}),
+        (3, 64, 83, {12: 0.365, 22: 0.4792, 27: 0.41, 31: 0.3616}),
+    ],
+)
+def test_grades_change_only_with_the_version(deal, skill, luck, chances):
+    start = dealt(WINNABLE[deal]["deal"])
+    found = assess(GameState.begin(start), [(move, 0) for move in styles.greedy(start)])
+    assert (coach.VERSION, found.skill, found.luck) == (2, skill, luck)
+    assert {mark.step: mark.chance for mark in found.marks} == pytest.approx(chances, abs=1e-4)
+
+
 def test_passing_a_trap_is_good():
     assert report(PLAIN, "w+p3").marks == [Mark(0, Grade.GOOD, 0.5, (2,), 0)]
 

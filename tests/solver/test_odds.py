@@ -11,7 +11,7 @@ from game.engine.moves import WASTE, Command, Removal, Turn, parse_move
 from game.engine.pyramid import PLACES
 from game.engine.state import GameState
 from game.solver.knowledge import UNSEEN, Knowledge
-from game.solver.odds import LEAVE, odds_of
+from game.solver.odds import LEAVE, odds_of, stakes
 from game.solver.verdict import can_win
 from tests.support.deals import KNOWN, QUICK, dealt
 
@@ -162,3 +162,16 @@ def test_a_glimpse_settles_the_odds():
                 assert sighted.chance(move) == can_win(state.position.after(move))
                 settled += 0 < blind.chance(move) < 1
     assert settled
+
+
+def test_the_stakes_of_one_removal_are_those_in_the_odds_of_all():
+    risks = set()
+    for state in careless_game(KNOWN[0]["deal"], random.Random(3)):
+        knowledge = Knowledge.of(state)
+        for move in state.position.removals():
+            if places := tuple(slot for slot in move.slots if slot != WASTE):
+                odds = odds_of(knowledge, 30)
+                risks.add(risk := odds.share(odds.winnable & ~odds.wins[move]))
+                found = stakes(knowledge._replace(waste_top=UNSEEN), 30, places)
+                assert found == (odds.share(odds.winnable), risk)
+    assert len(risks) > 2
