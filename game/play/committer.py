@@ -16,7 +16,26 @@ from storage.sqlite import writer_lock
 from storage.threads import with_connection
 
 LARGEST_BATCH = 500
-GATHER_S = 0.016  # A commit costs as much as a few moves, so they come at most once a frame.
+LONGEST_GATHER_S = 0.016  # A frame.
+# Shares of a core. Up to the first no move waits for company, and from the second for longest.
+IDLE, BUSY = 0.15, 0.5
+LOAD_WINDOW_S = 0.25
+
+
+class Pace:
+    """The least time between commits. One costs as much as a move, so a busy process makes few."""
+
+    def __init__(self, now: float, cpu_s: float) -> None:
+        self._since, self._cpu_s = now, cpu_s
+        self._gather_s = 0.0
+
+    def gather_s(self, now: float, cpu_s: float) -> float:
+        """`cpu_s` is what the process has used so far."""
+        if (passed := now - self._since) >= LOAD_WINDOW_S:
+            strain = ((cpu_s - self._cpu_s) / passed - IDLE) / (BUSY - IDLE)
+            self._gather_s = LONGEST_GATHER_S * min(max(strain, 0), 1)
+            self._since, self._cpu_s = now, cpu_s
+        return self._gather_s
 
 
 class _Waiting(NamedTuple):
@@ -43,13 +62,15 @@ class Committer:
         return stored
 
     def _commit_forever(self) -> None:
-        last_game = 0
+        last_game, pace = 0, Pace(time.monotonic(), time.process_time())
         while True:
             batch = self._next_batch()
             began = time.monotonic()
+            next_at = began + pace.gather_s(began, time.process_time())
             _commit(batch)
-            if len(batch) > 1 or batch[0].row.game_id != last_game:  # One alone never waits.
-                time.sleep(max(0, began + GATHER_S - time.monotonic()))
+            is_alone = len(batch) == 1 and batch[0].row.game_id == last_game
+            if not is_alone and (wait_s := next_at - time.monotonic()) > 0:
+                time.sleep(wait_s)
             last_game = batch[0].row.game_id
 
     def _next_batch(self) -> list[_Waiting]:
@@ -61,10 +82,12 @@ class Committer:
 
 def _commit(batch: list[_Waiting]) -> None:
     outcome: set[log.Row] | Exception
+    began = time.monotonic()
     try:
         outcome = with_connection(partial(_append, [waiting.row for waiting in batch]))
     except Exception as error:
         outcome = error
+    metrics.COMMIT_SECONDS.observe(time.monotonic() - began)
     with suppress(RuntimeError):  # The server has stopped.
         batch[-1].stored.get_loop().call_soon_threadsafe(_resolve, batch, outcome)
 
@@ -83,7 +106,7 @@ def _resolve(batch: list[_Waiting], outcome: set[log.Row] | Exception) -> None:
 def _append(rows: list[log.Row]) -> set[log.Row]:
     """Returns the rows that were stored."""
     try:
-        with metrics.COMMIT_SECONDS.time(), writer_lock():
+        with writer_lock():
             log.append_all(rows)
     except IntegrityError:
         # Rare: a place was taken, or a game packed or deleted. Halving spares the others.
