@@ -39,7 +39,7 @@ class KnownCards:
         if state.seen is not self._told and (
             fresh := state.seen - self._gone - (self._told or set())
         ):
-            fields["seen"] = {n: str(card) for n, card in enumerate(self._cards) if card in fresh}
+            fields["seen"] = {n: str(self._cards[n]) for n in sorted(map(self._cards.index, fresh))}
         self._told = state.seen
         return fields
 

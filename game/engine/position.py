@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
-from itertools import combinations
+from itertools import chain, combinations
+from operator import attrgetter
 from typing import Self
 
 from game.engine.cards import PAIR_TOTAL, Card
 from game.engine.deal import Deal
 from game.engine.moves import WASTE, IllegalMove, Move, Refusal, Removal, Turn, parse_move
 from game.engine.pyramid import FULL, open_places, without
+
+_value = attrgetter("value")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +43,10 @@ class Position:
     def is_stuck(self) -> bool:
         """No card can leave the pyramid, however far the stock is turned."""
         showing = [self.pyramid[place] for place in open_places(self.left)]
-        within_reach = {card.value for card in (*showing, *self.stock, *self.waste)}
-        return not self.is_won and not any(
-            card.is_king or card.partner_value in within_reach for card in showing
-        )
+        wanted = {PAIR_TOTAL - card.value for card in showing}
+        within_reach = map(_value, chain(showing, self.stock, self.waste))
+        # A king wants 0.
+        return bool(wanted) and 0 not in wanted and wanted.isdisjoint(within_reach)
 
     @property
     def next_turn(self) -> Turn:
@@ -92,10 +95,11 @@ class Position:
 
     def _without(self, slots: tuple[int, ...]) -> "Position":
         in_play = self.in_play()
-        if not all(slot in in_play for slot in slots):
-            raise IllegalMove(Refusal.NOT_OPEN)
-        cards = tuple(in_play[slot] for slot in slots)
-        if sum(card.value for card in cards) != PAIR_TOTAL:
+        try:
+            cards = tuple([in_play[slot] for slot in slots])
+        except KeyError:
+            raise IllegalMove(Refusal.NOT_OPEN) from None
+        if sum(map(_value, cards)) != PAIR_TOTAL:
             refusal = Refusal.NOT_THIRTEEN if len(cards) == 2 else Refusal.NOT_A_KING
             raise IllegalMove(refusal, cards)
         left = without(self.left, slots)

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 from game.engine.cards import Card
 from game.engine.hinted import Hinted
 from game.engine.history import History
-from game.engine.moves import Action, Command, Hint, IllegalMove, Refusal
+from game.engine.moves import Action, Command, Hint, IllegalMove, Move, Refusal
 from game.engine.position import Position
 from game.engine.scoring import HINT_PENALTY_MS, Score, Stopwatch
 
@@ -53,7 +53,7 @@ class GameState(NamedTuple):
 
     @property
     def has_ended(self) -> bool:
-        return self.given_up or self.timed_out or self.position.is_won
+        return self.given_up or self.timed_out or self.history.now.is_won
 
     @property
     def is_known_stuck(self) -> bool:
@@ -76,6 +76,9 @@ class GameState(NamedTuple):
             raise IllegalMove(Refusal.PAUSED)
 
     def after(self, action: Action, now: int) -> "GameState":
+        if isinstance(action, Move):  # First, since nearly every action is one.
+            self.require_in_play()
+            return self._moved(self.history.then(self.history.now.after(action)), now)
         if action is Command.RESUME:
             return self._resumed(now)
         if action is Command.HAND_OVER:
@@ -102,8 +105,6 @@ class GameState(NamedTuple):
                 # A step like any other, so that undo takes back a slip of the finger.
                 undos = int(self.position != self.start)
                 return self._moved(self.history.then(self.start), now, undos)
-            case _:
-                return self._moved(self.history.then(self.position.after(action)), now)
 
     def _moved(self, history: History, now: int, undos: int = 0) -> "GameState":
         watch, showing = self.stopwatch, history.now.in_play().values()

@@ -48,12 +48,13 @@ class Frames:
         """`notice` is HTML that passes, and `line` is text that stays."""
         session, view = self._session, self._session.view()
         since = self._view if self.number else None
+        lesson = session.mode.display.lesson(view)
         regions = board.regions(
             view,
             self._language,
             session.mode,
             since=since,
-            lesson=Lesson(line) if line else session.mode.display.lesson(view),
+            lesson=Lesson(line) if line else lesson,
             remark=self.remark,
             result=self.result,
             bare=True,
@@ -71,15 +72,17 @@ class Frames:
             html += changed_regions({}, {"announcer": escape(spoken)})
         self._view = view
         self._shown |= regions
-        return self._status(view, status | board.news(view, since)) + html
+        return self._status(view, lesson, status | board.news(view, since)) + html
 
     def status(self, notice: str = "", **status: object) -> str:
         """Leaves the cards as they are."""
         region = {"refusal": notice} if notice else {}
         self._shown |= region
-        return self._status(self._session.view(), status) + changed_regions({}, region)
+        view = self._session.view()
+        lesson = self._session.mode.display.lesson(view)
+        return self._status(view, lesson, status) + changed_regions({}, region)
 
-    def _status(self, view: View, more: dict[str, object]) -> str:
+    def _status(self, view: View, lesson: Lesson | None, more: dict[str, object]) -> str:
         session, fields = self._session, {"frame": self.number, **more}
         fields["mark"] = session.marks.latest
         if session.has_begun:
@@ -87,7 +90,7 @@ class Frames:
         if not self.number:
             fields["socket"] = session.game.socket_path
         self.number += 1
-        return board.status_element(view, session.mode.display.lesson(view), **fields)
+        return board.status_element(view, lesson, **fields)
 
 
 FIRST_PROBES = 3

@@ -126,6 +126,8 @@ class Marks:
             return
         length = mark >> _PLACE_SHIFT
         is_known = 0 <= length < len(self._marks) and self._marks[length] == mark
-        movers = {page for page, moved_at in self._moved_at.items() if moved_at > length}
-        if not is_known or not movers.issubset(pages):
+        if not is_known:
             raise MovedOn
+        for page, moved_at in self._moved_at.items():
+            if moved_at > length and page not in pages:
+                raise MovedOn

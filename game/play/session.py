@@ -176,7 +176,7 @@ class GameSession:
             is_on_the_way = given.wish is Command.REWIND and _offers_rewind(action)
             page, counter = ("", 0) if is_on_the_way else (self.page, given.counter)
             row = log.Row(self.game.pk, self._length, str(action), at, page, counter, credit_ms)
-            state = self._state_after(row)
+            state = self.state.after(action, at - self._credit_ms - credit_ms)
             if not state.has_ended:  # A full log still has room for its last row.
                 limits.MOVES_PER_GAME.check(self._length + 1)
             if at >= self._deadline:

@@ -18,7 +18,7 @@ from django.utils.html import escape
 from django.utils.safestring import mark_safe
 
 from game.dealing.solutions import was_hopeless
-from game.engine.cards import Card
+from game.engine.cards import KING, Card
 from game.engine.known_cards import KnownCards
 from game.engine.moves import SLOT_NAMES, Action, Move, Removal
 from game.engine.pyramid import PLACES, ROW_OF, ROWS, open_places
@@ -32,8 +32,9 @@ from realtime.live import Regions, fragment
 
 _REGION_OF = [f"slot-{SLOT_NAMES[place]}" for place in PLACES]
 _FACE_DOWN = '<span class="card back" data-card="down"></span>'
+_DIGITS = "%d" * KING
 _PLAIN = Mode()
-_compact_json = json.JSONEncoder(separators=(",", ":")).encode
+_compact_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _BETWEEN_TAGS = re.compile(r"(?<=>)\s*\n\s*|\s*\n\s*(?=<)")
 
 
@@ -65,15 +66,15 @@ def regions(
     }
     paused = view.status is Status.PAUSED
     stock, waste = view.stock_count, view.waste_count
-    piles = {
-        "stock": _cached("game/slots/stock.html", language, is_full=stock > 0, has_waste=waste > 0),
-        "w": _top(language, view.waste_top, waste, bare),
-        "discard": _top(language, next(reversed(view.discard), None), view.discard_count, bare),
-    }
-    if view.under_waste and not bare:
-        piles["w"] = _beneath(view.under_waste) + piles["w"]
-    for (pile, cards), count in zip(piles.items(), (stock, waste, None), strict=True):
-        drawn[f"slot-{pile}"] = cards if bare else _caption(language, pile, count) + cards
+    discarded = view.discard[-1] if view.discard else None
+    drawn["slot-stock"] = _stock(language, stock > 0, waste > 0)
+    drawn["slot-w"] = _top(language, view.waste_top, waste, bare)
+    drawn["slot-discard"] = _top(language, discarded, view.discard_count, bare)
+    if not bare:
+        if view.under_waste:
+            drawn["slot-w"] = _beneath(view.under_waste) + drawn["slot-w"]
+        for pile, count in (("stock", stock), ("w", waste), ("discard", None)):
+            drawn[f"slot-{pile}"] = _caption(language, pile, count) + drawn[f"slot-{pile}"]
     drawn["message"] = _message(language, view, lesson, mode.display.stuck_template)
     drawn["refusal"] = ""
     drawn["remark"] = "" if result else remark
@@ -127,7 +128,7 @@ def news(view: View, since: View | None = None) -> dict[str, object]:
     if since is None:
         fields |= {"relaxed": view.way.is_relaxed, "open": view.way.is_open}
     if since is None or since.discard != view.discard:
-        fields["count"] = ["".join(map(str, counts)) for counts in view.card_count]
+        fields["count"] = [_DIGITS % tuple(counts) for counts in view.card_count]
     return fields
 
 
@@ -192,6 +193,11 @@ def _place(language: str, place: int, card: Card, bare: bool, is_covered: bool) 
     row = ROW_OF[place] + 1
     number, face = place - ROWS[row - 1].start + 1, _card(language, card, bare, is_covered)
     return _cached("game/slots/snippets.html#place", language, card=face, row=row, number=number)
+
+
+@cache
+def _stock(language: str, is_full: bool, has_waste: bool) -> str:
+    return _cached("game/slots/stock.html", language, is_full=is_full, has_waste=has_waste)
 
 
 def _caption(language: str, pile: str, count: int | None) -> str:
