@@ -19,7 +19,7 @@ from django.utils import timezone
 
 from game.engine.moves import Command
 from game.models import Game, LogRow, PackedLog
-from storage import jobs
+from storage import jobs, sql
 from storage.transactions import locked, write
 
 COLUMNS = ("index", "action", "at_ms", "page", "counter", "credit_ms")
@@ -28,7 +28,11 @@ VERSION = 1
 DELAY = timedelta(minutes=1)  # From the game's end.
 GAMES_AT_ONCE, ROWS_AT_ONCE = 10, 1000  # A transaction packs games until it has either.
 TRANSACTIONS_PER_RUN = 10
-PAUSE_S = 0.02  # Longer than the committer's frame, so that moves get in between.
+PAUSE_S = 0.1  # So that moves get in between, and a backlog takes little of the CPU.
+_READ = """
+    SELECT "index", action, at_ms, page, counter, credit_ms FROM game_logrow
+    WHERE game_id = %s ORDER BY "index"
+"""
 
 
 def pack(entries: Sequence[Entry]) -> bytes:
@@ -57,17 +61,22 @@ class PackLogs(jobs.Task):
 
     name = "pack-logs"
     can_wait = True
-    check_every_s = 1
+    check_every_s = 10  # A run costs far more than packing a game does, so games wait for company.
 
     def due(self) -> list[str]:
         return [""] if due_for_packing()[:1] else []
 
-    def work(self, argument: str) -> None:
+    def work(self, argument: str) -> bool:
         """Has its own transactions, since the one around `store` would hold them all at once."""
         for _ in range(TRANSACTIONS_PER_RUN):
             if not pack_some():
-                return
+                return False
             time.sleep(PAUSE_S)
+        return True
+
+    def store(self, argument: str, result: bool) -> None:
+        if result:
+            jobs.enqueue(PackLogs, argument, turn=0)  # Behind whatever is waiting.
 
 
 def due_for_packing() -> QuerySet[Game, int]:
@@ -81,8 +90,7 @@ def pack_some() -> int:
     """Packs a few of the games that are due, in one short transaction. Returns how many."""
     logs: dict[int, list[Entry]] = {}
     for game_id in list(due_for_packing()[:GAMES_AT_ONCE]):
-        rows = LogRow.objects.filter(game=game_id).order_by("index")
-        logs[game_id] = list(rows.values_list(*COLUMNS))
+        logs[game_id] = sql.fetch(_READ, game_id)
         if sum(map(len, logs.values())) >= ROWS_AT_ONCE:
             break
     # Compressed before any lock is taken, which is safe since a finished log doesn't change.

@@ -129,7 +129,8 @@ def test_a_game_is_packed_a_minute_after_it_ends_and_never_before(guest, clock):
     assert (LogRow.objects.count(), PackedLog.objects.count(), PackLogs().due()) == (0, 1, [])
 
 
-def test_a_backlog_is_one_short_job_at_a_time(db):
+def test_a_backlog_is_one_short_job_at_a_time(db, monkeypatch):
+    monkeypatch.setattr(packing, "PAUSE_S", 0)
     for _ in range(packing.GAMES_AT_ONCE * TRANSACTIONS_PER_RUN + 3):
         finished()
     jobs.enqueue_due(PackLogs())
@@ -138,6 +139,8 @@ def test_a_backlog_is_one_short_job_at_a_time(db):
     assert jobs.claim([jobs.Queue.QUICK]) is None
     jobs.run(job)
     assert packing.due_for_packing().count() == 3
+    jobs.run(jobs.claim([jobs.Queue.QUICK]))
+    assert (packing.due_for_packing().count(), jobs.claim([jobs.Queue.QUICK])) == (0, None)
 
 
 def test_what_is_due_is_found_by_its_index(db):
