@@ -69,7 +69,10 @@ class Game(models.Model):
                 name="games_to_pack",
                 fields=["pack_after"],
                 condition=models.Q(ended_at__isnull=False, pack_after__isnull=False),
-            )
+            ),
+            models.Index(
+                name="fresh_games", fields=["player", "ended_at"], condition=models.Q(is_fresh=True)
+            ),
         ]
         constraints = [
             models.UniqueConstraint(
