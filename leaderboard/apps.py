@@ -9,7 +9,7 @@ class LeaderboardConfig(AppConfig):
 
     def ready(self) -> None:
         from game.play import log, modes
-        from leaderboard import clock_jumps
+        from leaderboard import clock_jumps, follow_up
         from leaderboard.clubs import events, history, membership, owners
         from leaderboard.dailies.attempts import PrepareDaily
         from leaderboard.leagues.closing import CloseWeeks
@@ -27,7 +27,7 @@ class LeaderboardConfig(AppConfig):
         jobs.register(PrepareDaily(), confirmation.TimeWin(), confirmation.TimePastDailies())
         jobs.register(confirmation.CountRace(), SendReminders())
         jobs.register(history.StorePlacings(), membership.DeleteClub(), CloseWeeks())
-        jobs.register(owners.PassOnClubs())
+        jobs.register(owners.PassOnClubs(), follow_up.FollowUpWins())
         uptime.resumed.connect(clock_jumps.take_back)
         uptime.resumed.connect(owners.note_skipped_days)
         device_left.connect(follow_device_out)

@@ -66,6 +66,7 @@ class Win(NamedTuple):
     undos: int
     is_counted: bool
     is_confirmed: bool
+    awaits_batch: bool
 
     @property
     def is_clean(self) -> bool:
@@ -73,13 +74,19 @@ class Win(NamedTuple):
 
 
 class AttemptManager(models.Manager["Attempt"]):
-    def wins_of(self, player_id: int) -> list[Win]:
-        """Written out, since every win asks, and compiling such queries was a tenth of the CPU."""
-        statement = f"""
-            SELECT {", ".join(Win._fields)} FROM leaderboard_attempt
-            WHERE player_id = %s AND finished_at IS NOT NULL
-        """
-        return [Win(at.replace(tzinfo=UTC), *rest) for at, *rest in sql.fetch(statement, player_id)]
+    def wins_of(self, *player_ids: int) -> list[Win]:
+        return self._wins(f"player_id IN ({sql.ids(player_ids)}) AND finished_at IS NOT NULL")
+
+    def take_for_batch(self, player_ids: Collection[int]) -> list[Win]:
+        """Their wins that await the batch, which then no longer do. Needs the players' locks."""
+        waiting = f"awaits_batch AND player_id IN ({sql.ids(player_ids)})"
+        wins = self._wins(waiting)
+        sql.run(f"UPDATE leaderboard_attempt SET awaits_batch = FALSE WHERE {waiting}")
+        return wins
+
+    def _wins(self, condition: str) -> list[Win]:
+        statement = f"SELECT {', '.join(Win._fields)} FROM leaderboard_attempt WHERE {condition}"
+        return [Win(at.replace(tzinfo=UTC), *rest) for at, *rest in sql.fetch(statement)]
 
     def history_of(self, player_id: int) -> list[tuple[date, str, datetime | None]]:
         """Each attempt's day and standing, and when it was won."""
@@ -118,6 +125,8 @@ class Attempt(models.Model):
     hints = models.IntegerField(gettext_lazy("Hints"), default=0)
     undos = models.IntegerField(gettext_lazy("Undos"), default=0)
     is_counted = models.BooleanField(default=False)  # In its day's bands.
+    # A win that isn't in its player's tallies yet. See follow_up.py.
+    awaits_batch = models.BooleanField(default=False, db_default=False)
     # See leaderboard/medals/pace.py. A confirmation is never taken back.
     is_confirmed = models.BooleanField(default=False, db_default=False)
     # While it is provisional: when its player last asked for a game that counts.
@@ -136,6 +145,9 @@ class Attempt(models.Model):
         ]
         indexes = [
             models.Index(name="attempts_of_player", fields=["player", "daily"]),
+            models.Index(
+                name="wins_to_follow", fields=["player"], condition=models.Q(awaits_batch=True)
+            ),
             models.Index(
                 name="standings_by_time",
                 fields=["daily", "standing", "is_confirmed", "ms", "moves", "finished_at", "id"],
@@ -177,6 +189,10 @@ class Tally(models.Model):
     points = models.IntegerField()
     wins = models.IntegerField()
     ms = models.BigIntegerField()
+    # Of the streak's row: where the latest streak stood, so that a win can add to it.
+    last_won = models.DateField(null=True)
+    length = models.IntegerField(null=True)
+    held = models.SmallIntegerField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="one_tally", fields=["player", "period"])]

@@ -15,13 +15,12 @@ from game.engine.view import View
 from game.models import Game, Outcome
 from game.play import log
 from game.play.modes import Display, Mode, Panel, Suggestion
-from leaderboard import league_line, sharing
+from leaderboard import follow_up, league_line, sharing
 from leaderboard.clubs import today as clubs_today
 from leaderboard.dailies import attempts, days, streaks
-from leaderboard.leagues import tables
 from leaderboard.medals import awards, confirmation, earning
-from leaderboard.models import EXTRAS, IS_RANKED, RESULTS, Attempt, Daily, Standing
-from leaderboard.ranking import tallies
+from leaderboard.models import EXTRAS, IS_RANKED, RESULTS, Attempt, Daily, Standing, Win
+from leaderboard.ranking import standings, tallies
 from leaderboard.ranking.live import Own
 from leaderboard.ranking.own_place import Places
 from leaderboard.ranking.standings import Bands, Listing
@@ -29,8 +28,8 @@ from players.models import Player
 from players.visitors import Visitor
 from races.play.quick import GHOSTS_PER_SOURCE
 from realtime.hub import hub
+from storage import sql
 from storage.clock import to_ms
-from storage.transactions import locked
 
 
 class DailyDisplay(Display):
@@ -77,6 +76,7 @@ class DailyDisplay(Display):
     def announce(self, game: Game, state: GameState) -> None:
         if not state.has_ended:
             return
+        follow_up.soon()
         is_practice = game.mode == attempts.PRACTICE_MODE
         if not is_practice:
             hub.publish(tallies.STANDINGS_CHANGED, game.player_id)
@@ -104,21 +104,30 @@ class DailyMode(Mode):
         return attempts.crowd(game.attempt.daily_id) if game.attempt.can_be_ranked else ""
 
     def record_ending(self, game: Game, view: View) -> None:
-        attempt = locked(Attempt.objects.filter(game=game)).get()
+        """Stores what the result shows, which is its rank too. `follow_up` does the rest."""
+        statement = """
+            SELECT a.id, daily_id, standing, is_unlisted OR is_banned
+            FROM leaderboard_attempt a JOIN players_player p ON p.id = player_id WHERE game_id = %s
+        """
+        ((pk, day, standing, is_hidden),) = sql.fetch(statement, game.pk)
         won_at = game.ended_at if game.outcome == Outcome.WON else None
-        if attempt.standing == Standing.PLAYING:
-            attempt.standing = _standing(attempt.daily_id, won_at, game, view)
-        Attempt.objects.filter(pk=attempt.pk).update(
-            standing=attempt.standing,
-            finished_at=won_at,
-            is_confirmed=attempt.is_confirmed or game.is_relaxed,  # It has no time to prove.
-            **view.score._asdict(),
-        )
-        if won_at:
-            confirmation.confirm_results(game.player_id)
-        tallies.refresh(game.player_id)
-        if attempt.standing in RESULTS:
-            tables.refresh(game.player_id)
+        if standing == Standing.PLAYING:
+            standing = _standing(day, won_at, game, view)
+        if standing == Standing.RANKED and is_hidden:
+            standing = Standing.UNLISTED
+        is_confirmed = game.is_relaxed  # It has no time to prove.
+        if won_at and not is_confirmed and standing not in EXTRAS:
+            is_confirmed = confirmation.is_confirmed_at_once(game)
+        result = view.score._asdict() | {
+            "standing": str(standing),
+            "finished_at": won_at,
+            "is_counted": standing == Standing.RANKED,
+            "is_confirmed": is_confirmed,
+            "awaits_batch": won_at is not None,
+        }
+        sql.update("leaderboard_attempt", pk, **result)
+        if result["is_counted"]:  # Last, since other winners wait for the rows that it locks.
+            standings.count_new(Win(id=pk, player_id=game.player_id, daily_id=day, **result))
 
     def may_reveal(self, game: Game) -> bool:
         return days.is_closed(game.attempt.daily_id)

@@ -11,6 +11,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pyramide_site.settings")
 django.setup(set_prefix=False)
 
 # These load models, so Django has to be set up first.
+from leaderboard import follow_up
 from pyramide_site import urls
 from pyramide_site.overview import announcements
 from pyramide_site.web import early_responses, handler, proxies, static_files
@@ -43,6 +44,7 @@ def start_background_work() -> None:
     threading.Thread(target=checkpoint_forever, name="checkpoints", daemon=True).start()
     threading.Thread(target=forget_forever, name="expiries", daemon=True).start()
     spawn(Runner().run_forever())
+    spawn(follow_up.follow_forever())
     spawn(presence.report_forever())
     spawn(everyone.report_forever())
     spawn(announcements.follow_forever())

@@ -1,7 +1,7 @@
 """Runs the few queries that are written out because the ORM showed in a profile."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import chain
 from typing import Any, TypeVar
@@ -36,6 +36,17 @@ def change(statement: str, *params: Any) -> int:
 def moment(value: datetime) -> datetime | str | None:
     """As a parameter, in the form in which the ORM stores it."""
     return connection.ops.adapt_datetimefield_value(value)
+
+
+def update(table: str, row_id: int, **values: Any) -> None:
+    columns = ", ".join(f'"{column}" = %s' for column in values)
+    params = [moment(each) if isinstance(each, datetime) else each for each in values.values()]
+    change(f"UPDATE {table} SET {columns} WHERE id = %s", *params, row_id)
+
+
+def ids(numbers: Iterable[int]) -> str:
+    """For `IN (…)`. There must be at least one."""
+    return ", ".join(f"{number:d}" for number in numbers)
 
 
 def insert_rows(table: str, columns: Sequence[str], rows: Sequence[Any], ending: str = "") -> int:

@@ -17,6 +17,7 @@ from game.engine.view import View
 from game.models import Game, LogRow, PackedLog
 from game.play import log, packing
 from game.solver.coach import assess
+from leaderboard import follow_up
 from leaderboard.dailies import attempts, days
 from players.models import Player
 from storage import sql
@@ -60,6 +61,8 @@ def _win_together(day: date) -> None:
             log.append_all(list(turn))
         for game, rows in zip(games, logs, strict=True):
             _end(game, rows)
+        while follow_up.follow_some():
+            pass
 
 
 def _end(game: Game, rows: list[log.Row]) -> None:

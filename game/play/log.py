@@ -161,7 +161,7 @@ def append_ending(row: Row, view: View, owner_id: int, credit_ms: int = 0) -> Ga
         game.is_current = False
         game.ms, game.moves, game.credit_ms = view.score.ms, view.score.moves, credit_ms
         game.pack_after = timezone.now() + packing.DELAY  # A time-up may be dated well before.
-        game.save(update_fields=_ENDING_FIELDS)
+        sql.update("game_game", game.pk, **{name: getattr(game, name) for name in _ENDING_FIELDS})
         MODES[game.mode].record_ending(game, view)
         if game.is_fresh and game.outcome == Outcome.WON:
             fresh_win.send(Game, game=game)

@@ -76,7 +76,7 @@ def unstored_through(
 def _scored(placing: Placing, wins: list[Win]) -> Placing:
     """Fills in the placing's figures. A held-back win counts only once it is released."""
     counted = [win for win in wins if win.standing in RESULTS]
-    placing.points, placing.wins, placing.ms = tallies.total(counted)
+    placing.points, placing.wins, placing.ms, *_ = tallies.total(counted)
     if placing.span == Span.DAY and counted:
         placing.moves, placing.tiebreak = counted[0].moves, to_ms(counted[0].finished_at)
     return placing

@@ -19,7 +19,7 @@ from leaderboard.models import Daily
 from leaderboard.ranking.lists import LongList, Page
 from leaderboard.ranking.live import Keeping
 from leaderboard.ranking.standings import PAGE_SIZE, page_number
-from leaderboard.ranking.tallies import STANDINGS_CHANGED
+from leaderboard.ranking.tallies import STANDINGS_CHANGED, TOTALS_CHANGED
 from players.models import Player
 from players.sockets import LiveSocket
 from realtime.live import RANK, ROWS, Drawing, Ranked, Regions, fragment

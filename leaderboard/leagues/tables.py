@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from leaderboard.leagues import weeks
-from leaderboard.leagues.models import UNCHECKED, LeagueRow, LeagueTie, Rung
+from leaderboard.leagues.models import UNCHECKED, LeagueTie
 from leaderboard.leagues.weeks import Career, Progress
 from storage import sql
 
@@ -22,40 +22,48 @@ def place_of(week: Progress) -> Place:
     return Place(week.monday, week.league, len(week.beaten), week.points)
 
 
-def refresh(player_id: int) -> None:
-    """After a change in a player's results or listing. Needs their lock.
+def refresh(*player_ids: int) -> None:
+    """After a change in players' results or listing. Needs their locks.
 
     Call it after `tallies.refresh`, so that bands are always locked before ties.
     """
-    career = weeks.careers_of([player_id])[player_id]
-    first_open = weeks.first_open()
-    needs_job = any(each.untimed_deal or each.day < first_open for each in career.played)
-    if not career.has_rung and any(each.points for each in career.played):
-        career.rung.checked = UNCHECKED if needs_job else first_open
-        career.rung.save(force_insert=True)
-    elif needs_job:
-        Rung.objects.filter(pk=player_id).update(checked=UNCHECKED)
-    store_rows([career])
+    careers, first_open = weeks.careers_of(player_ids), weeks.first_open()
+    rungs = []
+    for pk, career in careers.items():
+        needs_job = any(each.untimed_deal or each.day < first_open for each in career.played)
+        if needs_job if career.has_rung else any(each.points for each in career.played):
+            checked = UNCHECKED if needs_job else first_open
+            rungs.append((pk, career.rung.league, career.rung.since, checked))
+    if rungs:
+        if_stored = "ON CONFLICT (player_id) DO UPDATE SET checked = excluded.checked"
+        columns = ("player_id", "league", "since", "checked")
+        sql.insert_rows("leaderboard_rung", columns, rungs, if_stored)
+    store_rows(careers.values())
 
 
 def store_rows(careers: Collection[Career]) -> bool:
     """Needs the players' locks. Returns whether anything changed."""
+    if not careers:
+        return False
     wanted = {
         (career.rung.pk, place_of(week))
         for career in careers
         for week in career.weeks()
         if week.is_on_table
     }
-    stored = LeagueRow.objects.filter(player__in=[career.rung.pk for career in careers])
+    statement = f"""
+        SELECT id, player_id, {", ".join(Place._fields)} FROM leaderboard_leaguerow
+        WHERE player_id IN ({sql.ids(career.rung.pk for career in careers)})
+    """
     gone, ties = [], Counter[Place]()
-    for pk, player_id, *columns in stored.values_list("pk", "player", *Place._fields):
+    for pk, player_id, *columns in sql.fetch(statement):
         if (row := (player_id, Place(*columns))) in wanted:
             wanted.remove(row)
         else:
             gone.append(pk)
             ties[row[1]] -= 1
     if gone:
-        LeagueRow.objects.filter(pk__in=gone).delete()
+        sql.run(f"DELETE FROM leaderboard_leaguerow WHERE id IN ({sql.ids(gone)})")
     if wanted:
         rows = [(player_id, *place) for player_id, place in wanted]
         sql.insert_rows("leaderboard_leaguerow", ("player_id", *Place._fields), rows)
@@ -74,8 +82,8 @@ def _add_to_ties(changes: Counter[Place]) -> None:
         "ON CONFLICT (week, league, beaten, points) "
         "DO UPDATE SET players = leaderboard_leaguetie.players + excluded.players",
     )
-    if lessened := {place.week for place, change in changes.items() if change < 0}:
-        LeagueTie.objects.filter(week__in=lessened, players=0).delete()
+    for week in {place.week for place, change in changes.items() if change < 0}:
+        sql.run("DELETE FROM leaderboard_leaguetie WHERE week = %s AND players = 0", week)
 
 
 class Ranks:

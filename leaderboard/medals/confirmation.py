@@ -41,6 +41,14 @@ def confirm_results(player_id: int) -> list[int]:
     return earned
 
 
+def is_confirmed_at_once(game: Game) -> bool:
+    """For a daily that is just being won. Without its day's times, a job looks again."""
+    if (times := solutions.times_of(game.deal)) is None:
+        jobs.enqueue(TimeWin, game.key, game.player_id, turn=0)
+    paces = fresh_paces(game.player_id) if pace.needs_proof(game.ms, times) else []
+    return pace.is_confirmed(game.ms, game.moves, times, paces)
+
+
 def fresh_paces(player_id: int) -> list[int]:
     won = Game.objects.filter(player=player_id, is_fresh=True, outcome=Outcome.WON)
     latest = won.order_by("-ended_at")[: pace.WINS_CONSIDERED]

@@ -12,7 +12,7 @@ from django.utils.safestring import mark_safe
 from leaderboard.dailies import days
 from leaderboard.models import Tally
 from leaderboard.ranking.standings import PAGE_SIZE, page_number
-from leaderboard.ranking.tallies import STANDINGS_CHANGED
+from leaderboard.ranking.tallies import TOTALS_CHANGED
 from players.models import Player
 from players.sockets import LiveSocket
 from races.ratings.models import RATINGS_CHANGED, Rating
@@ -111,9 +111,9 @@ class LongList(Subject[LiveSocket]):
         table = Table(self._page, [each.player_id for each in watchers if each.player_id])
         regions = {each: table.regions_for(each.player_id or 0) for each in watchers}
         if self._page.list_name != RATING:
-            return Drawing(regions, [STANDINGS_CHANGED])
-        # A name or a ban is announced with the standings, and a rating that lapses is not at all.
-        return Drawing(regions, [STANDINGS_CHANGED, RATINGS_CHANGED], days.next_change())
+            return Drawing(regions, [TOTALS_CHANGED])
+        # A name or a ban is announced with the totals, and a rating that lapses is not at all.
+        return Drawing(regions, [TOTALS_CHANGED, RATINGS_CHANGED], days.next_change())
 
 
 class ListSocket(LiveSocket):

@@ -346,6 +346,11 @@ def update_bands(wins: Iterable[Win]) -> None:
         Band.objects.filter(daily__in=lessened, results=0).delete()
 
 
+def count_new(win: Win) -> None:
+    """For a ranked win whose attempt has just been stored as counted."""
+    _add_to_bands([(win, 1)])
+
+
 def count_as_confirmed(wins: Iterable[Win]) -> None:
     """For wins that have just been confirmed. Needs their player's lock."""
     if counted := [win for win in wins if win.is_counted]:

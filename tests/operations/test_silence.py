@@ -53,7 +53,7 @@ def test_a_win_that_is_cut_off_halfway_leaves_no_lock_behind(
     server = serve(**settings)
     board = ready_to_win(visit(server))
     with psycopg.connect(services["DATABASE_URL"]) as other:
-        other.execute("LOCK leaderboard_tally")
+        other.execute("LOCK leaderboard_band")
         board.raw.send(board.message("p0", board.counter + 1))
         eventually(lambda: query(server, "SELECT 1 FROM pg_locks WHERE NOT granted"))
         relay.fall_silent()

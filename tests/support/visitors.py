@@ -17,6 +17,7 @@ from game.play import log
 from game.play.inputs import Input, parse_wish
 from game.play.session import GameSession
 from game.rendering import board
+from leaderboard import follow_up
 from leaderboard.clubs import membership
 from leaderboard.clubs.models import Club
 from leaderboard.dailies import attempts
@@ -64,10 +65,12 @@ class Tab(GameSession):
         self.catch_up()
 
 
-def play(game, *moves, earned_ms=0):
-    """Takes a game, or the session that an earlier call returned."""
+def play(game, *moves, earned_ms=0, is_followed_up=True):
+    """Takes a game, or the session that an earlier call returned. A win's batch runs at once."""
     session = game if isinstance(game, Tab) else Tab(game, secrets.token_hex(8))
     async_to_sync(_play)(session, moves, earned_ms)
+    if is_followed_up and session.state.has_ended:
+        follow_up.follow_some()
     return session
 
 
