@@ -81,7 +81,7 @@ class AttemptManager(models.Manager["Attempt"]):
         """Their wins that await the batch, which then no longer do. Needs the players' locks."""
         waiting = f"awaits_batch AND player_id IN ({sql.ids(player_ids)})"
         wins = self._wins(waiting)
-        sql.run(f"UPDATE leaderboard_attempt SET awaits_batch = FALSE WHERE {waiting}")
+        sql.change(f"UPDATE leaderboard_attempt SET awaits_batch = FALSE WHERE {waiting}")
         return wins
 
     def _wins(self, condition: str) -> list[Win]:

@@ -76,7 +76,7 @@ class PackLogs(jobs.Task):
 
     def store(self, argument: str, result: bool) -> None:
         if result:
-            jobs.enqueue(PackLogs, argument, turn=0)  # Behind whatever is waiting.
+            jobs.enqueue(PackLogs, argument)
 
 
 def due_for_packing() -> QuerySet[Game, int]:

@@ -134,7 +134,7 @@ def context(page: int, viewer: Player | None) -> dict[str, object]:
 
 class _Watched(Keeping[Leagues]):
     turn, usual_pause_s = LongList.turn, LongList.usual_pause_s
-    topics, shows_unfinished = (STANDINGS_CHANGED,), True
+    topics, shows_unfinished = (STANDINGS_CHANGED, TOTALS_CHANGED), True
 
     def __init__(self, language: str, page: int) -> None:
         super().__init__(language, key=page)

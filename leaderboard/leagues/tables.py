@@ -63,7 +63,7 @@ def store_rows(careers: Collection[Career]) -> bool:
             gone.append(pk)
             ties[row[1]] -= 1
     if gone:
-        sql.run(f"DELETE FROM leaderboard_leaguerow WHERE id IN ({sql.ids(gone)})")
+        sql.change(f"DELETE FROM leaderboard_leaguerow WHERE id IN ({sql.ids(gone)})")
     if wanted:
         rows = [(player_id, *place) for player_id, place in wanted]
         sql.insert_rows("leaderboard_leaguerow", ("player_id", *Place._fields), rows)
@@ -83,7 +83,7 @@ def _add_to_ties(changes: Counter[Place]) -> None:
         "DO UPDATE SET players = leaderboard_leaguetie.players + excluded.players",
     )
     for week in {place.week for place, change in changes.items() if change < 0}:
-        sql.run("DELETE FROM leaderboard_leaguetie WHERE week = %s AND players = 0", week)
+        sql.change("DELETE FROM leaderboard_leaguetie WHERE week = %s AND players = 0", week)
 
 
 class Ranks:

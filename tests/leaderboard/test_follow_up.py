@@ -186,7 +186,7 @@ def test_what_waits_is_found_by_its_index(db):
     explain = "EXPLAIN QUERY PLAN"
     if connection.vendor == "postgresql":
         explain = "EXPLAIN"
-        sql.run("SET LOCAL enable_seqscan = off")
+        sql.change("SET LOCAL enable_seqscan = off")
     assert "wins_to_follow" in str(sql.fetch(f"{explain} {captured[0]['sql']}"))
 
 

@@ -13,7 +13,9 @@ class LessSolving(AppConfig):
 
     def ready(self):
         from game.dealing import rated_deals, solver_pools
+        from game.play.packing import PackLogs
 
+        PackLogs.check_every_s = 1
         rated_deals.KEPT_READY = rated_deals.RESERVE + 1
         for pool in solver_pools.POOLS:
             pool.niceness = 0  # The other tests would starve it.
