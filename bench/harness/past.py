@@ -39,15 +39,13 @@ def store(wanted: Wanted) -> Stored:
     seeding = import_module("bench.history" if is_older else "bench.harness.seeding")
     days = import_module("leaderboard.dailies.days")
     today, lines = days.today(), wanted.get("under_way", [])
-    others, watchers, regulars, mates, playing = (
-        seeding.guests(count) if count else []
-        for count in (
-            wanted.get("results", 0),
-            wanted.get("watchers", 0),
-            *[wanted.get("regulars", 0)] * 2,
-            len(lines),
-        )
-    )
+
+    def guests(count: int) -> list[Any]:
+        return list(seeding.guests(count)) if count else []
+
+    others, watchers = guests(wanted.get("results", 0)), guests(wanted.get("watchers", 0))
+    regulars, playing = guests(wanted.get("regulars", 0)), guests(len(lines))
+    mates = guests(len(regulars))
     seeding.deal_daily(today)
     if others or mates:
         seeding.results(today, others + mates)
