@@ -2,6 +2,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from storage import sql
+
 
 class Job(models.Model):
     """Work that must happen. The row goes in the transaction that stores the work's effect."""
@@ -35,7 +37,7 @@ class Chore(models.Model):
     @classmethod
     def named(cls, name: str) -> "Chore":
         """Its `done_at` is None if it has never been done."""
-        return cls.objects.filter(name=name).first() or cls(name=name)
+        return sql.first(cls.objects, "name = %s", name) or cls(name=name)
 
 
 class Heartbeat(models.Model):
