@@ -24,7 +24,8 @@ from django.test.signals import template_rendered
 
 from game.engine.moves import Removal, parse_move
 from game.engine.position import Position
-from leaderboard import start_screen
+from game.play import packing
+from leaderboard import follow_up, start_screen
 from leaderboard.dailies import days
 from leaderboard.ranking.live import ResultList
 from players.models import Player
@@ -34,6 +35,7 @@ from realtime.hub import hub
 from realtime.live import fragment
 from storage import jobs
 from tests.support.deals import QUICK, QUICK_LINE
+from tests.support.jobs import do_jobs
 from tests.support.markup import status_in
 from tests.support.results import store_results, win_earlier_days
 from tests.support.visitors import Visitor
@@ -45,18 +47,18 @@ class Cost(NamedTuple):
     templates: int
 
 
-# "win" has the result and all that it asks for, and "follow-up" the work that the win left.
+# "win" has the result and all that it asks for, and "follow-up" its batch, jobs and packing.
 NEW_GUEST = {
     "arrival": Cost(15, 5),
     "move": Cost(1, 0),
-    "win": Cost(39, 7),
-    "follow-up": Cost(1, 0),
+    "win": Cost(25, 7),
+    "follow-up": Cost(33, 0),
 }
 REGULAR = {
     "arrival": Cost(20, 15),
     "move": Cost(1, 0),
-    "win": Cost(39, 8),
-    "follow-up": Cost(1, 0),
+    "win": Cost(25, 8),
+    "follow-up": Cost(33, 0),
 }
 PUSH = Cost(3, 1)
 
@@ -125,6 +127,7 @@ class Site:
         self.settle()
 
     def follow_up(self):
+        follow_up.follow_some()
         while job := jobs.claim(list(jobs.Queue)):
             jobs.run(job)
 
@@ -155,6 +158,8 @@ class Site:
         self.close_sockets()
         with self.counting(costs, "follow-up"):
             self.follow_up()
+            self.clock.shift(2 * packing.DELAY)
+            do_jobs(packing.PackLogs.name)
         return costs
 
 
