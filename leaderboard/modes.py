@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import date, datetime
 from functools import partial
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
@@ -118,7 +119,7 @@ class DailyMode(Mode):
         is_confirmed = game.is_relaxed  # It has no time to prove.
         if won_at and not is_confirmed and standing not in EXTRAS:
             is_confirmed = confirmation.is_confirmed_at_once(game)
-        result = view.score._asdict() | {
+        result: dict[str, Any] = view.score._asdict() | {
             "standing": str(standing),
             "finished_at": won_at,
             "is_counted": standing == Standing.RANKED,
