@@ -130,7 +130,10 @@ def _identify(request: HttpRequest) -> Visitor:
     if user.is_authenticated:
         return Visitor(user, token, request.session.get(FORMER_GUEST, 0))
     visitor = Visitor(None, token)
-    found = visitor.look_up()
+    if request.__dict__["has_guest_cookie"]:
+        found = visitor.look_up()
+    else:  # Its token was made just now.
+        visitor.player, found = None, devices.Found(None)
     if found.waiting and devices.must_be_told(found.waiting):
         messages.info(request, waiting_text(found.waiting))
     ended, session_key = found.ended, request.COOKIES.get(settings.SESSION_COOKIE_NAME)
@@ -178,6 +181,7 @@ class RememberVisitor:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         known = guest_token(request.COOKIES)
         request.COOKIES[GUEST_COOKIE] = known or new_token()
+        request.__dict__["has_guest_cookie"] = bool(known)
         request.__dict__["session_user"] = request.user
         request.__dict__["user"] = SimpleLazyObject(
             lambda: visitor_of(request).account or AnonymousUser()

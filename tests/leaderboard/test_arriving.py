@@ -14,7 +14,7 @@ from game.models import Game
 from leaderboard import start_screen
 from leaderboard.dailies import attempts
 from leaderboard.models import Attempt
-from players import visitors, whose
+from players import notices, visitors, whose
 from players.models import Player
 from pyramide_site.models import Announcement
 from pyramide_site.overview import announcements
@@ -36,9 +36,10 @@ def test_the_shared_start_screen_is_what_each_would_be_drawn(guest, clock, monke
     settings.ALLOWED_HOSTS = ["*"]
 
     def check(path="/daily/", **headers):
+        guest.get(path, headers=headers)  # Takes any message, and leaves a drawing.
         shared = guest.get(path, headers=headers).text
         with monkeypatch.context() as patch:
-            patch.setattr(start_screen, "_is_plain_newcomer", lambda _: False)
+            patch.setattr(start_screen, "_is_usual", lambda *_: False)
             own = guest.get(path, headers=headers).text
         random = r'name="(csrfmiddlewaretoken|once|whose)" value="[^"]*"'
         assert re.sub(random, "", shared).strip() == re.sub(random, "", own).strip()
@@ -55,6 +56,22 @@ def test_the_shared_start_screen_is_what_each_would_be_drawn(guest, clock, monke
     check()
     monkeypatch.setattr(cookies, "prefix", "restored_")
     check()
+    clock.shift(24 * 3600)
+    check()
+    for day in (11, 12, 13):
+        guest.win(date(2026, 6, day), clock)
+        clock.shift(24 * 3600)
+        check()
+    guest.post("/settings/", {"changed": "theme", "theme": "dark"})
+    check()
+    guest.post("/accounts/name/", {"name": "Åse"})
+    check()
+    guest.make_club("<Kontoret>")
+    check()
+    guest.sign_up("Mette")
+    check()
+    notices.leave(guest.player.pk, "Only for Mette")
+    assert "Only for Mette" in guest.page("/daily/")
     clock.shift(24 * 3600)
     check()
 
