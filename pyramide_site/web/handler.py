@@ -122,7 +122,7 @@ class Queues:
                 return queue
         if scope["method"] == "POST" or not scope["path"].startswith("/daily/"):
             return nullcontext()
-        may_overtake = self._for_the_screen.locked() and _browser_of(scope)
+        may_overtake = self._for_the_screen.locked() and _browser_of(scope) is not None
         with suppress(*UNAVAILABLE):
             if may_overtake and await self._in_thread(_is_playing, scope):
                 return nullcontext()
@@ -132,7 +132,7 @@ class Queues:
 def _browser_of(scope: Any) -> str | None:
     """Without either cookie it is a newcomer, who can't be told from the next."""
     cookies = cookies_in(scope)
-    return guest_token(cookies) or cookies.get(settings.SESSION_COOKIE_NAME)
+    return guest_token(cookies) or cookies.get(settings.SESSION_COOKIE_NAME) or None
 
 
 def _is_playing(scope: Any) -> bool:
