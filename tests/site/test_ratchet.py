@@ -55,7 +55,7 @@ NEW_GUEST = {
     "follow-up": Cost(33, 0),
 }
 REGULAR = {
-    "arrival": Cost(20, 15),
+    "arrival": Cost(20, 5),
     "move": Cost(1, 0),
     "win": Cost(25, 8),
     "follow-up": Cost(33, 0),
