@@ -66,11 +66,10 @@ def request_assessment(game: Game) -> Assessment | None:
 
 
 def catch_up(games: Iterable[Game]) -> None:
-    """Queues the job for those without a current assessment, as far as the limits allow."""
+    """Queues the job for each of these, as far as the limits allow."""
     with suppress(limits.OverLimit):
         for game in games:
-            if not game.current_assessment:
-                request_assessment(game)
+            request_assessment(game)
 
 
 def marks_of(assessment: Assessment | None) -> dict[int, Mark]:

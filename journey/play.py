@@ -14,6 +14,7 @@ from game.play.session import GameSession
 from journey.models import StepResult
 from journey.steps import LAST_STEP, GoalStatus, Step, step_with
 from players.models import Player
+from storage import sql
 from storage.clock import now_ms
 from storage.transactions import write
 
@@ -23,7 +24,8 @@ class JourneyProgress(NamedTuple):
 
     @classmethod
     def of(cls, player: Player | None) -> Self:
-        return cls(dict(player.step_results.values_list("step", "stars")) if player else {})
+        statement = "SELECT step, stars FROM journey_stepresult WHERE player_id = %s"
+        return cls(dict(sql.fetch(statement, player.pk)) if player else {})
 
     @property
     def frontier(self) -> int:

@@ -1,7 +1,7 @@
 """Takes back what was stored for days to come, while the clock was ahead for a moment."""
 
 from leaderboard.clubs.models import Placing
-from leaderboard.dailies import days
+from leaderboard.dailies import days, streaks
 from leaderboard.dailies.days import Period, Span
 from leaderboard.leagues import tables, weeks
 from leaderboard.models import NOT_EXTRA, Attempt, Standing
@@ -22,6 +22,7 @@ def take_back(gap: Gap, **_signal: object) -> None:
     player_ids = list(early.values_list("player", flat=True))
     lock(Player.objects.filter(pk__in=player_ids))
     early.update(standing=Standing.SECOND)  # So they have their attempt when that day comes.
+    streaks.sum_up_anew(player_ids)
     for player_id in player_ids:
         tallies.refresh(player_id)
         tallies.announce(player_id)

@@ -2,7 +2,7 @@ from collections.abc import Collection
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
-from django.db import models
+from django.db import connection, models
 from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
@@ -88,14 +88,6 @@ class AttemptManager(models.Manager["Attempt"]):
         statement = f"SELECT {', '.join(Win._fields)} FROM leaderboard_attempt WHERE {condition}"
         return [Win(at.replace(tzinfo=UTC), *rest) for at, *rest in sql.fetch(statement)]
 
-    def history_of(self, player_id: int) -> list[tuple[date, str, datetime | None]]:
-        """Each attempt's day and standing, and when it was won."""
-        statement = """
-            SELECT daily_id, standing, finished_at FROM leaderboard_attempt WHERE player_id = %s
-        """
-        rows = sql.fetch(statement, player_id)
-        return [(day, standing, at and at.replace(tzinfo=UTC)) for day, standing, at in rows]
-
 
 class Attempt(models.Model):
     """One player's game of one daily and, once it is won, its result."""
@@ -166,6 +158,20 @@ class Attempt(models.Model):
         return self.standing == Standing.PLAYING and not days.is_closed(self.daily_id)
 
 
+class PastDays(models.Model):
+    """What a player's dailies had come to by a closed day, so that a streak reads only later ones.
+
+    Derived from their attempts by streaks.py, which reads them all if there is no row.
+    """
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
+    through = models.DateField()
+    length = models.IntegerField()  # These three are of `streaks.Run`.
+    longest = models.IntegerField()
+    held = models.IntegerField()
+    played = models.IntegerField()
+
+
 class Band(models.Model):
     """How many of a day's ranked results lie in one range of time or moves. See standings.py."""
 
@@ -210,6 +216,31 @@ class GrantManager(models.Manager["Grant"]):
             living = players.values_list("pk", flat=True)
             grants = [Grant(player_id=pk, trophy=name) for pk in living for name in trophies]
             self.bulk_create(grants, ignore_conflicts=True)
+
+    def held_by(self, player_id: int) -> dict[str, bool] | None:
+        """Whether each of their trophies is announced. None if the player has been deleted."""
+        statement = """
+            SELECT trophy, is_announced FROM players_player p
+            LEFT JOIN leaderboard_grant ON player_id = p.id WHERE p.id = %s
+        """
+        found = sql.fetch(statement, player_id)
+        return {trophy: is_told for trophy, is_told in found if trophy} if found else None
+
+    def announce(self, player_id: int, due: Collection[str]) -> set[str]:
+        """Of these and the stored ones, marks and returns those that no page has announced."""
+        with write(Player(pk=player_id)):
+            if (held := self.held_by(player_id)) is None:
+                return set()
+            if news := {each for each in {*due, *held} if not held.get(each)}:
+                now = connection.ops.adapt_datetimefield_value(timezone.now())
+                sql.insert_rows(
+                    "leaderboard_grant",
+                    ("player_id", "trophy", "granted_at", "is_announced"),
+                    [(player_id, each, now, True) for each in news],
+                    "ON CONFLICT (player_id, trophy) DO UPDATE "
+                    "SET granted_at = excluded.granted_at, is_announced = TRUE",
+                )
+            return news
 
 
 class Grant(models.Model):

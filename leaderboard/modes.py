@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from game import free_play
+from game.computers import Times
 from game.dealing import solutions
 from game.engine.state import GameState
 from game.engine.view import View
@@ -21,7 +22,7 @@ from leaderboard.clubs import today as clubs_today
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.medals import awards, confirmation, earning
 from leaderboard.models import EXTRAS, IS_RANKED, RESULTS, Attempt, Daily, Standing, Win
-from leaderboard.ranking import standings, tallies
+from leaderboard.ranking import own_place, standings, tallies
 from leaderboard.ranking.live import Own
 from leaderboard.ranking.own_place import Places
 from leaderboard.ranking.standings import Bands, Listing
@@ -50,6 +51,7 @@ class DailyDisplay(Display):
         shown = days.context(attempt.daily_id) | {
             "medal_times": None if attempt.standing in EXTRAS or game.is_relaxed else times,
             "ms_until_next": days.ms_until_next(),
+            "after_daily": not days.is_closed(attempt.daily_id),
         }
         if attempt.standing not in RESULTS:
             return shown
@@ -175,18 +177,18 @@ def _remark_context(game: Game) -> dict[str, object]:
 
 
 def _result_context(game: Game) -> dict[str, object]:
-    attempt = Attempt.objects.select_related("player").get(game=game)
-    player, day = attempt.player, attempt.daily_id
-    habit = streaks.habit_of(player)
+    attempt = sql.first(Attempt.objects, "game_id = %s", game.pk)
+    player = attempt and sql.first(Player.objects, "id = %s", attempt.player_id)
+    if not (attempt and player):
+        raise Attempt.DoesNotExist
+    day = attempt.daily_id
+    habit = streaks.habit_of(player, day)
     # Its clock ran on, perhaps for days.
     was_left = game.against_the_clock and days.had_closed(day, game.ended_at)
-    shown = days.context(day) | clubs_today.context(player, day, habit.days_played)
     times = solutions.times_of(game.deal)
-    if attempt.standing == Standing.RANKED:
-        proof = earning.proof_of(attempt, times)
-        places = Places(day, [player.pk], [] if proof or "club_day" in shown else [player.pk])
-        shown |= {"rank": places.figure(player.pk), "rivals": places.rivals(player.pk)}
-        shown |= {"proof": proof, "is_provisional": proof and not proof.is_being_checked}
+    shown = days.context(day) | _standing_context(attempt, player, times)
+    if attempt.standing not in EXTRAS and shown["is_today"] and days.is_closed(day - days.ONE_DAY):
+        shown["invitation"] = None  # There is no other daily to invite to, so nothing is read.
     if attempt.standing in RESULTS and not shown.get("proof"):
         shown |= league_line.context(player, day, times)
     if attempt.finished_at and game.against_the_clock and not was_left:
@@ -196,14 +198,31 @@ def _result_context(game: Game) -> dict[str, object]:
     is_won, counts = bool(attempt.finished_at), day in habit.won
     return shown | {
         "player": player,
+        "after_daily": attempt.standing != Standing.PRACTICE or not shown["is_closed"],
         "own": Own(attempt.standing, is_won, player.is_banned, counts, game.is_relaxed),
         "was_left": was_left,
         # If it ended after midnight, so has /daily/, and Back or a reload would miss it.
         "has_moved_on": game.ended_at and game.ended_at >= days.opens_at(day + days.ONE_DAY),
         "streak": habit.streak,
-        "streak_that_day": streaks.fold(habit.won, day).length if counts else 0,
+        "streak_that_day": habit.streak_on(day) if counts else 0,
         "day_off": _day_off_news(habit, day) if is_won else "",
         "medal": awards.medal_for(attempt, times),
+    }
+
+
+def _standing_context(attempt: Attempt, player: Player, times: Times | None) -> dict[str, object]:
+    """The rank, and under it one of these: what a provisional time needs, the club, the rivals."""
+    day, is_ranked = attempt.daily_id, attempt.standing == Standing.RANKED
+    proof = earning.proof_of(attempt, times) if is_ranked else None
+    club = None if proof else clubs_today.feed(player, day)
+    own = own_place.feed(day, player.pk, with_rivals=not (proof or club)) if is_ranked else None
+    return {
+        "proof": proof,
+        "is_provisional": proof and not proof.is_being_checked,
+        "rank": own and own.shown["own-rank"],
+        "rivals": own and own.shown.get("rivals"),
+        "club_rows": club and club.shown["club-today"],
+        "feeds": [each for each in (own, club) if each],
     }
 
 

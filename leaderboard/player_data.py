@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 from leaderboard.clubs import history, membership
 from leaderboard.clubs.models import WHILE_BANNED, Member, announce
 from leaderboard.clubs.periods import yesterday
-from leaderboard.dailies import days
+from leaderboard.dailies import days, streaks
 from leaderboard.medals import confirmation
 from leaderboard.models import NOT_EXTRA, RESULTS, Attempt, Standing
 from leaderboard.ranking import tallies
@@ -133,6 +133,7 @@ def merge_attempts(guest: Player, account: Player) -> None:
         _tell(account, text, {each.daily_id for each in seconds if each.player_id == owner.pk})
     _tell(account, _TWO_PRACTICES, _days_in_practice(guest) & _days_in_practice(account))
     guest.attempts.update(player=account)
+    streaks.sum_up_anew([guest.pk, account.pk])
 
 
 def _second(accounts: Attempt, guests: Attempt) -> Attempt:

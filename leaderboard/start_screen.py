@@ -55,7 +55,7 @@ class _League(NamedTuple):
 
 def page(request: HttpRequest, day: date) -> HttpResponse:
     player, is_today = visitor_of(request).player, day == days.today()
-    habit, day_before = streaks.habit_of(player), day - days.ONE_DAY
+    habit, day_before = streaks.habit_of(player, day), day - days.ONE_DAY
     is_crowded = is_today and len(attempts.playing(day)) >= CROWD
     context = club_today.context(player, day, habit.days_played) if is_today else {}
     if "club_day" in context:  # It takes the public list's place.

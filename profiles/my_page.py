@@ -7,11 +7,12 @@ from statistics import mean, median
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db.models import Count, F, Min, OuterRef, Q, Subquery
+from django.db.models import Count, F, Min, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_safe
@@ -31,7 +32,7 @@ from players.sockets import LiveSocket
 from players.visitors import visitor_of
 from profiles import offers, time_chart, trophies
 from races.models import Race
-from realtime.live import Drawing, Regions
+from realtime.live import Drawing, Regions, fragment
 
 RECENT_GAMES = 15
 SKILL_GAMES = 30
@@ -127,14 +128,21 @@ def weeks_of(player: Player | None, habit: streaks.Habit, first: date) -> list[l
     return [[cell(day) if day.month == first.month else None for day in week] for week in weeks]
 
 
+def _ordinary_games(player: Player) -> QuerySet[Game]:
+    return player.games.filter(~GENTLE, ~SET_ASIDE, mode__in=_FROM_THE_START)
+
+
+def unassessed(player: Player) -> list[Game]:
+    """The games that the average skill lacks. Nothing is assessed until it is looked at."""
+    ended = _ordinary_games(player).filter(outcome__in=[Outcome.WON, Outcome.GIVEN_UP])
+    latest = ended.select_related("assessment").order_by("-ended_at")[:AVERAGED]
+    return [game for game in latest if not game.current_assessment]
+
+
 def skill_trend(player: Player) -> list[dict[str, Any]]:
     """The skill in each of the latest assessed games, oldest first, with a moving average."""
-    ordinary = player.games.filter(~GENTLE, ~SET_ASIDE, mode__in=_FROM_THE_START)
-    with_skill = Assessment.objects.filter(game__in=ordinary, skill__isnull=False)
+    with_skill = Assessment.objects.filter(game__in=_ordinary_games(player), skill__isnull=False)
     assessed = with_skill.order_by("-game__ended_at")
-    # Nothing is assessed until it is looked at, here or in its analysis.
-    ended = ordinary.filter(outcome__in=[Outcome.WON, Outcome.GIVEN_UP]).order_by("-ended_at")
-    coaching.catch_up(ended.select_related("assessment")[:AVERAGED])
     latest = assessed.filter(version=coach.VERSION)[: SKILL_GAMES + AVERAGED]
     games = [(at, skill or 0) for at, skill in latest.values_list("game__ended_at", "skill")][::-1]
     skills = [skill for _at, skill in games]
@@ -158,6 +166,7 @@ def record(player: Player | None) -> dict[str, Any]:
         context["chart"] = time_chart.chart_of(player, league.league)
         context["games"] = recent_games(player)
         context["skill_trend"] = skill_trend(player)
+        context["unassessed"] = unassessed(player)
     return context
 
 
@@ -173,6 +182,15 @@ def me(request: HttpRequest) -> HttpResponse:
     return render(request, "profiles/me.html", record(player) | context)
 
 
+@require_GET
+@never_cache
+def ask_for_skill(request: HttpRequest) -> HttpResponse:
+    """For when the skill's place on My page comes into sight. The page's socket brings it."""
+    if player := visitor_of(request).player:
+        coaching.catch_up(unassessed(player))
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
+
+
 class MyPageSocket(LiveSocket):
     """Follows a game that ends elsewhere, its skill, a race that is settled, and the day's turn."""
 
@@ -184,7 +202,7 @@ class MyPageSocket(LiveSocket):
         topics = [free_play.topic(player.pk), attempts.topic(player.pk), *(r.topic for r in races)]
         until = days.next_change() + days.stagger(player.pk)
         context = record(player)
-        topics += [coaching.topic(game.key) for game, *_rest in context["games"]]
+        topics += [coaching.topic(game.key) for game in context["unassessed"]]
         regions: Regions = {
             f"own-{part}": render_to_string(f"profiles/{part}.html", context)
             for part in ("figures", "games", "races")
@@ -198,7 +216,7 @@ def calendar(request: HttpRequest, year: str = "", month: str = "") -> HttpRespo
     if shown.first > days.today():
         raise Http404
     player = visitor_of(request).player
-    habit = streaks.habit_of(player)
+    habit = streaks.habit_of(player, shown.first)
     weeks = weeks_of(player, habit, shown.first)
     marks = [day.mark for week in weeks for day in week if day]
     context = {
@@ -223,6 +241,6 @@ def _calendar_url(month: Period | None) -> str:
 def trophy_news(request: HttpRequest) -> HttpResponse:
     """New trophies, for a result on the screen. Only htmx gets them, so no link uses them up."""
     player = visitor_of(request).player if getattr(request, "htmx", False) else None
-    if player and (news := trophies.take_news(player)):
-        return render(request, "trophies/news.html", {"trophies": news})
+    if player and (news := trophies.take_news(player, after_daily="daily" in request.GET)):
+        return HttpResponse(fragment("trophies/news.html", get_language(), trophies=tuple(news)))
     return HttpResponse(status=HTTPStatus.NO_CONTENT)

@@ -31,7 +31,7 @@ def leads_back_to(previous: Game) -> bool:
 
 
 def is_beginner(player: Player, habit: Habit) -> bool:
-    return not (habit.won or player.games.filter(outcome=Outcome.WON).exists())
+    return not (habit.has_won or player.games.filter(outcome=Outcome.WON).exists())
 
 
 def line_for(player: Player, habit: Habit) -> Line | None:

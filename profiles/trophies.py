@@ -12,10 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from game.computers import COMPUTERS
 from journey.steps import LAST_STEP
 from leaderboard.clubs.membership import CLUB_CHAMPION, GOOD_COMPANY
+from leaderboard.dailies import days
 from leaderboard.models import Grant
 from players.models import Player
-from profiles.trophy_record import Record
-from storage.transactions import write
+from profiles.trophy_record import MOST_DEALS, Record
 
 
 class Trophy(NamedTuple):
@@ -31,7 +31,7 @@ class Trophy(NamedTuple):
 
 # Roughly the easiest first, since the shelf suggests the first few that are missing.
 TROPHIES = (
-    Trophy("first-win", _("It came out"), _("Win a game."), lambda record: record.counts.deals_won),
+    Trophy("first-win", _("It came out"), _("Win a game."), lambda record: record.deals_won),
     Trophy("first-daily", _("A new day"), _("Win the daily."), lambda record: record.days_won),
     Trophy(
         "first-step",
@@ -49,7 +49,7 @@ TROPHIES = (
         "ten-wins",
         _("Stone on stone"),
         _("Win ten different deals."),
-        lambda record: record.counts.deals_won >= 10,
+        lambda record: record.deals_won >= 10,
     ),
     Trophy(
         "comeback",
@@ -106,7 +106,7 @@ TROPHIES = (
         "hundred-wins",
         _("Master builder"),
         _("Win 100 different deals."),
-        lambda record: record.counts.deals_won >= 100,
+        lambda record: record.deals_won >= MOST_DEALS,
     ),
     Trophy(
         "silver",
@@ -181,6 +181,7 @@ TROPHIES = (
 
 
 SUGGESTED = 3
+RECENT = timedelta(weeks=5)  # What a daily's result looks through. It holds a whole month.
 NEW_FOR = timedelta(hours=12)  # From its announcement, so gone by the next daily.
 # Not moved at a log-in, which may set their attempt aside. If it doesn't, they are earned again.
 _FEATS = {"clean-daily", "full-skill", "silver", "gold", "par"}
@@ -210,17 +211,14 @@ def bring_up_to_date(player: Player) -> set[str]:
     return held | due
 
 
-def take_news(player: Player) -> list[Trophy]:
+def take_news(player: Player, *, after_daily: bool = False) -> list[Trophy]:
     """Returns the unannounced trophies, the rarest first, and marks them as announced."""
-    held = dict(player.grants.values_list("trophy", "is_announced"))
-    due = _due(player, held)
+    held = Grant.objects.held_by(player.pk) or {}
+    # Whoever holds that one has had their whole past looked through, when it was granted.
+    due = _due(player, held, is_recent=after_daily and "first-daily" in held)
     if not due and all(held.values()):
         return []
-    with write(player):
-        Grant.objects.store([player.pk], due)
-        waiting = player.grants.filter(is_announced=False)
-        names = set(waiting.values_list("trophy", flat=True))
-        waiting.update(is_announced=True, granted_at=timezone.now())
+    names = Grant.objects.announce(player.pk, due)
     return [trophy for trophy in reversed(TROPHIES) if trophy.name in names]
 
 
@@ -238,6 +236,6 @@ def export(player: Player) -> dict[str, object]:
     return {"trophies": player.grants.order_by("granted_at", "trophy").values(*fields)}
 
 
-def _due(player: Player, held: Collection[str]) -> set[str]:
-    record = Record(player)
+def _due(player: Player, held: Collection[str], *, is_recent: bool = False) -> set[str]:
+    record = Record(player, days.today() - RECENT if is_recent else None)
     return {each.name for each in TROPHIES if each.name not in held and each.is_earned_by(record)}

@@ -1,14 +1,14 @@
 """The facts about a player that trophies need. Each fact is read once, and only if asked for."""
 
 from collections import Counter
-from datetime import date
+from datetime import UTC, date, datetime
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Exists, F, Max, Min, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from game import free_play
 from game.guide import Guide
@@ -17,9 +17,9 @@ from journey.play import JourneyProgress
 from journey.steps import CHAPTERS
 from leaderboard.clubs.membership import winning_weeks, with_company
 from leaderboard.clubs.models import Member, Placing
-from leaderboard.dailies import streaks
+from leaderboard.dailies import days, streaks
 from leaderboard.dailies.days import Period, Span
-from leaderboard.models import RESULTS, SET_ASIDE, Attempt, Win
+from leaderboard.models import RESULTS, Standing
 from players.models import Player
 from races.models import MODE as RACE_MODE
 from races.models import ComputerRacer, Racer
@@ -29,14 +29,15 @@ from races.tournaments.models import Entrant
 from storage import sql
 
 PODIUM = 3
-_WON = Q(outcome=Outcome.WON)
-_LOST = Q(outcome__in=[Outcome.GIVEN_UP, Outcome.TIME_UP])
+SHORTEST_MONTH = 28
+MOST_DEALS = 100  # No trophy asks for more.
+_WON = f"outcome = '{Outcome.WON}'"
+_LOST = f"outcome IN ('{Outcome.GIVEN_UP}', '{Outcome.TIME_UP}')"
 
 
 class Counts(NamedTuple):
     """Totals of games. A zero also spares the queries about what the player has never done."""
 
-    deals_won: int
     relaxed_wins: int  # In free play, since every step of the journey is relaxed.
     losses: int
     races: int
@@ -52,23 +53,46 @@ class Feats(NamedTuple):
 
 
 class Record:
-    def __init__(self, player: Player) -> None:
-        self._player = player
+    """With `since`, it has only the dailies and clubs' weeks from that day on.
+
+    That earns no trophy which the whole record wouldn't, and costs the same after years of play.
+    """
+
+    def __init__(self, player: Player, since: date | None = None) -> None:
+        self._player, self._since = player, since
+
+    def _of_games(self, columns: str, rest: str = "", *params: object) -> list[tuple[Any, ...]]:
+        """Written out, since compiling these queries was most of a check."""
+        join, own = "LEFT JOIN", f"game.player_id = {self._player.pk:d} AND mode != '{Guide.name}'"
+        if self._since:
+            join, own = "JOIN", f"attempt.player_id = {self._player.pk:d} AND daily_id >= %s"
+            params = (self._since, *params)
+        statement = f"""
+            SELECT {columns} FROM game_game game
+            {join} leaderboard_attempt attempt ON attempt.game_id = game.id
+            LEFT JOIN game_assessment assessment ON assessment.game_id = game.id
+            LEFT JOIN game_solution solution ON solution.deal = game.deal
+            LEFT JOIN game_dealtimes times ON times.deal = game.deal
+            WHERE {own} {rest}
+        """
+        return sql.fetch(statement, *params)
+
+    @cached_property
+    def deals_won(self) -> int:
+        """Up to `MOST_DEALS`, where it stops reading."""
+        statement = f"""
+            SELECT COUNT(*) FROM (
+                SELECT DISTINCT deal FROM game_game
+                WHERE player_id = %s AND {_WON} AND mode != %s LIMIT {MOST_DEALS}
+            ) won
+        """
+        return int(sql.fetch(statement, self._player.pk, Guide.name)[0][0])
 
     @cached_property
     def counts(self) -> Counts:
-        """In SQL, like `feats`, since compiling these two queries was most of a check."""
-        is_won = f"outcome = '{Outcome.WON}'"
-        statement = f"""
-            SELECT
-                COUNT(DISTINCT deal) FILTER (WHERE {is_won}),
-                COUNT(*) FILTER (WHERE {is_won} AND is_relaxed AND mode IN (%s, %s)),
-                COUNT(*) FILTER (WHERE outcome IN ('{Outcome.GIVEN_UP}', '{Outcome.TIME_UP}')),
-                COUNT(*) FILTER (WHERE mode = %s)
-            FROM game_game WHERE player_id = %s AND mode != %s
-        """
-        free_modes = (free_play.MODE, free_play.CONTINUED_MODE)
-        return Counts(*sql.fetch(statement, *free_modes, RACE_MODE, self._player.pk, Guide.name)[0])
+        is_free = f"mode IN ('{free_play.MODE}', '{free_play.CONTINUED_MODE}')"
+        kinds = (f"{_WON} AND is_relaxed AND {is_free}", _LOST, f"mode = '{RACE_MODE}'")
+        return Counts(*self._of_games(_counts(*kinds))[0])
 
     @cached_property
     def feats(self) -> Feats:
@@ -76,51 +100,50 @@ class Record:
         is_flawless = (
             f"skill = {Assessment.FULL_SKILL} AND {length}(marks) >= {Assessment.LEAST_CHOICES}"
         )
-        statement = f"""
-            SELECT
-                COUNT(*) FILTER (WHERE game.moves = par),
-                COUNT(*) FILTER (WHERE was_flawless OR {is_flawless}),
-                COUNT(*) FILTER (WHERE attempt.ms < silver_ms),
-                COUNT(*) FILTER (WHERE attempt.ms < gold_ms)
-            FROM game_game game
-            LEFT JOIN leaderboard_attempt attempt ON attempt.game_id = game.id
-            LEFT JOIN game_assessment assessment ON assessment.game_id = game.id
-            LEFT JOIN game_solution solution ON solution.deal = game.deal
-            LEFT JOIN game_dealtimes times ON times.deal = game.deal
-            WHERE game.player_id = %s AND outcome = %s AND (is_fresh OR standing IN (%s, %s))
-        """
-        return Feats(*sql.fetch(statement, self._player.pk, Outcome.WON, *RESULTS)[0])
+        medals = ("attempt.ms < silver_ms", "attempt.ms < gold_ms")
+        columns = _counts("game.moves = par", f"was_flawless OR {is_flawless}", *medals)
+        is_new = f"AND {_WON} AND (is_fresh OR standing IN (%s, %s))"
+        return Feats(*self._of_games(columns, is_new, *RESULTS)[0])
 
     def has_won_after_losing(self) -> bool:
-        if not (self.counts.deals_won and self.counts.losses):
-            return False
-        deals = self._player.games.exclude(SET_ASIDE | Q(mode=Guide.name)).values("deal")
-        ends = deals.annotate(lost=Min("ended_at", filter=_LOST), won=Max("ended_at", filter=_WON))
-        return ends.filter(won__gte=F("lost")).exists()
+        by_deal = f"""
+            AND COALESCE(standing, '') != %s GROUP BY game.deal
+            HAVING MAX(ended_at) FILTER (WHERE {_WON}) >= MIN(ended_at) FILTER (WHERE {_LOST})
+        """
+        return bool(self.counts.losses and self._of_games("1", by_deal, Standing.SECOND))
 
     @cached_property
-    def _daily_wins(self) -> list[Win]:
-        return Attempt.objects.wins_of(self._player.pk)
+    def _daily_wins(self) -> list[tuple[date, datetime, bool]]:
+        """Each one's day and moment, and whether it is a result with no hint and no undo."""
+        statement = """
+            SELECT daily_id, finished_at, standing IN (%s, %s) AND hints = 0 AND undos = 0
+            FROM leaderboard_attempt
+            WHERE player_id = %s AND daily_id >= %s AND finished_at IS NOT NULL
+        """
+        return sql.fetch(statement, *RESULTS, self._player.pk, self._since or date.min)
 
     @cached_property
     def days_won(self) -> set[date]:
-        return streaks.in_time(self._daily_wins)
+        wins = self._daily_wins
+        return {day for day, at, _ in wins if not days.had_closed(day, at.replace(tzinfo=UTC))}
 
     @cached_property
     def longest_streak(self) -> int:
-        return streaks.longest(self.days_won)
+        return streaks.habit_of(self._player).run.longest
 
     def has_full_month(self) -> bool:
         """Every day of one month, as for the calendar's badge."""
+        if self.longest_streak < SHORTEST_MONTH:
+            return False
         months = Counter(Period.around(Span.MONTH, day) for day in self.days_won)
         return any(won == month.length for month, won in months.items())
 
     def has_clean_daily(self) -> bool:
-        return any(win.is_clean and win.standing in RESULTS for win in self._daily_wins)
+        return any(is_clean for *_, is_clean in self._daily_wins)
 
     @cached_property
     def journey(self) -> JourneyProgress:
-        return JourneyProgress.of(self._player)
+        return JourneyProgress.of(None if self._since else self._player)
 
     def has_chapter_with(self, stars: int) -> bool:
         """Whether some chapter has at least that many stars at every step."""
@@ -182,9 +205,23 @@ class Record:
         )
 
     def has_company_in_a_club(self) -> bool:
-        own = Member.objects.filter(player=self._player)
-        return self._player.is_in_a_club and with_company(own).exists()
+        is_member = self._player.is_in_a_club
+        return is_member and with_company(Member.objects.filter(player=self._player)).exists()
 
     def has_won_a_clubs_week(self) -> bool:
-        own = Placing.objects.filter(player=self._player)
-        return bool(self._daily_wins) and own.exists() and winning_weeks(own).exists()
+        """Few win one, so the costly question is put only of a week that nobody has outscored."""
+        statement = """
+            SELECT id FROM leaderboard_placing own
+            WHERE player_id = %s AND span = %s AND first >= %s AND wins > 0 AND points >= (
+                SELECT MAX(points) FROM leaderboard_placing
+                WHERE club_id = own.club_id AND span = own.span AND first = own.first
+                AND wins > 0 AND id != own.id
+            )
+        """
+        found = sql.fetch(statement, self._player.pk, Span.WEEK, self._since or date.min)
+        best = [pk for (pk,) in found]
+        return bool(best) and winning_weeks(Placing.objects.filter(pk__in=best)).exists()
+
+
+def _counts(*conditions: str) -> str:
+    return ", ".join(f"COUNT(*) FILTER (WHERE {each})" for each in conditions)

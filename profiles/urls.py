@@ -10,6 +10,7 @@ urlpatterns = [
     path("me/", my_page.me, name="me"),
     path("calendar/", my_page.calendar, name="calendar"),
     re_path(f"^calendar/{MONTH}/$", my_page.calendar, name="calendar"),
+    path("me/skill/", my_page.ask_for_skill, name="ask_for_skill"),
     path("me/trophies/news/", my_page.trophy_news, name="trophy_news"),
     path("me/devices/", devices.device_list, name="devices"),
     path("me/devices/add/", devices.add, name="add_device"),

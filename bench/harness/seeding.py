@@ -17,7 +17,7 @@ from game.computers import ladder_times
 from game.dealing import solutions
 from game.engine.deal import Deal
 from game.models import Game, Outcome, new_key
-from leaderboard.dailies import attempts, days
+from leaderboard.dailies import attempts, days, streaks
 from leaderboard.dailies.streaks import wins_among
 from leaderboard.leagues import tables, weeks
 from leaderboard.leagues.models import Rung
@@ -98,6 +98,7 @@ def derive() -> None:
         wins = sorted((win for win in wins if not win.is_counted), key=attrgetter("player_id"))
         with transaction.atomic():
             standings.update_bands(wins)
+            streaks.sum_up(some)
         rows = [
             (player_id, period, *totals)
             for player_id, own in groupby(wins, attrgetter("player_id"))

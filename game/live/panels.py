@@ -5,14 +5,15 @@ import random
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.utils import timezone
 
 from game.coaching import explain_rewind
+from game.live.feeds import Follower, Send
 from game.models import Game
-from game.play.modes import Panel
+from game.play.modes import Feed, Panel
 from game.play.session import GameGone, GameSession
 from game.rendering import board
 from realtime.hub import MISSED
@@ -30,12 +31,14 @@ class LivePanel(Subject[Watcher]):
     def __init__(self, language: str, session: GameSession) -> None:
         super().__init__(language)
         self._session = session
+        self._feeds: Sequence[Feed] = ()  # Of the result that was last drawn.
+        self._followers: Sequence[Follower] = ()
 
     def draw(self, watchers: Sequence[Watcher]) -> Drawing:
         session, has_ended = self._session, self._session.state.has_ended
         try:
             game, panel, changes = panel_of(session, refetch=True)
-            html = drawn(game, panel, session, has_ended=has_ended)
+            html, self._feeds = drawn(game, panel, session, has_ended=has_ended)
         except GameGone:
             return Drawing(dismissed=watchers)
         regions = {"result" if has_ended else "remark": html}
@@ -46,7 +49,23 @@ class LivePanel(Subject[Watcher]):
         session = self._session
         game, panel, changes = await in_thread(panel_of, session, refetch=not session.game.outcome)
         self.follow(changes)  # Before drawing, so that no push falls between the two.
-        return await in_thread(drawn, game, panel, session, has_ended=True)
+        html, self._feeds = await in_thread(drawn, game, panel, session, has_ended=True)
+        return html
+
+    def follow_feeds(self, send: Send) -> None:
+        """For a result that is about to be sent, in place of any earlier one's."""
+        self._stop_followers()
+        if self.watchers:
+            player_id = self._session.game.player_id
+            self._followers = [Follower(n, self.language, player_id, send) for n in self._feeds]
+
+    def leave(self, watcher: Watcher) -> None:
+        super().leave(watcher)
+        self._stop_followers()
+
+    def _stop_followers(self) -> None:
+        for each in self._followers:
+            each.stop()
 
     def hear(self, topic: str, payload: Any) -> None:
         if topic == MISSED:  # Every board hears that at once.
@@ -64,12 +83,16 @@ def panel_of(session: GameSession, *, refetch: bool) -> tuple[Game, Panel, Drawi
     return game, panel, Drawing(topics=panel.topics, until=until)
 
 
-def drawn(game: Game, panel: Panel, session: GameSession, *, has_ended: bool) -> str:
+def drawn(
+    game: Game, panel: Panel, session: GameSession, *, has_ended: bool
+) -> tuple[str, Sequence[Feed]]:
     """Renders the result or the remark. Raises GameGone if the player is deleted meanwhile."""
     try:
         if has_ended:
-            return board.result(game, panel, session.view().score)
-        return board.remark(game, panel)
+            context = panel.context()
+            html = board.result(game, Panel(context.copy), session.view().score)
+            return html, cast(Sequence[Feed], context.get("feeds", ()))
+        return board.remark(game, panel), ()
     except ObjectDoesNotExist:
         _fetched_again(game)  # Raises GameGone, if that is the reason.
         raise

@@ -40,7 +40,7 @@ class Row(NamedTuple):
 
 
 def read(game: Game, start: int = 0) -> list[Row]:
-    return [row for row in read_all([game.pk]).get(game.pk, []) if row.place >= start]
+    return _read(start, "game.id = %s", game.pk) or []
 
 
 def read_all(game_ids: list[int]) -> dict[int, list[Row]]:
@@ -53,14 +53,18 @@ def read_all(game_ids: list[int]) -> dict[int, list[Row]]:
 
 def read_as_owner(game: Game, start: int) -> list[Row] | None:
     """None if the game has been deleted, or has changed hands since it was loaded."""
-    statement = """
+    return _read(start, "game.id = %s AND player_id = %s", game.pk, game.player_id)
+
+
+def _read(start: int, condition: str, *params: int) -> list[Row] | None:
+    statement = f"""
         SELECT game.id, "index", action, at_ms, page, counter, log.credit_ms, packed.data
         FROM game_game game
         LEFT JOIN game_logrow log ON log.game_id = game.id AND "index" >= %s
         LEFT JOIN game_packedlog packed ON packed.game_id = game.id
-        WHERE game.id = %s AND player_id = %s
+        WHERE {condition}
     """
-    found = sql.fetch(statement, start, game.pk, game.player_id)
+    found = sql.fetch(statement, start, *params)
     return [row for row in _joined_rows(found) if row.place >= start] if found else None
 
 

@@ -1,8 +1,8 @@
 """Game modes. A `Mode` holds the rules of one kind of game, and its `Display` what pages show."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 
@@ -12,7 +12,7 @@ from game.engine.view import View
 from game.models import Game
 from players.models import Player
 from players.visitors import Visitor
-from realtime.live import Regions
+from realtime.live import Regions, Subject
 
 
 class Lesson(NamedTuple):
@@ -25,6 +25,14 @@ class Suggestion(NamedTuple):
     url: str
     is_running: bool = False  # A game of the player's whose clock runs. The front page shows it.
     until: datetime | None = None  # When that may no longer be so.
+
+
+class Feed(NamedTuple):
+    """Regions of a result that a shared subject keeps live. A panel's context lists its `feeds`."""
+
+    subject: Callable[[str], Subject[Any]]  # For a language.
+    shown: Regions  # As the result has them.
+    query: Collection[str] = ()  # What a socket of its own would have asked for.
 
 
 class Panel(NamedTuple):

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import date, datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.utils import translation
 from django.utils.safestring import mark_safe
 
+from game.play.modes import Feed
 from leaderboard.clubs.models import Club, club_topic
 from leaderboard.dailies import days
 from leaderboard.models import EXTRAS, RESULTS, Standing
@@ -146,6 +148,15 @@ class _Watched(ResultList):
         members = self._members
         if topic != STANDINGS_CHANGED or payload is None or members is None or payload in members:
             super().hear(topic, payload)
+
+
+def feed(player: Player, day: date) -> Feed | None:
+    """A member's club on a result, while the day is open."""
+    is_shown = player.is_in_a_club and not (player.is_banned or days.is_closed(day))
+    if not (found := is_shown and liveliest(player, day)):
+        return None
+    subject = partial(_Watched, club_id=found.club_id, day=day)
+    return Feed(subject, {"club-today": found.drawn_for(player.pk)})
 
 
 class ClubDaySocket(LiveSocket):

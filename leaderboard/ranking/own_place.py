@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from django.utils import translation
 from django.utils.safestring import mark_safe
 
+from game.play.modes import Feed
 from leaderboard.ranking.live import ROWS_KEPT, Keeping, ResultList
 from leaderboard.ranking.own_rows import OwnRows
 from leaderboard.ranking.standings import Histogram, Listing, Result
@@ -89,6 +90,14 @@ class _Watched(Keeping[Places], ResultList):
             return {"own-rank": places.figure(viewer)} | rivals
 
         return Drawing({each: regions(each, each.player_id or 0) for each in watchers}, self.topics)
+
+
+def feed(day: date, viewer: int, *, with_rivals: bool) -> Feed:
+    """The rank and the rivals on a result."""
+    places = Places(day, [viewer], [viewer] * with_rivals)
+    rivals = {"rivals": places.rivals(viewer)} if with_rivals else {}
+    shown = {"own-rank": places.figure(viewer)} | rivals
+    return Feed(partial(_Watched, day=day), shown, query=rivals.keys())
 
 
 class OwnPlaceSocket(LiveSocket):

@@ -121,17 +121,22 @@ def test_an_earlier_coachs_grades_are_never_shown_and_opening_the_game_renews_th
     exported = [each["assessment"] for each in guest.download()["games"]]
     assert [(each["skill"], each["is_current"]) for each in exported] == [(100, True), (40, False)]
     assert 'data-skill-trend="100"' in guest.page("/me/")
+    guest.get("/me/skill/")
     do_jobs("assess")
     assert Assessment.objects.get(game=other).is_current
 
 
-def test_my_page_has_the_latest_games_assessed_and_no_replay_shows_it_to_others(guest, clock):
+def test_my_page_has_the_latest_games_assessed_once_unfolded_and_no_replay_shows_it(guest, clock):
     deal_daily(DAY, ORDINARY)
     game = guest.start(DAY)
     clock.shift(90)
     play(game, *ORDINARY_LINE)
-    assert "data-skill-trend" not in guest.page("/me/")
+    in_view, folded_away = guest.page("/me/").split('<details id="more-figures">')
+    assert ("/me/skill/" in in_view, 'hx-get="/me/skill/"' in folded_away) == (False, True)
+    assert not Job.objects.filter(task="assess").exists()
+    guest.get("/me/skill/")
     do_jobs("assess")
+    assert "/me/skill/" not in guest.page("/me/")
     stored = Assessment.objects.get(game=game)
     assert f'data-skill-trend="{stored.skill}"' in guest.page("/me/")
     clock.shift(2 * 86_400)

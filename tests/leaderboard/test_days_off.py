@@ -10,13 +10,13 @@ from django.apps import apps
 from django.db import connection
 
 from leaderboard.dailies import streaks
-from leaderboard.models import Attempt, Standing, Tally
+from leaderboard.models import Attempt, PastDays, Standing, Tally
 from leaderboard.ranking import tallies
 from profiles.trophy_record import Record
 from tests.profiles.test_earning_trophies import player_of, store_daily_wins
 from tests.support.deals import QUICK_LINE
 from tests.support.markup import text_of
-from tests.support.visitors import copenhagen, play
+from tests.support.visitors import Visitor, copenhagen, play
 
 upgrade = import_module("leaderboard.migrations.0015_days_off")
 FIRST = date(2026, 6, 1)
@@ -63,6 +63,15 @@ def test_the_streak_is_that_of_a_naive_statement_of_the_rule():
         # Later wins don't change what an earlier day had.
         half = len(history) // 2
         assert streaks.fold(won, FIRST + timedelta(days=half)) == folded(history[: half + 1])
+
+
+def test_a_streak_goes_on_from_any_day_that_it_was_summed_up_on():
+    for number, history in enumerate(histories()):
+        head = history[: number % len(history) + 1]
+        through, last = (FIRST + timedelta(days=len(each) - 1) for each in (head, history))
+        run = streaks.fold(days_marked(history), last, streaks.Past(through, *folded(head)[:3]))
+        assert run[:3] == folded(history)[:3], history
+        assert run.days_off == {day for day in folded(history).days_off if day > through}, history
 
 
 def test_no_streak_is_shorter_than_it_was_without_days_off():
@@ -127,6 +136,41 @@ def test_the_player_is_told_of_a_day_off_and_every_page_counts_it(guest, clock):
 
     clock.move_to(copenhagen("2026-06-10 12:00"))
     assert "9 days in a row" in text_of(guest.win("2026-06-10", clock).result())
+
+
+@pytest.mark.postgres
+def test_a_long_streak_is_read_from_its_last_days_and_older_pages_still_show_it(guest, clock):
+    def win(day):
+        clock.move_to(copenhagen(f"{day} 12:00"))
+        return guest.win(day, clock)
+
+    first = win("2026-05-30")
+    win("2026-05-31")
+    clock.move_to(copenhagen("2026-07-01 12:00"))
+    have_won(guest, 30)
+    Attempt.objects.filter(daily="2026-06-08").delete()
+    for day, length in (("2026-07-01", 32), ("2026-07-02", 33)):
+        win(day)
+        habit, whole = (
+            streaks.habit_of(guest.player),
+            streaks.habit_of(guest.player, first.game.attempt.daily_id),
+        )
+        assert (habit.streak, habit.days_played, habit.run[:3]) == (length, length, whole.run[:3])
+        assert (min(habit.won), len(whole.won)) == (date(2026, 6, 25), length)
+    assert calendar_of(guest)[0][:3] == ["won", "day-off", "won"]
+    assert 'data-medal="bronze"' in first.result()
+    clock.move_to(copenhagen("2026-09-01 12:00"))
+    assert "Streak 0 Longest streak 33" in guest.reads("/me/")
+
+
+def test_a_log_in_sums_up_the_days_of_both(guest, clock):
+    clock.move_to(copenhagen("2026-07-01 12:00"))
+    account = Visitor().with_account("Inge")
+    store_daily_wins(account.player, date(2026, 6, 11), 20)
+    have_won(guest, 10)
+    streaks.sum_up([guest.player.pk, account.player.pk])
+    guest.log_in("Inge")
+    assert (streaks.habit_of(account.player).streak, PastDays.objects.get().length) == (30, 24)
 
 
 def test_nothing_is_promised_to_one_who_holds_two_or_whose_streak_broke(guest, clock):

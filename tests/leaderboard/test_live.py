@@ -1,10 +1,12 @@
 import pytest
 from django.utils import timezone
 
+from leaderboard.clubs import membership
 from leaderboard.dailies import days
 from leaderboard.models import Attempt
+from players.models import Player
 from tests.support.deals import QUICK, QUICK_LINE
-from tests.support.markup import listed, socket_path
+from tests.support.markup import listed, socket_path, status_in
 from tests.support.results import backdate, store_results, win_in
 from tests.support.visitors import deal_daily
 
@@ -50,7 +52,7 @@ def test_an_own_row_on_another_page_and_a_results_rivals_and_percentile_follow_t
     board = win_in(slow, 900)
     page = slow.get(board.path.replace("/ws/game/", "/play/") + "review/").text
     assert "Faster than 50%" in page
-    result = slow.connect(socket_path(board.regions["panel"]) + "&lang=en")
+    assert "data-socket" not in board.regions["panel"]
     analysis = slow.connect(socket_path(page[page.index('data-socket="/ws/leader') :]) + "&lang=en")
     watcher = slow.watch()
     watcher.until(lambda: rows(watcher))
@@ -60,8 +62,8 @@ def test_an_own_row_on_another_page_and_a_results_rivals_and_percentile_follow_t
     win_in(new_bot(), 300)
     watcher.until(lambda: rows(watcher)[-1].rank == 62)
     browser.until(lambda: 'data-ranks="62"' in "".join(browser.frames))
-    result.until(lambda: [row.rank for row in rows(result)] == [61, 62, 63])
-    assert result.regions["own-rank"] == "62"
+    board.until(lambda: board.regions.get("own-rank") == "62")
+    assert [row.rank for row in listed(board.regions["rivals"])] == [61, 62, 63]
     analysis.until(lambda: "Faster than 49%" in analysis.regions.get("histogram", ""))
 
 
@@ -116,9 +118,23 @@ def test_the_weeks_list_the_league_and_my_page_follow_a_win(bot):
 
 def test_a_provisional_results_own_rank_follows_for_scripts_too(new_bot):
     quick = new_bot()
-    result = quick.connect(socket_path(win_in(quick, 15).regions["panel"]))
-    result.until(lambda: 'data-rank="1"' in result.regions.get("own-rank", ""))
+    result = win_in(quick, 15)
+    assert 'data-rank="1"' in result.regions["panel"]
     store_results(days.today(), [(10_000, 50)])
     win_in(new_bot(), 300)
-    result.until(lambda: 'data-rank="2"' in result.regions["own-rank"])
+    result.until(lambda: 'data-rank="2"' in result.regions.get("own-rank", ""))
     assert "data-me data-provisional>2<" in result.regions["own-rank"]
+
+
+def test_a_members_result_follows_the_club_and_a_reconnect_follows_it_too(new_bot):
+    first, second = new_bot(), new_bot()
+    path = win_in(first, 90).path
+    club = membership.create(Player.objects.get(), "Kontoret", "Chefen")
+    running = second.start_daily().path
+    membership.join(Player.objects.latest("pk"), club, "Bo")
+    board = first.sit(path)
+    assert "Kontoret 1 You" in board.text("panel")
+    backdate(60, key=running.split("/")[-2])
+    second.sit(running).play(*QUICK_LINE)
+    board.until(lambda: "2 You" in board.text("club-today") and board.text("own-rank") == "2")
+    assert [status_in(each)["frame"] for each in board.frames] == [*range(len(board.frames))]

@@ -5,6 +5,8 @@ import re
 from datetime import date, timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from game.engine.moves import Command, Hint, Turn, parse_move
 from leaderboard import sharing
@@ -40,6 +42,14 @@ def test_a_members_result_has_the_club_instead_and_keeps_the_days_rank(guest, cl
     result = guest.win(DAY, clock).result()
     assert ("Kontoret 1 You 1:00" in text_of(result), "Player 0" in result) == (True, False)
     assert 'id="own-rank">2<' in result
+
+
+def test_a_provisional_result_does_not_read_the_club_that_it_does_not_show(guest, clock):
+    guest.make_club("Kontoret")
+    session = guest.win(DAY, clock, seconds=15)
+    with CaptureQueriesContext(connection) as made:
+        assert "data-proof" in session.result()
+    assert not any("leaderboard_member" in each["sql"] for each in made)
 
 
 @pytest.mark.postgres

@@ -10,6 +10,7 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from leaderboard.clubs.models import Club
+from leaderboard.dailies import streaks
 from leaderboard.leagues import tables
 from leaderboard.models import Daily
 from leaderboard.ranking import tallies
@@ -32,7 +33,10 @@ EXEMPT = {
     "players.Player_user_permissions.player": "Likewise",
     "account.EmailAddress.user": "allauth's copy of `Player.email`",
 }
-NOT_EXPORTED = {"leaderboard.Tally.player": "Sums of the attempts, which are exported"}
+NOT_EXPORTED = {
+    "leaderboard.PastDays.player": "Sums of the attempts, which are exported",
+    "leaderboard.Tally.player": "Likewise",
+}
 FIELDS = {
     str(field): field
     for model in apps.get_models(include_auto_created=True)
@@ -70,6 +74,7 @@ def player(transactional_db):
     with transaction.atomic():
         tallies.refresh(player.pk)
         tables.refresh(player.pk)
+        streaks.sum_up([player.pk])
     club = Club.objects.create(name="Kontoret")
     club.members.create(player=other, nickname="Bo")
     club.members.create(player=player, nickname=NICKNAME)

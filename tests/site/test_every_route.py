@@ -38,6 +38,7 @@ FOR_EVERYBODY = """
 # In order, since the last ones delete what the others need. A star marks a POST.
 ROUTES = {
     **dict.fromkeys(FOR_EVERYBODY.split(), OPEN),
+    "/me/skill/": (204, 204, 204),
     "/me/trophies/news/": (204, 204, 204),
     "/me/devices/": OPEN,
     "/device/": OPEN,

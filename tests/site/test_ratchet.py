@@ -51,14 +51,14 @@ class Cost(NamedTuple):
 NEW_GUEST = {
     "arrival": Cost(15, 5),
     "move": Cost(1, 0),
-    "win": Cost(25, 7),
-    "follow-up": Cost(33, 0),
+    "win": Cost(23, 6),
+    "follow-up": Cost(34, 0),
 }
 REGULAR = {
     "arrival": Cost(20, 5),
     "move": Cost(1, 0),
-    "win": Cost(25, 8),
-    "follow-up": Cost(33, 0),
+    "win": Cost(23, 7),
+    "follow-up": Cost(34, 0),
 }
 PUSH = Cost(3, 1)
 
