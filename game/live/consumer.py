@@ -214,7 +214,7 @@ class BoardSocket(VisitorSocket):
         """Of a result's feeds."""
         async with self._lock:
             if html := news():
-                await self.send_html(self._frames.status(**self._status("")) + html)
+                await self.send_html(self._frames.status("", **self._status("")) + html)
 
     async def _send_status(self, notice: str = "") -> None:
         """Needs no database, unlike showing a win."""

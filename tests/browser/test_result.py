@@ -58,9 +58,9 @@ async def test_the_dailys_result_is_calm_on_a_phone_and_has_the_club_or_the_riva
     await is_calm(table)
     await expect(page.locator("[data-has-beaten=true] [data-days='1']")).to_be_in_viewport(ratio=1)
 
-    await expect(page.locator("[data-live=true] .rank")).to_have_text(["2", "3", "4"])
+    await expect(page.locator("#rivals .rank")).to_have_text(["2", "3", "4"])
     await in_thread(lifecycle.change, first.player, is_unlisted=True)
-    await in_thread(win_in, new_bot(), 300)  # The same rivals, so only their ranks are pushed.
+    await in_thread(win_in, new_bot(), 300)
     await expect(page.locator("#rivals .rank span")).to_have_text(["1", "2", "3"])
     await expect(page.locator("#rivals [data-me]")).to_have_attribute("data-rank", "2")
 

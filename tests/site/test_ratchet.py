@@ -51,13 +51,13 @@ class Cost(NamedTuple):
 NEW_GUEST = {
     "arrival": Cost(15, 5),
     "move": Cost(1, 0),
-    "win": Cost(23, 6),
+    "win": Cost(35, 6),
     "follow-up": Cost(34, 0),
 }
 REGULAR = {
     "arrival": Cost(20, 5),
     "move": Cost(1, 0),
-    "win": Cost(23, 7),
+    "win": Cost(40, 8),
     "follow-up": Cost(34, 0),
 }
 PUSH = Cost(3, 1)
@@ -117,7 +117,7 @@ class Site:
         for path in re.findall(r'<live-region [^>]*data-socket="([^"]*)"', markup):
             self.ask(self.connect(visitor, path), "ping", "<!---->".__eq__)
             self.settle()
-        for tag in re.findall(r'<[^>]*hx-trigger="load[^>]*>', markup):
+        for tag in re.findall(r'<[^>]*hx-trigger="(?:load|intersect)[^>]*>', markup):
             if path := re.search(r'hx-get="([^"]*)"', tag):
                 visitor.get(html.unescape(path[1]), headers={"hx-request": "true"})
 
