@@ -2,10 +2,12 @@
 
 import hashlib
 import shutil
+from http import HTTPStatus
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from cachetools import LRUCache
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.contrib.staticfiles.handlers import ASGIStaticFilesHandler
@@ -13,6 +15,9 @@ from django.core.management import call_command
 from servestatic.asgi import ServeStaticASGI
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
+MOST_KEPT_BYTES = 4 * 1024 * 1024
+LONGEST_ACCEPT_ENCODING = 100
+_CONDITIONS = (b"range", b"if-none-match", b"if-modified-since")
 _HASHED = r"\.[0-9a-f]{12}\.\w+$"
 # Our libraries bring much that no page loads, and compressing it would slow the start.
 _UNUSED = [
@@ -45,16 +50,53 @@ def serving(application: Any) -> Any:
     files: Any = ServeStaticASGI(
         application, root=root, prefix=prefix, immutable_file_test=_HASHED, allow_all_origins=False
     )
+    return _FromMemory(files)
 
-    async def undated(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        """The ETag does a date's job, and a first visit fetches some fifty files."""
 
-        async def send_undated(message: dict[str, Any]) -> None:
-            if headers := message.get("headers"):
-                message["headers"] = [each for each in headers if each[0] != b"last-modified"]
-            await send(message)
+class _Answer(NamedTuple):
+    start: dict[str, Any]
+    body: bytes
 
-        is_static = scope.get("path", "").startswith(prefix)
-        await files(scope, receive, send_undated if is_static else send)
 
-    return undated
+class _FromMemory:
+    """ServeStatic starts a thread to read a file, and a first visit fetches some fifty."""
+
+    def __init__(self, files: Any) -> None:
+        self._files = files
+        self._kept = LRUCache[tuple[str, bytes], _Answer](MOST_KEPT_BYTES, _size)
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        if scope["type"] != "http" or not scope["path"].startswith(settings.STATIC_URL):
+            await self._files(scope, receive, send)
+            return
+        headers = dict(scope["headers"])
+        key = scope["path"], headers.get(b"accept-encoding", b"")
+        is_plain = scope["method"] == "GET" and headers.keys().isdisjoint(_CONDITIONS)
+        is_plain = is_plain and len(key[1]) <= LONGEST_ACCEPT_ENCODING
+        if (answer := self._kept.get(key) if is_plain else None) is None:
+            if (answer := await self._read(scope, receive)) is None:
+                return
+            if is_plain and answer.start["status"] == HTTPStatus.OK:
+                self._kept[key] = answer
+        await send(answer.start | {"headers": list(answer.start["headers"])})
+        await send({"type": "http.response.body", "body": answer.body})
+
+    async def _read(self, scope: dict[str, Any], receive: Any) -> _Answer | None:
+        """None if the client has gone."""
+        messages: list[dict[str, Any]] = []
+
+        async def keep(message: dict[str, Any]) -> None:
+            messages.append(message)
+
+        await self._files(scope, receive, keep)
+        if not messages:
+            return None
+        start, *parts = messages
+        # The ETag does a date's job, in fewer bytes.
+        headers = [each for each in start["headers"] if each[0] != b"last-modified"]
+        body = b"".join(part.get("body", b"") for part in parts)
+        return _Answer(start | {"headers": headers}, body)
+
+
+def _size(answer: _Answer) -> int:
+    return len(answer.body) + 2000  # With its key and headers.

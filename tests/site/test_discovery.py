@@ -26,6 +26,18 @@ def test_the_manifests_icons_are_served_and_cached_for_good(bot):
     assert bot.http.get(icons[0].url, headers=known).status_code == 304
 
 
+def test_a_file_that_is_kept_in_memory_still_fits_each_request(bot):
+    address = bot.get(re.search(r'href="(/static/css/[^"]+)"', bot.get("/").text)[1]).url
+    whole = bot.http.get(address).content
+    for encoding in ("gzip", "identity", "br") * 2:
+        answer = bot.http.get(address, headers={"accept-encoding": encoding})
+        assert answer.headers.get("content-encoding", "identity") == encoding
+        assert answer.content == whole
+    part = {"accept-encoding": "identity", "range": "bytes=0-9"}
+    assert bot.http.get(address, headers=part).content == whole[:10]
+    assert bot.http.get(address, headers={"accept-encoding": "identity"}).content == whole
+
+
 def test_a_missing_page_is_styled(guest):
     response = guest.get("/nothing/")
     assert (response.status_code, "Nothing here but sand" in response.text) == (404, True)
