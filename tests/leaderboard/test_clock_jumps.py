@@ -82,6 +82,18 @@ def test_a_daily_begun_and_a_club_left_in_that_minute_store_nothing_for_days_to_
     assert [row.moves for row in early.standings()] == [16]
 
 
+def test_a_win_in_that_minute_does_not_sum_up_days_to_come_as_missed(guest, machine, clock):
+    game = guest.start(WEDNESDAY)
+    machine.set_clock(days=20)
+    play(game, *QUICK_LINE)
+    machine.set_clock(days=-20)
+    for day in (THURSDAY, "2026-06-12"):
+        machine.go_down(days=1)
+        guest.win(day, clock)
+    machine.go_down(days=30)
+    assert "Longest streak 3" in guest.reads("/me/")
+
+
 @pytest.mark.parametrize("first_jump", [3, -3])
 def test_a_clock_that_is_set_far_back_after_a_jump_sets_no_real_win_aside(
     guest, machine, clock, first_jump
