@@ -1,4 +1,4 @@
-"""What follows a win of a daily and can wait a moment: totals, leagues and trophies, in batches.
+"""What follows a win of a daily and can wait a moment: totals, leagues and streaks, in batches.
 
 The ending only marks its attempt as `awaits_batch`, and the batch's transaction clears the mark.
 """

@@ -92,10 +92,6 @@ def fold(won: set[date], through: date, past: Past = _NO_PAST) -> Run:
     return Run(length, longest, held, earned_on, days_off)
 
 
-def longest(won: set[date]) -> int:
-    return fold(won, max(won)).longest if won else 0
-
-
 def habit_of(player: Player | None, since: date = date.max) -> Habit:
     """One short query, since the masthead of every page asks.
 

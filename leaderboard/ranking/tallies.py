@@ -92,16 +92,14 @@ def add(wins: Collection[Win]) -> None:
 
 
 def _extended(streak: Totals, day: date) -> Totals | None:
-    """One step of `streaks.fold`. None if the day comes out of turn, or the row doesn't say."""
+    """None if the day comes out of turn, or the row doesn't say where the streak stood."""
     longest, count, _, last_won, length, held = streak
     if last_won is None or length is None or held is None or day < last_won:
         return None
     if day == last_won:
         return streak
-    missed = (day - last_won).days - 1
-    length, held = (length + 1, held - missed) if missed <= held else (1, 0)
-    held = min(held + (length % streaks.DAYS_TO_EARN == 0), streaks.MOST_HELD)
-    return Totals(max(longest, length), count + 1, 0, day, length, held)
+    run = streaks.fold({day}, day, streaks.Past(last_won, length, longest, held))
+    return Totals(run.longest, count + 1, 0, day, run.length, run.held)
 
 
 def _derived_streaks(player_ids: Collection[int]) -> dict[tuple[int, str], Totals]:

@@ -59,7 +59,7 @@ def test_the_streak_is_that_of_a_naive_statement_of_the_rule():
         run = folded(history)
         assert (run.length, run.longest, run.held, run.days_off) == naively(history), history
         won = days_marked(history)
-        assert streaks.longest(won) == upgrade.longest(won) == run.longest, history
+        assert upgrade.longest(won) == run.longest, history
         # Later wins don't change what an earlier day had.
         half = len(history) // 2
         assert streaks.fold(won, FIRST + timedelta(days=half)) == folded(history[: half + 1])
