@@ -1,3 +1,4 @@
+import asyncio
 import re
 from datetime import datetime
 
@@ -5,14 +6,19 @@ import pytest
 from playwright.async_api import expect
 
 from leaderboard.dailies import days
+from storage.threads import in_thread
 from tests.support.deals import QUICK_LINE
+from tests.support.results import store_results, win_in
+from tests.support.waiting import eventually
 
 
-async def test_a_win_arrives_live_with_the_servers_time_whatever_the_browsers_clock(new_table, bot):
+async def test_a_win_arrives_live_with_the_servers_time_whatever_the_browsers_clock(
+    new_table, new_bot
+):
     winner = await new_table(timezone_id="Pacific/Kiritimati")
     watcher = await new_table(locale="en")
     await winner.page.clock.set_system_time(datetime.fromisoformat("2031-01-01T00:00+00:00"))
-    await winner.have_begun_daily(QUICK_LINE[:-2], bot, seconds_ago=120)
+    await winner.have_begun_daily(QUICK_LINE[:-2], new_bot(), seconds_ago=120)
     await winner.open("/daily/")
     await watcher.page.goto("/leaderboard/")
     await expect(watcher.page.locator("#playing-now")).to_have_text("1 is playing now")
@@ -37,6 +43,20 @@ async def test_a_win_arrives_live_with_the_servers_time_whatever_the_browsers_cl
     await expect(dot).to_be_hidden()
     await winner.page.locator("day-turn").evaluate("midnight => { midnight.dataset.left = -9000 }")
     await expect(dot).to_be_visible()
+
+    # From further down, a win that leaves the page as it is sends only one's new rank.
+    await in_thread(store_results, days.today(), [(1000, 60)] * 55)
+    frames, own = [], winner.page.locator("#own-standing [data-me][data-confirmed]")
+    winner.page.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda n: frames.append(n))
+    )
+    await winner.page.goto("/leaderboard/")
+    await asyncio.to_thread(eventually, lambda: any('data-rank="56"' in each for each in frames))
+    await expect(own.locator(".rank")).to_have_text("56")
+    await in_thread(win_in, new_bot(), 60)
+    await expect(own.locator(".rank span")).to_have_text("57")
+    await expect(own).to_have_attribute("data-rank", "57")
+    assert any('data-ranks="57"' in each for each in frames)
 
 
 @pytest.mark.slow

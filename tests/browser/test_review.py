@@ -51,6 +51,21 @@ async def test_an_analysis_fills_in_when_the_coach_is_ready(table, bot):
     await expect(page.locator("#review")).to_have_attribute("data-grade", "mistake")
 
 
+@pytest.mark.slow
+async def test_my_page_works_out_the_skill_only_when_it_is_looked_at(table, bot):
+    page, asked = table.page, []
+    await table.have_dealt(ORDINARY, ORDINARY_LINE, bot)
+    page.on("request", lambda request: asked.append(request.url.endswith("/me/skill/")))
+    await page.goto("/me/")
+    await expect(page.locator("live-region")).to_have_attribute("data-live", "true")
+    await page.locator("#open-figures").hover()
+    assert not any(asked)
+    await page.locator("#open-figures").click()
+    await page.evaluate("document.getElementById('more-figures').scrollIntoView()")
+    await expect(page.locator("[data-skill-trend]")).to_be_visible()
+    await expect(page.locator("#more-figures [hx-get]")).to_have_count(0)
+
+
 @pytest.mark.goes_back
 async def test_a_win_on_the_front_page_survives_back_and_a_reload(new_table, bot):
     table = await new_table(locale="en")
