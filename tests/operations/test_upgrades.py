@@ -253,6 +253,17 @@ def check_devices_keys_a_day_off_and_a_reminder(server, visit):
     assert PUSH_KEY in with_passkey.get("/me/reminder/").text
 
 
+def check_past_days_and_a_win_that_awaits_its_batch(server, visit):
+    (ib := visit(server)).http.cookies.set("guest", "d" * 32, domain="127.0.0.1")
+    assert query(server, "SELECT longest FROM leaderboard_pastdays") == [(3,)]
+    assert "Longest streak 3" in text_of(ib.get("/me/").text)
+    is_waiting = "SELECT 1 FROM leaderboard_attempt WHERE awaits_batch"
+    eventually(lambda: not query(server, is_waiting), patience=120)
+    assert 'data-points="75" data-me' in ib.get("/leaderboard/all-time/").text
+    streak = "SELECT points, wins, length FROM leaderboard_tally WHERE last_won = '2026-12-24'"
+    assert query(server, streak) == [(3, 5, 2)]
+
+
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     path = unpack(dump, tmp_path / "pyramidekabale.sqlite3")
@@ -293,6 +304,8 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
         check_a_league_its_notice_and_a_provisional_result(server, visit)
     if dump.stem >= "15":
         check_devices_keys_a_day_off_and_a_reminder(server, visit)
+    if dump.stem >= "16":
+        check_past_days_and_a_win_that_awaits_its_batch(server, visit)
     eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"), patience=120)
     for times in query(server, f"SELECT {', '.join(Times._fields)} FROM game_dealtimes"):
         assert list(times) == sorted(set(times), reverse=True)
