@@ -56,7 +56,6 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "pyramide_site.web.middleware.security_headers",
     "django.middleware.gzip.GZipMiddleware",
-    "pyramide_site.web.compression.common_parts_once",
     "django.middleware.locale.LocaleMiddleware",
     "pyramide_site.web.submissions.ApplyOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -7,7 +7,7 @@ from typing import Any
 
 from autobahn.exception import Disconnected
 from daphne.http_protocol import HTTPFactory, WebRequest
-from daphne.server import Server  # Installs Twisted's asyncio reactor.
+from daphne.server import Server  # Installs Twisted's asyncio reactor, if there is none.
 from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet import reactor
 

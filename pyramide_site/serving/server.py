@@ -1,5 +1,6 @@
 """The port, one serving process, and the supervisor of several."""
 
+import asyncio
 import gc
 import logging
 import multiprocessing
@@ -52,6 +53,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run(listener: socket.socket, server: str, worker: int = 0) -> None:
+    if server == "daphne" and sys.platform != "win32":
+        _put_twisted_on_uvloop()
     adapter = import_module(f"pyramide_site.serving.on_{server}")
     _allow_many_sockets()
     if settings.METRICS_PORT:
@@ -102,6 +105,15 @@ def _work(listener: socket.socket, server: str, number: int) -> None:
     except CommandError as error:
         logger.error("%s", error)
         sys.exit(_BAD_SETTING)
+
+
+def _put_twisted_on_uvloop() -> None:
+    """Saves about a tenth of the CPU. Importing daphne first would choose asyncio's own loop."""
+    import uvloop
+    from twisted.internet import asyncioreactor
+
+    asyncio.set_event_loop(loop := uvloop.new_event_loop())
+    asyncioreactor.install(loop)
 
 
 def _end_children() -> None:

@@ -1,6 +1,5 @@
 """What those who arrive together share, and what stays their own."""
 
-import gzip
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -100,16 +99,6 @@ def test_a_crowds_start_screens_open_no_socket_for_their_rows(guest, clock, monk
         assert 'data-rank="1"' in pages[0]
         assert "Kontoret" in pages[1]
         assert {"live-region data-socket" in page for page in pages} == {count < start_screen.CROWD}
-
-
-def test_a_page_that_is_compressed_in_parts_is_one_gzip_stream(guest, clock):
-    for visitor in (guest, Visitor()):
-        response = visitor.get("/daily/", headers={"accept-encoding": "gzip, br"})
-        assert "Accept-Encoding" in response["Vary"]
-        assert int(response["Content-Length"]) == len(response.content)
-        page = gzip.decompress(response.content).decode()
-        assert visitor._visitor().name in page
-        assert 'id="daily-table"' in page
 
 
 def held_up(store, first, *others):

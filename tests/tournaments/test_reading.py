@@ -18,4 +18,4 @@ def test_only_a_log_that_has_grown_unheard_is_read_again(office):
     with CaptureQueriesContext(connection) as queries:
         later = Presenter(room, set(), earlier)
     assert [progress.moves for progress in later.progress.values()] == [3, 4, 3]
-    assert sum('"action"' in query["sql"] for query in queries) == 1
+    assert sum("at_ms" in query["sql"] for query in queries) == 1
