@@ -80,7 +80,7 @@ async def test_the_news_outlasts_a_redraw_but_not_a_reload(new_table, bot, can_m
     await table.page.evaluate("dispatchEvent(new Event('online'))")  # A new socket draws it all.
     await expect(table.page.locator(".outcome:not([data-old])")).to_contain_text("New trophies")
 
-    async with table.page.expect_response(f"**{NEWS}") as answer:
+    async with table.page.expect_response(lambda response: NEWS in response.url) as answer:
         await table.page.reload()
     assert ((await answer.value).status, await line_on(table).count()) == (204, 0)
 
