@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from game.engine.moves import Action, Hint, IllegalMove, Removal
 from game.live.frames import Frames, LagMeter
-from game.live.panels import LivePanel, RewindLine, panel_of
+from game.live.panels import LivePanel, panel_of
 from game.models import Game, Outcome
 from game.play.inputs import PAGE_ID, PROBE_REPLY, Input, Malformed, MovedOn, parse_input
 from game.play.modes import MODES
@@ -79,8 +79,6 @@ class BoardSocket(VisitorSocket):
         self._answered = self.session.applied
         self._frames = Frames(self.session, self.language, self.query.get("build", ""))
         self._frames.remark = remark
-        self._line = RewindLine(self.language, self.session)
-        self._line.join(self, Drawing())
         self._lag = LagMeter(is_dealing=not self.session.state.moves)
         self._present.enter_context(everyone.holding(game.mode, game.player_id))
         if crowd := self.session.mode.crowd(game):
@@ -189,7 +187,7 @@ class BoardSocket(VisitorSocket):
         async with self._lock:
             frames, texts = self._frames, (regions.get("remark", ""), regions.get("result", ""))
             if "line" in regions:
-                if self._line.request():
+                if self._panel.line():
                     await self._show()
             elif "remark" in regions and self.session.state.has_ended:
                 self._panel.redraw()  # It ended meanwhile, and a result has other topics.
@@ -208,7 +206,7 @@ class BoardSocket(VisitorSocket):
             frames.remark, frames.result = "", await self._panel.result()
             self._panel.follow_feeds(self._send_news)
         status = self._status(did or _kind(action))
-        await self.send_html(frames.board(action, notice, self._line.request(), **status))
+        await self.send_html(frames.board(action, notice, self._panel.line(), **status))
 
     async def _send_news(self, news: Callable[[], str]) -> None:
         """Of a result's feeds."""

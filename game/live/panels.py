@@ -33,6 +33,7 @@ class LivePanel(Subject[Watcher]):
         self._session = session
         self._feeds: Sequence[Feed] = ()  # Of the result that was last drawn.
         self._followers: Sequence[Follower] = ()
+        self._line: RewindLine | None = None  # Most games are never rewound, and it takes memory.
 
     def draw(self, watchers: Sequence[Watcher]) -> Drawing:
         session, has_ended = self._session, self._session.state.has_ended
@@ -51,6 +52,13 @@ class LivePanel(Subject[Watcher]):
         self.follow(changes)  # Before drawing, so that no push falls between the two.
         html, self._feeds = await in_thread(drawn, game, panel, session, has_ended=True)
         return html
+
+    def line(self) -> str:
+        """Why the game was rewound, if that has been worked out."""
+        if self._line is None and self._session.last_rewind is not None and self.watchers:
+            self._line = RewindLine(self.language, self._session, self._caller)
+            self._line.join(self.watchers[0], Drawing())
+        return self._line.request() if self._line else ""
 
     def follow_feeds(self, send: Send) -> None:
         """For a result that is about to be sent, in place of any earlier one's."""
@@ -111,9 +119,9 @@ class RewindLine(Subject[Watcher]):
 
     turn = asyncio.Semaphore(2)  # Each waits for the solver, in one of the database's threads.
 
-    def __init__(self, language: str, session: GameSession) -> None:
+    def __init__(self, language: str, session: GameSession, caller: tuple[str, str]) -> None:
         super().__init__(language)
-        self._session = session
+        self._session, self._caller = session, caller
         self._explained: tuple[int | None, str] = None, ""
 
     def request(self) -> str:

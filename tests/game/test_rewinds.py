@@ -93,7 +93,7 @@ def line_for(monkeypatch):
             return answer()
 
         monkeypatch.setattr(panels, "explain_rewind", explanation)
-        line = panels.RewindLine("en", session)
+        line = panels.RewindLine("en", session, ("", ""))
         line.draw([])
         return line.request() if asked else None
 
