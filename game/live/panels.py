@@ -119,7 +119,7 @@ class RewindLine(Subject[Watcher]):
 
     turn = asyncio.Semaphore(2)  # Each waits for the solver, in one of the database's threads.
 
-    def __init__(self, language: str, session: GameSession, caller: tuple[str, str]) -> None:
+    def __init__(self, language: str, session: GameSession, caller: tuple[str, object]) -> None:
         super().__init__(language)
         self._session, self._caller = session, caller
         self._explained: tuple[int | None, str] = None, ""
