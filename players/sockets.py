@@ -60,7 +60,7 @@ class LiveSocket(VisitorSocket):
         self.player: Player | None = self.visitor.player if self.visitor else None
         self.player_id = self.player.pk if self.player else None
         self.route = self.scope["url_route"]["kwargs"]
-        self._pusher = Pusher(self, renumbers="renumbers" in self.query)
+        self._pusher = Pusher(self)
         if subject := await self.find_subject():
             self.subject = subject.shared()
             self.subject.join(self)

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from enum import IntEnum
 from typing import Any
@@ -115,6 +115,10 @@ class Socket(AsyncWebsocketConsumer):
     async def send_html(self, html: str) -> None:
         if not self.closed:
             await self._send({"type": "websocket.send", "text": html})
+
+    async def send_news(self, news: Callable[[], str]) -> None:
+        """For a `Pusher`. Asks for the HTML only once the socket is free to send it."""
+        await self.send_html(news())
 
     async def close(self, code: int | bool | None = None, reason: str | None = None) -> None:
         if not self.closed:

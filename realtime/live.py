@@ -6,8 +6,9 @@ subscribes, coalesces news, and draws once for all who watch the same subject in
 
 import asyncio
 import logging
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, ExitStack, nullcontext
+from contextlib import ExitStack
 from datetime import datetime, timedelta
 from functools import partial
 from threading import Lock
@@ -23,12 +24,11 @@ from realtime import limits
 from realtime.consumer import Close, Socket
 from realtime.hub import MISSED, Listener, hub
 from realtime.tasks import Worker
-from storage.threads import UNAVAILABLE, in_thread
+from storage.threads import UNAVAILABLE, DatabaseThreads, in_thread
 
 logger = logging.getLogger(__name__)
 
 RETRY_S, LONGEST_RETRY_S = 1, 60
-PUSHES_AT_ONCE = 50
 
 Regions = dict[str, str]  # HTML by element id.
 # Stand in for what is filled in afterwards. No name can hold them, since names are escaped.
@@ -57,6 +57,13 @@ def changed_regions(shown: Mapping[str, str], regions: Mapping[str, str]) -> str
     )
 
 
+_Numbered = tuple[str, str, str]  # A row's rank, and its HTML without and with it.
+
+
+def _numbered(rank: int, shape: str) -> _Numbered:
+    return str(rank), shape, shape.replace(RANK, str(rank))
+
+
 class Ranked(SafeString):
     """A table whose rows were drawn without their ranks, which nearly every win changes."""
 
@@ -65,66 +72,100 @@ class Ranked(SafeString):
 
     def __new__(cls, table: str, rows: Sequence[tuple[int, str]]) -> Self:
         """The table has `ROWS` where they go, and each row has `RANK` where its rank does."""
-        drawn = "".join([html.replace(RANK, str(rank)) for rank, html in rows])
-        self = super().__new__(cls, table.replace(ROWS, drawn))
-        self.shape = [table, *[html for _, html in rows]]
-        self.ranks = " ".join([str(rank) for rank, _ in rows])
+        return cls.of_numbered(table, [_numbered(*row) for row in rows])
+
+    @classmethod
+    def of_numbered(cls, table: str, rows: Sequence[_Numbered]) -> Self:
+        ranks, shapes, drawn = zip(*rows, strict=True) if rows else ((), (), ())
+        self = super().__new__(cls, table.replace(ROWS, "".join(drawn)))
+        self.shape, self.ranks = [table, *shapes], " ".join(ranks)
         return self
+
+
+class SharedRows:
+    """A page of a list, drawn once for all viewers. Each of them adds only their own row."""
+
+    def __init__(self, by_player: Mapping[int, tuple[int, str]]) -> None:
+        players = sorted(by_player, key=lambda player: by_player[player][0])
+        self._places = {player: at for at, player in enumerate(players)}
+        self._ranks = [by_player[player][0] for player in players]
+        self._rows = [_numbered(*by_player[player]) for player in players]
+        self._for_anyone: dict[str, Ranked] = {}
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def drawn_for(self, viewer: int, own: tuple[int, str] | None, table: str) -> Ranked:
+        """An own row from another page comes first among those that share its rank."""
+        if own is None:
+            if table not in self._for_anyone:
+                self._for_anyone[table] = Ranked.of_numbered(table, self._rows)
+            return self._for_anyone[table]
+        ranks, rows, at = self._ranks.copy(), self._rows.copy(), self._places.get(viewer, 0)
+        if viewer in self._places:
+            del ranks[at], rows[at]
+        at = min(max(at, bisect_left(ranks, own[0])), bisect_right(ranks, own[0]))
+        rows.insert(at, _numbered(*own))
+        return Ranked.of_numbered(table, rows)
 
 
 class Pusher:
     """Sends a socket its latest regions in the background, so a stalled reader holds up nobody.
 
-    A page that `renumbers` is sent only the ranks of a table in which nothing else has changed.
+    A page that asks for `renumbers` is sent only the ranks of a table whose rows are the same.
     """
 
-    def __init__(self, socket: Socket, *, renumbers: bool = False) -> None:
-        self._socket, self._renumbers = socket, renumbers
-        self._shown: Regions = {}
-        self._wanted: Regions = {}
-        self._is_last = False
+    def __init__(self, socket: Socket, shown: Regions | None = None) -> None:
+        self._socket = socket
+        self._shown = self._wanted = shown or {}  # Replaced, and never changed in place.
+        self._is_last = self._closes = False
         self._sender = Worker(self._send)
 
     def show(self, regions: Regions) -> None:
-        if not self._is_last:
-            self._wanted |= regions
-        if self._wanted != self._shown:
-            self._sender.wake()
+        if regions and not self._is_last:
+            self._wanted = self._wanted | regions
+            if self._wanted != self._shown:
+                self._sender.wake()
+
+    def stop(self) -> None:
+        """The regions have left the page, so not even what is waiting is sent."""
+        self._wanted, self._is_last = self._shown, True
 
     def close(self) -> None:
         """Closes the socket for good, once everything has been sent."""
-        self._is_last = True
+        self._is_last = self._closes = True
         self._sender.wake()
 
     async def _send(self) -> None:
         while self._wanted != self._shown:
-            html = self._new_ranks() if self._renumbers else ""
-            html += changed_regions(self._shown, self._wanted)
-            self._shown = self._wanted.copy()
-            await self._socket.send_html(html)
-        if self._is_last:
+            await self._socket.send_news(self._news)
+        if self._closes:
             await self._socket.close(Close.GONE)
 
-    def _new_ranks(self) -> str:
-        """For the regions that need no more, which then count as shown."""
-        html = ""
+    def _news(self) -> str:
+        """What the page lacks, which then counts as shown."""
+        shown, self._shown = self._shown, self._wanted
+        renumbers, html = "renumbers" in self._socket.query, ""
         for region, new in self._wanted.items():
-            old = self._shown.get(region)
+            if (old := shown.get(region)) == new:
+                continue
             if (
-                isinstance(new, Ranked)
+                renumbers
+                and isinstance(new, Ranked)
                 and isinstance(old, Ranked)
-                and old != new
                 and old.shape == new.shape
             ):
                 html += f'<i id="{region}" hx-swap-oob="innerHTML" data-ranks="{new.ranks}"></i>'
-                self._shown[region] = new
+            else:
+                html += changed_regions({}, {region: new})
         return html
 
 
 class Watcher(Protocol):
     on_close: ExitStack
 
-    async def push(self, regions: Regions) -> None: ...
+    async def push(self, regions: Regions) -> None:
+        """One that shares its subject must not wait here, but leave the sending to a `Pusher`."""
 
     async def dismiss(self) -> None: ...
 
@@ -146,8 +187,9 @@ def after(seconds: float) -> datetime:
 class Subject(Generic[W]):
     """Something that pages show live. Subjects of one class, language and `key` are shared."""
 
-    # Held while drawing, by a class whose crowds must leave database threads for those playing.
-    turn: ClassVar[AbstractAsyncContextManager[object]] = nullcontext()
+    # A class whose crowds must leave database threads for those playing has its own. Its drawings
+    # queue there, since handing on a lock would take several turns of a busy event loop.
+    threads: ClassVar[DatabaseThreads] = in_thread
     usual_pause_s: ClassVar[float] = 0.2
     # Those that are known before the first drawing, which then needs no second one.
     topics: Collection[str] = ()
@@ -252,18 +294,18 @@ class Subject(Generic[W]):
             await asyncio.sleep(self.pause_s(monotonic() - began))
 
     async def _draw_stale(self) -> Drawing:
-        async with self.turn:
-            stale, self._stale = list(self._stale), {}
-            if is_for_all := len(stale) == len(self.watchers):
-                self._cancel_timer()
-            try:
-                drawing = await in_thread(self.draw, stale) if stale else Drawing()
-            except Exception as error:
-                drawing = Drawing(topics=list(self._listeners), until=after(self._failed(error)))
-            else:
-                if is_for_all:
-                    self._backoff_s = 0
-        if stale and self.watchers:
+        stale, self._stale = list(self._stale), {}
+        if is_for_all := len(stale) == len(self.watchers):
+            self._cancel_timer()
+        try:
+            # They may all have left by the time that a thread is free.
+            drawing = await self.threads(lambda: self.draw(stale) if self.watchers else Drawing())
+        except Exception as error:
+            drawing = Drawing(topics=list(self._listeners), until=after(self._failed(error)))
+        else:
+            if is_for_all:
+                self._backoff_s = 0
+        if self.watchers:
             if not all(topic in self._listeners for topic in drawing.topics):
                 self.redraw()  # A new topic's news may have come while we were drawing.
             # Those who were not drawn for still need the earlier topics.
@@ -282,15 +324,14 @@ class Subject(Generic[W]):
         return self._backoff_s
 
     async def _send(self, drawing: Drawing) -> None:
-        for number, watcher in enumerate(list(self.watchers), start=1):
+        """Never yields between watchers, since each turn of a busy event loop is long."""
+        for watcher in list(self.watchers):
             regions = drawing.regions.get(watcher, {})
             if watcher in drawing.dismissed:
                 await watcher.push(regions)
                 await watcher.dismiss()
             else:
                 await watcher.push(regions | self.moving_regions(watcher))
-            if number % PUSHES_AT_ONCE == 0:
-                await asyncio.sleep(0)  # Moves are waiting.
 
     def _listen(self, topics: Collection[str]) -> None:
         wanted = {*topics, MISSED} if topics else set()

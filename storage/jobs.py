@@ -18,6 +18,7 @@ from storage.transactions import write
 
 LEASE = timedelta(seconds=10)
 LONGEST_BACKOFF_S = 3600
+LONGEST_GIVING_WAY = timedelta(minutes=1)
 SITES_TURN = -1
 enqueued = Signal()
 # Only a clock that was ahead can have put a job off for longer than the longest pause.
@@ -42,7 +43,7 @@ class Task:
     check_every_s: ClassVar[float] = 600
     # For one that destroys or closes by the date: it waits while the clock may have jumped.
     needs_steady_clock: ClassVar[bool] = False
-    # For one that nobody is waiting for: it gives way to every player's first job.
+    # For one that nobody is waiting for: it gives way to every player's first job, for a while.
     can_wait: ClassVar[bool] = False
 
     def due(self) -> Iterable[str]:
@@ -104,7 +105,7 @@ def claim(queues: Collection[Queue]) -> Job | None:
     """The next job in any of these queues, leased to the caller."""
     names = _tasks_in(queues)
     while firsts := _first_of_each(names, _IS_DUE, *_due_times()):
-        job = firsts[0]
+        job = next(filter(_has_given_way_enough, firsts), firsts[0])
         if TASKS[job.task].needs_steady_clock and not uptime.is_steady():
             names.remove(job.task)
         elif _lease(job, job.runs + 1, _IS_DUE, *_due_times()):
@@ -147,6 +148,12 @@ def run(job: Job) -> None:
 def _follow_clock_back(gap: uptime.Gap, **_signal: object) -> None:
     if gap.end < gap.start:
         Job.objects.filter(due_at__gt=gap.end).update(due_at=F("due_at") + gap.length)
+
+
+def _has_given_way_enough(job: Job) -> bool:
+    """A stream of newcomers all get the current turn, so the next might never come."""
+    is_giving_way = job.player_id is None and TASKS[job.task].can_wait
+    return is_giving_way and timezone.now() - job.due_at > LONGEST_GIVING_WAY
 
 
 def _tasks_in(queues: Collection[Queue]) -> list[str]:

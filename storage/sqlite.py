@@ -48,12 +48,22 @@ def checkpoint() -> None:
             second.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
 
+def checkpoint_if_written(since: int | None) -> int:
+    """Takes no lock unless somebody has committed. Returns what to pass the next time."""
+    second = _second_connection(connection.settings_dict["NAME"])
+    version: int = second.execute("PRAGMA data_version").fetchall()[0][0]
+    if version != since:
+        checkpoint()
+    return version
+
+
 def checkpoint_forever() -> None:
     """For a process that lasts. SQLite also checkpoints, safely, as the last connection closes."""
+    version = None
     while connection.vendor == "sqlite":
         time.sleep(CHECKPOINT_EVERY_S)
         try:
-            checkpoint()
+            version = checkpoint_if_written(version)
         except (DatabaseError, sqlite3.Error) as error:
             logger.warning("The WAL could not be checkpointed: %r", error)
 

@@ -193,7 +193,7 @@ class BoardSocket(VisitorSocket):
                 self._panel.redraw()  # It ended meanwhile, and a result has other topics.
             elif regions and texts != (frames.remark, frames.result):
                 frames.remark, frames.result = texts
-                self._panel.follow_feeds(self._send_news)
+                self._panel.follow_feeds(self)
                 await self._show()
 
     async def dismiss(self) -> None:
@@ -204,11 +204,11 @@ class BoardSocket(VisitorSocket):
         if self.session.state.has_ended and not frames.result:
             self._present.close()
             frames.remark, frames.result = "", await self._panel.result()
-            self._panel.follow_feeds(self._send_news)
+            self._panel.follow_feeds(self)
         status = self._status(did or _kind(action))
         await self.send_html(frames.board(action, notice, self._panel.line(), **status))
 
-    async def _send_news(self, news: Callable[[], str]) -> None:
+    async def send_news(self, news: Callable[[], str]) -> None:
         """Of a result's feeds."""
         async with self._lock:
             if html := news():

@@ -1,6 +1,5 @@
 """What a board's socket draws in the background: its remark or result, and a rewind's reason."""
 
-import asyncio
 import random
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,21 +10,22 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.utils import timezone
 
 from game.coaching import explain_rewind
-from game.live.feeds import Follower, Send
+from game.live.feeds import Follower
 from game.models import Game
 from game.play.modes import Feed, Panel
 from game.play.session import GameGone, GameSession
 from game.rendering import board
+from realtime.consumer import Socket
 from realtime.hub import MISSED
 from realtime.limits import OverLimit
 from realtime.live import Drawing, Subject, Watcher, after
-from storage.threads import UNAVAILABLE, in_thread
+from storage.threads import UNAVAILABLE, DatabaseThreads, in_thread
 
 JITTER_S = 3
 
 
 class LivePanel(Subject[Watcher]):
-    turn = asyncio.Semaphore(2)  # Every board of a daily may be due at once.
+    threads = DatabaseThreads(2, "panels")  # Every board of a daily may be due at once.
     usual_pause_s = 0
 
     def __init__(self, language: str, session: GameSession) -> None:
@@ -46,7 +46,7 @@ class LivePanel(Subject[Watcher]):
         return changes._replace(regions=dict.fromkeys(watchers, regions))
 
     async def result(self) -> str:
-        """Draws the result for the frame that ends the game, without waiting for `turn`."""
+        """Draws the result for the frame that ends the game, without queueing for `threads`."""
         session = self._session
         game, panel, changes = await in_thread(panel_of, session, refetch=not session.game.outcome)
         self.follow(changes)  # Before drawing, so that no push falls between the two.
@@ -60,12 +60,12 @@ class LivePanel(Subject[Watcher]):
             self._line.join(self.watchers[0], Drawing())
         return self._line.request() if self._line else ""
 
-    def follow_feeds(self, send: Send) -> None:
+    def follow_feeds(self, socket: Socket) -> None:
         """For a result that is about to be sent, in place of any earlier one's."""
         self._stop_followers()
         if self.watchers:
             player_id = self._session.game.player_id
-            self._followers = [Follower(n, self.language, player_id, send) for n in self._feeds]
+            self._followers = [Follower(feed, socket, player_id) for feed in self._feeds]
 
     def leave(self, watcher: Watcher) -> None:
         super().leave(watcher)
@@ -117,7 +117,7 @@ def _fetched_again(game: Game) -> Game:
 class RewindLine(Subject[Watcher]):
     """Says why a game was rewound. Worked out in the background, so that no move waits."""
 
-    turn = asyncio.Semaphore(2)  # Each waits for the solver, in one of the database's threads.
+    threads = DatabaseThreads(2, "rewinds")  # Each waits for the solver.
 
     def __init__(self, language: str, session: GameSession, caller: tuple[str, object]) -> None:
         super().__init__(language)

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any, NamedTuple, cast
 
 from django.template.loader import render_to_string
 from django.utils.html import escape
@@ -10,7 +11,7 @@ from django.utils.html import escape
 from leaderboard.clubs import events
 from leaderboard.clubs.forms import settings_forms, settings_regions
 from leaderboard.clubs.models import Club, club_topic, events_topic
-from leaderboard.clubs.tables import Context, Tables
+from leaderboard.clubs.tables import Context, TableRow, Tables
 from leaderboard.dailies import attempts, days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.ranking.live import TOPICS, ResultList
@@ -18,7 +19,7 @@ from leaderboard.ranking.standings import asks_for_confirmed, page_number
 from leaderboard.ranking.tallies import STANDINGS_CHANGED
 from players.sockets import LiveSocket
 from realtime import links
-from realtime.live import Drawing, Regions, after, fragment
+from realtime.live import RANK, Drawing, Regions, after, fragment
 from storage.threads import in_thread
 
 # With no event on, the invitations only have to learn of a club that was joined on another page.
@@ -33,6 +34,29 @@ class Page(NamedTuple):
     is_settings: bool
     period: Period | None
     page_of_fame: int | None
+
+
+class _OwnRows:
+    """Marks a member's row in clubs/day_table.html, which was drawn once for them all."""
+
+    def __init__(self, finished: list[TableRow], language: str) -> None:
+        self._language = language
+        self._rows = {
+            row.player_id: (rank, row)
+            for rank, row in enumerate(finished, start=1)
+            if row.result and row.placing and not row.placing.is_twin
+        }
+
+    def marked(self, html: str, viewer: int) -> str:
+        if viewer not in self._rows:
+            return html
+        rank, row = self._rows[viewer]
+        shown = {"rank": RANK, "result": row.result, "name": row.name}
+        plain, own = (
+            fragment("leaderboard/row.html", self._language, is_own=is_own, **shown)
+            for is_own in (False, True)
+        )
+        return html.replace(plain.replace(RANK, str(rank)), own.replace(RANK, str(rank)), 1)
 
 
 class ClubPage(ResultList):
@@ -53,17 +77,25 @@ class ClubPage(ResultList):
         elif events.open_in([club.pk]):  # A tournament may finish unannounced.
             until = min(until, after(events.LOOK_AGAIN_S))
         region, template, context = self._contents(tables)
+        own_rows = _OwnRows(cast(list[TableRow], context.get("finished", [])), self.language)
+
+        @cache
+        def shared(for_owner: bool) -> str:
+            me = tables.owner if for_owner else None
+            own = {"club": club, "me": me, "is_owner": for_owner}
+            return render_to_string(template, context | own)
+
         drawn: dict[LiveSocket, Regions] = {}
         for watcher in watchers:
             if me := members.get(watcher.player_id or 0):
                 is_owner = me == tables.owner
-                own = context | {"club": club, "me": me, "is_owner": is_owner}
                 drawn[watcher] = {"club-name": escape(club.name)}
                 if region == "club-tables":
                     drawn[watcher]["club-invitation"] = _invitation(club, watcher)
                 elif region == "club-members":
                     drawn[watcher] |= settings_regions(me, is_owner, *settings_forms(me, {}))
-                drawn[watcher][region] = render_to_string(template, own)
+                html = shared(is_owner and self._page.is_settings)
+                drawn[watcher][region] = own_rows.marked(html, me.player_id)
         return Drawing(
             drawn, [club_topic(club.pk), *TOPICS], until, dismissed={*watchers} - {*drawn}
         )

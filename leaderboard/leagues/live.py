@@ -16,13 +16,13 @@ from leaderboard.leagues import rule, tables, weeks
 from leaderboard.leagues.models import LeagueRow
 from leaderboard.leagues.weeks import Progress
 from leaderboard.models import Daily
-from leaderboard.ranking.lists import LongList, Page
+from leaderboard.ranking.lists import LongList, Page, table_around
 from leaderboard.ranking.live import Keeping
 from leaderboard.ranking.standings import PAGE_SIZE, page_number
 from leaderboard.ranking.tallies import STANDINGS_CHANGED, TOTALS_CHANGED
 from players.models import Player
 from players.sockets import LiveSocket
-from realtime.live import RANK, ROWS, Drawing, Ranked, Regions, fragment
+from realtime.live import RANK, Drawing, Regions, SharedRows, fragment
 from storage import sql
 
 
@@ -43,25 +43,21 @@ class Table:
 
     def __init__(self, monday: date, league: int, page: int) -> None:
         self._ranks, self._language = tables.Ranks(monday, league), translation.get_language()
-        self._pages = max(1, ceil(self._ranks.total / PAGE_SIZE))
-        self._page = min(page, self._pages)
+        pages = max(1, ceil(self._ranks.total / PAGE_SIZE))
+        page = min(page, pages)
         rows = LeagueRow.objects.filter(week=monday, league=league)
         rows = rows.order_by("-beaten", "-points", "player")
         found = rows.values_list("player", "player__name", "beaten", "points")
-        start = (self._page - 1) * PAGE_SIZE
+        start = (page - 1) * PAGE_SIZE
         lines = {row[0]: Line(*row[1:]) for row in found[start : start + PAGE_SIZE]}
-        self._rows = {player: self._row(line, is_own=False) for player, line in lines.items()}
+        self._rows = SharedRows({n: self._row(line, is_own=False) for n, line in lines.items()})
+        self._table = cache(
+            partial(table_around, self._language, Page("league", page), page < pages)
+        )
 
     def drawn_for(self, viewer: int, own: Line | None) -> str:
-        """One's own row comes first among those that share its place, if it is on another page."""
-        rows = self._rows
-        if own:
-            row = {viewer: self._row(own, is_own=True)}
-            rows = rows | row if viewer in rows else row | rows
-        drawn = sorted(rows.values(), key=lambda row: row[0])
-        shown = {"page": Page("league", self._page), "has_more": self._page < self._pages}
-        shown["rows"] = bool(drawn) and ROWS
-        return Ranked(fragment("leaderboard/list.html", self._language, **shown), drawn)
+        row = self._row(own, is_own=True) if own else None
+        return self._rows.drawn_for(viewer, row, self._table(bool(own or self._rows)))
 
     def _row(self, line: Line, *, is_own: bool) -> tuple[int, str]:
         rank = self._ranks.of(line.beaten, line.points)
@@ -133,7 +129,7 @@ def context(page: int, viewer: Player | None) -> dict[str, object]:
 
 
 class _Watched(Keeping[Leagues]):
-    turn, usual_pause_s = LongList.turn, LongList.usual_pause_s
+    threads, usual_pause_s = LongList.threads, LongList.usual_pause_s
     topics, shows_unfinished = (STANDINGS_CHANGED, TOTALS_CHANGED), True
 
     def __init__(self, language: str, page: int) -> None:

@@ -1,7 +1,7 @@
 """Draws the lists of points, streaks and ratings once for all viewers, for a page and a push."""
 
-import asyncio
 from collections.abc import Collection, Sequence
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -16,7 +16,8 @@ from leaderboard.ranking.tallies import TOTALS_CHANGED
 from players.models import Player
 from players.sockets import LiveSocket
 from races.ratings.models import RATINGS_CHANGED, Rating
-from realtime.live import RANK, ROWS, Drawing, Ranked, Regions, Subject, fragment
+from realtime.live import RANK, ROWS, Drawing, Regions, SharedRows, Subject, fragment
+from storage.threads import DatabaseThreads
 
 RATING = "rating"
 
@@ -63,22 +64,22 @@ class Table:
         self._page, self._language = page, translation.get_language()
         start = (page.number - 1) * PAGE_SIZE
         found = list(page.lines()[start : start + PAGE_SIZE + 1])
-        self._has_more = len(found) > PAGE_SIZE
+        self._table = cache(partial(table_around, self._language, page, len(found) > PAGE_SIZE))
         self._on_page = {line[0]: (n, line) for n, line in enumerate(found[:PAGE_SIZE], start + 1)}
         self._apart = page.ranks_of({*viewers} - self._on_page.keys())
         self._unlisted: dict[int, Rating] = {}
         if page.list_name == RATING:
             rated = Rating.objects.filter(races__gt=0).select_related("player")
             self._unlisted = rated.in_bulk({*viewers} - self._on_page.keys() - self._apart.keys())
-        self._drawn = {rank: self._row(line, False) for rank, line in self._on_page.values()}
+        self._rows = SharedRows(
+            {line[0]: (rank, self._row(line, False)) for rank, line in self._on_page.values()}
+        )
 
     def regions_for(self, viewer: int) -> Regions:
-        rows = self._drawn
-        if own := self._on_page.get(viewer) or self._apart.get(viewer):
-            rows = rows | {own[0]: self._row(own[1], True)}
-        context = {"page": self._page, "has_more": self._has_more, "rows": bool(rows) and ROWS}
-        table = fragment("leaderboard/list.html", self._language, **context)
-        return {"list": Ranked(self._note(viewer) + table, sorted(rows.items()))}
+        found = self._on_page.get(viewer) or self._apart.get(viewer)
+        own = (found[0], self._row(found[1], True)) if found else None
+        table = self._note(viewer) + self._table(bool(own or self._rows))
+        return {"list": self._rows.drawn_for(viewer, own, table)}
 
     def _row(self, line: Line, is_own: bool) -> str:
         _, name, games, figure = line
@@ -92,6 +93,11 @@ class Table:
         return ""
 
 
+def table_around(language: str | None, page: Page, has_more: bool, has_rows: bool) -> str:
+    shown = {"page": page, "has_more": has_more, "rows": has_rows and ROWS}
+    return fragment("leaderboard/list.html", language, **shown)
+
+
 def context(page: Page, viewer: Player | None) -> dict[str, object]:
     """For a page that includes leaderboard/snippets.html#live_list."""
     table = Table(page, [viewer.pk] if viewer else [])
@@ -99,8 +105,8 @@ def context(page: Page, viewer: Player | None) -> dict[str, object]:
 
 
 class LongList(Subject[LiveSocket]):
-    # A turn of their own and a slow pace, since these lists are long and the day's must not wait.
-    turn = asyncio.Semaphore(1)
+    # A thread of their own and a slow pace, since these lists are long and the day's must not wait.
+    threads = DatabaseThreads(1, "lists")
     usual_pause_s = 2
 
     def __init__(self, language: str, page: Page) -> None:

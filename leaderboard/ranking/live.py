@@ -1,6 +1,5 @@
 """Draws a day's standings once for all viewers, for a page and for a push, and paces the pushes."""
 
-import asyncio
 from collections.abc import Collection, Hashable, Sequence
 from datetime import date
 from functools import cache, lru_cache, partial
@@ -24,6 +23,7 @@ from realtime.hub import MISSED
 from realtime.live import RANK, ROWS, Drawing, Ranked, Regions, Subject, fragment
 from realtime.news import News
 from realtime.presence import TOPIC as PRESENCE_CHANGED
+from storage.threads import DatabaseThreads
 
 T = TypeVar("T")
 
@@ -67,17 +67,28 @@ class Table:
         self._own_rows = OwnRows(listing, viewers, ())
         self._own: dict[int, Own] = {}
         self._page: tuple[list[Row], list[Row]] | None = None
-        self._read(viewers)
+        self._read(viewers, is_page_known=False)
 
     def update(self, viewers: Collection[int], changed: Collection[int]) -> None:
         """Keeps what the `changed` players' results can't have affected."""
-        self._own_rows.update(viewers, (), changed)
+        touched = self._own_rows.update(viewers, (), changed)
         self._own = {n: own for n, own in self._own.items() if n in viewers and n not in changed}
-        self._read(viewers)
+        self._read(viewers, is_page_known=self._is_page_spared(touched, changed))
 
-    def _read(self, viewers: Collection[int]) -> None:
+    def _is_page_spared(self, touched: list[int], changed: Collection[int]) -> bool:
+        """Whether all the news is from further down the list, as most is."""
+        bands, (confirmed, provisional) = self._own_rows.ranking.bands, self._page or ([], [])
+        if not confirmed or self._listing.page >= min(bands.pages, self._page_count):
+            return False
+        if any(row.result.player_id in changed for row in confirmed + provisional):
+            return False
+        return not touched or touched[0] > bands.band_of(confirmed[-1].result)
+
+    def _read(self, viewers: Collection[int], *, is_page_known: bool) -> None:
         listing, ranking = self._listing, self._own_rows.ranking
-        bands, (confirmed, provisional) = ranking.bands, ranking.page()
+        bands = ranking.bands
+        confirmed, provisional = self._page if self._page and is_page_known else ranking.page()
+        self._page_count: int = bands.pages
         if (confirmed, provisional) != self._page:
             self._lay_out(confirmed, provisional)
         # Those of this page's provisional rows, which on the last page may come after all others.
@@ -204,7 +215,7 @@ def _row(language: str | None, has_replay: bool, result: Result, is_own: bool) -
 class ResultList(Subject[LiveSocket]):
     """Sets the pace for the standings and the clubs' tables, by their watchers taken together."""
 
-    turn = asyncio.Semaphore(1)
+    threads = DatabaseThreads(1, "standings")
     _crowd = 0
     _presence_at = 0.0
 
@@ -225,7 +236,7 @@ class ResultList(Subject[LiveSocket]):
 
     def pause_s(self, spent_s: float) -> float:
         pause_s = CROWDED_PAUSE_S if self._crowd > CROWD else PAUSE_S
-        return max(pause_s - spent_s, PAUSE_S / 4)
+        return max(pause_s - spent_s, 0)
 
 
 class Keeping(Subject[LiveSocket], Generic[T]):

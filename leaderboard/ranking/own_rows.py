@@ -33,8 +33,11 @@ class OwnRows:
 
     def update(
         self, viewers: Collection[int], with_rivals: Collection[int], changed: Collection[int]
-    ) -> None:
-        """`changed` are the players whose results have been announced since the last time."""
+    ) -> list[int]:
+        """`changed` are the players whose results have been announced since the last time.
+
+        Returns the bands in which something has happened, in order.
+        """
         earlier, self.ranking = self.ranking, Ranking(self._listing)
         # A count misses a new name, and a win that takes the place of one that has gone.
         counted = {band for band, _ in self.ranking.bands.counts() ^ earlier.bands.counts()}
@@ -51,6 +54,7 @@ class OwnRows:
 
         self._kept = {viewer: kept for viewer, kept in self._kept.items() if holds(viewer, kept)}
         self._read([each for each in viewers if each not in self._kept], with_rivals)
+        return touched
 
     def listed(self, viewer: int) -> Row | None:
         kept = self._kept.get(viewer)

@@ -30,10 +30,7 @@ class LiveRegion extends HTMLElement {
     this.addEventListener("input", (event) => closest(event, "*")?.setAttribute("data-edited", ""));
     this.addEventListener("htmx:oobBeforeSwap", (event) => {
       const { detail } = /** @type {CustomEvent} */ (event);
-      const { target, fragment } = detail;
-      const ranks = fragment.dataset?.ranks;
-      if (ranks) renumber(target, ranks.split(" "));
-      detail.shouldSwap = !ranks && keepWhatTheReaderDid(target, fragment);
+      detail.shouldSwap = keepWhatTheReaderDid(detail.target, detail.fragment);
     });
   }
 
@@ -79,5 +76,14 @@ function echoTitle() {
   const heading = document.querySelector("[data-titles-page]");
   if (heading) document.title = `${heading.textContent} · Pyramidekabale`;
 }
+
+// On the document, since a result's rivals come through the board's socket.
+document.addEventListener("htmx:oobBeforeSwap", (event) => {
+  const { detail } = /** @type {CustomEvent} */ (event);
+  const ranks = detail.fragment.dataset?.ranks;
+  if (!ranks) return;
+  renumber(detail.target, ranks.split(" "));
+  detail.shouldSwap = false;
+});
 
 customElements.define("live-region", LiveRegion);

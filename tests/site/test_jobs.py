@@ -128,6 +128,21 @@ def test_what_can_wait_gives_way_to_first_jobs_but_no_player_holds_it_up(notes, 
     assert " ".join(notes) == "b1 o1 chore b2 b3"
 
 
+def test_a_stream_of_newcomers_holds_up_what_can_wait_only_for_a_while(notes, monkeypatch, clock):
+    class Chore(Note):
+        name, can_wait = "chore", True
+
+    monkeypatch.setitem(jobs.TASKS, Chore.name, Chore())
+    jobs.enqueue(Chore, "")
+    claimed = []
+    for key in "abc":
+        jobs.enqueue(Note, key, new_player(key))
+        jobs.run(job := jobs.claim(QUEUES))
+        claimed.append(job.task)
+        clock.shift(jobs.LONGEST_GIVING_WAY * 0.6)
+    assert claimed == ["note", "note", "chore"]
+
+
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="It counts SQLite's steps.")
 def test_a_long_queue_makes_no_job_dearer(notes):
     crowd, player = map(new_player, "ab")

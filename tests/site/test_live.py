@@ -79,6 +79,21 @@ async def test_a_burst_of_news_shares_one_drawing(watch, topic):
     assert await watch(subject).next() == 2
 
 
+async def test_a_push_reaches_a_whole_crowd_in_one_turn_of_the_loop(watch):
+    first, *others = [watch(Counter()) for _ in range(400)]
+    turns, push = [], others[-1].push
+
+    async def last_push(regions):
+        turns.append(len(first.on_next_turn))
+        await push(regions)
+
+    async def first_push(regions):
+        asyncio.get_running_loop().call_soon(first.on_next_turn.append, regions)
+
+    first.on_next_turn, first.push, others[-1].push = [], first_push, last_push
+    assert (await others[-1].next(), turns) == (1, [0])
+
+
 async def test_a_new_topic_is_drawn_again_since_its_news_may_have_been_missed(watch):
     watcher = watch(Counter(topics=["news"]))
     assert [await watcher.next(), await watcher.next()] == [1, 2]

@@ -52,7 +52,8 @@ export class Game {
       query: () => {
         this.#outbox.inherit(board.dataset.socket ?? "");
         this.#pageOfSocket = this.#outbox.page;
-        return { page: this.#pageOfSocket, build: one(document, "#blanks").dataset.build ?? "" };
+        const build = one(document, "#blanks").dataset.build ?? "";
+        return { page: this.#pageOfSocket, build, renumbers: "1" };
       },
       beforeMessage: () => this.#beforeFrame(),
       afterMessage: (isFirst) => this.#afterFrame(isFirst),
