@@ -250,6 +250,7 @@ class Table(_Region):
         # Before there were builds, a browser had to ask for cards without their drawings.
         self._query = {
             "page": secrets.token_hex(8),
+            "renumbers": "1",
             **({"build": build} if build else {"bare": "1"}),
         }
         self._heard = asyncio.Event()

@@ -47,7 +47,7 @@ def test_a_provisional_row_moves_into_its_place_when_it_is_confirmed(new_bot):
 
 
 def test_an_own_row_on_another_page_and_a_results_rivals_and_percentile_follow_the_results(new_bot):
-    store_results(days.today(), [(10_000, 50)] * 60 + [(10**7, 50)] * 60)
+    store_results(days.today(), [(10_000, 50)] * 59 + [(800_000, 50)] + [(10**7, 50)] * 60)
     slow = new_bot()
     board = win_in(slow, 900)
     page = slow.get(board.path.replace("/ws/game/", "/play/") + "review/").text
@@ -59,9 +59,12 @@ def test_an_own_row_on_another_page_and_a_results_rivals_and_percentile_follow_t
     assert rows(watcher)[-1].rank == 61
     browser = slow.connect(socket_path(slow.get("/leaderboard/").text) + "&renumbers=1")
     browser.until(lambda: rows(browser))
+    result = slow.connect(f"{board.path}?page={'a' * 16}&renumbers=1")
+    result.until(lambda: "panel" in result.regions)
     win_in(new_bot(), 300)
     watcher.until(lambda: rows(watcher)[-1].rank == 62)
     browser.until(lambda: 'data-ranks="62"' in "".join(browser.frames))
+    result.until(lambda: 'data-ranks="61 62 63"' in "".join(result.frames))
     board.until(lambda: board.regions.get("own-rank") == "62")
     assert [row.rank for row in listed(board.regions["rivals"])] == [61, 62, 63]
     analysis.until(lambda: "Faster than 49%" in analysis.regions.get("histogram", ""))

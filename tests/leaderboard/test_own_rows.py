@@ -60,6 +60,7 @@ def test_a_win_rereads_only_the_rows_that_it_stands_beside(db, clock, monkeypatc
     table, places = Table(Listing(DAY, size=1), viewers), Places(DAY, viewers, viewers)
     before, read, rows_of = table.regions_for(viewers[-1])["own-standing"], [], Ranking.rows_of
     monkeypatch.setattr(Ranking, "rows_of", lambda *args: read.append(args[1]) or rows_of(*args))
+    monkeypatch.setattr(Ranking, "page", lambda _: pytest.fail("The win is below the page"))
     hide_or_show(winner)
     table.update(viewers, {winner.player_id})
     places.update(viewers, viewers, {winner.player_id})
