@@ -63,6 +63,8 @@ class Game(models.Model):
     # Its log stays in rows until then, and for a minute after it ends. None once it is packed.
     pack_after = models.DateTimeField(null=True, default=timezone.now, db_default=Now())
 
+    is_just_made = False  # True of the very object that was stored, so its log is empty.
+
     class Meta:
         indexes = [
             models.Index(

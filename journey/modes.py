@@ -105,6 +105,9 @@ class StepDisplay(Display):
     menu_template = "journey/menu.html"
     stuck_template = "journey/stuck.html"
 
+    def menu(self, game: Game) -> dict[str, object]:
+        return {"key": game.key}
+
     def page(self, request: HttpRequest, game: Game) -> HttpResponse:
         step = step_with(game.deal)
         if not game.outcome:

@@ -76,6 +76,9 @@ class DailyDisplay(Display):
     def stake_in(self, game: Game) -> dict[str, object]:
         return earning.stake_in(game)
 
+    def menu(self, game: Game) -> dict[str, object]:
+        return {"can_be_ranked": game.attempt.can_be_ranked}
+
     def announce(self, game: Game, state: GameState) -> None:
         if not state.has_ended:
             return

@@ -1,6 +1,7 @@
 """The daily's start screen. Midnight's crowd asks for it, so they share what they can."""
 
 import secrets
+from contextvars import ContextVar
 from datetime import date
 from threading import Lock
 from types import SimpleNamespace
@@ -29,10 +30,13 @@ from players import whose
 from players.models import Player
 from players.preferences import LEVELS
 from players.visitors import visitor_of
+from realtime import compression
 from realtime.live import fragment
 
 # With this many playing, the screen opens no socket, and its rows may be a second old.
 CROWD = 30
+# So too for a request that found a queue, which shows a crowd before any of it is playing.
+has_queued = ContextVar("has_queued", default=False)
 # Encloses the name of a value that is filled in afterwards. No address or text can guess it.
 _GAP = secrets.token_hex(16)
 # Of the context: what is left as gaps, and what the shared drawing may depend on.
@@ -56,7 +60,7 @@ class _League(NamedTuple):
 def page(request: HttpRequest, day: date) -> HttpResponse:
     player, is_today = visitor_of(request).player, day == days.today()
     habit, day_before = streaks.habit_of(player, day), day - days.ONE_DAY
-    is_crowded = is_today and len(attempts.playing(day)) >= CROWD
+    is_crowded = is_today and (has_queued.get() or len(attempts.playing(day)) >= CROWD)
     context = club_today.context(player, day, habit.days_played) if is_today else {}
     if "club_day" in context:  # It takes the public list's place.
         context |= days.context(day) | {"level": LEVELS[days.level_of(day)]}
@@ -77,7 +81,7 @@ def page(request: HttpRequest, day: date) -> HttpResponse:
         "undealt_board": lambda: undealt_board(attempts.RANKED_MODE, View(ranked=True), day=day),
     }
     if is_today and _is_usual(request, habit):
-        return HttpResponse(_from_shared_drawing(request, context))
+        return compression.response_of(request, _from_shared_drawing(request, context))
     return render(request, "leaderboard/start.html", context)
 
 
@@ -108,7 +112,7 @@ def _is_usual(request: HttpRequest, habit: streaks.Habit) -> bool:
     return not has_news and request.META.get("QUERY_STRING", "") in ("", "stale=1")
 
 
-def _from_shared_drawing(request: HttpRequest, context: dict[str, Any]) -> str:
+def _from_shared_drawing(request: HttpRequest, context: dict[str, Any]) -> list[str]:
     """The template is told only what kind of reader this is, which is also the drawing's key.
 
     All that is the reader's own, or that moves, is a gap.
@@ -137,7 +141,7 @@ def _from_shared_drawing(request: HttpRequest, context: dict[str, Any]) -> str:
     shown = kind | {"kind": repr(kind), "undealt_board": context["undealt_board"]}
     parts = render_to_string("leaderboard/start_shared.html", shown, request).split(_GAP)
     parts[1::2] = [conditional_escape(own[name]) for name in parts[1::2]]
-    return "".join(parts)
+    return parts
 
 
 def _gap(name: str) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import chain
 from typing import Any, TypeVar
 
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 
 M = TypeVar("M", bound=models.Model)
 
@@ -47,6 +47,20 @@ def update(table: str, row_id: int, **values: Any) -> None:
 def ids(numbers: Iterable[int]) -> str:
     """For `IN (…)`. There must be at least one."""
     return ", ".join(f"{number:d}" for number in numbers)
+
+
+def create(objects: Sequence[models.Model]) -> None:
+    """`bulk_create` for a few objects of one model, none of whose values is an expression."""
+    if not objects:
+        return
+    meta, database = objects[0]._meta, connections[DEFAULT_DB_ALIAS]
+    fields = [each for each in meta.fields if not each.primary_key]
+    names = ", ".join(f'"{each.column}"' for each in fields)
+    rows = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * len(objects))
+    values = (f.get_db_prep_save(getattr(o, f.attname), database) for o in objects for f in fields)
+    made = fetch(f"INSERT INTO {meta.db_table} ({names}) VALUES {rows} RETURNING id", *values)
+    for each, (pk,) in zip(objects, sorted(made), strict=True):  # Ids are given out in order.
+        each.pk, each._state.adding, each._state.db = pk, False, DEFAULT_DB_ALIAS
 
 
 def insert_rows(table: str, columns: Sequence[str], rows: Sequence[Any], ending: str = "") -> int:

@@ -9,7 +9,6 @@ from math import inf
 from time import monotonic
 from typing import Any
 
-from django.db.models import prefetch_related_objects
 from django.utils import translation
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
@@ -42,6 +41,8 @@ _starting = asyncio.Semaphore(8)
 # The page gives up on a socket soon after this, and would miss the cards while its clock ran.
 LONGEST_QUEUE_S = 15
 
+_Opened = tuple[GameSession, str, Drawing]  # With the remark, and what would change it.
+
 
 class BoardSocket(VisitorSocket):
     session: GameSession
@@ -67,13 +68,19 @@ class BoardSocket(VisitorSocket):
         if visitor is None or not PAGE_ID.fullmatch(page):
             raise GameGone
         is_newcomer = visitor.player is None
-        game = await in_thread(_find_game, visitor, self.query, **self.scope["url_route"]["kwargs"])
+
+        def find() -> tuple[Game, _Opened | None]:
+            game = _find_game(visitor, self.query, **self.scope["url_route"]["kwargs"])
+            # It has no log to read, and a tab that has found it since will answer our hello.
+            return game, _open_session(game, page) if game.is_just_made else None
+
+        game, opened = await in_thread(find)
         if is_newcomer:  # `identify` found no row to watch.
             self.listen(f"player:{game.player_id}", self._identity_changed)
             self.on_close.enter_context(everyone.holding("site", game.player_id))
         # Before the log is read, so that no move falls between the two.
         self._tabs = OtherTabs(self, game.topic, self._look_again)
-        self.session, remark, changes = await in_thread(_open_session, game, page)
+        self.session, remark, changes = opened or await in_thread(_open_session, game, page)
         self._panel = LivePanel(self.language, self.session)
         self._panel.join(self, changes)
         self._answered = self.session.applied
@@ -239,9 +246,10 @@ def _find_game(
     return game
 
 
-def _open_session(game: Game, page: str) -> tuple[GameSession, str, Drawing]:
-    session = GameSession(game, page)
-    prefetch_related_objects([game], *session.mode.related)  # The menu is drawn on the event loop.
+def _open_session(game: Game, page: str) -> _Opened:
+    session = GameSession(game, page, has_log=not game.is_just_made)
+    for name in session.mode.related:  # Fetched now, since the menu is drawn on the event loop.
+        getattr(game, name)
     game, panel, changes = panel_of(session, refetch=False)
     return session, board.remark(game, panel), changes
 

@@ -83,6 +83,10 @@ class Display:
         """The mode's own parts of the board."""
         return {}
 
+    def menu(self, game: Game) -> dict[str, object]:
+        """What the mode adds to its menu's context. Games with equal values share a drawing."""
+        return {}
+
     def lesson(self, view: View) -> Lesson | None:
         """Advice that is shown free and unasked."""
         return None

@@ -78,7 +78,9 @@ class LosingMove(Exception):
 class GameSession:
     """Holds the game's state between moves. It only ever advances to what is committed."""
 
-    def __init__(self, game: Game, page: str = "", *, is_shown: bool = True) -> None:
+    def __init__(
+        self, game: Game, page: str = "", *, is_shown: bool = True, has_log: bool = True
+    ) -> None:
         """Queries the database. `is_shown` is False if the cards go to nobody."""
         self.game = game
         self.mode = MODES[game.mode]
@@ -94,7 +96,9 @@ class GameSession:
         self._start = to_ms(game.created_at) if game.deadline else 0
         self._deadline = to_ms(game.deadline) if game.deadline else inf
         self.has_begun = False
-        self.catch_up()
+        if has_log:
+            self._read_log()
+        self._check_the_time()
 
     def view(self) -> View:
         now = self._clock.now_ms() - self._credit_ms
@@ -110,6 +114,9 @@ class GameSession:
     def catch_up(self) -> None:
         """Reads what others have added to the log, and checks the start and the deadline."""
         self._read_log()
+        self._check_the_time()
+
+    def _check_the_time(self) -> None:
         if self._clock.now_ms() >= self._deadline and not self.state.has_ended:
             self._read_deadline()
         if not self.has_begun and (self.state.moves or self._clock.now_ms() >= self._start):

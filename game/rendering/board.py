@@ -144,9 +144,18 @@ def refusal(text: str) -> str:
 
 def menu(game: Game, mode: Mode) -> Regions:
     """The game's part of the dialogs. The socket sends it, since a page may precede its game."""
-    templates = {"menu": mode.display.menu_template, "to-challenge": "game/to_challenge.html"}
-    context = {"game": game, "mode": mode}
-    return {region: render_to_string(name, context).strip() for region, name in templates.items()}
+    context = mode.display.menu(game) | {
+        "has_review": mode.has_review,
+        "is_race": bool(game.deadline),
+        "against_the_clock": game.against_the_clock,
+    }
+    link = ""
+    if mode.has_challenges and not game.is_gentle:
+        link = render_to_string("game/to_challenge.html", {"game": game}).strip()
+    return {
+        "menu": fragment(mode.display.menu_template, _language(), **context),
+        "to-challenge": link,
+    }
 
 
 def remark(game: Game, panel: Panel) -> str:

@@ -172,12 +172,15 @@ def _store(attempts: list[Attempt]) -> None:
         for each in attempts:
             if each.player_id and each.standing == Standing.PLAYING:
                 hub.publish_from_thread(topic(each.player_id))
-        Player.objects.bulk_create([each.player for each in attempts if each.player_id is None])
+        sql.create([each.player for each in attempts if each.player_id is None])
         now = timezone.now()  # No clock runs while its game waits to be stored.
         for each in attempts:
-            each.game.created_at = now
-        Game.objects.bulk_create([each.game for each in attempts])
-        Attempt.objects.bulk_create(attempts)
+            each.game.created_at, each.game.is_just_made = now, True
+            each.player = each.game.player = each.player  # Which has an id by now.
+        sql.create([each.game for each in attempts])
+        for each in attempts:
+            each.game = each.game  # Likewise.
+        sql.create(attempts)
 
 
 _store_with_others = SharedWrite(_store)

@@ -18,6 +18,7 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponseBase, StreamingHttpResponse
 
+from leaderboard import start_screen
 from leaderboard.dailies import attempts
 from players.sockets import cookies_in
 from players.visitors import guest_token, visitor_with
@@ -122,6 +123,7 @@ class Queues:
                 return queue
         if scope["method"] == "POST" or not scope["path"].startswith("/daily/"):
             return nullcontext()
+        start_screen.has_queued.set(self._for_the_screen.locked())
         may_overtake = self._for_the_screen.locked() and _browser_of(scope) is not None
         with suppress(*UNAVAILABLE):
             if may_overtake and await self._in_thread(_is_playing, scope):

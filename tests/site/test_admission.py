@@ -3,6 +3,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from leaderboard import start_screen
 from leaderboard.dailies import attempts, days
 from players.visitors import Visitor
 from pyramide_site.web.handler import PAGES_AT_ONCE, PER_BROWSER, SCREENS_AT_ONCE, Queues, Shares
@@ -21,11 +22,13 @@ async def test_only_those_with_no_clock_running_wait_behind_the_crowd(transactio
     await in_thread(Visitor(None, idle).stored_player)
     queues = Queues(in_thread)
     crowd = await queues.place_for(request("/daily/", ""))
+    assert not start_screen.has_queued.get()
     async with AsyncExitStack() as waiting:
         for _ in range(SCREENS_AT_ONCE):
             await waiting.enter_async_context(crowd)
         for path in ("/daily/", f"/daily/{today}/"):
             assert await queues.place_for(request(path, idle)) is crowd
+            assert start_screen.has_queued.get()
             assert await queues.place_for(request(path, playing)) is not crowd
         assert await queues.place_for(request("/leaderboard/", idle)) is not crowd
 
