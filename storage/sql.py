@@ -60,7 +60,8 @@ def create(objects: Sequence[models.Model]) -> None:
     values = (f.get_db_prep_save(getattr(o, f.attname), database) for o in objects for f in fields)
     made = fetch(f"INSERT INTO {meta.db_table} ({names}) VALUES {rows} RETURNING id", *values)
     for each, (pk,) in zip(objects, sorted(made), strict=True):  # Ids are given out in order.
-        each.pk, each._state.adding, each._state.db = pk, False, DEFAULT_DB_ALIAS
+        state = each._state  # noqa: SLF001  Django documents it.
+        each.pk, state.adding, state.db = pk, False, DEFAULT_DB_ALIAS
 
 
 def insert_rows(table: str, columns: Sequence[str], rows: Sequence[Any], ending: str = "") -> int:

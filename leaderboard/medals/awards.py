@@ -7,9 +7,10 @@ from django.utils.translation import gettext_lazy as _
 
 from game.computers import Times
 from game.dealing import solutions
-from leaderboard.dailies import attempts, days
+from leaderboard.dailies import days
 from leaderboard.models import EXTRAS, Attempt, Standing
 from players.models import Player
+from storage import sql
 
 _BRONZE_AT_MOST = (*EXTRAS, Standing.NO_CLOCK)
 
@@ -27,8 +28,10 @@ class Medal(models.TextChoices):
 
 
 def times_of(day: date) -> Times | None:
-    deal = attempts.deal_on(day)
-    return solutions.times_of(deal) if deal else None
+    """Written out, since every start screen asks."""
+    tables = "game_dealtimes JOIN leaderboard_daily USING (deal)"
+    found = sql.fetch(f"SELECT {', '.join(Times._fields)} FROM {tables} WHERE day = %s", day)
+    return Times(*found[0]) if found else None
 
 
 def medal_for(attempt: Attempt, times: Times | None) -> Medal | None:

@@ -49,13 +49,13 @@ class Cost(NamedTuple):
 
 # "win" has the result and all that it asks for, and "follow-up" its batch, jobs and packing.
 NEW_GUEST = {
-    "arrival": Cost(14, 2),
+    "arrival": Cost(13, 2),
     "move": Cost(1, 0),
     "win": Cost(35, 6),
     "follow-up": Cost(34, 0),
 }
 REGULAR = {
-    "arrival": Cost(19, 2),
+    "arrival": Cost(18, 2),
     "move": Cost(1, 0),
     "win": Cost(40, 8),
     "follow-up": Cost(34, 0),
