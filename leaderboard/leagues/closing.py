@@ -81,9 +81,11 @@ def _reopen(batch: list[int]) -> None:
 
 def drop_news(player: Player) -> None:
     """Of a move that no longer holds. Needs their lock."""
-    player.refresh_from_db(fields=["notices"])
-    player.notices = [each for each in player.notices if each["text"] not in (MOVED_UP, MOVED_DOWN)]
-    player.save(update_fields=["notices"])
+    row = Player.objects.filter(pk=player.pk)
+    waiting = row.values_list("notices", flat=True).first() or []
+    player.notices = [each for each in waiting if each["text"] not in (MOVED_UP, MOVED_DOWN)]
+    if player.notices != waiting:
+        row.update(notices=player.notices)
 
 
 def catch_up(player_id: int) -> Rung:
@@ -103,6 +105,7 @@ def _store_moves(career: Career, first_open: date) -> None:
     rung.checked = UNCHECKED
     rung.save()
     if rung.league != before:
+        drop_news(Player(pk=rung.pk))
         values = {"league": str(rung.league), "computer": COMPUTERS[rung.league].name}
         if rung.league > before:
             notices.leave(rung.pk, MOVED_UP, **values, promoted="yes")  # See parts/notices.html.

@@ -96,7 +96,8 @@ def test_a_move_up_is_celebrated_once_and_a_move_down_only_told(guest, clock):
     assert re.search(r'data-promotion="3".*computers/3\..*href="/leaderboard/league/"', page)
     assert "You have moved up to league 3! Meet Sobek (computer)" in text_of(page)
     assert "promotion" not in guest.page("/")
-    Rung.objects.update(league=5, since=MONDAY)
-    closing.catch_up(guest.player.pk)
+    for league in (1, 5):  # The later move's notice replaces the one that is still unread.
+        Rung.objects.update(league=league, since=MONDAY)
+        closing.catch_up(guest.player.pk)
     assert "promotion" not in (page := guest.page("/daily/"))
     assert "You have moved down to league 4. Beat Bastet (computer) on four" in text_of(page)

@@ -7,10 +7,13 @@ import pytest
 from playwright.async_api import expect
 
 from leaderboard.dailies import days
+from leaderboard.leagues import weeks
 from leaderboard.leagues.closing import MOVED_UP
+from leaderboard.leagues.models import Rung
 from leaderboard.models import Attempt
 from players import notices
 from storage.threads import in_thread
+from storage.transactions import write
 from tests.browser.layout.survey import LONG_NAME
 from tests.profiles.test_earning_trophies import store_daily_wins
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE
@@ -80,9 +83,12 @@ async def test_the_reminders_page_fits(survey):
     await survey.look("turned on", axe=True)
 
 
+@write()
 def climb():
-    """A win on each of the last 40 days, one of them very slow, and news of the league."""
+    """A win on each of the last 40 days, one of them very slow."""
     player = Attempt.objects.get().player
+    # Their weeks count as closed, or the server would do that and leave a notice of its own.
+    Rung.objects.update_or_create(player=player, defaults={"since": weeks.monday_of(days.today())})
     store_daily_wins(player, days.today() - timedelta(days=40), 40)
     player.attempts.filter(daily=days.today() - timedelta(days=40)).update(ms=9_000_000)
     return player.pk
