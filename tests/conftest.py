@@ -15,6 +15,7 @@ from django.utils import translation
 from hypothesis import settings
 
 from leaderboard.dailies import days
+from pyramide_site.operations.backups import QUIET_HOUR
 from pyramide_site.overview import announcements
 from storage.clock import system_clock
 from tests.support import database
@@ -94,10 +95,11 @@ def django_db_keepdb(django_db_modify_db_settings, worker_id):
 
 
 @pytest.fixture(autouse=True)
-def _clear_of_midnight():
-    """Or the daily would change under the test."""
-    if (left_s := days.ms_until_next() / 1000) < LONGEST_TEST_S:
-        time.sleep(left_s + 1)
+def _clear_of_a_new_day():
+    """Or a daily would open or close under the test, or the next backup fall due."""
+    for moment in (days.next_change(), days.opens_at(days.today()) + QUIET_HOUR):
+        if 0 <= (left_s := days.ms_until(moment) / 1000) < LONGEST_TEST_S:
+            time.sleep(left_s + 1)
 
 
 @pytest.fixture(autouse=True)

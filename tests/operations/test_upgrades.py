@@ -7,6 +7,7 @@ from functools import cache
 from types import SimpleNamespace
 
 import pytest
+from django.utils import timezone
 
 from game.computers import Times
 from game.solver.coach import VERSION
@@ -58,6 +59,12 @@ def keep_from_expiring(path):
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("UPDATE django_session SET expire_date = '2999-01-01 00:00:00'")
         database.execute("UPDATE races_room SET active_at = datetime() WHERE id > 5")
+        if database.execute("PRAGMA table_info(leaderboard_reminder)").fetchall():
+            # Or the job would find that its address is no push service's, and turn it off.
+            database.execute(
+                "UPDATE leaderboard_reminder SET due_at = ?",
+                [str(timezone.now() + days.ONE_DAY)[:19]],
+            )
 
 
 def check_it_plays(server, visit, logged_in):
