@@ -18,7 +18,7 @@ from game.models import Game
 from players.models import DeviceLink, Player
 from pyramide_site.config import data_folder
 from pyramide_site.models import CookiePrefix
-from pyramide_site.operations import backup_files, backups, schema
+from pyramide_site.operations import backup_files, backups, revocations, schema
 from pyramide_site.operations.backups import FILE, SITE
 from storage import locks, sql, sqlite
 from storage.locks import Lock
@@ -40,11 +40,13 @@ def restore(path: Path) -> Path | None:
         set_aside_if_damaged()
         with schema.exclusively():
             schema.update()
+            has_seen_backup = revocations.site_has_seen_backup()
             _mark_as_restored()
             next_ids = _renumber(copy)
             with _play_stopped():
                 has_players = Player.objects.exists()
                 kept = backups.write_automatic("before-restoring") if has_players else None
+                revocations.carry_over(has_seen_backup=has_seen_backup)
                 if file := schema.sqlite_file():
                     _load_pages(copy, file)
                 else:
