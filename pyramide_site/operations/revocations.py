@@ -61,7 +61,7 @@ def _made_at() -> datetime | None:
 
 
 def _ways_in(database: str) -> defaultdict[int, set[tuple[object, ...]]]:
-    ways = defaultdict(set)
+    ways = defaultdict[int, set[tuple[object, ...]]](set)
     for rows in (
         Player.objects.values_list("pk", "guest_key", "password"),
         Device.objects.filter(state=IN).values_list("player", "key", "session_key"),
@@ -109,7 +109,7 @@ def _copy_ways_in(now: Player, then: Player) -> None:
 
 
 def _replace(model: type[Way], unique: str, rows: list[Way], player: Player) -> None:
-    stored = QuerySet(model, using=FILE)
+    stored = QuerySet[Way](model, using=FILE)
     stored.filter(player=player).delete()
     stored.filter(**{f"{unique}__in": [getattr(row, unique) for row in rows]}).delete()
     for row in rows:
