@@ -20,7 +20,8 @@ from django.shortcuts import render
 from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
-from players import devices, names
+from players import names
+from players.devices import browsers
 from players.keys import player_data as keys
 from players.models import Player
 from players.names import LONGEST_NAME, is_abusive, skeleton, tidy, username_for
@@ -78,7 +79,7 @@ def store_password(user: Any, hashed: str, kept: str = "") -> None:
     user.password = hashed
     # Hashing is slow, so saving the whole row could undo a ban or a deletion made meanwhile.
     Player.objects.filter(pk=user.pk).update(password=hashed)
-    devices.follow_new_password(user, kept)
+    browsers.follow_new_password(user, kept)
     end_sockets_of(user.pk)  # The other browsers are logged out, and their boards must be too.
 
 

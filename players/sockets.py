@@ -9,7 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.http import parse_cookie
 
-from players.devices import browser_topic
+from players.devices.browsers import browser_topic
 from players.models import Player
 from players.visitors import GUEST_COOKIE, Visitor, fingerprint, visitor_with
 from realtime import limits

@@ -17,7 +17,7 @@ from django.utils.cache import patch_cache_control
 from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 
-from players import devices
+from players.devices import browsers
 from players.models import Device, Player, Preferences
 from players.names import guest_name, unmarked
 from realtime import limits
@@ -56,9 +56,9 @@ class Visitor:
     def player(self) -> Player | None:
         return self.account or self.guest()
 
-    def look_up(self) -> devices.Found:
+    def look_up(self) -> browsers.Found:
         """Finds out whom the cookie opens, which may be an account that its guest has made."""
-        found = devices.find(self.guest_key)
+        found = browsers.find(self.guest_key)
         self.player, self.device = found.player, found.device
         if found.device:
             self.former_guest_id = found.device.former_guest_id
@@ -91,7 +91,7 @@ class Visitor:
 
     def guest(self) -> Player | None:
         """Read anew."""
-        player = devices.find(self.guest_key).player
+        player = browsers.find(self.guest_key).player
         return player if player and player.is_guest else None
 
     def new_guest(self, *, for_daily: bool = False) -> Player:
@@ -133,8 +133,8 @@ def _identify(request: HttpRequest) -> Visitor:
     if request.__dict__["has_guest_cookie"]:
         found = visitor.look_up()
     else:  # Its token was made just now.
-        visitor.player, found = None, devices.Found(None)
-    if found.waiting and devices.must_be_told(found.waiting):
+        visitor.player, found = None, browsers.Found(None)
+    if found.waiting and browsers.must_be_told(found.waiting):
         messages.info(request, waiting_text(found.waiting))
     ended, session_key = found.ended, request.COOKIES.get(settings.SESSION_COOKIE_NAME)
     if session_key and not (ended or found.player):
@@ -213,7 +213,7 @@ def _remember(request: HttpRequest, response: HttpResponse, token: str) -> None:
     if player and player.last_seen != timezone.localdate():
         Player.objects.filter(pk=player.pk).update(last_seen=timezone.localdate())
     if visitor.device:
-        devices.note_use(visitor.device, request)
+        browsers.note_use(visitor.device, request)
     elif request.user.is_authenticated:
         list_log_in(request)
 
@@ -225,4 +225,4 @@ def list_log_in(request: HttpRequest) -> None:
     if auth.SESSION_KEY in session and session.get(LISTED_AS) != listed_as:
         former_key = session.get(LISTED_AS, listed_as)[-1]
         session[LISTED_AS] = listed_as
-        devices.note_log_in(request, key, former_key)
+        browsers.note_log_in(request, key, former_key)

@@ -19,8 +19,9 @@ from journey import player_data as journey
 from leaderboard import player_data as leaderboard
 from leaderboard.leagues import player_data as leagues
 from leaderboard.reminders import player_data as reminders
-from players import device_data, moderation_log, notices, reports
+from players import moderation_log, notices, reports
 from players.account import generated_name, hidden_names
+from players.devices import player_data as devices
 from players.keys import player_data as keys
 from players.models import Player, Report
 from players.names import as_hidden, username_for
@@ -32,7 +33,7 @@ from storage.transactions import locked, write
 
 # Whatever still belongs to the guest afterwards is deleted.
 MERGE = (
-    device_data.merge,
+    devices.merge,
     reports.merge,
     moderation_log.merge,
     keys.merge,
@@ -50,7 +51,7 @@ MERGE = (
 )
 # Each returns a dict. A value that can grow large is an iterator that reads in batches.
 EXPORT = (
-    device_data.export,
+    devices.export,
     reports.export,
     moderation_log.export,
     keys.export,
@@ -69,7 +70,7 @@ NAME_HIDDEN = (leaderboard.hide_nicknames, races.hide_nicknames, reports.close_h
 # Before any deletion, for what the foreign keys' `on_delete` doesn't do.
 LEAVE = (leaderboard.leave_clubs, races.leave_tournaments, moderation_log.delete)
 # After those, for a player whose row must wait for a job: what others would otherwise still see.
-WITHDRAW = (device_data.delete, races.withdraw, reports.delete, keys.delete, reminders.delete)
+WITHDRAW = (devices.delete, races.withdraw, reports.delete, keys.delete, reminders.delete)
 
 _OWN_FIELDS = """
     name username hidden_names email joined_at last_seen is_unlisted is_banned preferences notices

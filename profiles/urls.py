@@ -1,7 +1,8 @@
 from django.urls import path, re_path
 
-from players.device_links import TOKEN
-from profiles import account, devices, my_page, offers, passkeys, recovery
+from players.devices.links import TOKEN
+from profiles import my_page, offers
+from profiles.accounts import account, devices, passkeys, recovery
 
 MONTH = "(?P<year>20[0-9]{2})-(?P<month>0[1-9]|1[0-2])"
 

@@ -158,7 +158,7 @@ CONTACT = environment.text("PYRAMIDE_CONTACT")
 # overflows it, such as a moderator's list of new passwords, goes in the session.
 MESSAGE_STORAGE = "django.contrib.messages.storage.fallback.FallbackStorage"
 
-ACCOUNT_ADAPTER = "profiles.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "profiles.accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
     "signup": "players.account.SignupForm",
     "login": "players.account.LoginForm",

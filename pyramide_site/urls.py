@@ -26,7 +26,7 @@ from leaderboard.ranking.lists import ListSocket
 from leaderboard.ranking.live import StandingsSocket
 from leaderboard.ranking.own_place import OwnPlaceSocket
 from leaderboard.views import ParLineSocket
-from players.device_links import LinkSocket
+from players.devices.links import LinkSocket
 from players.stale_forms import NOTHING, about
 from players.urls import log_out
 from profiles.my_page import MyPageSocket

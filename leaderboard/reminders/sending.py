@@ -12,7 +12,8 @@ from leaderboard.dailies import days
 from leaderboard.models import Attempt
 from leaderboard.reminders import hours, push
 from leaderboard.reminders.models import Reminder, ReminderSet
-from players import devices, notices
+from players import notices
+from players.devices import browsers
 from players.models import Player
 from storage import jobs
 from storage.locks import RESTORED
@@ -74,7 +75,7 @@ def follow_device_out(player_id: int, key: str, **_signal: object) -> None:
 
 def _is_still_theirs(reminder: Reminder) -> bool:
     """A log-in can also end with no signal, as when it expires or a command sets the password."""
-    listed = devices.listed(reminder.player).filter(key=reminder.browser, state=devices.IN)
+    listed = browsers.listed(reminder.player).filter(key=reminder.browser, state=browsers.IN)
     return reminder.player.guest_key == reminder.browser or listed.exists()
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from leaderboard.reminders import hours, push, sending
 from leaderboard.reminders.models import Reminder
-from players import devices
+from players.devices import browsers
 from profiles import lifecycle
 from pyramide_site.settings import PUSH_SERVICES
 from storage import deletion
@@ -282,7 +282,7 @@ def test_a_device_that_no_longer_opens_the_player_gets_no_more(guest, ask, at, w
     guest.sign_up("Inge")
     phone, inge = ask(), guest.player
     if way == "shut out":
-        devices.shut_out(inge, inge.devices.get())
+        browsers.shut_out(inge, inge.devices.get())
         assert not Reminder.objects.on()
     else:
         inge.set_password("et andet kodeord")

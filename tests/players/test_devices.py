@@ -10,10 +10,11 @@ from django.core.management import call_command
 from django.db import connection
 from django.test import RequestFactory
 
-from players import device_links, devices, sockets
+from players import sockets
+from players.devices import browsers, links
 from players.models import Device, DeviceLink, Player, device_left
 from players.visitors import GUEST_COOKIE, visitor_with
-from profiles import becoming
+from profiles.accounts import becoming
 from realtime import limits
 from realtime.consumer import Close
 from realtime.hub import MISSED, hub
@@ -33,7 +34,7 @@ FIREFOX = "Mozilla/5.0 (Windows NT 10.0; Win64; x64; rv:140.0) Gecko/20100101 Fi
 
 
 def code_in(link):
-    return device_links.code_of(link.split("/")[-2])
+    return links.code_of(link.split("/")[-2])
 
 
 def address_of(visitor, action):
@@ -86,7 +87,7 @@ def test_a_guest_with_one_device_has_no_row_and_is_found_in_one_query(
 
 @pytest.mark.parametrize("typed", ["b0d1-23xz", " BOD I23 XZ", "bødl–23xz"])
 def test_a_code_is_read_as_people_type_it(typed):
-    assert device_links.read(typed) == "B0D123XZ"
+    assert links.read(typed) == "B0D123XZ"
 
 
 def test_a_mistyped_replaced_or_expired_code_says_which(guest, clock):
@@ -209,7 +210,7 @@ def shut_out_before_the_lock(monkeypatch, visitor):
     device, write = Device.objects.get(key=visitor._visitor().guest_key), becoming.write
 
     def late(*rows):
-        devices.shut_out(device.player, device)
+        browsers.shut_out(device.player, device)
         return write(*rows)
 
     monkeypatch.setattr(becoming, "write", late)
@@ -248,7 +249,7 @@ def test_a_guests_socket_closes_when_it_has_missed_being_shut_out(transactional_
         socket = WebsocketCommunicator(Idle(), "/", headers)
         await socket.connect(timeout=30)
         await socket.receive_from(timeout=30)
-        await in_thread(lambda: row.update(state=devices.OUT))
+        await in_thread(lambda: row.update(state=browsers.OUT))
         hub.publish(MISSED)
         frame = await socket.receive_output(timeout=30)
         await socket.disconnect(timeout=30)
@@ -282,7 +283,7 @@ def test_a_device_has_a_name_that_a_person_knows():
     requests = [
         RequestFactory(headers={"user-agent": each}).get("/") for each in (IPHONE, FIREFOX, "?")
     ]
-    assert list(map(devices.name_of, requests)) == ["iPhone · Safari", "Windows · Firefox", ""]
+    assert list(map(browsers.name_of, requests)) == ["iPhone · Safari", "Windows · Firefox", ""]
 
 
 def test_prune_forgets_a_shut_out_device_once_its_cookie_has_expired(guest):

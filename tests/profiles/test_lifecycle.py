@@ -18,7 +18,7 @@ from leaderboard.reminders.models import Reminder
 from players.keys.models import RecoveryCode
 from players.models import Player
 from profiles import lifecycle
-from profiles.account import json_pieces
+from profiles.accounts.account import json_pieces
 from races.models import Race, Room
 from races.ratings.models import Rating
 from storage import deletion

@@ -11,7 +11,7 @@ from django.utils import timezone
 from game.models import Game, Outcome
 from game.play import log
 from leaderboard.models import Attempt
-from players import device_links, devices
+from players.devices import browsers, links
 from players.keys.player_data import HAS_A_KEY
 from players.models import Player
 from profiles import lifecycle
@@ -47,8 +47,8 @@ class Command(BaseCommand):
             _delete(Tournament.objects.filter(CANCELLED, room=None))
             _delete(games)
             _delete(guests, if_large=lifecycle.delete)
-            _delete(device_links.forgotten())
-            _delete(devices.abandoned())
+            _delete(links.forgotten())
+            _delete(browsers.abandoned())
             _delete(Session.objects.filter(expire_date__lt=timezone.now()))
 
 

@@ -10,12 +10,12 @@ from django.contrib.auth.hashers import make_password
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from players import devices
 from players.account import EMAIL_TAKEN, available_name, limit_guesses, store_password
+from players.devices import browsers
 from players.keys import player_data as keys
 from players.sockets import end_sockets
 from players.visitors import visitor_of
-from profiles import becoming
+from profiles.accounts import becoming
 from realtime import links
 from storage.transactions import outside_form, write
 
@@ -57,7 +57,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def logout(self, request: HttpRequest) -> None:
         visitor = visitor_of(request)
         if visitor.account:
-            devices.log_out(visitor.account, visitor.guest_key, request.session.session_key)
+            browsers.log_out(visitor.account, visitor.guest_key, request.session.session_key)
         super().logout(request)
         visitor.device = None
         end_sockets(request.COOKIES)

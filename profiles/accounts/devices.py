@@ -8,12 +8,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from leaderboard.dailies import attempts
-from players import device_links, devices
+from players.devices import browsers, links
 from players.models import Device, DeviceLink, Player
 from players.stale_forms import ITS_ADDRESS, NOTHING, about
 from players.visitors import list_log_in, visitor_of, waiting_text
-from profiles import becoming
-from realtime import limits, links
+from profiles.accounts import becoming
+from realtime import limits
+from realtime import links as addresses
 from storage.transactions import write
 
 
@@ -22,14 +23,14 @@ def device_list(request: HttpRequest) -> HttpResponse:
     visitor = visitor_of(request)
     list_log_in(request)
     if visitor.device:
-        devices.note_use(visitor.device, request)
-    listed = list(devices.listed(visitor.player)) if visitor.player else []
+        browsers.note_use(visitor.device, request)
+    listed = list(browsers.listed(visitor.player)) if visitor.player else []
     if not any(each.key == visitor.guest_key for each in listed):  # A guest's only one has no row.
-        only = Device(key=visitor.guest_key, name=devices.name_of(request))
+        only = Device(key=visitor.guest_key, name=browsers.name_of(request))
         only.added_at = visitor.player.joined_at if visitor.player else None
         listed.append(only)
-    listed.sort(key=lambda each: (each.key != visitor.guest_key, each.state != devices.WAITING))
-    waiting = None if visitor.account else devices.find(visitor.guest_key).waiting
+    listed.sort(key=lambda each: (each.key != visitor.guest_key, each.state != browsers.WAITING))
+    waiting = None if visitor.account else browsers.find(visitor.guest_key).waiting
     context = {"devices": listed, "waits": waiting and waiting_text(waiting)}
     return render(request, "devices/list.html", context)
 
@@ -37,20 +38,24 @@ def device_list(request: HttpRequest) -> HttpResponse:
 @require_POST
 @about(NOTHING)
 def add(request: HttpRequest) -> HttpResponse:
-    visitor, name = visitor_of(request), devices.name_of(request)
+    visitor, name = visitor_of(request), browsers.name_of(request)
     player = visitor.stored_player()
     with write(Player(pk=player.pk)):
         becoming.require_still(request, player)
-        return redirect("show_device_link", device_links.make(player, visitor.guest_key, name))
+        return redirect("show_device_link", links.make(player, visitor.guest_key, name))
 
 
 @require_safe
 def show_link(request: HttpRequest, token: str) -> HttpResponse:
-    link, address = device_links.find(token), reverse("device_link", args=[token])
+    link, address = links.find(token), reverse("device_link", args=[token])
     if link is None or link.player != visitor_of(request).player:
         return redirect(address)  # Someone has sent this page's address instead of the link.
-    code = device_links.code_of(token)
-    context = {"made": link, "link": links.to(address, request), "code": f"{code[:4]}-{code[4:]}"}
+    code = links.code_of(token)
+    context = {
+        "made": link,
+        "link": addresses.to(address, request),
+        "code": f"{code[:4]}-{code[4:]}",
+    }
     return render(request, "devices/add.html", context)
 
 
@@ -58,7 +63,7 @@ def show_link(request: HttpRequest, token: str) -> HttpResponse:
 def type_code(request: HttpRequest) -> HttpResponse:
     if not (typed := request.GET.get("code", "").strip()):
         return render(request, "devices/code.html")
-    if secret := device_links.read(typed):
+    if secret := links.read(typed):
         return redirect("device_link", secret)
     return _code_box(request, typed, _("A code has eight letters and digits. Check it again."), 404)
 
@@ -66,9 +71,9 @@ def type_code(request: HttpRequest) -> HttpResponse:
 @about(ITS_ADDRESS)
 def open_link(request: HttpRequest, secret: str) -> HttpResponse:
     """Only a POST changes anything, since a chat's preview fetches the link too."""
-    visitor, code = visitor_of(request), secret if len(secret) == device_links.CODE_LENGTH else ""
+    visitor, code = visitor_of(request), secret if len(secret) == links.CODE_LENGTH else ""
     try:
-        link = device_links.find(secret)
+        link = links.find(secret)
     except limits.OverLimit as refusal:
         response = _code_box(request, code, refusal.text, 429)
         response["Retry-After"] = refusal.limit.window_s
@@ -92,8 +97,8 @@ def open_link(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method != "POST":
         return render(request, "devices/confirm.html", context)
     with write(*filter(None, [visitor.player, player])):
-        if not device_links.use(link):
-            return _dead(request, device_links.find(secret) or link, code)
+        if not links.use(link):
+            return _dead(request, links.find(secret) or link, code)
         becoming.become(request, player)
     messages.success(request, _("This browser now plays as %(name)s") % {"name": player.name} + ".")
     return redirect("daily" if attempts.is_on_the_clock(player) else "home")
@@ -103,7 +108,7 @@ def open_link(request: HttpRequest, secret: str) -> HttpResponse:
 def shut_out(request: HttpRequest, number: int) -> HttpResponse:
     player, device = _own_device(request, number)
     names = {"device": str(device), "name": player.name}
-    if device.state == devices.OUT:
+    if device.state == browsers.OUT:
         messages.info(request, _("That device is shut out already."))
     elif device.key == visitor_of(request).guest_key:
         messages.info(request, _("A device can only be shut out from another one."))
@@ -122,7 +127,7 @@ def shut_out(request: HttpRequest, number: int) -> HttpResponse:
     else:
         with write(Player(pk=player.pk)):
             becoming.require_still(request, player)
-            devices.shut_out(player, device)
+            browsers.shut_out(player, device)
         messages.success(request, _("%(device)s is shut out.") % names)
     return redirect("devices")
 
@@ -131,7 +136,7 @@ def shut_out(request: HttpRequest, number: int) -> HttpResponse:
 @about(ITS_ADDRESS)
 def let_in(request: HttpRequest, number: int) -> HttpResponse:
     player, device = _own_device(request, number)
-    if device.state == devices.OUT:
+    if device.state == browsers.OUT:
         messages.info(request, _("That device is shut out already."))
     else:
         becoming.let_in(request, player, device)

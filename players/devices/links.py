@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from players import devices
+from players.devices import browsers
 from players.models import DeviceLink, Player
 from players.sockets import LiveSocket
 from players.visitors import fingerprint
@@ -32,8 +32,8 @@ def make(player: Player, key: str, device_name: str) -> str:
     limits.DEVICE_LINKS.spend()
     token, now = secrets.token_hex(16), timezone.now()
     with write(player):
-        devices.list_first(player, device_name)
-        devices.unused_links(player).filter(made_by=key).update(expires_at=now)
+        browsers.list_first(player, device_name)
+        browsers.unused_links(player).filter(made_by=key).update(expires_at=now)
         forgotten().filter(player=player).delete()
         player.device_links.create(
             token_hash=fingerprint(token),
@@ -42,7 +42,7 @@ def make(player: Player, key: str, device_name: str) -> str:
             seal=player.seal,
             expires_at=now + GOOD_FOR,
         )
-        devices.announce(player)
+        browsers.announce(player)
     return token
 
 
@@ -76,7 +76,7 @@ def find(secret: str) -> DeviceLink | None:
 
 def use(link: DeviceLink) -> bool:
     """True for one caller only. Call it with the player locked."""
-    unused = devices.unused_links(link.player)
+    unused = browsers.unused_links(link.player)
     return bool(
         unused.filter(pk=link.pk, player__password=link.player.password).update(
             used_at=timezone.now()
@@ -90,7 +90,7 @@ def forgotten() -> QuerySet[DeviceLink]:
 
 def _code_hash(code: str) -> str:
     """Keyed, since a plain hash of so short a code could be reversed from a leaked table."""
-    return salted_hmac(__name__, code, algorithm="sha256").hexdigest()
+    return salted_hmac("players.device_links", code, algorithm="sha256").hexdigest()
 
 
 class LinkSocket(LiveSocket):
@@ -102,4 +102,4 @@ class LinkSocket(LiveSocket):
             return Drawing(dismissed=[self])
         html = render_to_string("devices/add.html#state", {"made": link})
         until = link.expires_at if link.is_open else None
-        return Drawing({self: {"link-state": html}}, [devices.topic(link.player_id)], until)
+        return Drawing({self: {"link-state": html}}, [browsers.topic(link.player_id)], until)

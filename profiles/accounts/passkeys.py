@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from players import devices
 from players.account import being_a_guest
+from players.devices import browsers
 from players.keys import passkeys
 from players.keys.models import Passkey
 from players.stale_forms import ITS_ADDRESS, NOTHING, Stale, about
 from players.visitors import visitor_of
-from profiles.becoming import become, require_still
+from profiles.accounts.becoming import become, require_still
 from realtime import limits
 from realtime.links import next_url
 from storage.transactions import write
@@ -49,7 +49,7 @@ def save(request: HttpRequest) -> HttpResponse:
     limits.ACCOUNT_CHANGES.spend()
     try:
         passkey, challenge = passkeys.verify_new(request, request.POST.get("credential", ""))
-        passkey.name = devices.name_of(request)
+        passkey.name = browsers.name_of(request)
         with write(player := visitor_of(request).stored_player()):
             require_still(request, player)
             passkeys.save(passkey, challenge, player)

@@ -3,8 +3,9 @@
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
-from players import devices, notices
-from players.devices import IN, OUT, WAITING
+from players import notices
+from players.devices import browsers
+from players.devices.browsers import IN, OUT, WAITING
 from players.models import Player
 
 _WAITING = gettext_noop(
@@ -16,7 +17,7 @@ _LINK_ENDED = gettext_noop("The link that %(name)s made for another device no lo
 
 def merge(guest: Player, player: Player) -> None:
     """Nothing of the guest's opens a player who was there before, who may be someone else."""
-    others, links = guest.devices.filter(state=IN), devices.unused_links(guest)
+    others, links = guest.devices.filter(state=IN), browsers.unused_links(guest)
     if player.is_signing_up:
         others.update(seal=player.seal, former_guest_id=guest.pk)
         links.update(seal=player.seal)
@@ -24,7 +25,7 @@ def merge(guest: Player, player: Player) -> None:
         if links.update(expires_at=timezone.now()):
             notices.leave(player.pk, _LINK_ENDED, name=guest.plain_name)
         for key in others.values_list("key", flat=True):
-            devices.part(guest, str(key))
+            browsers.part(guest, str(key))
         if others.update(state=WAITING, knows_it_waits=False, former_guest_id=guest.pk):
             notices.leave(player.pk, _WAITING, name=guest.plain_name)
     guest.devices.update(player=player)

@@ -5,7 +5,7 @@ from django.contrib import auth
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from players import devices
+from players.devices import browsers
 from players.models import Device, Player
 from players.sockets import end_sockets
 from players.stale_forms import Stale
@@ -39,7 +39,7 @@ def become(request: HttpRequest, player: Player) -> None:
     The caller says what happened, and redirects: `visitor_of(request)` is still who came.
     """
     check(request, player)
-    visitor, name = visitor_of(request), devices.name_of(request)
+    visitor, name = visitor_of(request), browsers.name_of(request)
     guest = visitor.guest()
     if guest == player:
         return
@@ -50,7 +50,7 @@ def become(request: HttpRequest, player: Player) -> None:
             raise Refused(_("That player has been deleted."))
         if guest and visitor.guest() != guest:  # Shut out meanwhile, so no longer its to bring.
             guest = None
-        devices.list_first(stored)
+        browsers.list_first(stored)
         if not visitor.account:
             Device.objects.filter(key=visitor.guest_key).delete()
         if guest:
@@ -64,7 +64,7 @@ def become(request: HttpRequest, player: Player) -> None:
                 request.session.save()
             list_log_in(request)
         visitor.device = None
-        devices.announce(player)
+        browsers.announce(player)
     end_sockets(request.COOKIES)
 
 
@@ -73,9 +73,9 @@ def let_in(request: HttpRequest, player: Player, device: Device) -> None:
     guest = Player.objects.filter(guest_key=device.key, is_active=True).first()
     with write(*filter(None, [guest, player])):
         require_still(request, player)
-        waiting = player.devices.filter(pk=device.pk, state=devices.WAITING)
+        waiting = player.devices.filter(pk=device.pk, state=browsers.WAITING)
         former = guest.pk if guest else device.former_guest_id
-        if waiting.update(state=devices.IN, seal=player.seal, former_guest_id=former) and guest:
+        if waiting.update(state=browsers.IN, seal=player.seal, former_guest_id=former) and guest:
             lifecycle.merge(guest, player)
-        hub.publish_from_thread(devices.browser_topic(str(device.key)))
-        devices.announce(player)
+        hub.publish_from_thread(browsers.browser_topic(str(device.key)))
+        browsers.announce(player)

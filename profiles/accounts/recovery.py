@@ -14,7 +14,7 @@ from players.keys import player_data as keys
 from players.keys.forms import NewPasswordForm, RecoveryForm
 from players.stale_forms import Fact, Stale, about
 from players.visitors import visitor_of
-from profiles.becoming import become, require_still
+from profiles.accounts.becoming import become, require_still
 from realtime import limits
 from realtime.links import next_url
 from storage.transactions import write
