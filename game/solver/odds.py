@@ -1,24 +1,24 @@
 """Each choice's chance of leaving the game winnable, over the ways the unseen cards could lie."""
 
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from hashlib import shake_128
 from itertools import combinations, islice, permutations
 from math import perm
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from game.engine.cards import KING, PAIR_TOTAL
+from game.engine.cards import KING, PAIR_TOTAL, SUITS
 from game.engine.moves import WASTE, Move, Removal, Turn, removal
 from game.engine.pyramid import open_places
 from game.solver.knowledge import UNSEEN, Knowledge, Places
 from game.solver.masks import mask_of
 from game.solver.pairings import (
+    LOW_VALUES,
     Pairing,
     Shortages,
     after_removal,
     find_pairing,
-    shortages,
     survives,
     without_spare,
 )
@@ -26,6 +26,7 @@ from game.solver.pairings import (
 SAMPLES = 720  # With no more ways than this, all are counted: up to six unseen cards.
 STANDARD_ERRORS = 3  # A review makes a hundred comparisons, so two would be passed by chance.
 LEAVE = Turn.DRAW  # Leaving what is on offer alone, whichever way the stock is turned.
+_KEY, _VALUE = 0x3FFFFFF0, 0xF  # Of a shuffled card. Python sorts numbers of 30 bits fastest.
 
 
 class Odds(NamedTuple):
@@ -53,12 +54,8 @@ class _Trials(NamedTuple):
     has_spare: dict[int, int]  # By open place.
 
 
-class Group(NamedTuple):
-    """Arrangements that differ only in cards that can't matter."""
-
-    wanted: Shortages
-    members: int
-    pairing: Pairing | None  # None if they are lost.
+# Arrangements that differ only in cards that can't matter, and their pairing unless they are lost.
+Group: TypeAlias = tuple[Shortages, int, Pairing | None]
 
 
 def odds_of(knowledge: Knowledge, samples: int = SAMPLES) -> Odds:
@@ -87,7 +84,7 @@ def odds_of(knowledge: Knowledge, samples: int = SAMPLES) -> Odds:
 def stakes(knowledge: Knowledge, samples: int, places: Places) -> tuple[float, float]:
     """The chances that the game is winnable, and that this removal, which is on offer, loses it."""
     groups = grouped(knowledge, samples, 0)
-    ways = sum(group.members for group in groups).bit_count()
+    ways = min(samples, count_ways(knowledge))
     return _winnable(groups).bit_count() / ways, _lost_by(places, groups).bit_count() / ways
 
 
@@ -96,7 +93,7 @@ def _try_all(knowledge: Knowledge, samples: int) -> _Trials:
     values, opened = knowledge.pyramid, open_places(knowledge.left)
     pairs = [(a, b) for a, b in combinations(opened, 2) if values[a] + values[b] == PAIR_TOTAL]
     groups = grouped(knowledge, samples, 0)
-    every, winnable = sum(group.members for group in groups), _winnable(groups)
+    every, winnable = sum(members for _, members, _ in groups), _winnable(groups)
     has_spare = {place: 0 if values[place] == KING else every for place in opened}
     for wanted, members, _ in groups:
         without = without_spare(wanted)
@@ -109,7 +106,7 @@ def _try_all(knowledge: Knowledge, samples: int) -> _Trials:
 
 
 def _winnable(groups: list[Group]) -> int:
-    return sum(group.members for group in groups if group.pairing is not None)
+    return sum(members for _, members, pairing in groups if pairing is not None)
 
 
 def _lost_by(places: Places, groups: list[Group]) -> int:
@@ -127,46 +124,56 @@ def _lost_by(places: Places, groups: list[Group]) -> int:
 
 @lru_cache(maxsize=2)  # It is large. A choice's playouts begin with the groups of its odds.
 def grouped(knowledge: Knowledge, samples: int, skipped: int) -> list[Group]:
-    """Only the shortages can matter, so arrangements that have the same are judged once."""
-    alike: dict[Shortages, int] = {}
-    for index, (places_of, spare) in enumerate(arrangements(knowledge, samples, skipped), skipped):
-        wanted = tuple(shortages(places_of, spare))
-        alike[wanted] = alike.get(wanted, 0) | 1 << index
-    return [Group(wanted, members, find_pairing(wanted)) for wanted, members in alike.items()]
+    found = arrangements(knowledge, samples, skipped)
+    return [(wanted, members, find_pairing(wanted)) for wanted, members in found.items()]
 
 
-def arrangements(
-    knowledge: Knowledge, samples: int, skipped: int = 0
-) -> Iterator[tuple[list[int], list[int]]]:
-    """Equally likely ones. Each gives, by value, the pyramid's places and the count of spares."""
-    hidden, missing = [1 << place for place in knowledge.hidden_places], knowledge.missing
-    known_places, all_spare = [0] * (KING + 1), [0] * (KING + 1)
+def arrangements(knowledge: Knowledge, samples: int, skipped: int = 0) -> dict[Shortages, int]:
+    """Equally likely ones, as masks. Only their shortages can matter, so they go by those."""
+    hidden, known = [1 << place for place in knowledge.hidden_places], [0] * (KING + 1)
     for place, value in enumerate(knowledge.pyramid):
-        known_places[value] |= 1 << place
-    for value in (*knowledge.spare, *missing):
-        all_spare[value] += 1
-    is_few = count_ways(knowledge) <= samples
+        known[value] |= 1 << place
+    # With more of two partners' cards in the pyramid than they have pairs left, they are short.
+    partners = [
+        (low, PAIR_TOTAL - low, len(SUITS) - knowledge.gone.count(low))
+        for low in LOW_VALUES
+        if knowledge.worst_shortage(low) > 0
+    ]
     orders = (
-        islice(permutations(missing, len(hidden)), skipped, None)
-        if is_few
-        else _shuffles(knowledge, samples, skipped)
+        islice(permutations(knowledge.missing, len(hidden)), skipped, None)
+        if count_ways(knowledge) <= samples
+        else _shuffles(knowledge.missing, repr(tuple(knowledge)), samples, skipped)
     )
-    for order in orders:
-        places_of, spare = known_places.copy(), all_spare.copy()
-        for place, value in zip(hidden, order, strict=False):
-            places_of[value] |= place
-            spare[value] -= 1
-        yield places_of, spare
+    alike: dict[Shortages, int] = {}
+    for index, order in enumerate(orders, skipped):
+        places_of, found = known.copy(), []
+        for place, card in zip(hidden, order):  # noqa: B905 (a keyword doubles the cost of zip)
+            places_of[card & _VALUE] |= place
+        for low, high, pairs in partners:
+            lows, highs = places_of[low], places_of[high]
+            if (count := (lows | highs).bit_count() - pairs) > 0:
+                found.append((count, lows, highs))
+        found.sort(reverse=True)
+        wanted = tuple(found)
+        alike[wanted] = alike.get(wanted, 0) | 1 << index
+    return alike
 
 
 def count_ways(knowledge: Knowledge) -> int:
     return perm(len(knowledge.missing), len(knowledge.hidden_places))
 
 
-def _shuffles(knowledge: Knowledge, count: int, skipped: int) -> Iterator[Iterable[int]]:
-    """Drawn from a hash of the knowledge, which is the same on every machine and Python."""
-    missing = knowledge.missing
-    keys, indexes = struct.Struct(f"<{len(missing)}I"), range(len(missing))
-    noise = shake_128(repr(tuple(knowledge)).encode()).digest(keys.size * count)
-    for order in keys.iter_unpack(noise[keys.size * skipped :]):
-        yield map(missing.__getitem__, sorted(indexes, key=order.__getitem__))
+def _shuffles(values: list[int], seed: str, count: int, skipped: int) -> Iterator[Sequence[int]]:
+    """Drawn from a hash, which is the same on every machine and Python.
+
+    Each card is a random key above its value, so sorting them shuffles them.
+    """
+    pack = struct.Struct(f"<{len(values)}I")
+    noise = shake_128(seed.encode()).digest(pack.size * count)[pack.size * skipped :]
+
+    def in_every_pack(numbers: list[int]) -> int:
+        return int.from_bytes(pack.pack(*numbers) * (count - skipped), "little")
+
+    keys = int.from_bytes(noise, "little") >> 2 & in_every_pack([_KEY] * len(values))
+    cards = (keys | in_every_pack(values)).to_bytes(len(noise), "little")
+    return map(sorted, pack.iter_unpack(cards))

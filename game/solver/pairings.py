@@ -35,14 +35,29 @@ def shortages(places_of: Sequence[int], spare: Sequence[int]) -> list[Shortage]:
     return found
 
 
-def find_pairing(wanted: Sequence[Shortage], made: Pairing = ()) -> Pairing | None:
+def find_pairing(wanted: Sequence[Shortage]) -> Pairing | None:
     """None if the game is lost."""
-    if not wanted:
-        return made
-    count, lows, highs = wanted[0]
-    others = wanted[1:]
-    if count <= 0:
-        return find_pairing(others, made)
+    return _paired(wanted, 0, 0, 0, 0, (), 0)
+
+
+def _paired(
+    wanted: Sequence[Shortage],
+    begun: int,
+    count: int,
+    lows: int,
+    highs: int,
+    made: Pairing,
+    awaited: int,
+) -> Pairing | None:
+    """Makes `count` more pairs of these cards, and then those of the shortages not yet begun.
+
+    `awaited` is all that blocks the pairs made, and only a pair among those can close a circle.
+    """
+    while count <= 0:
+        if begun == len(wanted):
+            return made
+        count, lows, highs = wanted[begun]
+        begun += 1
     while lows.bit_count() >= count:
         low, low_meets, low_blockers = _LAST[lows.bit_length()]
         lows ^= low
@@ -51,10 +66,9 @@ def find_pairing(wanted: Sequence[Shortage], made: Pairing = ()) -> Pairing | No
             high, _, high_blockers = _LAST[partners.bit_length()]
             partners ^= high
             pair, blockers = low | high, low_blockers | high_blockers
-            if not (made and _waits_for(pair, blockers, made)):
-                rest = [(count - 1, lows, highs ^ high), *others] if count > 1 else others
-                longer = (*made, (pair, blockers))
-                if found := find_pairing(rest, longer) if rest else longer:
+            if not (pair & awaited and _waits_for(pair, blockers, made)):
+                longer, more = made + ((pair, blockers),), awaited | blockers  # noqa: RUF005
+                if found := _paired(wanted, begun, count - 1, lows, highs ^ high, longer, more):
                     return found
     return None
 
@@ -94,5 +108,7 @@ def _waits_for(pair: int, blockers: int, made: Pairing) -> bool:
         known = blockers
         for other, its_blockers in made:
             if other & blockers:
+                if pair & its_blockers:
+                    return True
                 blockers |= its_blockers
-    return bool(pair & blockers)
+    return False

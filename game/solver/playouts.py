@@ -95,13 +95,16 @@ def _pick(opened: int, hidden: int, needs: Needs) -> int:
         return removals[0] if removals else 0
     best, most = 0, -1.0
     for places in removals:
+        worth = PAIR_WORTH * places.bit_count()
+        turned = TURNED_CARD_WORTH * (hidden & ~behind(opened ^ places)).bit_count()
+        if 1 + worth + turned <= most:  # Even if it kept everything.
+            continue
         for _, lows, highs, hidden_lows, hidden_highs in needs:
             if (lows | highs) & places:
-                kept = _kept(places, hidden, lows, highs, hidden_lows, hidden_highs)
+                unknown = hidden if hidden_lows or hidden_highs else 0  # So more are cached.
+                kept = _kept(places, unknown, lows, highs, hidden_lows, hidden_highs)
                 break
-        turned = hidden & ~behind(opened ^ places)
-        appeal = kept + PAIR_WORTH * places.bit_count() + TURNED_CARD_WORTH * turned.bit_count()
-        if appeal > most:
+        if (appeal := kept + worth + turned) > most:
             best, most = places, appeal
     return best
 
