@@ -11,7 +11,6 @@ class LeaderboardConfig(AppConfig):
         from game.play import log, modes
         from leaderboard import clock_jumps, follow_up
         from leaderboard.clubs import events, history, membership, owners
-        from leaderboard.dailies import streaks
         from leaderboard.dailies.attempts import PrepareDaily
         from leaderboard.leagues.closing import CloseWeeks
         from leaderboard.medals import confirmation
@@ -34,4 +33,3 @@ class LeaderboardConfig(AppConfig):
         device_left.connect(follow_device_out)
         log.fresh_win.connect(confirmation.after_fresh_win)
         pre_delete.connect(events.forget_race, sender="races.Room")
-        follow_up.wins_followed.connect(streaks.after_wins)

@@ -6,8 +6,7 @@ The ending only marks its attempt as `awaits_batch`, and the batch's transaction
 import asyncio
 import logging
 
-from django.dispatch import Signal
-
+from leaderboard.dailies import streaks
 from leaderboard.leagues import tables
 from leaderboard.models import RESULTS, Attempt
 from leaderboard.ranking import tallies
@@ -21,8 +20,6 @@ logger = logging.getLogger(__name__)
 
 GATHER_S = 0.5
 PLAYERS_AT_ONCE = 100
-# Sent with `wins`, a list of `Win`, inside the batch's transaction, which has their players locked.
-wins_followed = Signal()
 _won = asyncio.Event()
 _in_thread = DatabaseThreads(1, "follow-up")
 
@@ -50,15 +47,35 @@ def follow_some() -> bool:
     """Follows up one batch. Returns whether more may be waiting."""
     if not (waiting := _waiting(PLAYERS_AT_ONCE)):
         return False
-    with write(Player.objects.filter(pk__in=waiting)):
+    followed, failed = _follow_around_faults(waiting)
+    is_full = len(waiting) == PLAYERS_AT_ONCE
+    return (is_full and bool(followed)) or followed | failed != set(waiting)
+
+
+def _follow_around_faults(player_ids: list[int]) -> tuple[set[int], set[int]]:
+    """Who was followed up, and whose data failed. Those keep their marks, for another try."""
+    try:
+        return _follow(player_ids), set()
+    except UNAVAILABLE:
+        raise
+    except Exception:
+        if len(player_ids) == 1:
+            logger.exception("The wins of player %s could not be followed up", *player_ids)
+            return set(), set(player_ids)
+    first, second = map(_follow_around_faults, (player_ids[::2], player_ids[1::2]))
+    return first[0] | second[0], first[1] | second[1]
+
+
+def _follow(player_ids: list[int]) -> set[int]:
+    with write(Player.objects.filter(pk__in=player_ids)):
         # Read under the lock: another worker, a log-in or a deletion may have come first.
-        wins = Attempt.objects.take_for_batch(waiting)
-        if wins:
+        wins = Attempt.objects.take_for_batch(player_ids)
+        if winners := {win.player_id for win in wins}:
             tallies.add(wins)
             tables.refresh(*{win.player_id for win in wins if win.standing in RESULTS})
-            wins_followed.send(Attempt, wins=wins)
+            streaks.sum_up(winners)
             hub.publish_from_thread(tallies.TOTALS_CHANGED)
-    return len(waiting) == PLAYERS_AT_ONCE or {win.player_id for win in wins} != set(waiting)
+    return winners
 
 
 def _waiting(most: int) -> list[int]:

@@ -32,7 +32,7 @@ from players.sockets import LiveSocket
 from players.visitors import visitor_of
 from profiles import offers, time_chart, trophies
 from races.models import Race
-from realtime.live import Drawing, Regions, fragment
+from realtime.live import Drawing, Regions
 
 RECENT_GAMES = 15
 SKILL_GAMES = 30
@@ -241,6 +241,7 @@ def _calendar_url(month: Period | None) -> str:
 def trophy_news(request: HttpRequest) -> HttpResponse:
     """New trophies, for a result on the screen. Only htmx gets them, so no link uses them up."""
     player = visitor_of(request).player if getattr(request, "htmx", False) else None
-    if player and (news := trophies.take_news(player, after_daily="daily" in request.GET)):
-        return HttpResponse(fragment("trophies/news.html", get_language(), trophies=tuple(news)))
+    after_daily = "daily" in request.GET
+    if player and (line := trophies.news_line(player, get_language(), after_daily=after_daily)):
+        return HttpResponse(line)
     return HttpResponse(status=HTTPStatus.NO_CONTENT)

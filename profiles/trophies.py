@@ -10,12 +10,15 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from game.computers import COMPUTERS
+from game.models import Game
 from journey.steps import LAST_STEP
 from leaderboard.clubs.membership import CLUB_CHAMPION, GOOD_COMPANY
 from leaderboard.dailies import days
 from leaderboard.models import Grant
 from players.models import Player
 from profiles.trophy_record import MOST_DEALS, Record
+from realtime.live import Regions, fragment
+from storage import sql
 
 
 class Trophy(NamedTuple):
@@ -220,6 +223,17 @@ def take_news(player: Player, *, after_daily: bool = False) -> list[Trophy]:
         return []
     names = Grant.objects.announce(player.pk, due)
     return [trophy for trophy in reversed(TROPHIES) if trophy.name in names]
+
+
+def news_line(player: Player, language: str | None, *, after_daily: bool) -> str:
+    news = take_news(player, after_daily=after_daily)
+    return fragment("trophies/news.html", language, trophies=tuple(news)) if news else ""
+
+
+def news_of_daily(game: Game, language: str) -> Regions:
+    player = sql.first(Player.objects, "id = %s", game.player_id)
+    line = player and news_line(player, language, after_daily=True)
+    return {f"trophy-news-{game.key}": line} if line else {}
 
 
 def merge(guest: Player, account: Player) -> None:

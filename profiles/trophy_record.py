@@ -129,6 +129,8 @@ class Record:
 
     @cached_property
     def longest_streak(self) -> int:
+        if len(self.days_won) <= 1:
+            return len(self.days_won)
         return streaks.habit_of(self._player).run.longest
 
     def has_full_month(self) -> bool:

@@ -210,13 +210,17 @@ class BoardSocket(VisitorSocket):
         frames = self._frames
         if self.session.state.has_ended and not frames.result:
             self._present.close()
-            frames.remark, frames.result = "", await self._panel.result()
+            # News is told once, so not to another tab, a script, or a page that is about to reload.
+            wants_news = action is not None and self.query.get("build") == board.build_id()
+            frames.remark, frames.result = "", await self._panel.result(wants_news=wants_news)
             self._panel.follow_feeds(self)
+            if self._panel.is_sent_news:
+                spawn(self._panel.tell_news(self))
         status = self._status(did or _kind(action))
         await self.send_html(frames.board(action, notice, self._panel.line(), **status))
 
     async def send_news(self, news: Callable[[], str]) -> None:
-        """Of a result's feeds."""
+        """For a result. The lock keeps it behind the frame that has that."""
         async with self._lock:
             if html := news():
                 await self.send_html(self._frames.status("", **self._status("")) + html)

@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import Any, cast
 
 from django.core.exceptions import ObjectDoesNotExist
@@ -12,13 +13,13 @@ from django.utils import timezone
 from game.coaching import explain_rewind
 from game.live.feeds import Follower
 from game.models import Game
-from game.play.modes import Feed, Panel
+from game.play.modes import NEWS, Feed, Panel
 from game.play.session import GameGone, GameSession
 from game.rendering import board
 from realtime.consumer import Socket
 from realtime.hub import MISSED
 from realtime.limits import OverLimit
-from realtime.live import Drawing, Subject, Watcher, after
+from realtime.live import Drawing, Regions, Subject, Watcher, after, changed_regions
 from storage.threads import UNAVAILABLE, DatabaseThreads, in_thread
 
 JITTER_S = 3
@@ -33,25 +34,42 @@ class LivePanel(Subject[Watcher]):
         self._session = session
         self._feeds: Sequence[Feed] = ()  # Of the result that was last drawn.
         self._followers: Sequence[Follower] = ()
+        self.is_sent_news = False
         self._line: RewindLine | None = None  # Most games are never rewound, and it takes memory.
 
     def draw(self, watchers: Sequence[Watcher]) -> Drawing:
         session, has_ended = self._session, self._session.state.has_ended
         try:
             game, panel, changes = panel_of(session, refetch=True)
-            html, self._feeds = drawn(game, panel, session, has_ended=has_ended)
+            html, self._feeds = self._drawn(game, panel, has_ended=has_ended)
         except GameGone:
             return Drawing(dismissed=watchers)
         regions = {"result" if has_ended else "remark": html}
         return changes._replace(regions=dict.fromkeys(watchers, regions))
 
-    async def result(self) -> str:
+    async def result(self, *, wants_news: bool) -> str:
         """Draws the result for the frame that ends the game, without queueing for `threads`."""
         session = self._session
+        self.is_sent_news = wants_news and session.mode.name in NEWS
         game, panel, changes = await in_thread(panel_of, session, refetch=not session.game.outcome)
         self.follow(changes)  # Before drawing, so that no push falls between the two.
-        html, self._feeds = await in_thread(drawn, game, panel, session, has_ended=True)
+        html, self._feeds = await in_thread(self._drawn, game, panel, has_ended=True)
         return html
+
+    def _drawn(self, game: Game, panel: Panel, *, has_ended: bool) -> tuple[str, Sequence[Feed]]:
+        return drawn(
+            game, panel, self._session, has_ended=has_ended, is_sent_news=self.is_sent_news
+        )
+
+    async def tell_news(self, socket: Socket) -> None:
+        """In the background, since taking news writes. What isn't taken is told another time."""
+        with suppress(*UNAVAILABLE):
+            if news := await self.threads(self._take_news):
+                await socket.send_news(partial(changed_regions, {}, news))
+
+    def _take_news(self) -> Regions:
+        game = self._session.game
+        return NEWS[game.mode](game, self.language) if self.watchers else {}
 
     def line(self) -> str:
         """Why the game was rewound, if that has been worked out."""
@@ -92,12 +110,12 @@ def panel_of(session: GameSession, *, refetch: bool) -> tuple[Game, Panel, Drawi
 
 
 def drawn(
-    game: Game, panel: Panel, session: GameSession, *, has_ended: bool
+    game: Game, panel: Panel, session: GameSession, *, has_ended: bool, is_sent_news: bool = False
 ) -> tuple[str, Sequence[Feed]]:
     """Renders the result or the remark. Raises GameGone if the player is deleted meanwhile."""
     try:
         if has_ended:
-            context = panel.context()
+            context = panel.context() | {"is_sent_news": is_sent_news}
             html = board.result(game, Panel(context.copy), session.view().score)
             return html, cast(Sequence[Feed], context.get("feeds", ()))
         return board.remark(game, panel), ()

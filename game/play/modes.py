@@ -135,6 +135,9 @@ class Mode:
 
 
 MODES: dict[str, Mode] = {}
+# By a mode's name: takes what its result tells only once, in a language. The page that ended the
+# game is sent that just after the result, which is drawn with `is_sent_news`.
+NEWS: dict[str, Callable[[Game, str], Regions]] = {}
 
 
 def register(*modes: Mode) -> None:

@@ -122,10 +122,6 @@ def sum_up(player_ids: Collection[int]) -> None:
         sql.insert_rows("leaderboard_pastdays", ("player_id", *Past._fields), rows, on_conflict)
 
 
-def after_wins(wins: Iterable[Win], **_signal: object) -> None:
-    sum_up({win.player_id for win in wins})
-
-
 def sum_up_anew(player_ids: Collection[int]) -> None:
     """After a change to attempts at closed days. Needs the players' locks."""
     PastDays.objects.filter(player__in=player_ids).delete()

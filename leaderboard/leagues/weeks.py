@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from game.computers import COMPUTERS, Computer
-from game.dealing import solutions
+from game.computers import COMPUTERS, Computer, Times
 from leaderboard.dailies import days
 from leaderboard.leagues import rule
 from leaderboard.leagues.models import Rung
@@ -119,7 +118,7 @@ class Career:
 
 
 def progress(player: Player | None, day: date) -> Progress:
-    """The week around that day. At most two queries, and none without a player."""
+    """The week around that day. One query, and none without a player."""
     monday = monday_of(day)
     if player is None:
         return Progress(monday, rule.FIRST)
@@ -132,14 +131,15 @@ def careers_of(player_ids: Collection[int], also_from: date = date.max) -> dict[
         return {}
     # One statement, so that a week that is being stored is seen either before or after.
     statement = f"""
-        SELECT p.id, league, since, former, checked, deal,
+        SELECT p.id, league, since, former, checked, daily.deal,
             CASE WHEN standing = %s THEN (SELECT is_relaxed FROM game_game WHERE id = game_id) END,
-            {", ".join(f"a.{column}" for column in Win._fields)}
+            {", ".join(f"a.{column}" for column in Win._fields)}, {", ".join(Times._fields)}
         FROM players_player p
         LEFT JOIN leaderboard_rung r ON r.player_id = p.id
         LEFT JOIN leaderboard_attempt a ON a.player_id = p.id AND standing NOT IN (%s, %s)
             AND daily_id >= CASE WHEN since > %s THEN %s ELSE COALESCE(since, %s) END
-        LEFT JOIN leaderboard_daily ON day = daily_id
+        LEFT JOIN leaderboard_daily daily ON day = daily_id
+        LEFT JOIN game_dealtimes times ON times.deal = daily.deal
         WHERE p.id IN ({", ".join(["%s"] * len(player_ids))})
     """
     found = sql.fetch(
@@ -149,10 +149,9 @@ def careers_of(player_ids: Collection[int], also_from: date = date.max) -> dict[
         pk: Rung(player_id=pk, league=league, since=since, former=former, checked=checked)
         for pk, league, since, former, checked in {row[:5] for row in found if row[1]}
     }
-    attempts = [(row[5], row[6], Win(*row[7:])) for row in found if row[5]]
-    times = solutions.times_by_deal(
-        {deal for deal, _, each in attempts if each.standing in RESULTS}
-    )
+    end = 7 + len(Win._fields)
+    attempts = [(row[5], row[6], Win(*row[7:end])) for row in found if row[5]]
+    times = {row[5]: Times(*row[end:]) for row in found if row[end] is not None}
     played = defaultdict(list)
     for deal, runs_relaxed, each in attempts:
         standing = Standing.NO_CLOCK if runs_relaxed else each.standing  # It can beat nobody.

@@ -56,7 +56,8 @@ async def test_the_news_waits_while_its_line_is_scrolled_away(new_table, bot):
     phone, asked = await new_table((568, 320)), []
     phone.page.on("request", lambda request: NEWS in request.url and asked.append(request))
     await phone.run_first(SCROLL_AWAY)
-    await win_the_daily(phone, bot)
+    await phone.have_begun_daily(QUICK_LINE, bot)
+    await phone.open("/daily/")
     await phone.page.locator(".result .links").evaluate("(links) => links.scrollIntoView()")
     await phone.page.locator(".trophy-news[data-was-due]").wait_for(state="attached")
     await phone.page.evaluate("fetch('/robots.txt')")  # An earlier request has been seen by now.
@@ -68,7 +69,8 @@ async def test_the_news_waits_while_its_line_is_scrolled_away(new_table, bot):
 @pytest.mark.slow
 @pytest.mark.parametrize("can_move_nodes", [True, False])
 async def test_the_news_outlasts_a_redraw_but_not_a_reload(new_table, bot, can_move_nodes):
-    table = await new_table(locale="en")
+    table, asked = await new_table(locale="en"), []
+    table.page.on("request", lambda request: NEWS in request.url and asked.append(request))
     if not can_move_nodes:  # As in Safari, where htmx preserves an element in another way.
         await table.run_first("delete Element.prototype.moveBefore")
     await win_the_daily(table, bot)
@@ -79,6 +81,7 @@ async def test_the_news_outlasts_a_redraw_but_not_a_reload(new_table, bot, can_m
     await table.page.locator(".outcome").evaluate("(sheet) => { sheet.dataset.old = '' }")
     await table.page.evaluate("dispatchEvent(new Event('online'))")  # A new socket draws it all.
     await expect(table.page.locator(".outcome:not([data-old])")).to_contain_text("New trophies")
+    assert asked == []
 
     async with table.page.expect_response(lambda response: NEWS in response.url) as answer:
         await table.page.reload()

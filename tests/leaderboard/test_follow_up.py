@@ -3,13 +3,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from random import Random
+from unittest import mock
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 
 from leaderboard import follow_up
-from leaderboard.dailies import days
+from leaderboard.dailies import days, streaks
 from leaderboard.leagues.models import Rung
 from leaderboard.models import Attempt, Band, Daily, Standing, Tally
 from leaderboard.ranking import tallies
@@ -67,18 +68,30 @@ def test_the_result_and_the_days_list_are_right_before_the_batch(guest, clock):
 
 
 def test_a_batch_that_dies_halfway_is_done_whole_by_a_job(guest, clock):
-    def die(**_signal):
-        raise SystemError
-
     win(guest, clock)
-    follow_up.wins_followed.connect(die)
-    with pytest.raises(SystemError):
+    outage = mock.patch.object(streaks, "sum_up", side_effect=OperationalError)
+    with outage, pytest.raises(OperationalError):
         follow_up.follow_some()
-    follow_up.wins_followed.disconnect(die)
     assert (points(guest.player), places()) == ({}, [])
     do_jobs(follow_up.FollowUpWins.name)
     assert (points(guest.player), len(places())) == (ONE_WIN, 1)
     assert not follow_up.FollowUpWins().due()
+
+
+def test_a_player_whose_data_fails_holds_up_nobody_else(db, clock, monkeypatch):
+    players = [someone(name) for name in "ABCDE"]
+    for player in players:
+        store_win(player, DAY)
+    faulty = players.pop(1)
+    with monkeypatch.context() as patch:
+        patch.setattr(streaks, "sum_up", lambda ids: 1 / (faulty.pk not in ids))
+        logged = mock.Mock()
+        patch.setattr(follow_up.logger, "exception", logged)
+        assert not follow_up.follow_some()  # Or it would be tried without a pause.
+        assert [call.args[1] for call in logged.call_args_list] == [faulty.pk]
+    assert (list(map(points, players)), points(faulty), len(places())) == ([ONE_WIN] * 4, {}, 4)
+    do_jobs(follow_up.FollowUpWins.name)
+    assert (points(faulty), len(places())) == (ONE_WIN, 5)
 
 
 def test_a_backlog_is_taken_a_batch_at_a_time(db, clock, monkeypatch):

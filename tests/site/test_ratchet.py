@@ -25,6 +25,7 @@ from django.test.signals import template_rendered
 from game.engine.moves import Removal, parse_move
 from game.engine.position import Position
 from game.play import packing
+from game.rendering.board import build_id
 from leaderboard import follow_up, start_screen
 from leaderboard.dailies import days
 from leaderboard.ranking.live import ResultList
@@ -38,6 +39,7 @@ from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.jobs import do_jobs
 from tests.support.markup import status_in
 from tests.support.results import store_results, win_earlier_days
+from tests.support.trophies import NEWS
 from tests.support.visitors import Visitor
 from tests.support.waiting import PATIENCE_S
 
@@ -51,14 +53,14 @@ class Cost(NamedTuple):
 NEW_GUEST = {
     "arrival": Cost(13, 2),
     "move": Cost(1, 0),
-    "win": Cost(35, 6),
-    "follow-up": Cost(34, 0),
+    "win": Cost(33, 6),
+    "follow-up": Cost(33, 0),
 }
 REGULAR = {
-    "arrival": Cost(18, 2),
+    "arrival": Cost(17, 2),
     "move": Cost(1, 0),
-    "win": Cost(40, 8),
-    "follow-up": Cost(34, 0),
+    "win": Cost(39, 8),
+    "follow-up": Cost(33, 0),
 }
 PUSH = Cost(3, 1)
 
@@ -138,7 +140,7 @@ class Site:
             self.show(visitor, page := visitor.page("/daily/"))
             self.close_sockets()
             path = re.search(r'data-socket="(/ws/start/daily/[^"]*)"', page)[1]
-            board = self.connect(visitor, path, page=secrets.token_hex(8))
+            board = self.connect(visitor, path, page=secrets.token_hex(8), build=build_id())
             self.ask(board, "ping", lambda frame: status_in(frame)["frame"])
 
         def play(move):
@@ -155,6 +157,8 @@ class Site:
             assert "data-rank" in result
             self.settle()
             self.show(visitor, result)
+            assert NEWS not in result
+            self.ask(board, "ping", lambda frame: "data-trophy-news" in frame)
         self.close_sockets()
         with self.counting(costs, "follow-up"):
             self.follow_up()
