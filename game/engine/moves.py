@@ -8,8 +8,8 @@ from typing import TypeAlias
 from game.engine.cards import Card
 from game.engine.pyramid import PLACES
 
-WASTE = -1  # Sorts first, which is how `w+p22` is written.
-SLOT_NAMES = {WASTE: "w"} | {place: f"p{place}" for place in PLACES}
+STOCK, WASTE = -2, -1  # They sort first, which is how `s+w` and `w+p22` are written.
+SLOT_NAMES = {STOCK: "s", WASTE: "w"} | {place: f"p{place}" for place in PLACES}
 _SLOTS_BY_NAME = {name: slot for slot, name in SLOT_NAMES.items()}
 
 
@@ -63,6 +63,7 @@ class Refusal(Enum):
     STOCK_EMPTY = "stock empty"
     STOCK_NOT_EMPTY = "stock not empty"
     NO_CARDS_TO_TURN = "no cards to turn"
+    NO_PASSES_LEFT = "no passes left"
     NOTHING_TO_UNDO = "nothing to undo"
     NOTHING_TO_REDO = "nothing to redo"
     NOTHING_TO_REWIND = "nothing to rewind"

@@ -9,9 +9,11 @@ from typing import Self
 
 from game.engine.cards import PAIR_TOTAL, Card
 from game.engine.deal import Deal
-from game.engine.moves import WASTE, IllegalMove, Move, Refusal, Removal, Turn, parse_move
+from game.engine.moves import STOCK, WASTE, IllegalMove, Move, Refusal, Removal, Turn, parse_move
 from game.engine.pyramid import FULL, open_places, without
+from game.engine.rules import DANISH, Rules
 
+_Cards = tuple[Card, ...]
 _value = attrgetter("value")
 
 
@@ -24,15 +26,17 @@ class Position:
     stock: tuple[Card, ...]  # Next card first.
     waste: tuple[Card, ...] = ()  # Top card last.
     discard: tuple[Card, ...] = field(default=(), compare=False)
+    rules: Rules = field(default=DANISH, hash=False)
+    recycles_left: int | None = None  # None for no limit.
 
     @classmethod
-    def dealt(cls, deal: Deal) -> Self:
-        return cls(deal.pyramid, FULL, deal.stock)
+    def dealt(cls, deal: Deal, rules: Rules = DANISH) -> Self:
+        return cls(deal.pyramid, FULL, deal.stock, rules=rules, recycles_left=rules.recycles)
 
     @staticmethod
-    def after_opening(deal: str, opening: str) -> "Position":
-        """Both as they are stored."""
-        dealt = Position.dealt(Deal.parse(deal))
+    def after_opening(deal: str, opening: str, rules: Rules = DANISH) -> "Position":
+        """The deal and the opening are as they are stored."""
+        dealt = Position.dealt(Deal.parse(deal), rules)
         return reduce(Position.after, map(parse_move, opening.split()), dealt)
 
     @property
@@ -46,7 +50,13 @@ class Position:
         wanted = {PAIR_TOTAL - card.value for card in showing}
         within_reach = map(_value, chain(showing, self.stock, self.waste))
         # A king wants 0.
-        return bool(wanted) and 0 not in wanted and wanted.isdisjoint(within_reach)
+        if wanted and 0 not in wanted and wanted.isdisjoint(within_reach):
+            return True
+        return self.recycles_left == 0 and not self.is_won and not self.legal_moves()
+
+    @property
+    def can_turn(self) -> bool:
+        return bool(self.stock or (self.waste and self.recycles_left != 0))
 
     @property
     def next_turn(self) -> Turn:
@@ -54,8 +64,10 @@ class Position:
         return Turn.DRAW if self.stock else Turn.RECYCLE
 
     def in_play(self) -> dict[int, Card]:
-        """The waste's top card and the open pyramid cards, by slot."""
-        cards = {WASTE: self.waste[-1]} if self.waste else {}
+        """The cards that can be removed if they pair, by slot in ascending order."""
+        cards = {STOCK: self.stock[0]} if self.rules.stock_in_play and self.stock else {}
+        if self.waste:
+            cards[WASTE] = self.waste[-1]
         for place in open_places(self.left):
             cards[place] = self.pyramid[place]
         return cards
@@ -70,7 +82,7 @@ class Position:
     def legal_moves(self) -> list[Move]:
         if self.is_won:
             return []
-        turns = [self.next_turn] if self.stock or self.waste else []
+        turns = [self.next_turn] if self.can_turn else []
         return [*self.removals(), *turns]
 
     def after(self, move: Move) -> "Position":
@@ -85,13 +97,15 @@ class Position:
     def _drawn(self) -> "Position":
         if not self.stock:
             raise IllegalMove(Refusal.STOCK_EMPTY)
-        waste = (*self.waste, self.stock[0])
-        return Position(self.pyramid, self.left, self.stock[1:], waste, self.discard)
+        return self._with(self.left, self.stock[1:], (*self.waste, self.stock[0]), self.discard)
 
     def _recycled(self) -> "Position":
         if self.stock:
             raise IllegalMove(Refusal.STOCK_NOT_EMPTY)
-        return Position(self.pyramid, self.left, self.waste, (), self.discard)
+        if not self.can_turn:
+            raise IllegalMove(Refusal.NO_PASSES_LEFT)
+        fewer = self.recycles_left and self.recycles_left - 1
+        return Position(self.pyramid, self.left, self.waste, (), self.discard, self.rules, fewer)
 
     def _without(self, slots: tuple[int, ...]) -> "Position":
         in_play = self.in_play()
@@ -102,6 +116,10 @@ class Position:
         if sum(map(_value, cards)) != PAIR_TOTAL:
             refusal = Refusal.NOT_THIRTEEN if len(cards) == 2 else Refusal.NOT_A_KING
             raise IllegalMove(refusal, cards)
-        left = without(self.left, slots)
+        stock = self.stock[1:] if STOCK in slots else self.stock
         waste = self.waste[:-1] if WASTE in slots else self.waste
-        return Position(self.pyramid, left, self.stock, waste, self.discard + cards)
+        return self._with(without(self.left, slots), stock, waste, self.discard + cards)
+
+    def _with(self, left: int, stock: _Cards, waste: _Cards, discard: _Cards) -> "Position":
+        """`dataclasses.replace` is several times slower."""
+        return Position(self.pyramid, left, stock, waste, discard, self.rules, self.recycles_left)

@@ -19,7 +19,7 @@ def open_places(left: int) -> tuple[int, ...]:
 
 
 def without(left: int, slots: tuple[int, ...]) -> int:
-    """Passes over the waste, whose slot is negative."""
+    """Passes over stock and waste, whose slots are negative."""
     for slot in slots:
         if slot >= 0:
             left ^= 1 << slot

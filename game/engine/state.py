@@ -43,7 +43,7 @@ class GameState(NamedTuple):
         """A ranked game's clock runs from `ranked_from`; any other waits for the first move."""
         stopwatch = Stopwatch(ranked=ranked_from is not None, running_since=ranked_from)
         seen = frozenset((*start.in_play().values(), *start.waste, *start.discard))
-        if way.is_open:
+        if way.is_open or start.rules.pyramid_face_up:
             seen = seen.union(start.pyramid)
         return cls(start, History(start), stopwatch, stock_seen=not start.stock, seen=seen, way=way)
 

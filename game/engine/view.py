@@ -4,9 +4,10 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 from game.engine.cards import KING, SUITS, Card
-from game.engine.moves import WASTE, Hint
+from game.engine.moves import STOCK, WASTE, Hint
 from game.engine.position import Position
 from game.engine.pyramid import FULL, PLACES, open_places
+from game.engine.rules import DANISH, Rules
 from game.engine.scoring import Score
 from game.engine.state import ORDINARY_WAY, GameState, Way
 
@@ -32,7 +33,7 @@ class View(NamedTuple):
 
     status: Status = Status.DEALING
     left: int = FULL  # The pyramid's places that hold a card.
-    in_play: dict[int, Card] = {}  # By slot: the open cards and the waste's top.
+    in_play: dict[int, Card] = {}  # By slot: the open cards and the piles' tops that can pair.
     under_waste: Card | None = None
     discard: tuple[Card, ...] = ()
     stock_count: int = 24
@@ -47,6 +48,8 @@ class View(NamedTuple):
     stuck: bool = False
     way: Way = ORDINARY_WAY
     covered: dict[int, Card] = {}  # By place: an open pyramid's cards that are not yet in play.
+    rules: Rules = DANISH
+    recycles_left: int | None = None  # None for no limit.
 
     @classmethod
     def of(cls, state: GameState, now: int) -> Self:
@@ -60,8 +63,11 @@ class View(NamedTuple):
                 waste_count=waste_count,
                 score=state.score(now),
                 way=state.way,
+                rules=position.rules,
+                recycles_left=position.recycles_left,
             )
         playing = not state.has_ended
+        is_face_up = state.way.is_open or position.rules.pyramid_face_up
         return cls(
             status=Status.PLAYING if playing else _ending(state),
             left=position.left,
@@ -79,8 +85,14 @@ class View(NamedTuple):
             hint_is_paid=bool(state.hinted) and position in state.hinted,
             stuck=playing and state.is_known_stuck,
             way=state.way,
-            covered=_covered(position) if state.way.is_open else {},
+            covered=_covered(position) if is_face_up else {},
+            rules=position.rules,
+            recycles_left=position.recycles_left,
         )
+
+    @property
+    def stock_top(self) -> Card | None:
+        return self.in_play.get(STOCK)
 
     @property
     def waste_top(self) -> Card | None:
