@@ -14,8 +14,9 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from game.dealing import rated_deals, shuffling
+from game.dealing import rated_deals, shuffling, solutions, solver_pools
 from game.engine.deal import Deal
+from game.engine.rules import DANISH, RULES, Rules
 from game.engine.scoring import LONGEST_THINK_MS
 from game.engine.state import ORDINARY_WAY, GameState, Way
 from game.engine.view import View
@@ -26,6 +27,7 @@ from game.solver.difficulty import Level
 from players.models import Player, Preferences
 from players.sockets import LiveSocket
 from players.visitors import Visitor
+from realtime import limits
 from realtime.hub import hub
 from realtime.live import Drawing
 from storage.clock import from_ms
@@ -42,6 +44,10 @@ LONGEST_BREAK_MS = 60_000  # In all, for a game to stay fresh. A break is time t
 def chosen_way(player: Player | None) -> Way:
     preferences = Preferences.from_stored(player.preferences if player else {})
     return Way(preferences.relaxed, preferences.open_pyramid)
+
+
+def chosen_rules(player: Player | None) -> Rules:
+    return RULES[Preferences.from_stored(player.preferences if player else {}).rules]
 
 
 def current_game(player: Player | None) -> Game | None:
@@ -62,17 +68,25 @@ def new_game(
     mode: str = MODE,
     way: Way = ORDINARY_WAY,
     *,
+    rules: Rules = DANISH,
     replace: bool = True,
     **fields: str | bool,
 ) -> Game:
     """Deals the player's current game. Without `replace`, an existing one is returned instead."""
-    is_fresh = deal is None and way == ORDINARY_WAY and not _pairs_with_one_tap(player)
-    deal = deal or _fresh_deal(player)
-    defaults = {"mode": mode, "deal": str(deal), "is_fresh": is_fresh, **way._asdict(), **fields}
+    is_ordinary = way == ORDINARY_WAY and rules.is_ordinary
+    is_fresh = deal is None and is_ordinary and not _pairs_with_one_tap(player)
+    deal = deal or _fresh_deal(player, rules)
+    defaults = {"mode": mode, "deal": str(deal), "rules": rules, "is_fresh": is_fresh}
+    defaults |= way.under(rules)._asdict() | fields
     with write(player):
         if replace and player.games.filter(is_current=True).update(is_current=False):
             announce_change(player.pk)
         return player.games.get_or_create(is_current=True, defaults=defaults)[0]
+
+
+def new_chosen_game(player: Player, *, replace: bool = True) -> Game:
+    """As the player last chose in New game."""
+    return new_game(player, way=chosen_way(player), rules=chosen_rules(player), replace=replace)
 
 
 def new_fresh_game(player: Player) -> Game:
@@ -96,28 +110,31 @@ def _pairs_with_one_tap(player: Player) -> bool:
     return Preferences.from_stored(player.preferences).one_tap
 
 
-def socket_for(deal: Deal) -> str:
+def socket_for(deal: Deal, rules: Rules = DANISH) -> str:
     """A socket that deals this once, however often it is opened. A script may add a query.
 
     The address stays in the page during the game, so the cards can't be read off it.
     """
-    return f"/ws/start/{MODE}/{str(deal).encode().hex()}/{secrets.token_hex(8)}/"
+    named = solutions.name_of(str(deal), rules)
+    return f"/ws/start/{MODE}/{named.encode().hex()}/{secrets.token_hex(8)}/"
 
 
 def _linked_game(visitor: Visitor, cards: str, once: str) -> Game | None:
     try:
-        deal = Deal.parse(bytes.fromhex(cards).decode())
-    except ValueError:
+        named = bytes.fromhex(cards).decode()
+        text, rules = solutions.named_by(named)
+        deal = Deal.parse(text)
+    except (ValueError, KeyError):
         return None
     with write(player := visitor.stored_player()):
-        key = salted_hmac("linked game", f"{player.pk} {deal} {once}").hexdigest()[:20]
+        key = salted_hmac("linked game", f"{player.pk} {named} {once}").hexdigest()[:20]
         dealt = player.games.filter(key=key).first()
-        return dealt or new_game(player, deal, way=chosen_way(player), key=key)
+        return dealt or new_game(player, deal, way=chosen_way(player), rules=rules, key=key)
 
 
 def continuation(game: Game) -> Game:
     """A new game of the same deal, for playing on from a review."""
-    return new_game(game.player, Deal.parse(game.deal), CONTINUED_MODE, game.way)
+    return new_game(game.player, Deal.parse(game.deal), CONTINUED_MODE, game.way, rules=game.rules)
 
 
 def resume(game: Game) -> None:
@@ -138,17 +155,21 @@ def announce_change(player_id: int) -> None:
 
 
 @outside_form()
-def _fresh_deal(player: Player) -> Deal:
+def _fresh_deal(player: Player, rules: Rules) -> Deal:
     preferences = Preferences.from_stored(player.preferences)
     if preferences.pure_shuffle:
         return shuffling.shuffled()
+    if not rules.has_odds:  # So it has no levels, and its verdict may be slow.
+        limits.SOLVER_JOBS.spend()
+        shuffle = partial(shuffling.shuffled_until_winnable, rules=rules)
+        return solver_pools.pool.run_from_thread(shuffle)
     if preferences.level == "any":
         return shuffling.shuffled_until_winnable()  # As quick as the trip to another process.
     return rated_deals.take_spare(Level(preferences.level))
 
 
 def find_challenge(key: str) -> Game | None:
-    """Only an ordinary free game can be a challenge: another mode's deal may be a daily's."""
+    """Only a free game can be a challenge: another mode's deal may be a daily's."""
     return Game.objects.filter(~GENTLE, key=key, mode=MODE, player__is_active=True).first()
 
 
@@ -204,7 +225,7 @@ def accept_challenge(player: Player, challenge: Game) -> Game:
     with write(player):
         if game := _game_in_challenge(player, challenge):
             return game
-        game = new_game(player, Deal.parse(challenge.deal))
+        game = new_game(player, Deal.parse(challenge.deal), rules=challenge.rules)
         game.challenge = challenge
         game.save(update_fields=["challenge"])
         # The friend may be its player, in a private window.
@@ -276,7 +297,7 @@ class FreePlay(Mode):
         if "deal" in query:
             return _linked_game(visitor, query["deal"], query.get("once", ""))
         player = visitor.stored_player()
-        return current_game(player) or new_game(player, way=chosen_way(player), replace=False)
+        return current_game(player) or new_chosen_game(player, replace=False)
 
     def record_ending(self, game: Game, view: View) -> None:
         if game.is_fresh and had_a_break(game):

@@ -9,8 +9,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from game.engine.position import Position
+from game.engine.rules import DANISH, Rules
 from game.engine.scoring import Score
 from game.engine.state import GameState, Way
+from game.fields import RulesField
 from game.solver import coach
 from players.models import Player
 from realtime import limits
@@ -22,6 +24,7 @@ def new_key() -> str:
 
 
 GENTLE = models.Q(is_relaxed=True) | models.Q(is_open=True)  # `Game.is_gentle`, for a query.
+ORDINARY_GAME = ~GENTLE & models.Q(rules=DANISH)  # And `Game.is_ordinary`.
 
 
 class Outcome(models.TextChoices):
@@ -36,6 +39,7 @@ class Game(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="games")
     mode = models.CharField(max_length=16)
     deal = models.CharField(max_length=155)
+    rules = RulesField()
     # Moves that were made for the player before they took over, and that don't count.
     opening = models.TextField(blank=True)
     # What the player wrote, if they typed the deal in to have it solved.
@@ -108,6 +112,11 @@ class Game(models.Model):
         return self.is_relaxed or self.is_open
 
     @property
+    def is_ordinary(self) -> bool:
+        """Played as the daily is: by its rules, and in none of the gentler ways."""
+        return self.rules.is_ordinary and not self.is_gentle
+
+    @property
     def shown_credit_ms(self) -> int:
         """Zero below a second: every connection earns a little credit, not worth a mention."""
         return self.credit_ms if self.credit_ms >= 1000 else 0
@@ -122,7 +131,7 @@ class Game(models.Model):
         return score._replace(ms=score.ms + self.credit_ms).is_humanly_possible
 
     def first_state(self) -> GameState:
-        start = Position.after_opening(self.deal, self.opening)
+        start = Position.after_opening(self.deal, self.opening, self.rules)
         ranked_from = to_ms(self.created_at) if self.against_the_clock else None
         return GameState.begin(start, ranked_from=ranked_from, way=self.way)
 
@@ -178,15 +187,21 @@ class Assessment(models.Model):
 class Solution(models.Model):
     """The best line found for a deal, with all its cards known."""
 
-    deal = models.CharField(max_length=155, primary_key=True)
-    line = models.TextField(blank=True)  # Empty if the deal can't be won.
+    pk = models.CompositePrimaryKey("deal", "rules")
+    deal = models.CharField(max_length=155)
+    rules = RulesField()
+    line = models.TextField(blank=True)  # Empty if no win was found.
     par = models.IntegerField(null=True)  # None too if the search for it had to give up.
+    # The solver found neither a win nor that there is none.
+    is_too_hard = models.BooleanField(default=False, db_default=False)
 
 
 class DealTimes(models.Model):
     """What the computers take on a deal, as in `computers.Times`. Once stored, it never changes."""
 
-    deal = models.CharField(max_length=155, primary_key=True)
+    pk = models.CompositePrimaryKey("deal", "rules")
+    deal = models.CharField(max_length=155)
+    rules = RulesField()
     bes_ms = models.IntegerField()
     nut_ms = models.IntegerField()
     sobek_ms = models.IntegerField()
@@ -202,19 +217,25 @@ class Sighting(models.Model):
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="sightings", db_index=False)
     deal = models.CharField(max_length=155)
+    rules = RulesField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(name="one_sighting", fields=["player", "deal"])]
+        constraints = [
+            models.UniqueConstraint(name="one_sighting", fields=["player", "deal", "rules"])
+        ]
 
     @staticmethod
-    def note(player: Player, *deals: str) -> None:
+    def note(player: Player, *deals: str, rules: Rules) -> None:
         # Not their own games, whose cards may still be a secret, and would show in their download.
         played = set(player.games.filter(deal__in=deals).values_list("deal", flat=True))
-        sightings = [Sighting(player=player, deal=deal) for deal in deals if deal not in played]
+        sightings = [Sighting(player=player, deal=deal, rules=rules) for deal in {*deals} - played]
         Sighting.objects.bulk_create(sightings, ignore_conflicts=True)
 
 
 def unseen_by(player: Player) -> models.Q:
-    """Filters any model with a `deal` to those that the player has neither played nor watched."""
+    """Filters any model with a `deal` to those that the player has neither played nor watched.
+
+    By any rules, since the cards lie in the same places.
+    """
     played, watched = player.games.values("deal"), player.sightings.values("deal")
     return ~models.Q(deal__in=played) & ~models.Q(deal__in=watched)

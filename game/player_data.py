@@ -7,6 +7,7 @@ from django.db import IntegrityError
 from django.forms.models import model_to_dict
 from django.utils.translation import gettext_noop
 
+from game.engine.rules import RULES
 from game.free_play import announce_change, current_game
 from game.models import Assessment, Game, Sighting
 from game.play import log
@@ -26,7 +27,8 @@ _SET_ASIDE = gettext_noop(
 
 
 def export(player: Player) -> dict[str, object]:
-    watched = player.sightings.values_list("deal", flat=True)
+    sightings = player.sightings.order_by("pk")
+    watched = [{"deal": each.deal, "rules": each.rules.name} for each in sightings]
     return {"games": _games_of(player), "deals_watched": watched}
 
 
@@ -42,6 +44,7 @@ def _games_of(player: Player) -> Iterator[dict[str, object]]:
             yield {name: getattr(game, name) for name in GAME_FIELDS.split()} | {
                 # Not while it is being played, nor while others still are.
                 "deal": game.deal if game.outcome and MODES[game.mode].may_reveal(game) else None,
+                "rules": game.rules.name,
                 "typed_text": game.typed_text,
                 "assessment": assessment and _assessment(assessment),
                 "log": [{name: getattr(row, name) for name in LOG_FIELDS} for row in logs[game.pk]],
@@ -74,7 +77,9 @@ def merge(guest: Player, account: Player) -> None:
         _append_new_owner(game_ids[start : start + OWNER_ROWS_AT_ONCE])
     guest.games.update(player=account)
     announce_change(guest.pk)
-    Sighting.note(account, *guest.sightings.values_list("deal", flat=True))
+    for rules in RULES.values():
+        watched = guest.sightings.filter(rules=rules).values_list("deal", flat=True)
+        Sighting.note(account, *watched, rules=rules)
 
 
 def _append_new_owner(game_ids: list[int]) -> None:

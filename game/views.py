@@ -29,7 +29,7 @@ _NO_WAY_BACK = {"game", "closed_game", "home", "learn", "step"}
 def home(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).player
     game = free_play.current_game(player)
-    undealt = View(way=free_play.chosen_way(player))
+    undealt = View.undealt(free_play.chosen_way(player), free_play.chosen_rules(player))
     board = board_of(game) if game else undealt_board(free_play.MODE, undealt)
     return render(request, "game/home.html", _at_home(player, board))
 
@@ -56,7 +56,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
     player = visitor_of(request).stored_player()
     if choice:
         player.save_preferences(choice)
-    game = free_play.new_game(player, way=free_play.chosen_way(player))
+    game = free_play.new_chosen_game(player)
     if "away" in request.POST or not getattr(request, "htmx", False):
         return redirect("home")
     # Swapped in, since loading a page would leave full screen.

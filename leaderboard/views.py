@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from game.engine.rules import DANISH, Rules
 from game.rendering.board import board_of
 from game.review import recordings, replays
 from game.review.live import SolutionSocket
@@ -158,13 +159,13 @@ def par_line(request: HttpRequest, day: date) -> HttpResponse:
     if not days.is_closed(day):
         raise Http404
     deal = get_object_or_404(Daily, day=day).deal
-    return solution_page(request, deal, reverse("leaderboard_of_day", args=[day]))
+    return solution_page(request, deal, reverse("leaderboard_of_day", args=[day]), DANISH)
 
 
 class ParLineSocket(SolutionSocket):
-    def deal(self) -> str | None:
+    def deal(self) -> tuple[str, Rules] | None:
         daily = Daily.objects.filter(day=self.route["day"]).first()
-        return daily.deal if daily and days.is_closed(daily.day) else None
+        return (daily.deal, DANISH) if daily and days.is_closed(daily.day) else None
 
 
 def _board(request: HttpRequest, attempt: Attempt) -> HttpResponse:

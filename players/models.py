@@ -48,8 +48,9 @@ class Preferences:
     pure_shuffle: bool = False
     card_count: bool = False
     one_tap: bool = False  # In unranked games.
-    relaxed: bool = False  # This and the next are for new games.
+    relaxed: bool = False  # This and the next two are for new games.
     open_pyramid: bool = False
+    rules: str = "danish"  # By name.
     warn: bool = True  # In a relaxed game, before a move that loses it.
 
     @classmethod
@@ -71,7 +72,7 @@ class Preferences:
         return {
             f"data-{name.replace('_', '-')}": "on" if value is True else value
             for name, value in self.as_dict().items()
-            if value
+            if value and (name, value) != ("rules", Preferences.rules)
         }
 
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from players.models import Preferences
 from players.stale_forms import NOTHING, about
 from players.visitors import visitor_of
 
@@ -19,6 +20,7 @@ THEMES = {"auto": _("Like the device"), "light": _("Light"), "dark": _("Dark")}
 BACKS = {"dunes": _("Dunes"), "lotus": _("Lotus"), "stars": _("Stars"), "weave": _("Weave")}
 
 LEVELS = {"any": _("Mixed"), "easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard")}
+RULES = {"danish": _("Danish rules"), "classic": _("Classic rules")}
 CORNERS = {
     "top-left": _("Top left"),
     "top-right": _("Top right"),
@@ -51,7 +53,11 @@ class WayForm(LevelForm):
     open_pyramid = forms.BooleanField(
         label=_("Open pyramid"), help_text=_("All 28 cards lie face up."), required=False
     )
+    rules = forms.ChoiceField(choices=RULES, widget=forms.RadioSelect, required=False)
     warn = forms.BooleanField(required=False)
+
+    def clean_rules(self) -> str:
+        return self.cleaned_data["rules"] or Preferences.rules
 
     def switches(self) -> list[forms.BoundField]:
         return [self["relaxed"], self["open_pyramid"], self["pure_shuffle"]]
@@ -60,7 +66,12 @@ class WayForm(LevelForm):
         """An absent checkbox is off only if its sender had it. The dialog always has a level."""
         if not self.is_valid():
             return None
-        had = {"relaxed", "open_pyramid", "pure_shuffle" if "level" in self.data else "warn"}
+        had = {
+            "rules",
+            "relaxed",
+            "open_pyramid",
+            "pure_shuffle" if "level" in self.data else "warn",
+        }
         return {name: self.cleaned_data[name] for name in self.fields if name in {*had, *self.data}}
 
 

@@ -66,7 +66,9 @@ def figures(player: Player) -> dict[str, object]:
     """Totals of free games and dailies. Races and the gentler ways are counted apart."""
     played = player.games.filter(free_play.HAS_MOVES, ~SET_ASIDE, mode__in=_MODES)
     games = played.exclude(GENTLE)
-    par = Subquery(Solution.objects.filter(deal=OuterRef("deal")).values("par"))
+    par = Subquery(
+        Solution.objects.filter(deal=OuterRef("deal"), rules=OuterRef("rules")).values("par")
+    )
     wins = games.filter(_WON_FROM_THE_START).annotate(extra=F("moves") - par)
     rows = wins.values_list("ms", "extra", "attempt__daily", "ended_at")
     # The clock of a daily that was left ran on, perhaps for days.

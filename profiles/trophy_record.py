@@ -71,8 +71,9 @@ class Record:
             SELECT {columns} FROM game_game game
             {join} leaderboard_attempt attempt ON attempt.game_id = game.id
             LEFT JOIN game_assessment assessment ON assessment.game_id = game.id
-            LEFT JOIN game_solution solution ON solution.deal = game.deal
-            LEFT JOIN game_dealtimes times ON times.deal = game.deal
+            LEFT JOIN game_solution solution
+                ON solution.deal = game.deal AND solution.rules = game.rules
+            LEFT JOIN game_dealtimes times ON times.deal = game.deal AND times.rules = game.rules
             WHERE {own} {rest}
         """
         return sql.fetch(statement, *params)

@@ -5,6 +5,7 @@ from random import Random, SystemRandom
 from game.engine.cards import PACK
 from game.engine.deal import Deal
 from game.engine.position import Position
+from game.engine.rules import DANISH, Rules
 from game.solver.difficulty import Level, win_rate
 from game.solver.verdict import can_win
 
@@ -16,8 +17,8 @@ def shuffled(chance: Random = _UNPREDICTABLE) -> Deal:
     return Deal(tuple(chance.sample(PACK, len(PACK))))
 
 
-def shuffled_until_winnable(chance: Random = _UNPREDICTABLE) -> Deal:
-    while not can_win(Position.dealt(deal := shuffled(chance))):
+def shuffled_until_winnable(chance: Random = _UNPREDICTABLE, rules: Rules = DANISH) -> Deal:
+    while not can_win(Position.dealt(deal := shuffled(chance), rules)):
         pass
     return deal
 

@@ -13,6 +13,16 @@ class Rules:
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def has_odds(self) -> bool:
+        """Whether the coach, the levels and the computers know these rules."""
+        return self == DANISH
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether a result can be compared with the daily's, and with the site's other games."""
+        return self == DANISH
+
 
 DANISH = Rules("danish", pyramid_face_up=False, stock_in_play=False, recycles=None)
 CLASSIC = Rules("classic", pyramid_face_up=True, stock_in_play=True, recycles=2)

@@ -7,6 +7,7 @@ from game.engine.hinted import Hinted
 from game.engine.history import History
 from game.engine.moves import Action, Command, Hint, IllegalMove, Move, Refusal
 from game.engine.position import Position
+from game.engine.rules import Rules
 from game.engine.scoring import HINT_PENALTY_MS, Score, Stopwatch
 
 
@@ -15,6 +16,10 @@ class Way(NamedTuple):
 
     is_relaxed: bool = False  # No clock is shown, and a losing move may be warned of.
     is_open: bool = False  # The whole pyramid lies face up.
+
+    def under(self, rules: Rules) -> "Way":
+        """An open pyramid is no help where it lies face up anyway."""
+        return self._replace(is_open=False) if rules.pyramid_face_up else self
 
 
 ORDINARY_WAY = Way()

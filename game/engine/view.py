@@ -52,6 +52,10 @@ class View(NamedTuple):
     recycles_left: int | None = None  # None for no limit.
 
     @classmethod
+    def undealt(cls, way: Way, rules: Rules) -> Self:
+        return cls(way=way.under(rules), rules=rules, recycles_left=rules.recycles)
+
+    @classmethod
     def of(cls, state: GameState, now: int) -> Self:
         position = state.position
         stock_count, waste_count = len(position.stock), len(position.waste)

@@ -4,6 +4,7 @@ from django.template.loader import render_to_string
 
 from game import coaching
 from game.dealing import solutions
+from game.engine.rules import Rules
 from game.models import Game
 from game.review import views
 from players.sockets import LiveSocket
@@ -31,10 +32,10 @@ class ParSocket(JobSocket):
     def draw(self) -> Drawing:
         if (game := self.own_game()) is None:
             return Drawing(dismissed=[self])
-        solution, refusal = views.solution_of(game.deal, game.player_id)
+        solution, refusal = views.solution_of(game.deal, game.rules, game.player_id)
         context = views.par_context(game, solution) | {"refusal": refusal}
         regions: Regions = {"game-par": render_to_string("game/par.html", context)}
-        return self.answer(regions, solutions.topic(game.deal), solution, refusal)
+        return self.answer(regions, solutions.topic(game.deal, game.rules), solution, refusal)
 
 
 class SkillSocket(JobSocket):
@@ -51,12 +52,13 @@ class SolutionSocket(JobSocket):
     """Its page reloads when it closes."""
 
     def draw(self) -> Drawing:
-        if not (deal := self.deal()):
+        if not (wanted := self.deal()):
             return Drawing(dismissed=[self])
-        solution, refusal = views.solution_of(deal, self.player_id)
+        deal, rules = wanted
+        solution, refusal = views.solution_of(deal, rules, self.player_id)
         html = render_to_string("game/snippets.html#solving", {"refusal": refusal})
-        return self.answer({"solving": html}, solutions.topic(deal), solution, refusal)
+        return self.answer({"solving": html}, solutions.topic(deal, rules), solution, refusal)
 
-    def deal(self) -> str | None:
+    def deal(self) -> tuple[str, Rules] | None:
         game = self.own_game()
-        return game.deal if game and views.may_see_solution(game) else None
+        return (game.deal, game.rules) if game and views.may_see_solution(game) else None

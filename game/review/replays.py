@@ -98,6 +98,6 @@ def page(
     }
     is_swap = getattr(request, "htmx", False)
     if request.method == "GET" and not is_swap and (viewer := visitor_of(request).player):
-        Sighting.note(viewer, recording.deal)
+        Sighting.note(viewer, recording.deal, rules=step.state.position.rules)
     template = "game/review_step.html" if is_swap else "game/review.html"
     return TemplateResponse(request, template, context)

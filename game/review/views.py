@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from game import coaching, free_play
 from game.dealing import solutions
+from game.engine.rules import Rules
 from game.engine.story import line_to
 from game.models import Game, Solution
 from game.play import log
@@ -40,7 +41,7 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
     )
     # Par is for a whole deal. If it isn't stored, the page's socket asks for it.
     has_par = not (game.opening or recording.was_hopeless)
-    solution = solutions.stored(game.deal) if has_par else None
+    solution = solutions.stored(game.deal, game.rules) if has_par else None
     own = coached | {"solution": solution}
     response = replays.page(request, recording, framing, recording.most_instructive)
     if not getattr(request, "htmx", False):
@@ -101,17 +102,17 @@ def play_on(request: HttpRequest, key: str) -> HttpResponse:
     return redirect(continuation)
 
 
-def solution_of(deal: str, player_id: int | None) -> tuple[Solution | None, str]:
+def solution_of(deal: str, rules: Rules, player_id: int | None) -> tuple[Solution | None, str]:
     """Asks for the solution if it isn't stored. Also returns the reason for any refusal."""
     try:
-        return solutions.request(deal, player_id), ""
+        return solutions.request(deal, rules, player_id), ""
     except OverLimit as error:
         return None, error.text
 
 
-def solution_page(request: HttpRequest, deal: str, back_url: str) -> TemplateResponse:
+def solution_page(request: HttpRequest, deal: str, back_url: str, rules: Rules) -> TemplateResponse:
     player = visitor_of(request).player
-    found = solutions.request(deal, player.pk if player else None)
+    found = solutions.request(deal, rules, player.pk if player else None)
     if found is None or not found.line:
         return TemplateResponse(
             request, "game/no_solution.html", {"is_waiting": not found, "back_url": back_url}

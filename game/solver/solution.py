@@ -1,13 +1,14 @@
 from game.engine.deal import Deal
 from game.engine.moves import Move
 from game.engine.position import Position
+from game.engine.rules import DANISH, Rules
 from game.solver.hints import winning_line
 from game.solver.par import TooHard, shortest_line
 
 
-def best_line(deal: Deal) -> tuple[list[Move], bool]:
+def best_line(deal: Deal, rules: Rules = DANISH) -> tuple[list[Move], bool]:
     """A win, empty if there is none, and whether it is known to be the shortest."""
-    position = Position.dealt(deal)
+    position = Position.dealt(deal, rules)
     try:
         return shortest_line(position) or [], True
     except TooHard:

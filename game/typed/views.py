@@ -61,10 +61,10 @@ def solution(request: HttpRequest, key: str) -> HttpResponse:
     if game.outcome != Outcome.SOLVED:
         if not review_views.may_see_solution(game):
             raise Http404
-        return review_views.solution_page(request, game.deal, game.get_absolute_url())
+        return review_views.solution_page(request, game.deal, game.get_absolute_url(), game.rules)
     correct_url = f"{reverse('own_deal')}?game={key}"
     try:
-        response = review_views.solution_page(request, game.deal, correct_url)
+        response = review_views.solution_page(request, game.deal, correct_url, game.rules)
     except OverLimit as error:
         context = {"is_waiting": True, "refusal": error.text}
         response = TemplateResponse(request, "game/no_solution.html", context, **error.as_http)

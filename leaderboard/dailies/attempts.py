@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from game.dealing import shuffling, solutions, solver_pools
 from game.engine.deal import Deal
+from game.engine.rules import DANISH
 from game.models import Game
 from game.solver.difficulty import Level
 from leaderboard.dailies import days
@@ -196,7 +197,11 @@ class PrepareDaily(jobs.Task):
     def due(self) -> list[str]:
         coming = [days.today() + ahead * days.ONE_DAY for ahead in range(settings.DAYS_PREPARED)]
         deals = dict(Daily.objects.filter(day__in=coming).values_list("day", "deal"))
-        return [str(day) for day in coming if day not in deals or not solutions.stored(deals[day])]
+        return [
+            str(day)
+            for day in coming
+            if day not in deals or not solutions.stored(deals[day], DANISH)
+        ]
 
     def work(self, argument: str) -> str:
         day = date.fromisoformat(argument)
@@ -207,4 +212,4 @@ class PrepareDaily(jobs.Task):
 
     def store(self, argument: str, result: str) -> None:
         daily, _ = Daily.objects.get_or_create(day=argument, defaults={"deal": result})
-        jobs.enqueue(solutions.FindPar, daily.deal)
+        jobs.enqueue(solutions.FindPar, solutions.name_of(daily.deal, DANISH))

@@ -11,6 +11,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from game.computers import COMPUTERS, Computer, Times
+from game.dealing import solutions
 from leaderboard.dailies import days
 from leaderboard.leagues import rule
 from leaderboard.leagues.models import Rung
@@ -139,7 +140,7 @@ def careers_of(player_ids: Collection[int], also_from: date = date.max) -> dict[
         LEFT JOIN leaderboard_attempt a ON a.player_id = p.id AND standing NOT IN (%s, %s)
             AND daily_id >= CASE WHEN since > %s THEN %s ELSE COALESCE(since, %s) END
         LEFT JOIN leaderboard_daily daily ON day = daily_id
-        LEFT JOIN game_dealtimes times ON times.deal = daily.deal
+        LEFT JOIN game_dealtimes times ON times.deal = daily.deal AND {solutions.DANISH_TIMES}
         WHERE p.id IN ({", ".join(["%s"] * len(player_ids))})
     """
     found = sql.fetch(

@@ -29,8 +29,9 @@ class Medal(models.TextChoices):
 
 def times_of(day: date) -> Times | None:
     """Written out, since every start screen asks."""
-    tables = "game_dealtimes JOIN leaderboard_daily USING (deal)"
-    found = sql.fetch(f"SELECT {', '.join(Times._fields)} FROM {tables} WHERE day = %s", day)
+    tables = "game_dealtimes times JOIN leaderboard_daily USING (deal)"
+    wanted = f"day = %s AND {solutions.DANISH_TIMES}"
+    found = sql.fetch(f"SELECT {', '.join(Times._fields)} FROM {tables} WHERE {wanted}", day)
     return Times(*found[0]) if found else None
 
 

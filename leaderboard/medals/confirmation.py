@@ -6,6 +6,7 @@ from django.utils.translation import gettext_noop
 
 from game import free_play
 from game.dealing import solutions
+from game.engine.rules import DANISH
 from game.models import DealTimes, Game, Outcome
 from leaderboard.dailies.streaks import wins_among
 from leaderboard.medals import pace
@@ -18,7 +19,7 @@ from storage.transactions import write
 
 PLAYERS_AT_ONCE = 200
 _UNCONFIRMED = Attempt.objects.filter(NOT_EXTRA, is_confirmed=False, finished_at__isnull=False)
-_UNTIMED = Daily.objects.exclude(deal__in=DealTimes.objects.values("deal"))
+_UNTIMED = Daily.objects.exclude(deal__in=DealTimes.objects.filter(rules=DANISH).values("deal"))
 _EARNED_BY_A_RACE = gettext_noop("Your race counted, so your daily’s time now has its place.")
 
 

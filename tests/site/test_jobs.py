@@ -7,6 +7,7 @@ from asgiref.sync import async_to_sync
 from django.db import connection
 
 from game.dealing import solutions
+from game.engine.rules import DANISH
 from game.models import Solution
 from players.models import Player
 from pyramide_site.serving.server import SERVERS
@@ -208,10 +209,10 @@ def test_one_player_cannot_fill_the_par_queue_for_another(transactional_db, sett
     greedy, other = map(new_player, "ab")
     deals = [known["deal"] for known in WINNABLE[:4]]
     for deal in deals[:2]:
-        solutions.request(deal, greedy)
+        solutions.request(deal, DANISH, greedy)
     with pytest.raises(OverLimit):
-        solutions.request(deals[2], greedy)
-    solutions.request(deals[3], other)
+        solutions.request(deals[2], DANISH, greedy)
+    solutions.request(deals[3], DANISH, other)
     assert jobs.is_waiting(solutions.FindPar, deals[3])
 
 
