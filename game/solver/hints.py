@@ -1,24 +1,43 @@
-"""Which move to make next, and how far back a lost game could still be won."""
+"""Which move to make next, and how far back a lost game could still be won.
 
+Under the classic rules, `hint_for` and `winning_line` raise TooHard past the search's limit.
+"""
+
+from bisect import bisect_left
 from collections.abc import Sequence
 
-from game.engine.moves import WASTE, Hint, Move, Removal
+from game.engine.moves import STOCK, Hint, Move, Removal
 from game.engine.position import Position
-from game.solver.verdict import Solver
+from game.solver.classic.verdict import ClassicSolver
+from game.solver.verdict import Solver, solver_for
+
+# The states that a classic search may spend on each side question. One that it leaves open is
+# passed over, so a hint may miss an obvious move or go further back than it must, but never errs.
+_FOR_A_REMOVAL = 3_000
+_FOR_A_STEP_BACK = 10_000
 
 
 def hint_for(backwards: Sequence[Position]) -> Hint:
     """Advises on the first position; the others are where each further undo would lead."""
-    solver = Solver(backwards[0].pyramid)
+    solver = solver_for(backwards[0])
     if solver.can_win(backwards[0]):
         return Hint(good_move(solver, backwards[0]))
-    winnable = (steps for steps, position in enumerate(backwards) if solver.can_win(position))
-    return Hint(None, next(winnable, 0))
+    return Hint(None, _steps_back(solver, backwards))
+
+
+def _steps_back(solver: Solver | ClassicSolver, backwards: Sequence[Position]) -> int:
+    # Since the latest restart each position has followed from the last, so the lost come together.
+    start = backwards.index(backwards[-1])
+    if not solver.can_win(backwards[start]):
+        return 0
+    return bisect_left(
+        backwards, True, 1, start, key=lambda each: solver.surely_wins(each, _FOR_A_STEP_BACK)
+    )
 
 
 def winning_line(position: Position) -> list[Move] | None:
-    """The moves that hints would name from here to the win, or None if the game is lost."""
-    solver = Solver(position.pyramid)
+    """Moves such as hints would name from here to the win, or None if the game is lost."""
+    solver = solver_for(position)
     if not solver.can_win(position):
         return None
     line = []
@@ -28,17 +47,18 @@ def winning_line(position: Position) -> list[Move] | None:
     return line
 
 
-def good_move(solver: Solver, position: Position) -> Move:
+def good_move(solver: Solver | ClassicSolver, position: Position) -> Move:
     """A removal that keeps the game winnable, or else a turn of the stock.
 
-    This cannot loop: a winnable position has such a removal, and one pass of the stock shows it.
+    The solver must have found the position winnable. It then knows a win, which begins with a turn
+    if with none of the removals. This cannot loop, since one pass shows that win's first removal.
     """
     for move in sorted(position.removals(), key=_obviousness):
-        if solver.can_win(position.after(move)):
+        if solver.surely_wins(position.after(move), _FOR_A_REMOVAL):
             return move
     return position.next_turn
 
 
-def _obviousness(move: Removal) -> tuple[int, bool]:
-    """Kings first, then pairs that take two cards from the pyramid."""
-    return len(move.slots), WASTE in move.slots
+def _obviousness(move: Removal) -> tuple[int, int, bool]:
+    """Kings first, then the pairs that take most from the pyramid, the waste before the stock."""
+    return len(move.slots), sum(slot < 0 for slot in move.slots), STOCK in move.slots

@@ -15,6 +15,7 @@ from game.engine.position import Position
 from game.engine.pyramid import open_places
 from game.solver.outlooks import NO_SPARE, Outlook, Outlooks
 from game.solver.spares import Row, Spares
+from game.solver.too_hard import TooHard as TooHard
 from game.solver.verdict import can_win
 
 MAX_STATES = 1_500_000
@@ -22,10 +23,6 @@ _STATES_PER_OUTLOOK = 4  # By the memory that each takes.
 
 # The cost so far, where that leads, and the step before.
 _Step: TypeAlias = "tuple[int, Outlook, Row, _Step | None]"
-
-
-class TooHard(Exception):
-    """The position can be won, but finding the shortest way would take too much memory."""
 
 
 def shortest_line(position: Position, *, max_states: int = MAX_STATES) -> list[Move] | None:

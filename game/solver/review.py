@@ -8,7 +8,7 @@ from game.engine.moves import Move
 from game.engine.position import Position
 from game.engine.pyramid import CAN_MEET, PLACES
 from game.solver.hints import good_move
-from game.solver.verdict import Solver
+from game.solver.verdict import solver_for
 
 
 class Mistake(NamedTuple):
@@ -22,8 +22,11 @@ class Judgement(NamedTuple):
 
 
 def judge(positions: Sequence[Position]) -> list[Judgement]:
-    """One judgement for each position that a game passed through, undos and all."""
-    solver = Solver(positions[0].pyramid)
+    """One judgement for each position that a game passed through, undos and all.
+
+    Raises TooHard if they are together past the classic search's limit.
+    """
+    solver = solver_for(positions[0])
     verdicts = [solver.can_win(position) for position in positions]
     judgements = []
     for index, position in enumerate(positions):

@@ -1,7 +1,7 @@
 """Can this position be won?
 
-The stock can be turned any number of times, so its order does not matter: only which places of
-the pyramid are left, and how many cards of each value stock and waste hold between them.
+Under the Danish rules the stock can be turned any number of times, so its order does not matter:
+only which places of the pyramid are left, and how many cards of each value stock and waste hold.
 """
 
 from collections.abc import Iterator
@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from game.engine.cards import KING, PAIR_TOTAL, Card
 from game.engine.position import Position
 from game.engine.pyramid import CAN_MEET, open_places
+from game.engine.rules import CLASSIC
+from game.solver.classic.verdict import ClassicSolver
 
 # The spare cards (stock and waste) are counted in one integer, three bits to a value.
 _ONE = tuple(1 << 3 * value for value in range(KING + 1))
@@ -19,7 +21,7 @@ def _count(spare: int, value: int) -> int:
 
 
 class Solver:
-    """Judges the positions of one deal, and remembers what it learns between questions."""
+    """Judges the positions of one deal by the Danish rules, and remembers what it learns."""
 
     def __init__(self, pyramid: tuple[Card, ...]) -> None:
         self._values = [card.value for card in pyramid]
@@ -32,6 +34,10 @@ class Solver:
         cards = position.stock + position.waste
         spare = sum(_ONE[card.value] for card in cards if not card.is_king)
         return self._wins(position.left, spare)
+
+    def surely_wins(self, position: Position, states: int) -> bool:
+        """This search is so short that it needs no limit."""
+        return self.can_win(position)
 
     def _wins(self, left: int, spare: int) -> bool:
         if not left:
@@ -86,5 +92,11 @@ class Solver:
         return False
 
 
+def solver_for(position: Position) -> Solver | ClassicSolver:
+    """For the positions of this deal, under these rules."""
+    return (ClassicSolver if position.rules == CLASSIC else Solver)(position.pyramid)
+
+
 def can_win(position: Position) -> bool:
-    return Solver(position.pyramid).can_win(position)
+    """Under the classic rules, raises TooHard past the search's limit."""
+    return solver_for(position).can_win(position)
