@@ -170,7 +170,7 @@ def explain_loss(game: Game, steps: Sequence[story.Step], lost: Position) -> str
     index = next(index for index, step in enumerate(steps) if step.state.position is lost) - 1
     state, _ms, move = steps[index]
     actions = log.actions(game)  # Empty if the game has been deleted since the steps were read.
-    if not (actions and isinstance(move, Removal)):
+    if not (actions and isinstance(move, Removal) and game.rules.has_odds):
         return ""
     limits.SOLVER_JOBS.spend()
     mark = solver_pools.pool.run_from_thread(mark_fatal, game.first_state(), actions, index)

@@ -7,9 +7,10 @@ from game.engine.deal import Deal
 from game.engine.position import Position
 from game.engine.rules import DANISH, Rules
 from game.solver.difficulty import Level, win_rate
-from game.solver.verdict import can_win
+from game.solver.verdict import solver_for
 
 RATING_GAMES = 400
+_STATES_PER_DEAL = 20_000  # A classic deal that takes more is passed over.
 _UNPREDICTABLE = SystemRandom()
 
 
@@ -18,9 +19,10 @@ def shuffled(chance: Random = _UNPREDICTABLE) -> Deal:
 
 
 def shuffled_until_winnable(chance: Random = _UNPREDICTABLE, rules: Rules = DANISH) -> Deal:
-    while not can_win(Position.dealt(deal := shuffled(chance), rules)):
-        pass
-    return deal
+    while True:
+        start = Position.dealt(deal := shuffled(chance), rules)
+        if solver_for(start).surely_wins(start, _STATES_PER_DEAL):
+            return deal
 
 
 def shuffled_to(level: Level, chance: Random = _UNPREDICTABLE) -> Deal:

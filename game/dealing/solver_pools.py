@@ -22,8 +22,7 @@ from game.engine.history import History
 from game.engine.moves import Hint
 from game.engine.position import Position
 from game.solver.difficulty import Level
-from game.solver.hints import hint_for
-from game.solver.verdict import can_win
+from game.solver.hints import hint_for, throws_away_the_win
 from realtime import limits, metrics, processes
 from storage.transactions import outside_form
 
@@ -158,6 +157,7 @@ for each in POOLS:
 
 
 async def hint(history: History) -> Hint:
+    """May raise TooHard."""
     await asyncio.to_thread(limits.SOLVER_JOBS.spend)
     # Most games can still be won, and then the past need not travel to the other process.
     advice = await pool.run(hint_for, [history.now])
@@ -171,8 +171,9 @@ def winnable_deal(level: Level) -> Deal:
 
 
 async def would_lose(before: Position, after: Position) -> bool:
-    """Whether a move loses the game. False in a game that is lost already."""
-    if after.is_won or len(after.discard) - len(before.discard) < 2:
-        return False  # A king hinders nothing, and the stock comes round.
+    """Whether a move loses the game. False in a game that is lost already, or too hard."""
+    removed = len(after.discard) - len(before.discard)
+    if after.is_won or (removed < 2 and (removed or before.recycles_left is None)):
+        return False  # A king hinders nothing, and nor does a turn while the stock comes round.
     await asyncio.to_thread(limits.SOLVER_JOBS.spend)
-    return not await pool.run(can_win, after) and await pool.run(can_win, before)
+    return await pool.run(throws_away_the_win, before, after)

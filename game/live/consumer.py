@@ -21,6 +21,7 @@ from game.play.inputs import PAGE_ID, PROBE_REPLY, Input, Malformed, MovedOn, pa
 from game.play.modes import MODES
 from game.play.session import GameGone, GameSession, LosingMove
 from game.rendering import board, words
+from game.solver.too_hard import TooHard
 from players import whose
 from players.sockets import VisitorSocket
 from players.visitors import Visitor
@@ -149,6 +150,9 @@ class BoardSocket(VisitorSocket):
             await in_thread(self.session.catch_up)  # The page may be out of date, and so may we.
         except OverLimit as error:
             notice, did = board.refusal(error.text), "refused"
+        except TooHard:
+            text = _("This position is too hard to work out a hint for. It cost you nothing.")
+            notice, did = board.refusal(text), "refused"
         self._answered = max(given.counter, self.session.applied)
         if action:
             self._lag.moved(has_turned_card=self.session.state.seen is not seen)

@@ -6,7 +6,16 @@ from django.db import OperationalError
 
 from game.dealing import solver_pools
 from game.engine import lag
-from game.engine.moves import Action, Command, Hint, IllegalMove, Refusal, Removal, parse_action
+from game.engine.moves import (
+    Action,
+    Command,
+    Hint,
+    IllegalMove,
+    Move,
+    Refusal,
+    Removal,
+    parse_action,
+)
 from game.engine.state import GameState
 from game.engine.view import View
 from game.models import Game
@@ -204,7 +213,7 @@ class GameSession:
         return None
 
     async def _warn_of(self, action: Action) -> None:
-        if isinstance(action, Removal) or action is Command.REDO:
+        if isinstance(action, Move) or action is Command.REDO:
             after = self.state.after(action, self._clock.now_ms())
             if await solver_pools.would_lose(self.state.position, after.position):
                 raise LosingMove(action)

@@ -20,7 +20,7 @@ from django.utils.safestring import mark_safe
 from game.dealing.solutions import was_hopeless
 from game.engine.cards import KING, Card
 from game.engine.known_cards import KnownCards
-from game.engine.moves import SLOT_NAMES, Action, Move, Removal
+from game.engine.moves import SLOT_NAMES, Action, Move, Removal, Turn
 from game.engine.pyramid import PLACES, ROW_OF, ROWS, open_places
 from game.engine.scoring import Score
 from game.engine.view import Status, View
@@ -134,7 +134,8 @@ def news(view: View, since: View | None = None) -> dict[str, object]:
 
 def warning(action: Action, view: View) -> str:
     """Warns of a losing move, and offers to make it anyway."""
-    context = {"do": str(action), "move": words.action_text(action, view)}
+    word = "stock" if isinstance(action, Turn) else str(action)  # As the page would send it.
+    context = {"do": word, "move": words.action_text(action, view)}
     return render_to_string("game/warning.html", context).strip()
 
 

@@ -9,12 +9,14 @@ from collections.abc import Sequence
 from game.engine.moves import STOCK, Hint, Move, Removal
 from game.engine.position import Position
 from game.solver.classic.verdict import ClassicSolver
+from game.solver.too_hard import TooHard
 from game.solver.verdict import Solver, solver_for
 
 # The states that a classic search may spend on each side question. One that it leaves open is
 # passed over, so a hint may miss an obvious move or go further back than it must, but never errs.
 _FOR_A_REMOVAL = 3_000
 _FOR_A_STEP_BACK = 10_000
+_FOR_A_WARNING = 30_000  # The move waits for it.
 
 
 def hint_for(backwards: Sequence[Position]) -> Hint:
@@ -33,6 +35,15 @@ def _steps_back(solver: Solver | ClassicSolver, backwards: Sequence[Position]) -
     return bisect_left(
         backwards, True, 1, start, key=lambda each: solver.surely_wins(each, _FOR_A_STEP_BACK)
     )
+
+
+def throws_away_the_win(before: Position, after: Position) -> bool:
+    """False too where that is hard to tell."""
+    solver = solver_for(before, _FOR_A_WARNING)
+    try:
+        return not solver.can_win(after) and solver.can_win(before)
+    except TooHard:
+        return False
 
 
 def winning_line(position: Position) -> list[Move] | None:

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self, TypeAlias
 
 from game.engine.cards import KING, PAIR_TOTAL, SUITS
 from game.engine.pyramid import PLACES, open_places
+from game.engine.rules import DANISH
 from game.engine.state import GameState
 
 UNSEEN = 0
@@ -26,6 +27,8 @@ class Knowledge(NamedTuple):
     def of(cls, state: GameState) -> Self:
         """Cards that were glimpsed before an undo or a restart count as seen."""
         position, seen = state.position, state.seen
+        if position.rules != DANISH:
+            raise ValueError(f"there are no odds under the {position.rules} rules")
         return cls(
             position.left,
             tuple(

@@ -10,7 +10,7 @@ from game.engine.cards import KING, PAIR_TOTAL, Card
 from game.engine.position import Position
 from game.engine.pyramid import CAN_MEET, open_places
 from game.engine.rules import CLASSIC
-from game.solver.classic.verdict import ClassicSolver
+from game.solver.classic.verdict import MAX_STATES, ClassicSolver
 
 # The spare cards (stock and waste) are counted in one integer, three bits to a value.
 _ONE = tuple(1 << 3 * value for value in range(KING + 1))
@@ -92,9 +92,11 @@ class Solver:
         return False
 
 
-def solver_for(position: Position) -> Solver | ClassicSolver:
-    """For the positions of this deal, under these rules."""
-    return (ClassicSolver if position.rules == CLASSIC else Solver)(position.pyramid)
+def solver_for(position: Position, max_states: int = MAX_STATES) -> Solver | ClassicSolver:
+    """For the positions of this deal, under these rules. Only the classic search needs a limit."""
+    if position.rules == CLASSIC:
+        return ClassicSolver(position.pyramid, max_states)
+    return Solver(position.pyramid)
 
 
 def can_win(position: Position) -> bool:
