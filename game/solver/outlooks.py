@@ -63,8 +63,10 @@ class Outlooks:
         self._outlooks: dict[tuple[int, tuple[int, ...]], Outlook] = {}
         self.first = self._outlook({position.left}, tally(position.stock + position.waste))
 
-    def __len__(self) -> int:
-        return len(self._outlooks)
+    @property
+    def room(self) -> int:
+        """How many states of a search would take as much memory."""
+        return 4 * len(self._outlooks)
 
     def after(self, outlook: Outlook) -> list[tuple[int, Outlook]]:
         """Each spare value that can be used next without losing, and where it leads."""

@@ -1,9 +1,9 @@
 """The fewest moves that win a position, with all cards known.
 
-An A* search whose steps are "bring up this spare card and use it". Its costs are in half moves.
-Were every pyramid card but the kings paired within the pyramid, each would cost half a move; one
-that pairs with a spare card costs a whole. So winning lines differ only by half a move for each
-spare card used, and by the moves spent bringing those cards up.
+The Danish search is an A* whose steps are "bring up this spare card and use it". Costs are in
+half moves. Were every pyramid card but the kings paired within the pyramid, each would cost half a
+move; one that pairs with a spare card costs a whole. So winning lines differ only by half a move
+for each spare card used, and by the moves spent bringing those cards up.
 """
 
 from collections import defaultdict
@@ -13,13 +13,14 @@ from typing import TypeAlias
 from game.engine.moves import WASTE, Move, removal
 from game.engine.position import Position
 from game.engine.pyramid import open_places
+from game.engine.rules import CLASSIC
+from game.solver.classic.par import classic_line
 from game.solver.outlooks import NO_SPARE, Outlook, Outlooks
 from game.solver.spares import Row, Spares
 from game.solver.too_hard import TooHard as TooHard
 from game.solver.verdict import can_win
 
 MAX_STATES = 1_500_000
-_STATES_PER_OUTLOOK = 4  # By the memory that each takes.
 
 # The cost so far, where that leads, and the step before.
 _Step: TypeAlias = "tuple[int, Outlook, Row, _Step | None]"
@@ -28,16 +29,22 @@ _Step: TypeAlias = "tuple[int, Outlook, Row, _Step | None]"
 def shortest_line(position: Position, *, max_states: int = MAX_STATES) -> list[Move] | None:
     """A winning line with the fewest moves, or None if the game is lost.
 
-    Raises TooHard rather than hold more than about `max_states` states.
+    Raises TooHard rather than hold more than about `max_states` states, or if the verdict does.
     """
     if not can_win(position):
         return None
-    outlooks, spares = Outlooks(position), Spares(position)
-    rows = _search(outlooks, spares, max_states)
-    if rows is None:
+    search = classic_line if position.rules == CLASSIC else _danish_line
+    line = search(position, max_states)
+    if line is None:
         # Raised here, so that the traceback does not keep the search's memory.
         raise TooHard(f"more than {max_states} states")
-    return _line(position, outlooks, spares, rows)
+    return line
+
+
+def _danish_line(position: Position, max_states: int) -> list[Move] | None:
+    outlooks, spares = Outlooks(position), Spares(position)
+    rows = _search(outlooks, spares, max_states)
+    return None if rows is None else _line(position, outlooks, spares, rows)
 
 
 def _search(outlooks: Outlooks, spares: Spares, max_states: int) -> list[Row] | None:
@@ -47,7 +54,7 @@ def _search(outlooks: Outlooks, spares: Spares, max_states: int) -> list[Row] | 
     queue: defaultdict[int, list[_Step]] = defaultdict(list)
     queue[0].append((0, outlooks.first, spares.first, None))
     bound = states = 0
-    while states + _STATES_PER_OUTLOOK * len(outlooks) <= max_states:
+    while states + outlooks.room <= max_states:
         if not queue[bound]:
             bound = min(estimate for estimate, steps in queue.items() if steps)
         # Last in, first out: among equal estimates, follow the line that has come furthest.

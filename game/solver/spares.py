@@ -62,9 +62,9 @@ class Spares:
             alike = self._of_value[value] & in_reach
             lacking = needed - alike.bit_count()
             if lacking > 0:
-                next_pass |= _nth_card(self._of_value[value] & buried, lacking)
+                next_pass |= nth_card(self._of_value[value] & buried, lacking)
             elif not next_pass:
-                this_pass |= _nth_card(alike, needed)
+                this_pass |= nth_card(alike, needed)
         stock = cards ^ waste
         if next_pass:
             # The whole stock is drawn and recycled, and the buried cards all come up again.
@@ -83,7 +83,7 @@ class Spares:
         return waste
 
 
-def _nth_card(cards: int, n: int) -> int:
+def nth_card(cards: int, n: int) -> int:
     while n > 1:
         cards &= cards - 1
         n -= 1
