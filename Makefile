@@ -49,6 +49,7 @@ bench: .venv/dev.installed
 
 bench-full: .venv/dev.installed
 	@$(BIN)/python -m bench.solver
+	@$(BIN)/python -m bench.classic
 	@$(BIN)/python -m bench.blind
 	@$(BIN)/python -m bench.grades
 	@$(BIN)/python -m bench.computers
