@@ -63,14 +63,15 @@ class WayForm(LevelForm):
         return [self["relaxed"], self["open_pyramid"], self["pure_shuffle"]]
 
     def changes(self) -> dict[str, Any] | None:
-        """An absent checkbox is off only if its sender had it. The dialog always has a level."""
+        """An absent checkbox is off only if its sender had it. The dialog has a level or rules."""
         if not self.is_valid():
             return None
+        is_dialog = "level" in self.data or "rules" in self.data
         had = {
             "rules",
             "relaxed",
             "open_pyramid",
-            "pure_shuffle" if "level" in self.data else "warn",
+            "pure_shuffle" if is_dialog else "warn",
         }
         return {name: self.cleaned_data[name] for name in self.fields if name in {*had, *self.data}}
 

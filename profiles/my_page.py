@@ -1,8 +1,11 @@
 """My page and the calendar: one player's own figures and charts."""
 
 from calendar import Calendar
+from collections.abc import Mapping, Sequence
 from datetime import date
 from http import HTTPStatus
+from itertools import groupby
+from operator import itemgetter
 from statistics import mean, median
 from typing import Any, NamedTuple
 
@@ -18,7 +21,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_safe
 
 from game import coaching, free_play
-from game.models import GENTLE, Assessment, Game, Outcome, Solution
+from game.engine.rules import Rules
+from game.models import GENTLE, ORDINARY_GAME, Assessment, Game, Outcome, Solution
 from game.solver import coach
 from journey.play import JourneyProgress
 from leaderboard.dailies import attempts, days, streaks
@@ -63,9 +67,9 @@ class Day(NamedTuple):
 
 
 def figures(player: Player) -> dict[str, object]:
-    """Totals of free games and dailies. Races and the gentler ways are counted apart."""
+    """Totals of free games and dailies. Races, gentler ways and other rules are counted apart."""
     played = player.games.filter(free_play.HAS_MOVES, ~SET_ASIDE, mode__in=_MODES)
-    games = played.exclude(GENTLE)
+    games = played.filter(ORDINARY_GAME)
     par = Subquery(
         Solution.objects.filter(deal=OuterRef("deal"), rules=OuterRef("rules")).values("par")
     )
@@ -76,13 +80,33 @@ def figures(player: Player) -> dict[str, object]:
     times = [ms for ms, _extra in timed]
     extras = [extra for _ms, extra in timed if extra is not None]
     totals = {"played": Count("pk"), "won": Count("pk", filter=Q(outcome=Outcome.WON))}
-    ways = played.filter(GENTLE).values("is_relaxed", "is_open").order_by("is_open", "is_relaxed")
+    kinds = played.exclude(ORDINARY_GAME).values("rules", "is_relaxed", "is_open")
+    apart = kinds.order_by("rules", "is_open", "is_relaxed").annotate(
+        **totals,
+        fewest=Min("moves", filter=_WON_FROM_THE_START),
+        best_ms=Min("ms", filter=_WON_FROM_THE_START & ~GENTLE),
+    )
     return games.aggregate(**totals) | {
         "over_par": mean(extras) if extras else None,
         "best_ms": min(times, default=None),
         "median_ms": int(median(times)) if times else None,
-        "gentler_ways": ways.annotate(**totals, fewest=Min("moves", filter=_WON_FROM_THE_START)),
+        "gentler_ways": [kind for kind in apart if kind["rules"].is_ordinary],
+        "other_rules": [
+            _figures_by(rules, list(ways))
+            for rules, ways in groupby(apart, itemgetter("rules"))
+            if not rules.is_ordinary
+        ],
     }
+
+
+def _figures_by(rules: Rules, ways: Sequence[Mapping[str, Any]]) -> dict[str, object]:
+    """Adds up the ways in which they were played."""
+    sums = {name: sum(way[name] for way in ways) for name in ("played", "won")}
+    records = {
+        name: min((way[name] for way in ways if way[name] is not None), default=None)
+        for name in ("fewest", "best_ms")
+    }
+    return {"rules": rules, **sums, **records}
 
 
 def recent_games(player: Player) -> list[tuple[Game, str, str]]:
@@ -131,7 +155,7 @@ def weeks_of(player: Player | None, habit: streaks.Habit, first: date) -> list[l
 
 
 def _ordinary_games(player: Player) -> QuerySet[Game]:
-    return player.games.filter(~GENTLE, ~SET_ASIDE, mode__in=_FROM_THE_START)
+    return player.games.filter(ORDINARY_GAME, ~SET_ASIDE, mode__in=_FROM_THE_START)
 
 
 def unassessed(player: Player) -> list[Game]:

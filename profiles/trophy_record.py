@@ -108,7 +108,7 @@ class Record:
 
     def has_won_after_losing(self) -> bool:
         by_deal = f"""
-            AND COALESCE(standing, '') != %s GROUP BY game.deal
+            AND COALESCE(standing, '') != %s GROUP BY game.deal, game.rules
             HAVING MAX(ended_at) FILTER (WHERE {_WON}) >= MIN(ended_at) FILTER (WHERE {_LOST})
         """
         return bool(self.counts.losses and self._of_games("1", by_deal, Standing.SECOND))

@@ -1,4 +1,4 @@
-"""Template tags for cards, portraits and a running daily, and filters for durations."""
+"""Template tags for cards, portraits and a running daily, and filters for rules and durations."""
 
 import json
 
@@ -7,19 +7,24 @@ from django.templatetags.static import static
 from django.utils.formats import get_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 
 from game import free_play
 from game.engine.cards import KING, PACK, RANKS
 from game.engine.pyramid import COVERED_BY
+from game.engine.rules import Rules
 from game.play.modes import Suggestion
 from game.rendering.board import build_id
 from game.rendering.words import SUIT_NAMES, rank_name
+from players import preferences
 from players.visitors import visitor_of
 
 register = template.Library()
 _INVITING_PAGES = ("room", "join_club", "club")
 _LETTERS = {1: ("Es", "A"), 11: ("B", "J"), 12: ("D", "Q"), 13: ("K", "K")}
+_IN_BRIEF = {
+    "classic": gettext_lazy("The stock’s top card is in play too, and you have three passes."),
+}
 
 
 @register.simple_tag
@@ -53,6 +58,17 @@ def portrait(number: int, size: int = 32) -> SafeString:
     """A computer's face, to go beside its name."""
     markup = '<img class="portrait" src="{0}" alt="" width="{1}" height="{1}">'
     return format_html(markup, static(f"img/computers/{number}.svg"), size)
+
+
+@register.filter
+def rules_name(rules: Rules) -> str:
+    return str(preferences.RULES[rules.name])
+
+
+@register.filter
+def rules_in_brief(rules: Rules) -> str:
+    """For someone who knows only the ordinary ones."""
+    return str(_IN_BRIEF[rules.name])
 
 
 @register.filter

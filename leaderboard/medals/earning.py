@@ -71,4 +71,4 @@ def _verdict(game: Game, pace_ms: int | None, proof: Proof) -> str:
         return "lost"
     if game.is_fresh:
         return "counted" if pace_ms <= proof.pace_ms else "slow"
-    return "break" if not game.is_gentle and free_play.had_a_break(game) else "unusual"
+    return "break" if game.is_ordinary and free_play.had_a_break(game) else "unusual"
