@@ -30,7 +30,6 @@ from players import whose
 from players.models import Player
 from players.preferences import LEVELS
 from players.visitors import visitor_of
-from realtime import compression
 from realtime.live import fragment
 
 # With this many playing, the screen opens no socket, and its rows may be a second old.
@@ -81,7 +80,7 @@ def page(request: HttpRequest, day: date) -> HttpResponse:
         "undealt_board": lambda: undealt_board(attempts.RANKED_MODE, View(ranked=True), day=day),
     }
     if is_today and _is_usual(request, habit):
-        return compression.response_of(request, _from_shared_drawing(request, context))
+        return HttpResponse(_from_shared_drawing(request, context))
     return render(request, "leaderboard/start.html", context)
 
 
@@ -112,7 +111,7 @@ def _is_usual(request: HttpRequest, habit: streaks.Habit) -> bool:
     return not has_news and request.META.get("QUERY_STRING", "") in ("", "stale=1")
 
 
-def _from_shared_drawing(request: HttpRequest, context: dict[str, Any]) -> list[str]:
+def _from_shared_drawing(request: HttpRequest, context: dict[str, Any]) -> str:
     """The template is told only what kind of reader this is, which is also the drawing's key.
 
     All that is the reader's own, or that moves, is a gap.
@@ -141,7 +140,7 @@ def _from_shared_drawing(request: HttpRequest, context: dict[str, Any]) -> list[
     shown = kind | {"kind": repr(kind), "undealt_board": context["undealt_board"]}
     parts = render_to_string("leaderboard/start_shared.html", shown, request).split(_GAP)
     parts[1::2] = [conditional_escape(own[name]) for name in parts[1::2]]
-    return parts
+    return "".join(parts)
 
 
 def _gap(name: str) -> str:

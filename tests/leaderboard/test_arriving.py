@@ -1,6 +1,5 @@
 """What those who arrive together share, and what stays their own."""
 
-import gzip
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -37,10 +36,7 @@ def test_the_shared_start_screen_is_what_each_would_be_drawn(guest, clock, monke
 
     def check(path="/daily/", **headers):
         guest.get(path, headers=headers)  # Takes any message, and leaves a drawing.
-        packed = guest.get(path, headers=headers | {"accept_encoding": "gzip"})
-        shared = gzip.decompress(packed.content).decode()
-        assert "Accept-Encoding" in packed["Vary"]
-        assert len(packed.content) < len(shared) / 3
+        shared = guest.get(path, headers=headers).text
         with monkeypatch.context() as patch:
             patch.setattr(start_screen, "_is_usual", lambda *_: False)
             own = guest.get(path, headers=headers).text
