@@ -14,9 +14,9 @@ from game.solver.verdict import Solver, solver_for
 
 # The states that a classic search may spend on each side question. One that it leaves open is
 # passed over, so a hint may miss an obvious move or go further back than it must, but never errs.
-_FOR_A_REMOVAL = 3_000
-_FOR_A_STEP_BACK = 10_000
-_FOR_A_WARNING = 30_000  # The move waits for it.
+_FOR_A_MOVE = 3_000
+_FOR_A_STEP_BACK = 6_000
+_FOR_A_WARNING = 20_000  # The move waits for it.
 
 
 def hint_for(backwards: Sequence[Position]) -> Hint:
@@ -30,11 +30,10 @@ def hint_for(backwards: Sequence[Position]) -> Hint:
 def _steps_back(solver: Solver | ClassicSolver, backwards: Sequence[Position]) -> int:
     # Since the latest restart each position has followed from the last, so the lost come together.
     start = backwards.index(backwards[-1])
-    if not solver.can_win(backwards[start]):
-        return 0
-    return bisect_left(
-        backwards, True, 1, start, key=lambda each: solver.surely_wins(each, _FOR_A_STEP_BACK)
+    steps = bisect_left(
+        backwards, True, hi=start, key=lambda each: solver.surely_wins(each, _FOR_A_STEP_BACK)
     )
+    return steps if steps < start or solver.can_win(backwards[start]) else 0
 
 
 def throws_away_the_win(before: Position, after: Position) -> bool:
@@ -61,13 +60,17 @@ def winning_line(position: Position) -> list[Move] | None:
 def good_move(solver: Solver | ClassicSolver, position: Position) -> Move:
     """A removal that keeps the game winnable, or else a turn of the stock.
 
-    The solver must have found the position winnable. It then knows a win, which begins with a turn
-    if with none of the removals. This cannot loop, since one pass shows that win's first removal.
+    The position must be winnable. This cannot loop: under the Danish rules one pass of the stock
+    shows such a removal, and under the classic ones every move uses something up.
     """
-    for move in sorted(position.removals(), key=_obviousness):
-        if solver.surely_wins(position.after(move), _FOR_A_REMOVAL):
-            return move
-    return position.next_turn
+    moves: list[Move] = [*sorted(position.removals(), key=_obviousness)]
+    moves += [position.next_turn] * position.can_turn
+    # A win is quicker to find than a loss is to prove, so no move may hold up the others for long.
+    for effort in (1, 4, 16, 64):
+        for move in moves:
+            if solver.surely_wins(position.after(move), effort * _FOR_A_MOVE):
+                return move
+    raise TooHard("no move is known to win")
 
 
 def _obviousness(move: Removal) -> tuple[int, int, bool]:

@@ -18,17 +18,16 @@ Needs = tuple[int, ...]
 class Prospect:
     """A shape of the pyramid that its spare cards would suffice for."""
 
-    __slots__ = ("left", "lost", "needs", "paired", "pairing", "taken", "thinned", "won")
+    __slots__ = ("left", "lost", "needs", "paired", "pairing", "taken", "won")
 
     def __init__(self, left: int, needs: Needs, pairing: Pairing) -> None:
         self.left, self.needs, self.pairing = left, needs, pairing
         # Where each removal leads, worked out when it is first asked for.
         self.paired: list[Prospect] | None = None
         self.taken: list[list[Prospect] | None] = [None] * KING
-        self.thinned: dict[int, Prospect | None] = {}
-        # By row: the most looks that are known to lose, and the fewest that are known to win.
-        self.lost: dict[bytes, int] = {}
-        self.won: dict[bytes, int] = {}
+        # By row and settled cards: the most looks that are known to lose, and the fewest that are known to win.
+        self.lost: dict[object, int] = {}
+        self.won: dict[object, int] = {}
 
 
 class Prospects:
@@ -38,9 +37,6 @@ class Prospects:
         for place, value in enumerate(self._values):
             self._places_of[value] |= 1 << place
         self._known: dict[tuple[int, Needs], Prospect | None] = {}
-
-    def __len__(self) -> int:
-        return len(self._known)
 
     def of(self, left: int, row: bytes) -> Prospect | None:
         needs = [
@@ -54,7 +50,8 @@ class Prospects:
         values, now.paired = self._values, []
         for first, second in combinations(open_places(now.left), 2):
             if values[first] + values[second] == PAIR_TOTAL:
-                needs = _changed(now.needs, values[first], -1)
+                at = min(values[first], values[second]) - 1
+                needs = (*now.needs[:at], now.needs[at] - 1, *now.needs[at + 1 :])
                 if after := self._without(now, 1 << first | 1 << second, needs):
                     now.paired.append(after)
         return now.paired
@@ -68,14 +65,6 @@ class Prospects:
             ):
                 found.append(after)
         return found
-
-    def thinned(self, now: Prospect, spare: int) -> Prospect | None:
-        """After a spare card of this value has gone with another."""
-        if spare not in now.thinned:
-            needs = _changed(now.needs, spare, 1)
-            pairing = now.pairing if _need(needs, spare) <= 0 else None
-            now.thinned[spare] = self._find(now.left, needs, pairing)
-        return now.thinned[spare]
 
     def _without(self, now: Prospect, places: int, needs: Needs) -> Prospect | None:
         pairing = now.pairing if survives(now.pairing, places) else None
@@ -96,12 +85,3 @@ class Prospects:
                 pairing = find_pairing(sorted(wanted, reverse=True))
             self._known[left, needs] = None if pairing is None else Prospect(left, needs, pairing)
         return self._known[left, needs]
-
-
-def _need(needs: Needs, value: int) -> int:
-    return needs[min(value, PAIR_TOTAL - value) - 1]
-
-
-def _changed(needs: Needs, value: int, by: int) -> Needs:
-    at = min(value, PAIR_TOTAL - value) - 1
-    return (*needs[:at], needs[at] + by, *needs[at + 1 :])

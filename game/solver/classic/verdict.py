@@ -1,9 +1,7 @@
 """Can this classic position be won?
 
-Waste and stock form one row that never changes order, and its kings are left out, since each can
-go when it shows and none can help. Play goes along the row once in each pass. A *look* is one card
-of one pass, from the waste's top onwards: that card may go with the pyramid or with the next in
-the row, and the looks then go on from the card before it.
+Play goes along the row of spare cards once in each pass. A *look* is one card of one pass, from the
+waste's top onwards. When a card goes with the pyramid, the looks go on from the card before it.
 
 A depth-first search tries the earliest look first. Drawing only gives looks up, so what is lost
 stays lost with fewer, and what is won stays won with more.
@@ -11,12 +9,13 @@ stays lost with fewer, and what is won stays won with more.
 
 from collections.abc import Sequence
 
-from game.engine.cards import PAIR_TOTAL, Card
+from game.engine.cards import Card
 from game.engine.position import Position
 from game.solver.classic.prospects import Prospect, Prospects
+from game.solver.classic.rows import digs, partner_of_settled, settled_in, values_of
 from game.solver.too_hard import TooHard
 
-MAX_STATES = 300_000
+MAX_STATES = 200_000
 
 
 class ClassicSolver:
@@ -30,11 +29,11 @@ class ClassicSolver:
         self.states_left = max_states
 
     def can_win(self, position: Position) -> bool:
-        waste, stock = _values(position.waste), _values(position.stock)
+        waste, stock = values_of(position.waste), values_of(position.stock)
         row = waste + stock
         looks = (position.recycles_left or 0) * len(row) + len(stock) + bool(waste)
         prospect = self._prospects.of(position.left, row)
-        return prospect is not None and self._wins(prospect, row, looks)
+        return prospect is not None and self._wins(prospect, row, looks, settled_in(waste))
 
     def surely_wins(self, position: Position, states: int) -> bool:
         """False also if that many states don't settle it."""
@@ -47,45 +46,59 @@ class ClassicSolver:
         finally:
             self.states_left += kept
 
-    def _wins(self, now: Prospect, row: bytes, looks: int) -> bool:
-        lost = now.lost.get(row, -1)
-        if looks <= lost:
+    def _wins(self, now: Prospect, row: bytes, looks: int, settled: int) -> bool:
+        key = (row, settled) if settled else row
+        if looks <= now.lost.get(key, -1):
             return False
-        if not now.left or (now.won and looks >= now.won.get(row, looks + 1)):
+        if not now.left or (now.won and looks >= now.won.get(key, looks + 1)):
             return True
         if self.states_left <= 0:
             raise TooHard("too many states")
         self.states_left -= 1
+        verdict = self._has_winning_step(now, row, looks, settled)
+        (now.won if verdict else now.lost)[key] = looks
+        return verdict
+
+    def _has_winning_step(self, now: Prospect, row: bytes, looks: int, settled: int) -> bool:
         prospects, wins = self._prospects, self._wins
         # A pair within the pyramid is tried only before drawing, since waiting gains it nothing.
         for after in prospects.paired(now) if now.paired is None else now.paired:
-            if wins(after, row, looks):
-                now.won[row] = looks
+            if wins(after, row, looks, settled):
                 return True
+        if not row:
+            return False
         size, taken = len(row), now.taken
+        recycles, top = (looks - 1) // size, -looks % size
+        if top:
+            for at, end in digs(row, top, settled):
+                onward = taken[row[at]]
+                for after in prospects.taken(now, row[at]) if onward is None else onward:
+                    if self._wins_without(after.left, row, at, end, recycles, settled):
+                        return True
+        mate = settled and partner_of_settled(row, top, settled)
+        if mate and self._wins_without(now.left, row, settled - 1, mate + 1, recycles, settled):
+            return True
         # One round is enough: using a card a pass later leaves the same cards, and fewer looks.
-        for look in range(looks, max(lost, looks - size, 0), -1):
+        for look in range(looks, max(looks - size, 0), -1):
             at = -look % size
-            value = row[at]
-            onward = taken[value]
+            onward = taken[row[at]]
             if onward is None:
-                onward = prospects.taken(now, value)
+                onward = prospects.taken(now, row[at])
             if onward:
                 rest = row[:at] + row[at + 1 :]
                 remaining = look - (look - 1) // size - (not at)
+                still = settled if at >= settled else settled_in(row[:at])
                 for after in onward:
-                    if wins(after, rest, remaining):
-                        now.won[row] = look
+                    if wins(after, rest, remaining, 0 if at < top else still):
                         return True
-            if at + 1 < size and value + row[at + 1] == PAIR_TOTAL:
-                thinned = prospects.thinned(now, value)
-                remaining = look - 2 * ((look - 1) // size) - 1 - (not at)
-                if thinned and wins(thinned, row[:at] + row[at + 2 :], remaining):
-                    now.won[row] = look
-                    return True
-        now.lost[row] = looks
         return False
 
-
-def _values(cards: Sequence[Card]) -> bytes:
-    return bytes(card.value for card in cards if not card.is_king)
+    def _wins_without(
+        self, left: int, row: bytes, at: int, end: int, recycles: int, settled: int
+    ) -> bool:
+        """After `row[at:end]` has gone, in this pass."""
+        rest = row[:at] + row[end:]
+        after = self._prospects.of(left, rest)
+        looks = (recycles + 1) * len(rest) - max(at - 1, 0)
+        still = settled if at >= settled else settled_in(row[:at])
+        return after is not None and self._wins(after, rest, looks, still)
