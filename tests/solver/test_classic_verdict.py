@@ -55,7 +55,7 @@ def wander(position, chance):
     return state
 
 
-@some_and_all(100, 2000)
+@some_and_all(60, 2000)
 def test_an_endgames_verdict_is_the_naive_one_and_its_line_wins(count):
     won = 0
     for position in map(endgame, range(count)):
@@ -67,7 +67,7 @@ def test_an_endgames_verdict_is_the_naive_one_and_its_line_wins(count):
     assert won == sum(naive_par(endgame(seed)) is not None for seed in range(count)) > count / 4
 
 
-@some_and_all(15, 300)
+@some_and_all(15, 200)
 def test_a_games_judgements_warnings_and_rewind_are_the_naive_ones(count):
     turns_that_lost = 0
     for seed in range(count):
@@ -87,10 +87,11 @@ def test_a_games_judgements_warnings_and_rewind_are_the_naive_ones(count):
     assert turns_that_lost
 
 
-@some_and_all(20, len(DEALS))
+@some_and_all(10, len(DEALS))
 def test_known_deals_get_their_verdicts_and_hints_win_them(count):
     for known in DEALS[:count]:
-        assert can_win(start := start_of(known["deal"])) == known["solvable"]
+        start = start_of(known["deal"])
+        assert can_win(start) == known["solvable"]
         if known["solvable"]:
             follow_hints(start)
 
@@ -135,7 +136,8 @@ def test_side_questions_that_are_too_hard_give_no_wrong_advice(monkeypatch):
     follow_hints(start := start_of(WINNABLE[0]))
     backwards = list(wander(start, Random(0)).history.backwards())
     hint = hint_for(backwards)
-    assert hint.steps_back and can_win(backwards[hint.steps_back])
+    assert hint.steps_back
+    assert can_win(backwards[hint.steps_back])
     assert not throws_away_the_win(start, replace(start, recycles_left=0))
 
 

@@ -25,7 +25,7 @@ class Prospect:
         # Where each removal leads, worked out when it is first asked for.
         self.paired: list[Prospect] | None = None
         self.taken: list[list[Prospect] | None] = [None] * KING
-        # By row and settled cards: the most looks that are known to lose, and the fewest that are known to win.
+        # By row and settled cards: the most looks known to lose, and the fewest known to win.
         self.lost: dict[object, int] = {}
         self.won: dict[object, int] = {}
 
