@@ -67,14 +67,21 @@ def regions(
     paused = view.status is Status.PAUSED
     stock, waste = view.stock_count, view.waste_count
     discarded = view.discard[-1] if view.discard else None
-    drawn["slot-stock"] = _stock(language, stock > 0, waste > 0)
+    if view.rules.stock_in_play:
+        drawn["slot-s"] = _top(language, view.stock_top, stock, bare)
+        drawn["slot-stock"] = _turner(language, stock > 0, waste > 0 and view.recycles_left != 0)
+    else:
+        drawn["slot-stock"] = _stock(language, stock > 0, waste > 0)
+    if view.recycles_left is not None:
+        drawn["passes"] = _cached("game/classic.html#passes", language, **words.passes(view))
     drawn["slot-w"] = _top(language, view.waste_top, waste, bare)
     drawn["slot-discard"] = _top(language, discarded, view.discard_count, bare)
     if not bare:
         if view.under_waste:
             drawn["slot-w"] = _beneath(view.under_waste) + drawn["slot-w"]
         for pile, count in (("stock", stock), ("w", waste), ("discard", None)):
-            drawn[f"slot-{pile}"] = _caption(language, pile, count) + drawn[f"slot-{pile}"]
+            region = "slot-s" if pile == "stock" and "slot-s" in drawn else f"slot-{pile}"
+            drawn[region] = _caption(language, pile, count) + drawn[region]
     drawn["message"] = _message(language, view, lesson, mode.display.stuck_template)
     drawn["refusal"] = ""
     drawn["remark"] = "" if result else remark
@@ -119,6 +126,8 @@ def status_element(view: View, lesson: Lesson | None = None, **more: object) -> 
         "moves": view.score.moves,
         "ms": view.score.ms,
     }
+    if view.recycles_left is not None:
+        fields["recycles"] = view.recycles_left
     return f"<i id=\"status\" hidden data-json='{_compact_json(fields | more)}'></i>"
 
 
@@ -126,7 +135,10 @@ def news(view: View, since: View | None = None) -> dict[str, object]:
     """The status fields that are told only when they differ from `since`."""
     fields: dict[str, object] = {}
     if since is None:
-        fields |= {"relaxed": view.way.is_relaxed, "open": view.way.is_open}
+        is_open = view.way.is_open or view.rules.pyramid_face_up
+        fields |= {"relaxed": view.way.is_relaxed, "open": is_open}
+        if not view.rules.is_ordinary:
+            fields["rules"] = view.rules.name
     if since is None or since.discard != view.discard:
         fields["count"] = [_DIGITS % tuple(counts) for counts in view.card_count]
     return fields
@@ -192,7 +204,9 @@ def _message(language: str, view: View, lesson: Lesson | None, stuck_template: s
     if view.hint:
         return _cached("game/lost.html", language, steps=view.hint.steps_back)
     if view.stuck:
-        return _cached(stuck_template, language, ranked=view.ranked, hint_is_paid=view.hint_is_paid)
+        is_spent = view.recycles_left == 0 and not view.stock_count
+        context = {"ranked": view.ranked, "hint_is_paid": view.hint_is_paid, "is_spent": is_spent}
+        return _cached(stuck_template, language, **context)
     if lesson is None:
         return ""
     return f'<p class="note{"" if lesson.move else " why"}">{escape(lesson.text)}</p>'
@@ -208,6 +222,11 @@ def _place(language: str, place: int, card: Card, bare: bool, is_covered: bool) 
 @cache
 def _stock(language: str, is_full: bool, has_waste: bool) -> str:
     return _cached("game/slots/stock.html", language, is_full=is_full, has_waste=has_waste)
+
+
+def _turner(language: str, can_draw: bool, can_recycle: bool) -> str:
+    """Where a tap on the stock picks its top card, drawing has a button of its own."""
+    return _cached("game/classic.html#turner", language, can_draw=can_draw, can_recycle=can_recycle)
 
 
 def _caption(language: str, pile: str, count: int | None) -> str:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext, gettext_lazy, gettext_noop, ngette
 from django.utils.translation import gettext as _
 
 from game.engine.cards import Card
-from game.engine.moves import WASTE, Action, Command, IllegalMove, Move, Refusal, Removal, Turn
+from game.engine.moves import Action, Command, IllegalMove, Move, Refusal, Removal, Turn
 from game.engine.pyramid import opened_by
 from game.engine.view import Status, View
 from game.solver.reasons import Reason, reason_for
@@ -33,6 +33,7 @@ _REFUSALS = {
     Refusal.STOCK_EMPTY: gettext_lazy("The stock is empty."),
     Refusal.STOCK_NOT_EMPTY: gettext_lazy("There are still cards in the stock."),
     Refusal.NO_CARDS_TO_TURN: gettext_lazy("There are no more cards to turn."),
+    Refusal.NO_PASSES_LEFT: gettext_lazy("You have had all three passes through the stock."),
     Refusal.NOTHING_TO_UNDO: gettext_lazy("There is nothing to undo."),
     Refusal.NOTHING_TO_REDO: gettext_lazy("There is nothing to redo."),
     Refusal.NOTHING_TO_REWIND: gettext_lazy("There is nothing to rewind to."),
@@ -113,6 +114,12 @@ def names_in(move: Removal, view: View) -> str:
     return listed(card_name(view.in_play[slot]) for slot in move.slots)
 
 
+def passes(view: View) -> dict[str, int]:
+    """Which pass through the stock this is, and of how many, where they are limited."""
+    total = (view.rules.recycles or 0) + 1
+    return {"number": total - (view.recycles_left or 0), "total": total}
+
+
 _DONE: dict[Action | None, str] = {
     Turn.RECYCLE: gettext_noop("The waste is the stock again."),
     Command.UNDO: gettext_noop("Undone."),
@@ -127,6 +134,7 @@ _ENDINGS = {Status.WON: gettext_noop("You won!"), Status.TIME_UP: gettext_noop("
 _REMOVED = gettext_noop("Removed the %(cards)s.")
 _OPENED = gettext_noop("Now open: %(cards)s.")
 _ON_THE_WASTE = gettext_noop("On the waste: %(cards)s.")
+_ON_THE_STOCK = gettext_noop("On the stock: %(cards)s.")
 
 
 def announcement(language: str, action: Action | None, before: View, after: View) -> str:
@@ -135,12 +143,18 @@ def announcement(language: str, action: Action | None, before: View, after: View
         sentences.append(_say(language, _REMOVED, *(shown[slot] for slot in action.slots)))
     elif action in _DONE:
         sentences.append(_say(language, _DONE[action]))
-    if turned := [c for slot, c in after.in_play.items() if slot != WASTE and slot not in shown]:
+    if after.recycles_left != before.recycles_left:
+        with translation.override(language):
+            sentences.append(_("Pass %(number)s of %(total)s.") % passes(after))
+    if turned := [c for slot, c in after.in_play.items() if slot >= 0 and slot not in shown]:
         sentences.append(_say(language, _OPENED, *turned))
     if after.status in _ENDINGS:
         sentences.append(_say(language, _ENDINGS[after.status]))
-    elif after.waste_top and after.waste_top != before.waste_top:
-        sentences.append(_say(language, _ON_THE_WASTE, after.waste_top))
+    else:
+        if after.waste_top and after.waste_top != before.waste_top:
+            sentences.append(_say(language, _ON_THE_WASTE, after.waste_top))
+        if after.stock_top and after.stock_top != before.stock_top:
+            sentences.append(_say(language, _ON_THE_STOCK, after.stock_top))
     return " ".join(sentences)
 
 

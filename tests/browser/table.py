@@ -132,8 +132,11 @@ class Table:
         return address
 
     async def have_played(self, path, line, bot):
-        """The bot plays as this browser's player, which is quicker."""
-        await asyncio.to_thread((await self._seat(bot, path)).play, *line)
+        """The bot plays as this browser's player, which is quicker. Returns the game's socket."""
+        board = await self._seat(bot, path)
+        own_path = board.status["socket"]
+        await asyncio.to_thread(board.play, *line)
+        return own_path
 
     async def win_by_hints(self, bot):
         """The page follows two hints, and the bot the rest."""
@@ -260,7 +263,7 @@ class Table:
             await self.has_moves(count)
 
     async def reach(self, slot, key):
-        for _ in range(10):
+        for _ in range(12):
             if await self.page.evaluate(FOCUSED) == slot:
                 return
             await self.page.keyboard.press(key)

@@ -11,6 +11,10 @@ class GameBoard extends HTMLElement {
   connectedCallback() {
     // The Back button may bring a stored page, from before a new game was dealt.
     if (wasLoadedFromHistory() && this.dataset.current) this.dataset.socket = this.dataset.current;
+    // Its own styles stay, so that the next board doesn't wait for them.
+    const styles = this.querySelector("link");
+    if (styles && !document.head.innerHTML.includes(styles.outerHTML))
+      document.head.append(styles.cloneNode());
     this.#game = new Game(this);
     // So that the keys work at once. A board that this one replaces has gone by then.
     queueMicrotask(() => {

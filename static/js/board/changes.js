@@ -3,7 +3,7 @@ import { all, one } from "../dom.js";
 import { signal } from "./effects.js";
 import { FACE_DOWN } from "./faces.js";
 import { flyFrom, handOver, likenessOf, reducedMotion, turnOver } from "./motion.js";
-import { codeOf, slotNamed } from "./slots.js";
+import { codeOf, slotNamed, stockOf } from "./slots.js";
 
 /**
  * @typedef {object} Picture
@@ -60,15 +60,19 @@ export function animateChanges(board, before, did) {
  * @param {string} did
  */
 function animatePiles(board, before, did) {
-  const [stock, waste, discard] = ["stock", "w", "discard"].map((name) => slotNamed(board, name));
+  const [waste, discard] = ["w", "discard"].map((name) => slotNamed(board, name));
+  const stock = stockOf(board);
+  const isFaceUp = stock.id === "slot-s";
   const hasChanged = (/** @type {HTMLElement} */ pile) =>
     faceOf(cardIn(pile)) !== faceOf(before.cards.get(pile));
   const [stockTop, wasteTop] = [cardIn(stock), cardIn(waste)];
   const isTurn = ["stock", "draw", "recycle"].includes(did);
+  const isRecycled = isTurn && drawnOn(board) < before.drawn;
+  if (isFaceUp && stockTop && hasChanged(stock) && !isRecycled) turnOver(stockTop);
   if (isTurn && wasteTop && drawnOn(board) > before.drawn) {
-    const turning = faceOf(wasteTop) !== FACE_DOWN;
-    flyFrom(wasteTop, placeOf(board, "stock"), { duration: 180, turning });
-  } else if (isTurn && stockTop && hasChanged(stock)) {
+    const turning = !isFaceUp && faceOf(wasteTop) !== FACE_DOWN;
+    flyFrom(wasteTop, stock.getBoundingClientRect(), { duration: 180, turning });
+  } else if (isRecycled && stockTop) {
     flyFrom(stockTop, placeOf(board, "w"), { turning: true });
   } else if (wasteTop && hasChanged(waste)) {
     if (before.turning) flyFrom(wasteTop, before.turning, { duration: 180, turning: true });
@@ -98,7 +102,7 @@ export async function animateDiscard(board, before, flights) {
 
 /** @param {HTMLElement} board */
 export function animateDeal(board) {
-  const from = placeOf(board, "stock");
+  const from = stockOf(board).getBoundingClientRect();
   if (board.dataset.status === "playing") signal("deal");
   for (const [index, card] of all(board, ".row .card").entries()) {
     flyFrom(card, from, { delay: index * 12 });

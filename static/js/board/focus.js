@@ -59,6 +59,6 @@ export function repairFocus(board, focused) {
   const next =
     all(board, isSlot ? "#panel [data-focus]" : "[data-focus]").at(0) ??
     (isSlot && nearest(stops(board).cards, focused));
-  const onWaste = focused.dataset.slot === "w" && !board.querySelector("[inert]");
-  (onWaste || !next ? slotNamed(board, "stock") : next).focus({ preventScroll: true });
+  const onPile = focused.matches(".pile") && !board.querySelector("[inert]");
+  (onPile || !next ? slotNamed(board, "stock") : next).focus({ preventScroll: true });
 }

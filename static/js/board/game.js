@@ -16,7 +16,7 @@ import { dismissExplanation, expireRefusal, explainSlowLine, showHealth } from "
 import { Outbox } from "./outbox.js";
 import { Picking } from "./picking.js";
 import { watchPointers } from "./pointer.js";
-import { areMarkedToGo, codeOf, markOpenSlots } from "./slots.js";
+import { areMarkedToGo, codeOf, markOpenSlots, stockOf } from "./slots.js";
 import { readStatus, showStatus } from "./status.js";
 import { Waiting } from "./waiting.js";
 import { drawAttention, markWarned, wantsWarnings, watchAnswers } from "./warning.js";
@@ -27,7 +27,7 @@ export class Game {
   #picking;
   #anticipation;
   #connection;
-  #memory = new Memory();
+  #memory;
   #waiting = new Waiting();
   #outbox = new Outbox((text) => this.#connection.send(text));
   #before;
@@ -42,6 +42,7 @@ export class Game {
   /** @param {HTMLElement} board */
   constructor(board) {
     this.#board = board;
+    this.#memory = new Memory(stockOf(board).dataset.slot ?? "");
     this.#before = takePicture(board);
     this.#clock = new Clock(one(board, "[data-clock]"));
     this.#picking = new Picking(board, (picks) => this.#remove(picks));
@@ -101,7 +102,7 @@ export class Game {
     // The second half of a double tap would only be refused, and that would cover the first's line.
     if (word === "rewind" && this.#outbox.pending.at(-1)?.do === word) return;
     this.#picking.clear();
-    const isRecycling = word === "stock" && this.#board.querySelector("#slot-stock[data-cleared]");
+    const isRecycling = word === "stock" && stockOf(this.#board).hasAttribute("data-cleared");
     const before = this.#send({ do: word }, insists);
     animateDiscard(this.#board, before, animateChanges(this.#board, before, word));
     signal(isRecycling ? "recycle" : word);
@@ -174,6 +175,8 @@ export class Game {
     const note = isSnapshot ? this.#note : null;
     if (note) one(board, "#refusal").replaceChildren(note);
     this.#show(status);
+    // The page was drawn before its game was dealt, by other rules.
+    if (status.socket && status.rules !== board.dataset.rules) return location.reload();
     if (hasJustWon && isNews) celebrate(board, this.#memory.seenCards);
     if (!this.#outbox.pending.length || hasJustWon) {
       repairFocus(board, this.#focusedWithin() ?? this.#focused);

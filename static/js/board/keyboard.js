@@ -15,7 +15,7 @@ const BUTTONS = {
   t: '[data-action="hint"]',
   h: '[data-action="hint"]',
   p: '[data-do="resume"], [data-do="pause"]',
-  "?": '[data-opens="help"]',
+  "?": '[data-opens^="help"]',
 };
 
 /**

@@ -10,7 +10,7 @@ const STEPS = ["remove", "draw", "recycle", "restart", "undo", "redo"];
 /**
  * @typedef {import("../kept-moves.js").Input} Input
  * @typedef {import("./status.js").Packed} Packed
- * @typedef {{ left: number, waste: number[], stock: number[], discard: string }} Layout
+ * @typedef {{ left: number, waste: number[], stock: number[], discard: string, recycles?: number }} Layout
  * @typedef {{ now: Layout, past: Layout[], future: Layout[] }} History Nearest first.
  * @typedef {object} Forecast
  * @property {Record<string, string>} tops
@@ -31,6 +31,12 @@ export class Memory {
   #history;
   #moves = 0;
   #isOpenPyramid = false;
+  #stockSlot;
+
+  /** @param {string} stockSlot `s` if the stock's top card shows. */
+  constructor(stockSlot) {
+    this.#stockSlot = stockSlot;
+  }
 
   /** The pyramid's come first. */
   get seenCards() {
@@ -38,7 +44,7 @@ export class Memory {
   }
 
   /** @param {import("./status.js").Status} status */
-  hear({ layout, start, seen, moves, did, open }) {
+  hear({ layout, start, seen, moves, did, open, recycles }) {
     this.#isOpenPyramid = open ?? this.#isOpenPyramid;
     // A connection is told every seen card anew, and a restored backup may have fewer.
     if (start) [this.#start, this.#seen] = [this.#unpack(start), {}];
@@ -46,7 +52,7 @@ export class Memory {
     const [history, made] = [this.#history, moves - this.#moves];
     this.#moves = moves;
     if (!layout) return;
-    const now = this.#unpack(layout);
+    const now = { ...this.#unpack(layout), recycles };
     let kept;
     if (made === 0 || (made === 1 && did === "hint")) kept = history;
     else if (history && made === 1 && STEPS.includes(did)) kept = stepped(history, did, now);
@@ -95,12 +101,15 @@ export class Memory {
     const { tops, covered } = this.#faces(layout);
     const areThere = slots.every((slot, n) => tops[slot] === codes[n] && !covered.includes(slot));
     if (!areThere || !areMarkedToGo(codes.map((code) => ({ card: cardFor(code) })))) return layout;
-    const places = slots.filter((slot) => slot !== "w").map((slot) => Number(slot.slice(1)));
+    const places = slots.filter((slot) => slot[0] === "p").map((slot) => Number(slot.slice(1)));
     return {
+      ...layout,
       left: places.reduce((left, place) => left ^ (1 << place), layout.left),
       waste: slots.includes("w") ? layout.waste.slice(0, -1) : layout.waste,
-      stock: layout.stock,
-      discard: places.length ? this.#seen[Math.max(...places)] : codes[0],
+      stock: layout.stock.slice(slots.includes("s") ? 1 : 0),
+      discard: places.length
+        ? this.#seen[Math.max(...places)]
+        : (codes[slots.indexOf("w")] ?? codes[0]),
     };
   }
 
@@ -112,7 +121,8 @@ export class Memory {
     const face = (/** @type {number | undefined} */ number) =>
       number === undefined ? "" : (this.#seen[number] ?? FACE_DOWN);
     /** @type {Record<string, string>} */
-    const tops = { stock: stock.length ? FACE_DOWN : "", w: face(waste.at(-1)), discard };
+    const tops = { w: face(waste.at(-1)), discard };
+    tops[this.#stockSlot] = stock.length && this.#stockSlot !== "s" ? FACE_DOWN : face(stock[0]);
     const covered = [];
     for (const [place, covers] of this.#covers.entries()) {
       const isThere = (left >> place) & 1;
@@ -136,9 +146,10 @@ export class Memory {
 
 /** @param {Layout} layout */
 function turned(layout) {
-  const { waste, stock } = layout;
+  const { waste, stock, recycles } = layout;
   if (stock.length) return { ...layout, waste: [...waste, stock[0]], stock: stock.slice(1) };
-  return waste.length ? { ...layout, waste: [], stock: waste } : layout;
+  if (!waste.length || recycles === 0) return layout;
+  return { ...layout, waste: [], stock: waste, recycles: recycles && recycles - 1 };
 }
 
 /**

@@ -12,6 +12,12 @@ import { all, one } from "../dom.js";
  */
 export const slotNamed = (board, name) => one(board, `[data-slot="${name}"]`);
 
+/**
+ * Where the stock's cards lie. If its top card is in play, `stock` is only a button.
+ * @param {HTMLElement} board
+ */
+export const stockOf = (board) => one(board, "#slot-s, #slot-stock");
+
 /** @param {HTMLElement} card */
 export const codeOf = (card) => card.dataset.card ?? card.dataset.next ?? "";
 
@@ -49,7 +55,8 @@ export function markOpenSlots(board) {
     const isPile = slot.classList.contains("pile");
     slot.toggleAttribute("data-open", Boolean(pick));
     slot.toggleAttribute("data-cleared", !slot.querySelector(".card:not(.leaving)"));
-    slot.tabIndex = pick || slot.dataset.slot === "stock" ? 0 : -1;
+    const isStop = pick || slot.matches("#slot-stock, #slot-s:not([data-cleared])");
+    slot.tabIndex = isStop ? 0 : -1;
     const isCovered = slot.classList.contains("covered");
     slot.ariaDisabled = isCovered ? "true" : null;
     slot.ariaHidden = pick || isPile || isCovered ? null : "true";

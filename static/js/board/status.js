@@ -21,6 +21,8 @@ import { all, one, setText } from "../dom.js";
  * @property {boolean} [slow]
  * @property {boolean} [relaxed]
  * @property {boolean} [open]
+ * @property {string} [rules]
+ * @property {number} [recycles]
  * @property {[gone: string, left: string]} [count] A digit for each value.
  * @property {Packed} [layout]
  * @property {Packed} [start]

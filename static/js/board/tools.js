@@ -42,8 +42,13 @@ function fillSheet(sheet) {
   if (!one(spare, "button").offsetWidth)
     one(sheet, ".tools > button:not([data-opens=ways])").before(spare);
   sheet.onclose = () => sheet.open || sheet.parentNode?.querySelector(".actions > *")?.after(spare);
-  const chosen = all(document, "#ways label:has(:checked) span");
-  if (choice) choice.textContent = chosen.map((name) => name.firstChild?.textContent).join(" · ");
+  const chosen = all(document, "#ways label:has(:checked)").filter(
+    (each) => getComputedStyle(each).display !== "none",
+  );
+  if (choice)
+    choice.textContent = chosen
+      .map((each) => one(each, "span").firstChild?.textContent)
+      .join(" · ");
 }
 
 // What is ticked but not dealt is not chosen.

@@ -3,6 +3,7 @@ from playwright.async_api import expect
 
 from leaderboard.dailies import days
 from storage.threads import in_thread
+from tests.support.classic import ALL_PASSES, LINE, open_at
 from tests.support.deals import ORDINARY, QUICK, QUICK_LINE, TRAP, TRAP_MOVE, greedy_line
 from tests.support.visitors import deal_daily
 
@@ -87,3 +88,17 @@ async def test_the_gentler_ways_and_the_card_count_fit(survey, bot):
     await survey.visit("/me/")
     await table.open("/learn/")
     await survey.look()
+
+
+async def test_a_classic_board_fits(survey, bot):
+    table = survey.table
+    await open_at(table, bot)
+    await survey.look(axe=True)
+    await survey.look_in_dialog("[data-opens=help-classic]", axe=True)
+    await open_at(table, bot, ALL_PASSES)
+    await survey.look("after the last pass", axe=True)
+    hand = {"da": "left", "en": "right"}[await survey.page.get_attribute("html", "lang")]
+    await survey.choose(f"[value=bottom-{hand}]")
+    await survey.look(f"{hand} hand")
+    await open_at(table, bot, LINE)
+    await survey.look("won")
