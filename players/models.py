@@ -28,6 +28,7 @@ one_tap_chosen = Signal()
 # Sent with `player_id` and `key`, a `Visitor.guest_key`, inside the transaction in which that
 # browser logs out, is shut out or is made to wait.
 device_left = Signal()
+USUAL_RULES = "danish"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,7 @@ class Preferences:
     one_tap: bool = False  # In unranked games.
     relaxed: bool = False  # This and the next two are for new games.
     open_pyramid: bool = False
-    rules: str = "danish"  # By name.
+    rules: str = USUAL_RULES  # By name.
     warn: bool = True  # In a relaxed game, before a move that loses it.
 
     @classmethod
@@ -72,7 +73,7 @@ class Preferences:
         return {
             f"data-{name.replace('_', '-')}": "on" if value is True else value
             for name, value in self.as_dict().items()
-            if value and (name, value) != ("rules", Preferences.rules)
+            if value and (name, value) != ("rules", USUAL_RULES)
         }
 
 

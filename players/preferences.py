@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from players.models import Preferences
+from players.models import USUAL_RULES
 from players.stale_forms import NOTHING, about
 from players.visitors import visitor_of
 
@@ -57,7 +57,7 @@ class WayForm(LevelForm):
     warn = forms.BooleanField(required=False)
 
     def clean_rules(self) -> str:
-        return self.cleaned_data["rules"] or Preferences.rules
+        return self.cleaned_data["rules"] or USUAL_RULES
 
     def switches(self) -> list[forms.BoundField]:
         return [self["relaxed"], self["open_pyramid"], self["pure_shuffle"]]

@@ -13,7 +13,7 @@ from game.computers import Times
 from game.solver.coach import VERSION
 from leaderboard.dailies import days
 from tests.support.authenticator import USE, Authenticator
-from tests.support.deals import ORDINARY_LINE, QUICK
+from tests.support.deals import ORDINARY, ORDINARY_LINE, QUICK, QUICK_LINE
 from tests.support.journey import STEPS, stars_on
 from tests.support.leagues import league_in
 from tests.support.markup import listed, socket_path, text_of
@@ -271,6 +271,22 @@ def check_past_days_and_a_win_that_awaits_its_batch(server, visit):
     assert query(server, streak) == [(3, 5, 2)]
 
 
+def check_classic_games_and_their_challenge(server, visit):
+    (rasmus := visit(server)).http.cookies.set("guest", "e" * 32, domain="127.0.0.1")
+    page = text_of(rasmus.get("/me/").text)
+    assert "Classic rules Played 1 Won 1 Best time 1:15 Fewest moves 20" in page
+    rasmus.post("/play/new/")
+    assert [game["rules"] for game in rasmus.download()["games"]] == ["classic", "classic"]
+
+    (friend := visit(server)).http.cookies.set("guest", "f" * 32, domain="127.0.0.1")
+    board = friend.sit(socket_path(friend.get("/").text))
+    assert board.play(*["draw"] * 21, "recycle").status["moves"] == 69  # Its passes are used up.
+    assert board.play(*QUICK_LINE).status["status"] == "won"
+    assert friend.download()["deals_watched"] == [{"deal": ORDINARY, "rules": "classic"}]
+    pars = f"SELECT rules, par FROM game_solution WHERE deal = '{QUICK}' ORDER BY rules"
+    eventually(lambda: query(server, pars) == [("classic", 16), ("danish", 16)], patience=120)
+
+
 @pytest.mark.parametrize("dump", SITES, ids=lambda path: path.stem)
 def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
     path = unpack(dump, tmp_path / "pyramidekabale.sqlite3")
@@ -313,6 +329,11 @@ def test_a_stored_site_migrates_and_still_plays(serve, visit, tmp_path, dump):
         check_devices_keys_a_day_off_and_a_reminder(server, visit)
     if dump.stem >= "16":
         check_past_days_and_a_win_that_awaits_its_batch(server, visit)
+    if dump.stem >= "17":
+        check_classic_games_and_their_challenge(server, visit)
+    else:
+        for table in ("game", "solution", "dealtimes", "sighting"):
+            assert not query(server, f"SELECT 1 FROM game_{table} WHERE rules != 'danish'")
     eventually(lambda: query(server, "SELECT 1 FROM game_dealtimes"), patience=120)
     for times in query(server, f"SELECT {', '.join(Times._fields)} FROM game_dealtimes"):
         assert list(times) == sorted(set(times), reverse=True)
@@ -340,6 +361,13 @@ def test_the_oldest_stored_site_restores_into_postgresql(serve, visit, services,
     succeed(tmp_path, "restore", unpack(SITES[0], tmp_path / "file"), **services)
     server = serve(**services)
     check_it_plays(server, visit, log_ins_at(server, visit))
+
+
+def test_the_rules_outlast_postgresql_and_its_backup(serve, visit, services, tmp_path):
+    succeed(tmp_path, "restore", unpack(SITES[16], tmp_path / "file"), **services)
+    succeed(tmp_path, "backup", backup := tmp_path / "from-postgresql", **services)
+    succeed(tmp_path, "restore", backup, **services)
+    check_classic_games_and_their_challenge(serve(**services), visit)
 
 
 def check_a_backup_precedes_each_migration(serve, site, **settings):

@@ -5,10 +5,11 @@ from datetime import date, timedelta
 import pytest
 from django.utils import timezone
 
-from game import guide
+from game import free_play, guide
 from game.coaching import Assess
 from game.dealing import shuffling
 from game.engine.deal import Deal
+from game.engine.rules import CLASSIC
 from game.models import Assessment, Game, Solution
 from game.solver.coach import Report
 from journey.models import StepResult
@@ -96,6 +97,16 @@ def test_a_comeback_is_a_win_after_giving_the_same_deal_up(guest, clock):
     guest.post(f"{game.get_absolute_url()}play-on/", {"step": 3})
     play(Game.objects.get(mode="continued"), *QUICK_LINE[3:])
     assert "comeback" in earned(guest)
+
+
+@pytest.mark.postgres
+def test_a_classic_win_is_a_win_but_no_feat_and_no_comeback_in_the_danish_game(guest, clock):
+    play(guest.game_at(f"/play/?deal={QUICK}"), "draw", "give-up")
+    clock.shift(timedelta(minutes=1))
+    store_par()
+    Solution.objects.create(deal=QUICK, rules=CLASSIC, par=len(QUICK_LINE))
+    play(free_play.new_game(guest.player, Deal.parse(QUICK), rules=CLASSIC), *QUICK_LINE)
+    assert earned(guest) == {"first-win"}
 
 
 @pytest.mark.postgres
