@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 from game.dealing import solver_pools
 from game.engine import story
 from game.engine.cards import KING, PAIR_TOTAL
-from game.engine.moves import WASTE, Command, Removal, removal
+from game.engine.moves import WASTE, Action, Command, Removal, Turn, removal
 from game.engine.position import Position
 from game.engine.pyramid import ROW_OF
 from game.engine.view import View
@@ -156,6 +156,17 @@ def _counted(count: int, value: int) -> str:
     return str(one) if count == 1 else f"{count} {many}"
 
 
+def losing_move(action: Action | None, view: View) -> str:
+    if isinstance(action, Removal):
+        return _("Removing the %(cards)s lost the game.") % {"cards": words.names_in(action, view)}
+    if action is Turn.DRAW and view.stock_top:
+        text = _("Moving the %(card)s to the waste lost the game.")
+        return text % {"card": words.card_name(view.stock_top)}
+    if action is Turn.RECYCLE:
+        return _("Turning the waste over now lost the game.")
+    return _("This is where it went wrong.")
+
+
 def explain_rewind(game: Game) -> str:
     """Explains the move that the latest rewind took back. Blocks on the solver."""
     steps = story.steps(game.first_state(), log.actions(game))
@@ -169,8 +180,10 @@ def explain_loss(game: Game, steps: Sequence[story.Step], lost: Position) -> str
     """Explains the move that first led to `lost`, naming no hidden card. Blocks on the solver."""
     index = next(index for index, step in enumerate(steps) if step.state.position is lost) - 1
     state, _ms, move = steps[index]
+    if not game.rules.has_odds:
+        return losing_move(move, View.of(state, 0))
     actions = log.actions(game)  # Empty if the game has been deleted since the steps were read.
-    if not (actions and isinstance(move, Removal) and game.rules.has_odds):
+    if not (actions and isinstance(move, Removal)):
         return ""
     limits.SOLVER_JOBS.spend()
     mark = solver_pools.pool.run_from_thread(mark_fatal, game.first_state(), actions, index)

@@ -6,11 +6,12 @@ from django.utils.translation import gettext as _
 
 from game import coaching
 from game.engine.cards import Card
-from game.engine.moves import SLOT_NAMES, Removal, Turn
+from game.engine.moves import SLOT_NAMES, STOCK, Removal, Turn
 from game.engine.story import Step
 from game.engine.view import View
 from game.rendering import words
 from game.rendering.board import marks
+from game.review.instructions import instruction
 from game.review.recordings import Recording
 from game.solver.coach import Grade, Mark
 from game.solver.knowledge import Knowledge
@@ -33,7 +34,10 @@ def caption(recording: Recording, index: int, view: View) -> Caption:
     step, judgement = recording.steps[index], recording.judgements[index]
     move, mark = step.next_action, recording.marks.get(index)
     played = marks(move) if isinstance(move, Removal | Turn) else []
-    if mark and mark.grade is Grade.MISTAKE:
+    if recording.is_solution and isinstance(move, Removal | Turn):
+        drawn = [SLOT_NAMES[STOCK]] if move is Turn.DRAW and view.stock_top else []
+        found = Caption(instruction(step.state.position, move), played + drawn)
+    elif mark and mark.grade is Grade.MISTAKE:
         found = _of_mistake(step, judgement, mark, view)._replace(wrong=played)
     elif judgement.mistake:
         found = _with_hindsight(step, judgement.mistake, mark, view)._replace(wrong=played)
@@ -84,10 +88,7 @@ def _reason(step: Step, judgement: Judgement, mark: Mark) -> tuple[str, Card | N
 
 def _with_hindsight(step: Step, mistake: Mistake, bad_luck: Mark | None, view: View) -> Caption:
     """Captions a losing move with all cards known, and blames it unless it was bad luck."""
-    said = [_("This is where it went wrong.")]
-    if isinstance(step.next_action, Removal):
-        cards = words.names_in(step.next_action, view)
-        said = [_("Removing the %(cards)s lost the game.") % {"cards": cards}]
+    said = [coaching.losing_move(step.next_action, view)]
     if mistake.stranded:
         said.append(_left_alone(mistake.stranded))
     way_out = _("No move looked clearly better. In hindsight: %(move)s")
@@ -114,11 +115,14 @@ def _of_good_choice(step: Step, mark: Mark, view: View) -> str:
 
 def _narration(recording: Recording, index: int, view: View) -> str:
     step, judgement = recording.steps[index], recording.judgements[index]
+    is_won = step.state.position.is_won
+    if recording.is_too_hard and not is_won and (not index or step.next_action is None):
+        return _("It is too hard for our solver to say where this game could be won.")
     if recording.was_hopeless and not index:
         return _("This deal could never be won.")
     if step.next_action is not None:
         return _("Next: %(move)s") % {"move": words.action_text(step.next_action, view)}
-    if step.state.position.is_won:
+    if is_won:
         return _("The pyramid is empty.")
     if judgement.can_win and recording.mistakes:
         return _("It could still be won from here.")

@@ -40,7 +40,7 @@ class ParSocket(JobSocket):
 
 class SkillSocket(JobSocket):
     def draw(self) -> Drawing:
-        if (game := self.own_game()) is None:
+        if (game := self.own_game()) is None or not game.rules.has_odds:
             return Drawing(dismissed=[self])
         context = views.skill_context(game)
         regions: Regions = {"game-skill": render_to_string("game/skill.html", context)}

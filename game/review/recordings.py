@@ -13,6 +13,7 @@ from game.engine.moves import Action, Removal, Turn, parse_action
 from game.models import Game, Solution
 from game.play import log
 from game.solver.coach import Grade, Mark
+from game.solver.par import TooHard
 from game.solver.review import Judgement, judge
 from realtime import limits
 
@@ -22,6 +23,8 @@ class Recording(NamedTuple):
     steps: list[story.Step]
     judgements: list[Judgement]
     marks: dict[int, Mark] = {}  # By step. Only a game's owner is given them.
+    is_solution: bool = False
+    is_too_hard: bool = False  # Then the judgements blame no move, and must not be shown.
 
     def step_asked_for(self, text: str | None, otherwise: int = 0) -> int:
         is_number = text is not None and text.isdecimal() and len(text) < 10
@@ -87,10 +90,13 @@ def recording_of_computer(deal: str, actions: tuple[tuple[Action, int], ...]) ->
 def _judged(deal: str, steps: list[story.Step]) -> Recording:
     limits.SOLVER_JOBS.spend()
     positions = [step.state.position for step in steps]
-    return Recording(deal, steps, solver_pools.pool.run_from_thread(judge, positions))
+    try:
+        return Recording(deal, steps, solver_pools.pool.run_from_thread(judge, positions))
+    except TooHard:
+        return Recording(deal, steps, [Judgement(True, None)] * len(steps), is_too_hard=True)
 
 
 def recording_of_solution(solution: Solution) -> Recording:
     moves = [(parse_action(word), 0) for word in solution.line.split()]
-    steps = story.steps(Game(deal=solution.deal).first_state(), moves)
-    return Recording(solution.deal, steps, [Judgement(True, None)] * len(steps))
+    steps = story.steps(Game(deal=solution.deal, rules=solution.rules).first_state(), moves)
+    return Recording(solution.deal, steps, [Judgement(True, None)] * len(steps), is_solution=True)

@@ -61,7 +61,8 @@ class Framing(NamedTuple):
     play_on_url: str = ""
     is_timed: bool = True
     shows_clock: bool = True
-    is_coached: bool = False  # Only one's own review is.
+    is_own: bool = False
+    is_coached: bool = False  # Only one's own review can be.
 
 
 def page(
@@ -79,6 +80,8 @@ def page(
     next_stop = next((each for each in stops if each > index), next(iter(stops), None))
     context = {
         "framing": framing,
+        "is_too_hard": recording.is_too_hard,
+        "is_solution": recording.is_solution,
         "board": cards_of(view),
         "stranded": stranded,
         "step": index,

@@ -37,7 +37,8 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
         back_url=game.get_absolute_url(),
         play_on_url="" if recording.was_hopeless else reverse("play_on", args=[key]),
         shows_clock=not game.is_relaxed,
-        is_coached=True,
+        is_own=True,
+        is_coached=game.rules.has_odds,
     )
     # Par is for a whole deal. If it isn't stored, the page's socket asks for it.
     has_par = not (game.opening or recording.was_hopeless)
@@ -55,7 +56,9 @@ def review(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_safe
 def skill(request: HttpRequest, key: str) -> HttpResponse:
-    return render(request, "game/skill.html", skill_context(_ended_game(request, key)))
+    if not (game := _ended_game(request, key)).rules.has_odds:
+        raise Http404
+    return render(request, "game/skill.html", skill_context(game))
 
 
 def par_context(game: Game, solution: Solution | None) -> dict[str, Any]:
@@ -68,9 +71,10 @@ def par_context(game: Game, solution: Solution | None) -> dict[str, Any]:
 
 
 def skill_context(game: Game) -> dict[str, Any]:
-    """Asks for the assessment, if it isn't stored."""
+    """Asks for the assessment, if it isn't stored and the coach knows the rules."""
     try:
-        return {"assessment": coaching.request_assessment(game), "refusal": ""}
+        assessment = coaching.request_assessment(game) if game.rules.has_odds else None
+        return {"assessment": assessment, "refusal": ""}
     except OverLimit as error:
         return {"assessment": None, "refusal": error.text}
 
@@ -114,9 +118,8 @@ def solution_page(request: HttpRequest, deal: str, back_url: str, rules: Rules) 
     player = visitor_of(request).player
     found = solutions.request(deal, rules, player.pk if player else None)
     if found is None or not found.line:
-        return TemplateResponse(
-            request, "game/no_solution.html", {"is_waiting": not found, "back_url": back_url}
-        )
+        context = {"is_waiting": not found, "is_too_hard": found and found.is_too_hard}
+        return TemplateResponse(request, "game/no_solution.html", context | {"back_url": back_url})
     title = _("The shortest win: %(moves)d moves") if found.par else _("A win in %(moves)d moves")
     framing = replays.Framing(title % {"moves": len(found.line.split())}, back_url, is_timed=False)
     return replays.page(request, recordings.recording_of_solution(found), framing)

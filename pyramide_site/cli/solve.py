@@ -5,19 +5,21 @@ import json
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import reduce
 from itertools import groupby
 from pathlib import Path
 from time import monotonic
+from typing import NamedTuple
 
 from game.engine.deal import BadDeal, Deal
-from game.engine.moves import WASTE, Move, Removal, Turn
+from game.engine.moves import STOCK, WASTE, Move, Removal, Turn
 from game.engine.notation import deal_file
 from game.engine.notation.reading import Reading
 from game.engine.notation.typed_lines import Line
 from game.engine.position import Position
 from game.engine.pyramid import ROWS
+from game.engine.rules import DANISH, RULES, Rules
 from game.rendering.words import card_name
 from game.solver.blind import blind_line
 from game.solver.hints import winning_line
@@ -34,15 +36,31 @@ Write one deal a line, or spread each over several lines. QH, qh, 10H, H10, DH (
 "spar dame" and suit symbols are all understood, and so are ranks alone. With a line for each row,
 the bottom row or the stock may come first. CSV and JSON are read by their columns and keys.
 
+Rules:
+  danish   The stock's top card is face down, and the waste may be turned over without limit.
+  classic  As on most other sites: the stock's top card is in play, and there are three passes.
+
 Limits: {deal_file.MOST_BYTES:,} bytes, {deal_file.MOST_LINES:,} lines, and \
 {deal_file.LONGEST_LINE:,} characters on a line.
 
 Exit status: 0 if every deal was answered, 1 if some deal was not, 2 if nothing could be read.
 """
+_RULES_NAMES = {"danish": "Danish", "classic": "classic"}
+_PILES = {STOCK: " from the stock", WASTE: " from the waste"}
 
 
 class NoInput(Exception):
     pass
+
+
+class Question(NamedTuple):
+    rules: Rules
+    par: bool
+    blind: bool
+
+    @property
+    def rules_sentence(self) -> str:
+        return f"Rules: {_RULES_NAMES[self.rules.name]}."
 
 
 class ProgressLine:
@@ -66,10 +84,13 @@ class ProgressLine:
 
 
 def main(arguments: list[str]) -> int:
-    options = _parser().parse_args(arguments)
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    question = Question(RULES[options.rules], options.par, options.blind)
+    if question.blind and not question.rules.has_odds:
+        parser.error(f"--blind plays only by the Danish rules. Omit it, or --rules {options.rules}")
     try:
-        deals = _read(options.file)
-        return _solve_all(deals, par=options.par, blind=options.blind, as_json=options.json)
+        return _solve_all(_read(options.file), question, as_json=options.json)
     except NoInput as error:
         _complain(str(error))
         return NO_INPUT
@@ -93,8 +114,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("file", metavar="FILE", nargs="?", default="-", help="the deals (default: standard input)")
+    add("--rules", type=str.lower, choices=RULES, default=DANISH.name, help="default: %(default)s")
     add("--par", action="store_true", help="find the fewest moves, which takes longer")
-    add("--blind", action="store_true", help="also play without seeing the hidden cards")
+    add("--blind", action="store_true", help="also play without seeing hidden cards (danish only)")
     add("--json", action="store_true", help="print one line of JSON for each deal")
     return parser
 
@@ -136,46 +158,59 @@ def _first_bytes(file: str, count: int) -> bytes:
     return sys.stdin.buffer.read(count)
 
 
-def _solve_all(deals: list[list[Line]], *, par: bool, blind: bool, as_json: bool) -> int:
+def _solve_all(deals: list[list[Line]], question: Question, *, as_json: bool) -> int:
     progress, verdicts, blind_wins = ProgressLine(), [], 0
     for number, lines in enumerate(deals, start=1):
         title, reading = _title(number, lines), Reading(lines)
         notes = notes_of(reading)
         try:
             deal = Deal.from_reading(reading)
+            start = Position.dealt(deal, question.rules)
             with progress.showing(f"Solving deal {number} of {len(deals)}"):
-                line = (shortest_line if par else winning_line)(Position.dealt(deal))
-                played_blind = blind_line(Position.dealt(deal)) if blind else None
+                line = (shortest_line if question.par else winning_line)(start)
+                played_blind = blind_line(start) if question.blind else None
         except BadDeal:
             _complain(*(f"{title}: {text}" for text in [*notes, *_faults(reading)]))
         except TooHard:
-            _complain(f"{title}: par is too hard to find. Without --par it can still be solved.")
+            _complain(f"{title}: {_too_hard(start, question)} {question.rules_sentence}")
         else:
             if as_json:
                 _complain(*(f"{title}: {note}" for note in notes))
-                print(_json(deal, line, par, played_blind), flush=True)
+                print(_json(deal, line, question, played_blind), flush=True)
             else:
-                print(_result(title, deal, line, par, notes), flush=True)
+                print(_result(title, deal, line, question, notes), flush=True)
                 if played_blind is not None:
-                    print(_blind_result(deal, played_blind), flush=True)
+                    print(_blind_result(start, played_blind), flush=True)
             verdicts.append(line is not None)
-            blind_wins += _wins(deal, played_blind or ())
+            blind_wins += _wins(start, played_blind or ())
     if len(deals) > 1 and not as_json:
-        print(_summary(len(deals), verdicts, blind_wins if blind else None), flush=True)
+        summary = _summary(len(deals), verdicts, blind_wins if question.blind else None)
+        print(summary, question.rules_sentence, flush=True)
     return 0 if len(verdicts) == len(deals) else SOME_FAULT
 
 
-def _wins(deal: Deal, line: Sequence[Move]) -> bool:
-    return reduce(Position.after, line, Position.dealt(deal)).is_won
+def _too_hard(start: Position, question: Question) -> str:
+    with suppress(TooHard):
+        if question.par and winning_line(start):
+            return "par is too hard to find. Without --par it can still be solved."
+    return "it is too hard to tell whether it can be won."
 
 
-def _json(deal: Deal, line: Sequence[Move] | None, par: bool, blind: Sequence[Move] | None) -> str:
+def _wins(start: Position, line: Sequence[Move]) -> bool:
+    return reduce(Position.after, line, start).is_won
+
+
+def _json(
+    deal: Deal, line: Sequence[Move] | None, question: Question, blind: Sequence[Move] | None
+) -> str:
     moves = [str(move) for move in line or ()]
     result: dict[str, object] = {"deal": str(deal), "solvable": line is not None, "line": moves}
-    if par:
+    result["rules"] = question.rules.name
+    if question.par:
         result["par"] = None if line is None else len(line)
     if blind is not None:
-        result |= {"blind_line": [str(move) for move in blind], "blind_won": _wins(deal, blind)}
+        won = _wins(Position.dealt(deal, question.rules), blind)
+        result |= {"blind_line": [str(move) for move in blind], "blind_won": won}
     return json.dumps(result)
 
 
@@ -197,19 +232,20 @@ def _title(number: int, lines: Sequence[Line]) -> str:
 
 
 def _result(
-    title: str, deal: Deal, line: Sequence[Move] | None, par: bool, notes: list[str]
+    title: str, deal: Deal, line: Sequence[Move] | None, question: Question, notes: list[str]
 ) -> str:
     as_read = [*(f"  Note: {note}" for note in notes), *_table(deal), ""]
     if line is None:
-        return "\n".join([f"{title} cannot be won.", *as_read])
-    length = f"Par is {len(line)} moves." if par else f"Here is a way in {len(line)} moves."
-    return "\n".join([f"{title} can be won. {length}", *as_read, *_steps(deal, line), ""])
+        return "\n".join([f"{title} cannot be won. {question.rules_sentence}", *as_read])
+    length = "Par is" if question.par else "Here is a way in"
+    heading = f"{title} can be won. {length} {len(line)} moves. {question.rules_sentence}"
+    return "\n".join([heading, *as_read, *_steps(Position.dealt(deal, question.rules), line), ""])
 
 
-def _blind_result(deal: Deal, line: Sequence[Move]) -> str:
-    end = "wins in" if _wins(deal, line) else "is stuck after"
+def _blind_result(start: Position, line: Sequence[Move]) -> str:
+    end = "wins in" if _wins(start, line) else "is stuck after"
     heading = f"  A player who can't see the hidden cards {end} {len(line)} moves."
-    return "\n".join([heading, *_steps(deal, line), ""])
+    return "\n".join([heading, *_steps(start, line), ""])
 
 
 def _summary(total: int, verdicts: Sequence[bool], blind_wins: int | None) -> str:
@@ -232,8 +268,8 @@ def _table(deal: Deal) -> Iterator[str]:
     yield "  Stock: " + " ".join(map(str, deal.stock))
 
 
-def _steps(deal: Deal, line: Sequence[Move]) -> Iterator[str]:
-    position, made = Position.dealt(deal), 0
+def _steps(position: Position, line: Sequence[Move]) -> Iterator[str]:
+    made = 0
     for move, run in groupby(line):
         count = len(list(run))
         # Only draws are collapsed: two kings in a row from the waste are written alike too.
@@ -248,11 +284,12 @@ def _steps(deal: Deal, line: Sequence[Move]) -> Iterator[str]:
 def _step(position: Position, move: Move, count: int) -> str:
     if isinstance(move, Removal):
         cards = position.in_play()
-        names = (
-            card_name(cards[slot]) + " from the waste" * (slot == WASTE) for slot in move.slots
-        )
+        names = (card_name(cards[slot]) + _PILES.get(slot, "") for slot in move.slots)
         return "Remove the " + " and the ".join(names)
     if move is Turn.RECYCLE:
         return "Turn the waste over"
     last = card_name(position.stock[count - 1])
-    return f"Draw the {last}" if count == 1 else f"Draw {count} cards, to the {last}"
+    text = f"Draw the {last}" if count == 1 else f"Draw {count} cards, to the {last}"
+    # Where the stock's top card shows, that is the one to watch for.
+    showing = reduce(Position.after, [move] * count, position).in_play().get(STOCK)
+    return f"{text}, so that the stock shows the {card_name(showing)}" if showing else text

@@ -13,12 +13,15 @@ async def test_typed_cards_outlast_a_change_of_language_and_are_pictured_solved_
     await expect(page.get_by_role("alert")).to_contain_text("Ingen forbindelse")
     for expected in ("ERR_FAILED", "htmx:"):
         table.forgive(expected)
+    await page.get_by_label("Klassiske regler").check()
     await table.follow(page.locator(".masthead button[name=language]:visible"))
     await expect(page.locator("html")).to_have_attribute("lang", "en")
     await expect(page.locator("#deal")).to_have_value(text)
     await expect(page.locator("[data-row='1'] [data-read]")).to_have_attribute(
         "data-read", cards[0]
     )
+    await expect(page.get_by_label("Classic rules")).to_be_checked()
+    await page.get_by_label("Danish rules").check()
     await page.locator("button[name=solve]").click()
     await expect(page.locator("h1")).to_have_text("The shortest win: 52 moves")
     await page.wait_for_load_state()

@@ -9,12 +9,16 @@ import pytest
 
 from game.engine.moves import parse_move
 from game.engine.notation import deal_file
+from game.engine.position import Position
+from game.engine.rules import CLASSIC
 from game.solver.blind import blind_line
 from game.solver.par import TooHard
 from pyramide_site.cli import solve
 from tests.support.deals import (
+    BY_RULES,
     ORDINARY,
     ORDINARY_LINE,
+    PARS,
     QUICK,
     QUICK_LINE,
     UNWINNABLE,
@@ -73,8 +77,8 @@ def test_json_has_a_line_for_each_deal(run):
     status, out, _ = run(f"{ORDINARY.lower()}\n{LOST}", "--json")
     won, lost = map(json.loads, out.splitlines())
     assert played(dealt(ORDINARY), won.pop("line")).is_won
-    assert (status, won) == (0, {"deal": ORDINARY, "solvable": True})
-    assert lost == {"deal": LOST, "solvable": False, "line": []}
+    assert (status, won) == (0, {"deal": ORDINARY, "solvable": True, "rules": "danish"})
+    assert lost == {"deal": LOST, "solvable": False, "line": [], "rules": "danish"}
 
 
 def test_par_comes_with_a_line_of_that_length(run):
@@ -98,8 +102,49 @@ def test_the_blind_game_is_spelled_out_and_counted(run):
     won, lost = (len(blind_line(dealt(deal))) for deal in (QUICK, LOST))
     assert f"hidden cards wins in {won} moves.\n        1  Remove the king of clubs\n" in out
     assert f"hidden cards is stuck after {lost} moves." in out
-    assert out.endswith("2 deals: 1 can be won, 1 cannot. The blind player won 1.\n")
+    assert out.endswith("2 deals: 1 can be won, 1 cannot. The blind player won 1. Rules: Danish.\n")
     assert "hidden cards" not in run(f"{QUICK}\n{LOST}")[1]
+
+
+def test_each_answer_is_by_the_rules_that_it_names(run):
+    danish, classic = (
+        run(BY_RULES, "--json", "--par", *rules)[1] for rules in ([], ["--rules", "Classic"])
+    )
+    answer = json.loads(classic)
+    assert (json.loads(danish)["par"], answer["rules"], answer["par"]) == (
+        PARS[0],
+        "classic",
+        PARS[1],
+    )
+    assert played(Position.after_opening(BY_RULES, "", CLASSIC), answer["line"]).is_won
+    assert run(classic, "--json", "--par")[1] == danish  # An answer can be read as a deal.
+    assert "cannot be won. Rules: Danish.\n" in run(LOST)[1]
+    out = run(BY_RULES, "--rules", "classic", "--par")[1]
+    assert f"can be won. Par is {PARS[1]} moves. Rules: classic.\n" in out
+    assert (" from the stock and the " in out, "so that the stock shows the" in out) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [(["classic", "--blind"], "only by the Danish rules"), (["tripeaks"], "classic")],
+)
+def test_options_that_dont_fit_are_refused(run, capsys, options, says):
+    with pytest.raises(SystemExit, match="2"):
+        run(QUICK, "--rules", *options)
+    out, err = capsys.readouterr()
+    assert (out, says in err.splitlines()[-1]) == ("", True)
+
+
+@pytest.mark.parametrize("options", [[], ["--par"]])
+def test_a_verdict_that_is_too_hard_is_not_given(run, monkeypatch, options):
+    def give_up(position):
+        raise TooHard
+
+    monkeypatch.setattr(solve, "winning_line", give_up)
+    monkeypatch.setattr(solve, "shortest_line", give_up)
+    status, out, err = run(QUICK, "--rules", "classic", *options)
+    assert (status, out) == (1, "")
+    assert err.endswith("too hard to tell whether it can be won. Rules: classic.\n")
 
 
 def test_readable_moves_name_their_cards_and_collapse_draws(run, monkeypatch):
@@ -207,7 +252,7 @@ def test_a_fault_in_a_table_is_named(run, text, message):
 def test_suits_that_were_given_out_are_mentioned_and_leave_par_alone(run):
     ranks = " ".join(ranks_of(QUICK))
     out = run(ranks, "--par")[1]
-    assert f"Par is {len(QUICK_LINE)} moves.\n  Note: You left out the suits" in out
+    assert f"Par is {len(QUICK_LINE)} moves. Rules: Danish.\n  Note: You left out the suits" in out
     assert "left out the suits" in run(ranks, "--json")[2]
 
 

@@ -19,6 +19,12 @@ ORDINARY, ORDINARY_LINE = KNOWN[0]["deal"], KNOWN[0]["line"]
 TRAP, TRAP_MOVE = WINNABLE[50]["deal"], "p21+p22"
 # A greedy player loses it with the last move but one, and can win it in 13 from before that.
 LATE_SLIP = WINNABLE[127]["deal"]
+# Its par by the Danish rules, and by the classic ones.
+PARS = 44, 31
+BY_RULES = (
+    "3H 4S 4C KC 8D QH AS 3S 6S KS 5C AD JC 9H 2H 6D 3D TH JD KD TS 8S 6C 5D TC JH QD 7D "
+    "9D 8C QS 5H 7H 2C 3C 2S 8H AH 4D 9C QC 2D JS 7S KH AC 4H 9S 5S TD 7C 6H"
+)
 
 
 def filled(beginning):

@@ -1,4 +1,4 @@
-// Keeps cards that are typed but not sent through a change of language or a reload.
+// Keeps cards that are typed but not sent, and their rules, through a change of language or a reload.
 import { closest, one } from "../dom.js";
 
 const KEY = "typed-deal";
@@ -6,6 +6,7 @@ const field = /** @type {HTMLTextAreaElement} */ (one(document, "#deal"));
 const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
   performance.getEntriesByType("navigation")
 );
+const rules = /** @type {RadioNodeList} */ (field.form?.elements.namedItem("rules"));
 let changesLanguage = false;
 
 document.addEventListener("submit", (event) => {
@@ -13,15 +14,19 @@ document.addEventListener("submit", (event) => {
 });
 
 window.addEventListener("pagehide", () => {
-  withStorage((storage) => storage.setItem(KEY, JSON.stringify([field.value, changesLanguage])));
+  withStorage((storage) =>
+    storage.setItem(KEY, JSON.stringify([field.value, changesLanguage, rules.value])),
+  );
 });
 
 // By now htmx listens, and the browser has put back what it remembers after Back.
 window.addEventListener("pageshow", () => {
   withStorage((storage) => {
-    const [text, changedLanguage] = JSON.parse(storage.getItem(KEY) ?? "[]");
+    const [text, changedLanguage, chosen] = JSON.parse(storage.getItem(KEY) ?? "[]");
     storage.removeItem(KEY);
-    if (text && (changedLanguage || arrival?.type === "reload")) field.value = text;
+    if (!changedLanguage && arrival?.type !== "reload") return;
+    if (text) field.value = text;
+    if (chosen) rules.value = chosen;
   });
   if (field.value !== field.defaultValue) field.dispatchEvent(new Event("input"));
 });

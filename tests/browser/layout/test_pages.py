@@ -71,6 +71,12 @@ async def test_every_page_fits(survey, bot):
     await expect(page.locator("#review")).to_be_visible()  # Until then, the page may reload.
     await page.wait_for_load_state()
     await survey.look("solved")
+    await table.follow(table.action("other-rules"))
+    await expect(page.locator("#review")).to_contain_text(re.compile("(Classic|Klassiske) r"))
+    await page.wait_for_load_state()
+    await survey.look("solved by the classic rules", axe=True)
+    await table.follow(table.action("follow"))
+    await survey.look("following", axe=True)
     table.forgive("status of 40")
 
 
