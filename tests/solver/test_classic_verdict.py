@@ -19,6 +19,7 @@ from game.solver.knowledge import Knowledge
 from game.solver.review import judge
 from game.solver.too_hard import TooHard
 from game.solver.verdict import can_win, solver_for
+from tests.solver.test_par import par
 from tests.support.deals import ORDINARY, drawn, played
 from tests.support.endgames import endgame, naive_par
 
@@ -56,11 +57,12 @@ def wander(position, chance):
 
 
 @some_and_all(60, 2000)
-def test_an_endgames_verdict_is_the_naive_one_and_its_line_wins(count):
+def test_an_endgames_verdict_and_par_are_the_naive_ones_and_its_lines_win(count):
     won = 0
     for position in map(endgame, range(count)):
         line = winning_line(position)
         assert can_win(position) == (line is not None) == (naive_par(position) is not None)
+        assert par(position) == naive_par(position)
         if line is not None:
             won += played(position, map(str, line)).is_won
             follow_hints(position)
