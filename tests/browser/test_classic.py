@@ -18,7 +18,7 @@ async def test_it_is_won_by_touch_and_a_friend_gets_the_same_rules(new_table, bo
     await table.play(LINE[:3], table.touch_dragging)
     await table.play(LINE[3:], table.tapping)
     await table.is_won()
-    await expect(table.page.locator("#panel")).to_contain_text("Classic rules")
+    await expect(table.page.locator("#panel")).to_contain_text("Klassiske regler")
 
     friend = await new_table(PHONE, has_touch=True)
     await friend.page.goto(table.page.url.replace("/play/", "/challenge/"))
@@ -31,11 +31,11 @@ async def test_it_is_won_by_touch_and_a_friend_gets_the_same_rules(new_table, bo
 async def test_it_is_won_by_keyboard(table, bot):
     await open_at(table, bot)
     await table.page.keyboard.press("?")
-    await expect(table.page.locator("dialog[open]")).to_contain_text("Three passes")
+    await expect(table.page.locator("dialog[open]")).to_contain_text("Tre gennemløb")
     await table.page.keyboard.press("Escape")
     await table.play(["p21+s"], table.typing)
     assert await table.page.evaluate(FOCUSED) == "s"
-    await expect(table.page.locator("#announcer")).to_contain_text("On the stock: 2 of clubs.")
+    await expect(table.page.locator("#announcer")).to_contain_text("På bunken: klør 2.")
     await table.play(LINE[1:], table.typing)
     await table.is_won()
 
@@ -51,9 +51,9 @@ async def test_known_cards_show_at_once_and_a_third_recycle_is_refused(table, bo
         await table.page.keyboard.press("d")
     await expect(table.slot("s").locator(".card")).to_have_count(0)
     wire.release_answers()
-    await expect(table.refusal).to_have_text("You have had all three passes through the stock.")
+    await expect(table.refusal).to_have_text("Du har brugt alle tre gennemløb af bunken.")
     await table.has_moves(len(ALL_PASSES))
-    await expect(table.page.locator("#passes")).to_have_text("3 of 3")
+    await expect(table.page.locator("#passes")).to_have_text("3 af 3")
 
 
 async def test_new_game_changes_the_rules_and_remembers_them(table):
@@ -78,11 +78,10 @@ async def test_new_game_changes_the_rules_and_remembers_them(table):
 
 async def test_a_page_follows_a_socket_that_deals_by_other_rules(table):
     async def choose_first(route):
-        answer = await route.fetch()
         await table.post("/play/new/", choose="on", rules="classic")
-        await route.fulfill(response=answer)
+        await route.continue_()
 
-    await table.page.route(lambda url: url.count("/") == 3, choose_first, times=1)
+    await table.page.route("**/js/board/board.*", choose_first, times=1)
     await table.page.goto("/", wait_until="commit")
     await table.has("rules", "classic")
     await table.connected()
