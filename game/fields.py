@@ -7,11 +7,11 @@ from django.db import models
 from game.engine.rules import DANISH, RULES, Rules
 
 
-class RulesField(models.Field):  # type: ignore[type-arg]  # Generic only in the stubs.
+class RulesField(models.Field):
     """Holds a `Rules`, and the Danish ones unless it is told otherwise."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"max_length": 16, "db_default": DANISH.name})
+        super().__init__(max_length=16, db_default=DANISH.name, **options)
 
     def deconstruct(self) -> Any:
         name, path, args, options = super().deconstruct()

@@ -19,7 +19,7 @@ def add_rules(model: str) -> migrations.SeparateDatabaseAndState:
 
 def key_by_rules(model: str, kept: dict[str, Any], **added: Any) -> list[Any]:
     """Through a new table, since Django can't migrate to a composite key."""
-    key = {
+    key: dict[str, Any] = {
         "pk": models.CompositePrimaryKey("deal", "rules", primary_key=True, serialize=False),
         "deal": models.CharField(max_length=155),
         "rules": RulesField(),

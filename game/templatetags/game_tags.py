@@ -7,7 +7,7 @@ from django.templatetags.static import static
 from django.utils.formats import get_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import ngettext
 
 from game import free_play
 from game.engine.cards import KING, PACK, RANKS
@@ -16,15 +16,12 @@ from game.engine.rules import Rules
 from game.play.modes import Suggestion
 from game.rendering.board import build_id
 from game.rendering.words import SUIT_NAMES, rank_name
-from players import preferences
+from game.typed.rule_sets import RULE_SETS
 from players.visitors import visitor_of
 
 register = template.Library()
 _INVITING_PAGES = ("room", "join_club", "club")
 _LETTERS = {1: ("Es", "A"), 11: ("B", "J"), 12: ("D", "Q"), 13: ("K", "K")}
-_IN_BRIEF = {
-    "classic": gettext_lazy("The stock’s top card is in play too, and you have three passes."),
-}
 
 
 @register.simple_tag
@@ -62,13 +59,12 @@ def portrait(number: int, size: int = 32) -> SafeString:
 
 @register.filter
 def rules_name(rules: Rules) -> str:
-    return str(preferences.RULES[rules.name])
+    return str(RULE_SETS[rules].title)
 
 
 @register.filter
 def rules_in_brief(rules: Rules) -> str:
-    """For someone who knows only the ordinary ones."""
-    return str(_IN_BRIEF[rules.name])
+    return str(RULE_SETS[rules].summary)
 
 
 @register.filter

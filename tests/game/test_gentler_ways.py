@@ -54,7 +54,8 @@ def test_new_game_remembers_the_way_until_another_is_chosen(guest):
 
 def test_the_dialog_leaves_the_warning_alone_and_a_script_the_level(guest):
     chosen = choose(guest, level="easy", pure_shuffle="on").game_at("/").player.preferences
-    assert chosen == {"level": "easy", "pure_shuffle": True} | dict.fromkeys(BOTH, False)
+    sent = {"level": "easy", "pure_shuffle": True}
+    assert chosen == sent | {"rules": "danish"} | dict.fromkeys(BOTH, False)
     assert choose(guest).game_at("/").player.preferences == chosen | {"warn": False}
     assert guest.post("/play/new/", {"choose": "on", "level": "cruel"}).status_code == 400
     assert Game.objects.count() == 2
