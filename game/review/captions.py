@@ -34,9 +34,10 @@ def caption(recording: Recording, index: int, view: View) -> Caption:
     step, judgement = recording.steps[index], recording.judgements[index]
     move, mark = step.next_action, recording.marks.get(index)
     played = marks(move) if isinstance(move, Removal | Turn) else []
+    if move is Turn.DRAW and view.stock_top:
+        played = [*played, SLOT_NAMES[STOCK]]  # The card that the words name.
     if recording.is_solution and isinstance(move, Removal | Turn):
-        drawn = [SLOT_NAMES[STOCK]] if move is Turn.DRAW and view.stock_top else []
-        found = Caption(instruction(step.state.position, move), played + drawn)
+        found = Caption(instruction(step.state.position, move), played)
     elif mark and mark.grade is Grade.MISTAKE:
         found = _of_mistake(step, judgement, mark, view)._replace(wrong=played)
     elif judgement.mistake:

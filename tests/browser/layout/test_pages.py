@@ -77,6 +77,9 @@ async def test_every_page_fits(survey, bot):
     await survey.look("solved by the classic rules", axe=True)
     await table.follow(table.action("follow"))
     await survey.look("following", axe=True)
+    async with survey.at((360, 320)):  # Beside another app.
+        for part in "#caption", "[data-slot=s]", "[data-slot=p27]", "#step-on":
+            await expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     table.forgive("status of 40")
 
 
