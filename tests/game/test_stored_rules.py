@@ -155,9 +155,7 @@ def test_my_page_counts_classic_games_apart(guest, clock):
     win(classic_game(guest, way=Way(is_relaxed=True)), clock, 20)
     play(classic_game(guest), QUICK_LINE[0], "give-up")
     page = guest.reads("/me/")
-    assert (
-        "Played 1 Won 1 Classic rules Played 3 Won 2 Best time 0:40 Fewest moves 16 "
-        "More figures Best time 1:30 "
-    ) in page
+    assert "Played 1 Won 1 More figures Best time 1:30 " in page
+    assert "Classic rules Played 3 Won 2 Best time 0:40 Fewest moves 16 " in page
     assert (page.count("Classic rules"), "open pyramid" in page) == (4, False)
     assert [game.rules for game in my_page.unassessed(guest.player)] == [DANISH]

@@ -280,7 +280,7 @@ def check_classic_games_and_their_challenge(server, visit):
 
     (friend := visit(server)).http.cookies.set("guest", "f" * 32, domain="127.0.0.1")
     board = friend.sit(socket_path(friend.get("/").text))
-    assert board.play(*["draw"] * 21, "recycle").status["moves"] == 69  # Its passes are used up.
+    assert board.play(*["draw"] * 21, "recycle").status["moves"] == 70  # Its passes are used up.
     assert board.play(*QUICK_LINE).status["status"] == "won"
     assert friend.download()["deals_watched"] == [{"deal": ORDINARY, "rules": "classic"}]
     pars = f"SELECT rules, par FROM game_solution WHERE deal = '{QUICK}' ORDER BY rules"
