@@ -15,7 +15,7 @@ from game.solver.classic.prospects import Prospect, Prospects
 from game.solver.classic.rows import digs, partner_of_settled, settled_in, values_of
 from game.solver.too_hard import TooHard
 
-MAX_STATES = 200_000
+MAX_STATES = 150_000  # About 2 s, so a machine half as fast still meets the pool's deadline.
 
 
 class ClassicSolver:
