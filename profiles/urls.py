@@ -32,7 +32,6 @@ urlpatterns = [
     path("me/devices/passkeys/<int:number>/let-in/", passkeys.let_in, name="let_in_passkey"),
     path("me/devices/passkeys/<int:number>/remove/", passkeys.remove, name="remove_passkey"),
     path("me/devices/recovery-code/", recovery.make_code, name="recovery_code"),
-    path("privacy/", account.privacy_page, name="privacy"),
     path("privacy/listing/", account.set_listing, name="set_listing"),
     path("privacy/download/", account.download, name="download_data"),
     path("privacy/delete/", account.delete, name="delete_data"),

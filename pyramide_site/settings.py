@@ -153,7 +153,11 @@ CAN_SEND_MAIL = bool(EMAIL_HOST)
 SITE_URL = environment.site_url()
 _mail_domain = urlsplit(SITE_URL).hostname or ALLOWED_HOSTS[0].lstrip(".")
 DEFAULT_FROM_EMAIL = environment.text("PYRAMIDE_MAIL_FROM", f"pyramidekabale@{_mail_domain}")
+OPERATOR = environment.text("PYRAMIDE_OPERATOR")
 CONTACT = environment.text("PYRAMIDE_CONTACT")
+DATA_AUTHORITY = environment.text(
+    "PYRAMIDE_DATA_AUTHORITY", "Datatilsynet, https://www.datatilsynet.dk"
+)
 # In a cookie, so that a guest needs no session and the repeat of a form is told the same. Only what
 # overflows it, such as a moderator's list of new passwords, goes in the session.
 MESSAGE_STORAGE = "django.contrib.messages.storage.fallback.FallbackStorage"
@@ -199,6 +203,9 @@ BACKUPS_KEPT = environment.number("PYRAMIDE_BACKUPS_KEPT", 7, most=1000)
 BACKUP_DAYS = max(30, BACKUPS_KEPT + 1)  # The longest that any automatic backup is kept.
 BACKUP_DIR = DATA_DIR / Path(environment.text("PYRAMIDE_BACKUP_DIR", "daily-backups")).expanduser()
 PRUNE_DAILY = environment.flag("PYRAMIDE_PRUNE_DAILY")
+# By then a guest's cookie has expired, so they can't come back.
+PRUNE_GUEST_DAYS = SESSION_COOKIE_AGE // (24 * 3600)
+PRUNE_GAME_DAYS = 90
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"

@@ -30,6 +30,7 @@ from players.devices.links import LinkSocket
 from players.stale_forms import NOTHING, about
 from players.urls import log_out
 from profiles.my_page import MyPageSocket
+from pyramide_site.about import about_page, privacy_page
 from pyramide_site.overview import views as overview
 from races.display.front import OwnRoomsSocket
 from races.display.live_room import CallSocket, RoomSocket, ScreenSocket
@@ -58,6 +59,8 @@ urlpatterns = [
     path("journey/", include("journey.urls")),
     path("", include("players.urls")),
     path("", include("profiles.urls")),
+    path("about/", about_page, name="about"),
+    path("privacy/", privacy_page, name="privacy"),
     # The same log-in and log-out as everyone's, with their limits and their care for sockets.
     path("admin/login/", secure_admin_login(admin.site.login)),
     path("admin/logout/", log_out),

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from math import ceil
 from tempfile import SpooledTemporaryFile
 from typing import TypeVar
 
@@ -89,13 +88,6 @@ def change_email(request: HttpRequest) -> HttpResponse:
     else:
         messages.success(request, _("Your account now has no e-mail address."))
     return redirect("me")
-
-
-@require_safe
-def privacy_page(request: HttpRequest) -> HttpResponse:
-    windows = [each.window_s for each in limits.ALL.values() if isinstance(each, limits.PerAddress)]
-    kept = {"address_minutes": ceil(max(windows) / 60), "backup_days": settings.BACKUP_DAYS}
-    return render(request, "players/privacy.html", {"contact": settings.CONTACT, "kept": kept})
 
 
 @require_POST

@@ -7,7 +7,8 @@ from datetime import timedelta
 from allauth.account import app_settings
 from django.core.cache import caches
 
-from pyramide_site.web import proxies
+from pyramide_site.management.commands import prune
+from pyramide_site.web import proxies, submissions
 from realtime import cache, limits
 
 
@@ -51,3 +52,26 @@ def test_the_page_says_when_backups_have_expired(guest, settings):
     assert settings.BACKUP_DAYS == 30
     settings.BACKUP_DAYS = 91
     assert "automatic backups after at most 91 days" in guest.reads("/privacy/")
+
+
+def test_the_page_promises_pruning_only_where_it_is_turned_on(guest, settings):
+    assert "may be deleted after 400 days away, but not automatically" in guest.reads("/privacy/")
+    settings.PRUNE_DAILY = True
+    assert "is deleted after 400 days away" in guest.reads("/privacy/")
+
+
+def test_each_period_follows_what_enforces_it(guest, settings, monkeypatch):
+    settings.PRUNE_GUEST_DAYS, settings.PRUNE_GAME_DAYS = 11, 12
+    settings.LANGUAGE_COOKIE_AGE = 500 * 24 * 3600
+    monkeypatch.setattr(submissions, "REMEMBERED_FOR", timedelta(minutes=13))
+    page = guest.reads("/privacy/")
+    periods = ("11 days away", "12 days without a move", "About 13 minutes", "up to 500 days")
+    assert [period for period in periods if period not in page] == []
+    options = prune.Command().create_parser("", "prune").parse_args([])
+    assert (options.guest_days.days, options.game_days.days) == (11, 12)
+
+
+def test_unsent_moves_are_kept_for_as_long_as_the_page_says(guest, settings):
+    days = re.search(r"After (\d+) days, the next visit", guest.reads("/privacy/"))[1]
+    script = (settings.ASSETS / "static" / "js" / "kept-moves.js").read_text()
+    assert f"const KEPT_MS = {days} * 24 * 60 * 60 * 1000;" in script

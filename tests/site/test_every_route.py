@@ -24,7 +24,7 @@ from tests.support.visitors import Visitor, play
 OPEN, MOVED, OWN, OWN_FORM = (200, 200, 200), (302, 302, 302), (200, 404, 404), (302, 404, 404)
 ACCOUNTS = (200, 200, 302)
 FOR_EVERYBODY = """
-    /play/closed/ /play/reload/ /journey/ /journey/1/
+    /about/ /play/closed/ /play/reload/ /journey/ /journey/1/
     / /learn/ /solve/ /settings/ /me/ /calendar/ /calendar/2026-06/ /privacy/ /clubs/ /daily/
     /daily/{day}/ /leaderboard/ /leaderboard/{day}/ /leaderboard/{day}/par/ /leaderboard/streaks/
     /leaderboard/{day}/replay/{attempt}/ /leaderboard/week/{day}/ /leaderboard/month/{day}/

@@ -3,6 +3,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.management import BaseCommand
 from django.db.models import Exists, OuterRef, QuerySet
@@ -31,9 +32,9 @@ class Command(BaseCommand):
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        # By then the guest's cookie has expired, so they can't come back.
-        parser.add_argument("--guest-days", type=_days, default="400", help="since the last visit")
-        parser.add_argument("--game-days", type=_days, default="90", help="since the last move")
+        guests, games = str(settings.PRUNE_GUEST_DAYS), str(settings.PRUNE_GAME_DAYS)
+        parser.add_argument("--guest-days", type=_days, default=guests, help="since the last visit")
+        parser.add_argument("--game-days", type=_days, default=games, help="since the last move")
         parser.add_argument("--dry-run", action="store_true", help="only count them")
 
     def handle(

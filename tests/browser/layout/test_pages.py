@@ -36,7 +36,7 @@ async def test_every_page_fits(survey, bot):
     table, page = survey.table, survey.page
     closed = await in_thread(fill_the_lists)
     await survey.visit(f"/daily/{closed.daily_id}/", f"/leaderboard/{closed.daily_id}/")
-    await survey.visit("/accounts/name/", "/privacy/")
+    await survey.visit("/accounts/name/", "/privacy/", "/about/")
     await survey.visit("/daily/", "/race/?code=x", "/clubs/", "/solve/", "/settings/", axe=True)
     await survey.visit(f"/daily/{days.today()}/no-clock/", axe=True)
     await survey.visit("/nothing/", "/accounts/login/", axe=True)
