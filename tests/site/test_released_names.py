@@ -1,5 +1,6 @@
 """Each line of tests/data/released-names.txt is a released module and the names promised in it."""
 
+import re
 import subprocess
 import sys
 from pkgutil import resolve_name
@@ -8,6 +9,11 @@ from tests.support.server import ROOT, clean_environment
 
 RELEASED = [
     line.split() for line in (ROOT / "tests/data/released-names.txt").read_text().splitlines()
+]
+DOCUMENTED = [
+    re.findall("`(.+?)`", line)
+    for line in (ROOT / "docs/python.md").read_text().splitlines()
+    if line.startswith("| `")
 ]
 
 
@@ -21,7 +27,7 @@ def exists(path):
 
 def test_every_released_name_is_still_at_its_path(settings, tmp_path):
     settings.STATIC_ROOT = tmp_path  # The ASGI application expects the folder that `serve` makes.
-    paths = [f"{module}:{name}" for module, *names in RELEASED for name in names]
+    paths = [f"{module}:{name}" for module, *names in RELEASED + DOCUMENTED for name in names]
     assert [path for path in paths if not exists(path)] == []
 
 
