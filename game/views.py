@@ -19,6 +19,7 @@ from players.models import Player
 from players.preferences import WayForm, no_such_settings
 from players.stale_forms import ITS_ADDRESS, NOTHING, about
 from players.visitors import visitor_of
+from realtime import links
 
 # Where a closed board can't return to: a 404 by now, or a page whose socket would store a new guest
 # and game, just after a deletion.
@@ -112,7 +113,7 @@ def closed(request: HttpRequest) -> HttpResponse:
 
 def _way_back(path: str) -> str:
     with suppress(Resolver404):  # Only ever back to a page of this site's.
-        if resolve(path).url_name not in _NO_WAY_BACK:
+        if resolve(links.without_prefix(path)).url_name not in _NO_WAY_BACK:
             return path
     return ""
 

@@ -30,6 +30,7 @@ from players import whose
 from players.models import Player
 from players.preferences import LEVELS
 from players.visitors import visitor_of
+from realtime import links
 from realtime.live import fragment
 
 # With this many playing, the screen opens no socket, and its rows may be a second old.
@@ -64,7 +65,7 @@ def page(request: HttpRequest, day: date) -> HttpResponse:
     if "club_day" in context:  # It takes the public list's place.
         context |= days.context(day) | {"level": LEVELS[days.level_of(day)]}
     elif is_crowded:
-        context |= _recent_standings(day, translation.get_language())
+        context |= _recent_standings(day, translation.get_language(), links.language_prefix.get())
     else:  # Whoever has a row today is shown their result instead.
         context |= live.context(Listing.brief(day), None if is_today else player)
     context |= {
@@ -100,7 +101,7 @@ def _league_line(player: Player | None, day: date) -> str:
 
 
 @cached(TTLCache(8, ttl=1), lock=Lock())
-def _recent_standings(day: date, _language: str | None) -> dict[str, Any]:
+def _recent_standings(day: date, _language: str | None, _prefix: str) -> dict[str, Any]:
     return live.context(Listing.brief(day), None)
 
 

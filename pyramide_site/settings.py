@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
+    "django.contrib.sitemaps",
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
@@ -55,7 +56,9 @@ MIDDLEWARE = [
     "pyramide_site.web.proxies.explain_mistakes",
     "django.middleware.security.SecurityMiddleware",
     "pyramide_site.web.middleware.security_headers",
+    "pyramide_site.web.search_engines.keep_out",
     "django.middleware.gzip.GZipMiddleware",
+    "pyramide_site.web.languages.route_by_prefix",
     "django.middleware.locale.LocaleMiddleware",
     "pyramide_site.web.submissions.ApplyOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -132,6 +135,7 @@ CACHES = {
     "template_fragments": {
         "BACKEND": f"django.core.cache.backends.{_fragments}",
         "LOCATION": "html",
+        "KEY_FUNCTION": "realtime.links.fragment_key",
     },
 }
 
@@ -187,6 +191,7 @@ ACCOUNT_RATE_LIMITS = {
 
 LANGUAGE_CODE = "da"
 LANGUAGES = [("da", "Dansk"), ("en", "English")]
+FORMAT_MODULE_PATH = "pyramide_site.formats"
 LOCALE_PATHS = [data_folder.compiled_catalogues(ASSETS / "locale", DATA_DIR)]
 TIME_ZONE = environment.time_zone()
 DAYS_PREPARED = environment.number("PYRAMIDE_DAYS_PREPARED", 3, most=30)

@@ -13,7 +13,6 @@ from django.templatetags.static import static
 from django.urls import include, path, re_path
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
-from django.views.i18n import set_language
 
 from game.free_play import ChallengeSocket, RunningClockSocket
 from game.live.consumer import BoardSocket
@@ -27,11 +26,11 @@ from leaderboard.ranking.live import StandingsSocket
 from leaderboard.ranking.own_place import OwnPlaceSocket
 from leaderboard.views import ParLineSocket
 from players.devices.links import LinkSocket
-from players.stale_forms import NOTHING, about
 from players.urls import log_out
 from profiles.my_page import MyPageSocket
 from pyramide_site.about import about_page, privacy_page
 from pyramide_site.overview import views as overview
+from pyramide_site.web import languages, search_engines
 from races.display.front import OwnRoomsSocket
 from races.display.live_room import CallSocket, RoomSocket, ScreenSocket
 from races.results import ResultSocket
@@ -39,14 +38,12 @@ from races.tournaments.live import HostSocket, TournamentResultSocket
 from realtime import links
 from realtime.consumer import Socket
 
-_PUBLIC_PAGES = ("home", "daily", "leaderboard", "races", "journey", "learn", "own_deal")
-
 
 def fixed_file(name: str, content_type: str) -> Callable[[HttpRequest], HttpResponse]:
     """Drawn without the request: browsers keep these, so they must say nothing about the player."""
 
     def view(request: HttpRequest) -> HttpResponse:
-        context = {"origin": links.to("", request), "pages": _PUBLIC_PAGES}
+        context = {"origin": links.to("", request)}
         return HttpResponse(render_to_string(f"site/{name}", context), content_type)
 
     return require_safe(cache_control(no_cache=True)(view))
@@ -67,7 +64,7 @@ urlpatterns = [
     path("admin/", overview.overview),
     path("admin/announcement/", overview.announcement, name="announcement"),
     path("admin/", admin.site.urls),
-    path("language/", about(NOTHING)(set_language), name="set_language"),
+    path("language/", languages.switch, name="set_language"),
     path("favicon.ico", require_safe(lambda _: redirect(static("img/icon-192.png")))),
     path(
         "manifest.webmanifest",
@@ -75,7 +72,7 @@ urlpatterns = [
         name="manifest",
     ),
     path("robots.txt", fixed_file("robots.txt", "text/plain")),
-    path("sitemap.xml", fixed_file("sitemap.xml", "application/xml"), name="sitemap"),
+    path("sitemap.xml", search_engines.sitemap, name="sitemap"),
     path("offline/", fixed_file("offline.html", "text/html; charset=utf-8"), name="offline"),
     # At the root, so that it covers every page. It names hashed files, so a release changes it.
     path(

@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Mapping
+from contextvars import ContextVar
 from functools import cache
 from ipaddress import ip_address
 from typing import Any
@@ -18,6 +19,21 @@ FORWARDED = {"forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-pr
 HOW_TO_SET_SITE_URL = (
     "Set PYRAMIDE_SITE_URL to the address that players open, such as http://192.168.1.20:8000."
 )
+ENGLISH = "/en"
+# That, while a page under it is drawn. Its links differ, so a cache of markup must tell them apart.
+language_prefix = ContextVar("language_prefix", default="")
+
+
+def prefix_of(path: str) -> str:
+    return ENGLISH if f"{path}/".startswith(f"{ENGLISH}/") else ""
+
+
+def without_prefix(path: str) -> str:
+    return path.removeprefix(prefix_of(path))
+
+
+def fragment_key(key: str, _key_prefix: str, _version: int) -> str:
+    return language_prefix.get() + key
 
 
 def to(path: str, request: HttpRequest) -> str:

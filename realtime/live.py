@@ -16,11 +16,12 @@ from time import monotonic
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.safestring import SafeString, mark_safe
 
-from realtime import limits
+from realtime import limits, links
 from realtime.consumer import Close, Socket
 from realtime.hub import MISSED, Listener, hub
 from realtime.tasks import Worker
@@ -35,8 +36,12 @@ Regions = dict[str, str]  # HTML by element id.
 ROWS, RANK = mark_safe("<!--rows-->"), mark_safe("<!--rank-->")
 
 
+def _fragment_key(*arguments: object, **context: object) -> Hashable:
+    return hashkey(links.language_prefix.get(), *arguments, **context)
+
+
 # The size is in characters, with an allowance for each key.
-@cached(LRUCache(16_000_000, lambda html: len(html) + 500), lock=Lock())
+@cached(LRUCache(16_000_000, lambda html: len(html) + 500), _fragment_key, lock=Lock())
 def fragment(template: str, language: str | None, **context: object) -> str:
     """For a template that shows nothing but its context."""
     with translation.override(language):

@@ -31,7 +31,7 @@ from players.models import Player
 from players.names import looks_generated
 from profiles import next_up
 from pyramide_site.overview import announcements
-from pyramide_site.web import cookies
+from pyramide_site.web import cookies, public_pages, search_engines
 from pyramide_site.web.submissions import FIELD
 from races.models import MODE as RACE_MODE
 from realtime import limits, links
@@ -131,7 +131,7 @@ def columns(*labels: str) -> SafeString:
 @register.simple_tag
 def navigation(path: str, parent: str = "") -> dict[str, object]:
     """A page with a `parent`, such as a typed deal's solution, belongs to that page's section."""
-    current = _section_of(parent or path)
+    current = _section_of(links.without_prefix(parent or path))
     aria = "page" if current and current.url == path else "true"
     return {"groups": GROUPS, "shortcuts": SHORTCUTS, "current": current, "aria_current": aria}
 
@@ -188,6 +188,12 @@ def reports_a_day() -> int:
     return limits.REPORTS.most
 
 
+@register.simple_tag
+def public_head(page: public_pages.PublicPage, origin: str) -> SafeString:
+    return search_engines.head(page.route, origin, get_language())
+
+
+register.filter("public_page", public_pages.at)
 register.filter(links.is_local)
 register.filter("link", links.to)
 register.simple_tag(zone_name, name="time_zone")

@@ -23,6 +23,7 @@ from leaderboard.dailies import attempts
 from players.sockets import cookies_in
 from players.visitors import guest_token, visitor_with
 from pyramide_site.web import early_responses
+from realtime import links
 from storage.threads import UNAVAILABLE, DatabaseThreads
 
 PAGES_AT_ONCE = 8
@@ -117,11 +118,12 @@ class Queues:
         self._slow = {re.compile(kind): asyncio.Semaphore(most) for kind, most in _SLOW.items()}
 
     async def place_for(self, scope: Any) -> AbstractAsyncContextManager[None]:
-        request = f"{scope['method']} {scope['path']}"
+        path = links.without_prefix(scope["path"])
+        request = f"{scope['method']} {path}"
         for kind, queue in self._slow.items():
             if kind.match(request):
                 return queue
-        if scope["method"] == "POST" or not scope["path"].startswith("/daily/"):
+        if scope["method"] == "POST" or not path.startswith("/daily/"):
             return nullcontext()
         start_screen.has_queued.set(self._for_the_screen.locked())
         may_overtake = self._for_the_screen.locked() and _browser_of(scope) is not None

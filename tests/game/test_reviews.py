@@ -172,7 +172,7 @@ def test_a_game_given_up_too_soon_goes_on_from_its_end_and_its_clock_waits(guest
     clock.shift(7)
     assert play(session, *ORDINARY_LINE[10:]).game.ms == 7000
     assert f"of {len(ORDINARY_LINE)}" in guest.reads(f"{again.get_absolute_url()}review/")
-    assert "Free play June 10, played on 0:07" in guest.reads("/me/")
+    assert "Free play 10 June, played on 0:07" in guest.reads("/me/")
 
 
 @pytest.mark.slow

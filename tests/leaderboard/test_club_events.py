@@ -60,7 +60,7 @@ def test_a_tournament_for_tomorrow_is_listed_and_calls_again_near_its_start(gues
     Room.objects.update(active_at=tomorrow)
     press(bo, Room.objects.get().get_absolute_url(), "join")
     clock.shift(timedelta(hours=23))
-    assert (called("Bo"), "Thursday June 11, noon" in bo.reads(address)) == (False, True)
+    assert (called("Bo"), "Thursday 11 June, 12:00" in bo.reads(address)) == (False, True)
     clock.shift(timedelta(minutes=50))
     assert (called("Chefen"), called("Bo")) == (True, True)
     Tournament.objects.update(is_locked=True)
@@ -80,9 +80,9 @@ def test_the_hall_of_fame_keeps_a_tournaments_winner_after_its_room_is_pruned(gu
     call_command("prune")
     page = guest.page(f"{address}hall-of-fame/")
     assert (page.count("data-tournament"), tournament.get_absolute_url() in page) == (1, True)
-    assert "Bo June 10, 2026 90" in guest.reads(f"{address}hall-of-fame/")
+    assert "Bo 10 June 2026 90" in guest.reads(f"{address}hall-of-fame/")
     bo.post("/privacy/delete/")
-    assert "A deleted player June 10, 2026 90" in guest.reads(f"{address}hall-of-fame/")
+    assert "A deleted player 10 June 2026 90" in guest.reads(f"{address}hall-of-fame/")
 
 
 def test_a_member_cannot_call_the_club_without_end(guest, club, settings):

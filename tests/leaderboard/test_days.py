@@ -94,7 +94,7 @@ def test_a_closed_day_is_played_unranked(guest, clock):
     game = guest.game_at(guest.post("/daily/2026-06-09/archive/").url)
     assert (game.deal, guest.game_at("/daily/2026-06-09/")) == (QUICK, game)
     page = guest.reads(game.get_absolute_url())
-    assert "The deal of June 9, 2026. That day has closed, so it isn’t ranked." in page
+    assert "The deal of 9 June 2026. That day has closed, so it isn’t ranked." in page
     play(game, "pause", "resume", "draw")
     clock.shift(60)
     assert "only a first attempt" in play(game, *QUICK_LINE).result()

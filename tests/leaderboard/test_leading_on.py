@@ -34,7 +34,7 @@ def test_a_won_daily_leads_to_sharing_and_next_day_offers_the_new_deal(guest, cl
     assert primary(session.result()) == "share-text"
     clock.move_to(copenhagen("2026-06-11 00:00"))
     assert 'href="/daily/2026-06-11/"' in session.result()
-    assert "June 10, 2026" in text_of(session.result())
+    assert "10 June 2026" in text_of(session.result())
 
 
 def test_a_given_up_daily_leads_to_its_review(guest, clock):

@@ -138,7 +138,7 @@ def test_a_nickname_that_was_promised_to_the_club_alone_stays_out_of_an_older_re
     result = finish_tournament(office.owner.player.memberships.get(), won).get_absolute_url()
     Event.objects.update(shows_nicknames=False)
     bodil.post(f"{office.address}leave/")
-    assert office.names("hall-of-fame/") == ["Bodil June 10, 2026"]
+    assert office.names("hall-of-fame/") == ["Bodil 10 June 2026"]
     assert "Bodil" not in office.owner.page(result)
 
 

@@ -59,7 +59,7 @@ def test_the_shared_text_is_a_few_lines_with_a_link_and_no_card(guest, clock):
     result = win_on(guest, clock, "2026-06-10", 75, first=["hint"]).result()
     text = re.search(r"<textarea[^>]*>(.*?)</textarea>", result, re.DOTALL)[1]
     assert text.splitlines() == [
-        "Pyramidekabale June 10, 2026",
+        "Pyramidekabale 10 June 2026",
         "\u2007\u2007\u2007🟩",
         "\u2007\u2007🟩🟩",
         "\u2007🟩🟩🟩",
@@ -92,6 +92,6 @@ def test_a_daily_that_was_left_is_offered_afresh_and_never_timed(guest, clock):
     assert "share-text" not in result
     page = guest.page("/me/")
     assert "Best time 1:10 Usual time 1:10" in text_of(page)
-    assert "June 10 Won later" in text_of(page)
+    assert "10 June Won later" in text_of(page)
     assert "85:00" not in page + result
     assert len(re.findall(r'<(circle|path) class="own"', page)) == 1

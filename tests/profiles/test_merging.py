@@ -89,7 +89,7 @@ def test_which_of_two_attempts_counts(guest, account, clock, first, guests, acco
         clock.shift(60)
         play(games[who], *{"won": QUICK_LINE, "running": [], "given up": ["give-up"]}[state])
     lifecycle.merge(guest.player, account.player)
-    assert f"June 10, 2026: the {kept}’s attempt counts" in told()
+    assert f"10 June 2026: the {kept}’s attempt counts" in told()
     assert attempts.on_the_table(account.player, date.fromisoformat(DAY)).game == games[kept]
     ranked = Attempt.objects.filter(standing="ranked").values_list("game", flat=True)
     assert list(ranked) == [games[kept].pk] * (sides[kept][1] == "won")
@@ -152,7 +152,7 @@ def test_a_guest_who_gave_up_takes_nothing_from_an_account_that_won_afterwards(
     account.win(DAY, clock, seconds=20)
     clock.shift(timedelta(days=2))
     guest.log_in("Inge")
-    assert "June 10, 2026: the account’s attempt counts" in guest.reads("/me/")
+    assert "10 June 2026: the account’s attempt counts" in guest.reads("/me/")
     assert [row.name for row in guest.standings(f"/leaderboard/{DAY}/")] == ["Inge"]
     assert Tally.objects.get(period="all").points == 20
     assert ("gold" in earned(account), "comeback" in earned(account)) == (True, False)
@@ -185,7 +185,7 @@ def test_a_player_is_told_of_two_practice_games_of_one_day(guest, account):
     deal_daily(day := date(2026, 6, 1))
     older, _newer = (attempts.start_practice(player_in(each), day) for each in (account, guest))
     guest.log_in("Inge")
-    assert "June 1, 2026: the newer game goes on" in told()
+    assert "1 June 2026: the newer game goes on" in told()
     assert Game.objects.get(pk=older.game_id).outcome == ""
 
 

@@ -25,11 +25,11 @@ def test_my_page_adds_up_and_a_second_browser_sees_the_same(guest, clock):
     expected = "Calendar Played 4 Won 3 More figures Best time 1:10 Usual time 1:40 Extra moves 1 "
     assert expected in guest.reads("/me/")
     assert expected in text_of(page := phone.page("/me/"))
-    assert "Daily deal June 9 " in text_of(page)
+    assert "Daily deal 9 June " in text_of(page)
     assert (
         "Inge League 1 against Bes (computer) Promotion: 2 of 4 days Streak 3 Longest streak 3 "
         "Your times in the daily 0:15 0:30 1:00 2:00 4:00 Jun 4 Jun 7 Jun 10 "
-        "June 10: 1:40. Bes (computer): 2:00. June 9: 3:20."
+        "10 June: 1:40. Bes (computer): 2:00. 9 June: 3:20."
     ) in text_of(page)
     assert f"{game.get_absolute_url()}review/" in page
 
@@ -48,7 +48,7 @@ def test_the_calendar_marks_each_kind_of_day_and_links_to_an_archive_win(guest, 
     assert f'href="{address}"' in guest.page("/daily/2026-06-03/")
     assert 'href="/daily/2026-06-03/"' in guest.page(address)
     games = re.findall(r"Daily deal</a> <em>(.*?)</em>", guest.page("/me/"))
-    assert games == ["June 3, from the archive", "June 1"]
+    assert games == ["3 June, from the archive", "1 June"]
     assert guest.get("/calendar/2026-07/").status_code == 404
 
 

@@ -148,7 +148,7 @@ def test_my_pages_races_have_figures_of_their_own(party):
     play(cys, "give-up")
     record = party.ann.reads("/me/")
     assert "Races played 2 Pyramid cleared 2 Came first 1 Best time in a race 0:30" in record
-    assert "No. 2 of 3 June 10 0:30 .0 16 No. 1 of 3 June 10 0:37 .0 16" in record
+    assert "No. 2 of 3 10 June 0:30 .0 16 No. 1 of 3 10 June 0:37 .0 16" in record
 
 
 def test_a_rooms_screen_has_the_podium_of_its_latest_race(party):

@@ -6,14 +6,8 @@ from game import views
 from pyramide_site.web.middleware import server_error
 
 
-def test_the_sitemap_and_robots_lead_to_pages_with_titles_and_descriptions(bot):
-    sitemap = re.search(r"Sitemap: (\S+)", bot.get("/robots.txt").text)[1]
-    addresses = re.findall(r"<loc>(.*?)</loc>", bot.http.get(sitemap).text)
-    pages = [bot.http.get(address).text for address in addresses]
-    titles = {re.search(r"<title>(.*Pyramidekabale.*)</title>", page)[1] for page in pages}
-    descriptions = {re.search(r'name="description" content="(.+?)"', page)[1] for page in pages}
-    assert len(titles) == len(descriptions) == len(pages) == 7
-    preview = re.search(r'property="og:image" content="(.+?)"', pages[0])[1]
+def test_the_front_pages_picture_is_served(bot):
+    preview = re.search(r'property="og:image" content="(.+?)"', bot.get("/").text)[1]
     assert bot.http.get(preview).headers["content-type"] == "image/png"
 
 

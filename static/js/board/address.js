@@ -5,7 +5,7 @@ import { all, moveTo, one } from "../dom.js";
 
 /** @param {HTMLElement} board */
 export function keepAddress(board) {
-  const home = board.dataset.current && "/";
+  const home = board.dataset.current && one(document, ".brand").getAttribute("href");
   const key = location.pathname === "/play/" && board.dataset.socket?.split("/ws/game/")[1];
   const address =
     all(board, "#panel [data-address]").at(0)?.dataset.address ?? (key ? `/play/${key}` : home);

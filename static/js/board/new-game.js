@@ -4,7 +4,7 @@ import { all, closest, one } from "../dom.js";
 import { sayFailed } from "./notices.js";
 
 const FORMS = "#new-game, #new-way, #pass-over";
-const GAMES = /^\/($|race\/|journey\/|learn\/|solve\/)/;
+const GAMES = /^(\/en)?\/($|race\/|journey\/|learn\/|solve\/)/;
 
 document.addEventListener(
   "submit",

@@ -1,0 +1,1 @@
+"""Where a language’s dates differ from Django’s."""
