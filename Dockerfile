@@ -8,7 +8,7 @@ COPY . .
 RUN pip install --no-deps .
 
 FROM python:3.11-slim-bookworm
-RUN useradd --system --uid 10001 pyramide && install -d -o pyramide -m 700 /data
+RUN useradd --system --uid 10001 pyramide && install -d -o pyramide -m 700 /data /backups
 COPY --from=build /opt/pyramidekabale /opt/pyramidekabale
 ENV PATH=/opt/pyramidekabale/bin:$PATH PYRAMIDE_DATA_DIR=/data
 USER pyramide

@@ -1,4 +1,4 @@
-# The public site. Put DOMAIN and POSTGRES_PASSWORD in .env first; see docs/deploying.md.
+# The public site. Make .env from deploy/docker.env first; see docs/deploying.md.
 services:
   app:
     build: .
@@ -17,6 +17,8 @@ services:
       PYRAMIDE_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     volumes:
       - app:/data
+      # Used once PYRAMIDE_BACKUP_DIR is /backups.
+      - ${BACKUP_DISK:-backups}:/backups
     depends_on:
       postgres: { condition: service_healthy }
       redis: { condition: service_healthy }
@@ -69,5 +71,6 @@ services:
 
 volumes:
   app:
+  backups:
   postgres:
   caddy:

@@ -206,7 +206,9 @@ PUSH_SERVICES = [
 
 BACKUPS_KEPT = environment.number("PYRAMIDE_BACKUPS_KEPT", 7, most=1000)
 BACKUP_DAYS = max(30, BACKUPS_KEPT + 1)  # The longest that any automatic backup is kept.
-BACKUP_DIR = DATA_DIR / Path(environment.text("PYRAMIDE_BACKUP_DIR", "daily-backups")).expanduser()
+DEFAULT_BACKUP_FOLDER = "daily-backups"
+_backup_folder = environment.text("PYRAMIDE_BACKUP_DIR", DEFAULT_BACKUP_FOLDER)
+BACKUP_DIR = DATA_DIR / Path(_backup_folder).expanduser()
 PRUNE_DAILY = environment.flag("PYRAMIDE_PRUNE_DAILY")
 # By then a guest's cookie has expired, so they can't come back.
 PRUNE_GUEST_DAYS = SESSION_COOKIE_AGE // (24 * 3600)

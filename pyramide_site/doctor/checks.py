@@ -83,8 +83,6 @@ def check_settings() -> Iterator[Finding]:
     name = urlsplit(settings.SITE_URL).hostname
     if name and environment.hosts() and not validate_host(name, settings.ALLOWED_HOSTS):
         yield problem(f"Shared links lead to {name}, which is refused.", "Add it to ALLOWED_HOSTS.")
-    if not settings.CONTACT:
-        yield advice("Players aren't told who runs the site.", "Set PYRAMIDE_CONTACT.")
 
 
 def check_data_folder() -> Iterator[Finding]:
@@ -116,7 +114,7 @@ def check_redis() -> Iterator[Finding]:
 
 def check_mail() -> Iterator[Finding]:
     if not settings.CAN_SEND_MAIL:
-        yield advice("Players can't reset their own passwords.", "Set PYRAMIDE_SMTP_URL.")
+        yield fine("It isn't used, so a forgotten password needs a recovery code, or you.")
         return
     server = f"{settings.EMAIL_HOST}, port {settings.EMAIL_PORT}"
     try:
@@ -198,6 +196,11 @@ def check_backups() -> Iterator[Finding]:
         yield advice(
             f"{len(left)} are of a site that was here before, such as {left[-1]}.",
             "Delete them once they aren't needed. They hold its players' data, and never expire.",
+        )
+    if left := backup_files.left_behind():
+        yield advice(
+            f"{len(left)} were left in {left[0].parent}, where they never expire.",
+            f"Move them to {settings.BACKUP_DIR}, or delete them.",
         )
     if not settings.BACKUPS_KEPT:
         yield advice("The site makes none.", "Unset PYRAMIDE_BACKUPS_KEPT, or make your own.")

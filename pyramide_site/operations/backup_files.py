@@ -116,6 +116,14 @@ def of_earlier_sites() -> list[Path]:
     return sorted({*here} - {*_own(here)})
 
 
+def left_behind() -> list[Path]:
+    """Daily backups in the default folder, once the setting has named another."""
+    default = Path(settings.DATA_DIR, settings.DEFAULT_BACKUP_FOLDER)
+    if default.resolve() == settings.BACKUP_DIR.resolve():
+        return []
+    return sorted(path for path in default.glob("*") if _DAILY.fullmatch(path.name))
+
+
 def rotate(latest: Path) -> None:
     """Keeps as many daily backups as the settings say, and any from before an emptying."""
     own = own_dailies()

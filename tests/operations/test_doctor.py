@@ -1,6 +1,7 @@
 import ssl
 from datetime import timedelta
 from io import StringIO
+from pathlib import Path
 
 import pytest
 from aiosmtpd.controller import Controller
@@ -11,6 +12,7 @@ from django.utils import timezone
 from game.models import Game
 from leaderboard.dailies import days
 from players.models import Player
+from pyramide_site.doctor import checks, launch
 from storage.models import Chore, Job
 from tests.support.bot import PASSWORD
 from tests.support.mail import Inbox
@@ -43,7 +45,7 @@ def test_a_new_site_passes_before_and_while_it_serves_and_a_visit_stores_nothing
     assert not (tmp_path / "pyramidekabale.sqlite3").exists()
     server = serve(folder=tmp_path)
     status, report = doctor(tmp_path, "--url", server.url.removeprefix("http://"))
-    assert (status, "A websocket opens" in report, "advice" in report) == (0, True, True)
+    assert (status, "A websocket opens" in report, "isn't public" in report) == (0, True, True)
     assert query(server, "SELECT count(*) FROM players_player") == [(0,)]
     status, report = doctor(tmp_path, "--url", f"{server.url}/privacy/")
     assert (status, problems_in(report)) == (1, ["Visit: That is not this site's front page."])
@@ -76,6 +78,57 @@ def test_postgresql_and_redis_pass_with_their_clocks_until_a_migration_waits(ser
     assert problems_in(doctor(server.folder, **services)[1]) == [
         "Database: Migrations are waiting."
     ]
+
+
+LAUNCHED = {
+    "OPERATOR": "The owner",
+    "CONTACT": "contact@example.org",
+    "SITE_URL": "https://example.org",
+    "CAN_SEND_MAIL": True,
+    "BACKUPS_KEPT": 7,
+    "BACKUP_DIR": Path("/dev/not/made/yet"),  # Another file system, which is only looked at.
+}
+
+
+def advised(*findings):
+    return [each.fix for found in findings for each in found if each.verdict != "ok"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "fix"),
+    [
+        ("OPERATOR", "", "PYRAMIDE_OPERATOR"),
+        ("CONTACT", "", "PYRAMIDE_CONTACT"),
+        ("SITE_URL", "", "PYRAMIDE_SITE_URL"),
+        ("SITE_URL", "http://example.org", "PYRAMIDE_SITE_URL"),
+        ("CAN_SEND_MAIL", False, "PYRAMIDE_SMTP_URL"),
+        ("BACKUPS_KEPT", 0, "another disk"),
+        ("DATA_DIR", Path("/dev"), "PYRAMIDE_BACKUP_DIR"),
+    ],
+)
+def test_a_public_site_is_advised_of_just_what_it_lacks(settings, name, value, fix):
+    for each in {**LAUNCHED, "HTTPS": True}.items():
+        setattr(settings, *each)
+    assert advised(launch.check_launch()) == []
+    setattr(settings, name, value)
+    (finding,) = launch.check_launch()
+    assert (finding.verdict, fix in finding.fix) == ("advice", True)
+
+
+@pytest.mark.parametrize("address", ["", "http://192.168.1.20:8000"])
+def test_a_local_or_an_offices_site_is_not_nagged(settings, address):
+    settings.SITE_URL, settings.CAN_SEND_MAIL = address, False
+    assert advised(launch.check_launch(), checks.check_settings(), checks.check_mail()) == []
+
+
+def test_backups_that_were_left_in_the_old_folder_are_found(db, settings, tmp_path):
+    old = tmp_path / "daily-backups"
+    old.mkdir()
+    (old / "2026-06-10-0123abcd-0123abcd.sqlite3").touch()
+    settings.DATA_DIR, settings.BACKUP_DIR = tmp_path, old
+    assert "Move them" not in str(advised(checks.check_backups()))
+    settings.BACKUP_DIR = tmp_path / "new"
+    assert f"Move them to {tmp_path / 'new'}, or delete them." in advised(checks.check_backups())
 
 
 def ago(**when):

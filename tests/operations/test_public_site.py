@@ -23,14 +23,14 @@ AWKWARD = 'pa$word #1 "@:/?%41'
 SETTINGS = {"PYRAMIDE_CONTACT": "inge@kabale.example", "PYRAMIDE_DATA_DIR": "elsewhere"}
 
 
-def compose_config(**variables):
+def compose_config(begun="", **variables):
     """With the variables in a .env of its own, each written as the documented one is."""
     line = re.search(r"POSTGRES_PASSWORD(=.*?)\\n", documented("printf"))[1]
     lines = [name + line % value + "\n" for name, value in variables.items()]
     program = require("docker-compose", "Install it: apt-get install docker-compose")
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(ROOT / "docker-compose.yml", folder)
-        Path(folder, ".env").write_text("".join(lines))
+        Path(folder, ".env").write_text(begun + "".join(lines))
         options = {"cwd": folder, "env": {"PATH": os.environ["PATH"]}, "text": True}
         return subprocess.run([program, "config"], capture_output=True, check=False, **options)
 
@@ -41,6 +41,20 @@ def stack():
     result = compose_config(DOMAIN="localhost", **secrets, **SETTINGS)
     assert result.returncode == 0, result.stderr
     return yaml.safe_load(result.stdout.replace("$$", "$"))["services"]  # Its own escape.
+
+
+@pytest.mark.slow
+def test_the_example_filled_in_gives_a_site_all_that_a_launch_needs(tmp_path):
+    example = re.sub(r"(?m)^#(?=\w+=)", "", (ROOT / "deploy" / "docker.env").read_text())
+    config = compose_config(example, POSTGRES_PASSWORD="secret")
+    app = yaml.safe_load(config.stdout)["services"]["app"]
+    given = app["environment"]
+    assert f"{given['BACKUP_DISK']}:{given['PYRAMIDE_BACKUP_DIR']}:rw" in app["volumes"]
+    # Only the one check, since the others would call the example's hosts.
+    script = "from pyramide_site.doctor.launch import *; print(*check_launch())"
+    given |= {"PYRAMIDE_BACKUP_DIR": "/dev/backups", "DATABASE_URL": "", "REDIS_URL": ""}
+    result = run_command(tmp_path, "shell", "--no-imports", "-c", script, **given)
+    assert b"It has an operator" in result.stdout, result.stderr
 
 
 def test_there_is_no_default_secret():

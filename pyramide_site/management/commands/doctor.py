@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.db import DatabaseError
 
-from pyramide_site.doctor import checks, visit
+from pyramide_site.doctor import checks, launch, visit
 from pyramide_site.doctor.checks import Finding, problem, quoted
 from pyramide_site.management import SiteCommand
 from pyramide_site.operations.schema import Fault
@@ -29,6 +29,7 @@ class Command(SiteCommand):
             self._report("Jobs", checks.check_jobs())
             self._report("Dailies", checks.check_dailies())
             self._report("Backups", checks.check_backups())
+        self._report("Launch", launch.check_launch())
         if url:
             address = url.strip() if "://" in url else f"http://{url.strip()}"
             self._report("Visit", visit.check_url(address))
