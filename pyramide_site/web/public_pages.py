@@ -46,7 +46,8 @@ PAGES = (
         "races",
         _("Races – Pyramid Solitaire with friends · Pyramidekabale"),
         _(
-            "Race friends or a stranger at Pyramid Solitaire: the same new deal, at the same moment."
+            "Race friends or a stranger at Pyramid Solitaire: "
+            "the same new deal, at the same moment."
         ),
     ),
     PublicPage(
