@@ -70,6 +70,12 @@ PAGES = (
         "WebApplication",
     ),
     PublicPage(
+        "about",
+        _("About the site · Pyramidekabale"),
+        _("What Pyramidekabale is, who runs this site, and how to reach them."),
+        "AboutPage",
+    ),
+    PublicPage(
         "privacy",
         _("Privacy and your data · Pyramidekabale"),
         _("What Pyramidekabale stores, why and for how long, and how to download or delete it."),
