@@ -74,6 +74,7 @@ async def test_the_front_page_plays_at_once_pauses_resumes_and_deals_anew_in_ful
     await table.play(["draw"])
     assert await table.cards() != cards
     assert await table.page.evaluate("document.fullscreenElement !== null")
+    assert await table.page.evaluate("location.pathname") == "/en/"
 
 
 async def test_a_stuck_player_is_offered_the_rewind_first_gets_one_and_hints_then_win(table, bot):

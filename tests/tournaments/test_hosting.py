@@ -300,12 +300,12 @@ def test_it_waits_days_for_its_time_is_in_the_calendar_and_starts_by_itself(offi
 
 def test_a_start_time_is_typed_and_shown_with_its_zone(office, settings):
     office.arrange(starts_at=f"{datetime.now(UTC) + timedelta(days=5):%Y-%m-%d}T12:30")
-    assert "12:30 p.m. (Danish time)" in office.ann.reads(office.address)
+    assert "12:30 (Danish time)" in office.ann.reads(office.address)
     settings.TIME_ZONE = "America/Nuuk"
     assert "Start time (Nuuk time)" in office.host.reads(f"{office.address}host/")
     office.arrange(starts_at=f"{datetime.now(UTC) + timedelta(days=5):%Y-%m-%d}T12:30")
     for path in (office.address, office.screen, office.tournament.get_absolute_url()):
-        assert "12:30 p.m. (Nuuk time)" in office.ann.reads(path)
+        assert "12:30 (Nuuk time)" in office.ann.reads(path)
     for zone, name in (("UTC", "UTC"), ("Etc/GMT+3", "UTC-03:00"), ("Japan", "Tokyo time")):
         settings.TIME_ZONE = zone
         assert zone_name() in (name, name.replace(" time", "-tid"))
