@@ -1,6 +1,6 @@
 from django.urls import path, re_path
 
-from game import views
+from game import rules_page, views
 from game.review import views as review_views
 from game.typed import views as typed_views
 
@@ -9,6 +9,8 @@ KEY = "(?P<key>[0-9a-f]{20})"
 urlpatterns = [
     path("", views.home, name="home"),
     path("learn/", views.learn, name="learn"),
+    path("rules/", rules_page.rules, name="rules"),
+    path("play/begin/<slug:name>/", rules_page.begin, name="begin"),
     path("play/new/", views.new_game, name="new_game"),
     path("play/reload/", views.reload),
     path("play/closed/", views.closed, name="closed_game"),

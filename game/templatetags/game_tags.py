@@ -1,11 +1,13 @@
 """Template tags for cards, portraits and a running daily, and filters for rules and durations."""
 
 import json
+from itertools import cycle
 
 from django import template
+from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.utils.formats import get_format
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import ngettext
 
@@ -38,6 +40,31 @@ def blank_cards() -> dict[str, object]:
         "suits": json.dumps(SUIT_NAMES),
         "covered_by": json.dumps(COVERED_BY),
     }
+
+
+@register.simple_tag(takes_context=True)
+def pictures(context: template.Context, *groups: str) -> str:
+    """Groups of cards by their ranks, with ? for a back, to illustrate the rules.
+
+    A board's script draws them when Help opens. The context's `pictures` may be "drawn" or "none".
+    """
+    if (kind := context.get("pictures")) == "none":
+        return ""
+    filled = ((ranks, _cards(ranks) if kind == "drawn" else "") for ranks in groups)
+    return format_html_join("", '<i data-draw="{}">{}</i>', filled)
+
+
+def _cards(ranks: str) -> SafeString:
+    cards = (
+        (" back", "") if rank == "?" else ("", _face(rank, suit))
+        for rank, suit in zip(ranks, cycle("HS"))
+    )
+    return format_html_join("", '<span class="card{}">{}</span>', cards)
+
+
+def _face(rank: str, suit: str) -> str:
+    card = {"value": RANKS.index(rank) + 1, "suit": SUIT_NAMES[suit]}
+    return render_to_string("cards/face.html", card)
 
 
 @register.simple_tag(takes_context=True)

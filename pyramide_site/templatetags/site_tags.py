@@ -46,12 +46,11 @@ class Section:
     icon: str
     pages: str = ""  # A pattern for the start of its pages' paths.
     shortcut: str = ""  # The narrowest masthead that shows it too: a class in masthead.css.
-    fragment: str = ""
     modes: tuple[str, ...] = ()  # Of its games, whose own pages are all under /play/.
 
     @property
     def url(self) -> str:
-        return reverse(self.url_name) + self.fragment
+        return reverse(self.url_name)
 
 
 _DAILY_MODES = (RANKED_MODE, PRACTICE_MODE)
@@ -79,7 +78,7 @@ RESULTS = [
 ]
 HELP = [
     Section(_("Learn to play"), "learn", "hint", "/learn/"),
-    Section(_("Rules"), "home", "book", fragment="#rules"),
+    Section(_("Rules"), "rules", "book", "/rules/"),
     Section(_("Settings"), "preferences", "settings", "/settings/"),
     Section(_("Privacy"), "privacy", "lock", "/privacy/"),
 ]

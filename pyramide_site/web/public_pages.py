@@ -61,6 +61,14 @@ PAGES = (
         _("Learn Pyramid Solitaire in a minute, by playing a tiny game with a guide."),
     ),
     PublicPage(
+        "rules",
+        _("Pyramid Solitaire rules, with pictures · Pyramidekabale"),
+        _(
+            "The rules of Pyramid Solitaire on one page that you can print: "
+            "the pairs, the piles, three tips that work, and the classic rules."
+        ),
+    ),
+    PublicPage(
         "own_deal",
         _("Pyramid Solitaire solver for your own deal · Pyramidekabale"),
         _(

@@ -24,7 +24,7 @@ from tests.support.visitors import Visitor, play
 OPEN, MOVED, OWN, OWN_FORM = (200, 200, 200), (302, 302, 302), (200, 404, 404), (302, 404, 404)
 ACCOUNTS = (200, 200, 302)
 FOR_EVERYBODY = """
-    /about/ /play/closed/ /play/reload/ /journey/ /journey/1/
+    /about/ /play/closed/ /play/reload/ /journey/ /journey/1/ /rules/
     / /learn/ /solve/ /settings/ /me/ /calendar/ /calendar/2026-06/ /privacy/ /clubs/ /daily/
     /daily/{day}/ /leaderboard/ /leaderboard/{day}/ /leaderboard/{day}/par/ /leaderboard/streaks/
     /leaderboard/{day}/replay/{attempt}/ /leaderboard/week/{day}/ /leaderboard/month/{day}/
@@ -92,6 +92,7 @@ ROUTES = {
     "*/report/": MOVED,
     "*{race}report/": MOVED,
     "*/play/new/": MOVED,
+    "*/play/begin/danish/": MOVED,
     "*/journey/1/again/": MOVED,
     "*/journey/1/pass-over/": MOVED,
     "*/race/quick/": MOVED,

@@ -15,7 +15,7 @@ def marked(guest, path):
 
 def test_each_section_is_marked_on_its_own_page(guest):
     paths = "/ /daily/ /race/ /solve/ /leaderboard/ /clubs/ /calendar/ /me/ /learn/ /settings/"
-    for path in (*paths.split(), "/privacy/", "/accounts/login/"):
+    for path in (*paths.split(), "/rules/", "/privacy/", "/accounts/login/"):
         assert marked(guest, path) == [(path, "page")]
 
 

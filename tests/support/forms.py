@@ -165,6 +165,7 @@ FORMS = {
     "language/": lambda me: ("/language/", {"language": "da", "next": "/me/"}),
     "settings/": lambda me: ("/settings/", {"theme": "dark", "back": "lotus"}),
     "play/new/": lambda me: ("/play/new/", {}),
+    "play/begin/NAME/": lambda me: ("/play/begin/classic/", {}),
     "solve/": lambda me: ("/solve/", {"deal": QUICK, "play": ""}),
     "play/KEY/resume/": resume,
     "play/KEY/play-on/": lambda me: (f"{game(me, *QUICK_LINE[:3], 'give-up')}play-on/", {}),
@@ -241,6 +242,7 @@ FORMS = {
 PAGES = {
     "language/": "/privacy/",
     "play/new/": "/",
+    "play/begin/NAME/": "/rules/",
     "play/KEY/resume/": "/",
     "play/KEY/play-on/": "..",
     "journey/NUMBER/again/": "..",

@@ -12,7 +12,7 @@ SECTIONS = {
     *(
         "/journey/",
         "/learn/",
-        "/#rules",
+        "/rules/",
         "/settings/",
         "/privacy/",
         "/accounts/login/",

@@ -1,0 +1,3 @@
+import { one } from "../dom.js";
+
+one(document, "[data-print]").addEventListener("click", () => window.print());
