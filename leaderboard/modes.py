@@ -17,7 +17,7 @@ from game.engine.view import View
 from game.models import Game, Outcome
 from game.play import log
 from game.play.modes import Display, Mode, Panel, Suggestion
-from leaderboard import follow_up, league_line, sharing
+from leaderboard import follow_up, league_line, shared_results, sharing
 from leaderboard.clubs import today as clubs_today
 from leaderboard.dailies import attempts, days, streaks
 from leaderboard.medals import awards, confirmation, earning
@@ -204,6 +204,7 @@ def _result_context(game: Game) -> dict[str, object]:
         "after_daily": attempt.standing != Standing.PRACTICE or not shown["is_closed"],
         "own": Own(attempt.standing, is_won, player.is_banned, counts, game.is_relaxed),
         "was_left": was_left,
+        "has_link": shared_results.has_link(attempt, player),
         # If it ended after midnight, so has /daily/, and Back or a reload would miss it.
         "has_moved_on": game.ended_at and game.ended_at >= days.opens_at(day + days.ONE_DAY),
         "streak": habit.streak,

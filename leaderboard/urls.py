@@ -31,6 +31,7 @@ _in_a_club = [
 urlpatterns = [
     path("daily/", views.daily, name="daily"),
     path("daily/<day:day>/", views.daily_of_day, name="daily_of_day"),
+    re_path(f"^daily/result/{KEY}/$", views.shared_result, name="shared_result"),
     path("daily/<day:day>/start/", views.start, name="start_daily"),
     path("daily/<day:day>/no-clock/", views.start_without_clock, name="start_without_clock"),
     path("daily/<day:day>/archive/", views.start_from_archive, name="start_from_archive"),

@@ -15,7 +15,7 @@ from game.review import recordings, replays
 from game.review.live import SolutionSocket
 from game.review.views import solution_page
 from game.templatetags.game_tags import seconds
-from leaderboard import start_screen
+from leaderboard import shared_results, start_screen
 from leaderboard.dailies import attempts, days
 from leaderboard.dailies.days import Period, Span
 from leaderboard.leagues import live as live_leagues
@@ -45,6 +45,13 @@ def daily_of_day(request: HttpRequest, day: date) -> HttpResponse:
     find = attempts.unfinished_practice if days.is_closed(day) else attempts.on_the_table
     attempt = find(player, day)
     return _board(request, attempt) if attempt else start_screen.page(request, day)
+
+
+@require_safe
+def shared_result(request: HttpRequest, key: str) -> HttpResponse:
+    result = shared_results.find(key)
+    status = 200 if result else 404
+    return render(request, "leaderboard/shared_result.html", {"result": result}, status=status)
 
 
 @require_POST

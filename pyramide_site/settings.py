@@ -98,6 +98,7 @@ TEMPLATES = [
             "builtins": [
                 *(f"django.templatetags.{name}" for name in ("cache", "i18n", "static")),
                 "game.templatetags.game_tags",
+                "pyramide_site.previews.tags",
                 "pyramide_site.templatetags.site_tags",
                 "template_partials.templatetags.partials",
             ],

@@ -30,6 +30,7 @@ from players.urls import log_out
 from profiles.my_page import MyPageSocket
 from pyramide_site.about import about_page, privacy_page
 from pyramide_site.overview import views as overview
+from pyramide_site.previews import views as previews
 from pyramide_site.web import languages, search_engines
 from races.display.front import OwnRoomsSocket
 from races.display.live_room import CallSocket, RoomSocket, ScreenSocket
@@ -65,6 +66,7 @@ urlpatterns = [
     path("admin/announcement/", overview.announcement, name="announcement"),
     path("admin/", admin.site.urls),
     path("language/", languages.switch, name="set_language"),
+    path("previews/<slug:language>/<slug:kind>/<slug:key>.png", previews.picture, name="preview"),
     path("favicon.ico", require_safe(lambda _: redirect(static("img/icon-192.png")))),
     path(
         "manifest.webmanifest",

@@ -120,6 +120,14 @@ class PerAddress(Rate):
             yield f"limit:{self.name}:{address.get()}", self.most
 
 
+class PerAddressAlone(Rate):
+    """For what a chat's server fetches, which is no player and must not be taken for one."""
+
+    def _counters(self) -> Iterator[tuple[str, int]]:
+        if address.get():
+            yield f"limit:{self.name}:{address.get()}", self.most
+
+
 class InAll(Rate):
     """For the whole site, whoever calls."""
 
@@ -230,3 +238,5 @@ NEW_ROOMS = PerAddress(
 )
 ROOM_ACTIONS = PerAddress("ROOM_ACTIONS", 1200, 60, _TOO_MUCH)
 SOLVER_JOBS = PerAddress("SOLVER_JOBS", 2000, 60, _SOLVER_BUSY)
+PICTURES = PerAddressAlone("PICTURES", 40, 60, _TOO_MUCH)
+PICTURES_IN_ALL = InAll("PICTURES_IN_ALL", 160, 60, _TOO_MUCH)

@@ -34,6 +34,7 @@ STALLED_S = 60  # A reader who takes nothing of a file for this long gets no mor
 _SLOW = {
     r"\w+ /privacy/download/$": 1,
     r"\w+ .*/start/$": 2,
+    r"\w+ /previews/": 1,
     "POST /accounts/password/reset/$": 1,  # Sends mail.
     "POST /accounts/(signup|login|email|password)/|POST /privacy/delete/": 2,  # Hashes a password.
 }

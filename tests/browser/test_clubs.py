@@ -5,7 +5,6 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.async_api import expect
 
-from leaderboard.dailies import days
 from tests.support.deals import QUICK, QUICK_LINE
 from tests.support.markup import invitation_in
 
@@ -62,7 +61,7 @@ async def test_a_result_is_shared_by_whatever_the_browser_has(table, site, bot):
         status = re.compile(f"^{receipt}Linket virker kun på denne computer.$")
         await expect(table.page.locator(".share [role=status]")).to_have_text(status)
         text = await table.page.evaluate("window.shared ?? String(getSelection())")
-        assert text.endswith(f"16 træk\n{site.url}/daily/{days.today()}/")
+        assert re.search(f"16 træk\n{site.url}/daily/result/[0-9a-f]+/$", text)
         await table.page.evaluate(FORGET_SHARING)
 
 

@@ -56,8 +56,8 @@ def test_the_analysis_places_the_time_among_the_days(guest, clock):
 
 
 def test_the_shared_text_is_a_few_lines_with_a_link_and_no_card(guest, clock):
-    result = win_on(guest, clock, "2026-06-10", 75, first=["hint"]).result()
-    text = re.search(r"<textarea[^>]*>(.*?)</textarea>", result, re.DOTALL)[1]
+    won = win_on(guest, clock, "2026-06-10", 75, first=["hint"])
+    text = re.search(r"<textarea[^>]*>(.*?)</textarea>", won.result(), re.DOTALL)[1]
     assert text.splitlines() == [
         "Pyramidekabale 10 June 2026",
         "\u2007\u2007\u2007🟩",
@@ -65,7 +65,7 @@ def test_the_shared_text_is_a_few_lines_with_a_link_and_no_card(guest, clock):
         "\u2007🟩🟩🟩",
         "💡🟩🟩🟩",
         "🥉 1:35 · 17 moves",
-        "/daily/2026-06-10/",
+        f"/daily/result/{won.game.key}/",
     ]
 
 

@@ -33,6 +33,7 @@ FOR_EVERYBODY = """
     /challenge/{key}/ /privacy/download/ /robots.txt /sitemap.xml /manifest.webmanifest /offline/
     /service-worker.js /accounts/inactive/ /accounts/password/reset/ /accounts/password/reset/done/
     /accounts/password/reset/key/done/ /accounts/password/reset/key/1-x/
+    /daily/result/{daily}/ /previews/da/daily/today.png
     /me/reminder/ /me/reminder/calendar/
 """
 # In order, since the last ones delete what the others need. A star marks a POST.
@@ -146,6 +147,7 @@ def test_each_route_answers_each_visitor_as_it_should(guest, clock):
         "racer": Racer.objects.first().pk,
         "day": day,
         "attempt": Attempt.objects.get().pk,
+        "daily": Attempt.objects.get().game.key,
         "key": game.key,
         "club": club,
         "invitation": invitation,

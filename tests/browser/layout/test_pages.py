@@ -29,12 +29,13 @@ def fill_the_lists():
         attempts = store_results(day, [(70_000, 60), (3_700_000, 1_200, 14)] * 2, [1, 2])
     attempts[1].player.name = LONG_NAME
     attempts[1].player.save()
-    return attempts[0]
+    return attempts[0], attempts[1].game.key
 
 
 async def test_every_page_fits(survey, bot):
     table, page = survey.table, survey.page
-    closed = await in_thread(fill_the_lists)
+    closed, shared = await in_thread(fill_the_lists)
+    await survey.visit(f"/daily/result/{shared}/", axe=True)
     await survey.visit(f"/daily/{closed.daily_id}/", f"/leaderboard/{closed.daily_id}/")
     await survey.visit("/accounts/name/", "/privacy/", "/about/")
     await survey.visit("/daily/", "/race/?code=x", "/clubs/", "/solve/", "/settings/", axe=True)
