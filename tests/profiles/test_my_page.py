@@ -28,7 +28,7 @@ def test_my_page_adds_up_and_a_second_browser_sees_the_same(guest, clock):
     assert "Daily deal 9 June " in text_of(page)
     assert (
         "Inge League 1 against Bes (computer) Promotion: 2 of 4 days Streak 3 Longest streak 3 "
-        "Your times in the daily 0:15 0:30 1:00 2:00 4:00 Jun 4 Jun 7 Jun 10 "
+        "Your times in the daily 0:15 0:30 1:00 2:00 4:00 4 Jun 7 Jun 10 Jun "
         "10 June: 1:40. Bes (computer): 2:00. 9 June: 3:20."
     ) in text_of(page)
     assert f"{game.get_absolute_url()}review/" in page
