@@ -39,7 +39,6 @@ async def test_every_page_fits(survey, bot):
     await survey.visit(f"/daily/{closed.daily_id}/", f"/leaderboard/{closed.daily_id}/")
     await survey.visit("/accounts/name/", "/privacy/", "/about/")
     await survey.visit("/daily/", "/race/?code=x", "/clubs/", "/solve/", "/settings/", axe=True)
-    await survey.visit("/rules/", axe=True)
     await survey.visit(f"/daily/{days.today()}/no-clock/", axe=True)
     await survey.visit("/nothing/", "/accounts/login/", axe=True)
     await survey.visit("/play/?" + urlencode({"deal": ORDINARY[:-3]}), axe=True)
@@ -169,8 +168,8 @@ async def test_the_lists_choices_marks_and_report_buttons_fit(survey):
     await survey.look("reporting", axe=True)
 
 
-async def test_the_rules_print_on_one_sheet(survey):
+async def test_the_rules_fit_and_print_on_one_sheet(survey):
     page = survey.page
-    await page.goto("/rules/")
+    await survey.visit("/rules/", axe=True)
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", await page.pdf(format=paper))) == 1
