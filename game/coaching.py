@@ -18,6 +18,7 @@ from game.play import log
 from game.rendering import words
 from game.solver.chances import WAIT
 from game.solver.coach import VERSION, Grade, Mark, Report, assess, mark_fatal
+from game.solver.hints import throws_away_the_win
 from game.solver.knowledge import Knowledge, Places
 from game.solver.mistakes import Cause, Why, why
 from realtime import limits
@@ -173,7 +174,13 @@ def explain_rewind(game: Game) -> str:
     rewinds = [index for index, step in enumerate(steps) if step.next_action is Command.REWIND]
     if not rewinds:
         return ""
-    return explain_loss(game, steps, steps[rewinds[-1] + 1].state.history.redone().now)
+    history = steps[rewinds[-1] + 1].state.history
+    lost = history.redone().now
+    if not game.rules.has_odds:  # Its search has limits, so the rewind may have gone too far.
+        limits.SOLVER_JOBS.spend()
+        if not solver_pools.pool.run_from_thread(throws_away_the_win, history.now, lost):
+            return ""
+    return explain_loss(game, steps, lost)
 
 
 def explain_loss(game: Game, steps: Sequence[story.Step], lost: Position) -> str:
