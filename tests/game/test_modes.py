@@ -6,11 +6,14 @@ import pytest
 from asgiref.sync import async_to_sync
 from channels.testing import WebsocketCommunicator
 
+from game.dealing import solver_pools
 from game.live.consumer import BoardSocket
 from game.models import Game, Outcome
 from game.play.modes import MODES, Display, Mode, register
+from game.solver.too_hard import TooHard
 from tests.support.crowd import script
 from tests.support.deals import QUICK, QUICK_LINE, dealt
+from tests.support.markup import status_in
 from tests.support.visitors import play
 
 
@@ -72,3 +75,15 @@ def test_its_review_leads_on_to_free_play(guest, sprint):
     game = play(Game.objects.get(), "draw", "give-up").game
     guest.post(f"/play/{game.key}/play-on/", {"step": 1})
     assert guest.game_at("/").deal == QUICK
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_hint_that_is_too_hard_says_so_and_costs_nothing(guest, sprint, monkeypatch):
+    async def give_up(*_):
+        raise TooHard
+
+    monkeypatch.setattr(solver_pools.pool, "run", give_up)
+    _, refused, drawn = frames_of(guest, [{"do": "hint"}, {"do": "stock"}])
+    assert "too hard to work out a hint for" in refused
+    assert [status_in(refused)[name] for name in ("did", "moves", "ms")] == ["refused", 0, 0]
+    assert status_in(drawn)["moves"] == 1
