@@ -177,8 +177,8 @@ class Scene(NamedTuple):
     accent: str
 
 
-def _with_medal(*metal: str) -> Scene:
-    return Scene(partial(_medal, *metal), "#0f2a30", DEEP, TEAL, PAPER, PALE_GOLD)
+def _with_medal(face: str, rim: str, light: str) -> Scene:
+    return Scene(partial(_medal, face, rim, light), "#0f2a30", DEEP, TEAL, PAPER, PALE_GOLD)
 
 
 SCENES = {
