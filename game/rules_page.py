@@ -11,7 +11,7 @@ from game.engine.rules import RULES
 from game.models import Game
 from game.tips import DEALS, WON_PERCENT
 from players.models import Player
-from players.stale_forms import ITS_ADDRESS, about
+from players.stale_forms import NOTHING, about
 from players.visitors import visitor_of
 
 
@@ -21,7 +21,7 @@ def rules(request: HttpRequest) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@about(ITS_ADDRESS)
+@about(NOTHING)
 def begin(request: HttpRequest, name: str) -> HttpResponse:
     """A game in progress goes on if it has these rules, and is otherwise left only after asking."""
     if name not in RULES:
