@@ -20,7 +20,7 @@ def route_by_prefix(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         if not (prefix := links.prefix_of(request.path_info)):
             return get_response(request)
-        request.urlconf = "pyramide_site.english_urls"  # type: ignore[attr-defined]
+        request.urlconf = "pyramide_site.english_urls"
         before = links.language_prefix.set(prefix)
         try:
             response = get_response(request)

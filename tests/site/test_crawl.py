@@ -37,7 +37,9 @@ class Page(HTMLParser):
 
     @property
     def links(self):
-        return {urldefrag(urljoin(self.address, a.get("href"))).url for a in self.all("a")}
+        """Every page links to the same log-in, with its own way back."""
+        found = (urljoin(self.address, a.get("href")) for a in self.all("a"))
+        return {urldefrag(link).url.partition("?next=")[0] for link in found}
 
 
 def crawl(*addresses):
