@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import reduce
 from itertools import groupby
 from operator import or_
@@ -75,6 +75,11 @@ def snapshot(copied_to: str) -> Iterator[None]:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         yield
+
+
+def write_to_copy(database: str) -> AbstractContextManager[None]:
+    """A transaction in a file that nobody else has open, so it needs no locks."""
+    return transaction.atomic(database)
 
 
 def _queryset(rows: Rows) -> QuerySet[Any]:

@@ -10,7 +10,6 @@ from datetime import datetime
 from typing import TypeVar
 
 from django.contrib.sessions.models import Session
-from django.db import transaction
 from django.db.models import QuerySet
 
 from players.keys.models import Passkey, RecoveryCode
@@ -19,6 +18,7 @@ from pyramide_site.models import CookiePrefix
 from pyramide_site.operations.backups import FILE, SITE
 from storage.locks import RESTORED
 from storage.models import Chore, Heartbeat
+from storage.transactions import write_to_copy
 
 Way = TypeVar("Way", Device, Passkey, RecoveryCode)
 
@@ -36,7 +36,7 @@ def site_has_seen_backup() -> bool:
 
 def carry_over(*, has_seen_backup: bool) -> None:
     """Into the `FILE` database, while play is stopped."""
-    with transaction.atomic(FILE):
+    with write_to_copy(FILE):
         Chore.objects.using(FILE).update_or_create(
             name=RESTORED_TO, defaults={"done_at": _made_at()}
         )

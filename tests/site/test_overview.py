@@ -84,7 +84,7 @@ def test_it_shows_what_waits_and_what_has_failed_and_links_to_the_lists(guest, o
     Chore.objects.create(name="backup", done_at=timezone.now(), failure="The disk is <full>.")
     page = operator.page("/admin/")
     assert [figure(page, name) for name in ("held-back", "reported", "failed-jobs")] == [1, 1, 1]
-    assert all(each in page for each in ("MemoryError", "is &lt;full&gt;", "06/10/2026 noon"))
+    assert all(each in page for each in ("MemoryError", "is &lt;full&gt;", "10/06/2026 12:00"))
     assert QUICK not in page
     for link in set(re.findall(r'href="(/admin/(?:players|leaderboard)/[^"]+)"', page)):
         assert "Grimrian" in operator.page(link)
