@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "pyramide_site.web.languages.route_by_prefix",
     "django.middleware.locale.LocaleMiddleware",
+    "pyramide_site.web.languages.follow_the_page",
     "pyramide_site.web.submissions.ApplyOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -39,6 +39,18 @@ def route_by_prefix(get_response: View) -> View:
     return middleware
 
 
+def follow_the_page(get_response: View) -> View:
+    """What htmx puts into a page has that page's language, which may not be the cookie's."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if (language := request.headers.get("Pyramide-Language", "")) in dict(settings.LANGUAGES):
+            translation.activate(language)
+            request.LANGUAGE_CODE = language
+        return get_response(request)
+
+    return middleware
+
+
 def _would_lose_english(request: HttpRequest) -> bool:
     """Only a newcomer: a friend's link mustn't change the language of someone who plays here."""
     return (

@@ -35,8 +35,9 @@ window.addEventListener("pageshow", ({ persisted }) => {
 // In the capture phase, before those who would take the refusal for a failure.
 document.addEventListener("htmx:responseError", showRefusal, true);
 document.addEventListener("htmx:configRequest", (event) => {
-  if (event instanceof CustomEvent && event.detail.verb !== "get")
-    event.detail.parameters.whose ??= whose();
+  if (!(event instanceof CustomEvent)) return;
+  event.detail.headers["Pyramide-Language"] = document.documentElement.lang;
+  if (event.detail.verb !== "get") event.detail.parameters.whose ??= whose();
 });
 
 for (const type of ["beforeRequest", "responseError", "sendError", "timeout"]) {

@@ -14,9 +14,11 @@ document.addEventListener("focusin", (event) => {
   if (!closest(event, ".masthead")) menu.open = false;
 });
 
-// The rules are on the front page, so that link may load nothing. Nor may the Back button.
-menu.addEventListener("click", (event) => {
-  if (closest(event, "a")) menu.open = false;
+document.addEventListener("click", (event) => {
+  if (closest(event, ".menu a")) menu.open = false; // The Back button may load nothing.
+  if (!closest(event, "a[hreflang]")) return;
+  event.preventDefault(); // The switch also remembers the choice.
+  one(menu, "[name=language]").click();
 });
 
 document.addEventListener("htmx:wsAfterMessage", () => {

@@ -61,7 +61,9 @@ async def test_the_front_page_plays_at_once_pauses_resumes_and_deals_anew_in_ful
     await table.has("status", "playing")
     assert await table.cards() == cards
 
-    await table.follow(table.page.get_by_role("button", name="English"))
+    await table.follow(table.page.get_by_role("link", name="In English"))
+    assert '<html lang="en"' in await (await table.page.request.get("/settings/")).text()
+    await table.post("/language/", language="da")  # As if a Dane had followed an English link.
     await expect(table.action("undo")).to_have_text("Undo", use_inner_text=True)
     await table.has_moves(1)
     assert await table.cards() == cards
@@ -75,6 +77,7 @@ async def test_the_front_page_plays_at_once_pauses_resumes_and_deals_anew_in_ful
     assert await table.cards() != cards
     assert await table.page.evaluate("document.fullscreenElement !== null")
     assert await table.page.evaluate("location.pathname") == "/en/"
+    await expect(table.action("undo")).to_have_text("Undo", use_inner_text=True)
 
 
 async def test_a_stuck_player_is_offered_the_rewind_first_gets_one_and_hints_then_win(table, bot):

@@ -66,6 +66,15 @@ def test_an_english_link_does_not_change_a_players_language(db):
     assert [language_of(client.get(path)) for path in ("/en/daily/", "/me/")] == ["en", "da"]
 
 
+@pytest.mark.parametrize(("page", "expected"), [("en", "Restart"), ("../x", "Start forfra")])
+def test_a_part_of_a_page_comes_in_that_pages_language_and_changes_no_choice(db, page, expected):
+    client = Client()
+    client.post("/language/", {"language": "da"})
+    part = client.post("/play/new/", headers={"hx-request": "true", "pyramide-language": page})
+    assert expected in part.text
+    assert language_of(client.get("/me/")) == "da"
+
+
 @pytest.mark.parametrize(
     ("language", "page", "expected"),
     [
