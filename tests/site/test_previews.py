@@ -83,6 +83,9 @@ def test_a_shared_result_shows_no_card_and_hides_what_the_lists_hide(guest, cloc
     page, picture = Visitor().page(link), preview_of(link)["image"]
     assert re.search("Søren won the daily deal.*1:18.*16.*Play today’s deal", text_of(page))
     assert "data-card" not in page
+    stranger = Visitor().with_account("Åse")
+    for route in ("play/{}/", "play/{}/review/", "play/{}/solution/", "challenge/{}/"):
+        assert stranger.get("/" + route.format(won.game.key)).status_code == 404
 
     Player.objects.update(is_unlisted=True)
     assert "Søren" not in Visitor().page(link)
