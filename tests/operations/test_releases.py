@@ -1,7 +1,8 @@
-"""Each release's stored site opens whole, and the cookies that it set are still recognised.
+"""Each release's stored site is migrated whole, and the cookies that it set are still recognised.
 
 tests/data/released-cookies.json holds what each release gave two browsers on its stored site, and
 the session that it stored. A backup is a SQLite database too, so one dump stands for both.
+A start runs the same migrations as a restore, and test_upgrades.py starts on every stored site.
 """
 
 import json
@@ -17,7 +18,6 @@ from tests.support.server import DATABASE, ROOT, run_command, template
 from tests.support.stored_sites import unpack
 
 RELEASES = json.loads((ROOT / "tests/data/released-cookies.json").read_text())
-each_release = pytest.mark.parametrize("release", RELEASES.values(), ids=RELEASES)
 
 
 def store(release, path):
@@ -43,18 +43,16 @@ def losses(before, path):
     return {table: count for table, count in before.items() if after.get(table, 0) < count}
 
 
-@each_release
-def test_a_backup_is_restored_whole(release, tmp_path):
+@pytest.mark.parametrize("release", RELEASES.values(), ids=RELEASES)
+def test_a_backup_is_restored_whole_and_knows_its_log_in_and_its_guest(
+    release, serve, visit, tmp_path
+):
     before = row_counts(backup := store(release, tmp_path / "backup"))
     shutil.copy(template() / DATABASE, tmp_path)
     restored = run_command(tmp_path, "restore", backup)
     assert restored.returncode == 0, restored.stderr.decode()
     assert losses(before, tmp_path / DATABASE) == {}
 
-
-@each_release
-def test_a_site_opens_whole_and_knows_its_log_in_and_its_guest(release, serve, visit, tmp_path):
-    before = row_counts(store(release, tmp_path / DATABASE))
     server = serve(folder=tmp_path, SECRET_KEY=release["secret_key"])
     # The server's jobs may have run by now, and have packed the finished games' rows.
     assert losses(before, tmp_path / DATABASE).keys() <= {"storage_job", "game_logrow"}
