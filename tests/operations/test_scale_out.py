@@ -2,11 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from django.core.management import CommandError, call_command
 
 from pyramide_site.serving.server import SERVERS
 from tests.support.deals import ORDINARY
 from tests.support.processes import children_of, is_alive, kill
-from tests.support.server import run_command
 from tests.support.services import free_port
 from tests.support.stored import query
 from tests.support.waiting import eventually
@@ -73,6 +73,7 @@ def test_workers_share_a_port_are_replaced_and_end_with_their_parent(serve, visi
     eventually(lambda: not any(map(is_alive, family)))
 
 
-def test_more_than_one_worker_is_refused_without_redis(tmp_path):
-    result = run_command(tmp_path, "serve", "--port", 0, "--workers", 2)
-    assert (result.returncode, b"Set REDIS_URL" in result.stderr) == (1, True)
+def test_more_than_one_worker_is_refused_without_redis(settings):
+    settings.REDIS_URL = ""
+    with pytest.raises(CommandError, match="Set REDIS_URL"):
+        call_command("serve", "--port", "0", "--workers", "2")
