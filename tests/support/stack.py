@@ -1,4 +1,4 @@
-"""Room on Python's stack, which saves a sixth of the time that a page takes in a test.
+"""Room on Python's stack, which saves about a tenth of the time that a page takes in a test.
 
 CPython keeps frames in blocks of 16 kB. It maps a new block for each call that doesn't fit, and
 unmaps it on return. Under pytest and the middleware, the ORM's busiest calls lie at such an edge.
