@@ -1,6 +1,5 @@
 import gc
 import shutil
-import sys
 import threading
 import time
 from contextlib import ExitStack
@@ -23,7 +22,6 @@ from tests.support import database
 from tests.support.bot import Bot
 from tests.support.machine import Machine
 from tests.support.server import DATABASE, Server, template
-from tests.support.stack import with_room
 from tests.support.visitors import Visitor, copenhagen
 
 LONGEST_TEST_S = 120
@@ -32,12 +30,6 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 # The site uses none of Django's permissions.
 post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_cmdline_main(config):
-    run = config.pluginmanager.subset_hook_caller("pytest_cmdline_main", [sys.modules[__name__]])
-    return with_room(lambda: run(config=config))
 
 
 @pytest.hookimpl(trylast=True)
