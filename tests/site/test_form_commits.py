@@ -66,6 +66,7 @@ SLOW_TURNS = {
 # What `form_transaction.suspended` commits ahead of the record. A repeat must not double it.
 KEPT_EARLY = {
     "play/new/": {"Player"},  # The guest.
+    "play/begin/NAME/": {"Player"},  # The guest, and their choice of rules.
     "race/CODE/act/": {"Player", "Seat"},
     "accounts/password/reset/": {"EmailAddress", "mail"},
     "a rated deal": {"Player"},
