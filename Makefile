@@ -21,7 +21,7 @@ with-node = @if command -v npm >/dev/null; then $(1); else \
 run: .venv/run.installed
 	exec $(BIN)/python -m pyramide_site serve --host $(HOST) --port $(PORT)
 
-# Two workers begin with the browser's tests, and the third fills their waits (tests/conftest.py).
+# Two workers begin with the browser's tests, and the others fill their waits (tests/conftest.py).
 test: .venv/dev.installed node_modules/.installed
 	$(PYTEST) --dist loadgroup --no-loadscope-reorder -m "not slow" $(ARGS)
 
