@@ -249,7 +249,7 @@ def preload_modules() -> SafeString:
     root = settings.ASSETS / "static"
     paths = [*root.glob("js/*.js"), *root.glob("js/board/*.js")]
     urls = sorted([static(path.relative_to(root).as_posix())] for path in paths)
-    return format_html_join("", '<link rel="modulepreload" href="{}">', urls)
+    return format_html_join("", '<link rel="modulepreload" fetchpriority="low" href="{}">', urls)
 
 
 @register.simple_tag

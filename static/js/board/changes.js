@@ -102,11 +102,12 @@ export async function animateDiscard(board, before, flights) {
 
 /** @param {HTMLElement} board */
 export function animateDeal(board) {
-  const from = stockOf(board).getBoundingClientRect();
   if (board.dataset.status === "playing") signal("deal");
-  for (const [index, card] of all(board, ".row .card").entries()) {
-    flyFrom(card, from, { delay: index * 12 });
-  }
+  // All are measured first, or each flight would cost the next a layout.
+  const cards = all(board, ".row .card");
+  const [from, ...places] = [stockOf(board), ...cards].map((at) => at.getBoundingClientRect());
+  for (const [index, card] of cards.entries())
+    flyFrom(card, from, { delay: index * 12, to: places[index] });
 }
 
 /**

@@ -16,7 +16,7 @@ import { dismissExplanation, expireRefusal, explainSlowLine, showHealth } from "
 import { Outbox } from "./outbox.js";
 import { Picking } from "./picking.js";
 import { watchPointers } from "./pointer.js";
-import { areMarkedToGo, codeOf, markOpenSlots, stockOf } from "./slots.js";
+import { areMarkedToGo, codeOf, keepUnchanged, markOpenSlots, stockOf } from "./slots.js";
 import { readStatus, showStatus } from "./status.js";
 import { Waiting } from "./waiting.js";
 import { drawAttention, markWarned, wantsWarnings, watchAnswers } from "./warning.js";
@@ -79,6 +79,7 @@ export class Game {
       const isIdle = button?.ariaDisabled && !this.#outbox.pending.length;
       if (button?.dataset.do && !isIdle) this.#do(button.dataset.do);
     });
+    board.addEventListener("htmx:oobBeforeSwap", keepUnchanged);
     const slowMark = one(board, ".slow-mark");
     slowMark.addEventListener("click", () => explainSlowLine(board, slowMark));
     this.#show(readStatus(board));

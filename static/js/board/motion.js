@@ -34,10 +34,10 @@ export function handOver(old, card) {
  * Brings a card from somewhere else to where it now lies.
  * @param {HTMLElement} card
  * @param {DOMRect} from
- * @param {{ delay?: number, duration?: number, turning?: boolean }} [options]
+ * @param {{ delay?: number, duration?: number, turning?: boolean, to?: DOMRect }} [options]
  */
-export function flyFrom(card, from, { delay = 0, duration = 280, turning = false } = {}) {
-  const to = card.getBoundingClientRect();
+export function flyFrom(card, from, options = {}) {
+  const { delay = 0, duration = 280, turning = false, to = card.getBoundingClientRect() } = options;
   const [x, y] = [centre(from).x - centre(to).x, centre(from).y - centre(to).y];
   const scale = from.height / to.height;
   const transform = `translate(${x}px, ${y}px) scale(${turning ? 0.1 : scale}, ${scale})`;

@@ -62,3 +62,12 @@ export function markOpenSlots(board) {
     slot.ariaHidden = pick || isPile || isCovered ? null : "true";
   }
 }
+
+/**
+ * A socket's first frame has every slot, and most are already showing as they should.
+ * @param {Event} event Before a swap.
+ */
+export function keepUnchanged(event) {
+  const { target, fragment } = /** @type {CustomEvent} */ (event).detail;
+  if (target.dataset.slot && target.innerHTML === fragment.innerHTML) event.preventDefault();
+}
