@@ -245,7 +245,7 @@ def about(facts: Sequence[stale_forms.Fact]) -> str:
 
 @register.simple_tag
 def preload_modules() -> SafeString:
-    """Without this, each level of imports would cost a slow connection another round trip."""
+    """Saves a round trip for each level of imports. The styles and the card backs go first."""
     root = settings.ASSETS / "static"
     paths = [*root.glob("js/*.js"), *root.glob("js/board/*.js")]
     urls = sorted([static(path.relative_to(root).as_posix())] for path in paths)

@@ -7,7 +7,9 @@ import "./preferences.js";
 import "./share.js";
 import "./trophy-news.js";
 
-window.addEventListener("load", () => {
-  // Only the offline page depends on it, and browsers refuse it in private windows.
-  navigator.serviceWorker?.register("/service-worker.js").catch(() => {});
-});
+// Installing it any sooner would compete with the deal.
+const WORKER_DELAY_MS = 1500;
+
+// For the offline page and the reminder. Browsers refuse it in private windows.
+const register = () => navigator.serviceWorker?.register("/service-worker.js").catch(() => {});
+window.addEventListener("load", () => setTimeout(register, WORKER_DELAY_MS));

@@ -27,3 +27,13 @@ async def test_the_front_page_is_light_self_contained_and_steady(new_table, site
     policy = await (await requests[0].response()).header_value("content-security-policy")
     assert "default-src 'self'" in policy
     assert "unsafe" not in policy
+
+
+async def test_the_deal_replaces_only_the_cards_that_it_turns(table):
+    await table.run_first("""
+        const mark = () => document.querySelectorAll(".row .card").forEach((c) => { c.old = true });
+        addEventListener("htmx:wsOpen", mark, { once: true });
+    """)
+    await table.open("/")
+    kept = await table.page.locator(".row .card").evaluate_all("(all) => all.map((c) => !!c.old)")
+    assert kept == [True] * 21 + [False] * 7
