@@ -86,7 +86,8 @@ class Site:
     def settle(self):
         async def finish_background_work():
             await asyncio.sleep(0)
-            while running := [*tasks._running]:
+            # Only this loop's: an earlier test may have left one asleep on another.
+            while running := tasks._running & asyncio.all_tasks():
                 await asyncio.wait_for(asyncio.gather(*running), PATIENCE_S)
                 await asyncio.sleep(0)
 
